@@ -1,0 +1,20 @@
+export interface ToolCall {
+  readonly id: string;
+  readonly tool: string;
+  readonly input: Readonly<Record<string, unknown>>;
+}
+
+/** Where a call runs: relative paths resolve against `cwd`, and `~` against `home`. */
+export interface Place {
+  readonly cwd: string;
+  readonly home: string;
+}
+
+/** What became of a call, with the hosts' differences already settled. */
+export interface Outcome {
+  /** `running` means that the call returned while its job goes on. */
+  readonly status: "ok" | "failed" | "running";
+  /** Known only where the host reports it. A timeout or an abort fails without one. */
+  readonly exitCode?: number;
+  readonly text: string;
+}
