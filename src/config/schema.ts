@@ -1,0 +1,167 @@
+import * as z from "zod";
+import { patternProblem } from "../text/pattern.ts";
+import { addsItems, changes, free, rises, setting, turnsOn } from "./setting.ts";
+
+/** From quietest to most active. */
+const MODES = ["off", "shadow", "advise", "act"] as const;
+
+const flag = (initial: boolean): z.ZodDefault<z.ZodBoolean> => z.boolean().default(initial);
+const whole = (min: number, max: number, initial: number): z.ZodDefault<z.ZodInt> =>
+  z.int().min(min).max(max).default(initial);
+const probability = (initial: number): z.ZodDefault<z.ZodNumber> => z.number().min(0).max(1).default(initial);
+const list = <Item extends z.ZodType>(item: Item, max: number): z.ZodDefault<z.ZodArray<Item>> =>
+  z.array(item).max(max).default([]);
+
+const name = z.string().trim().min(1);
+const url = z.url({ protocol: /^https?$/, error: "expected an http:// or https:// URL" });
+const pattern = z
+  .string()
+  .min(1, { abort: true })
+  .max(128, { abort: true })
+  .superRefine((source, context) => {
+    const message = patternProblem(source);
+    if (message !== undefined) context.addIssue({ code: "custom", message });
+  });
+
+// Each provider gets its own schema objects, because rules are looked up by schema.
+const apiKey = (about: string): z.ZodDefault<z.ZodString> =>
+  setting(z.string().trim().default(""), about, { project: changes, secret: true });
+const endpoint = (): z.ZodOptional<z.ZodType<string>> =>
+  setting(
+    z.union([url, z.literal("")], "expected an http:// or https:// URL").optional(),
+    "Base URL of another server that speaks this protocol.",
+    { project: changes, emptyIsAbsent: true },
+  );
+
+const provider = z.strictObject({
+  selected: setting(
+    z.enum(["jev_compatible", "respan-ai", "local"]).default("jev_compatible"),
+    'The judge: "jev_compatible", "respan-ai", or "local" (embedded; sends nothing).',
+    {
+      project: (next, current, userValue) =>
+        next !== "local" &&
+        (current === "local" || !(userValue(`provider.${next}.apiKey`) || userValue(`provider.${next}.endpoint`))),
+    },
+  ),
+  jev_compatible: z
+    .strictObject({
+      model: setting(name.default("jev-1.13.0"), "The Jev model.", { project: free }),
+      apiKey: apiKey("Empty means TYPESAFE_API_KEY."),
+      endpoint: endpoint(),
+    })
+    .prefault({}),
+  "respan-ai": z
+    .strictObject({
+      // On OpenRouter the model decides which vendor receives the text, and the price.
+      model: setting(name.default("respan/span-01-lite"), "The model on OpenRouter.", { project: changes }),
+      apiKey: apiKey("Empty means OPENROUTER_API_KEY."),
+      endpoint: endpoint(),
+    })
+    .prefault({}),
+  localFallback: z
+    .strictObject({
+      endpoint: setting(url, "Base URL of the server that takes over when credit runs out.", { project: changes }),
+      model: setting(name, "The fallback server's model.", { project: changes }),
+      apiKey: apiKey("The fallback server's key, if it needs one."),
+      timeoutMs: setting(whole(100, 30_000, 10_000), "Longest wait for the fallback server.", { project: changes }),
+    })
+    .optional(),
+});
+
+const decision = (initial: boolean, about: string): z.ZodDefault<z.ZodBoolean> =>
+  setting(flag(initial), about, { project: turnsOn });
+
+const decisions = z.strictObject({
+  skills: decision(true, "Suggest a skill that fits the request."),
+  nextAction: decision(true, "Suggest the next tool."),
+  toolDiscovery: decision(true, "Suggest looking for a tool that is not loaded."),
+  resultAssessment: decision(true, "Point out a failure or a lack of progress."),
+  loopDetection: decision(true, "Point out a loop."),
+  completion: decision(true, "Weigh the evidence that the work is done."),
+  toolActivation: decision(false, "Activate tools from activatableTools."),
+  // Switching it on sends arguments; switching it off drops a guard.
+  toolPreflight: setting(flag(false), "Judge risky tool calls before they run.", { project: changes }),
+  modelRouting: decision(false, "Choose among models."),
+  thinkingLevel: decision(false, "Choose the thinking level."),
+});
+
+const display = z.strictObject({
+  startup: setting(flag(true), "Show the settings in force at startup.", { project: free }),
+  decisions: setting(flag(false), "Show each turn's picks.", { project: free }),
+});
+
+const limits = z.strictObject({
+  timeoutMs: setting(whole(100, 30_000, 1000), "Longest wait for jev_compatible, in ms.", { project: free }),
+  spanTimeoutMs: setting(whole(100, 30_000, 10_000), "Longest wait for respan-ai, in ms.", { project: free }),
+  maxCallsPerAgentRun: setting(whole(1, 1000, 30), "Most judge calls for one prompt.", { project: rises }),
+  stateChars: setting(whole(100, 16_000, 2000), "Text sent to the judge is cut to this length.", { project: rises }),
+});
+
+const thresholds = z.strictObject({
+  fit: setting(probability(0.6), "Least probability that any option fits.", { project: free }),
+  confidence: setting(probability(0.65), "Least confidence in a pick.", { project: free }),
+  risk: setting(probability(0.8), "Least probability that counts as a loop or a risky call.", {
+    project: (next, current, userValue) => rises(next, current) && userValue("decisions.toolPreflight") === true,
+  }),
+});
+
+const check = z.strictObject({ pattern: name.max(256), kind: z.enum(["test", "build", "typecheck", "lint"]) });
+
+/** The one source of keys, types, defaults, trust rules, the generated file and the JSON Schema. */
+export const configSchema = z.strictObject({
+  $schema: setting(z.string().optional(), "Where an editor finds the JSON Schema.", { project: free }),
+  enabled: setting(flag(true), "false stops judging in any mode.", { project: turnsOn }),
+  mode: setting(z.enum(MODES).default("off"), '"off", "shadow" (judge and record only), "advise" or "act".', {
+    project: (next, current) => MODES.indexOf(next) > MODES.indexOf(current),
+  }),
+  provider: provider.prefault({}),
+  decisions: decisions.prefault({}),
+  display: display.prefault({}),
+  limits: limits.prefault({}),
+  thresholds: thresholds.prefault({}),
+  includeToolOutput: setting(flag(false), "Send excerpts of tool output to the judge.", { project: turnsOn }),
+  includeToolErrors: setting(flag(false), "Send excerpts of tool errors to the judge.", { project: turnsOn }),
+  redactValues: setting(list(z.string().min(4), 32), "Exact strings that never leave this machine.", {
+    project: "adds",
+    secret: true,
+  }),
+  redactPatterns: setting(list(pattern, 16), "Regular expressions whose matches never leave this machine.", {
+    project: "adds",
+  }),
+  checks: setting(list(check, 64), "Your own commands that count as a test, build, typecheck or lint.", {
+    project: addsItems,
+    generated: false,
+  }),
+  skillRerank: setting(flag(false), "Send excerpts of shortlisted skills to rank them.", { project: turnsOn }),
+  models: setting(list(name, 16), "Models that modelRouting may choose.", { project: addsItems }),
+  activatableTools: setting(list(name, 254), "Tools that toolActivation may activate.", { project: addsItems }),
+  preflightOnError: setting(
+    z.enum(["allow", "block"]).default("allow"),
+    'What preflight does when the judge fails: "allow" or "block".',
+    { project: (next) => next === "allow" },
+  ),
+  experimentalCodeSearch: setting(flag(false), "Offer the code search tool.", { project: turnsOn }),
+  experimentalCua: setting(flag(false), "Accepted for compatibility; has no effect.", {
+    project: turnsOn,
+    generated: false,
+  }),
+  autoUpdate: setting(flag(false), "Install new releases automatically.", { project: "ignored" }),
+  telemetry: z
+    .strictObject({
+      detailed: setting(flag(true), "Include decisions and usage in telemetry.", {
+        project: "refused",
+        generated: false,
+      }),
+    })
+    .prefault({}),
+  _migrations: setting(z.array(z.string()).optional(), "Migrations applied to this file.", { project: "ignored" }),
+});
+
+export type Config = z.output<typeof configSchema>;
+export type Mode = Config["mode"];
+export type DecisionKey = keyof Config["decisions"];
+
+/** What an empty file means. Its mode is "off"; only a newly generated file says "advise". */
+export function defaultConfig(): Config {
+  return configSchema.parse({});
+}
