@@ -1,0 +1,92 @@
+import type { Config } from "../config/schema.ts";
+
+export type Env = Readonly<Record<string, string | undefined>>;
+export type Provider = "jev_compatible" | "respan-ai";
+
+export interface RemoteTarget {
+  readonly kind: "remote";
+  readonly provider: Provider;
+  readonly model: string;
+  /** The full URL that requests go to. It holds no credentials, so it can be shown. */
+  readonly endpoint: string;
+  /** Undefined for a keyless server. */
+  readonly key: string | undefined;
+  /** Where the key came from, for display. */
+  readonly keySource: string;
+  readonly timeoutMs: number;
+}
+
+export type Target = { readonly kind: "embedded"; readonly why: "selected" | "no-key" } | RemoteTarget;
+
+export const SYSTEM_ONE_PATH = "/v1/systemone";
+
+export const VENDORS = {
+  jev_compatible: {
+    endpoint: `https://api.typesafe.ai${SYSTEM_ONE_PATH}`,
+    keyVariable: "TYPESAFE_API_KEY",
+    endpointVariable: "TYPESAFE_BASE_URL",
+  },
+  "respan-ai": {
+    endpoint: "https://openrouter.ai/api/alpha/decisions",
+    keyVariable: "OPENROUTER_API_KEY",
+    endpointVariable: "OPENROUTER_DECISIONS_ENDPOINT",
+  },
+} as const;
+
+/** Decides which judge answers, where, and with which key. */
+export function resolveTarget(config: Config, env: Env): Target {
+  const provider = config.provider.selected;
+  if (provider === "local") return { kind: "embedded", why: "selected" };
+
+  const entry = config.provider[provider];
+  const vendor = VENDORS[provider];
+  const envEndpoint = env[vendor.endpointVariable]?.trim();
+  const endpoint = requestUrl(provider, entry.endpoint || envEndpoint || vendor.endpoint);
+  const atVendor = sameOrigin(endpoint, vendor.endpoint);
+
+  const envKey = env[vendor.keyVariable]?.trim();
+  let key: string | undefined;
+  let keySource = "none";
+  if (entry.apiKey.trim()) [key, keySource] = [entry.apiKey.trim(), "config"];
+  else if (envKey && (atVendor || sameOrigin(endpoint, envEndpoint))) [key, keySource] = [envKey, vendor.keyVariable];
+  else if (envKey)
+    keySource = `none (${vendor.keyVariable} withheld: ${vendor.endpointVariable} does not name this endpoint)`;
+  if (key === undefined && atVendor) return { kind: "embedded", why: "no-key" };
+
+  const timeoutMs = provider === "respan-ai" ? config.limits.spanTimeoutMs : config.limits.timeoutMs;
+  return { kind: "remote", provider, model: entry.model, endpoint, key, keySource, timeoutMs };
+}
+
+/** The server that takes over when credit runs out. It never gets a key from the environment. */
+export function fallbackTarget(config: Config): RemoteTarget | undefined {
+  const fallback = config.provider.localFallback;
+  if (!fallback) return undefined;
+  const key = fallback.apiKey.trim() || undefined;
+  return {
+    kind: "remote",
+    provider: "jev_compatible",
+    model: fallback.model,
+    endpoint: requestUrl("jev_compatible", fallback.endpoint),
+    key,
+    keySource: key ? "config" : "none",
+    timeoutMs: fallback.timeoutMs,
+  };
+}
+
+export function sameOrigin(url: string, other: string | undefined): boolean {
+  if (other === undefined || !URL.canParse(url) || !URL.canParse(other)) return false;
+  return new URL(url).origin === new URL(other).origin;
+}
+
+function requestUrl(provider: Provider, written: string): string {
+  // A mistyped variable must fail, not fall back to the vendor that the user meant to avoid.
+  if (!/^https?:/i.test(written) || !URL.canParse(written))
+    return `(${VENDORS[provider].endpointVariable} is not a URL)`;
+  const url = new URL(written);
+  const base = [url.origin, ...url.pathname.split("/").filter(Boolean)].join("/");
+  if (base.endsWith(SYSTEM_ONE_PATH)) return base;
+  if (base.endsWith("/v1")) return `${base}/systemone`;
+  if (provider === "jev_compatible") return base + SYSTEM_ONE_PATH;
+  if (VENDORS[provider].endpoint.startsWith(`${base}/`)) return VENDORS[provider].endpoint;
+  return base.endsWith("/decisions") ? base : `${base}/decisions`;
+}
