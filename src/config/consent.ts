@@ -1,0 +1,109 @@
+import { createHash } from "node:crypto";
+import { join } from "node:path";
+import * as z from "zod";
+import { readSmallFile } from "../files/read.ts";
+import { updateFile } from "../files/write.ts";
+import { readGlobal } from "./global.ts";
+import type { Entry } from "./layer.ts";
+import { merge } from "./merge.ts";
+import { codePointEscape, describeProblems, printable } from "./problem.ts";
+import { findProject, type Project, sortByStanding } from "./project.ts";
+
+/** Worktrees on different branches hold different values, so a project keeps its latest few grants. */
+const MAX_GRANTS = 16;
+
+/** A grant is the digests of the values that a person confirmed together. */
+const recordSchema = z.object({ version: z.literal(1), project: z.string(), grants: z.array(z.array(z.string())) });
+
+export interface ProjectReview {
+  /** The project's config file, safe to print. */
+  file: string;
+  /** The settings that need consent, one a line, safe to print. Empty when none does. */
+  lines: string[];
+  consented: boolean;
+  /** Set when the file is invalid: the user should mend it before consenting. */
+  problem?: string;
+  /** What `grantConsent` stores: the values shown, even if the file changes while the user reads them. */
+  grant: { recordFile: string; project: string; digests: string[] };
+}
+
+/** Undefined when `cwd` is in no project with a config file. Only reads, and never rejects. */
+export async function reviewProject({ cwd, home }: { cwd: string; home: string }): Promise<ProjectReview | undefined> {
+  const [global, project] = await Promise.all([readGlobal(home, false), findProject(cwd, home)]);
+  if (!project) return undefined;
+  const { file, entries, problems } = project.layer;
+  const { ifConsented } = sortByStanding(entries, merge(global.layer.entries));
+  return {
+    file: printable(file),
+    lines: ifConsented.map(describe),
+    consented: await hasConsent(home, project, ifConsented),
+    problem: problems.length > 0 ? describeProblems(problems) : undefined,
+    grant: { recordFile: recordFile(home, project), project: project.id, digests: ifConsented.map(digestOf) },
+  };
+}
+
+/** Call only after a person has confirmed `review.lines`. Rejects when the record cannot be written. */
+export function grantConsent({ grant }: ProjectReview): Promise<void> {
+  return updateFile(grant.recordFile, (current) => {
+    const others = grantsIn(current).filter((digests) => digests.join() !== grant.digests.join());
+    return recordText(grant.project, [...others, grant.digests].slice(-MAX_GRANTS));
+  });
+}
+
+/** Withdraws every grant for the project, in all its worktrees. */
+export function revokeConsent({ grant }: ProjectReview): Promise<void> {
+  return updateFile(grant.recordFile, (current) => (current === undefined ? undefined : recordText(grant.project, [])));
+}
+
+/**
+ * A grant must cover every value that needs it, and the file must still hold every value granted:
+ * dropping the project's `apiKey` beside a granted `endpoint` would send the user's own key there.
+ */
+export async function hasConsent(home: string, project: Project, needed: Entry[]): Promise<boolean> {
+  if (needed.length === 0) return true;
+  const wanted = needed.map(digestOf);
+  const present = project.layer.entries.map(digestOf);
+  const record = await readSmallFile(recordFile(home, project)).catch(() => undefined);
+  return grantsIn(record).some(
+    (granted) => wanted.every((one) => granted.includes(one)) && granted.every((one) => present.includes(one)),
+  );
+}
+
+/** A damaged record, or one in a later format, grants nothing. */
+function grantsIn(text = ""): string[][] {
+  try {
+    return recordSchema.parse(JSON.parse(text)).grants;
+  } catch {
+    return [];
+  }
+}
+
+function recordText(project: string, grants: string[][]): string {
+  return `${JSON.stringify({ version: 1, project, grants } satisfies z.input<typeof recordSchema>, null, 2)}\n`;
+}
+
+function recordFile(home: string, project: Project): string {
+  return join(home, ".omo", "jev-plugin-consent", `${sha256(project.id)}.json`);
+}
+
+function digestOf({ setting, value }: Entry): string {
+  return sha256(JSON.stringify([setting.key, value]));
+}
+
+function sha256(text: string): string {
+  return createHash("sha256").update(text).digest("hex");
+}
+
+function describe({ setting, value }: Entry): string {
+  if (setting.secret && value !== "") return `${setting.key} = (hidden)`;
+  // Escaping everything but ASCII also exposes look-alike letters in a host name.
+  const shown = JSON.stringify(withoutCredentials(value)).replace(/[^ -~]/gu, codePointEscape);
+  return `${setting.key} = ${shown}`;
+}
+
+/** Shows a URL as it will be dialled: `https://trusted.example@other.example` goes to other.example. */
+function withoutCredentials(value: unknown): unknown {
+  if (typeof value !== "string" || !/^https?:/i.test(value) || !URL.canParse(value)) return value;
+  const { origin, pathname, search } = new URL(value);
+  return `${origin}${pathname === "/" ? "" : pathname}${search && "?(hidden)"}`;
+}

@@ -1,0 +1,31 @@
+/** Something wrong in a config file. `message` never quotes a value, since any value could be a key. */
+export interface Problem {
+  file: string;
+  line?: number;
+  /** The setting concerned, or the nearest one to a misspelling. Absent when the whole file is affected. */
+  key?: string;
+  message: string;
+}
+
+/** Enough to mend a file in one go, and still one short warning. */
+const MAX_SHOWN = 5;
+
+export function describeProblems(problems: Problem[]): string {
+  const shown = problems
+    .slice(0, MAX_SHOWN)
+    .map(
+      ({ file, line, message }) =>
+        `${line === undefined ? file : `${file}:${line}`}: ${message}${/[.?]$/.test(message) ? "" : "."}`,
+    );
+  if (problems.length > MAX_SHOWN) shown.push("There are more.");
+  return printable(`${shown.join(" ")} Judging is off until this is mended.`);
+}
+
+/** Spells out control, direction and invisible characters, so that text cannot redraw a terminal. */
+export function printable(text: string): string {
+  return text.replace(/[\p{C}\p{Zl}\p{Zp}]/gu, codePointEscape);
+}
+
+export function codePointEscape(character: string): string {
+  return `\\u{${character.codePointAt(0)?.toString(16)}}`;
+}

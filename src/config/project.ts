@@ -1,0 +1,71 @@
+import { lstat, realpath } from "node:fs/promises";
+import { dirname, join, relative, resolve } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { readSmallFile } from "../files/read.ts";
+import { configFileIn } from "./global.ts";
+import { type Entry, type Layer, readLayer } from "./layer.ts";
+import { valueAt } from "./merge.ts";
+import type { Config } from "./schema.ts";
+
+export interface Project {
+  layer: Layer;
+  /** The same in every worktree of a repository, and different for a second clone. */
+  id: string;
+}
+
+/** The nearest config from `cwd` up to the Git root; outside a repository, only `cwd` itself. Never rejects. */
+export async function findProject(cwd: string, home: string): Promise<Project | undefined> {
+  const [start, globalFile] = await Promise.all([canonical(cwd), canonical(configFileIn(home))]);
+  const folders = await foldersUpToGitRoot(start);
+  const gitRoot = folders?.at(-1);
+  for (const folder of folders ?? [start]) {
+    const file = configFileIn(folder);
+    if (folder === (await canonical(home)) || (await canonical(file)) === globalFile) continue;
+    const layer = await readLayer(file, "project");
+    if (!layer) continue;
+    return { layer, id: gitRoot ? join(await sharedGitFolder(gitRoot), relative(gitRoot, folder)) : folder };
+  }
+  return undefined;
+}
+
+function canonical(path: string): Promise<string> {
+  return realpath(path).catch(() => resolve(path));
+}
+
+async function foldersUpToGitRoot(start: string): Promise<string[] | undefined> {
+  const folders: string[] = [];
+  for (let folder = start; folder !== folders.at(-1); folder = dirname(folder)) {
+    folders.push(folder);
+    if (await lstat(join(folder, ".git")).catch(() => undefined)) return folders;
+  }
+  return undefined;
+}
+
+/** Follows a worktree's `.git` file to its repository, but only if that repository names the worktree in return. */
+async function sharedGitFolder(gitRoot: string): Promise<string> {
+  const dotGit = join(gitRoot, ".git");
+  const follow = async (file: string): Promise<string | undefined> => {
+    const text = await readSmallFile(file).catch(() => undefined);
+    return text ? canonical(resolve(dirname(file), text.replace(/^gitdir:/, "").trim())) : undefined;
+  };
+  const record = await follow(dotGit);
+  if (record === undefined || (await follow(join(record, "gitdir"))) !== dotGit) return dotGit;
+  // Records live in <repository>/worktrees/<name>. Their `commondir` file is not used: an archive could bring its own.
+  return dirname(record) === join(record, "..", "..", "worktrees") ? join(record, "..", "..") : dotGit;
+}
+
+type Standing = "always" | "ifTrusted" | "ifConsented" | "never";
+
+/** Sorts a project's values by what each needs before it applies, given the user's own settings. */
+export function sortByStanding(entries: Entry[], user: Config): Record<Standing, Entry[]> {
+  const sorted: Record<Standing, Entry[]> = { always: [], ifTrusted: [], ifConsented: [], never: [] };
+  for (const entry of entries) {
+    const { project: rule, key } = entry.setting;
+    const current = valueAt(user, key);
+    if (rule === "adds") sorted.always.push(entry);
+    else if (isDeepStrictEqual(entry.value, current)) sorted.ifTrusted.push(entry);
+    else if (typeof rule === "string") sorted.never.push(entry);
+    else sorted[rule(entry.value, current, (other) => valueAt(user, other)) ? "ifConsented" : "ifTrusted"].push(entry);
+  }
+  return sorted;
+}

@@ -1,0 +1,87 @@
+import { access, constants, mkdir, readdir, readFile, realpath, stat } from "node:fs/promises";
+import { basename, dirname, join } from "node:path";
+import { readSmallFile, undefinedIfAbsent } from "./read.ts";
+
+/** A lock this old was left by a killed process. A live holder refreshes it twice as often. */
+const STALE_LOCK_MS = 5000;
+const RETRY_MS = 50;
+/** Outlasts a dead process's lock. */
+const DEFAULT_WAIT_MS = STALE_LOCK_MS + 2000;
+const OWNER_ONLY_FILE = 0o600;
+const OWNER_ONLY_FOLDER = 0o700;
+const OWNER_WRITE = 0o200;
+
+interface UpdateOptions {
+  /** How long to wait for another writer before rejecting with code ELOCKED. */
+  waitMs?: number;
+  /** Keep the old bytes in `<path>.bak.<timestamp>` first. */
+  backup?: boolean;
+}
+
+/**
+ * The one way to write a file. Under a lock, `change` gets the current text (undefined if there is no file) and
+ * returns the new text, or undefined to leave things alone. Readers see the old file or the new one, never a part.
+ * A link stays a link, permissions are kept, a new file is private, and a read-only file is refused.
+ */
+export async function updateFile(
+  path: string,
+  change: (current: string | undefined) => string | undefined,
+  { waitMs = DEFAULT_WAIT_MS, backup = false }: UpdateOptions = {},
+): Promise<void> {
+  await mkdir(dirname(path), { recursive: true, mode: OWNER_ONLY_FOLDER });
+  const target = (await realpath(path).catch(undefinedIfAbsent)) ?? path;
+  await assertWritable(dirname(target));
+  const existing = await stat(target).catch(undefinedIfAbsent);
+  if (existing) await assertWritable(target);
+
+  // Imported late: it patches fs and hooks process signals, which a start that only reads should not pay for.
+  const { default: lockfile } = await import("proper-lockfile");
+  let lostLock: Error | undefined;
+  const release = await lockfile.lock(target, {
+    realpath: false,
+    stale: STALE_LOCK_MS,
+    retries: { retries: Math.ceil(waitMs / RETRY_MS), factor: 1, minTimeout: RETRY_MS },
+    // The default throws from a timer, which would end the host.
+    onCompromised: (error) => {
+      lostLock = error;
+    },
+  });
+  try {
+    const current = await readSmallFile(target);
+    const next = change(current);
+    if (next === undefined || next === current) return;
+    const mode = existing?.mode ?? OWNER_ONLY_FILE;
+    if (backup && current !== undefined) await keepBackup(path, mode);
+    if (lostLock) throw lostLock;
+    await replace(target, next, mode);
+  } finally {
+    if (!lostLock) await release();
+  }
+}
+
+async function replace(path: string, content: string | Buffer, mode: number): Promise<void> {
+  const { default: writeFileAtomic } = await import("write-file-atomic");
+  await writeFileAtomic(path, content, { mode });
+}
+
+/** Renaming over a file ignores its permissions, and root ignores everyone's, so the mode bits are checked too. */
+async function assertWritable(path: string): Promise<void> {
+  if (((await stat(path)).mode & OWNER_WRITE) === 0) throw new Error(`${path} is read-only`);
+  await access(path, constants.W_OK);
+}
+
+/** Goes beside `path`, not beside a link's target, which is often in a dotfiles repository. */
+async function keepBackup(path: string, mode: number): Promise<void> {
+  const folder = dirname(path);
+  const prefix = `${basename(path)}.bak.`;
+  const bytes = await readFile(path);
+  const backups = (await readdir(folder)).filter((name) => name.startsWith(prefix));
+  // A writer killed after its backup has already done this step. Temporary files end in a long number instead.
+  for (const name of backups.filter((backup) => /Z(\.\d{1,3})?$/.test(backup))) {
+    if (bytes.equals(await readFile(join(folder, name)))) return;
+  }
+  const stamped = prefix + new Date().toISOString().replace(/[:.]/g, "-");
+  let name = stamped;
+  for (let collision = 1; backups.includes(name); collision++) name = `${stamped}.${collision}`;
+  await replace(join(folder, name), bytes, mode);
+}
