@@ -1,0 +1,102 @@
+import { resolve } from "node:path";
+import type { Place, ToolCall } from "./call.ts";
+import type { SimpleCommand } from "./shell/command.ts";
+import { type FileEffects, fileEffects } from "./shell/files.ts";
+import { parseShell } from "./shell/parse.ts";
+import { patchPaths } from "./shell/patch.ts";
+import { codeWritesFiles } from "./shell/rewriters.ts";
+import { type ActionKind, toolKind } from "./tools.ts";
+
+/** What a tool call would do, read from its input alone. Plain JSON data. */
+export interface Action extends FileEffects {
+  readonly kind: ActionKind;
+  /** A shell call's commands, in the order in which they start. */
+  readonly commands: SimpleCommand[];
+}
+
+const PATH_KEYS = ["path", "paths", "file_path", "filePath", "file"];
+/** omp's `edit` opens each file's section with `[PATH#HASH]`. */
+const HASHLINE_HEADER = /^\[(.+)#\w{1,64}\][ \t]*$/gm;
+
+/** Never throws and never touches the file system. What cannot be read is named in `unresolved`. */
+export function parseAction(call: ToolCall, place: Place): Action {
+  const kind = toolKind(call.tool);
+  const nothing: Action = { kind, reads: [], writes: [], unresolved: [], changesFiles: false, commands: [] };
+  try {
+    return { ...nothing, ...describe(kind, call, place) };
+  } catch (error) {
+    const reason = error instanceof Error ? error.message : String(error);
+    return { ...nothing, unresolved: [reason], changesFiles: kind === "edit" };
+  }
+}
+
+function describe(kind: ActionKind, { tool, input }: ToolCall, place: Place): Partial<Action> {
+  const named = PATH_KEYS.flatMap((key) => strings(input[key]));
+  const absolute = (paths: string[]): string[] => unique(paths.map((path) => resolveToolPath(path, place)));
+  switch (kind) {
+    case "shell": {
+      const [source] = strings(input.command);
+      const [cwd = "."] = strings(input.cwd ?? input.workdir);
+      if (source === undefined) return {};
+      const bash = tool.toLowerCase() === "powershell" ? powershellAsBash(source) : source;
+      return describeShell(bash, { ...place, cwd: resolveToolPath(cwd, place) });
+    }
+    case "edit": {
+      const [patch = ""] = strings(input.input ?? input.patch);
+      const sections = Array.from(patch.matchAll(HASHLINE_HEADER), ([, path = ""]) => path);
+      const paths = [...named, ...patchPaths(patch), ...sections];
+      const globs = tool.startsWith("ast_") ? paths.filter((path) => path.includes("*")) : [];
+      // A rename also reaches every file that uses the symbol.
+      const open = paths.length === 0 || tool === "lsp_rename";
+      const writes = absolute(paths.filter((path) => !globs.includes(path)));
+      return { writes, unresolved: open ? [tool] : globs, changesFiles: true };
+    }
+    case "search":
+      return { reads: absolute(named.length > 0 ? named : ["."]) };
+    case "read":
+    case "lsp":
+      return { reads: absolute(named.filter((path) => !path.includes("://"))) };
+    case "script":
+      return strings(input.code).some(codeWritesFiles) ? { changesFiles: true, unresolved: [tool] } : {};
+    default: {
+      const writes = tool === "generate_image" ? absolute(strings(input.output_path)) : [];
+      return { writes, changesFiles: writes.length > 0 };
+    }
+  }
+}
+
+function describeShell(source: string, place: Place): Partial<Action> {
+  const { commands, problems } = parseShell(source, place);
+  const effects = commands.map(fileEffects);
+  return {
+    commands,
+    reads: unique(effects.flatMap((effect) => effect.reads)),
+    writes: unique(effects.flatMap((effect) => effect.writes)),
+    unresolved: unique([...problems, ...effects.flatMap((effect) => effect.unresolved)]),
+    changesFiles: effects.some((effect) => effect.changesFiles),
+  };
+}
+
+/** Plain PowerShell lines read as Bash once path separators, continuations and the call operator are respelled. */
+function powershellAsBash(source: string): string {
+  return source
+    .replaceAll("\\", "/")
+    .replace(/`\r?\n/g, " ")
+    .replace(/(^|[;\n]|&&) {0,8}& /g, "$1 ");
+}
+
+/** Hosts drop a leading `@` and expand `~` in their file tools. */
+function resolveToolPath(path: string, { cwd, home }: Place): string {
+  return resolve(
+    cwd,
+    path.replace(/^@/, "").replace(/^~(?=$|[/\\])/, () => home),
+  );
+}
+
+function strings(value: unknown): string[] {
+  return [value].flat().filter((item): item is string => typeof item === "string" && item !== "");
+}
+
+function unique(items: readonly string[]): string[] {
+  return [...new Set(items)];
+}

@@ -1,0 +1,31 @@
+export type CheckKind = "test" | "build" | "typecheck" | "lint" | "behavior";
+
+/** Why a run proves nothing. */
+export type Doubt = "pipe" | "ignored-status" | "background" | "no-tests" | "not-reached" | "unfinished";
+
+/** One run of a test, build, type checker or linter. Plain JSON data. */
+export interface Check {
+  readonly kind: CheckKind;
+  readonly status: "passed" | "failed" | "unknown";
+  /** Only with `unknown`. Absent when the line failed and nothing shows which of its commands did. */
+  readonly doubt?: Doubt;
+  /** This command alone, cut to a bounded length. It is not redacted. */
+  readonly command: string;
+  /** Absolute. */
+  readonly directory: string;
+  /** Workspace selectors, as typed. */
+  readonly packages: string[];
+  /** Absolute paths of the files and folders that the command names. */
+  readonly targets: string[];
+  readonly failedCount?: number;
+  /** A few, failing ones first. */
+  readonly testNames: string[];
+  /** The same command line changes files after this check. */
+  readonly editedAfter: boolean;
+}
+
+/** A user's own check: the first words of a command, in which `*` stands for any characters of one word. */
+export interface CheckPattern {
+  readonly pattern: string;
+  readonly kind: CheckKind;
+}

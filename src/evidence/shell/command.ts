@@ -1,0 +1,54 @@
+/** Why exit code 0 of the whole line does not show that one of its commands succeeded. */
+export type Mask = "pipe" | "ignored-status" | "background" | "not-reached";
+
+/** How a command's status reaches the exit code of its line. */
+export interface Flow {
+  readonly mask?: Mask;
+  /** Its failure can be the line's exit code. */
+  readonly canFailLine: boolean;
+  /** Shared by the commands of one pipeline. */
+  readonly pipeline?: number;
+}
+
+/** One program run, with wrappers such as `env`, `timeout` and `npx` taken off. */
+export interface SimpleCommand extends Flow {
+  /** The program's name without folder or `.exe`, or the name of a package script. Empty for a bare redirection. */
+  readonly program: string;
+  readonly args: readonly string[];
+  /** The words as typed, then as they stand after each wrapper. */
+  readonly forms: readonly (readonly string[])[];
+  /** The package manager that runs `program`, as in `npm run lint` or `yarn jest`. */
+  readonly manager?: string;
+  /** Workspace selectors given to a wrapper. */
+  readonly packages: readonly string[];
+  /** Absolute. After a `cd` to an unknown place it is the last known one, and `lost` is true. */
+  readonly directory: string;
+  readonly lost: boolean;
+  /** Words that only a running shell could expand, as they appear in `args` and the redirections. */
+  readonly dynamic: readonly string[];
+  readonly redirectsIn: readonly string[];
+  readonly redirectsOut: readonly string[];
+  /** A here-document or here-string. */
+  readonly stdin?: string;
+}
+
+/** A table row's names, written as one string with spaces between them. */
+export function names(list: string): readonly string[] {
+  return list.split(" ");
+}
+
+/** The arguments that are neither options nor the values of the `valued` options. */
+export function operands(args: readonly string[], valued: readonly string[] = []): string[] {
+  const end = args.includes("--") ? args.indexOf("--") : args.length;
+  const before = args.slice(0, end).filter((arg, at) => !arg.startsWith("-") && !valued.includes(args[at - 1] ?? ""));
+  return [...before, ...args.slice(end + 1)];
+}
+
+/** Every value given to one of `options`, as `-x value` or `--option=value`. */
+export function optionValues(args: readonly string[], options: readonly string[]): string[] {
+  return args.flatMap((arg, at) => {
+    if (options.includes(arg)) return args.slice(at + 1, at + 2);
+    const joined = options.find((option) => arg.startsWith(`${option}=`));
+    return joined === undefined ? [] : [arg.slice(joined.length + 1)];
+  });
+}

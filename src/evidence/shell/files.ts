@@ -1,0 +1,116 @@
+import { basename, isAbsolute, join, resolve } from "node:path";
+import { names, operands, optionValues, type SimpleCommand } from "./command.ts";
+import { patchPaths } from "./patch.ts";
+import { rewritesFiles } from "./rewriters.ts";
+
+export interface FileEffects {
+  /** Absolute and normalised. */
+  readonly reads: string[];
+  readonly writes: string[];
+  /** Targets that only running the call would reveal, as typed, and reasons why part of it was not read. */
+  readonly unresolved: string[];
+  /** True also where the paths are unknown, as with `git apply` or a formatter. */
+  readonly changesFiles: boolean;
+}
+
+interface Operands {
+  readonly reads?: readonly string[];
+  readonly writes?: readonly string[];
+}
+
+const DEVICE = /^(\/dev\/(null|zero|tty|u?random|std(in|out|err)|fd\/\d+)$|\$null$|nul$|[<>]\()/i;
+const PRINTERS = names("cat nl tac less more bat wc diff cmp od xxd strings sort uniq cut source . get-content");
+const SEARCHERS = names("grep egrep fgrep rg ag awk jq");
+const SEARCH_VALUED = names("-e -f -A -B -C -m -g -t --regexp --include --exclude --exclude-dir --glob --type");
+const REMOVERS = names("rm unlink shred touch tee remove-item tee-object");
+const SED_SCRIPTS = names("-e -f --expression --file");
+
+/** The files that one command reads and writes, as far as its words show. */
+export function fileEffects(command: SimpleCommand): FileEffects {
+  const named = namedFiles(command);
+  const isFile = (word: string): boolean => word !== "" && !DEVICE.test(word);
+  const reads = [...command.redirectsIn, ...(named.reads ?? [])].filter(isFile);
+  const writes = [...command.redirectsOut, ...(named.writes ?? [])].filter(isFile);
+  const dynamic = new Set(command.dynamic);
+  const isKnown = (word: string): boolean => !dynamic.has(word) && (!command.lost || isAbsolute(word));
+  const paths = (words: string[]): string[] => words.filter(isKnown).map((word) => resolve(command.directory, word));
+
+  const unresolved = [...reads, ...writes].filter((word) => !isKnown(word));
+  const name = command.forms.at(-1)?.[0] ?? "";
+  // `xargs rm` takes its files from its input.
+  const fed = named.writes !== undefined && command.forms.some(([word]) => word === "xargs");
+  const rewrites = fed || rewritesFiles(command);
+  if (rewrites || dynamic.has(name)) unresolved.push(name);
+  return { reads: paths(reads), writes: paths(writes), unresolved, changesFiles: rewrites || writes.length > 0 };
+}
+
+function namedFiles(command: SimpleCommand): Operands {
+  const { args } = command;
+  const program = command.program.toLowerCase();
+  if (PRINTERS.includes(program)) {
+    const outputs = program === "sort" ? optionValues(args, ["-o"]) : [];
+    const valued = program === "sort" || program === "cut" ? names("-o -k -t -d -f") : ["-TotalCount", "-Tail"];
+    return { reads: operands(args, valued), writes: outputs.length > 0 ? outputs : undefined };
+  }
+  if (SEARCHERS.includes(program)) {
+    const valued = program === "awk" ? names("-F -v -f") : program === "jq" ? [] : SEARCH_VALUED;
+    const hasPattern = program !== "jq" && optionValues(args, names("-e -f --regexp")).length > 0;
+    return { reads: operands(args, valued).slice(hasPattern ? 0 : 1) };
+  }
+  if (REMOVERS.includes(program)) return { writes: operands(args) };
+  switch (program) {
+    case "head":
+    case "tail":
+      return { reads: operands(args, ["-n", "-c"]) };
+    case "truncate":
+      return { writes: operands(args, ["-s"]) };
+    case "sed":
+    case "gsed":
+    case "perl":
+      return streamEdit(program, args);
+    case "cp":
+    case "copy-item":
+    case "ln":
+      return transfer(command, args, false);
+    case "mv":
+    case "move-item":
+      return transfer(command, args, true);
+    case "git":
+      if (args[0] === "mv") return transfer(command, args.slice(1), true);
+      return args[0] === "rm" && !args.includes("--cached") ? { writes: operands(args.slice(1)) } : {};
+    case "dd":
+      return { reads: optionValues(args, ["if"]), writes: optionValues(args, ["of"]) };
+    case "curl":
+      return { writes: optionValues(args, ["-o", "--output"]).filter((path) => path !== "-") };
+    case "set-content":
+    case "add-content":
+    case "out-file":
+      return { writes: operands(args, ["-Value", "-Encoding"]).slice(0, 1) };
+    case "apply_patch":
+    case "applypatch":
+      return { writes: patchPaths(command.stdin ?? args[0] ?? "") };
+    default:
+      return {};
+  }
+}
+
+function streamEdit(program: string, args: readonly string[]): Operands {
+  const inPlace = args.some((arg) => /^(-[nErspl0-9]{0,8}i|--in-place)/.test(arg));
+  const scripts = [...SED_SCRIPTS, ...new Set(args.filter((arg) => /^-[nrpl0-9]{1,8}e$/.test(arg)))];
+  // BSD's `sed -i ''` passes an empty suffix.
+  const words = operands(args, scripts).filter((word) => word !== "");
+  const files = words.slice(optionValues(args, scripts).length > 0 ? 0 : 1);
+  if (inPlace) return { reads: files, writes: files };
+  return program === "perl" ? {} : { reads: files };
+}
+
+function transfer(command: SimpleCommand, args: readonly string[], moves: boolean): Operands {
+  const options = ["-t", "--target-directory"];
+  const sources = operands(args, options);
+  const [folder] = optionValues(args, options);
+  const target = folder ?? sources.pop() ?? "";
+  const intoFolder = folder !== undefined || sources.length > 1 || /(^|\/)\.{0,2}$/.test(target);
+  const spelledOut = intoFolder && command.dynamic.length === 0;
+  const created = spelledOut ? sources.map((source) => join(target, basename(source))) : [target];
+  return { reads: sources, writes: moves ? [...sources, ...created] : created };
+}

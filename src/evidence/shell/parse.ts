@@ -1,0 +1,210 @@
+import { type Command, forEachChild, parse, type Redirection, type Statement, type SyntaxNode } from "unbash";
+import type { Place } from "../call.ts";
+import { changeDirectory, runBuiltin, setOptions } from "./builtins.ts";
+import type { Flow, SimpleCommand } from "./command.ts";
+import { andOrFlows, endsList, exitsWithPipeStatus, masked, optional } from "./flow.ts";
+import { assign, type Expanded, expand, expandFields, type Scope } from "./words.ts";
+import { unwrap } from "./wrappers.ts";
+
+/** Agents write whole files through here-documents; a model's longest reply is under half of this. */
+const MAX_SOURCE_CHARS = 1_000_000;
+const MAX_COMMANDS = 1000;
+const MAX_WORDS = 10_000;
+/** Levels of the syntax tree, through `bash -c` too. A nested block or substitution takes two to five. */
+const MAX_DEPTH = 100;
+
+export interface ShellLine {
+  /** In the order in which they start. */
+  readonly commands: SimpleCommand[];
+  /** Why part of the line could not be read. */
+  readonly problems: string[];
+}
+
+interface Walk {
+  readonly line: ShellLine;
+  readonly scope: Scope;
+  readonly flow: Flow;
+  readonly depth: number;
+}
+
+/** Flattens a Bash command line. Throws a RangeError past the limits above. */
+export function parseShell(source: string, place: Place): ShellLine {
+  const line: ShellLine = { commands: [], problems: [] };
+  const scope: Scope = {
+    directory: place.cwd,
+    previousDirectory: place.cwd,
+    lost: false,
+    errexit: false,
+    pipefail: false,
+    mayHaveExited: false,
+    variables: new Map([["HOME", place.home]]),
+  };
+  visitSource(source, { line, scope, flow: { canFailLine: true }, depth: 0 });
+  return line;
+}
+
+function visitSource(source: string, walk: Walk): void {
+  if (source.length > MAX_SOURCE_CHARS) throw new RangeError(`a command over ${MAX_SOURCE_CHARS} characters`);
+  visit(parse(source.replaceAll("\r\n", "\n")), walk);
+}
+
+function subshell(walk: Walk, flow: Flow = walk.flow): Walk {
+  return { ...walk, flow, scope: { ...walk.scope, variables: new Map(walk.scope.variables) } };
+}
+
+function visit(node: SyntaxNode, outer: Walk): void {
+  if (outer.depth > MAX_DEPTH) throw new RangeError(`a command nested over ${MAX_DEPTH} levels`);
+  const walk = { ...outer, depth: outer.depth + 1 };
+  const visitChildren = (inner: Walk): void => forEachChild(node, (child) => visit(child, inner));
+  switch (node.type) {
+    case "Script":
+    case "CompoundList":
+      if ("errors" in node && node.errors?.[0]) walk.line.problems.push(`shell syntax: ${node.errors[0].message}`);
+      visitList(node.commands, walk);
+      break;
+    case "AndOr": {
+      const flows = andOrFlows(node, walk.flow);
+      for (const [at, child] of node.commands.entries()) visit(child, { ...walk, flow: flows[at] ?? walk.flow });
+      break;
+    }
+    case "Pipeline": {
+      const negated = node.prefixes.some((prefix) => prefix.type === "Negation");
+      const flow = negated ? masked(walk.flow, "ignored-status") : walk.flow;
+      const piped = { ...flow, pipeline: flow.pipeline ?? walk.line.commands.length };
+      for (const child of node.commands) {
+        const hidden = child !== node.commands.at(-1) && !walk.scope.pipefail;
+        visit(
+          child,
+          node.commands.length > 1 ? subshell(walk, hidden ? masked(piped, "pipe") : piped) : { ...walk, flow },
+        );
+      }
+      break;
+    }
+    case "Command":
+      visitChildren(walk);
+      visitCommand(node, walk);
+      break;
+    case "Redirected":
+      record([], node.redirects, walk);
+      visitChildren(walk);
+      break;
+    case "Subshell":
+      visitChildren(subshell(walk));
+      break;
+    case "CommandExpansion":
+    case "ProcessSubstitution":
+    case "ArithmeticCommandExpansion":
+      visitChildren(subshell(walk, masked(walk.flow, "ignored-status")));
+      break;
+    case "If":
+    case "Elif":
+      forEachChild(node, (child) => {
+        const flow = child === node.clause ? masked(walk.flow, "ignored-status") : optional(walk.flow);
+        visit(child, { ...walk, flow });
+      });
+      break;
+    case "Case":
+      visitChildren({ ...walk, flow: optional(walk.flow) });
+      break;
+    case "For":
+    case "Select":
+    case "While":
+    case "ArithmeticFor":
+      if ("name" in node) assign(walk.scope, node.name.value, undefined);
+      // Only the last round's status survives a loop.
+      visitChildren({ ...walk, flow: { ...walk.flow, mask: walk.flow.mask ?? "ignored-status" } });
+      break;
+    case "Function":
+      visitChildren(subshell(walk, masked(walk.flow, "not-reached")));
+      break;
+    case "Coproc":
+      visitChildren(subshell(walk, masked(walk.flow, "background")));
+      break;
+    case "TestCommand":
+      visitChildren(walk);
+      record([{ value: "[[", known: true }], [], walk);
+      break;
+    default:
+      visitChildren(walk);
+  }
+}
+
+function visitList(statements: readonly Statement[], walk: Walk): void {
+  for (const [at, { command, background }] of statements.entries()) {
+    if (background) {
+      visit(command, subshell(walk, masked(walk.flow, "background")));
+    } else if (command.type === "Pipeline" && exitsWithPipeStatus(statements[at + 1])) {
+      visit(command, { ...walk, scope: { ...walk.scope, pipefail: true } });
+    } else {
+      // `set -e` does not stop at a failure on the left of `&&`, so such a list still loses its status.
+      const kept = endsList(statements, at) || (walk.scope.errexit && command.type !== "AndOr");
+      const stopsShell = walk.scope.errexit && command.type === "AndOr" && onlyLastCanFail(command.commands);
+      visit(command, kept || stopsShell ? walk : { ...walk, flow: masked(walk.flow, "ignored-status") });
+    }
+  }
+}
+
+function onlyLastCanFail(commands: readonly SyntaxNode[]): boolean {
+  return commands.slice(0, -1).every((command) => command.type === "Command" && command.name?.value === "cd");
+}
+
+function visitCommand(node: Command, walk: Walk): void {
+  if (node.suffix.length > MAX_WORDS) throw new RangeError(`a command of over ${MAX_WORDS} words`);
+  const { scope } = walk;
+  const words = node.name === undefined ? [] : expandFields(node.name, scope);
+  for (const part of node.name === undefined ? node.prefix : node.args) {
+    if (part.type === "Word") words.push(...expandFields(part, scope));
+    if (part.type !== "Assignment") continue;
+    assign(scope, part.name, part.value.type === "Word" && !part.append ? expand(part.value, scope) : undefined);
+  }
+  if (words.length > 0 || node.redirects.length > 0) record(words, node.redirects, walk);
+}
+
+function record(words: readonly Expanded[], redirects: readonly Redirection[], walk: Walk): void {
+  const { line, scope } = walk;
+  if (line.commands.length >= MAX_COMMANDS) throw new RangeError(`a line of over ${MAX_COMMANDS} commands`);
+  const { directories, ...call } = unwrap(words.map((word) => word.value));
+  const { targets, ...streams } = readRedirects(redirects, scope);
+  const dynamic = [...words, ...targets].filter((word) => !word.known).map((word) => word.value);
+  const inner = subshell(walk);
+  for (const directory of directories) changeDirectory(inner.scope, directory, !dynamic.includes(directory));
+  const { directory, lost } = inner.scope;
+  const flow = scope.mayHaveExited ? optional(walk.flow) : walk.flow;
+  line.commands.push({ ...call, ...streams, ...flow, directory, lost, dynamic });
+  runBuiltin(scope, call.program, call.args, dynamic);
+
+  if (call.program === "eval") visitSource(call.args.join(" "), walk);
+  const script = shellScript(call.program, call.args, streams.stdin);
+  if (script === undefined) return;
+  Object.assign(inner.scope, { errexit: false, pipefail: false });
+  setOptions(inner.scope, call.args);
+  visitSource(script, inner);
+}
+
+/** The script that a nested shell is given with `-c` or on its input. */
+function shellScript(program: string, args: readonly string[], stdin: string | undefined): string | undefined {
+  if (!/^(ba|z|da|k)?sh$/.test(program)) return undefined;
+  const at = args.findIndex((arg) => /^-[a-z]{0,8}c[a-z]{0,8}$/.test(arg));
+  if (at >= 0) return args[at + 1];
+  return args.every((arg) => arg.startsWith("-")) ? stdin : undefined;
+}
+
+type Streams = Pick<SimpleCommand, "redirectsIn" | "redirectsOut" | "stdin"> & { readonly targets: Expanded[] };
+
+function readRedirects(redirects: readonly Redirection[], scope: Scope): Streams {
+  const redirectsIn: string[] = [];
+  const redirectsOut: string[] = [];
+  const targets: Expanded[] = [];
+  let stdin: string | undefined;
+  for (const redirect of redirects) {
+    if (redirect.type === "HereDoc") stdin = redirect.body.text;
+    if (redirect.type === "HereDoc" || redirect.target === undefined) continue;
+    const target = expand(redirect.target, scope);
+    if (redirect.type === "HereString") stdin = target.value;
+    else if (!redirect.operator.endsWith("&") || !/^\d*-?$/.test(target.value)) {
+      (redirect.operator.includes(">") ? redirectsOut : redirectsIn).push(target.value);
+      targets.push(target);
+    }
+  }
+  return { redirectsIn, redirectsOut, stdin, targets };
+}

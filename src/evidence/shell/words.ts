@@ -1,0 +1,65 @@
+import type { Word, WordPart } from "unbash";
+
+/** What a shell knows at one point of a line. A subshell works on a copy. */
+export interface Scope {
+  directory: string;
+  previousDirectory: string;
+  lost: boolean;
+  errexit: boolean;
+  pipefail: boolean;
+  /** An earlier `exit 0` may have ended this shell. */
+  mayHaveExited: boolean;
+  readonly variables: Map<string, string>;
+}
+
+export interface Expanded {
+  readonly value: string;
+  /** False when part of `value` is still source text, such as `$(date)` or `*.ts`. */
+  readonly known: boolean;
+}
+
+/** Linux's PATH_MAX. It also stops `a=$a$a` from doubling without end. */
+const MAX_VARIABLE_CHARS = 4096;
+
+export function assign(scope: Scope, name: string, value: Expanded | undefined): void {
+  if (value?.known && value.value.length <= MAX_VARIABLE_CHARS) scope.variables.set(name, value.value);
+  else scope.variables.delete(name);
+}
+
+/** A word's value, as far as quotes, `~` and variables set in the same line tell. */
+export function expand(word: Word, scope: Scope): Expanded {
+  const expanded = word.parts === undefined ? { value: word.value, known: true } : join(word.parts, scope);
+  if (!word.text.startsWith("~")) return expanded;
+  const home = scope.variables.get("HOME");
+  if (home === undefined || !/^~(\/|$)/.test(word.text)) return { ...expanded, known: false };
+  return { ...expanded, value: home + expanded.value.slice(1) };
+}
+
+/** Like `expand`, but an unquoted `$COMMAND` becomes the several words that it holds. */
+export function expandFields(word: Word, scope: Scope): Expanded[] {
+  const expanded = expand(word, scope);
+  if (!expanded.known || !/^\$\{?\w+\}?$/.test(word.text)) return [expanded];
+  return (expanded.value.match(/\S+/g) ?? []).map((value) => ({ value, known: true }));
+}
+
+function join(parts: readonly WordPart[], scope: Scope): Expanded {
+  const pieces = parts.map((part) => expandPart(part, scope));
+  return { value: pieces.map((piece) => piece.value).join(""), known: pieces.every((piece) => piece.known) };
+}
+
+function expandPart(part: WordPart, scope: Scope): Expanded {
+  switch (part.type) {
+    case "Literal":
+    case "SingleQuoted":
+    case "AnsiCQuoted":
+      return { value: part.value, known: true };
+    case "DoubleQuoted":
+    case "LocaleString":
+      return join(part.parts, scope);
+    default: {
+      const name = part.text === "$(pwd)" ? "PWD" : /^\$\{?(\w+)\}?$/.exec(part.text)?.[1];
+      const value = name === "PWD" && !scope.lost ? scope.directory : scope.variables.get(name ?? "");
+      return { value: value ?? part.text, known: value !== undefined };
+    }
+  }
+}

@@ -1,0 +1,22 @@
+export type ActionKind =
+  "read" | "search" | "edit" | "shell" | "script" | "poll" | "web" | "lsp" | "delegate" | "plan" | "other";
+
+/** The built-in tools of senpi, OmO, pi and omp. The first match wins, so exceptions precede their family. */
+const VOCABULARY: readonly (readonly [ActionKind, RegExp])[] = [
+  ["read", /^(read|look_at|read_video)$/],
+  ["search", /^(grep|find|ls|glob|ast_grep|ast_grep_search|jev_code_search)$/],
+  ["edit", /^(write|edit|multiedit|apply_patch|ast_edit|ast_grep_replace|lsp_rename)$/],
+  ["shell", /^(bash|powershell|monitor)$/],
+  ["script", /^(eval|codemode)$/],
+  ["poll", /^(bash_output|background_output|schedule_wakeup|(task|team)_(output|wait|status|get|list))$/],
+  ["web", /^(web_?search|web_?fetch)$/],
+  ["lsp", /^lsp(_\w+)?$/],
+  ["delegate", /^(subagent|hub|task(_\w+)?|team_\w+)$/],
+  ["plan", /^(todo(_?write|_?read)?|(create|get|set|update|complete|clear)_goal)$/],
+];
+
+/** What a tool does, from its name alone. MCP tools and unknown ones are `other`. */
+export function toolKind(name: string): ActionKind {
+  const lowered = name.toLowerCase();
+  return VOCABULARY.find(([, names]) => names.test(lowered))?.[0] ?? "other";
+}
