@@ -1,0 +1,85 @@
+import { host } from "./host.ts";
+import type { HostProcess, HostRecord } from "./host-process.ts";
+
+const SETTLED = host.name === "omp" ? "agent_end" : "agent_settled";
+
+/** A host in RPC mode: as close to a person at the keyboard as a test gets. */
+export class RpcSession {
+  /** What extensions showed with `ui.notify`. */
+  readonly notifications: { level: string; message: string }[] = [];
+  /** The confirm dialogs that were put to the user. */
+  readonly dialogs: { title: string; message: string }[] = [];
+  /** The user's answer to confirm dialogs from now on. */
+  confirms = false;
+  readonly #process: HostProcess;
+  #lastId = 0;
+
+  constructor(process: HostProcess) {
+    this.#process = process;
+    process.on("event", (event) => {
+      if (event.type === "extension_ui_request") this.#show(event);
+    });
+  }
+
+  get events(): HostRecord[] {
+    return this.#process.events;
+  }
+
+  get stderr(): string {
+    return this.#process.stderr;
+  }
+
+  /** Resolves when the run has settled. To steer or abort it, keep the promise and await it afterwards. */
+  async prompt(message: string): Promise<void> {
+    const from = this.events.length;
+    await this.send("prompt", { message });
+    await this.#process.waitFor((event) => event.type === SETTLED, from);
+  }
+
+  /** Runs a slash command that starts no run, and resolves to the notifications that it showed. */
+  async command(line: string): Promise<string[]> {
+    const from = this.notifications.length;
+    await this.send("prompt", { message: line });
+    return this.notifications.slice(from).map(({ message }) => message);
+  }
+
+  /** Types a message in mid-run. */
+  async steer(message: string): Promise<void> {
+    await this.send("prompt", { message, streamingBehavior: "steer" });
+  }
+
+  /** Presses Esc. */
+  async abort(): Promise<void> {
+    await this.send("abort");
+  }
+
+  async compact(): Promise<void> {
+    await this.send("compact");
+  }
+
+  async entries(): Promise<HostRecord[]> {
+    return (await this.send<{ entries: HostRecord[] }>("get_entries")).entries;
+  }
+
+  /** Sends any RPC command and resolves to its data. Rejects if the host refuses it. */
+  async send<Data = unknown>(type: string, fields: object = {}): Promise<Data> {
+    const id = String(++this.#lastId);
+    const from = this.events.length;
+    this.#process.write({ id, type, ...fields });
+    const response = await this.#process.waitFor((event) => event.type === "response" && event.id === id, from);
+    if (!response.success) throw new Error(`${host.name} refused ${type}: ${response.error}`);
+    return response.data as Data;
+  }
+
+  /** Quits as a user would, and resolves to the exit code. */
+  quit(): Promise<number | null> {
+    return this.#process.finish();
+  }
+
+  #show({ id, method, title, message, notifyType }: HostRecord): void {
+    if (method === "notify") this.notifications.push({ level: String(notifyType ?? "info"), message: String(message) });
+    if (method !== "confirm") return;
+    this.dialogs.push({ title: String(title), message: String(message) });
+    this.#process.write({ type: "extension_ui_response", id, confirmed: this.confirms });
+  }
+}

@@ -1,0 +1,151 @@
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { CHECKOUT, host, hostFiles } from "./host.ts";
+import { HostProcess, type HostRecord } from "./host-process.ts";
+import { RpcSession } from "./rpc-session.ts";
+import { type Reply, ScriptedModel } from "./scripted-model.ts";
+
+/** Text is written as it is, and an object as JSON. */
+type Content = string | object;
+
+export interface SandboxOptions {
+  replies?: Reply[];
+  /** The project's files, by relative path. */
+  files?: Record<string, Content>;
+  /** The user's skills: name to description. */
+  skills?: Record<string, string>;
+  /** `~/.omo/jev-plugin.jsonc`. Left out, the plugin creates it as on a first run. */
+  config?: Content;
+  /** The project's `.omo/jev-plugin.jsonc`. */
+  projectConfig?: Content;
+  /** The package folder to load; this checkout by default. `false` gives the bare host. */
+  plugin?: string | false;
+  /** The source text of other extensions, loaded after the plugin. */
+  extensions?: string[];
+  /** The host's own settings. */
+  settings?: object;
+  /** Added to an environment that inherits nothing but PATH. */
+  env?: NodeJS.ProcessEnv;
+  modelId?: string;
+}
+
+interface StartOptions {
+  /** Continues the latest session. */
+  resume?: boolean;
+  /** More arguments for the host, such as `--approve`. */
+  args?: string[];
+}
+
+export interface RunResult {
+  exitCode: number | null;
+  /** The text of the agent's last message. */
+  answer: string;
+  events: HostRecord[];
+  stderr: string;
+}
+
+const PLUGIN_CONFIG = ".omo/jev-plugin.jsonc";
+
+/** A scratch HOME and project, with a scripted model to run the real host against. */
+export class Sandbox {
+  readonly root = realpathSync(mkdtempSync(join(tmpdir(), "jev-")));
+  readonly home = join(this.root, "home");
+  readonly project = join(this.root, "project");
+  readonly model = new ScriptedModel();
+  readonly env: NodeJS.ProcessEnv;
+  readonly #sessions = join(this.root, "sessions");
+  readonly #args: string[] = [];
+  readonly #processes: HostProcess[] = [];
+
+  private constructor(env: NodeJS.ProcessEnv | undefined) {
+    this.env = {
+      PATH: process.env.PATH,
+      HOME: this.home,
+      USERPROFILE: this.home,
+      PI_OFFLINE: "1",
+      PI_TELEMETRY: "0",
+      DO_NOT_TRACK: "1",
+      npm_config_update_notifier: "false",
+      // Shared, or every test would compile the host afresh.
+      BUN_RUNTIME_TRANSPILER_CACHE_PATH: join(CHECKOUT, "node_modules/.cache/bun"),
+      NODE_COMPILE_CACHE: join(CHECKOUT, "node_modules/.cache/node"),
+      ...env,
+    };
+  }
+
+  static async create(options: SandboxOptions = {}): Promise<Sandbox> {
+    const { plugin = CHECKOUT, modelId = "scripted", skills = {}, extensions = [], settings = {} } = options;
+    const box = new Sandbox(options.env);
+    box.model.script(...(options.replies ?? []));
+    write(box.home, { ...hostFiles(await box.model.listen(), modelId, settings), [PLUGIN_CONFIG]: options.config });
+    write(box.project, { ...options.files, [PLUGIN_CONFIG]: options.projectConfig });
+    for (const [name, description] of Object.entries(skills)) {
+      const skill = `---\nname: ${name}\ndescription: ${JSON.stringify(description)}\n---\n\nThe steps of ${name}.\n`;
+      write(box.home, { [`.${host.name}/agent/skills/${name}/SKILL.md`]: skill });
+    }
+    box.#args.push("--model", `mock/${modelId}`, "--session-dir", box.#sessions);
+    if (plugin) box.#args.push("-e", plugin);
+    for (const [index, source] of extensions.entries()) {
+      write(box.root, { [`extension-${index}.ts`]: source });
+      box.#args.push("-e", join(box.root, `extension-${index}.ts`));
+    }
+    return box;
+  }
+
+  /** Runs prompts to the end in JSON print mode, where there is no UI. */
+  async run(prompts: string | string[], options: StartOptions = {}): Promise<RunResult> {
+    const process = this.#start(["--mode", "json", "-p", ...[prompts].flat()], options);
+    const exitCode = await process.finish();
+    return { exitCode, answer: lastAnswer(process.events), events: process.events, stderr: process.stderr };
+  }
+
+  /** Starts the host in RPC mode, and resolves once its session has started. */
+  async open(options: StartOptions = {}): Promise<RpcSession> {
+    const session = new RpcSession(this.#start(["--mode", "rpc"], options));
+    await session.send("get_state");
+    return session;
+  }
+
+  /** The path of the newest saved session. */
+  sessionFile(): string {
+    const names = readdirSync(this.#sessions).filter((name) => name.endsWith(".jsonl"));
+    const newest = names.sort().at(-1);
+    if (!newest) throw new Error("The host has saved no session.");
+    return join(this.#sessions, newest);
+  }
+
+  /** The entries of the newest saved session. */
+  entries(): HostRecord[] {
+    const lines = readFileSync(this.sessionFile(), "utf8").trim().split("\n");
+    return lines.map((line) => JSON.parse(line));
+  }
+
+  async close(): Promise<void> {
+    await Promise.all(this.#processes.map((process) => process.kill()));
+    this.model.close();
+    rmSync(this.root, { recursive: true, force: true, maxRetries: 3 });
+  }
+
+  #start(mode: string[], { resume, args = [] }: StartOptions): HostProcess {
+    const allArgs = [...this.#args, ...(resume ? ["--continue"] : []), ...args, ...mode];
+    const process = new HostProcess(allArgs, this.project, this.env);
+    this.#processes.push(process);
+    return process;
+  }
+}
+
+function write(folder: string, files: Record<string, Content | undefined>): void {
+  mkdirSync(folder, { recursive: true });
+  for (const [name, content] of Object.entries(files)) {
+    if (content === undefined) continue;
+    const path = join(folder, name);
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, typeof content === "string" ? content : JSON.stringify(content, null, 2));
+  }
+}
+
+function lastAnswer(events: HostRecord[]): string {
+  const message = events.findLast(({ type }) => type === "turn_end")?.message as { content: { text?: string }[] };
+  return message?.content.map(({ text }) => text ?? "").join("") ?? "";
+}

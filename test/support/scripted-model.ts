@@ -1,0 +1,108 @@
+import { once } from "node:events";
+import { createServer, type ServerResponse } from "node:http";
+import type { AddressInfo } from "node:net";
+import { json } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { ModelRequest } from "./requests.ts";
+
+export interface ToolCall {
+  tool: string;
+  input: Record<string, unknown>;
+}
+
+interface FullReply {
+  text?: string;
+  calls?: ToolCall[];
+  /** In tokens; `input` includes `cached`. */
+  usage?: { input: number; output: number; cached?: number };
+  delayMs?: number;
+  /** Holds the reply until this settles, so that a test can steer or abort in mid-request. */
+  until?: Promise<unknown>;
+}
+
+/** One turn of the model: text, a tool call, several parallel calls, or the long form. */
+export type Reply = string | ToolCall | ToolCall[] | FullReply;
+
+export const call = (tool: string, input: ToolCall["input"]): ToolCall => ({ tool, input });
+export const bash = (command: string): ToolCall => call("bash", { command });
+
+const SIDE_REPLY = "A scripted summary.";
+const OUT_OF_SCRIPT_REPLY = "The script has no more replies.";
+
+/** An OpenAI chat-completions server on loopback that plays replies in order and records what it was sent. */
+export class ScriptedModel {
+  /** The agent's turns, in order. An unexpected extra turn shows up here. */
+  readonly requests: ModelRequest[] = [];
+  /** Requests without tools (compaction, titles). They get a fixed answer and leave the script alone. */
+  readonly sideRequests: ModelRequest[] = [];
+  readonly #replies: Reply[] = [];
+  readonly #server = createServer((request, response) => {
+    json(request)
+      .then((body) => this.#answer(body as ModelRequest, response))
+      .catch(() => response.destroy());
+  });
+
+  /** Resolves to the base URL. */
+  async listen(): Promise<string> {
+    await once(this.#server.listen(0, "127.0.0.1"), "listening");
+    return `http://127.0.0.1:${(this.#server.address() as AddressInfo).port}/v1`;
+  }
+
+  script(...replies: Reply[]): void {
+    this.#replies.push(...replies);
+  }
+
+  /** Resolves once `count` turns have been requested in all. */
+  async received(count: number): Promise<void> {
+    while (this.requests.length < count) await once(this.#server, "turn");
+  }
+
+  close(): void {
+    this.#server.close();
+    this.#server.closeAllConnections();
+  }
+
+  async #answer(request: ModelRequest, response: ServerResponse): Promise<void> {
+    if (!request.tools?.length) {
+      this.sideRequests.push(request);
+      return stream(response, { text: SIDE_REPLY }, "side");
+    }
+    const turn = this.requests.push(request);
+    const reply = longForm(this.#replies.shift() ?? OUT_OF_SCRIPT_REPLY);
+    this.#server.emit("turn");
+    await reply.until;
+    if (reply.delayMs) await sleep(reply.delayMs, undefined, { ref: false });
+    stream(response, reply, `call_${turn}`);
+  }
+}
+
+function longForm(reply: Reply): FullReply {
+  if (typeof reply === "string") return { text: reply };
+  if (Array.isArray(reply)) return { calls: reply };
+  return "tool" in reply ? { calls: [reply] } : reply;
+}
+
+function stream(response: ServerResponse, reply: FullReply, id: string): void {
+  const { text, calls, usage = { input: 100, output: 10 } } = reply;
+  const toolCalls = calls?.map(({ tool, input }, index) => ({
+    index,
+    id: `${id}_${index}`,
+    type: "function",
+    function: { name: tool, arguments: JSON.stringify(input) },
+  }));
+  const chunks = [
+    { choices: [{ index: 0, delta: { role: "assistant", content: text, tool_calls: toolCalls } }] },
+    {
+      choices: [{ index: 0, delta: {}, finish_reason: calls?.length ? "tool_calls" : "stop" }],
+      usage: {
+        prompt_tokens: usage.input,
+        completion_tokens: usage.output,
+        total_tokens: usage.input + usage.output,
+        prompt_tokens_details: { cached_tokens: usage.cached ?? 0 },
+      },
+    },
+  ];
+  response.writeHead(200, { "content-type": "text/event-stream" });
+  for (const chunk of chunks) response.write(`data: ${JSON.stringify({ id, ...chunk })}\n\n`);
+  response.end("data: [DONE]\n\n");
+}

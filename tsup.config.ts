@@ -1,0 +1,32 @@
+import { defineConfig } from "tsup";
+
+export default defineConfig({
+  entry: {
+    extension: "src/host/extension.ts",
+    cli: "src/cli/main.ts",
+    openrouter: "src/judge/openrouter.ts",
+  },
+  format: "esm",
+  target: "node20",
+  // Shared chunks have hashed names, which an update would delete under a running session.
+  splitting: false,
+  // Inlined CommonJS libraries still `require` Node's own modules.
+  banner: {
+    js: 'import { createRequire as createBundleRequire } from "node:module"; const require = createBundleRequire(import.meta.url);',
+  },
+  esbuildOptions(options) {
+    // jsonc-parser's `main` is a UMD file whose own imports a bundler cannot follow.
+    options.mainFields = ["module", "main"];
+  },
+  esbuildPlugins: [
+    {
+      // Only people who select OpenRouter pay for loading its client.
+      name: "lazy-openrouter",
+      setup(build) {
+        build.onResolve({ filter: /\/openrouter\.ts$/ }, ({ kind }) =>
+          kind === "dynamic-import" ? { path: "./openrouter.js", external: true } : undefined,
+        );
+      },
+    },
+  ],
+});

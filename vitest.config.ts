@@ -1,0 +1,19 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  test: {
+    // Many tests start a real host, which takes seconds on a busy machine.
+    testTimeout: 60_000,
+    projects: [
+      {
+        extends: true,
+        test: { name: "main", include: ["test/**/*.test.ts"], exclude: ["test/package/install.test.ts"] },
+      },
+      {
+        // Needs the npm registry and takes minutes, so `npm test` leaves it to `npm run test:install`.
+        extends: true,
+        test: { name: "install", include: ["test/package/install.test.ts"], testTimeout: 600_000 },
+      },
+    ],
+  },
+});
