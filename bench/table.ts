@@ -1,0 +1,15 @@
+export type Row = { measure: string; value: string; baseline?: string; target?: string; met?: boolean };
+
+const HEADER = ["Measure", "Value", "Baseline", "Target", ""];
+
+export function printTable(title: string, rows: readonly Row[]): void {
+  const lines = [HEADER, ...rows.map(cellsOf)];
+  const widths = HEADER.map((_, column) => Math.max(...lines.map((cells) => cells[column]?.length ?? 0)));
+  const aligned = lines.map((cells) => cells.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join("  "));
+  console.log(["", title, ...aligned.map((line) => `  ${line.trimEnd()}`)].join("\n"));
+}
+
+function cellsOf({ measure, value, baseline = "", target = "", met }: Row): string[] {
+  const verdict = met ? "met" : "MISSED";
+  return [measure, value, baseline, target, met === undefined ? "" : verdict];
+}

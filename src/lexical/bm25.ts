@@ -1,0 +1,42 @@
+/** The usual BM25 constants: how fast repeats stop counting, and how much a long document is marked down. */
+const K1 = 1.2;
+const B = 0.75;
+
+export interface Bm25Index {
+  readonly size: number;
+  /** For each term, the positions of the documents that hold it and its weight in each. */
+  readonly postings: ReadonlyMap<string, ReadonlyMap<number, number>>;
+}
+
+export function indexDocuments(documents: readonly (readonly string[])[]): Bm25Index {
+  const meanLength = documents.reduce((sum, terms) => sum + terms.length, 0) / documents.length;
+  const postings = new Map<string, Map<number, number>>();
+  documents.forEach((terms, position) => {
+    const damping = K1 * (1 - B + (B * terms.length) / meanLength);
+    for (const [term, count] of countTerms(terms)) {
+      const weights = postings.get(term) ?? new Map<number, number>();
+      postings.set(term, weights.set(position, (count * (K1 + 1)) / (count + damping)));
+    }
+  });
+  return { size: documents.length, postings };
+}
+
+/** One score for each document, in their order. `query` maps each term to how much it matters. */
+export function scoreDocuments({ size, postings }: Bm25Index, query: ReadonlyMap<string, number>): number[] {
+  const scores = new Array<number>(size).fill(0);
+  for (const [term, importance] of query) {
+    const weights = postings.get(term);
+    if (!weights) continue;
+    const rarity = Math.log(1 + (size - weights.size + 0.5) / (weights.size + 0.5));
+    weights.forEach((weight, position) => {
+      scores[position] = (scores[position] ?? 0) + importance * rarity * weight;
+    });
+  }
+  return scores;
+}
+
+export function countTerms(terms: readonly string[]): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const term of terms) counts.set(term, (counts.get(term) ?? 0) + 1);
+  return counts;
+}

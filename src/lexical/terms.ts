@@ -1,0 +1,49 @@
+import { stemmer } from "stemmer";
+import { STOP_WORDS } from "./stop-words.ts";
+
+/** Longer runs of letters are hashes or encoded data, not words. */
+const MAX_WORD_LENGTH = 40;
+
+/** A change of script ends a run, so `PDF를` holds `PDF`. Hiragana is left out: it spells Japanese grammar. */
+const RUN =
+  /([가-힣]+)|(\p{sc=Han}+|[ァ-ヺー]+)|[^\P{L}가-힣\p{sc=Han}ぁ-ヿ][^\0-/:-@[-`{-\x7f가-힣\p{sc=Han}ぁ-ヿ\p{P}\p{S}\p{Z}\p{C}]*/gu;
+const CASE_CHANGE = /(?<=[\p{Ll}\d])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}(?!s\b)\p{Ll})/u;
+
+/** Particles, and the forms of 하다, 되다 and 주다 that turn a noun into a verb or a request. */
+const KOREAN_ENDING =
+  /(?:[하되][고기는다며면여지게]|[합됩입]니다|하세요|해서|해야|[해어아]?(?:줘|줄래|주세요)요?|들?(?:에서|에게|으로|부터|까지)[는도의]?|들?[을를은는에])$/;
+/** These also end many nouns (평가, 경로, 결과), so they go only where two syllables remain. */
+const KOREAN_SHORT_ENDING = /(?<=..)(?:들?[이가의와과도로만]|[들해할한된])$/;
+const KOREAN_LONE_PARTICLE = /^[가의와과도로만랑나]$/;
+
+/** The searchable terms of prose or code, in order and with repeats. */
+export function termsOf(text: string): string[] {
+  const terms: string[] = [];
+  for (const [run, korean, unspaced] of text.normalize("NFKC").matchAll(RUN)) {
+    if (korean) addKorean(terms, korean);
+    else if (unspaced) addBigrams(terms, unspaced);
+    else addIdentifier(terms, run);
+  }
+  return terms;
+}
+
+/** Keeps the whole beside its parts, so that `GitHub` meets both `github` and `git_hub`. */
+function addIdentifier(terms: string[], identifier: string): void {
+  const parts = identifier.split(CASE_CHANGE);
+  for (const part of parts.length > 1 ? [...parts, identifier] : parts) {
+    const word = part.toLowerCase();
+    if (word.length > 1 && word.length <= MAX_WORD_LENGTH && !STOP_WORDS.has(word)) terms.push(stemmer(word));
+  }
+}
+
+function addKorean(terms: string[], word: string): void {
+  const stem = word.replace(KOREAN_ENDING, "").replace(KOREAN_SHORT_ENDING, "");
+  if (stem !== "" && !KOREAN_LONE_PARTICLE.test(stem) && !STOP_WORDS.has(stem)) addBigrams(terms, stem);
+}
+
+/** Overlapping pairs find a word inside a compound or an unspaced sentence, with no dictionary. */
+function addBigrams(terms: string[], run: string): void {
+  const characters = [...run];
+  if (characters.length === 1) terms.push(run);
+  for (let end = 2; end <= characters.length; end++) terms.push(characters.slice(end - 2, end).join(""));
+}
