@@ -3,7 +3,7 @@ import { createServer, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { ModelRequest } from "./requests.ts";
+import { type ModelRequest, transcript } from "./requests.ts";
 
 export interface ToolCall {
   tool: string;
@@ -33,7 +33,7 @@ const OUT_OF_SCRIPT_REPLY = "The script has no more replies.";
 export class ScriptedModel {
   /** The agent's turns, in order. An unexpected extra turn shows up here. */
   readonly requests: ModelRequest[] = [];
-  /** Requests without tools (compaction, titles). They get a fixed answer and leave the script alone. */
+  /** Requests for summaries and titles. They get a fixed answer and leave the script alone. */
   readonly sideRequests: ModelRequest[] = [];
   readonly #replies: Reply[] = [];
   readonly #server = createServer((request, response) => {
@@ -63,7 +63,7 @@ export class ScriptedModel {
   }
 
   async #answer(request: ModelRequest, response: ServerResponse): Promise<void> {
-    if (!request.tools?.length) {
+    if (isSideRequest(request)) {
       this.sideRequests.push(request);
       return stream(response, { text: SIDE_REPLY }, "side");
     }
@@ -74,6 +74,11 @@ export class ScriptedModel {
     if (reply.delayMs) await sleep(reply.delayMs, undefined, { ref: false });
     stream(response, reply, `call_${turn}`);
   }
+}
+
+/** pi sends no tools with these. senpi's summary requests keep the tools and end with a marked instruction. */
+function isSideRequest(request: ModelRequest): boolean {
+  return !request.tools?.length || /\[INTERNAL [A-Z -]+ INSTRUCTION/.test(transcript(request).at(-1) ?? "");
 }
 
 function longForm(reply: Reply): FullReply {
