@@ -1,35 +1,26 @@
-import { type Bm25Index, countTerms, indexDocuments, scoreDocuments } from "../lexical/bm25.ts";
-import { termsOf } from "../lexical/terms.ts";
-import type { Answer, Judge, Option, Question } from "./judge.ts";
+import { rankCatalogue } from "../lexical/catalogue.ts";
+import type { Answer, Judge, Judgment, Option, Question } from "./judge.ts";
 
-const indexes = new WeakMap<readonly Option[], Bm25Index>();
-
+/** Ranks a choice's options by their words, on this machine. It answers nothing else, and gives no probabilities. */
 export const localJudge: Judge = {
-  async ask(_state, questions) {
+  async ask(_state, questions): Promise<Judgment> {
     const answers = Object.entries(questions).map(([id, question]) => [id, answer(question)] as const);
     return { kind: "answered", answers: Object.fromEntries(answers) };
   },
 };
 
+/** At most `limit` options and at least one: the best matches first, then the rest in their own order. */
 export function shortlist(query: string, options: readonly Option[], limit: number): Option[] {
-  return rank(query, options)
-    .slice(0, Math.max(1, limit))
-    .map(({ option }) => option);
+  const { ranked } = rankCatalogue(query, options);
+  return ranked.slice(0, Math.max(1, limit)).map(({ entry }) => entry);
 }
 
 function answer(question: Question): Answer {
   if (question.type !== "choice") return { type: "unknown", reason: "The embedded judge only ranks options." };
-  const ranked = rank(question.query, question.options).map(({ option, score }) => ({ name: option.name, score }));
-  const lead = (ranked[0]?.score ?? 0) - (ranked[1]?.score ?? 0);
-  return { type: "ranking", pick: lead > 4 ? ranked[0]?.name : undefined, ranked };
-}
-
-function rank(query: string, options: readonly Option[]): { option: Option; score: number }[] {
-  const index =
-    indexes.get(options) ?? indexDocuments(options.map((o) => termsOf(`${o.name} ${o.name} ${o.description}`)));
-  indexes.set(options, index);
-  const scores = scoreDocuments(index, countTerms(termsOf(query.slice(0, 4000))));
-  return options
-    .map((option, position) => ({ option, score: scores[position] ?? 0 }))
-    .sort((a, b) => b.score - a.score);
+  const { ranked, winner } = rankCatalogue(question.query, question.options);
+  return {
+    type: "ranking",
+    pick: winner?.name,
+    ranked: ranked.map(({ entry, score }) => ({ name: entry.name, score })),
+  };
 }

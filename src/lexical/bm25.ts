@@ -12,20 +12,23 @@ export function indexDocuments(documents: readonly (readonly string[])[]): Bm25I
   const meanLength = documents.reduce((sum, terms) => sum + terms.length, 0) / documents.length;
   const postings = new Map<string, Map<number, number>>();
   documents.forEach((terms, position) => {
-    const damping = K1 * (1 - B + (B * terms.length) / meanLength);
     for (const [term, count] of countTerms(terms)) {
       const weights = postings.get(term) ?? new Map<number, number>();
-      postings.set(term, weights.set(position, (count * (K1 + 1)) / (count + damping)));
+      postings.set(term, weights.set(position, saturate(count, terms.length / meanLength)));
     }
   });
   return { size: documents.length, postings };
 }
 
-/** One score for each document, in their order. `query` maps each term to how much it matters. */
-export function scoreDocuments({ size, postings }: Bm25Index, query: ReadonlyMap<string, number>): number[] {
-  const scores = new Array<number>(size).fill(0);
+/**
+ * One score for each document, in their order. `query` maps each term to how much it matters.
+ * Rarity is judged as if there were at least `minSize` documents, since among two or three no word is rare.
+ */
+export function scoreDocuments(index: Bm25Index, query: ReadonlyMap<string, number>, minSize = 0): number[] {
+  const scores = new Array<number>(index.size).fill(0);
+  const size = Math.max(index.size, minSize);
   for (const [term, importance] of query) {
-    const weights = postings.get(term);
+    const weights = index.postings.get(term);
     if (!weights) continue;
     const rarity = Math.log(1 + (size - weights.size + 0.5) / (weights.size + 0.5));
     weights.forEach((weight, position) => {
@@ -39,4 +42,9 @@ export function countTerms(terms: readonly string[]): Map<string, number> {
   const counts = new Map<string, number>();
   for (const term of terms) counts.set(term, (counts.get(term) ?? 0) + 1);
   return counts;
+}
+
+/** What `count` repeats of a term are worth: 1 for one, and never more than 2.2. */
+export function saturate(count: number, relativeLength = 1): number {
+  return (count * (K1 + 1)) / (count + K1 * (1 - B + B * relativeLength));
 }

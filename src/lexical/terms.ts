@@ -5,9 +5,9 @@ import { STOP_WORDS } from "./stop-words.ts";
 const MAX_WORD_LENGTH = 40;
 
 /** A change of script ends a run, so `PDF를` holds `PDF`. Hiragana is left out: it spells Japanese grammar. */
-const RUN =
-  /([가-힣]+)|(\p{sc=Han}+|[ァ-ヺー]+)|[^\P{L}가-힣\p{sc=Han}ぁ-ヿ][^\0-/:-@[-`{-\x7f가-힣\p{sc=Han}ぁ-ヿ\p{P}\p{S}\p{Z}\p{C}]*/gu;
-const CASE_CHANGE = /(?<=[\p{Ll}\d])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}(?!s\b)\p{Ll})/u;
+const RUN = /([가-힣]+)|(\p{sc=Han}+|[ァ-ヺー]+)|(?:(?![가-힣\p{sc=Han}ぁ-ヿ])[\p{L}\p{M}\p{N}]){1,256}/gu;
+/** Splits `parseURL` and `HTTPServer`, but not the plural in `URLs`. */
+const CASE_CHANGE = /(?<=[\p{Ll}\d])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}(?!s(?!\p{Ll}))\p{Ll})/u;
 
 /** Particles, and the forms of 하다, 되다 and 주다 that turn a noun into a verb or a request. */
 const KOREAN_ENDING =
