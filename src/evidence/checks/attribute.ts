@@ -1,0 +1,41 @@
+import type { SimpleCommand } from "../shell/command.ts";
+import type { Recognised } from "./recognise.ts";
+import type { Summary } from "./summaries.ts";
+
+export interface Run extends Recognised {
+  readonly command: SimpleCommand;
+}
+
+/** What the output says about one run. */
+export interface Report {
+  readonly summaries: readonly Summary[];
+  /** Other runs of the line could have printed these just as well. */
+  readonly shared: boolean;
+}
+
+/** Finds a run's own summaries among those of the whole line, by kind and then by order. */
+export function reportFor(run: Run, runs: readonly Run[], all: readonly Summary[]): Report {
+  const fits = (summary: Summary, { kind }: Run): boolean => summary.format.kinds.includes(kind);
+  const own = all.filter((summary) => fits(summary, run));
+  const peers = runs.filter((other) => other === run || own.some((summary) => fits(summary, other)));
+  if (runs.length === 1) {
+    // `npm test` may go on to lint, and `make` reports last: a failure of any kind after the run's summary is its own.
+    const end = own.at(-1)?.at ?? -1;
+    const later = all.filter((summary) => summary.at > end && summary.status === "failed");
+    return { summaries: run.kind === "behavior" ? [] : [...own, ...later], shared: false };
+  }
+  if (peers.length === 1) return { summaries: own, shared: false };
+
+  // In `a && b` the summaries come in order and stop at the first failure.
+  const chained = peers.every(({ command }) => command.mask === undefined) && own.at(-1)?.status === "failed";
+  const onePerRun = own.length === peers.length || (chained && own.length < peers.length);
+  const at = peers.indexOf(run);
+  if (onePerRun && own.every(({ format }) => !isRepeated(format.tool)))
+    return { summaries: own.slice(at, at + 1), shared: false };
+  return { summaries: own, shared: true };
+}
+
+/** These print a summary for each package, so counting them does not tell runs apart. */
+function isRepeated(tool: string): boolean {
+  return /^(go|cargo|dotnet|xctest|tsc)$/.test(tool);
+}

@@ -1,0 +1,68 @@
+import { dirname, resolve } from "node:path";
+import { names, operands, optionValues, type SimpleCommand } from "../shell/command.ts";
+import type { Check } from "./check.ts";
+
+/** More than anyone types; a generated list is cut. */
+const MAX_NAMED = 50;
+
+interface Selectors {
+  readonly directory?: string;
+  /** Options that name the project's file, or its folder. */
+  readonly project?: string;
+  readonly packages?: string;
+}
+
+const SELECTORS: readonly (readonly [RegExp, Selectors])[] = [
+  [/^(g?make|ninja|go)$/, { directory: "-C --directory" }],
+  [/^cargo$/, { directory: "-C", project: "--manifest-path", packages: "-p --package" }],
+  [/^mvnw?$/, { project: "-f --file", packages: "-pl --projects" }],
+  [/^gradlew?$/, { directory: "-p --project-dir" }],
+  [/^(tsc|tsgo|vue-tsc|pyright)$/, { project: "-p --project" }],
+  [/^(vitest|jest)$/, { directory: "--root --rootDir --dir" }],
+  [/^(turbo|lerna|nx)$/, { directory: "--cwd", packages: "--filter -F --scope --projects -p" }],
+  [/^swift$/, { directory: "--package-path" }],
+  [/^(composer|deno)$/, { directory: "--working-dir -d --cwd" }],
+];
+/** Options whose value can look like a path and is not what is checked. */
+const NOT_TARGETS = names(
+  "-c -k -t -o -r -m -run --config --ignore --deselect --cov --junitxml --settings --reporter --require --import --outDir --exclude --grep --tests --filter --cwd",
+);
+const SOURCE_FILE = /\.(py|[cm]?[jt]sx?|rb|go|rs|php|exs?|java|kt|cs|csproj|sln|swift|dart|c|cc|cpp|bats|t|vue)$/;
+const SOURCE_FOLDER = /^(tests?|specs?|src|lib|app|__tests__)$/;
+
+/** The part of the project that a check covers, as far as its words show. */
+export function reachOf(command: SimpleCommand): Pick<Check, "directory" | "packages" | "targets"> {
+  const selectors = SELECTORS.find(([programs]) => programs.test(command.program))?.[1] ?? {};
+  const values = (options: string | undefined): string[] =>
+    options === undefined ? [] : optionValues(command.args, names(options));
+  const projects = values(selectors.project).map((path) => (/\.(toml|xml|json)$/.test(path) ? dirname(path) : path));
+  const folders = [...values(selectors.directory), ...projects].filter((path) => !command.dynamic.includes(path));
+  const directory = resolve(command.directory, ...folders);
+
+  const words = operands(command.args, [...NOT_TARGETS, ...Object.values(selectors).flatMap(names)]);
+  const modules = command.program.startsWith("gradle")
+    ? words.map((task) => task.slice(0, task.lastIndexOf(":") + 1))
+    : [];
+  const selected = [
+    ...values(selectors.packages).flatMap((list) => list.split(",")),
+    ...modules.map((path) => path.slice(0, -1)),
+  ];
+  const packages = [...new Set([...command.packages, ...selected])].filter((name) => name !== "");
+
+  const paths = words
+    .slice(0, MAX_NAMED)
+    .filter((word) => !/[=$\s]|:\/\/|(^|\/)(run_?tests|manage|setup)\.py$|bin\/\w+$/.test(word))
+    .map((word) => word.replace(/(::.*|:\d+|\.\.\.)$/, "").replace(/[^/]{0,255}[*?{[].*/, ""))
+    .filter((word) => word.includes("/") || SOURCE_FILE.test(word) || isFolderWord(word, command));
+  const base = selectors.directory?.includes("-C") && command.program !== "cargo" ? directory : command.directory;
+  const targets = [...new Set(paths.map((path) => resolve(base, path)))];
+  return { directory, packages: packages.slice(0, MAX_NAMED), targets };
+}
+
+/** In `pytest tests` the word is a folder; in `cargo test` and `rake spec` it is a subcommand. */
+function isFolderWord(word: string, { program }: SimpleCommand): boolean {
+  return (
+    SOURCE_FOLDER.test(word) &&
+    /^(pytest|jest|vitest|mocha|rspec|phpunit|eslint|mypy|ruff|flake8|pylint)$/.test(program)
+  );
+}

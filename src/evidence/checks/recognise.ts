@@ -1,0 +1,117 @@
+import { names, operands, type SimpleCommand } from "../shell/command.ts";
+import type { CheckKind, CheckPattern } from "./check.ts";
+import { matchesPattern } from "./pattern.ts";
+import { RUNNERS, type Runner } from "./runners.ts";
+
+/** Tools whose operands are tasks that the project names itself. */
+const TASK_RUNNERS = names(
+  "make gmake ninja just task rake gradle gradlew turbo nx lerna composer mise grunt gulp ant",
+);
+const TASK_VALUED = names("-C -f -p -x -F -j --directory --file --filter --project-dir --exclude-task --tests --scope");
+const TASK_KINDS: readonly (readonly [CheckKind, RegExp])[] = [
+  ["typecheck", /^(type ?check|check types?|test types?|types|tsc|mypy|pyright)\b/],
+  ["lint", /^(lint|eslint|clippy|vet|rubocop|detekt)\b|\b(format|fmt|prettier|spotless|ktlint) check$|\blint$/],
+  ["build", /^(build|compile|assemble|all$)/],
+  ["test", /^(run )?(unit ?|integration |e2e |connected |jvm )?(tests?|specs?)\b|^(e2e|coverage)$/],
+  ["build", /^(check|verify|validate|ci)\b/],
+];
+/** `test:setup` and `build:clean` check nothing. */
+const CHORE = /\b(setup|clean|install|deps|prepare|seed|init|list|gen|generate|report|open|data|fixtures|server?)\b/;
+const ONLY_DESCRIBES =
+  /^(--(help|version|collect-only|collectonly|list|list-tests|dry-run|dryrun|dry|just-print)(=|$)|-h$|-version$)/;
+const SKIPS_TESTS = /^(-DskipTests(=true)?|-Dmaven\.test\.skip(=true)?|--no-run)$/;
+const INTERPRETERS = names("python node tsx ts-node ruby php perl bash sh zsh");
+
+export interface Recognised {
+  readonly kind: CheckKind;
+  /** A script of the project's own, which is a test only if a runner's summary is in the output. */
+  readonly needsSummary?: true;
+}
+
+/** What kind of check a command is, if any. The user's patterns come first. */
+export function recognise(command: SimpleCommand, patterns: readonly CheckPattern[]): Recognised | undefined {
+  if (command.args.some((arg) => ONLY_DESCRIBES.test(arg))) return undefined;
+  const forms = scriptOf(command) === undefined ? command.forms : [...command.forms, command.args];
+  const configured = patterns.find(({ pattern }) => forms.some((words) => matchesPattern(words, pattern)));
+  if (configured !== undefined) return { kind: configured.kind };
+
+  const kind = builtInKind(command);
+  if (kind === "test" && command.args.some((arg) => SKIPS_TESTS.test(arg))) return { kind: "build" };
+  if (kind !== undefined) return { kind };
+  const isScript = INTERPRETERS.includes(command.program) || /\.(py|rb|[cm]?[jt]s|sh)$/.test(command.program);
+  const isNestedShell =
+    command.program.endsWith("sh") && scriptOf(command) === undefined && !command.program.includes(".");
+  return isScript && !isNestedShell ? { kind: "test", needsSummary: true } : undefined;
+}
+
+function builtInKind(command: SimpleCommand): CheckKind | undefined {
+  const { program, args, manager } = command;
+  if (program === "curl") return args.some(isFailOption) ? "behavior" : undefined;
+  if (TASK_RUNNERS.includes(program) || (program === "deno" && args[0] === "task"))
+    return taskRunnerKind(program, args);
+  const script = scriptOf(command);
+  const name = script?.slice(script.lastIndexOf("/") + 1) ?? program;
+  const rest = script === undefined ? args : args.slice(args.indexOf(script) + 1);
+  const rows = RUNNERS.filter((runner) => ` ${runner.programs} `.includes(` ${name.toLowerCase()} `));
+  if (rows.length > 0) return rows.map((row) => runnerKind(row, rest)).find((kind) => kind !== undefined);
+  if (manager !== undefined) return /\.\w+$/.test(program) ? undefined : taskKind(program);
+  // A project's own entry point, such as `bin/test` or `./run_tests.sh`. A bare `test` is the shell's.
+  const path = script ?? command.forms.at(-1)?.[0] ?? "";
+  const isOwn = (script !== undefined || path.includes("/")) && !/^(\/usr)?\/bin\//.test(path);
+  const entry = /^(run[-_]?tests?(\.\w+)?|(tests?|doctest|lint|typecheck|build)(\.sh)?)$/.test(name);
+  return isOwn && entry ? taskKind(name.replace(/^(run[-_]?|doc)/, "")) : undefined;
+}
+
+/** The file that an interpreter is told to run. */
+function scriptOf({ program, args }: SimpleCommand): string | undefined {
+  if (!INTERPRETERS.includes(program) || args.some((arg) => /^(--test|--check|-[a-z]{0,4}c)$/.test(arg)))
+    return undefined;
+  return operands(args, names("-e -W -X -I -r --import --require"))[0];
+}
+
+function runnerKind({ kind, verbs = {}, unless, needs }: Runner, args: readonly string[]): CheckKind | undefined {
+  const has = (list: string | undefined, words: readonly string[]): boolean =>
+    list !== undefined && names(list).some((name) => words.includes(name));
+  if (has(unless, args) || (needs !== undefined && !has(needs, args))) return undefined;
+  const words = operands(args, names("-C -p -pl -f --manifest-path --package --bin")).filter((word) => word[0] !== "+");
+  // In `cargo run test` and `go help build` the word belongs to another subcommand.
+  if (
+    /^(run|help|add|install|new|get|doc|mod|tool|init)$/.test(words[0] ?? "") &&
+    !has(Object.values(verbs).join(" "), words.slice(0, 1))
+  )
+    return kind;
+  const kinds: readonly CheckKind[] = ["test", "lint", "typecheck", "build"];
+  return kinds.find((candidate) => has(verbs[candidate], words)) ?? kind;
+}
+
+function taskRunnerKind(program: string, args: readonly string[]): CheckKind | undefined {
+  if (args.includes("-n") || args.includes("-T")) return undefined;
+  const tasks = operands(args, TASK_VALUED).filter((word) => !word.includes("="));
+  if (tasks.length === 0) return /^(g?make|ninja)$/.test(program) ? "build" : undefined;
+  if (/^(help|install|require|add|generate|g)$/.test(tasks[0] ?? "")) return undefined;
+  const kinds = tasks.map((task) => {
+    const name = /^(gradlew?|nx)$/.test(program) ? task.slice(task.lastIndexOf(":") + 1) : task;
+    // By the conventions of GNU make and Gradle, `check` runs the tests.
+    return name === "check" && /^(g?make|gradlew?)$/.test(program) ? "test" : taskKind(name);
+  });
+  return kinds.includes("test") ? "test" : kinds.find((kind) => kind !== undefined);
+}
+
+function taskKind(name: string): CheckKind | undefined {
+  const words = name
+    .replace(/([a-z])([A-Z])/g, "$1 $2")
+    .replace(/[-_:.]/g, " ")
+    .toLowerCase();
+  return CHORE.test(words) ? undefined : TASK_KINDS.find(([, pattern]) => pattern.test(words))?.[0];
+}
+
+function isFailOption(arg: string): boolean {
+  return /^(--fail(-with-body)?|-[sSLkviI]{0,6}f[a-zA-Z]{0,6})$/.test(arg);
+}
+
+/** A watch mode never ends by itself, so its exit code says nothing about the code. */
+export function watches({ program, args, manager }: SimpleCommand): boolean {
+  if (manager !== undefined && /[:-](watch|ui|dev)$/.test(program)) return true;
+  if (program === "vitest" && /^(watch|dev)$/.test(args[0] ?? "")) return true;
+  return args.some((arg) => /^--(watch|watchAll|continuous)(=true)?$/.test(arg) || (arg === "-w" && program === "tsc"));
+}

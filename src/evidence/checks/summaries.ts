@@ -1,0 +1,110 @@
+import { stripVTControlCharacters } from "node:util";
+import { FORMATS, type Format } from "./formats.ts";
+
+/** Runners sum up at the end. The head is kept for the first of several commands. */
+const HEAD_CHARS = 16_000;
+const TAIL_CHARS = 48_000;
+/** Longer than any closing line, and it bounds the work of every pattern. */
+const MAX_LINE_CHARS = 300;
+/** Lines of one tool this close together are one report, as with Mocha's "passing" and "failing". */
+const REPORT_LINES = 4;
+const MAX_TEST_NAMES = 5;
+const MAX_NAME_CHARS = 120;
+/** What pnpm, Turborepo and Docker Compose put before each line of a child's output. */
+const TASK_PREFIX = /^(?:[\w@/.-]+[: ](?:test|build|lint|typecheck)[\w:-]*: |[\w-]+-\d+ +\| )/;
+
+export interface Summary {
+  readonly format: Format;
+  readonly status: "passed" | "failed" | "empty";
+  readonly failedCount?: number;
+  readonly line: string;
+  readonly at: number;
+}
+
+/** The output's lines without colours or padding. Of a huge output, only the head and the tail. */
+export function outputLines(text: string): string[] {
+  const huge = text.length > HEAD_CHARS + TAIL_CHARS;
+  const parts = huge ? [text.slice(0, HEAD_CHARS), text.slice(-TAIL_CHARS)] : [text];
+  return stripVTControlCharacters(parts.join("\n…"))
+    .split(/\r\n|[\r\n]/)
+    .map((line) => line.trim().slice(0, MAX_LINE_CHARS).replace(TASK_PREFIX, "").trimStart());
+}
+
+let anyFormat: RegExp | undefined;
+
+/** One cheap test for most lines. Back-references would be renumbered by the join, so they are loosened. */
+function mayBeSummary(line: string): boolean {
+  anyFormat ??= new RegExp(
+    FORMATS.flatMap(({ failed, passed, empty }) => [failed, passed, empty])
+      .flatMap((pattern) => pattern?.source.replaceAll("\\1", "\\d+") ?? [])
+      .join("|"),
+    "i",
+  );
+  return anyFormat.test(line);
+}
+
+/** Every result that a known tool reports in the output, in order. */
+export function findSummaries(lines: readonly string[]): Summary[] {
+  const summaries: Summary[] = [];
+  for (const at of lines.keys()) {
+    for (const summary of summariesAt(lines, at)) {
+      const last = summaries.at(-1);
+      const sameReport =
+        last?.format.tool === summary.format.tool && last.format !== summary.format && at - last.at <= REPORT_LINES;
+      if (!sameReport) summaries.push(summary);
+      else if (last.status === "passed" || summary.status === "failed")
+        summaries[summaries.length - 1] = merge(last, summary);
+    }
+  }
+  return summaries;
+}
+
+function merge(first: Summary, second: Summary): Summary {
+  return second.status === "failed" ? { ...second, failedCount: second.failedCount ?? first.failedCount } : first;
+}
+
+function summariesAt(lines: readonly string[], at: number): Summary[] {
+  const line = lines[at] ?? "";
+  if (/^OK( \([a-zA-Z]+[ =].*\))?$/.test(line)) return unittestSuccess(lines, at);
+  if (!mayBeSummary(line)) return [];
+  return FORMATS.flatMap((format): Summary[] => {
+    const failure = format.failed?.exec(line);
+    if (failure) return [{ format, status: "failed", failedCount: countFailures(failure), line, at }];
+    if (format.passed?.test(line)) return [{ format, status: "passed", line, at }];
+    return format.empty?.test(line) ? [{ format, status: "empty", line, at }] : [];
+  });
+}
+
+/** unittest's bare "OK" means something only after its "Ran N tests" line. */
+function unittestSuccess(lines: readonly string[], at: number): Summary[] {
+  const line = lines[at] ?? "";
+  const ran = /^Ran ([1-9]\d*) tests? in /m.exec(lines.slice(Math.max(0, at - REPORT_LINES), at).join("\n"))?.[1];
+  const format = FORMATS.find(({ tool }) => tool === "unittest");
+  if (ran === undefined || format === undefined) return [];
+  return [{ format, status: /skipped=(\d+)/.exec(line)?.[1] === ran ? "empty" : "passed", line, at }];
+}
+
+function countFailures(match: RegExpExecArray): number | undefined {
+  const named = Array.from(match.input.matchAll(/(?<!expected )(?:failures|errors)=(\d+)/g), ([, count]) => count);
+  const counts = [...match.slice(1), ...named].filter((count) => count !== undefined);
+  return counts.length === 0 ? undefined : counts.reduce((sum, count) => sum + Number(count), 0);
+}
+
+const FAILING_TEST =
+  /^(?:FAILED|ERROR) (\S+::\S+)|^(?:FAIL|ERROR): (\w+ \(\S+\))|^--- FAIL: (\S+)|^test (\S+) \.\.\. FAILED|^(?:[✕×✗✖●]|\(fail\)|not ok \d+(?: -)?) (?!\d+ problem|failing tests|Console)(.+)|^FAIL +(\S+ > .+)|^rspec \S+ # (.+)/;
+const PASSING_TEST =
+  /^(\S+::\S+) PASSED|^(\w+ \(\S+\)) \.\.\. ok|^--- PASS: (\S+)|^test (\S+) \.\.\. ok|^(?:[✓✔√]|\(pass\)|ok \d+(?: -)?) (.+)/;
+
+/** A few of the tests that the output names, failing ones first. */
+export function findTestNames(lines: readonly string[]): string[] {
+  const found = [FAILING_TEST, PASSING_TEST].flatMap((pattern) =>
+    lines.flatMap((line) => pattern.exec(line)?.slice(1).find(Boolean) ?? []),
+  );
+  const withoutTimes = found.map((name) =>
+    name
+      .replace(/ [([]?[\d.]+ ?m?s[)\]]?$/, "")
+      .slice(0, MAX_NAME_CHARS)
+      .toWellFormed(),
+  );
+  return [...new Set(withoutTimes)].slice(0, MAX_TEST_NAMES);
+}
