@@ -1,0 +1,134 @@
+import type { WireBody } from "./dialects.ts";
+import { classify, describeFault, type Failure } from "./faults.ts";
+import type { Fault, FaultKind } from "./judge.ts";
+import type { Post } from "./post.ts";
+import { parseReply, type Reply, type Usage } from "./reply.ts";
+import type { Provider, RemoteTarget } from "./target.ts";
+import { post as postToTypeSafe } from "./typesafe.ts";
+
+/** A reply to a thousand questions is under 100 kB. */
+const MAX_REPLY_BYTES = 2_000_000;
+/** Long past the agent's wait, so that a late answer can still be used. */
+const MIN_HARD_LIMIT_MS = 15_000;
+const PING_LIMIT_MS = 2_500;
+/** TypeSafe's firewall blocks some stock agents. */
+const IDENTITY = { "user-agent": "omo-jev-plugin" };
+
+/** One HTTP request, as the ledger records it. */
+export interface Exchange {
+  readonly provider: Provider;
+  readonly model: string;
+  readonly endpoint: string;
+  /** The exact text that was sent. */
+  readonly body: string;
+  readonly latencyMs: number;
+  readonly fault?: Fault;
+  readonly usage?: Usage | undefined;
+  readonly replyModel?: string | undefined;
+}
+
+type Result = { readonly kind: "replied"; readonly reply: Reply } | Failure;
+
+interface Received {
+  readonly status: number;
+  readonly json: unknown;
+  readonly retryAfterMs: number | undefined;
+}
+
+async function loadClient(provider: Provider): Promise<Post> {
+  return provider === "respan-ai" ? (await import("./openrouter.ts")).post : postToTypeSafe;
+}
+
+/** Makes one request, and never rejects. */
+export async function exchange(
+  target: RemoteTarget,
+  body: WireBody,
+  signal: AbortSignal,
+  record: (exchange: Exchange) => void,
+): Promise<Result> {
+  const { provider, model, endpoint, key } = target;
+  const failed = (kind: FaultKind, received?: Received): Result => ({
+    kind: "failed",
+    fault: describeFault(kind, target, received?.status),
+    retryAfterMs: received?.retryAfterMs,
+  });
+  if (key && /[^ -~]/.test(key)) return failed("key");
+
+  const timeoutMs = Math.max(MIN_HARD_LIMIT_MS, 2 * target.timeoutMs);
+  const seen: { sent?: string; startedAt: number; received?: Received; timedOut?: boolean } = { startedAt: 0 };
+  // Both clients read replies without a bound, follow redirects, and put the key or the reply in their errors.
+  // So they get this fetch, and what it saw decides the result.
+  const guardedFetch: Parameters<Post>[0]["fetch"] = async (url, init) => {
+    seen.sent = String(init?.body);
+    seen.startedAt = performance.now();
+    try {
+      seen.received = await receive(url, seen.sent, key, init?.signal ?? signal);
+    } finally {
+      seen.timedOut = init?.signal?.aborted ?? false;
+    }
+    return new Response(null, { status: 204 });
+  };
+  await loadClient(provider)
+    .then((post) => post({ endpoint, body, fetch: guardedFetch, signal, timeoutMs }))
+    .catch(() => undefined);
+
+  const { sent, received } = seen;
+  const reply = received && received.status < 300 ? parseReply(received.json) : undefined;
+  let result: Result;
+  if (reply && Object.keys(body.questions).some((id) => id in reply.answers)) result = { kind: "replied", reply };
+  else if (received) result = failed(classify(received.status, received.json), received);
+  else if (signal.aborted) result = failed("cancelled");
+  else result = failed(seen.timedOut ? "timeout" : "unreachable");
+
+  if (sent !== undefined) {
+    const latencyMs = Math.round(performance.now() - seen.startedAt);
+    const facts = { provider, model, endpoint, body: sent, latencyMs, usage: reply?.usage, replyModel: reply?.model };
+    record(result.kind === "failed" ? { ...facts, fault: result.fault } : facts);
+  }
+  return result;
+}
+
+/** Opens or refreshes the connection. It carries no key and no text, and never rejects. */
+export async function ping(target: RemoteTarget, stop: AbortController): Promise<void> {
+  const timer = setTimeout(() => stop.abort(), PING_LIMIT_MS).unref();
+  const request = { method: "HEAD", headers: IDENTITY, redirect: "manual", signal: stop.signal } as const;
+  await Promise.allSettled([loadClient(target.provider), fetch(target.endpoint, request)]);
+  clearTimeout(timer);
+}
+
+async function receive(
+  url: string | URL | Request,
+  body: string,
+  key: string | undefined,
+  signal: AbortSignal,
+): Promise<Received> {
+  const headers = {
+    ...IDENTITY,
+    accept: "application/json",
+    "content-type": "application/json",
+    ...(key && { authorization: `Bearer ${key}` }),
+  };
+  const response = await fetch(url, { method: "POST", headers, body, redirect: "manual", signal });
+  return { status: response.status, json: await readJson(response), retryAfterMs: retryAfterMs(response.headers) };
+}
+
+async function readJson(response: Response): Promise<unknown> {
+  const chunks: Uint8Array[] = [];
+  let bytes = 0;
+  for await (const chunk of response.body ?? []) {
+    bytes += chunk.length;
+    if (bytes > MAX_REPLY_BYTES) return undefined;
+    chunks.push(chunk);
+  }
+  try {
+    return JSON.parse(new TextDecoder().decode(Buffer.concat(chunks)));
+  } catch {
+    return undefined;
+  }
+}
+
+function retryAfterMs(headers: Headers): number | undefined {
+  const value = headers.get("retry-after") ?? "";
+  const ms = Number(headers.get("retry-after-ms")) || Number(value) * 1000 || Date.parse(value) - Date.now();
+  return ms > 0 ? ms : undefined;
+}

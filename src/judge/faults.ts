@@ -1,0 +1,54 @@
+import type { Fault, FaultKind } from "./judge.ts";
+import { type RemoteTarget, VENDORS } from "./target.ts";
+
+const SPENT_CREDIT = /credit|billing|insufficient[_ ](?:funds|quota|balance)|key limit exceeded|spend(?:ing)? limit/i;
+const TOO_LONG = /max_tokens_exceeded|context[_ ](?:length|size|window)|too many tokens/i;
+
+export interface Failure {
+  readonly kind: "failed";
+  readonly fault: Fault;
+  readonly retryAfterMs?: number | undefined;
+}
+
+/** What a reply that holds no answers means. `json` is undefined when the body is not JSON. */
+export function classify(status: number, json: unknown): FaultKind {
+  const text = JSON.stringify(json) ?? "";
+  if (status < 300) return "garbled";
+  if (status === 402 || ((status === 403 || status === 429) && SPENT_CREDIT.test(text))) return "credit";
+  if (status === 403 && json === undefined) return "firewall";
+  // OpenRouter's moderation also answers 403, about one body.
+  if (status === 403 && /flagged|moderation/i.test(text)) return "firewall";
+  if (status === 401 || status === 403) return "key";
+  if (status === 413 || (status === 400 && TOO_LONG.test(text))) return "too-large";
+  if (status === 400 || status === 415 || status === 422) return "rejected";
+  if (status === 429) return "rate-limit";
+  if (status === 408 || status === 504 || status === 524) return "timeout";
+  // Redirects, 404 and llama.cpp's 501: whatever is there is not a judge.
+  return status < 500 || status === 501 ? "unreachable" : "overloaded";
+}
+
+/** Words a fault from our own text alone: a provider's may echo the request or the key. */
+export function describeFault(kind: FaultKind, target: RemoteTarget, status?: number): Fault {
+  const judge = `The judge at ${target.endpoint}`;
+  const code = status === undefined ? "" : ` (HTTP ${status})`;
+  const wait = target.provider === "respan-ai" ? "spanTimeoutMs" : "timeoutMs";
+  const keyPlace = target.keySource === VENDORS[target.provider].keyVariable ? target.keySource : "its apiKey setting";
+  const messages: Record<FaultKind, string> = {
+    cancelled: "The question was cancelled.",
+    timeout: `${judge} did not answer within ${target.timeoutMs} ms${code}. If it is only slow, raise ${wait}.`,
+    unreachable: `${judge} could not be reached${code}. Check the network, the endpoint and the model name.`,
+    key: target.key
+      ? `${judge} did not accept the key${code}. Check ${keyPlace}.`
+      : `${judge} wants a key${code}. Set its apiKey; the key's source is now ${target.keySource}.`,
+    credit: `${judge} has no credit left${code}. Add credit, or set provider.localFallback.`,
+    firewall: `${judge} is behind a firewall that blocked one request's text${code}. Nothing needs changing.`,
+    "rate-limit": `${judge} is limiting requests${code}. If this recurs, lower limits.maxCallsPerAgentRun.`,
+    overloaded: `${judge} is failing or overloaded${code}. It will be tried again shortly.`,
+    "too-large": `${judge} found a request too large${code}. Lower limits.stateChars.`,
+    rejected: `${judge} refused a request${code}. Check that it serves the model "${target.model}".`,
+    garbled: `${judge} sent a reply that holds no answers. Check the endpoint and any proxy.`,
+    redaction: "Redaction could not finish, so nothing was sent to the judge. Simplify redactPatterns.",
+    outage: `${judge} is not being asked during its outage. It will be tried again shortly.`,
+  };
+  return { kind, message: messages[kind] };
+}

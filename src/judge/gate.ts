@@ -1,0 +1,110 @@
+import { cut } from "../text/cut.ts";
+import type {
+  ChoiceQuestion,
+  NoulQuestion,
+  Option,
+  Question,
+  Questions,
+  ScoreQuestion,
+  State,
+  StateValue,
+} from "./judge.ts";
+import { SECRET_PLACEHOLDER } from "./redact.ts";
+import { isSecretName } from "./secret-assignments.ts";
+
+/** The label of the escape that every choice offers. */
+export const NONE = "__none__";
+
+/** A catalogue comes again with every prompt, so its cleared texts are kept, up to this many characters. */
+const CACHE_CHARS = 2_000_000;
+
+/** `name` and `description` stay on this machine, for shortlisting. `label` and `text` may be sent. */
+export interface ClearedOption extends Option {
+  readonly label: string;
+  readonly text: string;
+  /** False when several options share the label. One still goes, so that its votes don't pass to a worse option. */
+  readonly pickable: boolean;
+}
+
+export interface ClearedChoice extends ChoiceQuestion {
+  readonly options: readonly ClearedOption[];
+}
+
+export type ClearedQuestion = NoulQuestion | ScoreQuestion | ClearedChoice;
+
+/** The only thing that a request can be built from. */
+export interface Cleared {
+  readonly state: State;
+  readonly questions: ReadonlyMap<string, ClearedQuestion>;
+}
+
+type Clear = (text: string) => string;
+
+/** The outbound gate: redact, then cut, then repair. It throws when redaction fails. */
+export function createGate(redact: Clear, maxChars: number): (state: State, questions: Questions) => Cleared {
+  // The SDK takes `<image:…>` for a reference to an attachment, and refuses to send it.
+  const clear: Clear = (text) =>
+    cut(redact(text), maxChars)
+      .toWellFormed()
+      .replace(/<image:(?=[0-9a-f]{32}>)/g, "<image ");
+  const clearRepeated = cached(clear);
+  return (state, questions) => ({
+    state: mapTexts(state, clear),
+    questions: new Map(Object.entries(questions).map(([id, asked]) => [id, clearQuestion(asked, clearRepeated)])),
+  });
+}
+
+/** Rewrites every field name and text in a state, and blanks the text under a name such as `password`. */
+export function mapTexts(state: State, rewrite: Clear, secret = false): State {
+  const mapValue = (value: StateValue, hidden: boolean): StateValue => {
+    if (typeof value === "string") return hidden ? SECRET_PLACEHOLDER : rewrite(value);
+    if (typeof value !== "object" || value === null) return value;
+    return isList(value) ? value.map((item) => mapValue(item, hidden)) : mapTexts(value, rewrite, hidden);
+  };
+  return Object.fromEntries(
+    Object.entries(state).map(([field, value]) => [rewrite(field), mapValue(value, secret || isSecretName(field))]),
+  );
+}
+
+function isList(value: StateValue): value is readonly StateValue[] {
+  return Array.isArray(value);
+}
+
+function clearQuestion(question: Question, clear: Clear): ClearedQuestion {
+  const instructions = clear(question.instructions);
+  switch (question.type) {
+    case "noul": {
+      const criteria = { true: clear(question.criteria.true), false: clear(question.criteria.false) };
+      return { type: "noul", instructions, criteria };
+    }
+    case "score":
+      return { type: "score", instructions, levels: question.levels.map(clear) };
+    case "choice": {
+      const byLabel = new Map<string, ClearedOption>();
+      for (const { name, description } of question.options) {
+        const label = clear(name);
+        byLabel.set(label, { name, description, label, text: clear(description), pickable: !byLabel.has(label) });
+      }
+      byLabel.delete(NONE);
+      const fitInstructions = clear(question.fitInstructions);
+      return { type: "choice", instructions, fitInstructions, query: question.query, options: [...byLabel.values()] };
+    }
+  }
+}
+
+function cached(clear: Clear): Clear {
+  const known = new Map<string, string>();
+  let chars = 0;
+  return (text) => {
+    const found = known.get(text);
+    if (found !== undefined) return found;
+    chars += text.length;
+    if (chars > CACHE_CHARS) {
+      known.clear();
+      chars = text.length;
+    }
+    const cleared = clear(text);
+    known.set(text, cleared);
+    return cleared;
+  };
+}

@@ -1,0 +1,183 @@
+import type { Config } from "../config/schema.ts";
+import { type Exchange, exchange, ping } from "./exchange.ts";
+import { describeFault, type Failure } from "./faults.ts";
+import { type Cleared, createGate } from "./gate.ts";
+import { type Health, trackHealth } from "./health.ts";
+import type { Answers, FaultKind, Judge, Judgment, Questions, State } from "./judge.ts";
+import { createRedactor } from "./redact.ts";
+import { buildRequest, JEV_LIMITS, type Limits, tightened } from "./request.ts";
+import { type Env, fallbackTarget, type RemoteTarget, sameOrigin, VENDORS } from "./target.ts";
+
+/** Node's fetch drops a connection after four idle seconds. */
+const WARM_INTERVAL_MS = 3_000;
+/** Smaller requests to try after a refusal. */
+const MAX_SHRINKS = 2;
+
+export interface RemoteJudge extends Judge {
+  /** How long the agent may wait. `ask` itself goes on for longer, so that a late answer can be used. */
+  readonly waitMs: number;
+  /** False while an outage is on and no probe is due. */
+  available(): boolean;
+  /** False from the start of an outage until an answer comes within `waitMs`. */
+  healthy(): boolean;
+  /** Reports that the agent's wait ran out. */
+  noteMissedWait(): void;
+  /** Keeps the connection open until the returned function is called. */
+  keepWarm(): () => void;
+  /** Cancels everything in flight, for good. */
+  close(): void;
+}
+
+export interface JudgeSetup {
+  readonly config: Config;
+  readonly env: Env;
+  readonly target: RemoteTarget;
+  /** Called once for each request that carried questions. */
+  readonly onExchange?: (exchange: Exchange) => void;
+  /** Called once for each outage or lasting fault. */
+  readonly onWarning?: (message: string) => void;
+}
+
+/** A server, and what has been learned about it. */
+interface Route {
+  readonly target: RemoteTarget;
+  readonly health: Health;
+  limits: Limits;
+}
+
+type Attempt = { readonly kind: "answered"; readonly answers: Answers; readonly sent: boolean } | Failure;
+
+/** Touches no network until `ask` or `keepWarm` is called. */
+export function connectJudge({ config, env, target, onExchange, onWarning }: JudgeSetup): RemoteJudge {
+  const gate = createGate(createRedactor(config, env), config.limits.stateChars);
+  const record = harmless(onExchange);
+  const warn = harmless(onWarning);
+  const routeTo = (to: RemoteTarget): Route => ({ target: to, health: trackHealth(warn), limits: JEV_LIMITS });
+  const spare = fallbackTarget(config);
+  const fallback = spare && routeTo(spare);
+  const inFlight = new Set<AbortController>();
+  const warmers = new Set<NodeJS.Timeout>();
+  let route = routeTo(target);
+  let closed = false;
+
+  const unavailable = (kind: FaultKind): Judgment => ({
+    kind: "unavailable",
+    fault: describeFault(kind, route.target),
+  });
+
+  async function judge(state: State, questions: Questions, signal: AbortSignal): Promise<Judgment> {
+    const asked = route;
+    if (!asked.health.available()) return unavailable("outage");
+    const startedAt = Date.now();
+    const settle = asked.health.begin();
+    let attempt: Attempt;
+    try {
+      attempt = await askWithinLimits(asked, gate(state, questions), signal, record);
+    } catch {
+      attempt = { kind: "failed", fault: describeFault("redaction", asked.target) };
+    }
+    if (attempt.kind === "answered") {
+      const late = Date.now() - startedAt >= asked.target.timeoutMs;
+      settle(attempt.sent ? { kind: "answered", late } : { kind: "failed", fault: describeFault("cancelled", target) });
+      return { kind: "answered", answers: attempt.answers };
+    }
+    if (attempt.fault.kind === "credit" && fallback && asked !== fallback) {
+      if (route !== fallback)
+        warn(`The judge has no credit left. ${fallback.target.endpoint} takes over for this session.`);
+      route = fallback;
+      return judge(state, questions, signal);
+    }
+    // A server that has been replaced has no outage worth a warning.
+    if (asked === route) settle(attempt);
+    return { kind: "unavailable", fault: attempt.fault };
+  }
+
+  function warm(): void {
+    if (closed || inFlight.size > 0 || !route.health.healthy()) return;
+    const stop = new AbortController();
+    inFlight.add(stop);
+    void ping(route.target, stop).then(() => inFlight.delete(stop));
+  }
+
+  return {
+    get waitMs() {
+      return route.target.timeoutMs;
+    },
+    available: () => !closed && route.health.available(),
+    healthy: () => route.health.healthy(),
+    noteMissedWait: () => route.health.missedWait(describeFault("timeout", route.target)),
+
+    async ask(state, questions, signal) {
+      if (closed || signal.aborted) return unavailable("cancelled");
+      const stop = new AbortController();
+      const abort = (): void => stop.abort();
+      // Loading a client cannot be aborted, so the answer is raced as well.
+      const cancelled = new Promise<Judgment>((resolve) => {
+        stop.signal.addEventListener("abort", () => resolve(unavailable("cancelled")));
+      });
+      signal.addEventListener("abort", abort);
+      inFlight.add(stop);
+      try {
+        return await Promise.race([cancelled, judge(state, questions, stop.signal)]);
+      } finally {
+        signal.removeEventListener("abort", abort);
+        inFlight.delete(stop);
+      }
+    },
+
+    keepWarm() {
+      const timer = setInterval(warm, WARM_INTERVAL_MS).unref();
+      warmers.add(timer);
+      return () => {
+        clearInterval(timer);
+        warmers.delete(timer);
+      };
+    },
+
+    close() {
+      closed = true;
+      for (const timer of warmers) clearInterval(timer);
+      for (const stop of inFlight) stop.abort();
+    },
+  };
+}
+
+/** Asks, and after a refusal asks again in smaller form. Limits are remembered only once they have worked. */
+async function askWithinLimits(
+  route: Route,
+  cleared: Cleared,
+  signal: AbortSignal,
+  record: (exchange: Exchange) => void,
+): Promise<Attempt> {
+  const { target } = route;
+  const limitsKnown = sameOrigin(target.endpoint, VENDORS.jev_compatible.endpoint);
+  let { limits } = route;
+  let refused: { readonly body: string; readonly failure: Failure } | undefined;
+  for (let shrinks = 0; ; shrinks++) {
+    const { body, read } = buildRequest(cleared, target, limits);
+    if (Object.keys(body.questions).length === 0)
+      return refused?.failure ?? { kind: "answered", answers: read({}), sent: false };
+    const text = JSON.stringify(body);
+    const result = text === refused?.body ? refused.failure : await exchange(target, body, signal, record);
+    if (result.kind === "replied") {
+      if (refused) route.limits = limits;
+      return { kind: "answered", answers: read(result.reply.answers), sent: true };
+    }
+    const { kind } = result.fault;
+    const smaller = limitsKnown && kind === "rejected" ? undefined : tightened(limits, body, kind);
+    if (!smaller || shrinks === MAX_SHRINKS) return result;
+    limits = smaller;
+    refused = { body: text, failure: result };
+  }
+}
+
+/** A listener that throws, say on a closed UI, must not cost an answer or make `ask` reject. */
+function harmless<Value>(listener: ((value: Value) => void) | undefined): (value: Value) => void {
+  return (value) => {
+    try {
+      listener?.(value);
+    } catch {
+      // There is nowhere left to report it.
+    }
+  };
+}

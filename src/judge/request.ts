@@ -1,0 +1,112 @@
+import { cut } from "../text/cut.ts";
+import { DIALECTS, type Encoded, type WireBody } from "./dialects.ts";
+import { type Cleared, type ClearedQuestion, mapTexts } from "./gate.ts";
+import type { Answer, Answers, FaultKind, State } from "./judge.ts";
+import { shortlist } from "./local.ts";
+import type { Reply } from "./reply.ts";
+import type { RemoteTarget } from "./target.ts";
+
+export interface Limits {
+  /** In one choice, not counting the escape. */
+  readonly options: number;
+  readonly questions: number;
+  /** For the state and all questions. The state and any one question get half. */
+  readonly tokens: number;
+}
+
+/** Jev's documented limits. Other servers start here too, and are learned from their refusals. */
+export const JEV_LIMITS: Limits = { options: 254, questions: Infinity, tokens: 64_000 };
+/** Ollama's limits, the lowest published. */
+const PORTABLE = { options: 25, questions: 64 };
+/** Guesses, for a server that refuses even those. */
+const FEWEST_OPTIONS = 7;
+const FEWEST_TOKENS = 2_000;
+
+/** Estimated from recorded replies and users' reports. */
+const CALL_TOKENS = 300;
+const QUESTION_TOKENS = 35;
+/** Of the half that the state shares with any one question. */
+const STATE_SHARE = 0.8;
+/** About one sentence. Below this it is better to drop an option than to trim them all. */
+const SHORTEST_TEXT = 120;
+const LONGEST_TEXT = 16_000;
+const SHRINK = 0.75;
+
+const NOT_ASKED: Answer = { type: "unknown", reason: "the question did not fit the judge's limits" };
+
+export interface JudgeRequest {
+  readonly body: WireBody;
+  read(answers: Reply["answers"]): Answers;
+}
+
+/** Fits a request to the limits: trims descriptions, then shortlists options, then leaves the last questions out. */
+export function buildRequest(cleared: Cleared, target: RemoteTarget, limits: Limits): JudgeRequest {
+  const dialect = DIALECTS[target.provider];
+  const state = dialect.state(fitState(cleared.state, (limits.tokens / 2 - CALL_TOKENS) * STATE_SHARE));
+  const baseTokens = CALL_TOKENS + estimateTokens(state);
+  let asked = [...cleared.questions].filter(
+    ([, question]) => question.type !== "choice" || question.options.length > 0,
+  );
+  let optionCount = limits.options;
+  let textChars = LONGEST_TEXT;
+
+  for (;;) {
+    asked = asked.map(([id, question]) => [id, narrowed(question, optionCount, textChars)]);
+    const encoded = new Map(asked.map(([id, question]) => [id, dialect.question(id, question)]));
+    const wire = [...encoded.values()].flatMap((question) => question.wire);
+    const sizes = wire.map(([, question]) => QUESTION_TOKENS + estimateTokens(question));
+    const tooMany = wire.length > limits.questions;
+    const tooLong =
+      sizes.some((size) => baseTokens + size > limits.tokens / 2) ||
+      sizes.reduce((total, size) => total + size, baseTokens) > limits.tokens;
+    if (wire.length === 0 || !(tooMany || tooLong)) {
+      const body = { model: target.model, state, questions: Object.fromEntries(wire) };
+      return { body, read: (answers) => readAll(cleared, encoded, answers) };
+    }
+
+    const options = asked.flatMap(([, question]) => (question.type === "choice" ? question.options : []));
+    const longest = options.reduce((most, { text }) => Math.max(most, text.length), 0);
+    if (!tooMany && longest > SHORTEST_TEXT) textChars = Math.max(SHORTEST_TEXT, Math.floor(longest * SHRINK));
+    else if (optionCount > 1) optionCount = Math.floor(optionCount * SHRINK);
+    else asked.pop();
+  }
+}
+
+/** Limits to try after a refusal that size may explain. */
+export function tightened(limits: Limits, refused: WireBody, fault: FaultKind): Limits | undefined {
+  if (fault === "too-large") {
+    return { ...limits, tokens: Math.max(FEWEST_TOKENS, Math.min(limits.tokens, estimateTokens(refused)) / 2) };
+  }
+  if (fault !== "rejected") return undefined;
+  return { ...limits, ...PORTABLE, ...(limits.options <= PORTABLE.options && { options: FEWEST_OPTIONS }) };
+}
+
+/** Errs high: three ASCII characters a token, and a token and a half for each Korean, Chinese or Japanese one. */
+function estimateTokens(value: unknown): number {
+  const json = JSON.stringify(value);
+  return json.length / 3 + (Buffer.byteLength(json) - json.length) * 0.6;
+}
+
+function fitState(state: State, maxTokens: number): State {
+  let fitted = state;
+  for (let chars = LONGEST_TEXT; chars >= SHORTEST_TEXT && estimateTokens(fitted) > maxTokens; chars *= SHRINK) {
+    fitted = mapTexts(fitted, (text) => cut(text, Math.floor(chars)));
+  }
+  return fitted;
+}
+
+function narrowed(question: ClearedQuestion, count: number, textChars: number): ClearedQuestion {
+  if (question.type !== "choice") return question;
+  let { options } = question;
+  if (options.length > count) {
+    const byName = new Map(options.map((option) => [option.name, option]));
+    options = shortlist(question.query, options, count).flatMap(({ name }) => byName.get(name) ?? []);
+  }
+  return { ...question, options: options.map((option) => ({ ...option, text: cut(option.text, textChars) })) };
+}
+
+function readAll(cleared: Cleared, encoded: ReadonlyMap<string, Encoded>, answers: Reply["answers"]): Answers {
+  return Object.fromEntries(
+    [...cleared.questions.keys()].map((id) => [id, encoded.get(id)?.read(answers) ?? NOT_ASKED]),
+  );
+}
