@@ -2,8 +2,8 @@ import { homedir } from "node:os";
 import { createInterface } from "node:readline/promises";
 import type { Command } from "commander";
 import { grantConsent, reviewProject, revokeConsent } from "../config/consent.ts";
-import { printable } from "../config/problem.ts";
 import { errorMessage } from "../files/read.ts";
+import { oneLine } from "../text/terminal.ts";
 
 export function addTrustCommand(program: Command): void {
   program
@@ -11,7 +11,7 @@ export function addTrustCommand(program: Command): void {
     .description("review and allow the project settings that widen what is sent or done")
     .option("--revoke", "withdraw consent for this project and its worktrees")
     .action(async ({ revoke = false }: { revoke?: boolean }, command: Command) => {
-      await trust(revoke).then(console.log, (error: unknown) => command.error(printable(errorMessage(error))));
+      await trust(revoke).then(console.log, (error: unknown) => command.error(oneLine(errorMessage(error))));
     });
 }
 

@@ -3,10 +3,11 @@ import { join } from "node:path";
 import * as z from "zod";
 import { readSmallFile } from "../files/read.ts";
 import { updateFile } from "../files/write.ts";
+import { oneLine } from "../text/terminal.ts";
 import { readGlobal } from "./global.ts";
 import type { Entry } from "./layer.ts";
 import { merge } from "./merge.ts";
-import { codePointEscape, describeProblems, printable } from "./problem.ts";
+import { describeProblems } from "./problem.ts";
 import { findProject, type Project, sortByStanding } from "./project.ts";
 
 /** Worktrees on different branches hold different values, so a project keeps its latest few grants. */
@@ -34,7 +35,7 @@ export async function reviewProject({ cwd, home }: { cwd: string; home: string }
   const { file, entries, problems } = project.layer;
   const { ifConsented } = sortByStanding(entries, merge(global.layer.entries));
   return {
-    file: printable(file),
+    file: oneLine(file),
     lines: ifConsented.map(describe),
     consented: await hasConsent(home, project, ifConsented),
     problem: problems.length > 0 ? describeProblems(problems) : undefined,
@@ -97,7 +98,10 @@ function sha256(text: string): string {
 function describe({ setting, value }: Entry): string {
   if (setting.secret && value !== "") return `${setting.key} = (hidden)`;
   // Escaping everything but ASCII also exposes look-alike letters in a host name.
-  const shown = JSON.stringify(withoutCredentials(value)).replace(/[^ -~]/gu, codePointEscape);
+  const shown = JSON.stringify(withoutCredentials(value)).replace(
+    /[^ -~]/gu,
+    (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`,
+  );
   return `${setting.key} = ${shown}`;
 }
 

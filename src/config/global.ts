@@ -2,10 +2,10 @@ import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { errorCode, errorMessage } from "../files/read.ts";
 import { updateFile } from "../files/write.ts";
+import { oneLine } from "../text/terminal.ts";
 import { type Layer, parseLayer, readLayer } from "./layer.ts";
-import { migrateText } from "./legacy.ts";
 import { merge } from "./merge.ts";
-import { printable } from "./problem.ts";
+import { migrateText } from "./migrate.ts";
 import { newFileText } from "./template.ts";
 
 /** The global file is under the home directory, a project's under its own folder. */
@@ -39,7 +39,7 @@ export async function readGlobal(home: string, maintain: boolean): Promise<Globa
     return { layer: fresh, onDisk: true };
   } catch (error) {
     if (errorCode(error) === "ELOCKED") return { layer: fresh, onDisk: false };
-    const warning = printable(`Could not create ${file} (${errorMessage(error)}). Using the default settings.`);
+    const warning = oneLine(`Could not create ${file} (${errorMessage(error)}). Using the default settings.`);
     return { layer: fresh, onDisk: false, warning };
   }
 }

@@ -77,7 +77,7 @@ export function parseLayer(text: string, file: string, scope: Scope): Layer {
     if (missing.length > 0) entries = entries.filter(({ setting }) => !members.includes(setting));
   }
 
-  function readSetting(setting: Setting, { name, node, value: valueNode }: Property): void {
+  function readSetting(setting: Setting, { node, value: valueNode }: Property, label = setting.key): void {
     const { key } = setting;
     if (scope === "project" && setting.project === "refused") {
       report(node, key, `"${key}" can be set only in the global file; remove it here`);
@@ -100,17 +100,14 @@ export function parseLayer(text: string, file: string, scope: Scope): Layer {
       keep(result.data);
       return;
     }
-    const { issues } = result.error;
-    // A legacy key is reported under the name that is in the file.
-    const label = key.endsWith(name) ? key : name;
-    for (const issue of issues) {
+    for (const issue of result.error.issues) {
       const path = issue.path.filter((step) => typeof step !== "symbol");
       const place = findNodeAtLocation(valueNode, path) ?? findNodeAtLocation(valueNode, path.slice(0, 1)) ?? node;
       report(place, key, `"${label}${z.core.toDotPath(path)}": ${issue.message}`);
     }
     // One bad redaction must not release the others.
     if (setting.project === "adds" && Array.isArray(raw)) {
-      keep(raw.filter((_, index) => !issues.some(({ path }) => path[0] === index)));
+      keep(raw.filter((item) => z.safeParse(setting.schema, [item]).success));
     }
   }
 
@@ -126,7 +123,7 @@ export function parseLayer(text: string, file: string, scope: Scope): Layer {
   for (const setting of known) {
     if (legacy && setting.key === "provider.selected") entries.push({ setting, value: legacy.selected, file, line: 1 });
     for (const { property, judge, name } of legacy?.moves ?? []) {
-      if (setting.key === `provider.${judge}.${name}`) readSetting(setting, property);
+      if (setting.key === `provider.${judge}.${name}`) readSetting(setting, property, property.name);
     }
   }
   return {

@@ -1,8 +1,9 @@
+import { oneLine } from "../text/terminal.ts";
 import { hasConsent } from "./consent.ts";
 import { readGlobal } from "./global.ts";
 import type { Entry } from "./layer.ts";
 import { conflicts, merge } from "./merge.ts";
-import { describeProblems, type Problem, printable } from "./problem.ts";
+import { describeProblems, type Problem } from "./problem.ts";
 import { findProject, type Project, sortByStanding } from "./project.ts";
 import { type Config, configSchema } from "./schema.ts";
 import { outline, settingsIn } from "./setting.ts";
@@ -62,7 +63,7 @@ async function contribution(project: Project, user: Config, home: string, truste
   return {
     entries: [...always, ...ifTrusted, ...(consented ? ifConsented : [])],
     problems,
-    warning: notices.length > 0 ? printable(`${file}: ${notices.join(" ")}`) : undefined,
+    warning: notices.length > 0 ? oneLine(`${file}: ${notices.join(" ")}`) : undefined,
   };
 }
 

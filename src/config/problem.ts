@@ -1,3 +1,5 @@
+import { oneLine } from "../text/terminal.ts";
+
 /** Something wrong in a config file. `message` never quotes a value, since any value could be a key. */
 export interface Problem {
   file: string;
@@ -18,14 +20,5 @@ export function describeProblems(problems: Problem[]): string {
         `${line === undefined ? file : `${file}:${line}`}: ${message}${/[.?]$/.test(message) ? "" : "."}`,
     );
   if (problems.length > MAX_SHOWN) shown.push("There are more.");
-  return printable(`${shown.join(" ")} Judging is off until this is mended.`);
-}
-
-/** Spells out control, direction and invisible characters, so that text cannot redraw a terminal. */
-export function printable(text: string): string {
-  return text.replace(/[\p{C}\p{Zl}\p{Zp}]/gu, codePointEscape);
-}
-
-export function codePointEscape(character: string): string {
-  return `\\u{${character.codePointAt(0)?.toString(16)}}`;
+  return oneLine(`${shown.join(" ")} Judging is off until this is mended.`);
 }

@@ -1,5 +1,5 @@
 import { lstat, realpath } from "node:fs/promises";
-import { dirname, join, relative, resolve } from "node:path";
+import { basename, dirname, join, relative, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { readSmallFile } from "../files/read.ts";
 import { configFileIn } from "./global.ts";
@@ -51,7 +51,7 @@ async function sharedGitFolder(gitRoot: string): Promise<string> {
   const record = await follow(dotGit);
   if (record === undefined || (await follow(join(record, "gitdir"))) !== dotGit) return dotGit;
   // Records live in <repository>/worktrees/<name>. Their `commondir` file is not used: an archive could bring its own.
-  return dirname(record) === join(record, "..", "..", "worktrees") ? join(record, "..", "..") : dotGit;
+  return basename(dirname(record)) === "worktrees" ? dirname(dirname(record)) : dotGit;
 }
 
 type Standing = "always" | "ifTrusted" | "ifConsented" | "never";

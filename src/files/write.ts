@@ -28,7 +28,7 @@ export async function updateFile(
   change: (current: string | undefined) => string | undefined,
   { waitMs = DEFAULT_WAIT_MS, backup = false }: UpdateOptions = {},
 ): Promise<void> {
-  await mkdir(dirname(path), { recursive: true, mode: OWNER_ONLY_FOLDER });
+  await ensureFolder(dirname(path));
   const target = (await realpath(path).catch(undefinedIfAbsent)) ?? path;
   await assertWritable(dirname(target));
   const existing = await stat(target).catch(undefinedIfAbsent);
@@ -57,6 +57,13 @@ export async function updateFile(
   } finally {
     if (!lostLock) await release();
   }
+}
+
+async function ensureFolder(folder: string): Promise<void> {
+  if (folder === dirname(folder) || (await stat(folder).catch(undefinedIfAbsent))) return;
+  await ensureFolder(dirname(folder));
+  await assertWritable(dirname(folder));
+  await mkdir(folder, { recursive: true, mode: OWNER_ONLY_FOLDER });
 }
 
 async function replace(path: string, content: string | Buffer, mode: number): Promise<void> {
