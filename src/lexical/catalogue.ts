@@ -1,5 +1,6 @@
 import { type Bm25Index, indexDocuments, scoreDocuments } from "./bm25.ts";
 import { isEveryday } from "./everyday-words.ts";
+import { type Families, groupFamilies, withRelatives } from "./relatives.ts";
 import { type Request, readRequest } from "./request.ts";
 import { termsOf } from "./terms.ts";
 
@@ -28,12 +29,17 @@ interface Ranking<Item> {
   readonly winner: Item | undefined;
 }
 
-const indexes = new WeakMap<readonly Entry[], Bm25Index>();
+interface Index extends Bm25Index {
+  readonly families: Families;
+}
+
+const indexes = new WeakMap<readonly Entry[], Index>();
 
 /** The index lives as long as the array: pass the same one again, and never change it. */
 export function rankCatalogue<Item extends Entry>(text: string, entries: readonly Item[]): Ranking<Item> {
   const request = readRequest(text);
-  const scores = scoreDocuments(indexOf(entries), request.weights, MIN_CATALOGUE_SIZE);
+  const index = indexOf(entries);
+  const scores = scoreDocuments(index, withRelatives(request.weights, index.families), MIN_CATALOGUE_SIZE);
   const ranked = entries
     .map((entry, position) => ({ entry, score: scores[position] ?? 0 }))
     .sort((a, b) => b.score - a.score);
@@ -43,8 +49,11 @@ export function rankCatalogue<Item extends Entry>(text: string, entries: readonl
   return { ranked, winner: wins ? best.entry : undefined };
 }
 
-function indexOf(entries: readonly Entry[]): Bm25Index {
-  const index = indexes.get(entries) ?? indexDocuments(entries.map(documentOf));
+function indexOf(entries: readonly Entry[]): Index {
+  const known = indexes.get(entries);
+  if (known) return known;
+  const bm25 = indexDocuments(entries.map(documentOf));
+  const index = { ...bm25, families: groupFamilies(bm25.postings.keys()) };
   indexes.set(entries, index);
   return index;
 }

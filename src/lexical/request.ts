@@ -7,7 +7,7 @@ const MAX_CHARS = 4000;
 /** Everyday words and quoted code still break ties, but say less about the subject. */
 const INCIDENTAL_WEIGHT = 0.5;
 
-const FENCED_CODE = /```[^]*?(?:```|$)/g;
+const FENCED_CODE = /```.*?(?:```|$)/gs;
 /** Stack traces and code pasted without a fence. A nested list item is still prose. */
 const INDENTED_CODE = /^(?: {4}|\t)(?![ \t]*(?:[-*]|\d+\.) ).*/gm;
 const PATH_LIKE = /[\w./\\-]+/g;

@@ -109,3 +109,11 @@ test("any text ranks every entry once, with finite scores in order", () => {
   });
   fc.assert(property, { seed: 1 });
 });
+
+test.for([
+  ["tune PostgreSQL", "database-migrations"],
+  ["any vulns?", "security-audit"],
+])("a longer or shorter form of a word ranks but does not win: %s", ([request, skill]) => {
+  const { ranked, winner } = rankCatalogue(request, SKILLS);
+  expect([ranked[0].entry.name, winner]).toEqual([skill, undefined]);
+});
