@@ -22,8 +22,10 @@ const REST_OF_LINE = /.*/y;
 const SCHEME = /(?:bearer|basic|token|bot|api-?key|key|negotiate|ntlm|ssws)[ \t]+/iy;
 /** Cookies and Digest or AWS signatures: `a=1; b="2"`. */
 const PAIRS = /(?:[\w-]{1,40} )?(?:[\w.-]{1,100}=(?:\\?"[^"\n]{0,4096}"|[^\s;,"']*)(?:[;,] ?)?){1,200}/y;
-/** Where an unquoted value stops: a space, a closing quote, or the next query parameter. */
-const BARE_END = /\s|\\{0,7}["'`](?![A-Za-z0-9])|&[\w-]{1,40}=|$/g;
+/** Where an unquoted value stops: a space, a closing quote, or the next name. */
+const BARE_END = /\s|\\{0,7}["'`](?![A-Za-z0-9])|(?:[&,;]|\\[nr])[\w-]{1,40}[=:]|$/g;
+/** A value may have swallowed the name of the next secret, so the search resumes this far before its end. */
+const OVERLAP = 80;
 
 const VARIABLE = /^(?:\$[A-Z_]+|\$\{\w+\}|\$\(\w+|\$\{\{|<[\w -]+>|true|false|null|undefined|none|\W{0,3})$/;
 /** What follows such a name in source code or a sentence. */
@@ -31,7 +33,7 @@ const CODE_OR_PROSE = new RegExp(
   String.raw`^(?:(?:[A-Za-z_.]+\(|(?:process\.env|os\.environ|this|self|req|config)[.[]).*|(?:` +
     "[sS]tring|str|number|int|bool|boolean|None|await|new|a|an|the|it|is|in|to|of|or|and|if|for|not|no|that|this|" +
     "who|what|we|you|must|should|flag|option|argument|required|missing|invalid|expired|denied|failed|password|token" +
-    ")[.:?]?)$",
+    ")[.:?)]{0,2})$",
 );
 
 /** Whether a field of this name holds a secret. */
@@ -39,7 +41,7 @@ export function isSecretName(name: string): boolean {
   return SECRET_NAME.test(name);
 }
 
-/** The values in `password=X`, `"api_key": "X"`, `--token X` and credential headers. Each is scanned once. */
+/** The values in `password=X`, `"api_key": "X"`, `--token X` and credential headers. */
 export function findSecretAssignments(text: string): Span[] {
   const spans: Span[] = [];
   ASSIGNMENT.lastIndex = 0;
@@ -55,7 +57,7 @@ export function findSecretAssignments(text: string): Span[] {
     const mayBeCode = !quote && !/\S=$/.test(match[0]) && value.length < 200;
     if (VARIABLE.test(value) || (mayBeCode && isCodeOrProse(name, value))) continue;
     spans.push(span);
-    ASSIGNMENT.lastIndex = span.end;
+    ASSIGNMENT.lastIndex = Math.max(from, span.end - OVERLAP);
   }
   return spans;
 }

@@ -12,7 +12,9 @@ interface Shape {
   readonly confirm?: RegExp;
 }
 
-const anyOf = (...regexes: RegExp[]): string => regexes.map((regex) => regex.source).join("|");
+/** Rewrites `x{20,}` as `x{20}x*`, because V8 runs out of stack on megabytes of the first. */
+const anyOf = (...regexes: RegExp[]): string =>
+  regexes.map((regex) => regex.source.replace(/(\[[^\]]+\]|\\w)\{(\d+),\}/g, "$1{$2}$1*")).join("|");
 
 const DISTINCTIVE_TOKENS = anyOf(
   /gh[pousr]_[A-Za-z0-9]{20,}|github_pat_\w{20,}|gl(?:pat|rt|dt|ptt)-[\w.-]{16,}/,
@@ -32,16 +34,16 @@ const SHAPES: readonly Shape[] = [
   { regex: new RegExp(DISTINCTIVE_TOKENS, "dg") },
   // Issued tokens have a long unbroken run; `sk-learn-model-selection` has none.
   { regex: new RegExp(`${EDGE}(${SHORT_PREFIX_TOKENS})`, "dg"), confirm: /[A-Za-z0-9]{16}|[a-z][A-Z]|\d[A-Za-z]/ },
-  { regex: /eyJ[\w-]{8,}(?:\.[\w-]+){0,4}/dg, confirm: /\./ },
+  { regex: /eyJ[\w-]{8}[\w-]*(?:\.[\w-]+){0,4}/dg, confirm: /\./ },
   // A block that was cut short runs to the end of the text.
   { regex: /-----BEGIN [A-Z0-9 ]{1,40}-----[\s\S]*?(?:-----END [A-Z0-9 ]{1,40}-----|$)/dg },
-  { regex: /bearer(?: |%20)([\w.~+/=-]{16,})/dgi, confirm: /[\dA-Z]/ },
+  { regex: /bearer(?: |%20)([\w.~+/=-]{16}[\w.~+/=-]*)/dgi, confirm: /[\dA-Z]/ },
   // A lone short user name, as in `ssh://git@host`, is no secret.
   { regex: /:\\?\/\\?\/([^\s/"<>]{1,2048})@/dg, confirm: /:|.{16}/ },
   // The same, for a password with a slash in it. Digits before the slash are a port.
   { regex: /:\/\/([\w.-]{1,64}:(?!\d{1,5}\/)[^\s@"]{1,128})@/dg },
   { regex: /[?&](?:key|sig|auth|jwt|pass|pwd|session(?:_?id)?|(?:x-\w{1,8}-)?signature)=([^\s&#"'\\]+)/dgi },
-  { regex: /[?&]code=([\w.%~/-]{16,})/dg },
+  { regex: /[?&]code=([\w.%~/-]{16}[\w.%~/-]*)/dg },
   { regex: /\bcurl\b[^\n]{0,300}? (?:-u ?|--user[ =])\\?["']?([^\s"']+)/dg, confirm: /:/ },
   { regex: /\b(?:(?:mysql|mariadb)[^\n;&|]{0,200}? -p|sshpass -p ?|docker login[^\n;&|]{0,200}? -p )(\S+)/dg },
 ];
