@@ -9,6 +9,8 @@ export function migrateText(text: string): string | undefined {
   const { root, error } = parseJsonc(text);
   const layout = root && !error ? legacyLayout(root) : undefined;
   if (!root || !layout) return undefined;
+  // A repeated key is the user's to tidy. Leaving it also bounds the work below to four moves.
+  if (new Set(layout.moves.map(({ property }) => property.name)).size < layout.moves.length) return undefined;
   const properties = propertiesOf(root);
   const newline = /\r\n|\r|\n/.exec(text)?.[0] ?? "\n";
   const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";

@@ -1,7 +1,7 @@
 import { lstat, readFile, stat } from "node:fs/promises";
 
 /** Far above any settings file written by hand, and small enough to parse in a moment. */
-const MAX_BYTES = 256 * 1024;
+export const MAX_BYTES = 256 * 1024;
 
 /**
  * Reads a small UTF-8 file without its byte-order mark, or gives undefined when there is none.

@@ -1,6 +1,6 @@
 import { access, constants, mkdir, readdir, readFile, realpath, stat } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
-import { readSmallFile, undefinedIfAbsent } from "./read.ts";
+import { MAX_BYTES, readSmallFile, undefinedIfAbsent } from "./read.ts";
 
 /** A lock this old was left by a killed process. A live holder refreshes it twice as often. */
 const STALE_LOCK_MS = 5000;
@@ -50,6 +50,7 @@ export async function updateFile(
     const current = await readSmallFile(target);
     const next = change(current);
     if (next === undefined || next === current) return;
+    if (Buffer.byteLength(next) > MAX_BYTES) throw new Error(`${path} would be too large to read back`);
     const mode = existing?.mode ?? OWNER_ONLY_FILE;
     if (backup && current !== undefined) await keepBackup(path, mode);
     if (lostLock) throw lostLock;

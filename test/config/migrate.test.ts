@@ -105,6 +105,15 @@ test("a read-only file loads and is left alone", async () => {
   expect([text(globalFile), readdirSync(dirname(globalFile))]).toEqual([LEGACY, ["jev-plugin.jsonc"]]);
 });
 
+test.each([
+  ["repeats a key", `{${'"model":"a",/**/'.repeat(15_000)}}`],
+  ["would outgrow the size limit", `{"model":"a"/*${"x".repeat(256 * 1024 - 20)}*/}`],
+])("a file that %s loads and is left alone", async (_, original) => {
+  const { load, globalFile } = scratch(original);
+  expect(await load()).toMatchObject({ valid: true, config: { provider: { jev_compatible: { model: "a" } } } });
+  expect([text(globalFile), backups(globalFile)]).toEqual([original, []]);
+});
+
 const start = (script, home, ...args) => promisify(execFile)(process.execPath, [script, home, ...args]);
 
 test.each([
