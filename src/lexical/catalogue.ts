@@ -14,6 +14,8 @@ const RIVAL_SHARE = 0.75;
 const MIN_LEAD = 1.9;
 /** A request that says an entry's name needs less other support, such as "use playwright to check the cart". */
 const NAMED_BAR_SHARE = 0.75;
+/** With no word of the name to go on, one in this many of the request's terms must match. A guess. */
+const MAX_TERMS_PER_MATCH = 8;
 
 const DISCLAIMER = /\b(?:(?:do not|don['’]t|never) (?:use|trigger|activate)|not for)\b.*?(?:\.\s|$)/gim;
 
@@ -78,7 +80,7 @@ function isNamed({ name }: Entry, prose: ReadonlySet<string>): boolean {
 }
 
 /**
- * One shared word is chance. It takes two telling ones, or a telling word of the name and any other.
+ * One shared word is chance. It takes a telling word of the name and any other, or several telling words.
  * What an entry says it is not for does not count.
  */
 function isDescribed({ name, description }: Entry, prose: ReadonlySet<string>): boolean {
@@ -86,5 +88,6 @@ function isDescribed({ name, description }: Entry, prose: ReadonlySet<string>): 
   const purpose = termsOf(description.slice(0, MAX_DESCRIPTION_CHARS).replace(DISCLAIMER, " "));
   const shared = [...new Set([...nameTerms, ...purpose])].filter((term) => prose.has(term));
   const telling = shared.filter((term) => !isEveryday(term));
-  return telling.length > 1 || (shared.length > 1 && telling.some((term) => nameTerms.includes(term)));
+  if (telling.some((term) => nameTerms.includes(term))) return shared.length > 1;
+  return telling.length > 1 && prose.size <= MAX_TERMS_PER_MATCH * telling.length;
 }

@@ -16,24 +16,35 @@ const KOREAN_ENDING =
 const KOREAN_SHORT_ENDING = /(?<=..)(?:들?[이가의와과도로만]|[들해할한된])$/;
 const KOREAN_LONE_PARTICLE = /^[가의와과도로만랑나]$/;
 
+/** Stemming is most of the cost, and most words recur. The limit keeps a long run from growing. */
+const MAX_REMEMBERED = 10_000;
+const remembered = new Map<string, string[]>();
+
 /** The searchable terms of prose or code, in order and with repeats. */
 export function termsOf(text: string): string[] {
   const terms: string[] = [];
   for (const [run, korean, unspaced] of text.normalize("NFKC").matchAll(RUN)) {
     if (korean) addKorean(terms, korean);
     else if (unspaced) addBigrams(terms, unspaced);
-    else addIdentifier(terms, run);
+    else terms.push(...(remembered.get(run) ?? remember(run)));
   }
   return terms;
 }
 
+function remember(identifier: string): string[] {
+  if (remembered.size >= MAX_REMEMBERED) remembered.clear();
+  const terms = identifierTerms(identifier);
+  remembered.set(identifier, terms);
+  return terms;
+}
+
 /** Keeps the whole beside its parts, so that `GitHub` meets both `github` and `git_hub`. */
-function addIdentifier(terms: string[], identifier: string): void {
+function identifierTerms(identifier: string): string[] {
   const parts = identifier.split(CASE_CHANGE);
-  for (const part of parts.length > 1 ? [...parts, identifier] : parts) {
-    const word = part.toLowerCase();
-    if (word.length > 1 && word.length <= MAX_WORD_LENGTH && !STOP_WORDS.has(word)) terms.push(stemmer(word));
-  }
+  return (parts.length > 1 ? [...parts, identifier] : parts)
+    .map((part) => part.toLowerCase())
+    .filter((word) => word.length > 1 && word.length <= MAX_WORD_LENGTH && !STOP_WORDS.has(word))
+    .map((word) => stemmer(word));
 }
 
 function addKorean(terms: string[], word: string): void {

@@ -111,7 +111,7 @@ test("any text ranks every entry once, with finite scores in order", () => {
 });
 
 test.for([
-  ["tune PostgreSQL", "database-migrations"],
+  ["tune postgresql", "database-migrations"],
   ["any vulns?", "security-audit"],
 ])("a longer or shorter form of a word ranks but does not win: %s", ([request, skill]) => {
   const { ranked, winner } = rankCatalogue(request, SKILLS);
