@@ -1,4 +1,5 @@
 import type { SimpleCommand } from "../shell/command.ts";
+import type { Format } from "./formats.ts";
 import type { Recognised } from "./recognise.ts";
 import type { Summary } from "./summaries.ts";
 
@@ -30,12 +31,12 @@ export function reportFor(run: Run, runs: readonly Run[], all: readonly Summary[
   const chained = peers.every(({ command }) => command.mask === undefined) && own.at(-1)?.status === "failed";
   const onePerRun = own.length === peers.length || (chained && own.length < peers.length);
   const at = peers.indexOf(run);
-  if (onePerRun && own.every(({ format }) => !isRepeated(format.tool)))
+  if (onePerRun && own.every(({ format }) => !isRepeated(format)))
     return { summaries: own.slice(at, at + 1), shared: false };
   return { summaries: own, shared: true };
 }
 
-/** These print a summary for each package, so counting them does not tell runs apart. */
-function isRepeated(tool: string): boolean {
-  return /^(go|cargo|dotnet|xctest|tsc)$/.test(tool);
+/** These print a line for each package or fault, so counting them does not tell runs apart. */
+function isRepeated({ tool, partial, diagnostic }: Format): boolean {
+  return diagnostic === true || (partial === true && /^(go|cargo|dotnet|xctest)$/.test(tool));
 }

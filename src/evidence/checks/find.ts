@@ -1,11 +1,13 @@
+import { cut } from "../../text/cut.ts";
 import type { Action } from "../action.ts";
 import type { Outcome } from "../call.ts";
+import type { SimpleCommand } from "../shell/command.ts";
 import { type Run, reportFor } from "./attribute.ts";
 import type { Check, CheckPattern } from "./check.ts";
-import { isEditedAfter } from "./neighbours.ts";
+import { isEditedAfter, isHearsay } from "./neighbours.ts";
 import { reachOf } from "./reach.ts";
 import { recognise } from "./recognise.ts";
-import { findSummaries, findTestNames, outputLines } from "./summaries.ts";
+import { findSummaries, findTestNames, outputLines, type Summary } from "./summaries.ts";
 import { type Line, verdictOf } from "./verdict.ts";
 
 const MAX_COMMAND_CHARS = 500;
@@ -23,8 +25,8 @@ export function findChecks({ commands }: Action, outcome: Outcome, patterns: rea
 
   const lines = outputLines(outcome.text);
   const summaries = findSummaries(lines);
-  const testReports = summaries.filter(({ format }) => format.kinds.length === 1 && format.kinds[0] === "test");
-  const runs = withoutPlainScripts(candidates, testReports.length).slice(-MAX_CHECKS);
+
+  const runs = withoutPlainScripts(candidates.slice(-MAX_CHECKS), summaries, commands);
   const reports = new Map(runs.map((run) => [run, reportFor(run, runs, summaries)]));
   const line: Line = { commands, outcome, lines, reports };
   const testNames = runs.some(({ kind }) => kind === "test") ? findTestNames(lines) : [];
@@ -40,14 +42,22 @@ export function findChecks({ commands }: Action, outcome: Outcome, patterns: rea
 }
 
 /** A project's script is a test run only if the output has a test summary that no known runner accounts for. */
-function withoutPlainScripts(candidates: readonly Run[], testReports: number): Run[] {
-  const hasRunner = candidates.some((run) => run.kind === "test" && !run.needsSummary);
-  const scripts =
-    hasRunner || testReports === 0 ? [] : candidates.filter((run) => run.needsSummary).slice(-testReports);
+function withoutPlainScripts(
+  candidates: readonly Run[],
+  summaries: readonly Summary[],
+  commands: readonly SimpleCommand[],
+): Run[] {
+  const reports = summaries.filter(({ format }) => format.kinds.length === 1 && format.kinds[0] === "test");
+  const last = reports.at(-1);
+  const known = candidates.filter((run) => !run.needsSummary);
+  if (last === undefined || known.some((run) => run.kind === "test")) return known;
+  const scripts = candidates
+    .filter((run) => run.needsSummary && !isHearsay(last, run.command, commands))
+    .slice(-reports.length);
   return candidates.filter((run) => !run.needsSummary || scripts.includes(run));
 }
 
 function spell(words: readonly string[]): string {
   const quoted = words.map((word) => (/\s|^$/.test(word) ? JSON.stringify(word) : word));
-  return quoted.join(" ").slice(0, MAX_COMMAND_CHARS).toWellFormed();
+  return cut(quoted.join(" "), MAX_COMMAND_CHARS);
 }

@@ -134,7 +134,7 @@ export const FORMATS: readonly Format[] = [
   { tool: "cargo", kinds: ANY, failed: /^error: could not compile /i },
   { tool: "cargo", kinds: COMPILE, passed: /^Finished .* target\(s\) in / },
   { tool: "tsc", kinds: ["typecheck"], failed: /^Found ([1-9]\d*) errors?(?: in |\.$)/ },
-  { tool: "tsc", kinds: ["typecheck"], failed: /\berror TS\d+: /, diagnostic: true },
+  { tool: "tsc", kinds: ["typecheck", "build"], failed: /\berror TS\d+: /, diagnostic: true },
   { tool: "mypy", kinds: ["typecheck"], passed: /^Success: no issues found in / },
   { tool: "pyright", kinds: ["typecheck"], failed: /^([1-9]\d*) errors?, \d+ warn/, passed: /^0 errors, \d+ warn/ },
   { tool: "eslint", kinds: ["lint"], failed: /^✖ \d+ problems? \(([1-9]\d*) errors?/ },

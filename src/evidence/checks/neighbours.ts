@@ -1,6 +1,7 @@
 import { tmpdir } from "node:os";
 import { names, type SimpleCommand } from "../shell/command.ts";
 import { fileEffects } from "../shell/files.ts";
+import { isSourceFile } from "./reach.ts";
 import type { Summary } from "./summaries.ts";
 
 /** These cannot be why a line failed, or only hand on another command's failure. */
@@ -33,21 +34,27 @@ function asksForStatus(arg: string): boolean {
 
 /** A passing summary may have come from another command of the line, or have lost a failure beside it. */
 export function isHearsay(summary: Summary, check: SimpleCommand, commands: readonly SimpleCommand[]): boolean {
-  const others = commands.filter((other) => other !== check);
-  const piped = others.filter((other) => inOnePipeline(check, other));
-  const logs = [check, ...piped].flatMap((command) => fileEffects(command).writes);
-  const heard = summary.line.replace(/^[= ]+/, "").slice(0, 12);
-  return others.some((other) => {
-    if (/^(echo|printf|cat)$/.test(other.program) && other.redirectsOut.length === 0) {
-      if (`${other.args.join(" ")} ${other.stdin ?? ""}`.replace(/ +/g, " ").includes(heard.replace(/ +/g, " ")))
-        return true;
-    }
+  const logs = commands
+    .filter((command) => command === check || inOnePipeline(check, command))
+    .flatMap((command) => fileEffects(command).writes);
+  return commands.some((other) => {
+    if (quotes(other, summary.line)) return true;
+    if (other === check) return false;
     const { reads, unresolved, changesFiles } = fileEffects(other);
-    const printsFiles = PRINTS_FILES.includes(other.program) && !changesFiles && reads.length + unresolved.length > 0;
-    if (printsFiles && (unresolved.length > 0 || reads.some((path) => !logs.includes(path)))) return true;
-    const filters = printsFiles || piped.includes(other);
+    const printed = PRINTS_FILES.includes(other.program) && !changesFiles ? [...reads, ...unresolved] : [];
+    if (printed.some((path) => !logs.includes(path) && !isSourceFile(path))) return true;
+    const filters = inOnePipeline(check, other) || printed.some((path) => logs.includes(path));
     return filters && summary.format.partial === true && !KEEPS_ENDING.includes(other.program);
   });
+}
+
+function quotes({ args, stdin = "", redirectsOut }: SimpleCommand, line: string): boolean {
+  const squeeze = (text: string): string => text.replace(/\\[nt]|[\s=]/g, "");
+  const said = squeeze(line);
+  // A bare "OK" is too common to look for; unittest's follows the seconds of "Ran 3 tests in 0.1s".
+  return (
+    redirectsOut.length === 0 && squeeze(args.join("") + stdin).includes(said.startsWith("OK") ? `s${said}` : said)
+  );
 }
 
 /** A later command changes files. Keeping the check's output in a log, or tidying scratch files, is no edit. */

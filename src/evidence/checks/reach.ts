@@ -40,23 +40,23 @@ export function reachOf(command: SimpleCommand): Pick<Check, "directory" | "pack
   const directory = resolve(command.directory, ...folders);
 
   const words = operands(command.args, [...NOT_TARGETS, ...Object.values(selectors).flatMap(names)]);
-  const modules = command.program.startsWith("gradle")
-    ? words.map((task) => task.slice(0, task.lastIndexOf(":") + 1))
-    : [];
-  const selected = [
-    ...values(selectors.packages).flatMap((list) => list.split(",")),
-    ...modules.map((path) => path.slice(0, -1)),
-  ];
+  const tasks = command.program.startsWith("gradle") ? words.filter((task) => task.includes(":")) : [];
+  const modules = tasks.map((task) => task.slice(0, task.lastIndexOf(":")));
+  const selected = [...values(selectors.packages).flatMap((list) => list.split(",")), ...modules];
   const packages = [...new Set([...command.packages, ...selected])].filter((name) => name !== "");
 
   const paths = words
     .slice(0, MAX_NAMED)
     .filter((word) => !/[=$\s]|:\/\/|(^|\/)(run_?tests|manage|setup)\.py$|bin\/\w+$/.test(word))
     .map((word) => word.replace(/(::.*|:\d+|\.\.\.)$/, "").replace(/[^/]{0,255}[*?{[].*/, ""))
-    .filter((word) => word.includes("/") || SOURCE_FILE.test(word) || isFolderWord(word, command));
+    .filter((word) => word.includes("/") || isSourceFile(word) || isFolderWord(word, command));
   const base = selectors.directory?.includes("-C") && command.program !== "cargo" ? directory : command.directory;
   const targets = [...new Set(paths.map((path) => resolve(base, path)))];
   return { directory, packages: packages.slice(0, MAX_NAMED), targets };
+}
+
+export function isSourceFile(path: string): boolean {
+  return SOURCE_FILE.test(path);
 }
 
 /** In `pytest tests` the word is a folder; in `cargo test` and `rake spec` it is a subcommand. */

@@ -7,7 +7,7 @@ import { RUNNERS, type Runner } from "./runners.ts";
 const TASK_RUNNERS = names(
   "make gmake ninja just task rake gradle gradlew turbo nx lerna composer mise grunt gulp ant",
 );
-const TASK_VALUED = names("-C -f -p -x -F -j --directory --file --filter --project-dir --exclude-task --tests --scope");
+const TASK_VALUED = names("-C -f -p -x -F --directory --file --filter --project-dir --exclude-task --tests --scope");
 const TASK_KINDS: readonly (readonly [CheckKind, RegExp])[] = [
   ["typecheck", /^(type ?check|check types?|test types?|types|tsc|mypy|pyright)\b/],
   ["lint", /^(lint|eslint|clippy|vet|rubocop|detekt)\b|\b(format|fmt|prettier|spotless|ktlint) check$|\blint$/],
@@ -20,6 +20,7 @@ const CHORE = /\b(setup|clean|install|deps|prepare|seed|init|list|gen|generate|r
 const ONLY_DESCRIBES =
   /^(--(help|version|collect-only|collectonly|list|list-tests|dry-run|dryrun|dry|just-print)(=|$)|-h$|-version$)/;
 const SKIPS_TESTS = /^(-DskipTests(=true)?|-Dmaven\.test\.skip(=true)?|--no-run)$/;
+const OTHER_VERB = /^(run|help|add|install|new|create|get|doc|mod|tool|init|generate|g)$/;
 const INTERPRETERS = names("python node tsx ts-node ruby php perl bash sh zsh");
 
 export interface Recognised {
@@ -39,8 +40,7 @@ export function recognise(command: SimpleCommand, patterns: readonly CheckPatter
   if (kind === "test" && command.args.some((arg) => SKIPS_TESTS.test(arg))) return { kind: "build" };
   if (kind !== undefined) return { kind };
   const isScript = INTERPRETERS.includes(command.program) || /\.(py|rb|[cm]?[jt]s|sh)$/.test(command.program);
-  const isNestedShell =
-    command.program.endsWith("sh") && scriptOf(command) === undefined && !command.program.includes(".");
+  const isNestedShell = /^(ba|z)?sh$/.test(command.program) && scriptOf(command) === undefined;
   return isScript && !isNestedShell ? { kind: "test", needsSummary: true } : undefined;
 }
 
@@ -75,18 +75,15 @@ function runnerKind({ kind, verbs = {}, unless, needs }: Runner, args: readonly 
   if (has(unless, args) || (needs !== undefined && !has(needs, args))) return undefined;
   const words = operands(args, names("-C -p -pl -f --manifest-path --package --bin")).filter((word) => word[0] !== "+");
   // In `cargo run test` and `go help build` the word belongs to another subcommand.
-  if (
-    /^(run|help|add|install|new|get|doc|mod|tool|init)$/.test(words[0] ?? "") &&
-    !has(Object.values(verbs).join(" "), words.slice(0, 1))
-  )
-    return kind;
+  const isOwnVerb = Object.values(verbs).some((list) => has(list, words.slice(0, 1)));
+  if (!isOwnVerb && OTHER_VERB.test(words[0] ?? "")) return kind;
   const kinds: readonly CheckKind[] = ["test", "lint", "typecheck", "build"];
   return kinds.find((candidate) => has(verbs[candidate], words)) ?? kind;
 }
 
 function taskRunnerKind(program: string, args: readonly string[]): CheckKind | undefined {
   if (args.includes("-n") || args.includes("-T")) return undefined;
-  const tasks = operands(args, TASK_VALUED).filter((word) => !word.includes("="));
+  const tasks = operands(args, TASK_VALUED).filter((word) => !/=|^\d+$|^\$/.test(word));
   if (tasks.length === 0) return /^(g?make|ninja)$/.test(program) ? "build" : undefined;
   if (/^(help|install|require|add|generate|g)$/.test(tasks[0] ?? "")) return undefined;
   const kinds = tasks.map((task) => {

@@ -51,7 +51,12 @@ export const RUNNERS: readonly Runner[] = [
   { programs: "mix", verbs: { test: "test", lint: "credo", typecheck: "dialyzer", build: "compile" } },
   { programs: "dart flutter", verbs: { test: "test", lint: "analyze", build: "build compile" } },
   { programs: "cmake", kind: "build", needs: "--build" },
-  { programs: "xcodebuild", kind: "build", verbs: { test: "test test-without-building" }, unless: "-list" },
+  {
+    programs: "xcodebuild",
+    kind: "build",
+    verbs: { test: "test test-without-building" },
+    unless: "-list -showsdks -showBuildSettings -showdestinations -resolvePackageDependencies",
+  },
   {
     programs: "mvn mvnw",
     verbs: { test: "test verify integration-test", build: "compile test-compile package install" },

@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
+import { cut } from "../../text/cut.ts";
 import { FORMATS, type Format } from "./formats.ts";
 
 /** Runners sum up at the end. The head is kept for the first of several commands. */
@@ -50,7 +51,10 @@ export function findSummaries(lines: readonly string[]): Summary[] {
     for (const summary of summariesAt(lines, at)) {
       const last = summaries.at(-1);
       const sameReport =
-        last?.format.tool === summary.format.tool && last.format !== summary.format && at - last.at <= REPORT_LINES;
+        last?.format.tool === summary.format.tool &&
+        last.format !== summary.format &&
+        last.format.kinds === summary.format.kinds &&
+        at - last.at <= REPORT_LINES;
       if (!sameReport) summaries.push(summary);
       else if (last.status === "passed" || summary.status === "failed")
         summaries[summaries.length - 1] = merge(last, summary);
@@ -100,11 +104,6 @@ export function findTestNames(lines: readonly string[]): string[] {
   const found = [FAILING_TEST, PASSING_TEST].flatMap((pattern) =>
     lines.flatMap((line) => pattern.exec(line)?.slice(1).find(Boolean) ?? []),
   );
-  const withoutTimes = found.map((name) =>
-    name
-      .replace(/ [([]?[\d.]+ ?m?s[)\]]?$/, "")
-      .slice(0, MAX_NAME_CHARS)
-      .toWellFormed(),
-  );
+  const withoutTimes = found.map((name) => cut(name.replace(/ [([]?[\d.]+ ?m?s[)\]]?$/, ""), MAX_NAME_CHARS));
   return [...new Set(withoutTimes)].slice(0, MAX_TEST_NAMES);
 }

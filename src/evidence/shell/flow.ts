@@ -34,6 +34,12 @@ export function exitsWithPipeStatus(next: Statement | undefined): boolean {
   return plainText(next?.command) === "exit $PIPESTATUS[0]";
 }
 
+/** `set -e` does not stop at a failure on the left of `&&`. A `cd` there is taken to succeed. */
+export function stopsUnderErrexit(node: Statement["command"]): boolean {
+  if (node.type !== "AndOr") return true;
+  return node.commands.slice(0, -1).every((command) => command.type === "Command" && command.name?.value === "cd");
+}
+
 function alwaysFails(node: PipelineNode): boolean {
   return plainText(node) === "false" || exitsWithFailure(node);
 }

@@ -2,7 +2,8 @@ import { type Command, forEachChild, parse, type Redirection, type Statement, ty
 import type { Place } from "../call.ts";
 import { changeDirectory, runBuiltin, setOptions } from "./builtins.ts";
 import type { Flow, SimpleCommand } from "./command.ts";
-import { andOrFlows, endsList, exitsWithPipeStatus, masked, optional } from "./flow.ts";
+import { andOrFlows, endsList, exitsWithPipeStatus, masked, optional, stopsUnderErrexit } from "./flow.ts";
+import { readRedirects } from "./redirects.ts";
 import { assign, type Expanded, expand, expandFields, type Scope } from "./words.ts";
 import { unwrap } from "./wrappers.ts";
 
@@ -25,6 +26,8 @@ interface Walk {
   readonly scope: Scope;
   readonly flow: Flow;
   readonly depth: number;
+  /** On the left of `&&` or `||`, where Bash ignores `set -e`. */
+  readonly tested?: boolean;
 }
 
 /** Flattens a Bash command line. Throws a RangeError past the limits above. */
@@ -38,6 +41,7 @@ export function parseShell(source: string, place: Place): ShellLine {
     pipefail: false,
     mayHaveExited: false,
     variables: new Map([["HOME", place.home]]),
+    expansion: { chars: 0 },
   };
   visitSource(source, { line, scope, flow: { canFailLine: true }, depth: 0 });
   return line;
@@ -64,7 +68,9 @@ function visit(node: SyntaxNode, outer: Walk): void {
       break;
     case "AndOr": {
       const flows = andOrFlows(node, walk.flow);
-      for (const [at, child] of node.commands.entries()) visit(child, { ...walk, flow: flows[at] ?? walk.flow });
+      for (const [at, child] of node.commands.entries()) {
+        visit(child, { ...walk, flow: flows[at] ?? walk.flow, tested: walk.tested || at < flows.length - 1 });
+      }
       break;
     }
     case "Pipeline": {
@@ -136,16 +142,10 @@ function visitList(statements: readonly Statement[], walk: Walk): void {
     } else if (command.type === "Pipeline" && exitsWithPipeStatus(statements[at + 1])) {
       visit(command, { ...walk, scope: { ...walk.scope, pipefail: true } });
     } else {
-      // `set -e` does not stop at a failure on the left of `&&`, so such a list still loses its status.
-      const kept = endsList(statements, at) || (walk.scope.errexit && command.type !== "AndOr");
-      const stopsShell = walk.scope.errexit && command.type === "AndOr" && onlyLastCanFail(command.commands);
-      visit(command, kept || stopsShell ? walk : { ...walk, flow: masked(walk.flow, "ignored-status") });
+      const kept = endsList(statements, at) || (walk.scope.errexit && !walk.tested && stopsUnderErrexit(command));
+      visit(command, kept ? walk : { ...walk, flow: masked(walk.flow, "ignored-status") });
     }
   }
-}
-
-function onlyLastCanFail(commands: readonly SyntaxNode[]): boolean {
-  return commands.slice(0, -1).every((command) => command.type === "Command" && command.name?.value === "cd");
 }
 
 function visitCommand(node: Command, walk: Walk): void {
@@ -178,7 +178,7 @@ function record(words: readonly Expanded[], redirects: readonly Redirection[], w
   if (script === undefined) return;
   Object.assign(inner.scope, { errexit: false, pipefail: false });
   setOptions(inner.scope, call.args);
-  visitSource(script, inner);
+  visitSource(script, { ...inner, tested: false });
 }
 
 /** The script that a nested shell is given with `-c` or on its input. */
@@ -187,24 +187,4 @@ function shellScript(program: string, args: readonly string[], stdin: string | u
   const at = args.findIndex((arg) => /^-[a-z]{0,8}c[a-z]{0,8}$/.test(arg));
   if (at >= 0) return args[at + 1];
   return args.every((arg) => arg.startsWith("-")) ? stdin : undefined;
-}
-
-type Streams = Pick<SimpleCommand, "redirectsIn" | "redirectsOut" | "stdin"> & { readonly targets: Expanded[] };
-
-function readRedirects(redirects: readonly Redirection[], scope: Scope): Streams {
-  const redirectsIn: string[] = [];
-  const redirectsOut: string[] = [];
-  const targets: Expanded[] = [];
-  let stdin: string | undefined;
-  for (const redirect of redirects) {
-    if (redirect.type === "HereDoc") stdin = redirect.body.text;
-    if (redirect.type === "HereDoc" || redirect.target === undefined) continue;
-    const target = expand(redirect.target, scope);
-    if (redirect.type === "HereString") stdin = target.value;
-    else if (!redirect.operator.endsWith("&") || !/^\d*-?$/.test(target.value)) {
-      (redirect.operator.includes(">") ? redirectsOut : redirectsIn).push(target.value);
-      targets.push(target);
-    }
-  }
-  return { redirectsIn, redirectsOut, stdin, targets };
 }

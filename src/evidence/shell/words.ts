@@ -10,6 +10,8 @@ export interface Scope {
   /** An earlier `exit 0` may have ended this shell. */
   mayHaveExited: boolean;
   readonly variables: Map<string, string>;
+  /** Characters that variables have added so far. All subshells of a line share it. */
+  readonly expansion: { chars: number };
 }
 
 export interface Expanded {
@@ -20,10 +22,14 @@ export interface Expanded {
 
 /** Linux's PATH_MAX. It also stops `a=$a$a` from doubling without end. */
 const MAX_VARIABLE_CHARS = 4096;
+/** Each subshell copies them. Further ones stay unresolved. */
+const MAX_VARIABLES = 200;
+const MAX_EXPANSION_CHARS = 1_000_000;
 
 export function assign(scope: Scope, name: string, value: Expanded | undefined): void {
-  if (value?.known && value.value.length <= MAX_VARIABLE_CHARS) scope.variables.set(name, value.value);
-  else scope.variables.delete(name);
+  scope.variables.delete(name);
+  const fits = value?.known && value.value.length <= MAX_VARIABLE_CHARS && scope.variables.size < MAX_VARIABLES;
+  if (fits) scope.variables.set(name, value.value);
 }
 
 /** A word's value, as far as quotes, `~` and variables set in the same line tell. */
@@ -59,6 +65,9 @@ function expandPart(part: WordPart, scope: Scope): Expanded {
     default: {
       const name = part.text === "$(pwd)" ? "PWD" : /^\$\{?(\w+)\}?$/.exec(part.text)?.[1];
       const value = name === "PWD" && !scope.lost ? scope.directory : scope.variables.get(name ?? "");
+      scope.expansion.chars += value?.length ?? 0;
+      if (scope.expansion.chars > MAX_EXPANSION_CHARS)
+        throw new RangeError(`variables that expand to over ${MAX_EXPANSION_CHARS} characters`);
       return { value: value ?? part.text, known: value !== undefined };
     }
   }

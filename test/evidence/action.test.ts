@@ -1,0 +1,113 @@
+import fc from "fast-check";
+import { describe, expect, it } from "vitest";
+import { parseAction } from "../../src/evidence/action.ts";
+import { toolKind } from "../../src/evidence/tools.ts";
+
+const act = (tool, input) => parseAction({ id: "1", tool, input }, { cwd: "/p", home: "/h" });
+const bash = (command) => act("bash", { command });
+const PATCH = "*** Begin Patch\r\n*** Update File: a.ts\r\n*** Move to: b.ts\r\n+*** Add File: no\r\n*** End Patch";
+
+it.each(
+  Object.entries({
+    read: "read look_at",
+    search: "grep glob ls",
+    edit: "write apply_patch ast_edit lsp_rename",
+    shell: "bash powershell monitor",
+    script: "eval codemode",
+    poll: "bash_output task_output",
+    web: "web_search webfetch",
+    lsp: "lsp lsp_diagnostics",
+    delegate: "task team_create",
+    plan: "todo update_goal",
+    other: "mcp__github__read constructor tool_search",
+  }),
+)("knows the %s tools", (kind, tools) => {
+  for (const tool of tools.split(" ")) expect(toolKind(tool), tool).toBe(kind);
+});
+
+describe("file tools", () => {
+  it.each([
+    ["read", { path: "@src/../a.ts" }, { reads: ["/p/a.ts"], changesFiles: false }],
+    ["write", { path: "~/a.ts" }, { writes: ["/h/a.ts"], changesFiles: true }],
+    ["grep", { pattern: "x" }, { reads: ["/p"] }],
+    ["apply_patch", { input: PATCH }, { writes: ["/p/a.ts", "/p/b.ts"] }],
+    ["edit", { input: "[app/[id].ts#A1B2]\n+x" }, { writes: ["/p/app/[id].ts"] }],
+    ["edit", { path: 7 }, { writes: [], unresolved: ["edit"], changesFiles: true }],
+    ["eval", { code: "await Bun.write('a', 'b')" }, { changesFiles: true }],
+    ["bash", { command: "rm a", cwd: "api" }, { writes: ["/p/api/a"] }],
+    ["powershell", { command: "cd src\\api; Remove-Item a.ts 2>$null" }, { writes: ["/p/src/api/a.ts"] }],
+  ])("%s %j", (tool, input, expected) => expect(act(tool, input)).toMatchObject(expected));
+});
+
+describe("shell commands", () => {
+  it.each([
+    ["cat a ~/b | head -n 3", ["/p/a", "/h/b"], []],
+    ["sed -n '1,5p' a", ["/p/a"], []],
+    ["sed -i '' -e s/a/b/ a", ["/p/a"], ["/p/a"]],
+    ["perl -pi -e s/a/b/ a", ["/p/a"], ["/p/a"]],
+    ["grep -A 2 word src", ["/p/src"], []],
+    ["cd api && echo x >> a 2>&1", [], ["/p/api/a"]],
+    ["(cd api; rm a); rm b", [], ["/p/api/a", "/p/b"]],
+    ['D=out; echo x | sudo tee "$D/a"', [], ["/p/out/a"]],
+    ["cp a b lib/", ["/p/a", "/p/b"], ["/p/lib/a", "/p/lib/b"]],
+    ["mv a ../b", ["/p/a"], ["/p/a", "/b"]],
+    ["bash -lc 'cd x && touch a'", [], ["/p/x/a"]],
+    ["echo $(cat a)", ["/p/a"], []],
+    ["{ echo a; } > b", [], ["/p/b"]],
+    ["cat > a <<'EOF'\nrm b\nEOF", [], ["/p/a"]],
+    [`apply_patch <<'EOF'\n${PATCH}\nEOF`, [], ["/p/a.ts", "/p/b.ts"]],
+  ])("%j names its files", (command, reads, writes) => {
+    expect(bash(command)).toMatchObject({ reads, writes, unresolved: [], changesFiles: writes.length > 0 });
+  });
+
+  it.each([
+    "git apply x.diff",
+    "patch -p1",
+    "git checkout -- .",
+    "git stash",
+    "npx prettier --write .",
+    "npm run lint -- --fix",
+    "pnpm format",
+    "cargo fmt",
+    "rm *.js",
+    "cd $SOMEWHERE && rm a",
+    "ls | xargs rm",
+    "python - <<EOF\nopen('a', 'w').write('x')\nEOF",
+    `node -e "fs.writeFileSync('a', '')"`,
+  ])("%j changes files that it does not name", (command) => {
+    expect(bash(command)).toMatchObject({ changesFiles: true, writes: [] });
+    expect(bash(command).unresolved).not.toEqual([]);
+  });
+
+  it.each([
+    "mkdir -p a",
+    "npm test > /dev/null 2>&1",
+    "git add . && git commit -m 'rm a > b'",
+    "git checkout -b topic",
+    "git stash list",
+    "git apply --check x.diff",
+    "cargo fmt --check",
+    "python -c \"print(open('a').read())\"",
+  ])("%j changes nothing", (command) => expect(bash(command).changesFiles).toBe(false));
+
+  it.each([
+    ["characters", "x".repeat(1_000_001)],
+    ["commands", "a;".repeat(1001)],
+    ["words", "a ".repeat(10_002)],
+    ["levels", `${"( ".repeat(80)}a${" )".repeat(80)}`],
+    ["expand", `a=${"x".repeat(4000)}; echo ${"$a".repeat(300)}`],
+    ["syntax", "echo 'open"],
+  ])("says when it gives up: %s", (reason, command) => expect(bash(command).unresolved.join()).toContain(reason));
+
+  it("gives absolute paths for any line", () => {
+    const token = fc.constantFrom(
+      ..."cd rm cat a .. ~ $x x=1 > < | && ; ( ) ' \" $( <<E \n bash -c npm run".split(" "),
+    );
+    const property = fc.property(fc.array(token, { maxLength: 14 }), (tokens) => {
+      const { reads, writes, unresolved } = bash(tokens.join(" "));
+      expect([...reads, ...writes].filter((path) => !path.startsWith("/"))).toEqual([]);
+      expect(unresolved.join()).not.toMatch(/undefined|not a function/);
+    });
+    fc.assert(property, { seed: 1, numRuns: 500 });
+  });
+});
