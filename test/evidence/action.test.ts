@@ -94,6 +94,7 @@ describe("shell commands", () => {
     ["characters", "x".repeat(1_000_001)],
     ["commands", "a;".repeat(1001)],
     ["words", "a ".repeat(10_002)],
+    ["words", "eval ".repeat(9000)],
     ["levels", `${"( ".repeat(80)}a${" )".repeat(80)}`],
     ["expand", `a=${"x".repeat(4000)}; echo ${"$a".repeat(300)}`],
     ["syntax", "echo 'open"],

@@ -4,6 +4,8 @@ import type { Check } from "./check.ts";
 
 /** More than anyone types; a generated list is cut. */
 const MAX_NAMED = 50;
+/** macOS allows no longer path. */
+const MAX_PATH_CHARS = 1024;
 
 interface Selectors {
   readonly directory?: string;
@@ -47,7 +49,10 @@ export function reachOf(command: SimpleCommand): Pick<Check, "directory" | "pack
 
   const paths = words
     .slice(0, MAX_NAMED)
-    .filter((word) => !/[=$\s]|:\/\/|(^|\/)(run_?tests|manage|setup)\.py$|bin\/\w+$/.test(word))
+    .filter(
+      (word) =>
+        word.length <= MAX_PATH_CHARS && !/[=$\s]|:\/\/|(^|\/)(run_?tests|manage|setup)\.py$|bin\/\w+$/.test(word),
+    )
     .map((word) => word.replace(/(::.*|:\d+|\.\.\.)$/, "").replace(/[^/]{0,255}[*?{[].*/, ""))
     .filter((word) => word.includes("/") || isSourceFile(word) || isFolderWord(word, command));
   const base = selectors.directory?.includes("-C") && command.program !== "cargo" ? directory : command.directory;

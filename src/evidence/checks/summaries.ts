@@ -97,7 +97,7 @@ function countFailures(match: RegExpExecArray): number | undefined {
 const FAILING_TEST =
   /^(?:FAILED|ERROR) (\S+::\S+)|^(?:FAIL|ERROR): (\w+ \(\S+\))|^--- FAIL: (\S+)|^test (\S+) \.\.\. FAILED|^(?:[✕×✗✖●]|\(fail\)|not ok \d+(?: -)?) (?!\d+ problem|failing tests|Console)(.+)|^FAIL +(\S+ > .+)|^rspec \S+ # (.+)/;
 const PASSING_TEST =
-  /^(\S+::\S+) PASSED|^(\w+ \(\S+\)) \.\.\. ok|^--- PASS: (\S+)|^test (\S+) \.\.\. ok|^(?:[✓✔√]|\(pass\)|ok \d+(?: -)?) (.+)/;
+  /^(?!.* # SKIP)(?:(\S+::\S+) PASSED|(\w+ \(\S+\)) \.\.\. ok|--- PASS: (\S+)|test (\S+) \.\.\. ok|(?:[✓✔√]|\(pass\)|ok \d+(?: -)?) (.+))/;
 
 /** A few of the tests that the output names, failing ones first. */
 export function findTestNames(lines: readonly string[]): string[] {

@@ -41,7 +41,7 @@ export function parseShell(source: string, place: Place): ShellLine {
     pipefail: false,
     mayHaveExited: false,
     variables: new Map([["HOME", place.home]]),
-    expansion: { chars: 0 },
+    spent: { words: 0, chars: 0 },
   };
   visitSource(source, { line, scope, flow: { canFailLine: true }, depth: 0 });
   return line;
@@ -149,8 +149,9 @@ function visitList(statements: readonly Statement[], walk: Walk): void {
 }
 
 function visitCommand(node: Command, walk: Walk): void {
-  if (node.suffix.length > MAX_WORDS) throw new RangeError(`a command of over ${MAX_WORDS} words`);
   const { scope } = walk;
+  scope.spent.words += node.suffix.length;
+  if (scope.spent.words > MAX_WORDS) throw new RangeError(`a line of over ${MAX_WORDS} words`);
   const words = node.name === undefined ? [] : expandFields(node.name, scope);
   for (const part of node.name === undefined ? node.prefix : node.args) {
     if (part.type === "Word") words.push(...expandFields(part, scope));

@@ -10,8 +10,8 @@ export interface Scope {
   /** An earlier `exit 0` may have ended this shell. */
   mayHaveExited: boolean;
   readonly variables: Map<string, string>;
-  /** Characters that variables have added so far. All subshells of a line share it. */
-  readonly expansion: { chars: number };
+  /** Words read, and characters that variables have added, in the whole line. Subshells share it. */
+  readonly spent: { words: number; chars: number };
 }
 
 export interface Expanded {
@@ -65,8 +65,8 @@ function expandPart(part: WordPart, scope: Scope): Expanded {
     default: {
       const name = part.text === "$(pwd)" ? "PWD" : /^\$\{?(\w+)\}?$/.exec(part.text)?.[1];
       const value = name === "PWD" && !scope.lost ? scope.directory : scope.variables.get(name ?? "");
-      scope.expansion.chars += value?.length ?? 0;
-      if (scope.expansion.chars > MAX_EXPANSION_CHARS)
+      scope.spent.chars += value?.length ?? 0;
+      if (scope.spent.chars > MAX_EXPANSION_CHARS)
         throw new RangeError(`variables that expand to over ${MAX_EXPANSION_CHARS} characters`);
       return { value: value ?? part.text, known: value !== undefined };
     }

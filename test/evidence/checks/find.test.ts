@@ -193,6 +193,6 @@ it.each([
 ])("describes %j", (command, expected) => expect(checks(command)).toMatchObject([expected]));
 
 it("names failing tests first", () => {
-  const [check] = checks("pytest -v", 1, `a.py::one PASSED\nFAILED a.py::two - assert 0\n${FAIL}`);
+  const [check] = checks("pytest -v", 1, `a.py::one PASSED\nok 1 - idle # SKIP\nFAILED a.py::two - assert 0\n${FAIL}`);
   expect(check.testNames).toEqual(["a.py::two", "a.py::one"]);
 });
