@@ -1,6 +1,9 @@
 export type ActionKind =
   "read" | "search" | "edit" | "shell" | "script" | "poll" | "web" | "lsp" | "delegate" | "plan" | "other";
 
+/** The tool with which an agent finds and activates further tools. */
+export const TOOL_SEARCH = "tool_search";
+
 /** The built-in tools of senpi, OmO, pi and omp. The first match wins, so exceptions precede their family. */
 const VOCABULARY: readonly (readonly [ActionKind, RegExp])[] = [
   ["read", /^(read|look_at|read_video)$/],
