@@ -17,4 +17,6 @@ export interface Outcome {
   /** Known only where the host reports it. A timeout or an abort fails without one. */
   readonly exitCode?: number;
   readonly text: string;
+  /** The background job that this call started or asked about. */
+  readonly jobId?: string;
 }

@@ -1,5 +1,17 @@
-export type ActionKind =
-  "read" | "search" | "edit" | "shell" | "script" | "poll" | "web" | "lsp" | "delegate" | "plan" | "other";
+export const ACTION_KINDS = [
+  "read",
+  "search",
+  "edit",
+  "shell",
+  "script",
+  "poll",
+  "web",
+  "lsp",
+  "delegate",
+  "plan",
+  "other",
+] as const;
+export type ActionKind = (typeof ACTION_KINDS)[number];
 
 /** The tool with which an agent finds and activates further tools. */
 export const TOOL_SEARCH = "tool_search";

@@ -6,3 +6,10 @@ export function cut(text: string, maxChars: number): string {
   const splitsPair = (text.codePointAt(end - 1) ?? 0) > 0xffff;
   return `${text.slice(0, splitsPair ? end - 1 : end)}…`;
 }
+
+/** Like `cut`, but keeps both ends: a tool states its error first, and a shell command last. */
+export function cutMiddle(text: string, maxChars: number): string {
+  if (text.length <= maxChars) return text;
+  const head = cut(text, Math.ceil(maxChars / 2));
+  return head + text.slice(text.length - (maxChars - head.length)).replace(/^[\udc00-\udfff]/, "");
+}

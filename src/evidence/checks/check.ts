@@ -1,7 +1,9 @@
-export type CheckKind = "test" | "build" | "typecheck" | "lint" | "behavior";
+export const CHECK_KINDS = ["test", "build", "typecheck", "lint", "behavior"] as const;
+export type CheckKind = (typeof CHECK_KINDS)[number];
 
 /** Why a run proves nothing. */
-export type Doubt = "pipe" | "ignored-status" | "background" | "no-tests" | "not-reached" | "unfinished";
+export const DOUBTS = ["pipe", "ignored-status", "background", "no-tests", "not-reached", "unfinished"] as const;
+export type Doubt = (typeof DOUBTS)[number];
 
 /** One run of a test, build, type checker or linter. Plain JSON data. */
 export interface Check {

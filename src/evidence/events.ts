@@ -1,0 +1,19 @@
+import type { Outcome, ToolCall } from "./call.ts";
+import type { Request } from "./request.ts";
+import type { StepFacts } from "./step.ts";
+
+/** A call as the session holds it. */
+export interface FinishedCall {
+  readonly call: ToolCall;
+  readonly outcome: Outcome;
+  /** The calls that it made itself, where those are known. */
+  readonly inner?: readonly StepFacts[];
+}
+
+/** What happens in a run, in no host's terms. A live session and a saved one yield the same events. */
+export type RunEvent =
+  | { readonly type: "prompt"; readonly request: Request }
+  | { readonly type: "turn"; readonly calls: readonly FinishedCall[] }
+  | { readonly type: "reply"; readonly text: string; readonly interrupted: boolean }
+  | { readonly type: "job-ended"; readonly outcome: Outcome }
+  | { readonly type: "host-loop-warning" };

@@ -1,0 +1,70 @@
+import { stripVTControlCharacters } from "node:util";
+import { digest } from "../text/digest.ts";
+import type { ToolCall } from "./call.ts";
+import { toolKind } from "./tools.ts";
+
+/** Runners put what tells one result from another at the two ends, so a huge result costs no more than this. */
+const END_CHARS = 3000;
+/** Deeper than any tool's schema; below it, values count as equal. */
+const MAX_INPUT_DEPTH = 12;
+
+/** Arguments that a model rewords on every retry without changing what the call does. */
+const FREE_TEXT_FIELD = /^(_?i|intent|description|summary|reason|reasoning|thought|explanation|timeout(_?ms)?)$/i;
+
+/** What differs between two runs of the same thing. */
+const VOLATILE = new RegExp(
+  [
+    /\b\d{4}[-/]\d\d[-/]\d\d(?:[T _]\d\d[:_-]\d\d(?:[:_-]\d\d)?(?:[.,_]\d{1,9})?(?:Z|[+-]\d\d:?\d\d)?)?/,
+    /\b\d{1,2}:\d\d:\d\d(?:[.,]\d{1,9})?/,
+    /\b\d{1,9}(?:[.,]\d{1,9})? ?(?:(?:[nµum]?s|secs?|seconds?|mins?|minutes?)\b|초|秒|毫秒)/,
+    /\b\d{1,4}m ?\d{1,2}(?:\.\d{1,9})?s\b/,
+    /\b(?:duration|elapsed|took|time|timestamp|pid|seed)(?:_?ms)?"?[:= ]{1,3}\d[\d.:]{0,20}/,
+    /\b1\d{9}(?:\d{3})?\b/,
+    /\b0x[\da-f]{6,16}\b/,
+    /\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b/,
+    /\/(?:tmp|var\/folders\/\S{1,40}\/T)\/[\w.-]{1,80}/,
+    /\(node:\d{1,9}\)/,
+  ]
+    .map((pattern) => pattern.source)
+    .join("|"),
+  "gi",
+);
+const SOURCE_POSITION = /:\d{1,7}(?::\d{1,5})?\b|\bline \d{1,7}|\(\d{1,7},\d{1,5}\)/g;
+
+function steady(text: string): string {
+  return stripVTControlCharacters(text).replace(VOLATILE, "#").replace(/\r/g, "").trim();
+}
+
+/** A result's text without its colours, clocks and durations. */
+export function steadyText(text: string): string {
+  if (text.length <= 2 * END_CHARS) return steady(text);
+  // Cut again after steadying, or a duration with one more digit would shift the window.
+  const head = steady(text.slice(0, END_CHARS)).slice(0, END_CHARS / 2);
+  return `${head}\n${steady(text.slice(-END_CHARS)).slice(-END_CHARS / 2)}`;
+}
+
+/** Survives edits, which move line numbers, and parallel runners, which reorder lines. */
+export function failureSignature(steadied: string): string {
+  return digest(steadied.replace(SOURCE_POSITION, "").split("\n").sort().join("\n"));
+}
+
+function canonical(value: unknown, depth: number): string {
+  if (typeof value !== "object" || value === null) return JSON.stringify(value) ?? "";
+  if (depth > MAX_INPUT_DEPTH) return "…";
+  const fields = Object.entries(value).filter(([, field]) => field !== null && field !== undefined);
+  return `{${fields.map(([name, field]) => `${name}:${canonical(field, depth + 1)}`).sort()}}`;
+}
+
+/** Equal for two calls that do the same thing. */
+export function callSignature({ tool, input }: ToolCall): string {
+  const kind = toolKind(tool);
+  const acting = Object.entries(input)
+    .filter(([name]) => !FREE_TEXT_FIELD.test(name))
+    .map(([name, value]) => [
+      name,
+      kind === "shell" && typeof value === "string" ? value.replace(/^[ \t]*#.*\n/gm, "").trim() : value,
+    ]);
+  // For a subagent, or a tool that takes nothing else, the free text is the argument.
+  const meant = acting.length === 0 || kind === "delegate" ? input : Object.fromEntries(acting);
+  return digest(tool + canonical(meant, 0));
+}

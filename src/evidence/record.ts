@@ -1,0 +1,196 @@
+import { basename, dirname } from "node:path";
+import { type Action, parseAction } from "./action.ts";
+import type { Outcome, Place, ToolCall } from "./call.ts";
+import type { Check, CheckPattern } from "./checks/check.ts";
+import { findChecks } from "./checks/find.ts";
+import type { FinishedCall, RunEvent } from "./events.ts";
+import { Jobs } from "./jobs.ts";
+import { findLoop, type Loop, type TurnStep } from "./loops.ts";
+import { amend, isGoAhead, type Request } from "./request.ts";
+import { deriveStep, nestSteps, type Step, type StepFacts } from "./step.ts";
+import { toolKind } from "./tools.ts";
+import { Work } from "./work.ts";
+
+/** Loops are looked for this far back, which keeps the cost of a turn flat however long the run. */
+const HISTORY_STEPS = 40;
+/** No advisor quotes an older result, so its text is let go. */
+const QUOTABLE_RESULTS = 8;
+
+export interface EvidenceOptions {
+  readonly place: Place;
+  readonly checkPatterns: readonly CheckPattern[];
+  /** `curl --fail` proves something only to a judge that may read its output. */
+  readonly countsBehavior: boolean;
+}
+
+export interface ReportedCheck extends Check {
+  /** The call that ran it. */
+  readonly id: string;
+  /** The top-level call, when a script ran the check. */
+  readonly parentId?: string;
+}
+
+/** The one record of the run. Live events and a saved session feed it alike, and every feature reads it. */
+export class Evidence {
+  readonly #options: EvidenceOptions;
+  readonly #actions = new Map<string, Action>();
+  readonly #texts = new Map<string, string>();
+  readonly #filesRead = new Set<string>();
+  readonly #skillsKnown = new Set<string>();
+  readonly #endedChecks: ReportedCheck[] = [];
+  #jobs = new Jobs();
+  #toolsUsed = new Set<string>();
+  #running = false;
+  #hostWarnedAt = Number.NEGATIVE_INFINITY;
+
+  request: Request | undefined;
+  /** Counts real requests, so it tells one from the next. */
+  requestNumber = 0;
+  /** Turns with tool results since the request. */
+  turn = 0;
+  /** The request's most recent steps, oldest first. */
+  history: readonly TurnStep[] = [];
+  latest: readonly TurnStep[] = [];
+  /** Checks that started or ended in the latest turn. */
+  latestChecks: readonly ReportedCheck[] = [];
+  loop: Loop | undefined;
+  work: Work;
+
+  constructor(options: EvidenceOptions) {
+    this.#options = options;
+    this.work = new Work(options.place.cwd);
+  }
+
+  get place(): Place {
+    return this.#options.place;
+  }
+
+  /** A check is still running in the background. */
+  get awaitsCheck(): boolean {
+    return this.#jobs.any;
+  }
+
+  apply(event: RunEvent): void {
+    if (event.type === "prompt") this.#addPrompt(event.request);
+    else if (event.type === "turn") this.#addTurn(event.calls);
+    else if (event.type === "job-ended") this.#endJob(event.outcome);
+    else if (event.type === "host-loop-warning") this.#hostWarnedAt = this.turn;
+    else this.#running = false;
+  }
+
+  /** Rebuilds the record from a branch. Finished jobs leave nothing but the skills read, so they are only skimmed. */
+  restore(events: readonly RunEvent[]): void {
+    let jobStart = 0;
+    let running = false;
+    for (const [index, event] of events.entries()) {
+      if (event.type === "prompt" && !running && !isGoAhead(event.request)) jobStart = index;
+      if (event.type === "turn" || event.type === "reply") running = event.type === "turn";
+    }
+    for (const event of events.slice(0, jobStart)) {
+      this.apply(event.type === "turn" ? { ...event, calls: event.calls.filter(mayReadSkill) } : event);
+    }
+    for (const event of events.slice(jobStart)) this.apply(event);
+  }
+
+  /** Parses a call that is about to run, once for every feature. */
+  begin(call: ToolCall): Action {
+    const action = parseAction(call, this.place);
+    this.#actions.set(call.id, action);
+    return action;
+  }
+
+  /** Derives a finished call's facts, and keeps what a later note or a later poll may need of it. */
+  finish(call: ToolCall, outcome: Outcome): StepFacts {
+    const action = this.#actions.get(call.id) ?? parseAction(call, this.place);
+    const step = deriveStep({ call, action, outcome }, this.#options.checkPatterns);
+    this.#texts.set(call.id, outcome.text);
+    for (const id of this.#texts.keys()) if (this.#texts.size > QUOTABLE_RESULTS) this.#texts.delete(id);
+    if (step.checks.some((check) => check.doubt === "background")) this.#jobs.start({ id: call.id, action }, outcome);
+    if (action.kind !== "shell") this.#endJob(outcome);
+    return { ...step, checks: step.checks.filter((check) => this.#counts(check)) };
+  }
+
+  hostWarnedSince(turn: number): boolean {
+    return this.#hostWarnedAt >= turn;
+  }
+
+  /** Whether the agent has read the skill, or the user has invoked it, at any time on this branch. */
+  knowsSkill(name: string, path: string | undefined): boolean {
+    return this.#skillsKnown.has(name) || (path !== undefined && this.#filesRead.has(path));
+  }
+
+  hasUsed(tool: string): boolean {
+    return this.#toolsUsed.has(tool);
+  }
+
+  /** A recent result, whole and unredacted. */
+  textOf(step: Step): string | undefined {
+    return this.#texts.get(step.id);
+  }
+
+  #addPrompt(request: Request): void {
+    if (isGoAhead(request)) return;
+    // Words typed in mid-run add to the job in hand, and its edits still want proof.
+    const amended = this.#running ? this.request : undefined;
+    this.request = amended === undefined ? request : amend(amended, request);
+    if (amended === undefined) {
+      this.work = new Work(this.place.cwd);
+      this.#jobs = new Jobs();
+    }
+    for (const name of request.invokedSkills) this.#skillsKnown.add(name);
+    this.requestNumber += 1;
+    this.turn = 0;
+    this.history = [];
+    this.latest = [];
+    this.latestChecks = [];
+    this.loop = undefined;
+    this.#toolsUsed = new Set();
+    this.#hostWarnedAt = Number.NEGATIVE_INFINITY;
+  }
+
+  #addTurn(calls: readonly FinishedCall[]): void {
+    this.#running = true;
+    this.turn += 1;
+    const steps = calls.flatMap(({ call, outcome, inner }): Step[] => {
+      const step = this.finish(call, outcome);
+      return step.kind === "script" || inner !== undefined ? nestSteps(step, inner) : [step];
+    });
+    this.#actions.clear();
+    this.latest = steps.map((step) => ({ ...step, turn: this.turn }));
+    this.history = [...this.history, ...this.latest].slice(-HISTORY_STEPS);
+    this.work.addTurn(steps);
+    this.latestChecks = [
+      ...this.#endedChecks.splice(0),
+      ...steps.flatMap(({ id, parentId, checks }) => checks.map((check) => ({ ...check, id, parentId }))),
+    ];
+    this.loop = findLoop(this.history, this.latest.slice(-HISTORY_STEPS));
+    for (const step of steps) {
+      this.#toolsUsed.add(step.tool);
+      for (const path of step.reads) {
+        this.#filesRead.add(path);
+        // A skill's folder carries its name, whichever link the agent reached it through.
+        if (basename(path) === "SKILL.md") this.#skillsKnown.add(basename(dirname(path)));
+      }
+    }
+  }
+
+  #endJob(outcome: Outcome): void {
+    const job = this.#jobs.end(outcome);
+    if (job === undefined) return;
+    for (const check of findChecks(job.action, outcome, this.#options.checkPatterns)) {
+      if (!this.#counts(check)) continue;
+      this.work.settle(job.id, check);
+      this.#endedChecks.push({ ...check, id: job.id });
+    }
+  }
+
+  #counts(check: Check): boolean {
+    return check.kind !== "behavior" || this.#options.countsBehavior;
+  }
+}
+
+function mayReadSkill({ call, inner }: FinishedCall): boolean {
+  const namesMarkdown = (value: unknown): boolean => typeof value === "string" && value.includes(".md");
+  if (inner !== undefined) return inner.some((step) => step.reads.some(namesMarkdown));
+  return toolKind(call.tool) !== "edit" && Object.values(call.input).some(namesMarkdown);
+}

@@ -1,0 +1,112 @@
+import { digest } from "../text/digest.ts";
+import type { Action } from "./action.ts";
+import type { Outcome, ToolCall } from "./call.ts";
+import type { Check, CheckPattern } from "./checks/check.ts";
+import { findChecks } from "./checks/find.ts";
+import { classifyFailure, type FailureKind } from "./failure.ts";
+import { callSignature, failureSignature, steadyText } from "./fingerprint.ts";
+import type { ActionKind } from "./tools.ts";
+
+/** What can be said of one finished call without keeping its arguments or its output. */
+export interface StepFacts {
+  readonly id: string;
+  readonly tool: string;
+  readonly kind: ActionKind;
+  readonly status: Outcome["status"];
+  /** Absent also where a non-zero exit is only an answer, such as grep's "no match". */
+  readonly failure?: { readonly kind: FailureKind; readonly signature: string };
+  readonly callSignature: string;
+  /** Absent when the result was empty. */
+  readonly resultSignature?: string;
+  /** The call only looked in on something that is still under way. */
+  readonly waiting: boolean;
+  readonly reads: readonly string[];
+  readonly writes: readonly string[];
+  readonly changesFiles: boolean;
+  readonly checks: readonly Check[];
+}
+
+export interface Step extends StepFacts {
+  /** Set on a call that a script made. */
+  readonly parentId?: string;
+  /** For a script: whether the calls that it made are known. */
+  readonly nested?: "known" | "unknown";
+}
+
+export interface Observation {
+  readonly call: ToolCall;
+  readonly action: Action;
+  readonly outcome: Outcome;
+}
+
+/** Programs for which exit code 1 means "no" or "different", not "broken". */
+const ANSWERS_BY_EXIT_CODE = new Set(["grep", "egrep", "rg", "ag", "diff", "cmp", "test", "[", "which", "pgrep"]);
+const WAITS = new Set(["sleep", "wait", "watch", "start-sleep"]);
+/** A status report is short; a longer result that mentions "pending" is more likely source code. */
+const STATUS_REPORT_CHARS = 2000;
+const UNDER_WAY =
+  /\b(?:running|pending|queued|in[ _-]progress|starting|building|deploying|waiting)\b|진행 ?중|실행 ?중|运行中|进行中/i;
+const EMPTY_RESULT = /^(?:\(no output\))?$/;
+const EXIT_NOTICE = /\s*Command exited with code \d+$/;
+
+function isFailure({ action, outcome }: Observation, checks: readonly Check[]): boolean {
+  if (checks.some((check) => check.status === "failed")) return true;
+  const answered = outcome.exitCode === 1 && ANSWERS_BY_EXIT_CODE.has(action.commands.at(-1)?.program ?? "");
+  return outcome.status === "failed" && !answered;
+}
+
+function isWaiting({ action, outcome }: Observation, checks: readonly Check[]): boolean {
+  if (outcome.status === "running") return true;
+  if (outcome.jobId !== undefined || checks.some((check) => check.kind !== "behavior")) return false;
+  if (action.commands.some((command) => WAITS.has(command.program))) return true;
+  const mayReportStatus = outcome.status === "ok" && !["read", "search", "edit"].includes(action.kind);
+  return mayReportStatus && outcome.text.length <= STATUS_REPORT_CHARS && UNDER_WAY.test(outcome.text);
+}
+
+export function deriveStep(observation: Observation, patterns: readonly CheckPattern[]): StepFacts {
+  const { call, action, outcome } = observation;
+  const checks = findChecks(action, outcome, patterns);
+  const steadied = steadyText(outcome.text);
+  const failed = isFailure(observation, checks);
+  const empty = EMPTY_RESULT.test(steadied.replace(EXIT_NOTICE, ""));
+  // A refused edit or read touched nothing, but a shell line may fail after its first half ran.
+  const tookEffect = outcome.status !== "failed" || action.kind === "shell";
+  const ranToItsOwnVerdict = checks.some((check) => check.failedCount !== undefined);
+  const signature = callSignature(call);
+  return {
+    id: call.id,
+    tool: call.tool,
+    kind: action.kind,
+    status: outcome.status,
+    failure: failed
+      ? {
+          // An error quoted inside a test report is not the reason that the command failed.
+          kind: ranToItsOwnVerdict ? "other" : classifyFailure(outcome.text, outcome.exitCode),
+          // Two silent failures are the same only if the calls were.
+          signature: empty ? signature : failureSignature(steadied),
+        }
+      : undefined,
+    callSignature: signature,
+    resultSignature: empty ? undefined : digest(steadied),
+    waiting: isWaiting(observation, checks),
+    reads: outcome.status === "failed" ? [] : action.reads,
+    writes: tookEffect ? action.writes : [],
+    changesFiles: tookEffect && action.changesFiles,
+    checks,
+  };
+}
+
+/** A script's calls, then the script. Hosts don't save nested results, so `inner` may be unknown. */
+export function nestSteps(script: StepFacts, inner: readonly StepFacts[] | undefined): Step[] {
+  if (inner === undefined) return [{ ...script, nested: "unknown" }];
+  const calls = inner.map(
+    (step): Step => ({
+      ...step,
+      parentId: script.id,
+      // The model sees what the script prints, so a script that prints something new has learnt something new.
+      resultSignature: step.resultSignature && digest(`${step.resultSignature}${script.resultSignature}`),
+    }),
+  );
+  const failure = inner.some((step) => step.failure) ? undefined : script.failure;
+  return [...calls, { ...script, failure, nested: "known" }];
+}

@@ -1,0 +1,134 @@
+import type { Check } from "./checks/check.ts";
+import { covers, includesScope, isProjectCode } from "./scope.ts";
+import type { Step } from "./step.ts";
+
+/** Stands for the files that a command such as `git apply` changed without naming them. */
+export const UNNAMED_FILES = "";
+
+export interface CheckRun extends Check {
+  /** The id of the tool call that ran it. */
+  readonly id: string;
+  readonly tool: string;
+  /** When it started, on the same clock as edits. */
+  readonly at: number;
+  readonly neverStarted: boolean;
+}
+
+/** Where the edits stand. All of it is computed; none of it is a judge's opinion. */
+export interface Proof {
+  /** Passed after edits that it covers, with none since. */
+  readonly fresh: readonly CheckRun[];
+  readonly stale: readonly CheckRun[];
+  readonly failed: readonly CheckRun[];
+  readonly masked: readonly CheckRun[];
+  /** Edited files that no fresh check covers. */
+  readonly unchecked: readonly string[];
+  /** A subagent, or a script whose calls are unknown, ran after the last edit and may have checked it. */
+  readonly maybeCheckedElsewhere: boolean;
+}
+
+/** The code edits and checks of one request, in the order that they took effect. */
+export class Work {
+  readonly #root: string;
+  readonly #edits = new Map<string, number>();
+  /** The latest run of each distinct command. */
+  readonly #checks = new Map<string, CheckRun>();
+  #clock = 0;
+  #lastEditAt = 0;
+  #lastUnseenWorkAt = 0;
+
+  constructor(root: string) {
+    this.#root = root;
+  }
+
+  /** Zero until code is edited; changes with every later edit. */
+  get lastEditAt(): number {
+    return this.#lastEditAt;
+  }
+
+  addTurn(steps: readonly Step[]): void {
+    // One message's calls start together. A file tool is done before a test runner is up; a shell edit may not be.
+    const racing = steps.filter(
+      (step) =>
+        step.kind === "shell" &&
+        step.changesFiles &&
+        step.parentId === undefined &&
+        steps.some((other) => other !== step && other.checks.length > 0),
+    );
+    for (const step of steps) {
+      this.#addChecks(step, (check) => check.editedAfter);
+      this.#addEdits(step);
+      this.#addChecks(step, (check) => !check.editedAfter);
+      if (step.kind === "delegate" || step.nested === "unknown") this.#lastUnseenWorkAt = ++this.#clock;
+    }
+    for (const step of racing) this.#addEdits(step);
+  }
+
+  /** Gives a background check its verdict. It keeps its start time, so edits made while it ran leave it stale. */
+  settle(id: string, check: Check): void {
+    const started = this.#checks.get(identity(check));
+    if (started?.id === id) this.#checks.set(identity(check), { ...started, doubt: undefined, ...check });
+  }
+
+  proof(): Proof {
+    const runs = [...this.#checks.values()];
+    const edits = [...this.#edits];
+    const passed = runs.filter((run) => run.status === "passed");
+    const fresh: CheckRun[] = [];
+    const stale: CheckRun[] = [];
+    for (const run of passed) {
+      const covered = edits.filter(([path]) => this.#covers(run, path));
+      if (covered.length > 0) (covered.every(([, at]) => at < run.at) ? fresh : stale).push(run);
+    }
+    const standing = runs.filter((run) => !passed.some((later) => this.#supersedes(later, run)));
+    return {
+      fresh,
+      stale,
+      failed: standing.filter((run) => run.status === "failed"),
+      masked: standing.filter((run) => run.status === "unknown"),
+      unchecked: edits.map(([path]) => path).filter((path) => !fresh.some((run) => this.#covers(run, path))),
+      maybeCheckedElsewhere: this.#lastUnseenWorkAt > this.#lastEditAt,
+    };
+  }
+
+  #covers(run: CheckRun, path: string): boolean {
+    return path === UNNAMED_FILES || covers(this.#root, run, path);
+  }
+
+  /** With nothing changed in between, passing `test:unit` does not undo the failure of `test:e2e`. */
+  #supersedes(pass: CheckRun, earlier: CheckRun): boolean {
+    if (pass.at <= earlier.at || pass.kind !== earlier.kind) return false;
+    if (earlier.neverStarted) return true;
+    if (!includesScope(pass, earlier)) return false;
+    const editedBetween = [...this.#edits.values()].some((at) => at > earlier.at && at < pass.at);
+    return earlier.status === "unknown" || editedBetween || !includesScope(earlier, pass);
+  }
+
+  #addEdits(step: Step): void {
+    if (!step.changesFiles) return;
+    const paths =
+      step.writes.length === 0 ? [UNNAMED_FILES] : step.writes.filter((path) => isProjectCode(this.#root, path));
+    if (paths.length > 0) this.#lastEditAt = ++this.#clock;
+    for (const path of paths) this.#edits.set(path, this.#lastEditAt);
+  }
+
+  #addChecks(step: Step, isDue: (check: Check) => boolean): void {
+    const neverStarted = step.failure?.kind === "missing-command" || step.failure?.kind === "missing-path";
+    for (const check of step.checks.filter(isDue)) {
+      const before = this.#checks.get(identity(check));
+      // Passing again with nothing edited adds nothing, and the first run may already be cited by its id.
+      if (
+        check.status === "passed" &&
+        before?.status === "passed" &&
+        before.at > this.#lastEditAt &&
+        !check.editedAfter
+      )
+        continue;
+      this.#checks.set(identity(check), { ...check, id: step.id, tool: step.tool, at: ++this.#clock, neverStarted });
+    }
+  }
+}
+
+function identity(check: Check): string {
+  return `${check.kind}\n${check.directory}\n${check.command}`;
+}

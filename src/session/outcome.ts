@@ -1,0 +1,46 @@
+import type { Outcome, ToolCall } from "../evidence/call.ts";
+import { toolKind } from "../evidence/tools.ts";
+import type { Result } from "./messages.ts";
+
+/** The hosts' closing line is no longer than this. */
+const TRAILER_CHARS = 200;
+const FAILURE_TRAILER = /(?:^|\n)Command (?:exited with code (-?\d+)|timed out after \S+ seconds|aborted)\s*$/;
+const STILL_RUNNING =
+  /^(?:Command is still running|Command running in background|Monitor started)\b(?:.{0,80}?ID: ([\w-]+))?/;
+const POLL_STATUS = /^status: (\w+)(?: exit_code: (-?\d+))?/;
+const JOB_NOTICE =
+  /^<system-reminder>Background terminal session (\S+) finished: (\w+)(?: \(exit code (-?\d+)\))?\.(?:\nFinal output:\n)?/;
+
+function jobOutcome(jobId: string | undefined, state: string, code: string | undefined, text: string): Outcome {
+  const exitCode = code === undefined ? undefined : Number(code);
+  const succeeded = state === "completed" || exitCode === 0;
+  return { status: state === "running" ? "running" : succeeded ? "ok" : "failed", exitCode, text, jobId };
+}
+
+/** Settles the hosts' differences: senpi, for one, reports a failed command only in its text. */
+export function outcomeOf({ tool, input }: ToolCall, { content: text, isError, details }: Result): Outcome {
+  const kind = toolKind(tool);
+  const jobId = typeof input.bash_id === "string" ? input.bash_id : details.bash_id;
+  const status = isError || details.isError ? "failed" : "ok";
+  if (kind === "poll") {
+    const [, state, code] = POLL_STATUS.exec(text) ?? [];
+    // A poll that does not say that its job has ended is still a wait.
+    if (state === undefined) return { status: status === "ok" ? "running" : status, text };
+    return jobOutcome(jobId, state, code, text);
+  }
+  if (kind !== "shell") return { status, text };
+
+  const running = STILL_RUNNING.exec(text);
+  if (running || details.background || (tool === "monitor" && status === "ok"))
+    return { status: "running", text, jobId: jobId ?? running?.[1] };
+  const trailer = FAILURE_TRAILER.exec(text.slice(-TRAILER_CHARS));
+  if (trailer === null || trailer[1] === "0") return { status, text, exitCode: status === "ok" ? 0 : undefined };
+  return { status: "failed", text, exitCode: trailer[1] === undefined ? undefined : Number(trailer[1]) };
+}
+
+/** The outcome in senpi's notice that a background job has ended. */
+export function jobNoticeOutcome(notice: string): Outcome | undefined {
+  const [heading, jobId, state, code] = JOB_NOTICE.exec(notice) ?? [];
+  if (heading === undefined || state === undefined) return undefined;
+  return jobOutcome(jobId, state, code, notice.slice(heading.length).replace(/<\/system-reminder>$/, ""));
+}

@@ -1,0 +1,82 @@
+import type { FinishedCall, RunEvent } from "../evidence/events.ts";
+import { parseRequest } from "../evidence/request.ts";
+import type { StepFacts } from "../evidence/step.ts";
+import { digest } from "../text/digest.ts";
+import { type Entry, INJECTED_ENTRY, injectedSchema, NESTED_ENTRY, nestedSchema } from "./entries.ts";
+import { type AssistantMessage, parseMessage, type Result } from "./messages.ts";
+import { jobNoticeOutcome, outcomeOf } from "./outcome.ts";
+
+/** An assistant message with the results of its calls: a turn, or the reply that ends the run. */
+export function turnEvent(
+  message: AssistantMessage,
+  results: readonly Result[],
+  nested: ReadonlyMap<string, readonly StepFacts[]>,
+): RunEvent {
+  const byId = new Map(results.map((result) => [result.toolCallId, result]));
+  const calls = message.calls.flatMap((call): FinishedCall[] => {
+    const result = byId.get(call.id);
+    return result ? [{ call, outcome: outcomeOf(call, result), inner: nested.get(call.id) }] : [];
+  });
+  if (calls.length > 0) return { type: "turn", calls };
+  return { type: "reply", text: message.text, interrupted: message.interrupted || message.calls.length > 0 };
+}
+
+/** What a message from the host itself tells us, if anything. */
+export function noticeEvent(customType: string, text: string): RunEvent | undefined {
+  if (customType.startsWith("loop-guard:")) return { type: "host-loop-warning" };
+  const outcome = jobNoticeOutcome(text);
+  return outcome && { type: "job-ended", outcome };
+}
+
+/** Turns a branch's entries, given oldest first, into the events that a live run would have seen. */
+export class Replay {
+  readonly #nested = new Map<string, readonly StepFacts[]>();
+  readonly #injected = new Set<string>();
+  #turn: { readonly message: AssistantMessage; readonly results: Result[] } | undefined;
+
+  push(entry: Entry): RunEvent[] {
+    if (entry.type === "custom") this.#remember(entry);
+    if (entry.type !== "message" && entry.type !== "custom_message") return [];
+    const message = parseMessage(entry.type === "message" ? entry.message : { ...entry, role: "custom" });
+    if (message === undefined) return [];
+    switch (message.role) {
+      case "toolResult":
+        this.#turn?.results.push(message);
+        return [];
+      case "assistant": {
+        const events = this.end();
+        this.#turn = { message, results: [] };
+        return events;
+      }
+      case "user": {
+        const request = this.#injected.delete(digest(message.content)) ? undefined : parseRequest(message.content);
+        return [...this.end(), ...(request ? [{ type: "prompt", request } as const] : [])];
+      }
+      default: {
+        const event = noticeEvent(message.customType, message.content);
+        // A loop warning is saved after the turn's results, but the host gave it while the turn was open.
+        return event?.type === "job-ended" ? [...this.end(), event] : event ? [event] : [];
+      }
+    }
+  }
+
+  /** Closes the open turn. Call it once more after the last entry. */
+  end(): RunEvent[] {
+    const events = this.#turn ? [turnEvent(this.#turn.message, this.#turn.results, this.#nested)] : [];
+    this.#turn = undefined;
+    this.#nested.clear();
+    return events;
+  }
+
+  #remember({ customType, data }: Entry): void {
+    const nested = customType === NESTED_ENTRY ? nestedSchema.safeParse(data).data : undefined;
+    if (nested) this.#nested.set(nested.parentId, nested.steps);
+    const injected = customType === INJECTED_ENTRY ? injectedSchema.safeParse(data).data : undefined;
+    if (injected) this.#injected.add(injected.digest);
+  }
+}
+
+export function replayBranch(branch: readonly Entry[]): RunEvent[] {
+  const replay = new Replay();
+  return [...branch.flatMap((entry) => replay.push(entry)), ...replay.end()];
+}
