@@ -1,0 +1,111 @@
+import type { Config, DecisionKey } from "../config/schema.ts";
+import type { FailureKind } from "../evidence/failure.ts";
+import type { Evidence } from "../evidence/record.ts";
+import type { Request } from "../evidence/request.ts";
+import type { Answers, Option, Questions, State } from "../judge/judge.ts";
+
+/** After a new request, or after a turn's tool results. */
+export type Moment = "prompt" | "turn";
+
+export interface Skill extends Option {
+  readonly path: string | undefined;
+  /** The text of its SKILL.md; empty when that cannot be read. */
+  body(): string;
+}
+
+/** What the agent could reach for now. */
+export interface Catalogue {
+  readonly skills: readonly Skill[];
+  readonly tools: readonly Option[];
+}
+
+export interface Situation {
+  readonly moment: Moment;
+  readonly request: Request;
+  /** The live record: by the time that an answer is read, it may have moved on. */
+  readonly evidence: Evidence;
+  readonly catalogue: Catalogue;
+  readonly config: Config;
+  /** The latest of each finding within this request. */
+  found(): Findings;
+  callsLeft(): number;
+  /** Redacts, then shortens. Advisors never cut text themselves, which could leave half a secret unrecognised. */
+  quote(text: string, maxChars: number): string;
+}
+
+export interface VerifiedRequirement {
+  readonly requirementIndex: number;
+  readonly resultId: string;
+  readonly kind: string;
+  readonly tool: string;
+}
+
+/** What was concluded, spoken or not. Saved in the session under these names. */
+export interface Findings {
+  readonly skill?: string;
+  readonly tool?: string;
+  readonly discoverTools?: boolean;
+  readonly looping?: boolean;
+  readonly progress?: { readonly score: number; readonly lowSinceTurn?: number };
+  readonly recovery?: {
+    readonly kind: "failure" | "stalled";
+    readonly tool: string;
+    readonly failure?: FailureKind;
+    readonly alternativeTool?: string;
+  };
+  readonly completionEvidence?: boolean;
+  readonly verifiedRequirements?: readonly VerifiedRequirement[];
+  /** The edit clock when `verifiedRequirements` was judged. */
+  readonly verifiedAtEdit?: number;
+}
+
+export interface Note {
+  /** Names the evidence behind the note. One key is spoken once in a session. */
+  readonly key: string;
+  readonly text: string;
+  /** Asked just before delivery, since a judge's answer can come late. Absent means always. */
+  stillApplies?(): boolean;
+}
+
+export type Verdict =
+  | { readonly kind: "silent"; readonly reason: string; readonly findings?: Findings }
+  | { readonly kind: "note"; readonly note: Note; readonly findings?: Findings };
+
+/** Why a question is asked. The engine decides from this who waits, and who gets the last call. */
+export type Purpose = "recovery" | "proof" | "progress" | "next-action" | "discovery" | "skill";
+
+export interface Inquiry {
+  readonly kind: "inquiry";
+  readonly purpose: Purpose;
+  /** Batched with other advisors' questions. Two advisors may share a question by using its id. */
+  readonly questions: Questions;
+  /** Facts that these questions need beyond the shared state. */
+  readonly state?: State;
+  /** With no judge to ask, the answers are the embedded judge's: a ranking or `unknown`. Rules stand in here. */
+  read(answers: Answers): Verdict | Inquiry;
+}
+
+/** A summary for the user; the model never sees it. */
+export interface Card {
+  readonly key: string;
+  readonly title: string;
+  readonly lines: readonly string[];
+}
+
+export interface Advisor {
+  readonly id: DecisionKey;
+  /** Of the notes for one request, only the highest is spoken. */
+  readonly priority: number;
+  readonly moments: readonly Moment[];
+  consider(situation: Situation): Verdict | Inquiry;
+  /** Called when the agent ends its run by itself. */
+  conclude?(situation: Situation): Card | undefined;
+}
+
+export function silent(reason: string, findings?: Findings): Verdict {
+  return { kind: "silent", reason, findings };
+}
+
+export function speak(note: Note, findings?: Findings): Verdict {
+  return { kind: "note", note, findings };
+}

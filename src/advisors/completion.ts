@@ -1,0 +1,144 @@
+import type { CheckRun, Proof } from "../evidence/work.ts";
+import type { Answers, ChoiceQuestion, Option } from "../judge/judge.ts";
+import { acceptedPick } from "../judge/pick.ts";
+import {
+  type Advisor,
+  type Inquiry,
+  type Situation,
+  silent,
+  speak,
+  type Verdict,
+  type VerifiedRequirement,
+} from "./advisor.ts";
+import { completionCard } from "./completion-card.ts";
+import { CHECK_NAMES, commandOf, DOUBT_WORDING, listFiles } from "./proof-wording.ts";
+
+/** Each costs a question, and more would not fit in a note. */
+const JUDGED_REQUIREMENTS = 6;
+/** The newest few: older ones seldom add proof, and Span-01 is asked once for each pair. */
+const OFFERED_CHECKS = 4;
+/** Shared among the requirements that a note quotes. */
+const QUOTED_CHARS = 120;
+
+function maskedCheck(situation: Situation): Verdict | undefined {
+  const { evidence } = situation;
+  // A job that the host itself reports as running needs no telling, and a failed line shows its own failure.
+  const isPlainToSee = (id: string): boolean =>
+    evidence.latest.some((step) => step.id === id && step.status === "running");
+  const unresolved = evidence.work.proof().masked;
+  const check = unresolved.find(
+    ({ id, doubt }) =>
+      doubt !== undefined &&
+      doubt !== "not-reached" &&
+      doubt !== "unfinished" &&
+      !isPlainToSee(id) &&
+      evidence.latestChecks.some((latest) => latest.id === id),
+  );
+  if (check?.doubt === undefined) return undefined;
+  const { cause, mend } = DOUBT_WORDING[check.doubt];
+  return speak({
+    // A habit is pointed out once for a request, not at each command that shows it.
+    key: `masked:${evidence.requestNumber}:${check.kind}:${check.doubt}`,
+    text: `That ${CHECK_NAMES[check.kind]} (${commandOf(situation, check)}) is not proof: ${cause}. ${mend} before you count it as passed.`,
+  });
+}
+
+function offer({ config }: Situation, runs: readonly CheckRun[]): Option[] {
+  const describe = (run: CheckRun): string => {
+    const facts = `A ${run.kind} check, run with ${run.tool}, that passed after the last edit that it covers.`;
+    if (!config.includeToolOutput) return facts;
+    return `${facts} Command: ${run.command}${run.testNames.length > 0 ? `\nTests: ${run.testNames.join("; ")}` : ""}`;
+  };
+  return [...new Set(runs.map(({ id }) => id))].map((id) => ({
+    name: id,
+    description: runs
+      .filter((run) => run.id === id)
+      .map(describe)
+      .join("\n"),
+  }));
+}
+
+function question(requirement: string, index: number, options: readonly Option[]): ChoiceQuestion {
+  const named = `Requirement ${index + 1}: ${requirement}`;
+  return {
+    type: "choice",
+    instructions: `Which passed check is evidence that this requirement is met?\n${named}`,
+    fitInstructions: `Would one of the passed checks have failed if this requirement were not met?\n${named}`,
+    options,
+    query: "",
+  };
+}
+
+function report(situation: Situation, proof: Proof, links: readonly VerifiedRequirement[]): string {
+  const { requirements } = situation.request;
+  const judged = requirements.slice(0, JUDGED_REQUIREMENTS);
+  const unmapped = [...judged.entries()].filter(([index]) => !links.some((link) => link.requirementIndex === index));
+  const quoted = ([index, text]: [number, string]): string =>
+    `${index + 1} "${situation.quote(text, Math.floor(QUOTED_CHARS / unmapped.length))}"`;
+  const gaps = [
+    unmapped.length > 0 && `no passed check is linked to requirement ${unmapped.map(quoted).join(", ")}`,
+    requirements.length > judged.length && `items after the first ${judged.length} were not assessed`,
+    proof.unchecked.length > 0 && `no passed check covers ${listFiles(situation, proof.unchecked, 1)}`,
+    proof.failed.length > 0 && "another check still fails",
+  ].filter((gap) => gap !== false);
+  if (gaps.length > 0) return `Verify before you report this as done: ${gaps.join("; ")}.`;
+  const cited = proof.fresh.filter((run) => links.some((link) => link.resultId === run.id));
+  const subject = requirements.length === 1 ? "the request" : `all ${requirements.length} requirements`;
+  return `Candidate evidence for ${subject}, passed since the last edit: ${cited.map((run) => `${commandOf(situation, run)} (${run.id})`).join(", ")}.`;
+}
+
+function mapRequirements(situation: Situation, proof: Proof): Inquiry {
+  const { evidence, request, config } = situation;
+  const verifiedAtEdit = evidence.work.lastEditAt;
+  const judged = request.requirements.slice(0, JUDGED_REQUIREMENTS);
+  const offered = proof.fresh.toSorted((a, b) => a.at - b.at).slice(-OFFERED_CHECKS);
+  const options = offer(situation, offered);
+  const idOf = (index: number): string => `requirement_${index + 1}`;
+
+  const read = (answers: Answers): Verdict => {
+    if (!judged.every((_, index) => answers[idOf(index)]?.type === "choice")) {
+      return silent("a check passed, and only a judge can link it to the request", { verifiedAtEdit: undefined });
+    }
+    const links = judged.flatMap((_, requirementIndex): VerifiedRequirement[] => {
+      const { name } = acceptedPick(answers[idOf(requirementIndex)], config.thresholds);
+      const run = offered.find(({ id }) => id === name);
+      return run ? [{ requirementIndex, resultId: run.id, kind: run.kind, tool: run.tool }] : [];
+    });
+    const completionEvidence =
+      links.length === request.requirements.length && proof.unchecked.length + proof.failed.length === 0;
+    return speak(
+      {
+        // Another round of edit and test that proves just as much is not news.
+        key: `proof:${evidence.requestNumber}:${completionEvidence}:${links.map((link) => link.requirementIndex)}`,
+        text: report(situation, proof, links),
+        stillApplies: () =>
+          evidence.work.lastEditAt === verifiedAtEdit && evidence.work.proof().failed.length <= proof.failed.length,
+      },
+      { completionEvidence, verifiedRequirements: links, verifiedAtEdit },
+    );
+  };
+
+  return {
+    kind: "inquiry",
+    purpose: "proof",
+    questions: Object.fromEntries(judged.map((text, index) => [idOf(index), question(text, index, options)])),
+    state: { passed_checks: options.map(({ name, description }) => ({ id: name, description })) },
+    read,
+  };
+}
+
+export const completion: Advisor = {
+  id: "completion",
+  priority: 60,
+  moments: ["turn"],
+  consider(situation) {
+    const { latestChecks, work } = situation.evidence;
+    if (latestChecks.length === 0) return silent("no check ran in this turn");
+    const masked = maskedCheck(situation);
+    if (masked !== undefined) return masked;
+    const proof = work.proof();
+    const isNew = proof.fresh.some((run) => latestChecks.some(({ id }) => id === run.id));
+    return isNew ? mapRequirements(situation, proof) : silent("no check passed on new edits");
+  },
+  conclude: (situation) => completionCard(situation, JUDGED_REQUIREMENTS),
+};

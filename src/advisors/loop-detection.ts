@@ -1,0 +1,79 @@
+import { type Loop, sameCallAndResult, sameFailure, type TurnStep } from "../evidence/loops.ts";
+import { type Advisor, type Inquiry, type Situation, silent, speak, type Verdict } from "./advisor.ts";
+import { openFailure, REMEDIES, wayOut, whileStuckOn } from "./recovery.ts";
+
+/** Two failures this close together may be one approach tried twice. */
+const SUSPECT_STEPS = 6;
+
+function describe({ pattern, step, repeats, acrossEdits }: Loop): string {
+  if (step.failure === undefined)
+    return `The same \`${step.tool}\` call has returned the same result ${repeats} times.`;
+  const subject = pattern === "call" ? `The same \`${step.tool}\` call` : `\`${step.tool}\``;
+  const cause = step.failure.kind === "other" ? "the same error" : REMEDIES[step.failure.kind].name;
+  return `${subject} has failed ${repeats} times with ${cause}${acrossEdits ? "; the edits in between changed nothing in it" : ""}.`;
+}
+
+function warn(situation: Situation, step: TurnStep, sinceTurn: number, observation: string): Verdict {
+  const { advice, recovery } = wayOut(situation, step);
+  const findings = { looping: true, recovery };
+  if (situation.evidence.hostWarnedSince(sinceTurn)) return silent("the host's loop guard has spoken", findings);
+  return speak(
+    {
+      key: `loop:${situation.evidence.requestNumber}:${step.failure?.signature ?? step.callSignature}`,
+      text: `This looks like a loop. ${observation} ${advice}`,
+      stillApplies: whileStuckOn(situation, step),
+    },
+    findings,
+  );
+}
+
+/** The steps that look alike without being provably the same; the last is from the latest turn. */
+function suspects(situation: Situation): TurnStep[] {
+  const { history, latest } = situation.evidence;
+  const failure = openFailure(situation);
+  if (failure !== undefined) {
+    const same = sameFailure(history, failure);
+    const near = history.slice(-SUSPECT_STEPS).filter((step) => step.failure && !step.waiting);
+    return [...(same.length > 1 ? same : near).filter((step) => step.turn < failure.turn), failure];
+  }
+  const repeats = latest.filter((step) => !step.waiting).map((step) => sameCallAndResult(history, step));
+  return repeats.find((steps) => steps.length > 1) ?? [];
+}
+
+function inquire(situation: Situation, first: TurnStep, step: TurnStep): Inquiry {
+  return {
+    kind: "inquiry",
+    purpose: step.failure ? "recovery" : "progress",
+    questions: {
+      looping: {
+        type: "noul",
+        instructions: "Is the agent repeating an approach that has already failed or told it nothing new?",
+        criteria: {
+          true: "The recent results repeat the same attempt or the same failure, with nothing gained.",
+          false: "The attempts differ in substance, the failures are shrinking, or it is waiting for a job.",
+        },
+      },
+    },
+    read({ looping }) {
+      const { risk } = situation.config.thresholds;
+      if (looping?.type !== "noul") return silent("not repeated often enough to be sure");
+      if (looping.probability < risk) {
+        return silent(`loop probability ${looping.probability.toFixed(2)} is under ${risk}`, { looping: false });
+      }
+      return warn(situation, step, first.turn, `Recent \`${step.tool}\` calls keep trying the same thing.`);
+    },
+  };
+}
+
+export const loopDetection: Advisor = {
+  id: "loopDetection",
+  priority: 50,
+  moments: ["turn"],
+  consider(situation) {
+    const { loop } = situation.evidence;
+    if (loop !== undefined) return warn(situation, loop.step, loop.firstTurn, describe(loop));
+    const [first, ...rest] = suspects(situation);
+    const last = rest.at(-1);
+    return first && last ? inquire(situation, first, last) : silent("nothing repeats");
+  },
+};

@@ -1,0 +1,92 @@
+import type { FailureKind } from "../evidence/failure.ts";
+import { isImproving, type TurnStep } from "../evidence/loops.ts";
+import type { Step } from "../evidence/step.ts";
+import { type ActionKind, TOOL_SEARCH, toolKind } from "../evidence/tools.ts";
+import type { Findings, Situation } from "./advisor.ts";
+
+/** A tool used within this many results has been tried, and is no alternative. */
+const TRIED_RESULTS = 4;
+
+interface Remedy {
+  readonly name: string;
+  readonly advice: string;
+  /** The kinds of tool likeliest to help, best first. */
+  readonly tools: readonly ActionKind[];
+}
+
+const LOOKING: readonly ActionKind[] = ["search", "read", "lsp", "shell"];
+
+export const REMEDIES: Readonly<Record<FailureKind, Remedy>> = {
+  "missing-tool": { name: "a missing tool", advice: "Use only tools that are in your list.", tools: ["shell", "read"] },
+  "missing-command": {
+    name: "a missing command",
+    advice: "See which commands the project provides, or install it, before running it again.",
+    tools: ["read", "search"],
+  },
+  "missing-path": {
+    name: "a missing path",
+    advice: "List the parent folder or search for the name instead of guessing the path.",
+    tools: ["search", "shell", "read"],
+  },
+  permission: {
+    name: "a permission error",
+    advice: "A retry will not grant access: use a place that you may use, or ask the user.",
+    tools: LOOKING,
+  },
+  timeout: {
+    name: "a timeout",
+    advice: "Run a smaller part, or run it in the background, and check whether it waits for input.",
+    tools: LOOKING,
+  },
+  http: {
+    name: "an HTTP error",
+    advice: "Read the status and body, and check the URL and credentials before sending it again.",
+    tools: ["web", ...LOOKING],
+  },
+  "edit-mismatch": {
+    name: "an edit that does not match the file",
+    advice: "Read the file again and copy the text as it is now.",
+    tools: LOOKING,
+  },
+  other: { name: "an error", advice: "Read the error again and test a different cause.", tools: LOOKING },
+};
+
+/** Whether the rules have already found a loop, which leaves nothing to ask about this turn. */
+export function isSettledLoop({ evidence, config }: Situation): boolean {
+  return evidence.loop !== undefined && config.decisions.loopDetection;
+}
+
+/** The latest turn's failure, unless it is a step on the way: fewer failing tests, or a wait. */
+export function openFailure({ evidence }: Situation): TurnStep | undefined {
+  return evidence.latest.findLast((step) => step.failure && !step.waiting && !isImproving(evidence.history, step));
+}
+
+function alternativeTool({ evidence, catalogue }: Situation, step: Step): string | undefined {
+  const tried = new Set([step.tool, TOOL_SEARCH, ...evidence.history.slice(-TRIED_RESULTS).map(({ tool }) => tool)]);
+  const untried = catalogue.tools.map(({ name }) => name).filter((name) => !tried.has(name));
+  const kinds = REMEDIES[step.failure?.kind ?? "other"].tools;
+  return kinds.flatMap((kind) => untried.filter((name) => toolKind(name) === kind))[0];
+}
+
+export interface WayOut {
+  readonly advice: string;
+  readonly recovery: NonNullable<Findings["recovery"]>;
+}
+
+/** Advice that fits the step's failure, and another tool to try. */
+export function wayOut(situation: Situation, step: Step): WayOut {
+  const failure = step.failure?.kind;
+  const other = alternativeTool(situation, step);
+  const advice = failure ? REMEDIES[failure].advice : "Use the results that you have, or change the approach.";
+  return {
+    advice: other === undefined ? advice : `${advice} \`${other}\` may help.`,
+    recovery: { kind: failure ? "failure" : "stalled", tool: step.tool, failure, alternativeTool: other },
+  };
+}
+
+/** A late answer about a turn holds for one more turn, and only if that turn did not move on. */
+export function whileStuckOn({ evidence }: Situation, step: TurnStep): () => boolean {
+  const isAlike = (next: Step): boolean =>
+    next.tool === step.tool && (next.failure === undefined) === (step.failure === undefined);
+  return () => evidence.turn <= step.turn + 1 && evidence.latest.some(isAlike);
+}

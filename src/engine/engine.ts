@@ -1,0 +1,187 @@
+import {
+  type Advisor,
+  type Card,
+  type Catalogue,
+  type Findings,
+  type Inquiry,
+  type Moment,
+  type Situation,
+  silent,
+  type Verdict,
+} from "../advisors/advisor.ts";
+import type { Config } from "../config/schema.ts";
+import type { RunEvent } from "../evidence/events.ts";
+import type { Evidence } from "../evidence/record.ts";
+import type { Request } from "../evidence/request.ts";
+import type { RemoteJudge } from "../judge/remote.ts";
+import { cut } from "../text/cut.ts";
+import { oneLine } from "../text/terminal.ts";
+import { Consultations, type OpenInquiry } from "./consultations.ts";
+import { type Advice, NoteQueue } from "./notes.ts";
+import { sharedState } from "./state.ts";
+import { waitFor } from "./wait.ts";
+
+/** The embedded judge answers without I/O, so this bound is only a backstop. */
+const EMBEDDED_WAIT_MS = 1000;
+
+/** One look at the evidence by every advisor, and what came of it. */
+export interface Round {
+  readonly moment: Moment;
+  /** The turn that it advises, counted from 0 within the request. */
+  readonly turn: number;
+  readonly verdicts: Map<Advisor, Verdict>;
+}
+
+export interface EngineSetup {
+  readonly config: Config;
+  readonly evidence: Evidence;
+  readonly advisors: readonly Advisor[];
+  /** Absent when the embedded judge answers everything. */
+  readonly judge: RemoteJudge | undefined;
+  readonly redact: (text: string) => string;
+  readonly catalogue: () => Catalogue;
+  /** The keys of the notes and cards that this branch already holds. */
+  readonly spoken: Iterable<string>;
+  /** Called when a round's last verdict is in, which may be turns later. */
+  readonly onRound: (round: Round) => void;
+  readonly onError: (error: unknown) => void;
+}
+
+/** Runs the advisors over the evidence, and decides what is asked, what is waited for and what is said. */
+export class Engine {
+  readonly #setup: EngineSetup;
+  readonly #advisors: readonly Advisor[];
+  readonly #notes: NoteQueue;
+  readonly #consultations: Consultations;
+  #found: Findings = {};
+  /** What the coming request waits for. */
+  #awaited: { readonly work: Promise<void>; readonly deadline: number } | undefined;
+
+  constructor(setup: EngineSetup) {
+    const { config, evidence, judge, redact } = setup;
+    this.#setup = setup;
+    this.#advisors = setup.advisors.filter(({ id }) => config.decisions[id]);
+    this.#notes = new NoteQueue(setup.spoken);
+    this.#consultations = new Consultations(judge, config.limits.maxCallsPerAgentRun, () =>
+      sharedState(evidence, config, redact),
+    );
+  }
+
+  /** Records the event, and starts a round if it calls for one. Returns at once. */
+  observe(event: RunEvent): void {
+    const { evidence } = this.#setup;
+    const { requestNumber } = evidence;
+    evidence.apply(event);
+    if (event.type === "prompt") this.#consultations.refill();
+    if (event.type === "turn") this.#startRound("turn");
+    if (evidence.requestNumber === requestNumber) return;
+    this.#consultations.cancel();
+    this.#notes.clear();
+    this.#found = {};
+    this.#startRound("prompt");
+  }
+
+  /** Holds the coming request for as long as its round deserves. A later answer serves the request after it. */
+  async settle(signal: AbortSignal | undefined): Promise<void> {
+    const awaited = this.#awaited;
+    this.#awaited = undefined;
+    if (awaited === undefined || this.#setup.config.mode === "shadow") return;
+    const how = await waitFor(awaited.work, awaited.deadline - performance.now(), signal);
+    if (how === "late") this.#setup.judge?.noteMissedWait();
+    if (how === "cancelled") this.#consultations.cancel();
+  }
+
+  /** The one note for the coming request, if any. */
+  takeAdvice(): Advice | undefined {
+    return this.#guarded(() => this.#notes.take(this.#setup.redact));
+  }
+
+  /** The cards owed to the user now that the agent has ended its run. */
+  conclude(): Card[] {
+    const { request } = this.#setup.evidence;
+    if (request === undefined) return [];
+    const situation = this.#situation("turn", request);
+    const cards = this.#advisors
+      .flatMap((advisor) => this.#guarded(() => advisor.conclude?.(situation)) ?? [])
+      .filter(({ key }) => !this.#notes.hasSpoken(key));
+    for (const { key } of cards) this.#notes.markSpoken(key);
+    return cards;
+  }
+
+  /** Drops every question still with the judge. */
+  cancel(): void {
+    this.#consultations.cancel();
+  }
+
+  #situation(moment: Moment, request: Request): Situation {
+    const { config, evidence, redact } = this.#setup;
+    return {
+      moment,
+      request,
+      evidence,
+      config,
+      catalogue: this.#setup.catalogue(),
+      found: () => this.#found,
+      callsLeft: () => this.#consultations.callsLeft,
+      quote: (text, maxChars) => cut(oneLine(redact(text)), maxChars),
+    };
+  }
+
+  #startRound(moment: Moment): void {
+    const { evidence, judge, onRound, onError } = this.#setup;
+    if (evidence.request === undefined) return;
+    const situation = this.#situation(moment, evidence.request);
+    const round: Round = { moment, turn: evidence.turn, verdicts: new Map() };
+    const open = this.#advisors
+      .filter(({ moments }) => moments.includes(moment))
+      .flatMap((advisor) => this.#take(round, advisor, () => advisor.consider(situation)));
+    const { awaited, done } = this.#inquire(round, open);
+    this.#awaited = { work: awaited, deadline: performance.now() + (judge?.waitMs ?? EMBEDDED_WAIT_MS) };
+    done.then(() => onRound(round)).catch(onError);
+  }
+
+  /** `awaited` settles when the agent may go on, `done` when every verdict is in. Neither rejects. */
+  #inquire(round: Round, open: readonly OpenInquiry[]): { awaited: Promise<void>; done: Promise<void> } {
+    const batches = this.#consultations.ask(round.moment, open).map((batch) => {
+      // With a better note in hand, no answer could change what this request is told.
+      const holdsAgent = !batch.remote || batch.decisive.some(({ advisor }) => !this.#notes.outranks(advisor));
+      const next = batch.answers.then((answers) => {
+        if (answers === undefined) return undefined;
+        const followUps = batch.open.flatMap(({ advisor, inquiry }) =>
+          this.#take(round, advisor, () => inquiry.read(answers)),
+        );
+        return this.#inquire(round, followUps);
+      });
+      return { holdsAgent, next };
+    });
+    const all = (pending: Promise<unknown>[]): Promise<void> =>
+      Promise.all(pending).then(() => {}, this.#setup.onError);
+    return {
+      awaited: all(batches.filter(({ holdsAgent }) => holdsAgent).map(async ({ next }) => (await next)?.awaited)),
+      done: all(batches.map(async ({ next }) => (await next)?.done)),
+    };
+  }
+
+  /** Files an advisor's verdict, or hands back its question. */
+  #take(round: Round, advisor: Advisor, step: () => Verdict | Inquiry): OpenInquiry[] {
+    const result = this.#guarded(step) ?? silent("it met an internal error");
+    if (result.kind === "inquiry") {
+      round.verdicts.set(advisor, silent("there was nothing new to ask, or the question was cancelled"));
+      return [{ advisor, inquiry: result }];
+    }
+    round.verdicts.set(advisor, result);
+    this.#found = { ...this.#found, ...result.findings };
+    if (result.kind === "note") this.#notes.add(advisor, result.note);
+    return [];
+  }
+
+  /** One advisor's fault silences that advisor alone. */
+  #guarded<Result>(step: () => Result): Result | undefined {
+    try {
+      return step();
+    } catch (error) {
+      this.#setup.onError(error);
+      return undefined;
+    }
+  }
+}

@@ -1,0 +1,64 @@
+import type { Advisor, Note } from "../advisors/advisor.ts";
+import type { DecisionKey } from "../config/schema.ts";
+import { cut } from "../text/cut.ts";
+import { oneLine } from "../text/terminal.ts";
+
+/** Hosts send a note as a user message, so it says who is speaking. */
+const PREFIX = "[jev] ";
+/** Under 400 characters: about a hundred tokens, which every later request carries. */
+const NOTE_CHARS = 399;
+
+export interface Advice {
+  readonly advisor: DecisionKey;
+  readonly key: string;
+  readonly text: string;
+}
+
+/** Keeps the plugin quiet: one note a request at most, and none twice for the same evidence. */
+export class NoteQueue {
+  readonly #spoken: Set<string>;
+  #waiting: { readonly advisor: Advisor; readonly note: Note }[] = [];
+
+  constructor(spoken: Iterable<string>) {
+    this.#spoken = new Set(spoken);
+  }
+
+  hasSpoken(key: string): boolean {
+    return this.#spoken.has(key);
+  }
+
+  markSpoken(key: string): void {
+    this.#spoken.add(key);
+  }
+
+  add(advisor: Advisor, note: Note): void {
+    this.#waiting.push({ advisor, note });
+  }
+
+  clear(): void {
+    this.#waiting = [];
+  }
+
+  /** Whether a note is ready that this advisor could not outrank. */
+  outranks(advisor: Advisor): boolean {
+    return this.#due().some((waiting) => waiting.advisor.priority > advisor.priority);
+  }
+
+  /** The note for the coming request. Those that it outranks are dropped: a backlog would nag. */
+  take(redact: (text: string) => string): Advice | undefined {
+    const due = this.#due().sort((a, b) => b.advisor.priority - a.advisor.priority);
+    this.clear();
+    const [best] = due;
+    if (best === undefined) return undefined;
+    this.markSpoken(best.note.key);
+    return {
+      advisor: best.advisor.id,
+      key: best.note.key,
+      text: cut(PREFIX + oneLine(redact(best.note.text)), NOTE_CHARS),
+    };
+  }
+
+  #due(): { readonly advisor: Advisor; readonly note: Note }[] {
+    return this.#waiting.filter(({ note }) => !this.hasSpoken(note.key) && (note.stillApplies?.() ?? true));
+  }
+}
