@@ -15,7 +15,7 @@ interface Scene {
 }
 
 const PROMPT = "Cart totals with tax come out in fractions of a cent. Fix the rounding.";
-const SEARCH = bash("grep -rn roundCents src");
+const SEARCH = bash("grep -rn taxRate src");
 // Rounding down is the wrong fix, so the masked test run really does fail.
 const WRONG_FIX = { oldText: "net * (1 + taxRate)", newText: "Math.floor(net * (1 + taxRate))" };
 

@@ -1,0 +1,101 @@
+import type { Message } from "../context/view.ts";
+import type { Entry } from "../session/entries.ts";
+
+/**
+ * The part of the extension API that senpi, pi and omp share; an optional member is missing from at least one.
+ * It is declared here because importing a host's package makes its loader transpile our whole bundle.
+ */
+export interface Host {
+  on<Name extends keyof HostEvents>(name: Name, handler: Handler<Name>, options?: { previewSafe: boolean }): void;
+  appendEntry(customType: string, data: unknown): void;
+  registerEntryRenderer?(customType: string, render: EntryRenderer): void;
+  registerCommand(name: string, command: HostCommand): void;
+  getCommands(): readonly CommandInfo[];
+  getActiveTools(): readonly string[];
+  getAllTools(): readonly ToolInfo[];
+}
+
+export type Handler<Name extends keyof HostEvents> = (event: HostEvents[Name], context: HostContext) => unknown;
+
+export interface HostContext {
+  readonly cwd: string;
+  readonly hasUI: boolean;
+  readonly ui: {
+    notify(message: string, level: "info" | "warning" | "error"): void;
+    confirm(title: string, message: string): Promise<boolean>;
+  };
+  readonly sessionManager: { getBranch(): readonly Entry[] };
+  /** Aborts when the user presses Esc. Present only during a run. */
+  readonly signal?: AbortSignal;
+  isIdle(): boolean;
+  isProjectTrusted?(): boolean;
+}
+
+export interface HostCommand {
+  readonly description: string;
+  getArgumentCompletions?(prefix: string): { value: string; label: string; description?: string }[] | null;
+  handler(args: string, context: HostContext): Promise<void>;
+}
+
+export interface CommandInfo {
+  readonly name: string;
+  readonly description?: string;
+  readonly source: string;
+  readonly sourceInfo?: { readonly path?: string; readonly source?: string };
+  /** omp's place for `sourceInfo.path`. */
+  readonly path?: string;
+}
+
+export interface ToolInfo {
+  readonly name: string;
+  readonly description?: string;
+  readonly exposure?: string;
+}
+
+export interface SkillInfo {
+  readonly name: string;
+  readonly description: string;
+  readonly filePath: string;
+  readonly disableModelInvocation?: boolean;
+}
+
+export interface Theme {
+  fg(color: "dim" | "muted" | "warning", text: string): string;
+}
+
+export type EntryRenderer = (
+  entry: { readonly data?: unknown },
+  options: unknown,
+  theme: Theme,
+) => { render(width: number): string[]; invalidate(): void } | undefined;
+
+interface ToolEvent {
+  readonly toolCallId: string;
+  readonly toolName: string;
+  /** pi only. */
+  readonly parentToolCallId?: string;
+}
+
+export interface HostEvents {
+  session_start: unknown;
+  session_tree: unknown;
+  session_shutdown: unknown;
+  input: { readonly text: string; readonly source: string };
+  before_agent_start: {
+    readonly prompt?: string;
+    readonly preview?: boolean;
+    readonly trigger?: string;
+    readonly systemPromptOptions?: { readonly skills?: readonly SkillInfo[] };
+  };
+  agent_start: unknown;
+  agent_end: unknown;
+  context: { readonly messages: readonly Message[] };
+  /** pi only: `context` again, with the system messages in their places. */
+  context_with_system: { readonly messages: readonly Message[] };
+  message_end: { readonly message: Message };
+  tool_execution_start: ToolEvent;
+  tool_call: ToolEvent & { readonly input: Readonly<Record<string, unknown>> };
+  tool_result: ToolEvent & { readonly input: Readonly<Record<string, unknown>> };
+  tool_execution_end: ToolEvent & { readonly result?: { readonly isError?: boolean } };
+  turn_end: { readonly message: Message; readonly toolResults: readonly Message[] };
+}

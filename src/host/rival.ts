@@ -1,0 +1,24 @@
+import type { CommandInfo } from "./api.ts";
+
+/** The earlier omo-jev-plugin's one command. Hosts number a name that two extensions register. */
+const RIVAL_COMMAND = /^jev-shadow-report(?::\d+)?$/;
+const OUR_COMMAND = /^jev(?::\d+)?$/;
+
+const origin = (command: CommandInfo): string | undefined => command.sourceInfo?.path ?? command.path;
+
+/** What to tell the user if the earlier plugin of this name is loaded too: two would advise and bill twice. */
+export function rivalNotice(commands: readonly CommandInfo[], ourDescriptions: readonly string[]): string | undefined {
+  const isOurs = ({ description = "" }: CommandInfo): boolean => ourDescriptions.includes(description);
+  const rival = commands.find((command) => RIVAL_COMMAND.test(command.name) && !isOurs(command));
+  if (rival === undefined) return undefined;
+  const ours = commands.find((command) => OUR_COMMAND.test(command.name) && isOurs(command));
+  const removal = (command: CommandInfo | undefined, usual: string): string => {
+    const source = command?.sourceInfo?.source ?? "";
+    return `\`omo remove ${/^(?:npm|git|https?|ssh):|[/\\]/.test(source) ? source : usual}\``;
+  };
+  return (
+    `Jev is standing down: the earlier omo-jev-plugin is loaded too (${origin(rival) ?? "see `omo list`"}). ` +
+    `Remove it with ${removal(rival, "npm:omo-jev-plugin")}, or this one with ${removal(ours, "<its source in omo list>")}, ` +
+    "then reload. On senpi or pi, use that command's name in place of omo."
+  );
+}

@@ -1,0 +1,65 @@
+import wrapAnsi from "wrap-ansi";
+import { oneLine } from "../text/terminal.ts";
+import type { Host, HostContext, Theme } from "./api.ts";
+
+/** How a saved entry looks in the history: a heading, then any details. */
+export interface Look {
+  readonly tone: "dim" | "warning";
+  readonly heading: string;
+  readonly details?: readonly string[];
+}
+
+/** Undefined hides the entry. */
+export type Looks = Readonly<Record<string, (data: unknown) => Look | undefined>>;
+
+const DETAIL_INDENT = "  ";
+
+/** A passing message for the user. Without a UI it goes to stderr, since stdout belongs to the host. */
+export function tell(context: HostContext, level: "info" | "warning", ...lines: readonly string[]): void {
+  const text = lines.map(oneLine).join("\n");
+  if (context.hasUI) context.ui.notify(text, level);
+  else process.stderr.write(`${text}\n`);
+}
+
+/** Hosts stop with an error on a line wider than the terminal, and a Korean syllable takes two columns. */
+export function drawLook({ tone, heading, details = [] }: Look, theme: Theme, width: number): string[] {
+  const wrap = (text: string, indent: string): string[] =>
+    wrapAnsi(oneLine(text), Math.max(2, width - indent.length - 2), { hard: true })
+      .split("\n")
+      .map((line) => ` ${indent}${line}`);
+  return [
+    ...wrap(heading, "").map((line) => theme.fg(tone, line)),
+    ...details.flatMap((detail) => wrap(detail, DETAIL_INDENT)).map((line) => theme.fg("muted", line)),
+  ];
+}
+
+export function registerLooks(host: Host, looks: Looks): void {
+  for (const [customType, lookOf] of Object.entries(looks)) {
+    host.registerEntryRenderer?.(customType, ({ data }, _options, theme) => {
+      const look = lookOf(data);
+      if (look === undefined) return undefined;
+      // Every card in the history is asked to render at every keystroke.
+      let drawn: { width: number; lines: string[] } | undefined;
+      return {
+        render(width) {
+          if (drawn?.width !== width) drawn = { width, lines: drawLook(look, theme, width) };
+          return drawn.lines;
+        },
+        invalidate() {
+          drawn = undefined;
+        },
+      };
+    });
+  }
+}
+
+/** Saves an entry that the model never sees. Where the host cannot draw it, the user is told instead. */
+export function showCard(host: Host, context: HostContext, looks: Looks, customType: string, data: unknown): void {
+  host.appendEntry(customType, data);
+  const look = looks[customType]?.(data);
+  if (look === undefined) return;
+  const isDrawn = context.hasUI && host.registerEntryRenderer !== undefined;
+  if (!isDrawn && (context.hasUI || look.tone === "warning")) {
+    tell(context, look.tone === "warning" ? "warning" : "info", look.heading, ...(look.details ?? []));
+  }
+}
