@@ -1,22 +1,20 @@
 import { homedir } from "node:os";
-import { grantConsent, reviewProject, revokeConsent } from "../config/consent.ts";
+import { trustProject } from "../config/trust.ts";
 import type { HostContext } from "./api.ts";
 
-/** `/jev trust`. Resolves to what to tell the user. */
-export async function trustProject(context: HostContext, revoke: boolean): Promise<string> {
-  const review = await reviewProject({ cwd: context.cwd, home: homedir() });
-  if (review === undefined) return "This project has no .omo/jev-plugin.jsonc, so nothing needs consent.";
-  if (revoke) {
-    await revokeConsent(review);
-    return `Consent withdrawn for ${review.file}. Reload to apply this.`;
-  }
-  if (review.problem) return review.problem;
-  if (review.lines.length === 0) return `Nothing in ${review.file} needs consent.`;
-  if (review.consented) return "You have already allowed this project's settings. /jev trust revoke withdraws that.";
-  if (!context.hasUI)
-    return "Consent needs a person: use /jev trust in an interactive session, or jev trust in a terminal.";
-  if (!(await context.ui.confirm(`Allow these settings from ${review.file}?`, review.lines.join("\n"))))
-    return "Nothing changed.";
-  await grantConsent(review);
-  return "Allowed. Reload to apply this.";
+/** `/jev trust`. Resolves to the lines to show. */
+export async function trustCommand(context: HostContext, argument: string): Promise<readonly string[]> {
+  const revoke = /^(?:--)?revoke$/.test(argument);
+  // A mistyped "revoke" must not open the dialog that grants.
+  if (!revoke && argument !== "") return ["Use /jev trust, or /jev trust revoke."];
+  const confirm = (question: string, settings: readonly string[]): Promise<boolean> =>
+    context.ui.confirm(question, settings.join("\n"));
+  const { lines } = await trustProject({
+    cwd: context.cwd,
+    home: homedir(),
+    revoke,
+    confirm: context.hasUI ? confirm : undefined,
+  });
+  if (context.isProjectTrusted?.()) return lines;
+  return [...lines, "The host does not trust this project, so only its denials and redactions apply until it does."];
 }
