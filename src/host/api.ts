@@ -20,6 +20,8 @@ export type Handler<Name extends keyof HostEvents> = (event: HostEvents[Name], c
 export interface HostContext {
   readonly cwd: string;
   readonly hasUI: boolean;
+  /** Only "tui" draws saved entries; an RPC client has a UI too, but gets no renderer. */
+  readonly mode?: string;
   readonly ui: {
     notify(message: string, level: "info" | "warning" | "error"): void;
     confirm(title: string, message: string): Promise<boolean>;

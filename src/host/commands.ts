@@ -2,8 +2,7 @@ import { errorMessage } from "../files/read.ts";
 import type { Host, HostContext } from "./api.ts";
 import { tell } from "./screen.ts";
 import type { Session } from "./session.ts";
-import { statusLines } from "./status.ts";
-import { trustProject } from "./trust-command.ts";
+import { trustCommand } from "./trust-command.ts";
 
 interface Subcommand {
   readonly about: string;
@@ -14,13 +13,13 @@ interface Subcommand {
 }
 
 const SUBCOMMANDS: ReadonlyMap<string, Subcommand> = new Map<string, Subcommand>([
-  ["status", { about: "the settings in force", run: async ({ config, target }) => statusLines(config, target) }],
+  ["status", { about: "the settings in force", run: async (session) => session.status() }],
   [
     "trust",
     {
       about: "review and allow this project's settings",
       choices: ["revoke"],
-      run: async (_session, context, argument) => [await trustProject(context, /^(?:--)?revoke$/.test(argument))],
+      run: (_session, context, argument) => trustCommand(context, argument),
     },
   ],
 ]);

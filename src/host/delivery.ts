@@ -7,13 +7,15 @@ import type { Host } from "./api.ts";
 export class Delivery {
   readonly #host: Host;
   readonly #edits: Edit[];
-  #hostHasSystemMessages: boolean;
+  readonly #branch: () => readonly Entry[];
+  /** Unknown until the first request, when pi saves the first one of a new session. */
+  #hostHasSystemMessages: boolean | undefined;
   #deferred = false;
 
-  constructor(host: Host, branch: readonly Entry[]) {
+  constructor(host: Host, branch: () => readonly Entry[]) {
     this.#host = host;
-    this.#edits = dataOf(branch, EDIT_ENTRY, editSchema);
-    this.#hostHasSystemMessages = branch.some(isSystemMessage);
+    this.#edits = dataOf(branch(), EDIT_ENTRY, editSchema);
+    this.#branch = branch;
   }
 
   get spoken(): string[] {
@@ -29,9 +31,11 @@ export class Delivery {
 
   /**
    * pi hides its system messages from `context`, and merges them into one if the list comes back changed, which
-   * breaks the cache whenever its prompt or tools change. There we wait for `context_with_system`.
+   * breaks the cache whenever its prompt or tools change. There we wait for `context_with_system`, from the first
+   * request on: a change of event would swap a note with what another extension adds.
    */
   onContext(messages: readonly Message[]): { messages: Message[] } | undefined {
+    this.#hostHasSystemMessages ??= this.#branch().some(isSystemMessage);
     this.#deferred = this.#hostHasSystemMessages && !messages.some(({ role }) => role === "system");
     return this.#deferred ? undefined : this.#view(messages);
   }

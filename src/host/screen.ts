@@ -58,8 +58,6 @@ export function showCard(host: Host, context: HostContext, looks: Looks, customT
   host.appendEntry(customType, data);
   const look = looks[customType]?.(data);
   if (look === undefined) return;
-  const isDrawn = context.hasUI && host.registerEntryRenderer !== undefined;
-  if (!isDrawn && (context.hasUI || look.tone === "warning")) {
-    tell(context, look.tone === "warning" ? "warning" : "info", look.heading, ...(look.details ?? []));
-  }
+  const isDrawn = context.mode === "tui" && host.registerEntryRenderer !== undefined;
+  if (!isDrawn) tell(context, look.tone === "warning" ? "warning" : "info", look.heading, ...(look.details ?? []));
 }

@@ -1,5 +1,5 @@
 import { homedir } from "node:os";
-import { loadConfig } from "../config/load.ts";
+import { type LoadedConfig, loadConfig } from "../config/load.ts";
 import type { Config } from "../config/schema.ts";
 import { errorMessage } from "../files/read.ts";
 import { createRedactor } from "../judge/redact.ts";
@@ -14,7 +14,8 @@ import { isJudging, noKeyLine, statusLines } from "./status.ts";
 /** What lasts from a session's start to its shutdown: the config, the judge, and the branch being followed. */
 export class Session {
   readonly config: Config;
-  readonly target: Target;
+  readonly #loaded: LoadedConfig;
+  readonly #target: Target;
   readonly #host: Host;
   readonly #context: HostContext;
   readonly #looks: Looks;
@@ -28,23 +29,25 @@ export class Session {
 
   static async start(host: Host, context: HostContext, looks: Looks): Promise<Session> {
     const projectTrusted = context.isProjectTrusted?.() ?? false;
-    const { config, valid, warnings } = await loadConfig({
+    const loaded = await loadConfig({
       cwd: context.cwd,
       home: homedir(),
       projectTrusted,
       maintain: true,
     });
-    for (const warning of warnings) tell(context, "warning", warning);
-    const session = new Session(host, context, looks, config);
-    if (valid) session.#greet();
+    for (const warning of loaded.warnings) tell(context, "warning", warning);
+    const session = new Session(host, context, looks, loaded);
+    if (loaded.valid) session.#greet();
     return session;
   }
 
-  private constructor(host: Host, context: HostContext, looks: Looks, config: Config) {
+  private constructor(host: Host, context: HostContext, looks: Looks, loaded: LoadedConfig) {
+    const { config } = loaded;
     const { env } = process;
     const target = resolveTarget(config, env);
     this.config = config;
-    this.target = target;
+    this.#loaded = loaded;
+    this.#target = target;
     this.#host = host;
     this.#context = context;
     this.#looks = looks;
@@ -53,14 +56,20 @@ export class Session {
       target.kind === "remote"
         ? connectJudge({ config, env, target, onWarning: (message) => tell(context, "warning", `Jev: ${message}`) })
         : undefined;
-    this.delivery = new Delivery(host, context.sessionManager.getBranch());
+    this.delivery = new Delivery(host, () => context.sessionManager.getBranch());
     this.run = this.#follow();
+  }
+
+  /** The settings in force, and whatever kept others from applying. */
+  status(): string[] {
+    const { config, valid, warnings } = this.#loaded;
+    return [...(valid ? statusLines(config, this.#target) : []), ...warnings];
   }
 
   /** The user moved to another place in the session's tree. */
   changeBranch(): void {
     this.run?.close();
-    this.delivery = new Delivery(this.#host, this.#context.sessionManager.getBranch());
+    this.delivery = new Delivery(this.#host, () => this.#context.sessionManager.getBranch());
     this.run = this.#follow();
   }
 
@@ -100,7 +109,8 @@ export class Session {
   }
 
   #greet(): void {
-    const { config, target } = this;
+    const { config } = this;
+    const target = this.#target;
     const lacksKey = isJudging(config) && target.kind === "embedded" && target.why === "no-key";
     const lines = [
       ...(config.display.startup ? statusLines(config, target) : []),

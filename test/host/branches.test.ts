@@ -1,0 +1,53 @@
+import { expect, test } from "vitest";
+import { sandbox } from "../support/harness.ts";
+import { host } from "../support/host.ts";
+import { newNotes, notesIn } from "../support/requests.ts";
+import { call } from "../support/scripted-model.ts";
+import { agreeable, configFor, edit, FILES, judgeServer, SKILLS } from "./scenario.ts";
+
+const COMMANDS = `export default (pi) => {
+  pi.registerCommand("back", { handler: async (_, ctx) => {
+    const prompt = ctx.sessionManager.getBranch().findLast((entry) => entry.message?.role === "user");
+    await ctx.navigateTree(prompt.id, { summarize: false });
+  } });
+  pi.registerCommand("say", { handler: async (text) => void setTimeout(() => pi.sendUserMessage(text)) });
+};`;
+
+test("hints follow the branch and the person, and a new session starts afresh", async () => {
+  const judge = await judgeServer(agreeable);
+  const box = await sandbox({ skills: SKILLS, config: configFor(judge), extensions: [COMMANDS] });
+  const session = await box.open();
+  const notesAfter = (prompt) => session.prompt(prompt).then(() => notesIn(box.model.requests.at(-1)));
+  const hint = [expect.stringContaining('"pdf-forms" skill')];
+
+  expect(await notesAfter("/say Use release-notes")).toEqual([]);
+  expect(judge.requests).toEqual([]);
+  expect(await notesAfter("/skill:sql-migrations and then release-notes")).toEqual([]);
+  expect(await notesAfter("Use pdf-forms here")).toEqual(hint);
+  await session.command("/back");
+  expect(await notesAfter("Look around")).toEqual([]);
+  expect(await notesAfter("Use pdf-forms after all")).toEqual(hint);
+
+  await session.send("new_session");
+  expect(await notesAfter("Use pdf-forms anew")).toEqual(hint);
+  expect(session.notifications.filter(({ message }) => message.startsWith("Jev"))).toEqual(
+    Array(2).fill({ level: "info", message: expect.stringContaining("mode advise") }),
+  );
+  expect(judge.requests.map(({ raw }) => raw).join()).not.toContain("The steps of");
+});
+
+test.runIf(host.name === "senpi")("checks nested in a script are weighed like any other", async () => {
+  const script = (command) =>
+    call("eval", { language: "js", summary: "Test", code: `print(await tool.bash(${JSON.stringify({ command })}))` });
+  const judge = await judgeServer(agreeable);
+  const box = await sandbox({
+    files: FILES,
+    config: configFor(judge),
+    replies: [edit("fixed"), script("npm test | tail -n 3"), script("npm test"), "Done."],
+  });
+  await box.run("Mend the total");
+  expect(newNotes(box.model.requests).slice(2)).toEqual([
+    [expect.stringContaining("not proof")],
+    [expect.stringMatching(/evidence.*`npm test`/)],
+  ]);
+});

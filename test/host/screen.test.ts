@@ -1,0 +1,20 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { drawLook } from "../../src/host/screen.ts";
+
+const plain = { fg: (_, text) => text };
+const columns = (line) => line.length + (line.match(/[가-힣]/g)?.length ?? 0);
+
+test("a card fits the terminal, keeps its words and holds no control codes", () => {
+  const text = fc.string({ unit: fc.constantFrom("a", "path/", "검", " ", "\n", "\t", "\u001b[2J"), maxLength: 60 });
+  fc.assert(
+    fc.property(text, text, fc.integer({ min: 8, max: 80 }), (heading, detail, width) => {
+      const lines = drawLook({ tone: "warning", heading, details: [detail] }, plain, width);
+      expect(Math.max(...lines.map(columns))).toBeLessThanOrEqual(width);
+      expect(lines.join("").replaceAll(" ", "")).toBe(
+        (heading + detail).replaceAll("\u001b[2J", "").replace(/\s/g, ""),
+      );
+    }),
+    { seed: 7, numRuns: 200 },
+  );
+});
