@@ -22,6 +22,7 @@ const stepFacts: z.ZodType<StepFacts> = z.object({
   waiting: z.boolean(),
   reads: strings,
   writes: strings,
+  removes: strings.optional(),
   changesFiles: z.boolean(),
   checks: z.array(
     z.object({
