@@ -28,6 +28,7 @@ export interface Situation {
   readonly config: Config;
   /** The latest of each finding within this request. */
   found(): Findings;
+  /** Zero where there is no judge to ask. */
   callsLeft(): number;
   /** Redacts, then shortens. Advisors never cut text themselves, which could leave half a secret unrecognised. */
   quote(text: string, maxChars: number): string;
@@ -46,7 +47,7 @@ export interface Findings {
   readonly tool?: string;
   readonly discoverTools?: boolean;
   readonly looping?: boolean;
-  readonly progress?: { readonly score: number; readonly lowSinceTurn?: number };
+  readonly progress?: { readonly score: number; readonly lowSinceTurn?: number; readonly stalled?: boolean };
   readonly recovery?: {
     readonly kind: "failure" | "stalled";
     readonly tool: string;
@@ -63,6 +64,8 @@ export interface Note {
   /** Names the evidence behind the note. One key is spoken once in a session. */
   readonly key: string;
   readonly text: string;
+  /** The top-level call that drew the note, where one did. */
+  readonly callId?: string;
   /** Asked just before delivery, since a judge's answer can come late. Absent means always. */
   stillApplies?(): boolean;
 }

@@ -39,6 +39,7 @@ function maskedCheck(situation: Situation): Verdict | undefined {
   return speak({
     // A habit is pointed out once for a request, not at each command that shows it.
     key: `masked:${evidence.requestNumber}:${check.kind}:${check.doubt}`,
+    callId: evidence.latestChecks.find(({ id }) => id === check.id)?.parentId ?? check.id,
     text: `That ${CHECK_NAMES[check.kind]} (${commandOf(situation, check)}) is not proof: ${cause}. ${mend} before you count it as passed.`,
   });
 }

@@ -21,6 +21,7 @@ function warn(situation: Situation, step: TurnStep, sinceTurn: number, observati
     {
       key: `loop:${situation.evidence.requestNumber}:${step.failure?.signature ?? step.callSignature}`,
       text: `This looks like a loop. ${observation} ${advice}`,
+      callId: step.parentId ?? step.id,
       stillApplies: whileStuckOn(situation, step),
     },
     findings,

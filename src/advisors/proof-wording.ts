@@ -1,6 +1,6 @@
 import { relative } from "node:path";
 import type { Check, CheckKind, Doubt } from "../evidence/checks/check.ts";
-import { UNNAMED_FILES } from "../evidence/work.ts";
+import { UNNAMED_FILES } from "../evidence/step.ts";
 import type { Situation } from "./advisor.ts";
 
 /** Enough to recognise a command, and short enough for several to fit in a note. */

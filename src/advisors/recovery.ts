@@ -48,12 +48,16 @@ export const REMEDIES: Readonly<Record<FailureKind, Remedy>> = {
     advice: "Read the file again and copy the text as it is now.",
     tools: LOOKING,
   },
-  other: { name: "an error", advice: "Read the error again and test a different cause.", tools: LOOKING },
+  other: { name: "an error", advice: "Read the error again and test a different cause.", tools: [...LOOKING, "edit"] },
 };
 
 /** Whether the rules have already found a loop, which leaves nothing to ask about this turn. */
 export function isSettledLoop({ evidence, config }: Situation): boolean {
   return evidence.loop !== undefined && config.decisions.loopDetection;
+}
+
+export function isStalled(situation: Situation): boolean {
+  return situation.found().progress?.stalled === true;
 }
 
 /** The latest turn's failure, unless it is a step on the way: fewer failing tests, or a wait. */

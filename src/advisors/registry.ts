@@ -1,6 +1,17 @@
 import type { Advisor } from "./advisor.ts";
 import { completion } from "./completion.ts";
 import { loopDetection } from "./loop-detection.ts";
+import { nextAction } from "./next-action.ts";
+import { resultAssessment } from "./result-assessment.ts";
 import { skills } from "./skills.ts";
+import { toolDiscovery } from "./tool-discovery.ts";
 
-export const ADVISORS: readonly Advisor[] = [skills, loopDetection, completion];
+/** Answers are read in this order, so an advisor sees what those before it have found. */
+export const ADVISORS: readonly Advisor[] = [
+  completion,
+  loopDetection,
+  resultAssessment,
+  skills,
+  nextAction,
+  toolDiscovery,
+];

@@ -40,7 +40,7 @@ export class Consultations {
   }
 
   get callsLeft(): number {
-    return this.#budget.left;
+    return this.#judge === undefined ? 0 : this.#budget.left;
   }
 
   refill(): void {

@@ -54,6 +54,7 @@ export class Engine {
   readonly #notes: NoteQueue;
   readonly #consultations: Consultations;
   #found: Findings = {};
+  readonly #openRounds = new Set<Promise<void>>();
   /** What the coming request waits for. */
   #awaited: { readonly work: Promise<void>; readonly deadline: number } | undefined;
 
@@ -89,6 +90,11 @@ export class Engine {
     const how = await waitFor(awaited.work, awaited.deadline - performance.now(), signal);
     if (how === "late") this.#setup.judge?.noteMissedWait();
     if (how === "cancelled") this.#consultations.cancel();
+  }
+
+  /** Resolves when every verdict is in. For a replay, where no agent is kept waiting. */
+  async idle(): Promise<void> {
+    await Promise.all(this.#openRounds);
   }
 
   /** The one note for the coming request, if any. */
@@ -137,7 +143,9 @@ export class Engine {
       .flatMap((advisor) => this.#take(round, advisor, () => advisor.consider(situation)));
     const { awaited, done } = this.#inquire(round, open);
     this.#awaited = { work: awaited, deadline: performance.now() + (judge?.waitMs ?? EMBEDDED_WAIT_MS) };
-    done.then(() => onRound(round)).catch(onError);
+    const recorded = done.then(() => onRound(round)).catch(onError);
+    this.#openRounds.add(recorded);
+    void recorded.then(() => this.#openRounds.delete(recorded));
   }
 
   /** `awaited` settles when the agent may go on, `done` when every verdict is in. Neither rejects. */

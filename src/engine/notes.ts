@@ -12,6 +12,7 @@ export interface Advice {
   readonly advisor: DecisionKey;
   readonly key: string;
   readonly text: string;
+  readonly callId?: string;
 }
 
 /** Keeps the plugin quiet: one note a request at most, and none twice for the same evidence. */
@@ -54,6 +55,7 @@ export class NoteQueue {
     return {
       advisor: best.advisor.id,
       key: best.note.key,
+      callId: best.note.callId,
       text: cut(PREFIX + oneLine(redact(best.note.text)), NOTE_CHARS),
     };
   }

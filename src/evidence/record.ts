@@ -37,9 +37,9 @@ export class Evidence {
   readonly #texts = new Map<string, string>();
   readonly #filesRead = new Set<string>();
   readonly #skillsKnown = new Set<string>();
+  readonly #toolsUsed = new Set<string>();
   readonly #endedChecks: ReportedCheck[] = [];
   #jobs = new Jobs();
-  #toolsUsed = new Set<string>();
   #running = false;
   #hostWarnedAt = Number.NEGATIVE_INFINITY;
 
@@ -78,7 +78,7 @@ export class Evidence {
     else this.#running = false;
   }
 
-  /** Rebuilds the record from a branch. Finished jobs leave nothing but the skills read, so they are only skimmed. */
+  /** Rebuilds the record from a branch. Finished jobs leave only the skills read and tools used, so they are skimmed. */
   restore(events: readonly RunEvent[]): void {
     let jobStart = 0;
     let running = false;
@@ -87,6 +87,9 @@ export class Evidence {
       if (event.type === "turn" || event.type === "reply") running = event.type === "turn";
     }
     for (const event of events.slice(0, jobStart)) {
+      for (const { call, inner = [] } of event.type === "turn" ? event.calls : []) {
+        for (const { tool } of [call, ...inner]) this.#toolsUsed.add(tool);
+      }
       this.apply(event.type === "turn" ? { ...event, calls: event.calls.filter(mayReadSkill) } : event);
     }
     for (const event of events.slice(jobStart)) this.apply(event);
@@ -119,6 +122,7 @@ export class Evidence {
     return this.#skillsKnown.has(name) || (path !== undefined && this.#filesRead.has(path));
   }
 
+  /** At any time on this branch. */
   hasUsed(tool: string): boolean {
     return this.#toolsUsed.has(tool);
   }
@@ -129,7 +133,7 @@ export class Evidence {
   }
 
   #addPrompt(request: Request): void {
-    if (isGoAhead(request)) return;
+    if (this.request !== undefined && isGoAhead(request)) return;
     // Words typed in mid-run add to the job in hand, and its edits still want proof.
     const amended = this.#running ? this.request : undefined;
     this.request = amended === undefined ? request : amend(amended, request);
@@ -144,7 +148,6 @@ export class Evidence {
     this.latest = [];
     this.latestChecks = [];
     this.loop = undefined;
-    this.#toolsUsed = new Set();
     this.#hostWarnedAt = Number.NEGATIVE_INFINITY;
   }
 

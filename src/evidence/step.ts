@@ -5,7 +5,12 @@ import type { Check, CheckPattern } from "./checks/check.ts";
 import { findChecks } from "./checks/find.ts";
 import { classifyFailure, type FailureKind } from "./failure.ts";
 import { callSignature, failureSignature, steadyText } from "./fingerprint.ts";
+import { fileEffects } from "./shell/files.ts";
+import { rewritesFiles } from "./shell/rewriters.ts";
 import type { ActionKind } from "./tools.ts";
+
+/** Stands for the files that a command such as `git apply` changed without naming them. */
+export const UNNAMED_FILES = "";
 
 /** What can be said of one finished call without keeping its arguments or its output. */
 export interface StepFacts {
@@ -21,7 +26,10 @@ export interface StepFacts {
   /** The call only looked in on something that is still under way. */
   readonly waiting: boolean;
   readonly reads: readonly string[];
+  /** May hold `UNNAMED_FILES`. */
   readonly writes: readonly string[];
+  /** Those of `writes` that were deleted. */
+  readonly removes?: readonly string[];
   readonly changesFiles: boolean;
   readonly checks: readonly Check[];
 }
@@ -41,6 +49,7 @@ export interface Observation {
 
 /** Programs for which exit code 1 means "no" or "different", not "broken". */
 const ANSWERS_BY_EXIT_CODE = new Set(["grep", "egrep", "rg", "ag", "diff", "cmp", "test", "[", "which", "pgrep"]);
+const DELETES = new Set(["rm", "unlink"]);
 const WAITS = new Set(["sleep", "wait", "watch", "start-sleep"]);
 /** A status report is short; a longer result that mentions "pending" is more likely source code. */
 const STATUS_REPORT_CHARS = 2000;
@@ -61,6 +70,10 @@ function isWaiting({ action, outcome }: Observation, checks: readonly Check[]): 
   if (action.commands.some((command) => WAITS.has(command.program))) return true;
   const mayReportStatus = outcome.status === "ok" && !["read", "search", "edit"].includes(action.kind);
   return mayReportStatus && outcome.text.length <= STATUS_REPORT_CHARS && UNDER_WAY.test(outcome.text);
+}
+
+function writesOf({ changesFiles, writes, commands }: Action): string[] {
+  return changesFiles && (writes.length === 0 || commands.some(rewritesFiles)) ? [...writes, UNNAMED_FILES] : writes;
 }
 
 export function deriveStep(observation: Observation, patterns: readonly CheckPattern[]): StepFacts {
@@ -90,7 +103,8 @@ export function deriveStep(observation: Observation, patterns: readonly CheckPat
     resultSignature: empty ? undefined : digest(steadied),
     waiting: isWaiting(observation, checks),
     reads: outcome.status === "failed" ? [] : action.reads,
-    writes: tookEffect ? action.writes : [],
+    writes: tookEffect ? writesOf(action) : [],
+    removes: action.commands.flatMap((command) => (DELETES.has(command.program) ? fileEffects(command).writes : [])),
     changesFiles: tookEffect && action.changesFiles,
     checks,
   };

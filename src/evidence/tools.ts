@@ -35,3 +35,11 @@ export function toolKind(name: string): ActionKind {
   const lowered = name.toLowerCase();
   return VOCABULARY.find(([, names]) => names.test(lowered))?.[0] ?? "other";
 }
+
+/** Tools that every agent reaches for unprompted. */
+const EVERYDAY =
+  /^(read|write|edit|multiedit|apply_patch|grep|find|ls|glob|powershell|eval|codemode|bash(_\w+)?|kill_bash|todo\w*)$/i;
+
+export function isEverydayTool(name: string): boolean {
+  return EVERYDAY.test(name);
+}

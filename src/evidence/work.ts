@@ -1,9 +1,6 @@
 import type { Check } from "./checks/check.ts";
 import { covers, includesScope, isProjectCode } from "./scope.ts";
-import type { Step } from "./step.ts";
-
-/** Stands for the files that a command such as `git apply` changed without naming them. */
-export const UNNAMED_FILES = "";
+import { type Step, UNNAMED_FILES } from "./step.ts";
 
 export interface CheckRun extends Check {
   /** The id of the tool call that ran it. */
@@ -31,6 +28,8 @@ export interface Proof {
 export class Work {
   readonly #root: string;
   readonly #edits = new Map<string, number>();
+  /** Files known to be older than the request. */
+  readonly #existed = new Set<string>();
   /** The latest run of each distinct command. */
   readonly #checks = new Map<string, CheckRun>();
   #clock = 0;
@@ -61,7 +60,7 @@ export class Work {
       this.#addChecks(step, (check) => !check.editedAfter);
       if (step.kind === "delegate" || step.nested === "unknown") this.#lastUnseenWorkAt = ++this.#clock;
     }
-    for (const step of racing) this.#addEdits(step);
+    for (const step of racing) this.#addEdits({ ...step, writes: step.writes.filter((path) => this.#edits.has(path)) });
   }
 
   /** Gives a background check its verdict. It keeps its start time, so edits made while it ran leave it stale. */
@@ -105,11 +104,21 @@ export class Work {
   }
 
   #addEdits(step: Step): void {
-    if (!step.changesFiles) return;
-    const paths =
-      step.writes.length === 0 ? [UNNAMED_FILES] : step.writes.filter((path) => isProjectCode(this.#root, path));
-    if (paths.length > 0) this.#lastEditAt = ++this.#clock;
-    for (const path of paths) this.#edits.set(path, this.#lastEditAt);
+    for (const path of step.reads) if (!this.#edits.has(path)) this.#existed.add(path);
+    const at = ++this.#clock;
+    for (const path of step.writes) {
+      if (path !== UNNAMED_FILES && !isProjectCode(this.#root, path)) continue;
+      const removed = step.removes?.includes(path) ?? false;
+      if (step.tool === "edit" || (removed && !this.#edits.has(path))) this.#existed.add(path);
+      if (removed && !this.#existed.has(path)) {
+        // Clearing away one's own scratch script changes nothing that a check has vouched for.
+        this.#edits.delete(path);
+        this.#lastEditAt = [...this.#edits.values()].reduce((a, b) => Math.max(a, b), 0);
+      } else {
+        this.#edits.set(path, at);
+        this.#lastEditAt = at;
+      }
+    }
   }
 
   #addChecks(step: Step, isDue: (check: Check) => boolean): void {

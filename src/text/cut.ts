@@ -7,6 +7,11 @@ export function cut(text: string, maxChars: number): string {
   return `${text.slice(0, splitsPair ? end - 1 : end)}…`;
 }
 
+/** For text that is shortened before it is redacted: half a secret would no longer be recognised. */
+export function cutAtWord(text: string, maxChars: number): string {
+  return text.length <= maxChars ? text : `${text.slice(0, text.lastIndexOf(" ", maxChars - 2) + 1)}…`;
+}
+
 /** Like `cut`, but keeps both ends: a tool states its error first, and a shell command last. */
 export function cutMiddle(text: string, maxChars: number): string {
   if (text.length <= maxChars) return text;

@@ -1,4 +1,4 @@
-import { cut } from "../../text/cut.ts";
+import { cutAtWord } from "../../text/cut.ts";
 import type { Action } from "../action.ts";
 import type { Outcome } from "../call.ts";
 import type { SimpleCommand } from "../shell/command.ts";
@@ -59,5 +59,5 @@ function withoutPlainScripts(
 
 function spell(words: readonly string[]): string {
   const quoted = words.map((word) => (/\s|^$/.test(word) ? JSON.stringify(word) : word));
-  return cut(quoted.join(" "), MAX_COMMAND_CHARS);
+  return cutAtWord(quoted.join(" "), MAX_COMMAND_CHARS);
 }

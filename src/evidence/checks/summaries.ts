@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
-import { cut } from "../../text/cut.ts";
+import { cutAtWord } from "../../text/cut.ts";
 import { FORMATS, type Format } from "./formats.ts";
 
 /** Runners sum up at the end. The head is kept for the first of several commands. */
@@ -104,6 +104,6 @@ export function findTestNames(lines: readonly string[]): string[] {
   const found = [FAILING_TEST, PASSING_TEST].flatMap((pattern) =>
     lines.flatMap((line) => pattern.exec(line)?.slice(1).find(Boolean) ?? []),
   );
-  const withoutTimes = found.map((name) => cut(name.replace(/ [([]?[\d.]+ ?m?s[)\]]?$/, ""), MAX_NAME_CHARS));
+  const withoutTimes = found.map((name) => cutAtWord(name.replace(/ [([]?[\d.]+ ?m?s[)\]]?$/, ""), MAX_NAME_CHARS));
   return [...new Set(withoutTimes)].slice(0, MAX_TEST_NAMES);
 }

@@ -1,0 +1,55 @@
+import type { TurnStep } from "../evidence/loops.ts";
+import { isEverydayTool } from "../evidence/tools.ts";
+import { acceptedPick } from "../judge/pick.ts";
+import { type Advisor, type Situation, silent, speak, type Verdict } from "./advisor.ts";
+import { isSettledLoop, isStalled, openFailure, REMEDIES, whileStuckOn } from "./recovery.ts";
+import { toolChoice } from "./tool-choice.ts";
+
+/** A background answer reaches the request after the next; any later, the agent has moved on. */
+const HINT_LIFE_TURNS = 1;
+const NAME_CHARS = 80;
+
+function suggest(situation: Situation, tool: string, askedAt: number, trouble: TurnStep | undefined): Verdict {
+  const { evidence, quote } = situation;
+  const findings = { tool };
+  const key = `tool:${evidence.requestNumber}:${tool}`;
+  const name = `\`${quote(tool, NAME_CHARS)}\``;
+  if (!isEverydayTool(tool) && !evidence.hasUsed(tool)) {
+    const stillApplies = (): boolean => !evidence.hasUsed(tool) && evidence.turn <= askedAt + HINT_LIFE_TURNS;
+    return speak({ key, text: `The ${name} tool may fit the next step. Ignore this if not.`, stillApplies }, findings);
+  }
+  if (trouble === undefined) return silent(`the agent needs no telling to use ${tool}`, findings);
+  if (tool === trouble.tool) return silent(`the agent is already using ${tool}`, findings);
+  if (tool === situation.found().recovery?.alternativeTool) return silent(`another note names ${tool}`, findings);
+  const cause = trouble.failure ? `failed with ${REMEDIES[trouble.failure.kind].name}` : "is bringing no progress";
+  const text = `\`${trouble.tool}\` ${cause}. ${name} may be the better next step.`;
+  return speak({ key, text, stillApplies: whileStuckOn(situation, trouble) }, findings);
+}
+
+export const nextAction: Advisor = {
+  id: "nextAction",
+  priority: 20,
+  moments: ["prompt", "turn"],
+  consider(situation) {
+    const { moment, evidence, config, callsLeft } = situation;
+    // The request's words have not changed since the prompt, and they are all that the embedded judge reads.
+    if (moment === "turn" && callsLeft() === 0) return silent("only a judge can pick a tool in mid-run");
+    if (isSettledLoop(situation)) return silent("the rules have found a loop");
+    const questions = toolChoice(situation);
+    if (questions.tool === undefined) return silent("no tool is active");
+    const { turn } = evidence;
+    const failure = openFailure(situation);
+    const last = evidence.latest.at(-1);
+    return {
+      kind: "inquiry",
+      purpose: failure ? "recovery" : "next-action",
+      questions,
+      read({ tool }) {
+        if (moment === "turn" && tool?.type !== "choice") return silent("the judge gave no answer");
+        const pick = acceptedPick(tool, config.thresholds);
+        if (pick.name === undefined) return silent(pick.reason);
+        return suggest(situation, pick.name, turn, failure ?? (isStalled(situation) ? last : undefined));
+      },
+    };
+  },
+};

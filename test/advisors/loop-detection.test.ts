@@ -1,0 +1,80 @@
+import { expect, test } from "vitest";
+import { act, edit, patch, read, refused, script, sh, story, times } from "../support/story.ts";
+
+const only = ["loopDetection"];
+const failing = (count, extra = "") =>
+  sh("npm test", `${extra}FAIL cart.test.ts\n Tests  ${count} failed | 4 passed (9)`, 1);
+const poll = (status) => act("bash_output", { bash_id: "job" }, `status: ${status}\nbuilding`);
+const clocked = (i) => `[2026-03-0${i + 1}T10:00:0${i}Z] took ${i}.5s\n`;
+
+test.each([
+  ["a second try", times(2, () => failing(3))],
+  ["a shrinking failure count", [5, 3, 1].flatMap((count) => [edit("src/a.ts"), failing(count)])],
+  ["twelve polls of a running job", times(12, () => poll("running"))],
+  ["sleeping until a service is up", times(6, () => sh("sleep 5; curl -s localhost:3000", "starting"))],
+  ["green tests after each edit", times(5, () => [edit("src/a.ts"), sh("npm test", "Tests  9 passed (9)")])],
+  ["one call with changing results", times(5, (i) => sh("git log -1", `commit number ${"abcde"[i]}`))],
+  ["different searches with no match", times(5, (i) => sh(`grep -r name${i} src`, "(no output)", 1))],
+  ["equal calls in one parallel turn", [times(4, () => read("a.ts"))]],
+  ["a script's own retries", [script(...times(4, () => failing(3)))]],
+  ["a file read again much later", times(3, (i) => [read("a.ts"), ...times(10, (n) => read(`${i}-${n}.ts`))])],
+  ["repeats split by a new request", [failing(3), failing(3), "Now try it once more on main", failing(3)]],
+])("is silent on %s", async (_, beats) => {
+  expect(await (await story({ only })).play("Fix the cart", ...beats)).toEqual({});
+});
+
+test.each([
+  ["one failure with only clocks changed", times(6, (i) => failing(3, clocked(i))), 3, /failed 3 times/],
+  ["one failure across edits", times(5, () => [edit("src/a.ts"), failing(3)]), 6, /edits in between/],
+  ["one failure across patches", times(5, () => [patch("src/a.ts"), failing(3)]), 6, /edits in between/],
+  ["one failure inside eval", times(4, (i) => script(failing(3, clocked(i)))), 3, /`bash`/],
+  ["one failure among parallel calls", Array.from({ length: 4 }, (_, i) => [read(`${i}.ts`), failing(3)]), 3, /`bash`/],
+  ["a reworded summary", times(3, (i) => act("eval", { code: "x()", summary: `try ${i}` }, "same")), 3, /same result/],
+  [
+    "polls after the job ended",
+    [...times(12, () => poll("running")), ...times(4, () => poll("completed"))],
+    15,
+    /poll|bash_output/,
+  ],
+  ["a cycle of two calls", times(4, () => [read("a.ts"), read("b.ts")]).slice(0, 5), 5, /`read`/],
+  ["repeats split by a bare continue", [failing(3), failing(3), "계속", failing(3)], 4, /failed 3 times/],
+  ["a missing path", times(3, () => refused(read("x.ts"), "ENOENT: no such file")), 3, /List the parent folder/],
+  ["a missing command", times(3, () => sh("pnpm i", "bash: pnpm: command not found", 127)), 3, /install it/],
+  ["a permission error", times(3, () => sh("touch /etc/x", "Permission denied", 1)), 3, /will not grant access/],
+  [
+    "a timeout",
+    times(3, () => act("bash", { command: "make" }, "Command timed out after 60 seconds")),
+    3,
+    /smaller part/,
+  ],
+  ["an HTTP error", times(3, () => refused(act("webfetch", { url: "u" }), "HTTP 403")), 3, /URL and credentials/],
+])("speaks once on %s", async (_, beats, at, wording) => {
+  const notes = await (await story({ only })).play("Fix the cart", ...beats);
+  expect(notes).toEqual({ [at]: expect.stringMatching(wording) });
+});
+
+test("does not echo the host's loop guard", async () => {
+  const run = await story({ only });
+  await run.play("Fix the cart", failing(3), failing(3));
+  run.engine.observe({ type: "host-loop-warning" });
+  expect(await run.play(failing(3), failing(3))).toEqual({});
+});
+
+test.each([
+  [0.79, {}],
+  [0.8, { 2: expect.stringContaining("keep trying the same thing") }],
+])("asks the judge about unlike failures, and at %s says %o", async (looping, expected) => {
+  const run = await story({ only, judge: () => ({ answers: { looping } }) });
+  const notes = await run.play("Fix it", sh("node a.js", "TypeError: x", 1), sh("node ./a.js", "TypeError: y", 1));
+  expect(notes).toEqual(expected);
+  expect(run.requests).toHaveLength(1);
+});
+
+test("a judge cannot make a loop of polls or of shrinking failures, nor deny a proven one", async () => {
+  const eager = await story({ only, judge: () => ({ answers: { looping: 1 } }) });
+  expect(await eager.play("Fix it", ...times(4, () => poll("running")), failing(5), failing(3), failing(1))).toEqual(
+    {},
+  );
+  const lax = await story({ only, judge: () => ({ answers: { looping: 0 } }) });
+  expect(Object.keys(await lax.play("Fix it", ...times(3, () => failing(3))))).toEqual(["3"]);
+});

@@ -1,0 +1,139 @@
+import { onTestFinished } from "vitest";
+import { ADVISORS } from "../../src/advisors/registry.ts";
+import { configSchema } from "../../src/config/schema.ts";
+import { Engine } from "../../src/engine/engine.ts";
+import { Evidence } from "../../src/evidence/record.ts";
+import { parseRequest } from "../../src/evidence/request.ts";
+import { createRedactor } from "../../src/judge/redact.ts";
+import { connectJudge } from "../../src/judge/remote.ts";
+import { resolveTarget } from "../../src/judge/target.ts";
+import { outcomeOf } from "../../src/session/outcome.ts";
+import { type JudgeHandler, startJudgeServer } from "./judge-server.ts";
+
+/** A call and its result as senpi reports it: a failed command shows only in the text. */
+export interface Act {
+  tool: string;
+  input: Record<string, unknown>;
+  text: string;
+  isError?: boolean;
+  inner?: Act[];
+}
+
+/** A prompt, a turn of one call, or a turn of parallel calls. */
+export type Beat = string | Act | Act[];
+
+export const act = (tool: string, input: Act["input"], text = "ok"): Act => ({ tool, input, text });
+export const refused = (call: Act, text: string): Act => ({ ...call, text, isError: true });
+export const sh = (command: string, output = "ok", exitCode = 0): Act =>
+  act("bash", { command }, exitCode === 0 ? output : `${output}\n\nCommand exited with code ${exitCode}`);
+export const read = (path: string, text = `the text of ${path}`): Act => act("read", { path }, text);
+export const script = (...inner: Act[]): Act => ({
+  ...act("eval", { code: JSON.stringify(inner.map(({ input }) => input)) }, inner.map(({ text }) => text).join("\n")),
+  inner,
+});
+
+let revision = 0;
+export const edit = (path: string): Act => act("edit", { path, edits: [{ oldText: "a", newText: `${revision++}` }] });
+export const patch = (path: string): Act =>
+  act("apply_patch", { input: `*** Begin Patch\n*** Update File: ${path}\n-a\n+${revision++}\n*** End Patch` });
+
+export const times = <Item>(count: number, make: (index: number) => Item | Item[]): Item[] =>
+  Array.from({ length: count }, (_, index) => make(index)).flat() as Item[];
+
+export const EVERYDAY_TOOLS = { read: "Read a file", bash: "Run a shell command", edit: "Edit a file" };
+
+export interface StoryOptions {
+  /** Name to description. */
+  skills?: Record<string, string>;
+  tools?: Record<string, string>;
+  config?: object;
+  /** Only these advisors run. */
+  only?: string[];
+  /** The script of a loopback judge. Left out, the embedded judge answers. */
+  judge?: JudgeHandler;
+  /** By default every answer is in before the next request, as when the model is slower than the judge. */
+  hurried?: boolean;
+}
+
+/** The real engine, advisors and judge client, with no host: for tables of silent and firing cases. */
+export async function story({ skills = {}, tools = EVERYDAY_TOOLS, only, ...options }: StoryOptions = {}) {
+  const server = options.judge && (await startJudgeServer(options.judge));
+  const provider = server ? { jev_compatible: { endpoint: server.url } } : { selected: "local" };
+  const config = configSchema.parse({ mode: "advise", provider, ...options.config });
+  const target = resolveTarget(config, {});
+  const warnings = [];
+  const judge =
+    target.kind === "remote"
+      ? connectJudge({ config, env: {}, target, onWarning: (message) => warnings.push(message) })
+      : undefined;
+  const evidence = new Evidence({
+    place: { cwd: "/project", home: "/home/user" },
+    checkPatterns: config.checks,
+    countsBehavior: config.includeToolOutput,
+  });
+  const catalogue = {
+    skills: Object.entries(skills).map(([name, description]) => ({
+      name,
+      description,
+      path: `/skills/${name}/SKILL.md`,
+      body: () => `The steps of ${name}. ${"More steps. ".repeat(100)}`,
+    })),
+    tools: Object.entries(tools).map(([name, description]) => ({ name, description })),
+  };
+  const errors = [];
+  const engine = new Engine({
+    config,
+    evidence,
+    advisors: ADVISORS.filter(({ id }) => only?.includes(id) ?? true),
+    judge,
+    redact: createRedactor(config, {}),
+    catalogue: () => catalogue,
+    spoken: [],
+    onRound: () => {},
+    onError: (error) => errors.push(error),
+  });
+  onTestFinished(async () => {
+    judge?.close();
+    await server?.close();
+    if (errors.length > 0) throw errors[0];
+  });
+
+  let calls = 0;
+  const finished = ({ tool, input, text, isError = false, inner }: Act) => {
+    const call = { id: `call_${++calls}`, tool, input };
+    const outcome = outcomeOf(call, { toolCallId: call.id, toolName: tool, content: text, isError, details: {} });
+    return { call, outcome, inner: inner?.map(finished).map((step) => evidence.finish(step.call, step.outcome)) };
+  };
+
+  /** Resolves to the note that the next request would carry. */
+  async function step(beat: Beat, signal?: AbortSignal): Promise<string | undefined> {
+    if (typeof beat !== "string") engine.observe({ type: "turn", calls: [beat].flat().map(finished) });
+    const request = typeof beat === "string" ? parseRequest(beat) : undefined;
+    if (request) engine.observe({ type: "prompt", request });
+    await engine.settle(signal);
+    if (!options.hurried) await engine.idle();
+    return engine.takeAdvice()?.text;
+  }
+
+  return {
+    engine,
+    evidence,
+    warnings,
+    requests: server?.requests ?? [],
+    step,
+    /** Resolves to the notes, keyed by the index of the beat that each follows. */
+    async play(...beats: Beat[]): Promise<Record<number, string>> {
+      const notes = {};
+      for (const [index, beat] of beats.entries()) {
+        const note = await step(beat);
+        if (note !== undefined) notes[index] = note;
+      }
+      return notes;
+    },
+    /** The agent's closing reply. Gives the lines of the user's card. */
+    end(): string[] {
+      engine.observe({ type: "reply", text: "Done.", interrupted: false });
+      return engine.conclude().flatMap(({ lines }) => lines);
+    },
+  };
+}
