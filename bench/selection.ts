@@ -1,10 +1,13 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
+import { skillQuestion } from "../src/advisors/skills.ts";
 import type { Option } from "../src/judge/judge.ts";
 import { localJudge } from "../src/judge/local.ts";
+import { acceptedPick } from "../src/judge/pick.ts";
 import { type Bm25Index, indexDocuments, scoreDocuments } from "../src/lexical/bm25.ts";
 import { readJsonLines } from "./data.ts";
+import type { Judging } from "./judging.ts";
 import type { Row } from "./table.ts";
 
 /** `top` is the best-ranked option; `picked` is undefined when the judge abstains. */
@@ -34,8 +37,9 @@ const caseSchema = z.object({
 });
 type Case = z.infer<typeof caseSchema> & { options: Option[] };
 
-/** Measures `pick` beside plain BM25. The pooled rows count every kind of case in the four sets. */
-export async function measureSelection(dataDir: string, pick: Picker = pickLocally): Promise<Row[]> {
+/** Measures the judge beside plain BM25. The pooled rows count every kind of case in the four sets. */
+export async function measureSelection(dataDir: string, judging: Judging): Promise<Row[]> {
+  const pick = pickerFor(judging);
   const rows: Row[] = [];
   const pooled = { ours: [] as Outcome[], plain: [] as Outcome[] };
   for (const set of [...POOLED_SETS, LIVE_MCP]) {
@@ -57,12 +61,16 @@ export async function measureSelection(dataDir: string, pick: Picker = pickLocal
   ];
 }
 
-export async function pickLocally(request: string, options: Option[]): Promise<Selection> {
-  const choice = { type: "choice", instructions: "", fitInstructions: "", options, query: request } as const;
-  const judgment = await localJudge.ask({}, { choice }, new AbortController().signal);
-  const answer = judgment.kind === "answered" ? judgment.answers.choice : undefined;
-  if (answer?.type !== "ranking") throw new Error("The embedded judge gave no ranking.");
-  return { top: answer.ranked[0]?.name, picked: answer.pick };
+/** Asks the skill advisor's own question, and abstains by its rule. */
+function pickerFor({ judge, config }: Judging): Picker {
+  return async (request, options) => {
+    const questions = { skill: skillQuestion(request, options) };
+    const judgment = await (judge ?? localJudge).ask({ request }, questions, new AbortController().signal);
+    if (judgment.kind !== "answered") throw new Error(judgment.fault.message);
+    const { skill } = judgment.answers;
+    const top = skill && "ranked" in skill ? skill.ranked[0]?.name : undefined;
+    return { top, picked: acceptedPick(skill, config.thresholds).name };
+  };
 }
 
 const plainIndexes = new WeakMap<Option[], Bm25Index>();

@@ -24,7 +24,7 @@ function maskedCheck(situation: Situation): Verdict | undefined {
   const { evidence } = situation;
   // A job that the host itself reports as running needs no telling, and a failed line shows its own failure.
   const isPlainToSee = (id: string): boolean =>
-    evidence.latest.some((step) => step.id === id && step.status === "running");
+    evidence.latest.some((step) => step.id === id && step.status !== "ok");
   const unresolved = evidence.work.proof().masked;
   const check = unresolved.find(
     ({ id, doubt }) =>

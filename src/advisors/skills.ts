@@ -13,13 +13,13 @@ const RERANK_LEAST_FIT = 0.3;
 /** After this many turns the agent has chosen its way, and a late hint would only distract it. A guess. */
 const HINT_LIFE_TURNS = 3;
 
-function question({ request }: Situation, options: readonly Option[]): ChoiceQuestion {
+export function skillQuestion(request: string, options: readonly Option[]): ChoiceQuestion {
   return {
     type: "choice",
     instructions: "Which skill's instructions would most help a coding agent to carry out the request?",
     fitInstructions: "Is one of the listed skills meant for a request like this one?",
     options,
-    query: request.text,
+    query: request,
   };
 }
 
@@ -54,7 +54,7 @@ function rerank(situation: Situation, skills: readonly Skill[], first: Answer | 
   return {
     kind: "inquiry",
     purpose: "skill",
-    questions: { skill: question(situation, options) },
+    questions: { skill: skillQuestion(situation.request.text, options) },
     read: ({ skill }) => suggest(situation, skill?.type === "choice" ? skill : first),
   };
 }
@@ -73,7 +73,7 @@ export const skills: Advisor = {
       kind: "inquiry",
       purpose: "skill",
       // Skills already read stay on the list: without the best fit, the judge would settle for the second best.
-      questions: { skill: question(situation, catalogue.skills) },
+      questions: { skill: skillQuestion(situation.request.text, catalogue.skills) },
       read({ skill }) {
         const top = finalists(situation, skill);
         return top.length > 0 ? rerank(situation, top, skill) : suggest(situation, skill);

@@ -1,0 +1,37 @@
+import { Command, Option } from "commander";
+import { errorMessage } from "../src/files/read.ts";
+import { measureCommands } from "./commands.ts";
+import { configuredJudging, embeddedJudging, type Judging } from "./judging.ts";
+import { measureLoops } from "./loops.ts";
+import { measureSelection } from "./selection.ts";
+import { printTable, type Row } from "./table.ts";
+
+type Suite = (dataDir: string, judging: Judging) => Promise<Row[]>;
+
+const SUITES: Readonly<Record<string, Suite>> = {
+  loops: measureLoops,
+  commands: measureCommands,
+  selection: measureSelection,
+};
+
+const program = new Command("npm run bench --")
+  .argument("<data>", "the folder of evaluation sets; see docs/benchmarks.md")
+  .addOption(new Option("--only <suites...>", "run only these").choices(Object.keys(SUITES)))
+  .option("--judge", "ask your configured judge: about 7,000 calls, which send it the evaluation data")
+  .showHelpAfterError()
+  .parse();
+const { only = Object.keys(SUITES), judge } = program.opts<{ only?: string[]; judge?: boolean }>();
+
+try {
+  const judging = judge ? await configuredJudging() : embeddedJudging();
+  console.log(`Measured with ${judging.name}.`);
+  for (const [name, measure] of Object.entries(SUITES).filter(([name]) => only.includes(name))) {
+    const rows = await measure(program.args[0] ?? "", judging);
+    printTable(name, rows);
+    if (rows.some(({ met }) => met === false)) process.exitCode = 1;
+  }
+  judging.judge?.close();
+} catch (error) {
+  console.error(errorMessage(error));
+  process.exit(2);
+}
