@@ -26,8 +26,8 @@ export interface HostContext {
     notify(message: string, level: "info" | "warning" | "error"): void;
     confirm(title: string, message: string): Promise<boolean>;
   };
-  readonly sessionManager: { getBranch(): readonly Entry[] };
-  /** Aborts when the user presses Esc. Present only during a run. */
+  readonly sessionManager: { getBranch(): readonly Entry[]; getSessionId(): string };
+  /** Aborts when the user presses Esc. Present only during a run, and never on omp. */
   readonly signal?: AbortSignal;
   isIdle(): boolean;
   isProjectTrusted?(): boolean;
@@ -80,6 +80,9 @@ interface ToolEvent {
 
 export interface HostEvents {
   session_start: unknown;
+  /** omp only: its new, resumed and forked sessions keep the extension, and get no `session_start`. */
+  session_switch: unknown;
+  session_branch: unknown;
   session_tree: unknown;
   session_shutdown: unknown;
   input: { readonly text: string; readonly source: string };

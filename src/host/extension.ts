@@ -9,6 +9,7 @@ import { Session } from "./session.ts";
 /** The extension's factory. All state lives inside it, since one process may run many sessions. */
 export default function jev(host: Host): void {
   let session: Session | undefined;
+  let startedId: string | undefined;
   const looks = createLooks(() => session?.config.display);
   registerLooks(host, looks);
   registerCommands(host, () => session);
@@ -30,7 +31,7 @@ export default function jev(host: Host): void {
     host.on(name, handler, name === "before_agent_start" ? { previewSafe: true } : undefined);
   }
 
-  host.on("session_start", async (_event, context) => {
+  async function start(_event: unknown, context: HostContext): Promise<void> {
     session?.close();
     session = undefined;
     try {
@@ -40,10 +41,21 @@ export default function jev(host: Host): void {
     } catch (error) {
       tell(context, "warning", `Jev could not start, and is off for this session: ${errorMessage(error)}`);
     }
+  }
+
+  host.on("session_start", async (event, context) => {
+    // In RPC mode senpi starts a new session twice.
+    const id = context.sessionManager.getSessionId();
+    if (id === startedId) return;
+    startedId = id;
+    await start(event, context);
   });
+  host.on("session_switch", start);
+  host.on("session_branch", start);
   on("session_tree", (current) => current.changeBranch());
   on("session_shutdown", (current) => {
     session = undefined;
+    startedId = undefined;
     current.close();
   });
 

@@ -12,6 +12,7 @@ import { dataOf, INJECTED_ENTRY, NESTED_ENTRY } from "../session/entries.ts";
 import { parseMessage } from "../session/messages.ts";
 import { noticeEvent, replayBranch } from "../session/replay.ts";
 import { digest } from "../text/digest.ts";
+import { surviveAbort } from "./abort-guard.ts";
 import type { Host, HostContext, HostEvents } from "./api.ts";
 import { HostCatalogue } from "./catalogue.ts";
 import type { Delivery } from "./delivery.ts";
@@ -146,7 +147,8 @@ export class Run {
     if (anchor === undefined) return;
     this.#isAnchor = undefined;
     await this.#engine.settle(signal);
-    if (this.#closed || signal?.aborted) return;
+    if (signal?.aborted) return surviveAbort(signal);
+    if (this.#closed) return;
     const advice = this.#engine.takeAdvice();
     if (advice !== undefined && this.#speaks) this.#setup.delivery.addNote(anchor, advice);
   }
