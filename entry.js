@@ -1,4 +1,13 @@
 import { statSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+
+/** Hosts install a folder without building it, and pi refuses to start if an extension fails to load. */
+function warnNotBuilt(_event, context) {
+  const folder = fileURLToPath(new URL(".", import.meta.url));
+  const warning = `Jev is off because it is not built. Run \`npm ci\` in ${folder}, then start the agent again.`;
+  if (context.hasUI) context.ui.notify(warning, "warning");
+  else console.error(warning);
+}
 
 /**
  * The file that hosts load. They keep it cached for the life of the process, so it must never change:
@@ -6,7 +15,9 @@ import { statSync } from "node:fs";
  */
 export default async function jev(host) {
   const bundle = new URL("./dist/extension.js", import.meta.url);
-  bundle.search = `m=${statSync(bundle).mtimeMs}`;
+  const built = statSync(bundle, { throwIfNoEntry: false });
+  if (!built) return host.on("session_start", warnNotBuilt);
+  bundle.search = `m=${built.mtimeMs}`;
   const { default: extension } = await import(bundle.href);
   return extension(host);
 }

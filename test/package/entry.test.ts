@@ -2,18 +2,34 @@ import { cpSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { sandbox } from "../support/harness.ts";
-import { CHECKOUT } from "../support/host.ts";
+import { CHECKOUT, host } from "../support/host.ts";
 
 const bundle = (version) => `export default (pi) => {
   pi.registerCommand("which", { handler: async (_, ctx) => ctx.ui.notify("${version}") });
   pi.registerCommand("again", { handler: (_, ctx) => ctx.reload() });
 };`;
 
-test("a reload runs the updated bundle", async () => {
-  const box = await sandbox({ plugin: false });
+function unbuiltCopy(box) {
   const installed = join(box.root, "installed");
-  mkdirSync(join(installed, "dist"), { recursive: true });
   for (const file of ["package.json", "entry.js"]) cpSync(join(CHECKOUT, file), join(installed, file));
+  return installed;
+}
+
+test("a checkout that is not built says how to build it, and the agent still runs", async () => {
+  const box = await sandbox({ plugin: false, replies: ["Done."] });
+  const installed = unbuiltCopy(box);
+  expect(await box.run("Hello", { args: ["-e", installed] })).toMatchObject({
+    exitCode: 0,
+    answer: "Done.",
+    stderr: expect.stringContaining(`Run \`npm ci\` in ${installed}`),
+  });
+});
+
+// omp's reload does not run extensions again.
+test.skipIf(host.name === "omp")("a reload runs the updated bundle", async () => {
+  const box = await sandbox({ plugin: false });
+  const installed = unbuiltCopy(box);
+  mkdirSync(join(installed, "dist"));
   writeFileSync(join(installed, "dist/extension.js"), bundle("old"));
 
   const session = await box.open({ args: ["-e", installed] });
