@@ -19,6 +19,10 @@ export default defineConfig({
   esbuildOptions(options) {
     // jsonc-parser's `main` is a UMD file whose own imports a bundler cannot follow.
     options.mainFields = ["module", "main"];
+    // Less text to parse at each start. Names stay, for stack traces and for errors named after their class.
+    options.minifyWhitespace = true;
+    options.minifySyntax = true;
+    options.lineLimit = 200;
   },
   esbuildPlugins: [
     {
@@ -28,6 +32,15 @@ export default defineConfig({
         build.onResolve({ filter: /\/openrouter\.ts$/ }, ({ kind }) =>
           kind === "dynamic-import" ? { path: "./openrouter.js", external: true } : undefined,
         );
+      },
+    },
+    {
+      // One use of `z.core` as a value defeats tree shaking, and would bundle 370 kB of translations.
+      name: "english-only-zod",
+      setup(build) {
+        build.onLoad({ filter: /zod[\\/]v4[\\/]locales[\\/]index\.js$/ }, () => ({
+          contents: 'export { default as en } from "./en.js";',
+        }));
       },
     },
   ],
