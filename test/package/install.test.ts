@@ -55,16 +55,24 @@ const hostInstall = [...host.command, "install"];
 const byNpm = `node_modules/${name}`;
 const byHost = (path) => `.${host.name}/agent/${path}`;
 
-test.each([
+const npmWays = [
   { way: "npm, from a tarball", command: [...npmInstall, tarball], folder: byNpm },
-  { way: "npm, from Git", command: [...npmInstall, `git+${gitUrl}`], folder: byNpm },
+  // npm 12 takes a package from Git only when asked to.
+  { way: "npm, from Git", command: [...npmInstall, "--allow-git=root", `git+${gitUrl}`], folder: byNpm },
+];
+const hostWays = [
   {
     way: "the host, from a tarball",
     command: [...hostInstall, `npm:${name}@file:${tarball}`],
     folder: byHost(`npm/${byNpm}`),
   },
   { way: "the host, from Git", command: [...hostInstall, hostedUrl], folder: byHost(`git/localhost/local/${name}`) },
-])("advises a run once installed by $way", async ({ command, folder }) => {
+];
+
+// omp takes no tarball, and runs no build after cloning.
+const ways = host.name === "omp" ? npmWays : [...npmWays, ...hostWays];
+
+test.each(ways)("advises a run once installed by $way", async ({ command, folder }) => {
   const box = await sandbox({
     plugin: false,
     skills: { "pdf-forms": "Fill in and flatten PDF forms", "release-notes": "Write release notes from commits" },
