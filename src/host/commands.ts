@@ -1,5 +1,6 @@
 import { errorMessage } from "../files/read.ts";
 import type { Host, HostContext } from "./api.ts";
+import { auditCommand } from "./audit-command.ts";
 import { tell } from "./screen.ts";
 import type { Session } from "./session.ts";
 import { trustCommand } from "./trust-command.ts";
@@ -14,6 +15,13 @@ interface Subcommand {
 
 const SUBCOMMANDS: ReadonlyMap<string, Subcommand> = new Map<string, Subcommand>([
   ["status", { about: "the settings in force", run: async (session) => session.status() }],
+  [
+    "audit",
+    {
+      about: "what Jev would have said in this session, or in a saved one",
+      run: (_session, context, argument) => auditCommand(context, argument),
+    },
+  ],
   [
     "trust",
     {
