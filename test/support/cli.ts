@@ -1,0 +1,35 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { join } from "node:path";
+import { text } from "node:stream/consumers";
+import { CHECKOUT } from "./host.ts";
+
+export interface CliOptions {
+  cwd: string;
+  home: string;
+  /** Added to an environment that inherits nothing but PATH. */
+  env?: NodeJS.ProcessEnv;
+  stdin?: string;
+}
+
+export interface CliResult {
+  exitCode: number | null;
+  stdout: string;
+  stderr: string;
+}
+
+/** Runs the built `jev` command. It does not block, so a loopback server in the test can answer it. */
+export async function jev(args: string[], { cwd, home, env, stdin = "" }: CliOptions): Promise<CliResult> {
+  const child = spawn(process.execPath, [join(CHECKOUT, "dist/cli.js"), ...args], {
+    cwd,
+    env: { PATH: process.env.PATH, HOME: home, USERPROFILE: home, ...env },
+  });
+  // A command that exits without reading its input closes the pipe.
+  child.stdin.on("error", () => {}).end(stdin);
+  const [stdout, stderr, [exitCode]] = await Promise.all([
+    text(child.stdout),
+    text(child.stderr),
+    once(child, "close"),
+  ]);
+  return { exitCode, stdout, stderr };
+}
