@@ -24,6 +24,8 @@ export interface HostContext {
   readonly mode?: string;
   readonly ui: {
     notify(message: string, level: "info" | "warning" | "error"): void;
+    /** Lines above the editor; undefined removes them. */
+    setWidget(key: string, lines: string[] | undefined): void;
     confirm(title: string, message: string): Promise<boolean>;
   };
   readonly sessionManager: { getBranch(): readonly Entry[]; getSessionId(): string };

@@ -3,7 +3,7 @@ import type { Host, HostContext, HostEvents } from "./api.ts";
 import { COMMAND_DESCRIPTIONS, registerCommands } from "./commands.ts";
 import { createLooks } from "./looks.ts";
 import { rivalNotice } from "./rival.ts";
-import { registerLooks, tell } from "./screen.ts";
+import { clearGreeting, registerLooks, tell } from "./screen.ts";
 import { Session } from "./session.ts";
 
 /** The extension's factory. All state lives inside it, since one process may run many sessions. */
@@ -61,7 +61,10 @@ export default function jev(host: Host): void {
 
   on("input", ({ run }, event, context) => run?.prompts.typed(event, context.isIdle()));
   on("before_agent_start", ({ run }, event) => (event.preview ? undefined : run?.beforeStart(event)));
-  on("agent_start", ({ run }) => run?.started());
+  on("agent_start", ({ run }, _event, context) => {
+    run?.started();
+    clearGreeting(context);
+  });
   on("agent_end", ({ run }) => run?.ended());
   on("message_end", ({ run }, { message }) => run?.notice(message));
   on("turn_end", ({ run }, { message, toolResults }) => run?.turnEnded(message, toolResults));

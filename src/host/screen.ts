@@ -13,12 +13,27 @@ export interface Look {
 export type Looks = Readonly<Record<string, (data: unknown) => Look | undefined>>;
 
 const DETAIL_INDENT = "  ";
+const GREETING_WIDGET = "jev:greeting";
 
 /** A passing message for the user. Without a UI it goes to stderr, since stdout belongs to the host. */
 export function tell(context: HostContext, level: "info" | "warning", ...lines: readonly string[]): void {
   const text = lines.map(oneLine).join("\n");
   if (context.hasUI) context.ui.notify(text, level);
   else process.stderr.write(`${text}\n`);
+}
+
+/**
+ * The startup lines. In a terminal they stand above the editor until `clearGreeting`: there one notice replaces the
+ * last, and senpi's own follows ours before the first frame.
+ */
+export function showGreeting(context: HostContext, lines: readonly string[]): void {
+  if (lines.length === 0) return;
+  if (context.mode === "tui") context.ui.setWidget(GREETING_WIDGET, lines.map(oneLine));
+  else tell(context, "info", ...lines);
+}
+
+export function clearGreeting(context: HostContext): void {
+  if (context.mode === "tui") context.ui.setWidget(GREETING_WIDGET, undefined);
 }
 
 /** Hosts stop with an error on a line wider than the terminal, and a Korean syllable takes two columns. */

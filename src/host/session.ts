@@ -8,7 +8,7 @@ import { resolveTarget, type Target } from "../judge/target.ts";
 import type { Host, HostContext } from "./api.ts";
 import { Delivery } from "./delivery.ts";
 import { Run } from "./run.ts";
-import { type Looks, showCard, tell } from "./screen.ts";
+import { type Looks, showCard, showGreeting, tell } from "./screen.ts";
 import { isJudging, noKeyLine, statusLines } from "./status.ts";
 
 /** What lasts from a session's start to its shutdown: the config, the judge, and the branch being followed. */
@@ -112,11 +112,9 @@ export class Session {
     const { config } = this;
     const target = this.#target;
     const lacksKey = isJudging(config) && target.kind === "embedded" && target.why === "no-key";
-    const lines = [
+    showGreeting(this.#context, [
       ...(config.display.startup ? statusLines(config, target) : []),
       ...(lacksKey ? [noKeyLine(config)] : []),
-    ];
-    // One message, since a host shows only the latest of several.
-    if (lines.length > 0) tell(this.#context, "info", ...lines);
+    ]);
   }
 }

@@ -1,6 +1,6 @@
 import fc from "fast-check";
-import { expect, test } from "vitest";
-import { drawLook } from "../../src/host/screen.ts";
+import { expect, test, vi } from "vitest";
+import { clearGreeting, drawLook, showGreeting } from "../../src/host/screen.ts";
 
 const plain = { fg: (_, text) => text };
 const columns = (line) => line.length + (line.match(/[가-힣]/g)?.length ?? 0);
@@ -17,4 +17,16 @@ test("a card fits the terminal, keeps its words and holds no control codes", () 
     }),
     { seed: 7, numRuns: 200 },
   );
+});
+
+test("in a terminal the startup lines are a widget, which the host's own notices cannot replace", () => {
+  const context = { mode: "tui", hasUI: true, ui: { notify: vi.fn(), setWidget: vi.fn() } };
+  showGreeting(context, []);
+  showGreeting(context, ["one", "two"]);
+  clearGreeting(context);
+  expect(context.ui.setWidget.mock.calls).toEqual([
+    ["jev:greeting", ["one", "two"]],
+    ["jev:greeting", undefined],
+  ]);
+  expect(context.ui.notify).not.toHaveBeenCalled();
 });
