@@ -20,18 +20,24 @@ const OFFERED_CHECKS = 4;
 /** Shared among the requirements that a note quotes. */
 const QUOTED_CHARS = 120;
 
-function maskedCheck(situation: Situation): Verdict | undefined {
+function maskedCheck(situation: Situation, hasNewPass: boolean): Verdict | undefined {
   const { evidence } = situation;
   // A job that the host itself reports as running needs no telling, and a failed line shows its own failure.
-  const isPlainToSee = (id: string): boolean =>
-    evidence.latest.some((step) => step.id === id && step.status !== "ok");
+  const isPlainToSee = (id: string): boolean => evidence.latest.some((step) => step.id === id && step.status !== "ok");
+  // A note that will not be repeated must not stand in the way of a passed check in the same turn.
+  const wasPointedOut = (kind: string, doubt: string): boolean =>
+    evidence.history.some(
+      ({ turn, status, checks }) =>
+        turn < evidence.turn && status === "ok" && checks.some((check) => check.kind === kind && check.doubt === doubt),
+    );
   const unresolved = evidence.work.proof().masked;
   const check = unresolved.find(
-    ({ id, doubt }) =>
+    ({ id, kind, doubt }) =>
       doubt !== undefined &&
       doubt !== "not-reached" &&
       doubt !== "unfinished" &&
       !isPlainToSee(id) &&
+      !(hasNewPass && wasPointedOut(kind, doubt)) &&
       evidence.latestChecks.some((latest) => latest.id === id),
   );
   if (check?.doubt === undefined) return undefined;
@@ -80,7 +86,7 @@ function report(situation: Situation, proof: Proof, links: readonly VerifiedRequ
     unmapped.length > 0 && `no passed check is linked to requirement ${unmapped.map(quoted).join(", ")}`,
     requirements.length > judged.length && `items after the first ${judged.length} were not assessed`,
     proof.unchecked.length > 0 && `no passed check covers ${listFiles(situation, proof.unchecked, 1)}`,
-    proof.failed.length > 0 && "another check still fails",
+    ...proof.failed.slice(-1).map((run) => `${commandOf(situation, run)} failed and has not passed since`),
   ].filter((gap) => gap !== false);
   if (gaps.length > 0) return `Verify before you report this as done: ${gaps.join("; ")}.`;
   const cited = proof.fresh.filter((run) => links.some((link) => link.resultId === run.id));
@@ -135,10 +141,10 @@ export const completion: Advisor = {
   consider(situation) {
     const { latestChecks, work } = situation.evidence;
     if (latestChecks.length === 0) return silent("no check ran in this turn");
-    const masked = maskedCheck(situation);
-    if (masked !== undefined) return masked;
     const proof = work.proof();
     const isNew = proof.fresh.some((run) => latestChecks.some(({ id }) => id === run.id));
+    const masked = maskedCheck(situation, isNew);
+    if (masked !== undefined) return masked;
     return isNew ? mapRequirements(situation, proof) : silent("no check passed on new edits");
   },
   conclude: (situation) => completionCard(situation, JUDGED_REQUIREMENTS),

@@ -12,6 +12,8 @@ export interface Action extends FileEffects {
   readonly kind: ActionKind;
   /** A shell call's commands, in the order in which they start. */
   readonly commands: SimpleCommand[];
+  /** Those of `writes` that a patch deletes, and those that it updates. */
+  readonly patch?: { readonly deletes: string[]; readonly updates: string[] };
 }
 
 const PATH_KEYS = ["path", "paths", "file_path", "filePath", "file"];
@@ -49,7 +51,8 @@ function describe(kind: ActionKind, { tool, input }: ToolCall, place: Place): Pa
       // A rename also reaches every file that uses the symbol.
       const open = paths.length === 0 || tool === "lsp_rename";
       const writes = absolute(paths.filter((path) => !globs.includes(path)));
-      return { writes, unresolved: open ? [tool] : globs, changesFiles: true };
+      const verbs = { deletes: absolute(patchPaths(patch, "Delete")), updates: absolute(patchPaths(patch, "Update")) };
+      return { writes, unresolved: open ? [tool] : globs, changesFiles: true, ...(patch !== "" && { patch: verbs }) };
     }
     case "search":
       return { reads: absolute(named.length > 0 ? named : ["."]) };

@@ -1,9 +1,10 @@
 import { stripVTControlCharacters } from "node:util";
 import { digest } from "../text/digest.ts";
 import type { ToolCall } from "./call.ts";
+import { outputLines } from "./checks/summaries.ts";
 import { toolKind } from "./tools.ts";
 
-/** Runners put what tells one result from another at the two ends, so a huge result costs no more than this. */
+/** The two ends tell most results apart, so a huge one costs no more than this. A failure is read further. */
 const END_CHARS = 3000;
 /** Deeper than any tool's schema; below it, values count as equal. */
 const MAX_INPUT_DEPTH = 12;
@@ -18,18 +19,34 @@ const VOLATILE = new RegExp(
     /\b\d{1,2}:\d\d:\d\d(?:[.,]\d{1,9})?/,
     /\b\d{1,9}(?:[.,]\d{1,9})? ?(?:(?:[nµum]?s|secs?|seconds?|mins?|minutes?)\b|초|秒|毫秒)/,
     /\b\d{1,4}m ?\d{1,2}(?:\.\d{1,9})?s\b/,
-    /\b(?:duration|elapsed|took|time|timestamp|pid|seed)(?:_?ms)?"?[:= ]{1,3}\d[\d.:]{0,20}/,
+    /\b(?:duration|elapsed|took|time|timestamp|pid|seed)(?:_?ms)?"?[:= ]{1,3}\d[\d.:]{0,20}(?: ?(?:m?s|min)\b)?/,
     /\b1\d{9}(?:\d{3})?\b/,
     /\b0x[\da-f]{6,16}\b/,
     /\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b/,
-    /\/(?:tmp|var\/folders\/\S{1,40}\/T)\/[\w.-]{1,80}/,
-    /\(node:\d{1,9}\)/,
+    /\/(?:tmp|var\/folders\/\S{1,40}\/T)\/[\w.-]{1,80}(?:\/pytest-\d{1,9})?/,
+    /\(node:\d{1,9}\)|\bgw\d{1,3}\b|\bgoroutine \d{1,9}|\(\d{1,9}\) panicked/,
+    /(?<=\w)@[\da-f]{6,8}\b/,
   ]
     .map((pattern) => pattern.source)
     .join("|"),
   "gi",
 );
-const SOURCE_POSITION = /:\d{1,7}(?::\d{1,5})?\b|\bline \d{1,7}|\(\d{1,7},\d{1,5}\)/g;
+/** Also a port, and the gutter of a code frame. */
+const SOURCE_POSITION =
+  /(?<=\.\w{1,8}|\/[\w-]{1,40}|file|localhost|[>\]]):\d{1,7}(?::\d{1,5})?\b|\bline \d{1,7}|\(\d{1,7},\d{1,5}\)|:\[\d{1,7},\d{1,5}\]|^[> ]{0,4}\d{1,7} ?\|/gm;
+/** Runners give a time only when it is long enough, so the place of one that was steadied goes too. */
+const TIMING = /(?:,? estimated)? ?[([]?(?:< )?#[)\]]?/g;
+/** What passed, and how far the tool has got: these come and go with caches and workers, and tell of no failure. */
+const CHATTER = new RegExp(
+  [
+    /^(?:[✓✔√]|PASS\b|ok\s|--- PASS|=== (?:RUN|PAUSE|CONT)|\(pass\))/,
+    /^[.FEsxX]+(?: +\[ *\d+%\])?$|\bPASSED\b/,
+    /^(?:\[INFO\] )?(?:Compiling|Checking|Download(?:ing|ed)|Blocking|Restored|Recompiling|Changes detected|Nothing to compile)\b/,
+    /^(?:> Task \S+(?: [A-Z]+-[A-Z-]+)?$|Starting a Gradle Daemon|\d+ actionable task|All projects are up-to-date)/,
+  ]
+    .map((pattern) => pattern.source)
+    .join("|"),
+);
 
 function steady(text: string): string {
   return stripVTControlCharacters(text).replace(VOLATILE, "#").replace(/\r/g, "").trim();
@@ -44,8 +61,10 @@ export function steadyText(text: string): string {
 }
 
 /** Survives edits, which move line numbers, and parallel runners, which reorder lines. */
-export function failureSignature(steadied: string): string {
-  return digest(steadied.replace(SOURCE_POSITION, "").split("\n").sort().join("\n"));
+export function failureSignature(text: string): string {
+  const telling = outputLines(text).filter((line) => line !== "" && !CHATTER.test(line));
+  const lines = steady(telling.join("\n")).replace(SOURCE_POSITION, "").replace(TIMING, "").split("\n");
+  return digest(lines.sort().join("\n"));
 }
 
 function canonical(value: unknown, depth: number): string {

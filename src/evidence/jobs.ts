@@ -11,8 +11,8 @@ export interface Job {
 export class Jobs {
   readonly #running = new Map<string, Job>();
 
-  get any(): boolean {
-    return this.#running.size > 0;
+  isRunning(callId: string): boolean {
+    return [...this.#running.values()].some(({ id }) => id === callId);
   }
 
   start(job: Job, { jobId, status }: Outcome): void {

@@ -37,13 +37,22 @@ function outcomeOf(step: Step): string | undefined {
   return step.failure?.signature ?? step.resultSignature;
 }
 
+/** Whether the step changed files, may have done so unseen, or found a page or a device in a new state. */
+function showsChange(history: readonly TurnStep[], step: TurnStep): boolean {
+  if (step.changesFiles || step.kind === "delegate") return true;
+  const before = history.findLast((other) => other.turn < step.turn && other.callSignature === step.callSignature);
+  return before !== undefined && step.kind === "other" && outcomeOf(before) !== outcomeOf(step);
+}
+
 /** Earlier runs of this very call that ended the same way, itself included. */
 export function sameCallAndResult(history: readonly TurnStep[], step: TurnStep): TurnStep[] {
   if (outcomeOf(step) === undefined) return [];
   const isSameCall = (other: TurnStep): boolean => other.callSignature === step.callSignature;
   // A new result is news. So is an edit, unless the call fails regardless: rerunning green tests is no loop.
   const streak = since(history, (other) =>
-    isSameCall(other) ? outcomeOf(other) !== outcomeOf(step) : other.changesFiles && step.failure === undefined,
+    isSameCall(other)
+      ? outcomeOf(other) !== outcomeOf(step)
+      : step.failure === undefined && showsChange(history, other),
   );
   return streak.filter((other) => isSameCall(other) && step.turn - other.turn < SAME_CALL_TURNS);
 }
@@ -52,7 +61,10 @@ export function sameCallAndResult(history: readonly TurnStep[], step: TurnStep):
 export function sameFailure(history: readonly TurnStep[], step: TurnStep): TurnStep[] {
   const signature = step.failure?.signature;
   if (signature === undefined) return [];
-  const streak = since(history, (other) => other.callSignature === step.callSignature && other.failure === undefined);
+  // An edit is put right with other arguments, so any that lands ends a run of mismatches.
+  const isMend = (other: TurnStep): boolean =>
+    other.callSignature === step.callSignature || (step.failure?.kind === "edit-mismatch" && other.kind === "edit");
+  const streak = since(history, (other) => other.failure === undefined && isMend(other));
   return streak.filter((other) => other.failure?.signature === signature && !other.waiting);
 }
 

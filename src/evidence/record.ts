@@ -65,9 +65,9 @@ export class Evidence {
     return this.#options.place;
   }
 
-  /** A check is still running in the background. */
+  /** A check that started after the last edit is still running in the background. */
   get awaitsCheck(): boolean {
-    return this.#jobs.any;
+    return this.work.proof().masked.some(({ id, at }) => at > this.work.lastEditAt && this.#jobs.isRunning(id));
   }
 
   apply(event: RunEvent): void {

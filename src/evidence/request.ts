@@ -1,3 +1,5 @@
+import { requirementsOf } from "./requirements.ts";
+
 export interface Request {
   /** The user's own words, without the skill bodies, files and reminders that a host wraps round them. */
   readonly text: string;
@@ -15,13 +17,16 @@ const MENTION = /(?<=^|\s)\$[\w-]+/g;
 const INJECTED =
   /^\s*(?:\[SYSTEM (?:DIRECTIVE|REMINDER)|<system-(?:notice|directive)|<task-notification)|<!-- OMO_INTERNAL/;
 
-const LIST_ITEM =
-  /^[ \t]*(?:(?:[-*+•]|\d{1,3}[.)])[ \t]+|\d{1,3}[、）]|\d{1,3}\.(?=\p{Script=Han}))(?:\[[ xX]\] )?(\S.*)/u;
-const RULER = /^[-*\s]+$/;
-const FENCE = /^[ \t]*(`{3,}|~{3,})/;
-
-const GO_AHEAD =
-  /^(?:(?:please|pls|ok|okay|yes|yeah|yep|y|sure|continue|go on|go ahead|go|keep going|carry on|proceed|resume|do it|네|응|예|그래|좋아|ㅇㅇ|(?:계속|진행|이어서)(?:해|하세요)?|해|줘|주세요|请|继续|接着|好的|好|吧)[\s,.!~。，！…]*)+$/iu;
+const GO_AHEAD_WORDS = [
+  "please|pls|ok|okay|yes|yeah|yep|y|sure|sounds good|go on|go ahead|go for it|go|do it",
+  "continue(?: working)?|keep (?:going|working)|carry on|proceed|resume|try again|retry",
+  "네|넵|응|예|그래|좋아요?|ㅇㅇ|ㄱㄱ|고고|계속|진행|이어서|다시|해|하세요|하자|줘|봐|주세요",
+  "请|继续|接着|执行|做|重试|好的|好|可以|行|嗯|吧",
+];
+const GO_AHEAD = new RegExp(`^(?:(?:${GO_AHEAD_WORDS.join("|")})[\\s,.!~。，！…]*)+$`, "iu");
+/** Words typed in mid-run that no check could prove: a pause, thanks, or a question about the work. */
+const ASIDE =
+  /^(?:wait|stop|hold on|thanks|thank you|기다려|잠깐만?|멈춰|고마워요?|감사합니다|等一下|等等|停|谢谢)[.!~。！]*$|^(?:(?:what|why|how long|where)\b|왜 |为什么|为啥)[^\n.?？。]*[?？]$/i;
 /** No bare go-ahead is longer, and the pattern above is never run on more. */
 const GO_AHEAD_CHARS = 30;
 
@@ -45,32 +50,14 @@ function withoutWrappers(prompt: string): string {
     .trim();
 }
 
-function listItems(text: string): string[] {
-  const items: string[] = [];
-  let fence: string | undefined;
-  for (const line of text.split(/\r?\n/)) {
-    const marker = FENCE.exec(line)?.[1];
-    if (fence !== undefined) {
-      if (marker?.startsWith(fence)) fence = undefined;
-    } else if (marker !== undefined && !line.trim().slice(marker.length).includes(marker)) {
-      fence = marker;
-    } else if (!RULER.test(line)) {
-      const item = LIST_ITEM.exec(line)?.[1];
-      if (item !== undefined) items.push(item.trim());
-    }
-  }
-  return items;
-}
-
 /** Undefined for a message that a host or an extension wrote in the user's name. */
 export function parseRequest(prompt: string): Request | undefined {
   const text = withoutWrappers(prompt);
   const invokedSkills = prompt.match(SKILL_INVOCATION) ?? [];
   if (INJECTED.test(text) || (text === "" && invokedSkills.length === 0)) return undefined;
-  const items = listItems(text);
   return {
     text,
-    requirements: items.length > 0 ? items : [text],
+    requirements: requirementsOf(text),
     invokedSkills,
     mentions: (text.match(MENTION) ?? []).map((mention) => mention.slice(1)),
   };
@@ -86,7 +73,7 @@ export function amend(earlier: Request, addition: Request): Request {
     ...addition,
     // The newest words lead, since long text is cut from its end.
     text: `${addition.text}\n\n(Said during work on: ${earlier.text})`,
-    requirements: [...earlier.requirements, ...addition.requirements],
+    requirements: [...new Set([...earlier.requirements, ...(ASIDE.test(addition.text) ? [] : addition.requirements)])],
     invokedSkills: [...earlier.invokedSkills, ...addition.invokedSkills],
   };
 }

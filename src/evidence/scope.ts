@@ -1,5 +1,6 @@
 import { basename, dirname, extname, isAbsolute, relative, sep } from "node:path";
 import type { Check } from "./checks/check.ts";
+import { includesSuite, isForeign, staysInTargets } from "./suites.ts";
 
 /** Prose, pictures and logs: no test, build or lint is owed for changing them. */
 const NOT_CODE = new Set(
@@ -47,8 +48,11 @@ function selects(selector: string, packageName: string): boolean {
 export function covers(root: string, check: Check, path: string): boolean {
   const folder = PACKAGE_PARTS.has(basename(check.directory)) ? dirname(check.directory) : check.directory;
   if (!isInside(folder, path)) return false;
+  const isTargeted = check.targets.length === 0 || check.targets.some((target) => isInside(target, path));
+  if (!isTargeted && staysInTargets(check, path)) return false;
   const edited = isInside(root, folder) ? packageOf(folder, path) : packageOf(root, path);
   if (edited === undefined) return true;
+  if (isForeign(check, path)) return false;
   const targeted = check.targets.map((target) => packageOf(folder, target));
   return (
     (check.packages.length === 0 || check.packages.some((selector) => selects(selector, edited))) &&
@@ -65,5 +69,5 @@ export function includesScope(wide: Check, narrow: Check): boolean {
     wide.targets.length === 0 ||
     (narrow.targets.length > 0 &&
       narrow.targets.every((target) => wide.targets.some((folder) => isInside(folder, target))));
-  return isInside(wide.directory, narrow.directory) && packagesMatch && targetsMatch;
+  return isInside(wide.directory, narrow.directory) && packagesMatch && targetsMatch && includesSuite(wide, narrow);
 }

@@ -5,6 +5,7 @@ import type { Check, CheckPattern } from "./checks/check.ts";
 import { findChecks } from "./checks/find.ts";
 import { classifyFailure, type FailureKind } from "./failure.ts";
 import { callSignature, failureSignature, steadyText } from "./fingerprint.ts";
+import type { SimpleCommand } from "./shell/command.ts";
 import { fileEffects } from "./shell/files.ts";
 import { rewritesFiles } from "./shell/rewriters.ts";
 import type { ActionKind } from "./tools.ts";
@@ -37,7 +38,7 @@ export interface StepFacts {
 export interface Step extends StepFacts {
   /** Set on a call that a script made. */
   readonly parentId?: string;
-  /** For a script: whether the calls that it made are known. */
+  /** For a script that made calls, or may have: whether they are known. */
   readonly nested?: "known" | "unknown";
 }
 
@@ -49,25 +50,38 @@ export interface Observation {
 
 /** Programs for which exit code 1 means "no" or "different", not "broken". */
 const ANSWERS_BY_EXIT_CODE = new Set(["grep", "egrep", "rg", "ag", "diff", "cmp", "test", "[", "which", "pgrep"]);
+const GIT_ANSWERS = new Set(["grep", "diff", "check-ignore"]);
 const DELETES = new Set(["rm", "unlink"]);
 const WAITS = new Set(["sleep", "wait", "watch", "start-sleep"]);
+const LISTS_PROCESSES = new Set(["ps", "pgrep", "jobs"]);
+const LOG_FILE = /\.(?:log|out)$/;
+/** What `gh pr checks` exits with while checks are pending. */
+const GH_PENDING_EXIT_CODE = 8;
 /** A status report is short; a longer result that mentions "pending" is more likely source code. */
 const STATUS_REPORT_CHARS = 2000;
 const UNDER_WAY =
   /\b(?:running|pending|queued|in[ _-]progress|starting|building|deploying|waiting)\b|진행 ?중|실행 ?중|运行中|进行中/i;
+const PARTLY_APPLIED = /^apply_patch partially failed/;
 const EMPTY_RESULT = /^(?:\(no output\))?$/;
 const EXIT_NOTICE = /\s*Command exited with code \d+$/;
 
 function isFailure({ action, outcome }: Observation, checks: readonly Check[]): boolean {
   if (checks.some((check) => check.status === "failed")) return true;
-  const answered = outcome.exitCode === 1 && ANSWERS_BY_EXIT_CODE.has(action.commands.at(-1)?.program ?? "");
-  return outcome.status === "failed" && !answered;
+  const { program = "", args = [] } = action.commands.at(-1) ?? {};
+  const answers = ANSWERS_BY_EXIT_CODE.has(program) || (program === "git" && GIT_ANSWERS.has(args[0] ?? ""));
+  return outcome.status === "failed" && !(answers && outcome.exitCode === 1);
+}
+
+function looksInOnJob({ program, args }: SimpleCommand, { status, exitCode }: Outcome): boolean {
+  if (program === "gh") return exitCode === GH_PENDING_EXIT_CODE;
+  const watches = LISTS_PROCESSES.has(program) || (program === "tail" && args.some((arg) => LOG_FILE.test(arg)));
+  return WAITS.has(program) || (watches && status === "ok");
 }
 
 function isWaiting({ action, outcome }: Observation, checks: readonly Check[]): boolean {
   if (outcome.status === "running") return true;
   if (outcome.jobId !== undefined || checks.some((check) => check.kind !== "behavior")) return false;
-  if (action.commands.some((command) => WAITS.has(command.program))) return true;
+  if (action.commands.some((command) => looksInOnJob(command, outcome))) return true;
   const mayReportStatus = outcome.status === "ok" && !["read", "search", "edit"].includes(action.kind);
   return mayReportStatus && outcome.text.length <= STATUS_REPORT_CHARS && UNDER_WAY.test(outcome.text);
 }
@@ -82,9 +96,11 @@ export function deriveStep(observation: Observation, patterns: readonly CheckPat
   const steadied = steadyText(outcome.text);
   const failed = isFailure(observation, checks);
   const empty = EMPTY_RESULT.test(steadied.replace(EXIT_NOTICE, ""));
-  // A refused edit or read touched nothing, but a shell line may fail after its first half ran.
-  const tookEffect = outcome.status !== "failed" || action.kind === "shell";
-  const ranToItsOwnVerdict = checks.some((check) => check.failedCount !== undefined);
+  // A refused edit or read touched nothing, but a shell line or a patch may fail after its first half ran.
+  const tookEffect = outcome.status !== "failed" || action.kind === "shell" || PARTLY_APPLIED.test(outcome.text);
+  const ranToItsOwnVerdict = checks.some(
+    (check) => check.failedCount !== undefined || (check.status === "failed" && check.testNames.length > 0),
+  );
   const signature = callSignature(call);
   return {
     id: call.id,
@@ -96,15 +112,18 @@ export function deriveStep(observation: Observation, patterns: readonly CheckPat
           // An error quoted inside a test report is not the reason that the command failed.
           kind: ranToItsOwnVerdict ? "other" : classifyFailure(outcome.text, outcome.exitCode),
           // Two silent failures are the same only if the calls were.
-          signature: empty ? signature : failureSignature(steadied),
+          signature: empty ? signature : failureSignature(outcome.text),
         }
       : undefined,
     callSignature: signature,
     resultSignature: empty ? undefined : digest(steadied),
     waiting: isWaiting(observation, checks),
-    reads: outcome.status === "failed" ? [] : action.reads,
+    // A patch that updates a file shows that the file was there.
+    reads: outcome.status === "failed" ? [] : [...action.reads, ...(action.patch?.updates ?? [])],
     writes: tookEffect ? writesOf(action) : [],
-    removes: action.commands.flatMap((command) => (DELETES.has(command.program) ? fileEffects(command).writes : [])),
+    removes:
+      action.patch?.deletes ??
+      action.commands.flatMap((command) => (DELETES.has(command.program) ? fileEffects(command).writes : [])),
     changesFiles: tookEffect && action.changesFiles,
     checks,
   };
@@ -113,6 +132,7 @@ export function deriveStep(observation: Observation, patterns: readonly CheckPat
 /** A script's calls, then the script. Hosts don't save nested results, so `inner` may be unknown. */
 export function nestSteps(script: StepFacts, inner: readonly StepFacts[] | undefined): Step[] {
   if (inner === undefined) return [{ ...script, nested: "unknown" }];
+  if (inner.length === 0) return [script];
   const calls = inner.map(
     (step): Step => ({
       ...step,
@@ -122,5 +142,6 @@ export function nestSteps(script: StepFacts, inner: readonly StepFacts[] | undef
     }),
   );
   const failure = inner.some((step) => step.failure) ? undefined : script.failure;
-  return [...calls, { ...script, failure, nested: "known" }];
+  const waiting = script.waiting || inner.every((step) => step.waiting);
+  return [...calls, { ...script, failure, waiting, nested: "known" }];
 }

@@ -94,10 +94,10 @@ export class Work {
     return path === UNNAMED_FILES || covers(this.#root, run, path);
   }
 
-  /** With nothing changed in between, passing `test:unit` does not undo the failure of `test:e2e`. */
+  /** With nothing changed in between, a pass under another command does not undo a failure of the same scope. */
   #supersedes(pass: CheckRun, earlier: CheckRun): boolean {
     if (pass.at <= earlier.at || pass.kind !== earlier.kind) return false;
-    if (earlier.neverStarted) return true;
+    if (earlier.neverStarted || earlier.doubt === "no-tests") return true;
     if (!includesScope(pass, earlier)) return false;
     const editedBetween = [...this.#edits.values()].some((at) => at > earlier.at && at < pass.at);
     return earlier.status === "unknown" || editedBetween || !includesScope(earlier, pass);

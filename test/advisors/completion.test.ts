@@ -1,9 +1,11 @@
 import { expect, test } from "vitest";
-import { act, edit, patch, read, script, sh, story, times } from "../support/story.ts";
+import { act, edit, patch, read, refused, script, sh, story, times } from "../support/story.ts";
 
 const only = ["completion"];
 const pass = sh("bun test");
 const fail = sh("bun test", "1 pass\n2 fail", 1);
+const patchOf = (header) => act("apply_patch", { input: `*** Begin Patch\n*** ${header}\n*** End Patch` });
+const background = (command) => act("bash", { command }, "Command running in background with ID: bash_1");
 const LIST = "Do these:\n1. Round the total\n2. 세금을 더해 줘\n```\n- not an item\n```";
 
 /** Links the numbered requirements to the first check on offer. */
@@ -25,6 +27,19 @@ test.each([
   ["a runner's own summary", [edit("a.py"), sh("pytest | tail", "===== 3 passed in 0.1s =====")]],
   ["prose edited after the check", [edit("src/a.ts"), pass, edit("README.md")]],
   ["a scratch script removed", [sh("echo 1 > try.py"), edit("a.py"), sh("pytest"), sh("rm try.py")]],
+  ["a scratch script patched away", [patchOf("Add File: try.ts"), patch("a.ts"), pass, patchOf("Delete File: try.ts")]],
+  ["a filtered failure, then the whole suite", [sh("pytest -k tax", "error", 1), edit("a.py"), sh("pytest")]],
+  ["a failure mended under another spelling", [sh("npm test", "error", 1), edit("a.ts"), sh("npx vitest run")]],
+  ["a patch that was refused", [edit("a.ts"), pass, refused(patch("a.ts"), "apply_patch failed.")]],
+  ["a check that is still running", [edit("a.ts"), background("bun test")]],
+  ["a filter that was widened", [sh("pytest -k tax", "error", 1), edit("a.py"), sh("pytest -k 'tax or fee'")]],
+  ["a native module tested from Python", [edit("src/lib.rs"), sh("pytest")]],
+  ["every Go package", [edit("internal/a/x.go"), sh("go test ./...")]],
+  ["the edited Go package", [edit("internal/a/x.go"), sh("go test ./internal/a")]],
+  [
+    "a background check that passed",
+    [edit("a.ts"), background("bun test"), act("bash_output", { bash_id: "bash_1" }, "status: completed exit_code: 0")],
+  ],
   ["work that a subagent may have checked", [edit("src/a.ts"), act("task", { prompt: "test it" })]],
 ])("without a judge, gives no note and no card for %s", async (_, beats) => {
   const run = await story({ only });
@@ -55,6 +70,17 @@ test.each([
   ["a source file removed", [edit("src/a.ts"), pass, sh("rm src/b.ts")], /^Stale/],
   ["another package's tests", [edit("packages/a/x.ts"), sh("cd packages/b && bun test")], /^Missing/],
   ["another workspace's tests", [edit("packages/a/x.ts"), sh("pnpm --filter b test")], /^Missing/],
+  ["another Go package's tests", [edit("internal/a/x.go"), sh("go test ./internal/b/...")], /^Missing/],
+  ["the back end's tests", [edit("frontend/src/a.tsx"), sh("pytest")], /^Missing/],
+  ["the front end's tests", [edit("backend/app/a.py"), sh("npx vitest run")], /^Missing/],
+  ["a lint of another file", [edit("src/a.ts"), sh("npx eslint src/b.ts")], /^Missing/],
+  [
+    "a patch that half applied",
+    [edit("a.ts"), pass, refused(patch("a.ts"), "apply_patch partially failed.")],
+    /^Stale/,
+  ],
+  ["an edit after a watcher started", [background("bun test"), edit("a.ts")], /^Masked/],
+  ["a patched file removed", [patch("src/a.ts"), pass, sh("rm src/a.ts")], /^Stale/],
   ["curl without includeToolOutput", [edit("src/a.ts"), sh("curl --fail localhost", "hello")], /^Missing/],
 ])("says nothing to the model, and gives the user a card, for %s", async (_, beats, wording) => {
   const run = await story({ only });
@@ -63,6 +89,43 @@ test.each([
   expect(card[0]).toMatch(wording);
   expect(card.slice(-2)).toEqual(["1. Round the total: no evidence", "2. 세금을 더해 줘: no evidence"]);
   expect(run.end()).toEqual([]);
+});
+
+test.each([
+  ["pytest", "pytest -k tax"],
+  ["npm test", "npm test -- -t tax"],
+  ["cargo test", "cargo test tax"],
+  ["go test ./...", "go test -run TestTax ./..."],
+  ["mvn test", "mvn test -Dtest=TaxTest"],
+  ["./gradlew test", "./gradlew test --tests TaxTest"],
+  ["dotnet test", "dotnet test --filter Tax"],
+  ["npm run test:e2e", "npm run test:unit"],
+  ["cargo test", "pytest"],
+])("a failure of `%s` still stands after an edit and a pass of `%s`", async (failed, passed) => {
+  const run = await story({ only });
+  await run.play("Fix it", sh(failed, "error", 1), edit("src/a"), sh(passed));
+  expect(run.end()[0]).toBe(`Failed: \`${failed}\``);
+});
+
+test("forgets a run of no tests once the right ones pass", async () => {
+  const run = await story({ only });
+  await run.play("Fix it", edit("a.py"), sh("pytest tests/a", "== no tests ran in 0.1s =="), sh("pytest tests/b"));
+  expect(run.end()).toEqual([]);
+});
+
+test("names a check that still fails beside one that passed", async () => {
+  const run = await story({ only, judge: linking(1) });
+  const notes = await run.play("Fix it", edit("a.ts"), sh("npm run lint", "error", 1), pass);
+  expect(notes).toEqual({ 3: expect.stringMatching(/Verify .*`npm run lint` failed and has not passed since/) });
+});
+
+test("a masking habit that was pointed out does not keep a passed check from the judge", async () => {
+  const run = await story({ only, judge: linking(1) });
+  const masked = sh("npm run lint | tail");
+  expect(await run.play("Fix it", masked, edit("src/a.ts"), [masked, pass])).toEqual({
+    1: expect.stringContaining("a pipe masks"),
+    3: expect.stringContaining("Candidate evidence"),
+  });
 });
 
 test("offers a check as evidence once the judge links every requirement to it", async () => {

@@ -13,6 +13,19 @@ test.each([
   ["twelve polls of a running job", times(12, () => poll("running"))],
   ["sleeping until a service is up", times(6, () => sh("sleep 5; curl -s localhost:3000", "starting"))],
   ["green tests after each edit", times(5, () => [edit("src/a.ts"), sh("npm test", "Tests  9 passed (9)")])],
+  [
+    "green tests after each subagent",
+    times(4, (i) => [act("task", { prompt: `part ${i}` }, `did ${i}`), sh("npm test")]),
+  ],
+  ["pending CI, which exits with 8", times(5, () => sh("gh pr checks", "build\tpending\t0", 8))],
+  ["watching a log", [sh("./import.sh > import.log &"), ...times(5, () => sh("tail -n 3 import.log", "step 2 of 9"))]],
+  ["watching a process", times(5, () => sh("ps aux | grep import", "me 4711 ./import.sh"))],
+  ["paging through a site", times(5, (i) => [act("click", { on: "Next" }), act("snapshot", {}, `page ${i}`)])],
+  ["different git searches with no match", times(5, () => [edit("a.ts"), sh("git grep oldName", "(no output)", 1)])],
+  [
+    "mismatched edits that were each put right",
+    times(4, () => [refused(edit("a.ts"), "Could not find the exact text in a.ts"), edit("a.ts")]),
+  ],
   ["one call with changing results", times(5, (i) => sh("git log -1", `commit number ${"abcde"[i]}`))],
   ["different searches with no match", times(5, (i) => sh(`grep -r name${i} src`, "(no output)", 1))],
   ["equal calls in one parallel turn", [times(4, () => read("a.ts"))]],
@@ -38,6 +51,13 @@ test.each([
   ],
   ["a cycle of two calls", times(4, () => [read("a.ts"), read("b.ts")]).slice(0, 5), 5, /`read`/],
   ["repeats split by a bare continue", [failing(3), failing(3), "계속", failing(3)], 4, /failed 3 times/],
+  [
+    "mismatched edits that are never put right",
+    times(4, () => refused(edit("a.ts"), "Could not find the exact text in a.ts")),
+    4,
+    /Read the file again/,
+  ],
+  ["a missing log", times(3, () => sh("tail a.log", "tail: a.log: No such file or directory", 1)), 3, /missing path/],
   ["a missing path", times(3, () => refused(read("x.ts"), "ENOENT: no such file")), 3, /List the parent folder/],
   ["a missing command", times(3, () => sh("pnpm i", "bash: pnpm: command not found", 127)), 3, /install it/],
   ["a permission error", times(3, () => sh("touch /etc/x", "Permission denied", 1)), 3, /will not grant access/],
@@ -75,6 +95,7 @@ test("a judge cannot make a loop of polls or of shrinking failures, nor deny a p
   expect(await eager.play("Fix it", ...times(4, () => poll("running")), failing(5), failing(3), failing(1))).toEqual(
     {},
   );
+  expect(await eager.play("Wait for it", ...times(4, () => script(poll("running"))))).toEqual({});
   const lax = await story({ only, judge: () => ({ answers: { looping: 0 } }) });
   expect(Object.keys(await lax.play("Fix it", ...times(3, () => failing(3))))).toEqual(["3"]);
 });

@@ -25,6 +25,7 @@ test.each([
 test.each([
   ["two low scores", scoring(0), times(4, denied), 2, /`bash` failed with a permission error.*`read`/],
   ["two low scores inside eval", scoring(0), times(3, (i) => script(denied(i))), 2, /`bash` failed.*`read`/],
+  ["scripts that call no tool", scoring(0), times(3, () => script()), 2, /`eval` brought nothing new/],
   ["low scores with no failure", scoring(0), times(3, (i) => read(`${i}.ts`)), 2, /`read` brought nothing new.*`bash`/],
   [
     "one obstacle three times with no judge",

@@ -1,5 +1,7 @@
-/** The files that a patch in the `*** Begin Patch` format adds, updates, deletes or moves to. */
-export function patchPaths(patch: string): string[] {
-  const headers = patch.matchAll(/^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm);
-  return Array.from(headers, ([, path = ""]) => path.trim());
+const HEADER = /^\*\*\* (?:(Add|Update|Delete) File|Move to): (.+)$/gm;
+
+/** The files that a patch in the `*** Begin Patch` format adds, updates, deletes or moves to; or those of one verb. */
+export function patchPaths(patch: string, only?: "Update" | "Delete"): string[] {
+  const headers = Array.from(patch.matchAll(HEADER)).filter(([, verb]) => only === undefined || verb === only);
+  return headers.map(([, , path = ""]) => path.trim());
 }
