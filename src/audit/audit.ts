@@ -9,7 +9,7 @@ import type { Branch } from "../session/file.ts";
 import type { Surroundings } from "../session/find.ts";
 import { oneLine } from "../text/terminal.ts";
 import { Auditor } from "./auditor.ts";
-import { SavedCatalogue, toolsUsed } from "./catalogue.ts";
+import { SavedCatalogue } from "./catalogue.ts";
 import { installedSkills } from "./installed-skills.ts";
 import type { Report } from "./report.ts";
 
@@ -19,6 +19,7 @@ const SLICE_MS = 15;
 export interface AuditedSession {
   readonly cwd: string | undefined;
   readonly branch: Branch;
+  readonly tools: ReadonlySet<string>;
   readonly warning?: string;
 }
 
@@ -45,7 +46,8 @@ export async function audit(session: AuditedSession, options: AuditOptions): Pro
   const redact = createRedactor(config, env);
   const catalogue = new SavedCatalogue({
     skills: await installedSkills({ cwd, home, env }),
-    tools: await toolsUsed(session.branch),
+    // Their descriptions are not saved.
+    tools: [...session.tools].sort().map((name) => ({ name, description: "" })),
   });
   let firstError: unknown;
   const judge = target && connectJudge({ config, env, target, onWarning: warn });

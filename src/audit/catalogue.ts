@@ -1,14 +1,11 @@
 import * as z from "zod";
 import type { Catalogue, Skill } from "../advisors/advisor.ts";
-import type { Option } from "../judge/judge.ts";
-import { type Branch, roleOf } from "../session/file.ts";
 
 const systemSchema = z.object({
   sections: z.object({ skills: z.string().nullish() }).catch({}),
   toolsAdded: z.array(z.object({ name: z.string(), description: z.string().catch("") })).catch([]),
   toolsRemoved: z.array(z.object({ name: z.string() })).catch([]),
 });
-const namedResult = z.object({ toolName: z.string().min(1) });
 
 const LISTED_SKILL =
   /<name>([^<]*)<\/name>\s*<description>([^<]*)<\/description>(?:\s*<location>([^<]*)<\/location>)?/g;
@@ -16,18 +13,6 @@ const ENTITIES: Readonly<Record<string, string>> = { amp: "&", lt: "<", gt: ">",
 
 function unescapeXml(text: string): string {
   return text.replace(/&(amp|lt|gt|quot|apos);/g, (entity, name: string) => ENTITIES[name] ?? entity);
-}
-
-/** The tools called before the session's first system message. Their descriptions are not saved. */
-export async function toolsUsed(branch: Branch): Promise<Option[]> {
-  const names = new Set<string>();
-  for await (const entry of branch()) {
-    const role = roleOf(entry);
-    if (role === "system") break;
-    const result = role === "toolResult" ? namedResult.safeParse(entry.message).data : undefined;
-    if (result) names.add(result.toolName);
-  }
-  return [...names].map((name) => ({ name, description: "" }));
 }
 
 /** The skills and tools that the agent had. pi records them in system messages; until one comes, a guess stands in. */

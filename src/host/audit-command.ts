@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { type AuditedSession, audit } from "../audit/audit.ts";
 import { timeline } from "../audit/timeline.ts";
-import { holdsPrompt, openSession } from "../session/file.ts";
+import { holdsPrompt, openSession, toolOf } from "../session/file.ts";
 import { openLatestSession, type Surroundings, typedPath } from "../session/find.ts";
 import type { HostContext } from "./api.ts";
 
@@ -17,7 +17,8 @@ async function choose(
 ): Promise<AuditedSession & { path?: string }> {
   if (argument !== "") return openSession(typedPath(argument.replace(FILE_ARGUMENT, "$2"), around));
   const entries = [...context.sessionManager.getBranch()];
-  const current = { cwd: context.cwd, branch: () => entries };
+  const tools = new Set(entries.flatMap((entry) => toolOf(entry) ?? []));
+  const current = { cwd: context.cwd, branch: () => entries, tools };
   return (await holdsPrompt(current.branch)) ? current : openLatestSession(around);
 }
 

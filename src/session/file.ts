@@ -5,8 +5,9 @@ import { undefinedIfAbsent } from "../files/read.ts";
 import type { Entry } from "./entries.ts";
 
 /** Several times a message full of images. Past it, a line is dropped as it is read, so it cannot fill the memory. */
-const MAX_LINE_CHARS = 128 * 1024 * 1024;
+const MAX_LINE_BYTES = 128 * 1024 * 1024;
 const CHUNK_BYTES = 256 * 1024;
+const NEWLINE = 0x0a;
 /** A header holds a few ids and paths, so any other kind of file is told apart within this much. */
 const HEADER_BYTES = 64 * 1024;
 const DAMAGED_LINES_NAMED = 10;
@@ -35,32 +36,47 @@ export interface SessionFile {
   /** Where the agent worked, on the machine that saved the session. */
   readonly cwd: string | undefined;
   readonly branch: Branch;
+  /** The names of the tools called on that branch. */
+  readonly tools: ReadonlySet<string>;
   /** Names the damaged lines, if there are any. */
   readonly warning: string | undefined;
+}
+
+interface Line {
+  readonly number: number;
+  readonly text: string;
+  /** No line break follows it. */
+  readonly isOpen?: boolean;
 }
 
 /** A line of the file, and the line of the entry that it follows. */
 interface Link {
   readonly line: number;
   readonly parent: Link | undefined;
+  readonly tool: string | undefined;
 }
 
 /** Not `readline`, which also splits at U+2028 inside a JSON string. */
-async function* linesOf(path: string, end?: number): AsyncGenerator<{ number: number; text: string }> {
-  let number = 0;
-  let partial = "";
-  for await (const chunk of createReadStream(path, { encoding: "utf8", highWaterMark: CHUNK_BYTES, end })) {
-    const [rest = "", ...started] = String(chunk).split("\n");
-    if (partial.length < MAX_LINE_CHARS) partial += rest;
-    for (const next of started) {
-      number += 1;
-      // Trimming also takes off a byte-order mark and a carriage return.
-      const text = partial.trim();
+async function* linesOf(path: string, end?: number): AsyncGenerator<Line> {
+  let number = 1;
+  let pieces: Buffer[] = [];
+  // Decoding line by line keeps ASCII lines compact. Trimming also takes off a byte-order mark and a carriage return.
+  const decode = (): string => (pieces.length > 1 ? Buffer.concat(pieces) : (pieces[0] ?? "")).toString().trim();
+  const chunks: AsyncIterable<Buffer> = createReadStream(path, { highWaterMark: CHUNK_BYTES, end });
+  for await (const chunk of chunks) {
+    let from = 0;
+    for (let to = chunk.indexOf(NEWLINE); to >= 0; to = chunk.indexOf(NEWLINE, from)) {
+      pieces.push(chunk.subarray(from, to));
+      const text = decode();
       if (text !== "") yield { number, text };
-      partial = next;
+      number += 1;
+      pieces = [];
+      from = to + 1;
     }
+    if (pieces.length * CHUNK_BYTES < MAX_LINE_BYTES) pieces.push(chunk.subarray(from));
   }
-  if (partial.trim() !== "") yield { number: number + 1, text: partial.trim() };
+  const text = decode();
+  if (text !== "") yield { number, text, isOpen: true };
 }
 
 function parseLine<Shape>(text: string, schema: z.ZodType<Shape>): Shape | undefined {
@@ -85,35 +101,37 @@ export async function readHeader(path: string): Promise<{ cwd?: string; line: nu
   );
 }
 
-/** Reads the file once to find its current branch. Only line numbers are kept, so size costs no memory. */
+/** Reads the file once to find its current branch. It keeps a few words a line, never the text. */
 export async function openSession(path: string): Promise<SessionFile> {
   const header = await readHeader(path);
   const byId = new Map<string, Link>();
   const damaged: number[] = [];
   let leaf: Link | undefined;
-  let lastLine = 0;
-  for await (const { number, text } of linesOf(path)) {
-    lastLine = number;
+  for await (const { number, text, isOpen } of linesOf(path)) {
     if (number === header.line) continue;
     const entry = parseLine(text, entrySchema);
     if (entry === undefined) {
-      damaged.push(number);
+      // A host that was killed, or is writing now, leaves half a line at the end.
+      if (!isOpen) damaged.push(number);
       continue;
     }
     // Format 1 has no ids, and a damaged line takes its id with it. Such an entry follows the one above it.
     const parent = entry.parentId === null ? undefined : (byId.get(entry.parentId ?? "") ?? leaf);
-    leaf = { line: number, parent };
+    leaf = { line: number, parent, tool: toolOf(entry) };
     if (entry.id) byId.set(entry.id, leaf);
   }
-  // A host that was killed, or is writing now, leaves half a line at the end.
-  if (damaged.at(-1) === lastLine) damaged.pop();
 
   const onBranch = new Set<number>();
-  for (let link = leaf; link !== undefined; link = link.parent) onBranch.add(link.line);
+  const tools = new Set<string>();
+  for (let link = leaf; link !== undefined; link = link.parent) {
+    onBranch.add(link.line);
+    if (link.tool) tools.add(link.tool);
+  }
   return {
     path,
     cwd: header.cwd,
     branch: () => entriesAt(path, onBranch),
+    tools,
     warning: damaged.length > 0 ? `${path}: skipped ${describeDamage(damaged)}.` : undefined,
   };
 }
@@ -131,11 +149,16 @@ function describeDamage(lines: readonly number[]): string {
   return `lines ${lines.slice(0, DAMAGED_LINES_NAMED).join(", ")}${more}, which are not session entries`;
 }
 
-const roleSchema = z.object({ role: z.string() });
+const roleSchema = z.object({ role: z.string(), toolName: z.string().optional().catch(undefined) });
 
 /** A message's role, without the cost of parsing its content. */
 export function roleOf({ type, message }: Entry): string | undefined {
   return type === "message" ? roleSchema.safeParse(message).data?.role : undefined;
+}
+
+/** The tool that gave this entry, if it is a result. */
+export function toolOf({ type, message }: Entry): string | undefined {
+  return type === "message" ? roleSchema.safeParse(message).data?.toolName : undefined;
 }
 
 export async function holdsPrompt(branch: Branch): Promise<boolean> {

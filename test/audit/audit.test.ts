@@ -46,6 +46,11 @@ test("damage to any one line loses only that line's turn", async () => {
   await fc.assert(property, { seed: 1, numRuns: 20 });
 });
 
+test("a last line that is whole but damaged is not taken for a torn one", async () => {
+  const { warnings } = await audited(`${lines.join("\n")},\n`);
+  expect(warnings).toEqual([expect.stringContaining("line 15,")]);
+});
+
 test("only the last leaf's branch counts", async () => {
   const [call, result] = bash("retry", "npm test");
   const text = sessionText([...LOOPING, { ...call, parentId: "e2" }, result, reply()]);
@@ -122,6 +127,12 @@ test("a tool is suggested only while the session has it", async () => {
   const removal = system({ toolsRemoved: [{ name: "pdf-forms" }] });
   const { report } = await audited(sessionText([system({ toolsAdded }), ...ASKS, removal, ...ASKS]));
   expect(report.said).toMatchObject([{ advisor: "nextAction", requestNumber: 1 }]);
+});
+
+test("with no system message, the tools that the session used stand in", async () => {
+  const calls = ["read", "bash", "flatten_pdf_form"].map((name) => [name, name, {}]);
+  const { report } = await audited(sessionText([...ASKS, user("Well?"), turn(...calls)]));
+  expect(report.said).toMatchObject([{ requestNumber: 1, text: expect.stringContaining("flatten_pdf_form") }]);
 });
 
 test("the user's settings and the redactions of the session's project apply, whatever the mode", async () => {
