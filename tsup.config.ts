@@ -34,14 +34,5 @@ export default defineConfig({
         );
       },
     },
-    {
-      // One use of `z.core` as a value defeats tree shaking, and would bundle 370 kB of translations.
-      name: "english-only-zod",
-      setup(build) {
-        build.onLoad({ filter: /zod[\\/]v4[\\/]locales[\\/]index\.js$/ }, () => ({
-          contents: 'export { default as en } from "./en.js";',
-        }));
-      },
-    },
   ],
 });

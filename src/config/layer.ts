@@ -2,6 +2,8 @@ import { isDeepStrictEqual } from "node:util";
 import { closest } from "fastest-levenshtein";
 import { findNodeAtLocation, getNodeValue, type Node } from "jsonc-parser";
 import * as z from "zod";
+// Any use of `z.core` as a value would bundle all of zod's translations.
+import { toDotPath } from "zod/v4/core";
 import { errorMessage, readSmallFile } from "../files/read.ts";
 import { lineAt, type Property, parseJsonc, propertiesOf } from "./jsonc.ts";
 import { legacyDestination, legacyLayout } from "./legacy.ts";
@@ -103,7 +105,7 @@ export function parseLayer(text: string, file: string, scope: Scope): Layer {
     for (const issue of result.error.issues) {
       const path = issue.path.filter((step) => typeof step !== "symbol");
       const place = findNodeAtLocation(valueNode, path) ?? findNodeAtLocation(valueNode, path.slice(0, 1)) ?? node;
-      report(place, key, `"${label}${z.core.toDotPath(path)}": ${issue.message}`);
+      report(place, key, `"${label}${toDotPath(path)}": ${issue.message}`);
     }
     // One bad redaction must not release the others.
     if (setting.project === "adds" && Array.isArray(raw)) {

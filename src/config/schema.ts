@@ -165,3 +165,7 @@ export type DecisionKey = keyof Config["decisions"];
 export function defaultConfig(): Config {
   return configSchema.parse({});
 }
+
+export function isJudging({ enabled, mode }: Config): boolean {
+  return enabled && mode !== "off";
+}

@@ -19,7 +19,7 @@ import { oneLine } from "../text/terminal.ts";
 import { Consultations, type OpenInquiry } from "./consultations.ts";
 import { type Advice, NoteQueue } from "./notes.ts";
 import { sharedState } from "./state.ts";
-import { waitFor } from "./wait.ts";
+import { type Wait, waitFor } from "./wait.ts";
 
 /** The embedded judge answers without I/O, so this bound is only a backstop. */
 const EMBEDDED_WAIT_MS = 1000;
@@ -56,7 +56,9 @@ export class Engine {
   #found: Findings = {};
   readonly #openRounds = new Set<Promise<void>>();
   /** What the coming request waits for. */
-  #awaited: { readonly work: Promise<void>; readonly deadline: number } | undefined;
+  #awaited:
+    | { readonly work: Promise<void>; readonly deadline: number; readonly decisions: readonly string[] }
+    | undefined;
 
   constructor(setup: EngineSetup) {
     const { config, evidence, judge, redact } = setup;
@@ -83,13 +85,16 @@ export class Engine {
   }
 
   /** Holds the coming request for as long as its round deserves. A later answer serves the request after it. */
-  async settle(signal: AbortSignal | undefined): Promise<void> {
+  async settle(signal: AbortSignal | undefined): Promise<Wait | undefined> {
     const awaited = this.#awaited;
     this.#awaited = undefined;
-    if (awaited === undefined || this.#setup.config.mode === "shadow") return;
-    const how = await waitFor(awaited.work, awaited.deadline - performance.now(), signal);
+    if (awaited === undefined || this.#setup.config.mode === "shadow") return undefined;
+    const startedAt = performance.now();
+    const how = await waitFor(awaited.work, awaited.deadline - startedAt, signal);
     if (how === "late") this.#setup.judge?.noteMissedWait();
     if (how === "cancelled") this.#consultations.cancel();
+    const { decisions } = awaited;
+    return decisions.length > 0 ? { ms: performance.now() - startedAt, decisions } : undefined;
   }
 
   /** Resolves when every verdict is in. For a replay, where no agent is kept waiting. */
@@ -141,15 +146,18 @@ export class Engine {
     const open = this.#advisors
       .filter(({ moments }) => moments.includes(moment))
       .flatMap((advisor) => this.#take(round, advisor, () => advisor.consider(situation)));
-    const { awaited, done } = this.#inquire(round, open);
-    this.#awaited = { work: awaited, deadline: performance.now() + (judge?.waitMs ?? EMBEDDED_WAIT_MS) };
+    const { awaited, done, decisions } = this.#inquire(round, open);
+    this.#awaited = { work: awaited, decisions, deadline: performance.now() + (judge?.waitMs ?? EMBEDDED_WAIT_MS) };
     const recorded = done.then(() => onRound(round)).catch(onError);
     this.#openRounds.add(recorded);
     void recorded.then(() => this.#openRounds.delete(recorded));
   }
 
   /** `awaited` settles when the agent may go on, `done` when every verdict is in. Neither rejects. */
-  #inquire(round: Round, open: readonly OpenInquiry[]): { awaited: Promise<void>; done: Promise<void> } {
+  #inquire(
+    round: Round,
+    open: readonly OpenInquiry[],
+  ): { awaited: Promise<void>; done: Promise<void>; decisions: string[] } {
     const batches = this.#consultations.ask(round.moment, open).map((batch) => {
       // With a better note in hand, no answer could change what this request is told.
       const holdsAgent = !batch.remote || batch.decisive.some(({ advisor }) => !this.#notes.outranks(advisor));
@@ -160,11 +168,12 @@ export class Engine {
         );
         return this.#inquire(round, followUps);
       });
-      return { holdsAgent, next };
+      return { holdsAgent, next, decisions: holdsAgent ? batch.decisive.map(({ advisor }) => advisor.id) : [] };
     });
     const all = (pending: Promise<unknown>[]): Promise<void> =>
       Promise.all(pending).then(() => {}, this.#setup.onError);
     return {
+      decisions: batches.flatMap(({ decisions }) => decisions),
       awaited: all(batches.filter(({ holdsAgent }) => holdsAgent).map(async ({ next }) => (await next)?.awaited)),
       done: all(batches.map(async ({ next }) => (await next)?.done)),
     };

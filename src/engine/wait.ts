@@ -1,3 +1,9 @@
+/** The agent was held for a remote judge, on behalf of these decisions. */
+export interface Wait {
+  readonly ms: number;
+  readonly decisions: readonly string[];
+}
+
 /** Waits for work that never rejects, but no longer than `ms` or `signal` allow. Leaves no timer behind. */
 export function waitFor(
   work: Promise<unknown>,

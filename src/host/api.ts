@@ -35,9 +35,15 @@ export interface HostContext {
   isProjectTrusted?(): boolean;
 }
 
+export interface Completion {
+  readonly value: string;
+  readonly label: string;
+  readonly description?: string;
+}
+
 export interface HostCommand {
   readonly description: string;
-  getArgumentCompletions?(prefix: string): { value: string; label: string; description?: string }[] | null;
+  getArgumentCompletions?(prefix: string): Completion[] | null;
   handler(args: string, context: HostContext): Promise<void>;
 }
 
@@ -96,6 +102,8 @@ export interface HostEvents {
   };
   agent_start: unknown;
   agent_end: unknown;
+  /** Not on omp. */
+  agent_settled: unknown;
   context: { readonly messages: readonly Message[] };
   /** pi only: `context` again, with the system messages in their places. */
   context_with_system: { readonly messages: readonly Message[] };

@@ -1,68 +1,72 @@
 import { errorMessage } from "../files/read.ts";
-import type { Host, HostContext } from "./api.ts";
-import { auditCommand } from "./audit-command.ts";
+import type { Completion, Host, HostContext } from "./api.ts";
+import type { Command, Feature } from "./feature.ts";
 import { tell } from "./screen.ts";
 import type { Session } from "./session.ts";
-import { trustCommand } from "./trust-command.ts";
 
-interface Subcommand {
-  readonly about: string;
-  /** The words that may follow it, for completion. */
-  readonly choices?: readonly string[];
-  /** Resolves to the lines to show. */
-  run(session: Session, context: HostContext, argument: string): Promise<readonly string[]>;
+interface Owned {
+  readonly feature: Feature;
+  readonly command: Command<unknown>;
 }
 
-const SUBCOMMANDS: ReadonlyMap<string, Subcommand> = new Map<string, Subcommand>([
-  ["status", { about: "the settings in force", run: async (session) => session.status() }],
-  [
-    "audit",
-    {
-      about: "what Jev would have said in this session, or in a saved one",
-      run: (_session, context, argument) => auditCommand(context, argument),
-    },
-  ],
-  [
-    "trust",
-    {
-      about: "review and allow this project's settings",
-      choices: ["revoke"],
-      run: (_session, context, argument) => trustCommand(context, argument),
-    },
-  ],
-]);
+/** One slash command: itself, and its subcommands by name. */
+interface Family extends Owned {
+  readonly name: string;
+  readonly subcommands: ReadonlyMap<string, Owned>;
+}
 
-const JEV_DESCRIPTION = "Jev: status, explanations and settings";
-export const COMMAND_DESCRIPTIONS: readonly string[] = [JEV_DESCRIPTION];
-
-function complete(prefix: string): { value: string; label: string; description?: string }[] | null {
-  const typed = prefix.trimStart();
-  const items = [...SUBCOMMANDS].flatMap(([name, { about, choices = [] }]) =>
-    typed.startsWith(`${name} `)
-      ? choices.map((choice) => ({ value: `${name} ${choice}`, label: choice }))
-      : [{ value: name, label: name, description: about }],
+function familiesOf(features: readonly Feature[]): Family[] {
+  const all = features.flatMap((feature) =>
+    Object.entries(feature.commands ?? {}).map(([words, command]) => {
+      const [name = "", sub] = words.split(" ");
+      return { name, sub, feature, command };
+    }),
   );
-  const matching = items.filter(({ value }) => value.startsWith(typed));
+  const under = (name: string): [string, Owned][] =>
+    all.flatMap((each) => (each.name === name && each.sub !== undefined ? [[each.sub, each]] : []));
+  return all.filter(({ sub }) => sub === undefined).map((own) => ({ ...own, subcommands: new Map(under(own.name)) }));
+}
+
+function split(family: Family, typed: string): { owned: Owned; lead: string; argument: string } {
+  const [, word = "", rest = ""] = /^\s*(\S*)\s*(.*)$/s.exec(typed) ?? [];
+  const owned = family.subcommands.get(word);
+  return owned ? { owned, lead: `${word} `, argument: rest } : { owned: family, lead: "", argument: typed.trimStart() };
+}
+
+function complete(family: Family, typed: string, session: Session | undefined): Completion[] | null {
+  const { owned, lead, argument } = split(family, typed);
+  const choices =
+    session?.hasStarted(owned.feature) && owned.command.choices?.(session.stateOf(owned.feature), argument);
+  const matching = [
+    ...[...family.subcommands].map(([name, { command }]) => ({ value: name, label: name, description: command.about })),
+    ...(choices || []).map((choice) => ({ value: lead + choice, label: choice })),
+  ].filter(({ value }) => value.startsWith(typed.trimStart()));
   return matching.length > 0 ? matching : null;
 }
 
-export function registerCommands(host: Host, currentSession: () => Session | undefined): void {
-  host.registerCommand("jev", {
-    description: JEV_DESCRIPTION,
-    getArgumentCompletions: complete,
-    async handler(args, context) {
-      const [, name = "", argument = ""] = /^(\S*)\s*(.*)$/s.exec(args.trim()) ?? [];
-      const subcommand = SUBCOMMANDS.get(name || "status");
-      const session = currentSession();
-      if (session === undefined) return tell(context, "warning", "Jev is not running; see its message at startup.");
-      if (subcommand === undefined) {
-        return tell(context, "warning", `Unknown /jev command. Use one of: ${[...SUBCOMMANDS.keys()].join(", ")}.`);
-      }
-      try {
-        tell(context, "info", ...(await subcommand.run(session, context, argument)));
-      } catch (error) {
-        tell(context, "warning", errorMessage(error));
-      }
-    },
+async function run(family: Family, typed: string, session: Session | undefined, context: HostContext): Promise<void> {
+  const { owned, argument } = split(family, typed);
+  try {
+    if (!session?.hasStarted(owned.feature)) throw new Error("Jev is not running; see its message at startup.");
+    const lines = await owned.command.run(session.stateOf(owned.feature), argument.trimEnd(), context);
+    if (lines.length > 0) tell(context, "info", ...lines);
+  } catch (error) {
+    tell(context, "warning", errorMessage(error));
+  }
+}
+
+/** Returns the descriptions, by which our commands can be told from others of the same name. */
+export function registerCommands(
+  host: Host,
+  features: readonly Feature[],
+  current: () => Session | undefined,
+): string[] {
+  return familiesOf(features).map((family) => {
+    host.registerCommand(family.name, {
+      description: family.command.about,
+      getArgumentCompletions: (typed) => complete(family, typed, current()),
+      handler: (typed, context) => run(family, typed, current(), context),
+    });
+    return family.command.about;
   });
 }

@@ -1,18 +1,35 @@
 import { errorMessage } from "../files/read.ts";
 import type { Host, HostContext, HostEvents } from "./api.ts";
-import { COMMAND_DESCRIPTIONS, registerCommands } from "./commands.ts";
-import { createLooks } from "./looks.ts";
+import { registerCommands } from "./commands.ts";
+import { FEATURES } from "./features/registry.ts";
 import { rivalNotice } from "./rival.ts";
-import { clearGreeting, registerLooks, tell } from "./screen.ts";
+import { registerLook, tell } from "./screen.ts";
 import { Session } from "./session.ts";
+
+/** The events that go to the features as they come. */
+const PASSED_ON = [
+  "input",
+  "before_agent_start",
+  "agent_start",
+  "agent_end",
+  "agent_settled",
+  "message_end",
+  "tool_execution_start",
+  "tool_result",
+  "tool_execution_end",
+  "turn_end",
+] as const;
 
 /** The extension's factory. All state lives inside it, since one process may run many sessions. */
 export default function jev(host: Host): void {
   let session: Session | undefined;
   let startedId: string | undefined;
-  const looks = createLooks(() => session?.config.display);
-  registerLooks(host, looks);
-  registerCommands(host, () => session);
+  const descriptions = registerCommands(host, FEATURES, () => session);
+  for (const feature of FEATURES) {
+    for (const [type, lookOf] of Object.entries(feature.looks ?? {})) {
+      registerLook(host, type, (data) => lookOf(data, session?.stateOf(feature)));
+    }
+  }
 
   /** No handler of ours throws: a host would block the tool call, or show a stack trace. */
   function on<Name extends keyof HostEvents>(
@@ -31,12 +48,17 @@ export default function jev(host: Host): void {
     host.on(name, handler, name === "before_agent_start" ? { previewSafe: true } : undefined);
   }
 
-  async function start(_event: unknown, context: HostContext): Promise<void> {
-    session?.close();
+  async function stop(): Promise<void> {
+    const ending = session;
     session = undefined;
+    await ending?.close();
+  }
+
+  async function start(_event: unknown, context: HostContext): Promise<void> {
     try {
-      const notice = rivalNotice(host.getCommands(), COMMAND_DESCRIPTIONS);
-      if (notice === undefined) session = await Session.start(host, context, looks);
+      await stop();
+      const notice = rivalNotice(host.getCommands(), descriptions);
+      if (notice === undefined) session = await Session.start(host, context, FEATURES);
       else tell(context, "warning", notice);
     } catch (error) {
       tell(context, "warning", `Jev could not start, and is off for this session: ${errorMessage(error)}`);
@@ -52,32 +74,22 @@ export default function jev(host: Host): void {
   });
   host.on("session_switch", start);
   host.on("session_branch", start);
-  on("session_tree", (current) => current.changeBranch());
-  on("session_shutdown", (current) => {
-    session = undefined;
+  on("session_tree", (current) => current.reset());
+  on("session_shutdown", () => {
     startedId = undefined;
-    current.close();
+    return stop();
   });
 
-  on("input", ({ run }, event, context) => run?.prompts.typed(event, context.isIdle()));
-  on("before_agent_start", ({ run }, event) => (event.preview ? undefined : run?.beforeStart(event)));
-  on("agent_start", ({ run }, _event, context) => {
-    run?.started();
-    clearGreeting(context);
+  for (const name of PASSED_ON) on(name, (current, event, context) => current.emit(name, event, context));
+
+  on("tool_call", async (current, { toolCallId: id, toolName: tool, input }, context) => {
+    const reason = await current.objectionTo({ id, tool, input }, context);
+    return reason === undefined ? undefined : { block: true, reason };
   });
-  on("agent_end", ({ run }) => run?.ended());
-  on("message_end", ({ run }, { message }) => run?.notice(message));
-  on("turn_end", ({ run }, { message, toolResults }) => run?.turnEnded(message, toolResults));
-
-  on("tool_execution_start", ({ run }, event) => run?.turns.started(event));
-  on("tool_call", ({ run }, event, { signal }) => run?.gate(event, signal));
-  on("tool_result", ({ run }, event) => run?.turns.returned(event));
-  on("tool_execution_end", ({ run }, event) => run?.turns.ended(event));
-
-  on("context", async (current, { messages }, { signal }) => {
-    // Whatever goes wrong in deciding, the earlier notes are still rendered.
-    await current.run?.beforeRequest(messages, signal).catch((error: unknown) => current.reportError(error));
-    return current.delivery.onContext(messages);
+  on("context", async (current, event, context) => {
+    // Features decide first. Whatever goes wrong in that, the earlier edits are still rendered.
+    await current.emit("context", event, context);
+    return current.delivery.onContext(event.messages);
   });
   on("context_with_system", ({ delivery }, { messages }) => delivery.onContextWithSystem(messages));
 }

@@ -1,74 +1,77 @@
 import { ADVISORS } from "../advisors/registry.ts";
 import type { Config } from "../config/schema.ts";
 import type { Message } from "../context/view.ts";
-import { firstObjection, type Guard } from "../engine/call-gate.ts";
-import { Engine, type Round } from "../engine/engine.ts";
+import { Engine } from "../engine/engine.ts";
+import type { Place } from "../evidence/call.ts";
 import type { RunEvent } from "../evidence/events.ts";
 import { Evidence } from "../evidence/record.ts";
 import type { RemoteJudge } from "../judge/remote.ts";
-import { CARD_ENTRY, cardSchema, picksOf } from "../ledger/cards.ts";
-import { DECISION_ENTRY, decisionOf } from "../ledger/decisions.ts";
-import { dataOf, INJECTED_ENTRY, NESTED_ENTRY } from "../session/entries.ts";
+import { CARD_ENTRY, cardSchema } from "../ledger/cards.ts";
+import { dataOf, type Entry, INJECTED_ENTRY, NESTED_ENTRY } from "../session/entries.ts";
 import { parseMessage } from "../session/messages.ts";
 import { noticeEvent, replayBranch } from "../session/replay.ts";
 import { digest } from "../text/digest.ts";
 import { surviveAbort } from "./abort-guard.ts";
-import type { Host, HostContext, HostEvents } from "./api.ts";
+import type { Host, HostEvents } from "./api.ts";
 import { HostCatalogue } from "./catalogue.ts";
 import type { Delivery } from "./delivery.ts";
 import { Prompts, userText } from "./prompts.ts";
+import type { Signals } from "./signals.ts";
 import { Turns } from "./turns.ts";
 
-export interface RunSetup {
+/** What a run needs of its session. */
+interface RunSetup {
   readonly host: Host;
-  readonly context: HostContext;
   readonly config: Config;
-  readonly home: string;
+  readonly place: Place;
   readonly judge: RemoteJudge | undefined;
-  readonly redact: (text: string) => string;
   readonly delivery: Delivery;
-  readonly showCard: (customType: string, data: unknown) => void;
-  readonly onError: (error: unknown) => void;
+  readonly redact: (text: string) => string;
+  branch(): readonly Entry[];
+  emit<Name extends keyof Signals>(name: Name, event: Signals[Name]): Promise<unknown>;
+  showCard(customType: string, data: unknown): void;
+  reportError(error: unknown): void;
 }
 
 /** Follows the agent along one branch: host events in, the engine's effects out. */
 export class Run {
   readonly prompts: Prompts;
   readonly turns: Turns;
+  readonly evidence: Evidence;
+  readonly engine: Engine;
   readonly #setup: RunSetup;
-  readonly #evidence: Evidence;
-  readonly #engine: Engine;
   readonly #catalogue: HostCatalogue;
-  readonly #guards: readonly Guard[] = [];
   /** Picks out the message that the coming request ends with. Set once a request, so no note lands in the past. */
   #isAnchor: ((message: Message) => boolean) | undefined;
   #stopWarming: (() => void) | undefined;
   #closed = false;
 
   constructor(setup: RunSetup) {
-    const { host, context, config, home, judge, redact, delivery, onError } = setup;
-    const branch = context.sessionManager.getBranch();
+    const { host, config, place, judge, redact, delivery } = setup;
+    const branch = setup.branch();
     this.#setup = setup;
-    this.#evidence = new Evidence({
-      place: { cwd: context.cwd, home },
+    this.evidence = new Evidence({
+      place,
       checkPatterns: config.checks,
       countsBehavior: config.includeToolOutput,
     });
-    this.#evidence.restore(replayBranch(branch));
+    this.evidence.restore(replayBranch(branch));
     this.#catalogue = new HostCatalogue(host);
-    this.#engine = new Engine({
+    this.engine = new Engine({
       config,
-      evidence: this.#evidence,
+      evidence: this.evidence,
       advisors: ADVISORS,
       judge,
       redact,
       catalogue: () => this.#catalogue.current(),
       spoken: [...delivery.spoken, ...dataOf(branch, CARD_ENTRY, cardSchema).map(({ key }) => key)],
-      onRound: (round) => this.#record(round),
-      onError,
+      onRound: (round) => {
+        if (!this.#closed) void setup.emit("jev:round", round);
+      },
+      onError: (error) => setup.reportError(error),
     });
     this.prompts = new Prompts((text) => host.appendEntry(INJECTED_ENTRY, { digest: digest(text) }));
-    this.turns = new Turns(this.#evidence, (parentId, steps) =>
+    this.turns = new Turns(this.evidence, (parentId, steps) =>
       host.appendEntry(NESTED_ENTRY, {
         parentId,
         steps: steps.map((step) => ({
@@ -89,8 +92,8 @@ export class Run {
     const { prompt = "" } = event;
     this.#catalogue.refreshSkills(event.systemPromptOptions?.skills);
     // No run is open, whatever a killed session's last entry suggests.
-    this.#engine.observe({ type: "reply", text: "", interrupted: true });
-    this.#engine.observe({ type: "prompt", request });
+    this.engine.observe({ type: "reply", text: "", interrupted: true });
+    this.#observe({ type: "prompt", request });
     this.#isAnchor = (message) => userText(message)?.includes(prompt) ?? false;
   }
 
@@ -104,25 +107,16 @@ export class Run {
     this.#isAnchor = undefined;
   }
 
-  async gate(
-    { toolCallId: id, toolName: tool, input }: HostEvents["tool_call"],
-    signal: AbortSignal | undefined,
-  ): Promise<{ block: true; reason: string } | undefined> {
-    const call = { id, tool, input };
-    const reason = await firstObjection(this.#guards, { call, action: this.#evidence.begin(call), signal });
-    return reason === undefined ? undefined : { block: true, reason };
-  }
-
   notice(message: Message): void {
     const parsed = message.role === "custom" ? parseMessage(message) : undefined;
     const event = parsed?.role === "custom" ? noticeEvent(parsed.customType, parsed.content) : undefined;
-    if (event !== undefined) this.#engine.observe(event);
+    if (event !== undefined) this.#observe(event);
   }
 
   turnEnded(assistant: Message, results: readonly Message[]): void {
     const event = this.turns.close(assistant, results);
     if (event === undefined) return;
-    this.#engine.observe(event);
+    this.#observe(event);
     const lastId = results.at(-1)?.toolCallId;
     if (event.type === "turn") this.#isAnchor = (message) => message.toolCallId === lastId;
     if (event.type === "reply") this.#replied(event);
@@ -138,7 +132,7 @@ export class Run {
     for (const message of tail) {
       const request = this.prompts.delivered(message);
       if (request === undefined) continue;
-      this.#engine.observe({ type: "prompt", request });
+      this.#observe({ type: "prompt", request });
       this.#isAnchor = (other) => other === message;
     }
 
@@ -146,17 +140,20 @@ export class Run {
     const anchor = this.#isAnchor && tail.findLast(this.#isAnchor);
     if (anchor === undefined) return;
     this.#isAnchor = undefined;
-    await this.#engine.settle(signal);
+    const waited = await this.engine.settle(signal);
+    if (waited !== undefined) void this.#setup.emit("jev:waited", waited);
     if (signal?.aborted) return surviveAbort(signal);
     if (this.#closed) return;
-    const advice = this.#engine.takeAdvice();
-    if (advice !== undefined && this.#speaks) this.#setup.delivery.addNote(anchor, advice);
+    const advice = this.engine.takeAdvice();
+    if (advice === undefined) return;
+    if (this.#speaks) this.#setup.delivery.addNote(anchor, advice);
+    void this.#setup.emit("jev:advice", { advice, delivered: this.#speaks });
   }
 
   close(): void {
     this.#closed = true;
     this.ended();
-    this.#engine.cancel();
+    this.engine.cancel();
   }
 
   get #speaks(): boolean {
@@ -165,14 +162,11 @@ export class Run {
 
   #replied({ interrupted }: Extract<RunEvent, { type: "reply" }>): void {
     if (interrupted || !this.#speaks) return;
-    for (const card of this.#engine.conclude()) this.#setup.showCard(CARD_ENTRY, card);
+    for (const card of this.engine.conclude()) this.#setup.showCard(CARD_ENTRY, card);
   }
 
-  #record(round: Round): void {
-    if (this.#closed) return;
-    const { config, showCard } = this.#setup;
-    const decision = decisionOf(round, config.mode);
-    const isWorthKeeping = picksOf(decision).length > 0 || config.display.decisions || !this.#speaks;
-    if (isWorthKeeping) showCard(DECISION_ENTRY, decision);
+  #observe(event: RunEvent): void {
+    this.engine.observe(event);
+    void this.#setup.emit("jev:observed", event);
   }
 }

@@ -1,5 +1,5 @@
 import wrapAnsi from "wrap-ansi";
-import { oneLine } from "../text/terminal.ts";
+import { inert, oneLine } from "../text/terminal.ts";
 import type { Host, HostContext, Theme } from "./api.ts";
 
 /** How a saved entry looks in the history: a heading, then any details. */
@@ -9,15 +9,12 @@ export interface Look {
   readonly details?: readonly string[];
 }
 
-/** Undefined hides the entry. */
-export type Looks = Readonly<Record<string, (data: unknown) => Look | undefined>>;
-
 const DETAIL_INDENT = "  ";
 const GREETING_WIDGET = "jev:greeting";
 
 /** A passing message for the user. Without a UI it goes to stderr, since stdout belongs to the host. */
 export function tell(context: HostContext, level: "info" | "warning", ...lines: readonly string[]): void {
-  const text = lines.map(oneLine).join("\n");
+  const text = lines.map(inert).join("\n");
   if (context.hasUI) context.ui.notify(text, level);
   else process.stderr.write(`${text}\n`);
 }
@@ -48,31 +45,27 @@ export function drawLook({ tone, heading, details = [] }: Look, theme: Theme, wi
   ];
 }
 
-export function registerLooks(host: Host, looks: Looks): void {
-  for (const [customType, lookOf] of Object.entries(looks)) {
-    host.registerEntryRenderer?.(customType, ({ data }, _options, theme) => {
-      const look = lookOf(data);
-      if (look === undefined) return undefined;
-      // Every card in the history is asked to render at every keystroke.
-      let drawn: { width: number; lines: string[] } | undefined;
-      return {
-        render(width) {
-          if (drawn?.width !== width) drawn = { width, lines: drawLook(look, theme, width) };
-          return drawn.lines;
-        },
-        invalidate() {
-          drawn = undefined;
-        },
-      };
-    });
-  }
+export function registerLook(host: Host, customType: string, lookOf: (data: unknown) => Look | undefined): void {
+  host.registerEntryRenderer?.(customType, ({ data }, _options, theme) => {
+    const look = lookOf(data);
+    if (look === undefined) return undefined;
+    // Every card in the history is asked to render at every keystroke.
+    let drawn: { width: number; lines: string[] } | undefined;
+    return {
+      render(width) {
+        if (drawn?.width !== width) drawn = { width, lines: drawLook(look, theme, width) };
+        return drawn.lines;
+      },
+      invalidate() {
+        drawn = undefined;
+      },
+    };
+  });
 }
 
-/** Saves an entry that the model never sees. Where the host cannot draw it, the user is told instead. */
-export function showCard(host: Host, context: HostContext, looks: Looks, customType: string, data: unknown): void {
-  host.appendEntry(customType, data);
-  const look = looks[customType]?.(data);
-  if (look === undefined) return;
+/** Tells the user what a new entry says, unless the host draws it. */
+export function showLook(host: Host, context: HostContext, look: Look | undefined): void {
   const isDrawn = context.mode === "tui" && host.registerEntryRenderer !== undefined;
-  if (!isDrawn) tell(context, look.tone === "warning" ? "warning" : "info", look.heading, ...(look.details ?? []));
+  if (look === undefined || isDrawn) return;
+  tell(context, look.tone === "warning" ? "warning" : "info", look.heading, ...(look.details ?? []));
 }

@@ -1,76 +1,134 @@
 import { homedir } from "node:os";
 import { type LoadedConfig, loadConfig } from "../config/load.ts";
-import type { Config } from "../config/schema.ts";
+import { type Config, isJudging, type Mode } from "../config/schema.ts";
+import { firstObjection, type Guard } from "../engine/call-gate.ts";
+import { parseAction } from "../evidence/action.ts";
+import type { Place, ToolCall } from "../evidence/call.ts";
 import { errorMessage } from "../files/read.ts";
 import { createRedactor } from "../judge/redact.ts";
 import { connectJudge, type RemoteJudge } from "../judge/remote.ts";
 import { resolveTarget, type Target } from "../judge/target.ts";
+import type { Entry } from "../session/entries.ts";
 import type { Host, HostContext } from "./api.ts";
 import { Delivery } from "./delivery.ts";
+import type { Feature } from "./feature.ts";
 import { Run } from "./run.ts";
-import { type Looks, showCard, showGreeting, tell } from "./screen.ts";
-import { isJudging, noKeyLine, statusLines } from "./status.ts";
+import { showLook, tell } from "./screen.ts";
+import { type Listener, Listeners, type Signals } from "./signals.ts";
 
-/** What lasts from a session's start to its shutdown: the config, the judge, and the branch being followed. */
+/** What lasts from a session's start to its shutdown, and what every feature is handed. */
 export class Session {
-  readonly config: Config;
-  readonly #loaded: LoadedConfig;
-  readonly #target: Target;
-  readonly #host: Host;
-  readonly #context: HostContext;
-  readonly #looks: Looks;
-  readonly #redact: (text: string) => string;
-  readonly #judge: RemoteJudge | undefined;
+  readonly host: Host;
+  readonly context: HostContext;
+  readonly place: Place;
+  readonly loaded: LoadedConfig;
+  readonly target: Target;
+  /** Throws on a text that cannot be redacted, which must then be neither sent nor shown. */
+  readonly redact: (text: string) => string;
+  /** Absent when the embedded judge answers everything. */
+  readonly judge: RemoteJudge | undefined;
+  /** Asked in order before each tool call, nested ones too. */
+  readonly guards: Guard[] = [];
+  readonly #states = new Map<Feature, unknown>();
+  readonly #listeners = new Listeners((error) => this.reportError(error));
   #reportedError = false;
+  #closed = false;
+  /** As loaded, but for a mode chosen in this session. */
+  config: Config;
   /** Present in every mode: notes given earlier must stay in place, or the cache would break. */
   delivery: Delivery;
   /** Absent while judging is off. */
   run: Run | undefined;
 
-  static async start(host: Host, context: HostContext, looks: Looks): Promise<Session> {
+  static async start(host: Host, context: HostContext, features: readonly Feature[]): Promise<Session> {
     const projectTrusted = context.isProjectTrusted?.() ?? false;
-    const loaded = await loadConfig({
-      cwd: context.cwd,
-      home: homedir(),
-      projectTrusted,
-      maintain: true,
-    });
-    for (const warning of loaded.warnings) tell(context, "warning", warning);
-    const session = new Session(host, context, looks, loaded);
-    if (loaded.valid) session.#greet();
+    const loaded = await loadConfig({ cwd: context.cwd, home: homedir(), projectTrusted, maintain: true });
+    const session = new Session(host, context, loaded);
+    for (const feature of features) {
+      try {
+        session.#states.set(feature, await feature.start(session));
+      } catch (error) {
+        session.reportError(error);
+      }
+    }
     return session;
   }
 
-  private constructor(host: Host, context: HostContext, looks: Looks, loaded: LoadedConfig) {
+  private constructor(host: Host, context: HostContext, loaded: LoadedConfig) {
     const { config } = loaded;
     const { env } = process;
     const target = resolveTarget(config, env);
+    this.host = host;
+    this.context = context;
+    this.place = { cwd: context.cwd, home: homedir() };
+    this.loaded = loaded;
     this.config = config;
-    this.#loaded = loaded;
-    this.#target = target;
-    this.#host = host;
-    this.#context = context;
-    this.#looks = looks;
-    this.#redact = createRedactor(config, env);
-    this.#judge =
+    this.target = target;
+    this.redact = createRedactor(config, env);
+    this.judge =
       target.kind === "remote"
-        ? connectJudge({ config, env, target, onWarning: (message) => tell(context, "warning", `Jev: ${message}`) })
+        ? connectJudge({
+            config,
+            env,
+            target,
+            onWarning: (message) => this.tell("warning", `Jev: ${message}`),
+            onExchange: (exchange) => void this.emit("jev:exchange", exchange),
+          })
         : undefined;
-    this.delivery = new Delivery(host, () => context.sessionManager.getBranch());
-    this.run = this.#follow();
+    this.delivery = new Delivery(host, () => this.branch());
+    this.run = isJudging(config) ? new Run(this) : undefined;
   }
 
-  /** The settings in force, and whatever kept others from applying. */
-  status(): string[] {
-    const { config, valid, warnings } = this.#loaded;
-    return [...(valid ? statusLines(config, this.#target) : []), ...warnings];
+  /** After this the host's objects throw, so timers and late promises must look first. */
+  get closed(): boolean {
+    return this.#closed;
   }
 
-  /** The user moved to another place in the session's tree. */
-  changeBranch(): void {
+  branch(): readonly Entry[] {
+    return this.context.sessionManager.getBranch();
+  }
+
+  hasStarted(feature: Feature): boolean {
+    return this.#states.has(feature);
+  }
+
+  stateOf<State>(feature: Feature<State>): State | undefined {
+    return this.#states.get(feature) as State | undefined;
+  }
+
+  on<Name extends keyof Signals>(name: Name, listener: Listener<Name>): void {
+    this.#listeners.add(name, listener);
+  }
+
+  async emit<Name extends keyof Signals>(name: Name, event: Signals[Name], context = this.context): Promise<unknown> {
+    return this.#closed ? undefined : this.#listeners.emit(name, event, context);
+  }
+
+  /** The call gate: why this call must not run, if any guard objects. */
+  objectionTo(call: ToolCall, context: HostContext): Promise<string | undefined> {
+    const action = this.run?.evidence.begin(call) ?? parseAction(call, this.place);
+    return firstObjection(this.guards, { call, action, signal: context.signal });
+  }
+
+  /** Follows the branch afresh: after a move in the session's tree, or in another mode. */
+  reset(mode: Mode = this.config.mode): void {
     this.run?.close();
-    this.delivery = new Delivery(this.#host, () => this.#context.sessionManager.getBranch());
-    this.run = this.#follow();
+    this.config = { ...this.config, mode };
+    this.delivery = new Delivery(this.host, () => this.branch());
+    this.run = isJudging(this.config) ? new Run(this) : undefined;
+    void this.emit("jev:reset", undefined);
+  }
+
+  tell(level: "info" | "warning", ...lines: readonly string[]): void {
+    if (!this.#closed) tell(this.context, level, ...lines);
+  }
+
+  /** Saves an entry that the model never sees. Where the host cannot draw it, the user is told instead. */
+  showCard(customType: string, data: unknown): void {
+    if (this.#closed) return;
+    this.host.appendEntry(customType, data);
+    for (const [{ looks }, state] of this.#states)
+      showLook(this.host, this.context, looks?.[customType]?.(data, state));
   }
 
   /** One notice a session: a fault of ours must not become a stream of them. */
@@ -78,43 +136,16 @@ export class Session {
     if (this.#reportedError) return;
     this.#reportedError = true;
     try {
-      tell(
-        this.#context,
-        "warning",
-        `Jev skipped a step after an internal error: ${this.#redact(errorMessage(error))}`,
-      );
+      this.tell("warning", `Jev skipped a step after an internal error: ${this.redact(errorMessage(error))}`);
     } catch {
       // After a reload the old context throws, and nobody is left to tell.
     }
   }
 
-  close(): void {
+  async close(): Promise<void> {
     this.run?.close();
-    this.#judge?.close();
-  }
-
-  #follow(): Run | undefined {
-    if (!isJudging(this.config)) return undefined;
-    return new Run({
-      host: this.#host,
-      context: this.#context,
-      config: this.config,
-      home: homedir(),
-      judge: this.#judge,
-      redact: this.#redact,
-      delivery: this.delivery,
-      showCard: (customType, data) => showCard(this.#host, this.#context, this.#looks, customType, data),
-      onError: (error) => this.reportError(error),
-    });
-  }
-
-  #greet(): void {
-    const { config } = this;
-    const target = this.#target;
-    const lacksKey = isJudging(config) && target.kind === "embedded" && target.why === "no-key";
-    showGreeting(this.#context, [
-      ...(config.display.startup ? statusLines(config, target) : []),
-      ...(lacksKey ? [noKeyLine(config)] : []),
-    ]);
+    this.judge?.close();
+    await this.emit("session_shutdown", undefined);
+    this.#closed = true;
   }
 }

@@ -1,9 +1,9 @@
 import { homedir } from "node:os";
-import { trustProject } from "../config/trust.ts";
-import type { HostContext } from "./api.ts";
+import { trustProject } from "../../config/trust.ts";
+import type { HostContext } from "../api.ts";
+import type { Feature } from "../feature.ts";
 
-/** `/jev trust`. Resolves to the lines to show. */
-export async function trustCommand(context: HostContext, argument: string): Promise<readonly string[]> {
+async function trustCommand(context: HostContext, argument: string): Promise<readonly string[]> {
   const revoke = /^(?:--)?revoke$/.test(argument);
   // A mistyped "revoke" must not open the dialog that grants.
   if (!revoke && argument !== "") return ["Use /jev trust, or /jev trust revoke."];
@@ -18,3 +18,14 @@ export async function trustCommand(context: HostContext, argument: string): Prom
   if (context.isProjectTrusted?.()) return lines;
   return [...lines, "The host does not trust this project, so only its denials and redactions apply until it does."];
 }
+
+export const trust: Feature<void> = {
+  start() {},
+  commands: {
+    "jev trust": {
+      about: "review and allow this project's settings",
+      choices: () => ["revoke"],
+      run: (_state, argument, context) => trustCommand(context, argument),
+    },
+  },
+};

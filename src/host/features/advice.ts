@@ -1,0 +1,36 @@
+import { CARD_ENTRY, cardSchema, decisionLine, picksOf } from "../../ledger/cards.ts";
+import { DECISION_ENTRY, decisionOf } from "../../ledger/decisions.ts";
+import type { Feature } from "../feature.ts";
+import type { Session } from "../session.ts";
+
+/** Feeds the host's events to the run being followed, and keeps what the advisors found. */
+export const advice: Feature<Session> = {
+  start(session) {
+    session.on("input", (event, context) => session.run?.prompts.typed(event, context.isIdle()));
+    session.on("before_agent_start", (event) => (event.preview ? undefined : session.run?.beforeStart(event)));
+    session.on("agent_start", () => session.run?.started());
+    session.on("agent_end", () => session.run?.ended());
+    session.on("message_end", ({ message }) => session.run?.notice(message));
+    session.on("tool_execution_start", (event) => session.run?.turns.started(event));
+    session.on("tool_result", (event) => session.run?.turns.returned(event));
+    session.on("tool_execution_end", (event) => session.run?.turns.ended(event));
+    session.on("turn_end", ({ message, toolResults }) => session.run?.turnEnded(message, toolResults));
+    session.on("context", ({ messages }, { signal }) => session.run?.beforeRequest(messages, signal));
+
+    session.on("jev:round", (round) => {
+      const { mode, display } = session.config;
+      const decision = decisionOf(round, mode);
+      const isWorthKeeping = picksOf(decision).length > 0 || display.decisions || mode === "shadow";
+      if (isWorthKeeping) session.showCard(DECISION_ENTRY, decision);
+    });
+    return session;
+  },
+  looks: {
+    [CARD_ENTRY](data) {
+      const card = cardSchema.safeParse(data).data;
+      return card && { tone: "warning", heading: card.title, details: card.lines };
+    },
+    [DECISION_ENTRY]: (data, session) =>
+      session?.config.display.decisions ? { tone: "dim", heading: decisionLine(data) } : undefined,
+  },
+};

@@ -1,0 +1,58 @@
+import { configFileIn } from "../../config/global.ts";
+import { type Config, isJudging } from "../../config/schema.ts";
+import { type Target, VENDORS } from "../../judge/target.ts";
+import type { Feature } from "../feature.ts";
+import { clearGreeting, showGreeting } from "../screen.ts";
+import type { Session } from "../session.ts";
+
+/** The settings in force. Names where the key came from, never the key. */
+function statusLines(config: Config, target: Target): string[] {
+  if (!isJudging(config)) return [`Jev is off (${config.enabled ? 'mode is "off"' : "enabled is false"}).`];
+  const { decisions, limits, mode } = config;
+  const judge =
+    target.kind === "remote"
+      ? `model ${target.model} · endpoint ${target.endpoint} · key: ${target.keySource}`
+      : "embedded judge · no endpoint, nothing is sent · key: none";
+  const enabled = Object.entries(decisions).flatMap(([name, on]) => (on ? name : []));
+  const waitMs = target.kind === "remote" ? target.timeoutMs : limits.timeoutMs;
+  return [
+    `Jev: mode ${mode} · ${judge}`,
+    `Decisions: ${enabled.join(", ") || "none"}`,
+    `Limits: ${waitMs} ms a wait, ${limits.maxCallsPerAgentRun} calls a prompt, ${limits.stateChars} characters a text`,
+  ];
+}
+
+function noKeyLine({ provider: { selected } }: Config): string {
+  const provider = selected === "local" ? "jev_compatible" : selected;
+  return (
+    `Jev has no key and is using its embedded judge. Set ${VENDORS[provider].keyVariable}, or provider.${provider}.apiKey in ${configFileIn("~")}. ` +
+    'Span-01 Lite is free with an OpenRouter key (provider.selected: "respan-ai"); "local" silences this line.'
+  );
+}
+
+function greet({ config, target, context }: Session): void {
+  const lacksKey = isJudging(config) && target.kind === "embedded" && target.why === "no-key";
+  showGreeting(context, [
+    ...(config.display.startup ? statusLines(config, target) : []),
+    ...(lacksKey ? [noKeyLine(config)] : []),
+  ]);
+}
+
+/** The settings in force, and whatever kept others from applying. */
+function showStatus({ config, target, loaded }: Session, argument: string): string[] {
+  if (argument !== "") throw new Error("Unknown /jev command. Type /jev and a space to see them all.");
+  return [...(loaded.valid ? statusLines(config, target) : []), ...loaded.warnings];
+}
+
+export const status: Feature<Session> = {
+  start(session) {
+    for (const warning of session.loaded.warnings) session.tell("warning", warning);
+    if (session.loaded.valid) greet(session);
+    session.on("agent_start", (_event, context) => clearGreeting(context));
+    return session;
+  },
+  commands: {
+    jev: { about: "Jev: status, explanations and settings", run: showStatus },
+    "jev status": { about: "the settings in force", run: showStatus },
+  },
+};

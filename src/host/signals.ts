@@ -1,0 +1,55 @@
+import type { Round } from "../engine/engine.ts";
+import type { Advice } from "../engine/notes.ts";
+import type { Wait } from "../engine/wait.ts";
+import type { RunEvent } from "../evidence/events.ts";
+import type { Exchange } from "../judge/exchange.ts";
+import type { HostContext, HostEvents } from "./api.ts";
+
+/** What features can listen to: the host's events, and the plugin's own. */
+export interface Signals extends HostEvents {
+  /** The branch or the mode changed, so whatever was derived from either is out of date. */
+  "jev:reset": undefined;
+  /** The evidence record has taken this in, and the round that it calls for has begun. */
+  "jev:observed": RunEvent;
+  /** A round's last verdict is in, which may be turns later. */
+  "jev:round": Round;
+  /** The note chosen for a request. In shadow it is not delivered. */
+  "jev:advice": { readonly advice: Advice; readonly delivered: boolean };
+  /** One HTTP request to a judge has ended. */
+  "jev:exchange": Exchange;
+  "jev:waited": Wait;
+}
+
+export type Listener<Name extends keyof Signals> = (event: Signals[Name], context: HostContext) => unknown;
+
+/** Calls listeners in the order that they subscribed. One that fails costs the others nothing. */
+export class Listeners {
+  readonly #byName: { [Name in keyof Signals]?: Listener<Name>[] } = {};
+  readonly #onError: (error: unknown) => void;
+
+  constructor(onError: (error: unknown) => void) {
+    this.#onError = onError;
+  }
+
+  add<Name extends keyof Signals>(name: Name, listener: Listener<Name>): void {
+    const byName: { [Key in Name]?: Listener<Key>[] } = this.#byName;
+    byName[name] = [...(byName[name] ?? []), listener];
+  }
+
+  /** Resolves to the first answer, and never rejects. Listeners that return no promise are called at once. */
+  async emit<Name extends keyof Signals>(name: Name, event: Signals[Name], context: HostContext): Promise<unknown> {
+    for (const listener of this.#byName[name] ?? []) {
+      try {
+        const returned = listener(event, context);
+        const answer: unknown = returned instanceof Promise ? await returned : returned;
+        if (answer !== undefined && ANSWERED.has(name)) return answer;
+      } catch (error) {
+        this.#onError(error);
+      }
+    }
+    return undefined;
+  }
+}
+
+/** The events at which a host acts on what a handler returns. */
+const ANSWERED: ReadonlySet<keyof Signals> = new Set(["input", "tool_result"]);
