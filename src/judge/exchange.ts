@@ -25,6 +25,8 @@ export interface Exchange {
   readonly fault?: Fault;
   readonly usage?: Usage | undefined;
   readonly replyModel?: string | undefined;
+  /** Set when no key went with it. */
+  readonly keyless?: true;
 }
 
 type Result = { readonly kind: "replied"; readonly reply: Reply } | Failure;
@@ -83,7 +85,7 @@ export async function exchange(
   if (sent !== undefined) {
     const latencyMs = Math.round(performance.now() - seen.startedAt);
     const facts = { provider, model, endpoint, body: sent, latencyMs, usage: reply?.usage, replyModel: reply?.model };
-    record(result.kind === "failed" ? { ...facts, fault: result.fault } : facts);
+    record({ ...facts, ...(result.kind === "failed" && { fault: result.fault }), ...(!key && { keyless: true }) });
   }
   return result;
 }
