@@ -1,5 +1,6 @@
 import { Command, Option } from "commander";
 import { errorMessage } from "../src/files/read.ts";
+import { measureAudit } from "./audit.ts";
 import { measureCommands } from "./commands.ts";
 import { configuredJudging, embeddedJudging, type Judging } from "./judging.ts";
 import { measureLoops } from "./loops.ts";
@@ -12,6 +13,7 @@ const SUITES: Readonly<Record<string, Suite>> = {
   loops: measureLoops,
   commands: measureCommands,
   selection: measureSelection,
+  audit: measureAudit,
 };
 
 const program = new Command("npm run bench --")

@@ -46,7 +46,7 @@ function maskedCheck(situation: Situation, hasNewPass: boolean): Verdict | undef
     // A habit is pointed out once for a request, not at each command that shows it.
     key: `masked:${evidence.requestNumber}:${check.kind}:${check.doubt}`,
     callId: evidence.latestChecks.find(({ id }) => id === check.id)?.parentId ?? check.id,
-    text: `That ${CHECK_NAMES[check.kind]} (${commandOf(situation, check)}) is not proof: ${cause}. ${mend} before you count it as passed.`,
+    text: `That ${CHECK_NAMES[check.kind]} (${commandOf(situation, check)}) is not proof: ${cause}. ${mend}. Until then, it has not passed.`,
   });
 }
 

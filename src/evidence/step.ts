@@ -4,7 +4,7 @@ import type { Outcome, ToolCall } from "./call.ts";
 import type { Check, CheckPattern } from "./checks/check.ts";
 import { findChecks } from "./checks/find.ts";
 import { classifyFailure, type FailureKind } from "./failure.ts";
-import { callSignature, failureSignature, steadyText } from "./fingerprint.ts";
+import { callSignature, failureSignature, resultSignature } from "./fingerprint.ts";
 import type { SimpleCommand } from "./shell/command.ts";
 import { fileEffects } from "./shell/files.ts";
 import { rewritesFiles } from "./shell/rewriters.ts";
@@ -62,8 +62,7 @@ const STATUS_REPORT_CHARS = 2000;
 const UNDER_WAY =
   /\b(?:running|pending|queued|in[ _-]progress|starting|building|deploying|waiting)\b|진행 ?중|실행 ?중|运行中|进行中/i;
 const PARTLY_APPLIED = /^apply_patch partially failed/;
-const EMPTY_RESULT = /^(?:\(no output\))?$/;
-const EXIT_NOTICE = /\s*Command exited with code \d+$/;
+const EMPTY_RESULT = /^(?:\(no output\))?\s*(?:Command exited with code \d+)?$/;
 
 function isFailure({ action, outcome }: Observation, checks: readonly Check[]): boolean {
   if (checks.some((check) => check.status === "failed")) return true;
@@ -93,9 +92,13 @@ function writesOf({ changesFiles, writes, commands }: Action): string[] {
 export function deriveStep(observation: Observation, patterns: readonly CheckPattern[]): StepFacts {
   const { call, action, outcome } = observation;
   const checks = findChecks(action, outcome, patterns);
-  const steadied = steadyText(outcome.text);
   const failed = isFailure(observation, checks);
-  const empty = EMPTY_RESULT.test(steadied.replace(EXIT_NOTICE, ""));
+  const empty = EMPTY_RESULT.test(outcome.text.trim());
+  const result = empty
+    ? undefined
+    : failed
+      ? failureSignature(outcome.text)
+      : resultSignature(outcome.text, action.kind);
   // A refused edit or read touched nothing, but a shell line or a patch may fail after its first half ran.
   const tookEffect = outcome.status !== "failed" || action.kind === "shell" || PARTLY_APPLIED.test(outcome.text);
   const ranToItsOwnVerdict = checks.some(
@@ -112,11 +115,11 @@ export function deriveStep(observation: Observation, patterns: readonly CheckPat
           // An error quoted inside a test report is not the reason that the command failed.
           kind: ranToItsOwnVerdict ? "other" : classifyFailure(outcome.text, outcome.exitCode),
           // Two silent failures are the same only if the calls were.
-          signature: empty ? signature : failureSignature(outcome.text),
+          signature: result ?? signature,
         }
       : undefined,
     callSignature: signature,
-    resultSignature: empty ? undefined : digest(steadied),
+    resultSignature: result,
     waiting: isWaiting(observation, checks),
     // A patch that updates a file shows that the file was there.
     reads: outcome.status === "failed" ? [] : [...action.reads, ...(action.patch?.updates ?? [])],

@@ -164,14 +164,30 @@ function visitCommand(node: Command, walk: Walk): void {
 function record(words: readonly Expanded[], redirects: readonly Redirection[], walk: Walk): void {
   const { line, scope } = walk;
   if (line.commands.length >= MAX_COMMANDS) throw new RangeError(`a line of over ${MAX_COMMANDS} commands`);
-  const { directories, ...call } = unwrap(words.map((word) => word.value));
-  const { targets, ...streams } = readRedirects(redirects, scope);
-  const dynamic = [...words, ...targets].filter((word) => !word.known).map((word) => word.value);
+  const call = unwrap(words.map((word) => word.value));
+  const streams = readRedirects(redirects, scope);
+  const dynamic = [...words, ...streams.targets].filter((word) => !word.known).map((word) => word.value);
   const inner = subshell(walk);
-  for (const directory of directories) changeDirectory(inner.scope, directory, !dynamic.includes(directory));
+  for (const directory of call.directories) changeDirectory(inner.scope, directory, !dynamic.includes(directory));
   const { directory, lost } = inner.scope;
   const flow = scope.mayHaveExited ? optional(walk.flow) : walk.flow;
-  line.commands.push({ ...call, ...streams, ...flow, directory, lost, dynamic });
+  // Named one by one: spreading these objects took a twentieth of the time that a turn costs.
+  const { program, args, forms, manager, packages } = call;
+  const { redirectsIn, redirectsOut, stdin } = streams;
+  line.commands.push({
+    program,
+    args,
+    forms,
+    manager,
+    packages,
+    redirectsIn,
+    redirectsOut,
+    stdin,
+    directory,
+    lost,
+    dynamic,
+    ...flow,
+  });
   runBuiltin(scope, call.program, call.args, dynamic);
 
   if (call.program === "eval") visitSource(call.args.join(" "), walk);
