@@ -40,8 +40,9 @@ function outcomeOf(step: Step): string | undefined {
 /** Whether the step changed files, may have done so unseen, or found a page or a device in a new state. */
 function showsChange(history: readonly TurnStep[], step: TurnStep): boolean {
   if (step.changesFiles || step.kind === "delegate") return true;
+  if (step.kind !== "other") return false;
   const before = history.findLast((other) => other.turn < step.turn && other.callSignature === step.callSignature);
-  return before !== undefined && step.kind === "other" && outcomeOf(before) !== outcomeOf(step);
+  return before !== undefined && outcomeOf(before) !== outcomeOf(step);
 }
 
 /** Earlier runs of this very call that ended the same way, itself included. */

@@ -44,6 +44,13 @@ export function recognise(command: SimpleCommand, patterns: readonly CheckPatter
   return isScript && !isNestedShell ? { kind: "test", needsSummary: true } : undefined;
 }
 
+const RUNNERS_BY_PROGRAM = new Map<string, Runner[]>();
+for (const runner of RUNNERS) {
+  for (const program of names(runner.programs)) {
+    RUNNERS_BY_PROGRAM.set(program, [...(RUNNERS_BY_PROGRAM.get(program) ?? []), runner]);
+  }
+}
+
 function builtInKind(command: SimpleCommand): CheckKind | undefined {
   const { program, args, manager } = command;
   if (program === "curl") return args.some(isFailOption) ? "behavior" : undefined;
@@ -52,7 +59,7 @@ function builtInKind(command: SimpleCommand): CheckKind | undefined {
   const script = scriptOf(command);
   const name = script?.slice(script.lastIndexOf("/") + 1) ?? program;
   const rest = script === undefined ? args : args.slice(args.indexOf(script) + 1);
-  const rows = RUNNERS.filter((runner) => ` ${runner.programs} `.includes(` ${name.toLowerCase()} `));
+  const rows = RUNNERS_BY_PROGRAM.get(name.toLowerCase()) ?? [];
   if (rows.length > 0) return rows.map((row) => runnerKind(row, rest)).find((kind) => kind !== undefined);
   if (manager !== undefined) return /\.\w+$/.test(program) ? undefined : taskKind(program);
   // A project's own entry point, such as `bin/test` or `./run_tests.sh`. A bare `test` is the shell's.
