@@ -14,6 +14,8 @@ const list = <Item extends z.ZodType>(item: Item, max: number): z.ZodDefault<z.Z
 
 const name = z.string().trim().min(1);
 const url = z.url({ protocol: /^https?$/, error: "expected an http:// or https:// URL" });
+const optionalUrl = (): z.ZodOptional<z.ZodType<string>> =>
+  z.union([url, z.literal("")], "expected an http:// or https:// URL").optional();
 const pattern = z
   .string()
   .min(1, { abort: true })
@@ -27,11 +29,10 @@ const pattern = z
 const apiKey = (about: string): z.ZodDefault<z.ZodString> =>
   setting(z.string().trim().default(""), about, { project: changes, secret: true });
 const endpoint = (): z.ZodOptional<z.ZodType<string>> =>
-  setting(
-    z.union([url, z.literal("")], "expected an http:// or https:// URL").optional(),
-    "Base URL of another server that speaks this protocol.",
-    { project: changes, emptyIsAbsent: true },
-  );
+  setting(optionalUrl(), "Base URL of another server that speaks this protocol.", {
+    project: changes,
+    emptyIsAbsent: true,
+  });
 
 const provider = z.strictObject({
   selected: setting(
@@ -83,6 +84,10 @@ const decisions = z.strictObject({
   toolPreflight: setting(flag(false), "Judge risky tool calls before they run.", { project: changes }),
   modelRouting: decision(false, "Choose among models."),
   thinkingLevel: decision(false, "Choose the thinking level."),
+  completionFollowUp: setting(flag(false), "Ask once for a check when a run ends with unproven edits.", {
+    project: turnsOn,
+    generated: false,
+  }),
 });
 
 const display = z.strictObject({
@@ -94,6 +99,11 @@ const limits = z.strictObject({
   timeoutMs: setting(whole(100, 30_000, 1000), "Longest wait for jev_compatible, in ms.", { project: free }),
   spanTimeoutMs: setting(whole(100, 30_000, 10_000), "Longest wait for respan-ai, in ms.", { project: free }),
   maxCallsPerAgentRun: setting(whole(1, 1000, 30), "Most judge calls for one prompt.", { project: rises }),
+  maxPreflightCallsPerAgentRun: setting(whole(1, 10_000, 500), "Most preflight calls for one prompt.", {
+    // More sends more; fewer lets calls run unchecked sooner.
+    project: changes,
+    generated: false,
+  }),
   stateChars: setting(whole(100, 16_000, 2000), "Text sent to the judge is cut to this length.", { project: rises }),
 });
 
@@ -148,6 +158,16 @@ export const configSchema = z.strictObject({
   autoUpdate: setting(flag(false), "Install new releases automatically.", { project: "ignored" }),
   telemetry: z
     .strictObject({
+      endpoint: setting(optionalUrl(), "Your collector, in PostHog's batch format. Nothing is sent without one.", {
+        project: "refused",
+        generated: false,
+        emptyIsAbsent: true,
+      }),
+      apiKey: setting(z.string().trim().default(""), "The collector's project key.", {
+        project: "refused",
+        generated: false,
+        secret: true,
+      }),
       detailed: setting(flag(true), "Include decisions and usage in telemetry.", {
         project: "refused",
         generated: false,

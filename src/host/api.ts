@@ -1,3 +1,4 @@
+import type { Prices } from "../context/cache-price.ts";
 import type { Message } from "../context/view.ts";
 import type { Entry } from "../session/entries.ts";
 
@@ -6,13 +7,27 @@ import type { Entry } from "../session/entries.ts";
  * It is declared here because importing a host's package makes its loader transpile our whole bundle.
  */
 export interface Host {
+  /** "worker" for a subagent in a host that runs many sessions. */
+  readonly sessionKind?: string;
   on<Name extends keyof HostEvents>(name: Name, handler: Handler<Name>, options?: { previewSafe: boolean }): void;
   appendEntry(customType: string, data: unknown): void;
   registerEntryRenderer?(customType: string, render: EntryRenderer): void;
   registerCommand(name: string, command: HostCommand): void;
   getCommands(): readonly CommandInfo[];
+  getThinkingLevel(): string;
   getActiveTools(): readonly string[];
   getAllTools(): readonly ToolInfo[];
+  setActiveTools(names: string[]): void | Promise<void>;
+  /** False when the model has no credentials. */
+  setModel(model: HostModel): Promise<boolean>;
+  setSessionModel?(model: HostModel): Promise<boolean>;
+  getThinkingLevel(): string | undefined;
+  setThinkingLevel(level: string): void;
+  setSessionThinkingLevel?(level: string): void;
+  sendMessage(
+    message: { customType: string; content: string; display: boolean },
+    options: { deliverAs: "followUp"; triggerTurn: boolean },
+  ): void;
 }
 
 export type Handler<Name extends keyof HostEvents> = (event: HostEvents[Name], context: HostContext) => unknown;
@@ -20,6 +35,7 @@ export type Handler<Name extends keyof HostEvents> = (event: HostEvents[Name], c
 export interface HostContext {
   readonly cwd: string;
   readonly hasUI: boolean;
+  readonly model?: { readonly id: string };
   /** Only "tui" draws saved entries; an RPC client has a UI too, but gets no renderer. */
   readonly mode?: string;
   readonly ui: {
@@ -31,8 +47,25 @@ export interface HostContext {
   readonly sessionManager: { getBranch(): readonly Entry[]; getSessionId(): string };
   /** Aborts when the user presses Esc. Present only during a run, and never on omp. */
   readonly signal?: AbortSignal;
+  readonly modelRegistry: { getAvailable(): readonly HostModel[] };
+  readonly scopedModels?: readonly { readonly model: HostModel }[];
+  /** `tokens` is null just after a compaction. */
+  getContextUsage?(): { readonly tokens: number | null } | undefined;
+  hasPendingMessages?(): boolean;
   isIdle(): boolean;
+  /** In senpi's terminal only. It resolves without reloading when the host is busy. */
+  requestReload?(): Promise<void>;
   isProjectTrusted?(): boolean;
+}
+
+export interface HostModel {
+  readonly provider: string;
+  readonly id: string;
+  readonly reasoning?: boolean;
+  /** null marks a level that the model lacks. */
+  readonly thinkingLevelMap?: Readonly<Record<string, unknown>>;
+  readonly contextWindow?: number;
+  readonly cost?: Partial<Prices>;
 }
 
 export interface Completion {
@@ -92,6 +125,7 @@ export interface HostEvents {
   session_switch: unknown;
   session_branch: unknown;
   session_tree: unknown;
+  session_compact: unknown;
   session_shutdown: unknown;
   input: { readonly text: string; readonly source: string };
   before_agent_start: {
@@ -108,6 +142,8 @@ export interface HostEvents {
   /** pi only: `context` again, with the system messages in their places. */
   context_with_system: { readonly messages: readonly Message[] };
   message_end: { readonly message: Message };
+  model_select: { readonly source?: string };
+  thinking_level_select: { readonly level: string };
   tool_execution_start: ToolEvent;
   tool_call: ToolEvent & { readonly input: Readonly<Record<string, unknown>> };
   tool_result: ToolEvent & { readonly input: Readonly<Record<string, unknown>> };

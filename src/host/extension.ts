@@ -13,11 +13,14 @@ const PASSED_ON = [
   "agent_start",
   "agent_end",
   "agent_settled",
+  "session_compact",
   "message_end",
   "tool_execution_start",
   "tool_result",
   "tool_execution_end",
   "turn_end",
+  "model_select",
+  "thinking_level_select",
 ] as const;
 
 /** The extension's factory. All state lives inside it, since one process may run many sessions. */

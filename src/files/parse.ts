@@ -1,0 +1,9 @@
+import { type ParseError, parse } from "jsonc-parser";
+import type * as z from "zod";
+
+/** For JSON or JSONC that a program wrote. Undefined when the text is missing, broken or of another shape. */
+export function parseAs<Value>(schema: z.ZodType<Value>, text: string | undefined): Value | undefined {
+  const errors: ParseError[] = [];
+  const value: unknown = parse(text ?? "", errors, { allowTrailingComma: true });
+  return errors.length === 0 ? schema.safeParse(value).data : undefined;
+}

@@ -1,0 +1,61 @@
+import { errorMessage } from "../../files/read.ts";
+import { DECISION_ENTRY } from "../../ledger/decisions.ts";
+import { Telemetry } from "../../ledger/telemetry.ts";
+import { countRun, infoFileIn } from "../../ledger/telemetry-id.ts";
+import { TelemetryQueue } from "../../ledger/telemetry-queue.ts";
+import { isOffline, isSwitchedOn } from "../environment.ts";
+import type { Feature } from "../feature.ts";
+import type { Session } from "../session.ts";
+
+function report(session: Session, endpoint: string): void {
+  const { host, context, place, redact } = session;
+  const { apiKey, detailed } = session.config.telemetry;
+  const sender = countRun(place.home).catch((error): undefined => {
+    session.tell("warning", `Jev sends no telemetry. ${infoFileIn(place.home)}: ${errorMessage(error)}`);
+  });
+  const queue = new TelemetryQueue(endpoint, apiKey, sender);
+  // Read once: omp has moved on to the next session by the time that this one closes.
+  const sessionId = context.sessionManager.getSessionId();
+  const events = new Telemetry({
+    detailed,
+    redact,
+    send: (event) => queue.add(event),
+    facts: () => ({
+      sessionId,
+      mode: session.config.mode,
+      judge: session.target,
+      agentModel: context.model?.id,
+      thinkingLevel: host.getThinkingLevel(),
+    }),
+  });
+
+  session.on("jev:exchange", (exchange) => events.exchanged(exchange));
+  session.on("jev:round", (round) => events.decided(round));
+  session.on("agent_start", () => events.prompted());
+  let entriesSeen = session.branch().length;
+  session.on("jev:reset", () => {
+    entriesSeen = session.branch().length;
+  });
+  session.on("turn_end", () => {
+    const added = session.branch().slice(entriesSeen);
+    entriesSeen += added.length;
+    for (const { customType, data } of added) if (customType === DECISION_ENTRY) events.acted(data);
+    events.turnEnded();
+  });
+  session.on("agent_end", () => queue.flush());
+  session.on("session_shutdown", () => events.ended());
+  session.on("session_shutdown", () => queue.close());
+  events.started();
+  queue.flush();
+}
+
+export const telemetry: Feature<void> = {
+  start(session) {
+    const {
+      enabled,
+      telemetry: { endpoint },
+    } = session.config;
+    const { env } = process;
+    if (enabled && endpoint && !isSwitchedOn(env.DO_NOT_TRACK) && !isOffline(env)) report(session, endpoint);
+  },
+};
