@@ -3,6 +3,7 @@ import type { FailureKind } from "../evidence/failure.ts";
 import type { Evidence } from "../evidence/record.ts";
 import type { Request } from "../evidence/request.ts";
 import type { Answers, Option, Questions, State } from "../judge/judge.ts";
+import type { Controls, Effect } from "./controls.ts";
 
 /** After a new request, or after a turn's tool results. */
 export type Moment = "prompt" | "turn";
@@ -14,7 +15,7 @@ export interface Skill extends Option {
 }
 
 /** What the agent could reach for now. */
-export interface Catalogue {
+export interface Catalogue extends Controls {
   readonly skills: readonly Skill[];
   readonly tools: readonly Option[];
 }
@@ -45,6 +46,9 @@ export interface VerifiedRequirement {
 export interface Findings {
   readonly skill?: string;
   readonly tool?: string;
+  readonly model?: string;
+  readonly thinkingLevel?: string;
+  readonly activateTool?: string;
   readonly discoverTools?: boolean;
   readonly looping?: boolean;
   readonly progress?: { readonly score: number; readonly lowSinceTurn?: number; readonly stalled?: boolean };
@@ -71,11 +75,11 @@ export interface Note {
 }
 
 export type Verdict =
-  | { readonly kind: "silent"; readonly reason: string; readonly findings?: Findings }
+  | { readonly kind: "silent"; readonly reason: string; readonly findings?: Findings; readonly effect?: Effect }
   | { readonly kind: "note"; readonly note: Note; readonly findings?: Findings };
 
 /** Why a question is asked. The engine decides from this who waits, and who gets the last call. */
-export type Purpose = "recovery" | "proof" | "progress" | "next-action" | "discovery" | "skill";
+export type Purpose = "recovery" | "proof" | "progress" | "next-action" | "discovery" | "skill" | "setup";
 
 export interface Inquiry {
   readonly kind: "inquiry";
@@ -100,13 +104,23 @@ export interface Advisor {
   /** Of the notes for one request, only the highest is spoken. */
   readonly priority: number;
   readonly moments: readonly Moment[];
+  /** Its verdicts carry effects, so it runs in `act` and `shadow`, and not in `advise`. */
+  readonly acts?: true;
   consider(situation: Situation): Verdict | Inquiry;
   /** Called when the agent ends its run by itself. */
   conclude?(situation: Situation): Card | undefined;
 }
 
+/** The priority of an advisor that gives no notes: no other's note makes its answer needless. */
+export const NEVER_OUTRANKED = Number.POSITIVE_INFINITY;
+
 export function silent(reason: string, findings?: Findings): Verdict {
   return { kind: "silent", reason, findings };
+}
+
+/** Says nothing to the model, and asks the host for a change. */
+export function change(effect: Effect, findings: Findings): Verdict {
+  return { kind: "silent", reason: `it picked the ${effect.kind} ${effect.name}`, findings, effect };
 }
 
 export function speak(note: Note, findings?: Findings): Verdict {

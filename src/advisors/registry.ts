@@ -1,9 +1,12 @@
 import type { Advisor } from "./advisor.ts";
 import { completion } from "./completion.ts";
 import { loopDetection } from "./loop-detection.ts";
+import { modelRouting } from "./model-routing.ts";
 import { nextAction } from "./next-action.ts";
 import { resultAssessment } from "./result-assessment.ts";
 import { skills } from "./skills.ts";
+import { thinkingLevel } from "./thinking-level.ts";
+import { toolActivation } from "./tool-activation.ts";
 import { toolDiscovery } from "./tool-discovery.ts";
 
 /** Answers are read in this order, so an advisor sees what those before it have found. */
@@ -14,4 +17,7 @@ export const ADVISORS: readonly Advisor[] = [
   skills,
   nextAction,
   toolDiscovery,
+  toolActivation,
+  modelRouting,
+  thinkingLevel,
 ];

@@ -93,6 +93,7 @@ const decisions = z.strictObject({
 const display = z.strictObject({
   startup: setting(flag(true), "Show the settings in force at startup.", { project: free }),
   decisions: setting(flag(false), "Show each turn's picks.", { project: free }),
+  usage: setting(flag(true), "Show the judge's tokens and cost after each turn.", { project: free, generated: false }),
 });
 
 const limits = z.strictObject({

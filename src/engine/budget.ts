@@ -1,7 +1,15 @@
 import type { Inquiry, Moment, Purpose } from "../advisors/advisor.ts";
 
 /** Who gets a run's last call, first claim first. */
-const LAST_CALL_ORDER: readonly Purpose[] = ["recovery", "proof", "progress", "next-action", "discovery", "skill"];
+const LAST_CALL_ORDER: readonly Purpose[] = [
+  "recovery",
+  "proof",
+  "progress",
+  "next-action",
+  "discovery",
+  "skill",
+  "setup",
+];
 
 /** Whether the agent waits for the answer. All else is routine, and is asked in the background. */
 export function isDecisive(moment: Moment, { purpose }: Inquiry): boolean {

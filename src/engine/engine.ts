@@ -9,6 +9,7 @@ import {
   silent,
   type Verdict,
 } from "../advisors/advisor.ts";
+import type { Effect } from "../advisors/controls.ts";
 import type { Config } from "../config/schema.ts";
 import type { RunEvent } from "../evidence/events.ts";
 import type { Evidence } from "../evidence/record.ts";
@@ -54,6 +55,7 @@ export class Engine {
   readonly #notes: NoteQueue;
   readonly #consultations: Consultations;
   #found: Findings = {};
+  #effects: Record<Moment, Effect[]> = { prompt: [], turn: [] };
   readonly #openRounds = new Set<Promise<void>>();
   /** What the coming request waits for. */
   #awaited:
@@ -63,7 +65,9 @@ export class Engine {
   constructor(setup: EngineSetup) {
     const { config, evidence, judge, redact } = setup;
     this.#setup = setup;
-    this.#advisors = setup.advisors.filter(({ id }) => config.decisions[id]);
+    this.#advisors = setup.advisors.filter(
+      ({ id, acts }) => config.decisions[id] && !(acts && config.mode === "advise"),
+    );
     this.#notes = new NoteQueue(setup.spoken);
     this.#consultations = new Consultations(judge, config.limits.maxCallsPerAgentRun, () =>
       sharedState(evidence, config, redact),
@@ -81,6 +85,7 @@ export class Engine {
     this.#consultations.cancel();
     this.#notes.clear();
     this.#found = {};
+    this.#effects = { prompt: [], turn: [] };
     this.#startRound("prompt");
   }
 
@@ -107,11 +112,26 @@ export class Engine {
     return this.#guarded(() => this.#notes.take(this.#setup.redact));
   }
 
+  /** Whether the coming request waits for an answer that may change the model, its level or its tools. */
+  get awaitsEffects(): boolean {
+    return this.#advisors.some(({ id, acts }) => acts && this.#awaited?.decisions.includes(id));
+  }
+
+  /** The changes that this request's rounds of one kind have asked for so far. Each is given once. */
+  takeEffects(moment: Moment): Effect[] {
+    return this.#effects[moment].splice(0);
+  }
+
+  /** Where the run stands between rounds. Undefined until there is a request. */
+  situation(): Situation | undefined {
+    const { request } = this.#setup.evidence;
+    return request && this.#situation("turn", request);
+  }
+
   /** The cards owed to the user now that the agent has ended its run. */
   conclude(): Card[] {
-    const { request } = this.#setup.evidence;
-    if (request === undefined) return [];
-    const situation = this.#situation("turn", request);
+    const situation = this.situation();
+    if (situation === undefined) return [];
     const cards = this.#advisors
       .flatMap((advisor) => this.#guarded(() => advisor.conclude?.(situation)) ?? [])
       .filter(({ key }) => !this.#notes.hasSpoken(key));
@@ -189,6 +209,7 @@ export class Engine {
     round.verdicts.set(advisor, result);
     this.#found = { ...this.#found, ...result.findings };
     if (result.kind === "note") this.#notes.add(advisor, result.note);
+    else if (result.effect) this.#effects[round.moment].push(result.effect);
     return [];
   }
 

@@ -21,7 +21,6 @@ export interface Host {
   /** False when the model has no credentials. */
   setModel(model: HostModel): Promise<boolean>;
   setSessionModel?(model: HostModel): Promise<boolean>;
-  getThinkingLevel(): string | undefined;
   setThinkingLevel(level: string): void;
   setSessionThinkingLevel?(level: string): void;
   sendMessage(
@@ -35,7 +34,7 @@ export type Handler<Name extends keyof HostEvents> = (event: HostEvents[Name], c
 export interface HostContext {
   readonly cwd: string;
   readonly hasUI: boolean;
-  readonly model?: { readonly id: string };
+  readonly model?: HostModel;
   /** Only "tui" draws saved entries; an RPC client has a UI too, but gets no renderer. */
   readonly mode?: string;
   readonly ui: {

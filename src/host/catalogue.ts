@@ -19,6 +19,10 @@ function skillAt(name: string, description: string, path: string | undefined): S
   return { name, description, path, body };
 }
 
+function optionOf({ name, description = "" }: ToolInfo): Option {
+  return { name, description };
+}
+
 /** Keeps the earlier list while nothing in it has changed, since the embedded judge indexes each list once. */
 function steady<Item extends Option>(before: readonly Item[], now: readonly Item[]): readonly Item[] {
   const isSame = (item: Item, index: number): boolean =>
@@ -56,11 +60,9 @@ export class HostCatalogue {
     const hasScripts = [...active].some((name) => toolKind(name) === "script");
     const isUsable = ({ name, exposure = "" }: ToolInfo): boolean =>
       active.has(name) || (hasScripts && (SCRIPT_ONLY.has(exposure) || name === "monitor"));
-    const tools = this.#host.getAllTools().filter(isUsable);
-    this.#tools = steady(
-      this.#tools,
-      tools.map(({ name, description = "" }) => ({ name, description })),
-    );
-    return { skills: this.#skills, tools: this.#tools };
+    const all = this.#host.getAllTools();
+    this.#tools = steady(this.#tools, all.filter(isUsable).map(optionOf));
+    const dormantTools = all.filter((tool) => !isUsable(tool)).map(optionOf);
+    return { skills: this.#skills, tools: this.#tools, dormantTools };
   }
 }

@@ -1,3 +1,4 @@
+import type { Effect, Opening } from "../advisors/controls.ts";
 import { ADVISORS } from "../advisors/registry.ts";
 import type { Config } from "../config/schema.ts";
 import type { Message } from "../context/view.ts";
@@ -5,6 +6,7 @@ import { Engine } from "../engine/engine.ts";
 import type { Place } from "../evidence/call.ts";
 import type { RunEvent } from "../evidence/events.ts";
 import { Evidence } from "../evidence/record.ts";
+import { isGoAhead } from "../evidence/request.ts";
 import type { RemoteJudge } from "../judge/remote.ts";
 import { CARD_ENTRY, cardSchema } from "../ledger/cards.ts";
 import { dataOf, type Entry, INJECTED_ENTRY, NESTED_ENTRY } from "../session/entries.ts";
@@ -44,6 +46,9 @@ export class Run {
   /** Picks out the message that the coming request ends with. Set once a request, so no note lands in the past. */
   #isAnchor: ((message: Message) => boolean) | undefined;
   #stopWarming: (() => void) | undefined;
+  #describeOpening: ((prompt: string) => Opening | undefined) | undefined;
+  /** The prompt that is opening a run, until its effects have been taken. */
+  #openingPrompt: string | undefined;
   #closed = false;
 
   constructor(setup: RunSetup) {
@@ -63,7 +68,10 @@ export class Run {
       advisors: ADVISORS,
       judge,
       redact,
-      catalogue: () => this.#catalogue.current(),
+      catalogue: () => ({
+        ...this.#catalogue.current(),
+        opening: this.#openingPrompt === undefined ? undefined : this.#describeOpening?.(this.#openingPrompt),
+      }),
       spoken: [...delivery.spoken, ...dataOf(branch, CARD_ENTRY, cardSchema).map(({ key }) => key)],
       onRound: (round) => {
         if (!this.#closed) void setup.emit("jev:round", round);
@@ -93,8 +101,25 @@ export class Run {
     this.#catalogue.refreshSkills(event.systemPromptOptions?.skills);
     // No run is open, whatever a killed session's last entry suggests.
     this.engine.observe({ type: "reply", text: "", interrupted: true });
+    // A bare "continue" starts no round, and must not pick up the late answer of an earlier one.
+    this.#openingPrompt = this.evidence.request !== undefined && isGoAhead(request) ? undefined : prompt;
     this.#observe({ type: "prompt", request });
     this.#isAnchor = (message) => userText(message)?.includes(prompt) ?? false;
+  }
+
+  describeOpeningsWith(describe: (prompt: string) => Opening | undefined): void {
+    this.#describeOpening = describe;
+  }
+
+  /**
+   * The changes for the request that has just opened a run, if one has. From `context` they would come a request
+   * late, so the prompt's one wait is spent here when they depend on it. An answer that misses it is never applied.
+   */
+  async openingEffects(signal: AbortSignal | undefined): Promise<Effect[] | undefined> {
+    if (this.#openingPrompt === undefined) return undefined;
+    this.#openingPrompt = undefined;
+    if (this.engine.awaitsEffects) await this.#wait(signal);
+    return this.#closed || signal?.aborted ? undefined : this.engine.takeEffects("prompt");
   }
 
   started(): void {
@@ -140,8 +165,7 @@ export class Run {
     const anchor = this.#isAnchor && tail.findLast(this.#isAnchor);
     if (anchor === undefined) return;
     this.#isAnchor = undefined;
-    const waited = await this.engine.settle(signal);
-    if (waited !== undefined) void this.#setup.emit("jev:waited", waited);
+    await this.#wait(signal);
     if (signal?.aborted) return surviveAbort(signal);
     if (this.#closed) return;
     const advice = this.engine.takeAdvice();
@@ -158,6 +182,11 @@ export class Run {
 
   get #speaks(): boolean {
     return this.#setup.config.mode !== "shadow";
+  }
+
+  async #wait(signal: AbortSignal | undefined): Promise<void> {
+    const waited = await this.engine.settle(signal);
+    if (waited !== undefined) void this.#setup.emit("jev:waited", waited);
   }
 
   #replied({ interrupted }: Extract<RunEvent, { type: "reply" }>): void {

@@ -2,10 +2,26 @@ import type { Feature } from "../feature.ts";
 import { act } from "./act.ts";
 import { advice } from "./advice.ts";
 import { audit } from "./audit.ts";
+import { explain } from "./explain.ts";
+import { report } from "./report.ts";
+import { shadow } from "./shadow.ts";
 import { status } from "./status.ts";
 import { telemetry } from "./telemetry.ts";
 import { trust } from "./trust.ts";
 import { updates } from "./updates.ts";
+import { usage } from "./usage.ts";
 
 /** Started in this order, which is also the order of their listeners and of their guards on a tool call. */
-export const FEATURES: readonly Feature[] = [status, advice, act, audit, trust, updates, telemetry];
+export const FEATURES: readonly Feature[] = [
+  status,
+  advice,
+  act,
+  usage,
+  shadow,
+  explain,
+  report,
+  audit,
+  trust,
+  updates,
+  telemetry,
+];

@@ -1,0 +1,45 @@
+import type { Prefix, Prices } from "../context/cache-price.ts";
+import type { Answer, Option } from "../judge/judge.ts";
+import { acceptedPick, type Pick } from "../judge/pick.ts";
+
+/** From least thinking to most. */
+export const THINKING_LEVELS = ["off", "minimal", "low", "medium", "high", "xhigh", "max"] as const;
+export type ThinkingLevel = (typeof THINKING_LEVELS)[number];
+
+export interface Model {
+  /** `provider/model-id`. */
+  readonly name: string;
+  readonly contextWindow: number;
+  readonly prices: Prices;
+  readonly levels: readonly ThinkingLevel[];
+}
+
+/** How the agent is set up as a user's prompt opens a run, which is the only time that this may change. */
+export interface Opening {
+  readonly model: Model;
+  readonly level: ThinkingLevel | undefined;
+  /** Those of `models` that this session can use. */
+  readonly models: readonly Model[];
+  /** What the user has just chosen. */
+  readonly chosen: { readonly model: boolean; readonly level: boolean };
+  readonly prefix: Prefix;
+  /** The size of the coming request, where the host knows it. */
+  readonly requestTokens: number | undefined;
+}
+
+/** What an advisor may ask the host to change. */
+export type Effect =
+  | { readonly kind: "model"; readonly name: string }
+  | { readonly kind: "level"; readonly name: ThinkingLevel }
+  | { readonly kind: "tool"; readonly name: string };
+
+export interface Controls {
+  /** Tools that the host has, and that the agent cannot call now. */
+  readonly dormantTools?: readonly Option[];
+  readonly opening?: Opening;
+}
+
+/** Shared words are reason enough for a hint, but not for a change. */
+export function judgedPick(answer: Answer | undefined, least: { fit: number; confidence: number }): Pick {
+  return answer?.type === "ranking" ? { reason: "the embedded judge changes nothing" } : acceptedPick(answer, least);
+}

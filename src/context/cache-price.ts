@@ -1,0 +1,54 @@
+/** Dollars for a million tokens, as hosts list them. Zero stands for "free" and for "not listed" alike. */
+export interface Prices {
+  readonly input: number;
+  readonly output: number;
+  readonly cacheRead: number;
+  readonly cacheWrite: number;
+}
+
+/** The part of a prompt that a change would make the provider read afresh. */
+export interface Prefix {
+  readonly tokens: number;
+  readonly warm: boolean;
+}
+
+const MILLION = 1_000_000;
+/** Providers keep a prefix for five minutes to an hour or so, and hosts don't say which. Doubt counts as warm. */
+const CACHE_LIFETIME_MS = 3_600_000;
+/** The requests over which a change must earn back its cost. A guess at what is left of a job. */
+const EXPECTED_REQUESTS = 10;
+/** With no prices to weigh, a warm prefix longer than this is kept: gargpratyush/jev-router's limit for a downgrade. */
+const UNPRICED_TOKENS = 20_000;
+
+/** A provider that lists no cache prices bills those tokens as plain input. */
+const readPrice = ({ cacheRead, input }: Prices): number => cacheRead || input;
+const writePrice = ({ cacheWrite, input }: Prices): number => cacheWrite || input;
+
+export function isPriced({ input, output }: Prices): boolean {
+  return input > 0 || output > 0;
+}
+
+export function isWarm(lastRequestAt: number | undefined, now: number): boolean {
+  return lastRequestAt !== undefined && now - lastRequestAt < CACHE_LIFETIME_MS;
+}
+
+/** The dollars that losing the prefix adds to the next request. `to` differs from `from` on a change of model. */
+export function breakCost({ tokens, warm }: Prefix, from: Prices, to: Prices = from): number {
+  return warm ? Math.max(0, (tokens * (writePrice(to) - readPrice(from))) / MILLION) : 0;
+}
+
+/** The dollars for one request on a warm cache. */
+export function requestCost(prices: Prices, cachedTokens: number, outputTokens: number): number {
+  return (cachedTokens * readPrice(prices) + outputTokens * prices.output) / MILLION;
+}
+
+/** Whether a change that is made to save money earns back the prefix that it breaks. */
+export function breakPays(
+  prefix: Prefix,
+  from: Prices,
+  change: { readonly savingPerRequest: number; readonly to?: Prices; readonly requests?: number },
+): boolean {
+  const { savingPerRequest, to = from, requests = EXPECTED_REQUESTS } = change;
+  if (!isPriced(from) && !isPriced(to)) return !prefix.warm || prefix.tokens <= UNPRICED_TOKENS;
+  return breakCost(prefix, from, to) <= savingPerRequest * requests;
+}

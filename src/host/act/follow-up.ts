@@ -1,0 +1,32 @@
+import { followUp } from "../../advisors/follow-up.ts";
+import type { RunEvent } from "../../evidence/events.ts";
+import { DECISION_ENTRY, type FollowUpDecision, followUpSchema } from "../../ledger/decisions.ts";
+import { dataOf, type Entry } from "../../session/entries.ts";
+import { replayBranch } from "../../session/replay.ts";
+import type { Session } from "../session.ts";
+
+const FOLLOW_UP_MESSAGE = "jev:follow-up";
+
+/** Read from the branch each time, so a resume or a move in the tree needs no state of ours. */
+function sinceLastFollowUp(branch: readonly Entry[]): RunEvent[] | undefined {
+  const last = branch.findLastIndex((entry) => dataOf([entry], DECISION_ENTRY, followUpSchema).length > 0);
+  return last < 0 ? undefined : replayBranch(branch.slice(last));
+}
+
+export function followUpOnEdits(session: Session): void {
+  session.on("jev:observed", (event, context) => {
+    const { config, run, host } = session;
+    if (event.type !== "reply" || config.mode !== "act" || !config.decisions.completionFollowUp) return;
+    // What the user has typed meanwhile comes first, and may be "stop".
+    if (context.signal?.aborted || context.hasPendingMessages?.()) return;
+    const situation = run?.engine.situation();
+    const content = situation && followUp(situation, event, () => sinceLastFollowUp(session.branch()));
+    if (content === undefined) return;
+    host.appendEntry(DECISION_ENTRY, { kind: "follow-up", mode: config.mode } satisfies FollowUpDecision);
+    // A custom message is no request of the user's, live or replayed.
+    host.sendMessage(
+      { customType: FOLLOW_UP_MESSAGE, content, display: true },
+      { deliverAs: "followUp", triggerTurn: true },
+    );
+  });
+}

@@ -1,0 +1,13 @@
+import { followUpOnEdits } from "../act/follow-up.ts";
+import { guardCalls } from "../act/preflight.ts";
+import { applySwitches } from "../act/switches.ts";
+import type { Feature } from "../feature.ts";
+
+/** What `act` mode adds to `advise`. It starts after `advice`, whose listeners begin the rounds that it acts on. */
+export const act: Feature<void> = {
+  start(session) {
+    guardCalls(session);
+    followUpOnEdits(session);
+    applySwitches(session);
+  },
+};
