@@ -1,5 +1,5 @@
-import wrapAnsi from "wrap-ansi";
 import { inert, oneLine } from "../text/terminal.ts";
+import { wrap } from "../text/wrap.ts";
 import type { Host, HostContext, Theme } from "./api.ts";
 
 /** How a saved entry looks in the history: a heading, then any details. */
@@ -7,6 +7,8 @@ export interface Look {
   readonly tone: "dim" | "warning";
   readonly heading: string;
   readonly details?: readonly string[];
+  /** Comes at every turn, so without a UI it is saved but not printed. */
+  readonly routine?: boolean;
 }
 
 const DETAIL_INDENT = "  ";
@@ -35,13 +37,14 @@ export function clearGreeting(context: HostContext): void {
 
 /** Hosts stop with an error on a line wider than the terminal, and a Korean syllable takes two columns. */
 export function drawLook({ tone, heading, details = [] }: Look, theme: Theme, width: number): string[] {
-  const wrap = (text: string, indent: string): string[] =>
-    wrapAnsi(oneLine(text), Math.max(2, width - indent.length - 2), { hard: true })
-      .split("\n")
-      .map((line) => ` ${indent}${line}`);
+  const laidOut = (text: string, indent: string): string[] => {
+    // A very narrow terminal has no room for margins.
+    const margin = width >= indent.length + 4 ? ` ${indent}` : "";
+    return wrap(oneLine(text), width - margin.length - 1).map((line) => margin + line);
+  };
   return [
-    ...wrap(heading, "").map((line) => theme.fg(tone, line)),
-    ...details.flatMap((detail) => wrap(detail, DETAIL_INDENT)).map((line) => theme.fg("muted", line)),
+    ...laidOut(heading, "").map((line) => theme.fg(tone, line)),
+    ...details.flatMap((detail) => laidOut(detail, DETAIL_INDENT)).map((line) => theme.fg("muted", line)),
   ];
 }
 
@@ -66,6 +69,6 @@ export function registerLook(host: Host, customType: string, lookOf: (data: unkn
 /** Tells the user what a new entry says, unless the host draws it. */
 export function showLook(host: Host, context: HostContext, look: Look | undefined): void {
   const isDrawn = context.mode === "tui" && host.registerEntryRenderer !== undefined;
-  if (look === undefined || isDrawn) return;
+  if (look === undefined || isDrawn || (look.routine && !context.hasUI)) return;
   tell(context, look.tone === "warning" ? "warning" : "info", look.heading, ...(look.details ?? []));
 }

@@ -2,6 +2,7 @@ import { homedir } from "node:os";
 import { type LoadedConfig, loadConfig } from "../config/load.ts";
 import { type Config, isJudging, type Mode } from "../config/schema.ts";
 import { firstObjection, type Guard } from "../engine/call-gate.ts";
+import { waitFor } from "../engine/wait.ts";
 import { parseAction } from "../evidence/action.ts";
 import type { Place, ToolCall } from "../evidence/call.ts";
 import { errorMessage } from "../files/read.ts";
@@ -15,6 +16,9 @@ import type { Feature } from "./feature.ts";
 import { Run } from "./run.ts";
 import { showLook, tell } from "./screen.ts";
 import { type Listener, Listeners, type Signals } from "./signals.ts";
+
+/** A cancelled request reports within a few ticks, and is still counted. This bound is only a backstop. */
+const DRAIN_MS = 200;
 
 /** What lasts from a session's start to its shutdown, and what every feature is handed. */
 export class Session {
@@ -145,6 +149,7 @@ export class Session {
   async close(): Promise<void> {
     this.run?.close();
     this.judge?.close();
+    if (this.judge) await waitFor(this.judge.drained(), DRAIN_MS, undefined);
     await this.emit("session_shutdown", undefined);
     this.#closed = true;
   }

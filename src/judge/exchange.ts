@@ -29,6 +29,14 @@ export interface Exchange {
   readonly keyless?: true;
 }
 
+export type Sent = Pick<Exchange, "endpoint" | "body">;
+
+/** Told of each request as it leaves, and again when it has ended. */
+export interface Recorder {
+  sent(request: Sent): void;
+  ended(exchange: Exchange): void;
+}
+
 type Result = { readonly kind: "replied"; readonly reply: Reply } | Failure;
 
 interface Received {
@@ -46,7 +54,7 @@ export async function exchange(
   target: RemoteTarget,
   body: WireBody,
   signal: AbortSignal,
-  record: (exchange: Exchange) => void,
+  record: Recorder,
 ): Promise<Result> {
   const { provider, model, endpoint, key } = target;
   const failed = (kind: FaultKind, received?: Received): Result => ({
@@ -63,6 +71,7 @@ export async function exchange(
   const guardedFetch: Parameters<Post>[0]["fetch"] = async (url, init) => {
     seen.sent = String(init?.body);
     seen.startedAt = performance.now();
+    record.sent({ endpoint, body: seen.sent });
     try {
       seen.received = await receive(url, seen.sent, key, init?.signal ?? signal);
     } finally {
@@ -85,7 +94,11 @@ export async function exchange(
   if (sent !== undefined) {
     const latencyMs = Math.round(performance.now() - seen.startedAt);
     const facts = { provider, model, endpoint, body: sent, latencyMs, usage: reply?.usage, replyModel: reply?.model };
-    record({ ...facts, ...(result.kind === "failed" && { fault: result.fault }), ...(!key && { keyless: true }) });
+    record.ended({
+      ...facts,
+      ...(result.kind === "failed" && { fault: result.fault }),
+      ...(!key && { keyless: true }),
+    });
   }
   return result;
 }

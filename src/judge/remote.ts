@@ -1,5 +1,5 @@
 import type { Config } from "../config/schema.ts";
-import { type Exchange, exchange, ping } from "./exchange.ts";
+import { type Exchange, exchange, ping, type Recorder, type Sent } from "./exchange.ts";
 import { describeFault, type Failure } from "./faults.ts";
 import { type Cleared, createGate } from "./gate.ts";
 import { type Health, trackHealth } from "./health.ts";
@@ -26,6 +26,10 @@ export interface RemoteJudge extends Judge {
   keepWarm(): () => void;
   /** Cancels everything in flight, for good. */
   close(): void;
+  /** Resolves when every request made so far, cancelled ones too, has been reported. Never rejects. */
+  drained(): Promise<unknown>;
+  /** The latest request to leave, answered or not. */
+  lastSent(): Sent | undefined;
 }
 
 export interface JudgeSetup {
@@ -50,12 +54,19 @@ type Attempt = { readonly kind: "answered"; readonly answers: Answers; readonly 
 /** Touches no network until `ask` or `keepWarm` is called. */
 export function connectJudge({ config, env, target, onExchange, onWarning }: JudgeSetup): RemoteJudge {
   const gate = createGate(createRedactor(config, env), config.limits.stateChars);
-  const record = harmless(onExchange);
+  let lastSent: Sent | undefined;
+  const record: Recorder = {
+    sent(request) {
+      lastSent = request;
+    },
+    ended: harmless(onExchange),
+  };
   const warn = harmless(onWarning);
   const routeTo = (to: RemoteTarget): Route => ({ target: to, health: trackHealth(warn), limits: JEV_LIMITS });
   const spare = fallbackTarget(config);
   const fallback = spare && routeTo(spare);
   const inFlight = new Set<AbortController>();
+  const unreported = new Set<Promise<unknown>>();
   const warmers = new Set<NodeJS.Timeout>();
   let route = routeTo(target);
   let closed = false;
@@ -104,6 +115,8 @@ export function connectJudge({ config, env, target, onExchange, onWarning }: Jud
       return route.target.timeoutMs;
     },
     available: () => !closed && route.health.available(),
+    drained: () => Promise.allSettled(unreported),
+    lastSent: () => lastSent,
     healthy: () => route.health.healthy(),
     noteMissedWait: () => route.health.missedWait(describeFault("timeout", route.target)),
 
@@ -117,8 +130,10 @@ export function connectJudge({ config, env, target, onExchange, onWarning }: Jud
       });
       signal.addEventListener("abort", abort);
       inFlight.add(stop);
+      const judged = judge(state, questions, stop.signal).finally(() => unreported.delete(judged));
+      unreported.add(judged);
       try {
-        return await Promise.race([cancelled, judge(state, questions, stop.signal)]);
+        return await Promise.race([cancelled, judged]);
       } finally {
         signal.removeEventListener("abort", abort);
         inFlight.delete(stop);
@@ -147,7 +162,7 @@ async function askWithinLimits(
   route: Route,
   cleared: Cleared,
   signal: AbortSignal,
-  record: (exchange: Exchange) => void,
+  record: Recorder,
 ): Promise<Attempt> {
   const { target } = route;
   const limitsKnown = sameOrigin(target.endpoint, VENDORS.jev_compatible.endpoint);

@@ -1,5 +1,5 @@
 import { configFileIn } from "../../config/global.ts";
-import { type Config, isJudging } from "../../config/schema.ts";
+import { type Config, configSchema, isJudging } from "../../config/schema.ts";
 import { type Target, VENDORS } from "../../judge/target.ts";
 import type { Feature } from "../feature.ts";
 import { clearGreeting, showGreeting } from "../screen.ts";
@@ -44,6 +44,24 @@ function showStatus({ config, target, loaded }: Session, argument: string): stri
   return [...(loaded.valid ? statusLines(config, target) : []), ...loaded.warnings];
 }
 
+const MODES = configSchema.shape.mode.unwrap().options;
+
+function switchMode(session: Session, argument: string): string[] {
+  const { config, loaded, target } = session;
+  const mode = MODES.find((name) => name === argument);
+  if (mode === undefined) throw new Error(`The mode is ${config.mode}. Use /jev mode and one of: ${MODES.join(", ")}.`);
+  // The faulty value may be a redaction.
+  if (!loaded.valid)
+    throw new Error("Jev stays off while its settings have a fault. /jev names it; mend it and reload.");
+  if (!config.enabled)
+    throw new Error('Jev stays off while "enabled" is false. Change that in its settings, and reload.');
+  if (mode !== config.mode) session.reset(mode);
+  return [
+    ...statusLines(session.config, target).slice(0, 1),
+    "This holds for this session only; no settings file was changed.",
+  ];
+}
+
 export const status: Feature<Session> = {
   start(session) {
     for (const warning of session.loaded.warnings) session.tell("warning", warning);
@@ -54,5 +72,6 @@ export const status: Feature<Session> = {
   commands: {
     jev: { about: "Jev: status, explanations and settings", run: showStatus },
     "jev status": { about: "the settings in force", run: showStatus },
+    "jev mode": { about: "switch the mode for this session", choices: () => MODES, run: switchMode },
   },
 };

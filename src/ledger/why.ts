@@ -1,0 +1,74 @@
+import type { Advisor, Note, Verdict } from "../advisors/advisor.ts";
+import type { Round } from "../engine/engine.ts";
+import type { Advice } from "../engine/notes.ts";
+
+/** Where the run stands. The evidence record is one. */
+interface Clock {
+  readonly requestNumber: number;
+  readonly turn: number;
+}
+
+interface Given extends Clock {
+  readonly advice: Advice;
+  readonly delivered: boolean;
+}
+
+/** `turn` is the one that was asked about; a late answer comes in at a later one. */
+interface Heard extends Clock {
+  readonly advisor: Advisor;
+  readonly verdict: Verdict;
+  readonly answeredAtTurn: number;
+}
+
+/** Each advisor's last verdict, and what became of it. */
+export class Verdicts {
+  readonly #clock: Clock;
+  readonly #saidBefore: ReadonlySet<string>;
+  readonly #last = new Map<string, Heard>();
+  readonly #given: Given[] = [];
+
+  /** `saidBefore` has the keys of the notes that the branch already holds. */
+  constructor(clock: Clock, saidBefore: Iterable<string>) {
+    this.#clock = clock;
+    this.#saidBefore = new Set(saidBefore);
+  }
+
+  addRound({ turn, verdicts }: Round): void {
+    const { requestNumber, turn: answeredAtTurn } = this.#clock;
+    // A round from beyond the clock belongs to an earlier request, which a new one has cancelled.
+    if (turn > answeredAtTurn) return;
+    for (const [advisor, verdict] of verdicts) {
+      const known = this.#last.get(advisor.id);
+      if (known?.requestNumber === requestNumber && known.turn > turn) continue;
+      this.#last.set(advisor.id, { advisor, verdict, requestNumber, turn, answeredAtTurn });
+    }
+  }
+
+  addAdvice(advice: Advice, delivered: boolean): void {
+    const { requestNumber, turn } = this.#clock;
+    this.#given.push({ advice, delivered, requestNumber, turn });
+  }
+
+  /** Undefined until the decision has had a round. The text is not redacted. */
+  explain(decision: string): string | undefined {
+    const heard = this.#last.get(decision);
+    if (heard === undefined) return undefined;
+    const { verdict, turn, requestNumber } = heard;
+    const moment = turn === 0 ? "at the prompt" : `after turn ${turn}`;
+    const when = requestNumber === this.#clock.requestNumber ? moment : `${moment} of an earlier request`;
+    return `${verdict.kind === "silent" ? `silent: ${verdict.reason}` : this.#fate(heard, verdict.note)} (${when})`;
+  }
+
+  #fate({ advisor, requestNumber, turn, answeredAtTurn }: Heard, { key, text }: Note): string {
+    const since = this.#given.filter((given) => given.requestNumber === requestNumber && given.turn >= turn);
+    const own = since.find(({ advice }) => advice.key === key);
+    if (own) return `${own.delivered ? "said" : "would have said, but for shadow mode"}: "${text}"`;
+    if (this.#saidBefore.has(key) || this.#given.some(({ advice }) => advice.key === key)) {
+      return `already said: "${text}"`;
+    }
+    const priorityOf = ({ advice }: Given): number => this.#last.get(advice.advisor)?.advisor.priority ?? 0;
+    const winner = since.find((given) => given.turn <= answeredAtTurn + 1 && priorityOf(given) > advisor.priority);
+    if (winner) return `outranked by ${winner.advice.advisor}: "${text}"`;
+    return `not said, since no request has come while it applied: "${text}"`;
+  }
+}
