@@ -11,7 +11,8 @@ import type { TelemetryEvent } from "./telemetry-queue.ts";
 /** Vendors' ids fit this. Local servers often name a model by its file, which is a path. */
 const MODEL_ID = /^(?![a-z]:)(?!.*\.(?:gguf|bin|safetensors)$)[\w@][\w.:@+-]{0,63}(?:\/[\w.:@+-]{1,64}){0,3}$/i;
 const thinkingLevel = z.enum(["off", "minimal", "low", "medium", "high", "xhigh", "max"]).nullable().catch(null);
-const preflight = z.object({ kind: z.literal("preflight"), blocked: z.boolean() });
+/** The saved decisions of `act`. Parsing drops every other field. */
+const action = z.object({ kind: z.enum(["preflight", "switch", "follow-up"]), blocked: z.boolean().optional() });
 
 /** The session as it stands when an event is made. */
 export interface Facts {
@@ -76,8 +77,9 @@ export class Telemetry {
 
   /** Takes a saved decision. Those of the advisors have come as rounds, and are passed over. */
   acted(decision: unknown): void {
-    const call = preflight.safeParse(decision).data;
-    if (call) this.#decision({ kind: call.kind, outcome: call.blocked ? "blocked" : "allowed" });
+    const { kind, blocked } = action.safeParse(decision).data ?? {};
+    if (kind === "preflight") this.#decision({ kind, outcome: blocked ? "blocked" : "allowed" });
+    else if (kind !== undefined) this.#decision({ kind, outcome: "chosen" });
   }
 
   turnEnded(): void {

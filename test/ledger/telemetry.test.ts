@@ -33,12 +33,19 @@ test("no text of a decision, an exchange or a session reaches an event", () => {
       const verdict = { kind: "note", note: { text }, findings: { skill: text } };
       events.decided({ verdicts: new Map([[{ id: "skills" }, verdict]]) });
       events.acted({ kind: "preflight", blocked: true, tool: text });
+      events.acted({ kind: "switch", model: text, activatedTools: [text] });
       events.acted({ kind: text, blocked: true });
       events.turnEnded();
       events.ended();
     };
     const sent = recorded(act, { sessionId: text, thinkingLevel: text });
-    expect(sent).toMatchObject([{ outcome: "note" }, { outcome: "blocked" }, { failed_calls: 1 }, { decisions: 2 }]);
+    expect(sent).toMatchObject([
+      { outcome: "note" },
+      { outcome: "blocked" },
+      { kind: "switch" },
+      { failed_calls: 1 },
+      { decisions: 3 },
+    ]);
     expect(JSON.stringify(sent)).not.toContain("zebra");
     expect(recorded(act, {}, false)).toEqual([]);
   });
