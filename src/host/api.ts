@@ -52,7 +52,7 @@ export interface HostContext {
   getContextUsage?(): { readonly tokens: number | null } | undefined;
   hasPendingMessages?(): boolean;
   isIdle(): boolean;
-  /** In senpi's terminal only. It resolves without reloading when the host is busy. */
+  /** senpi only. It resolves without reloading when the host is busy. */
   requestReload?(): Promise<void>;
   isProjectTrusted?(): boolean;
 }

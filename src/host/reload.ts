@@ -6,7 +6,8 @@ import type { Session } from "./session.ts";
  */
 export function reloadWhenIdle(session: Pick<Session, "context" | "closed" | "on" | "reportError">): boolean {
   const { context } = session;
-  if (context.requestReload === undefined) return false;
+  // A run without a UI soon ends, and a reload could fall between two of its prompts.
+  if (!context.hasUI || context.requestReload === undefined) return false;
   async function request(): Promise<void> {
     if (!session.closed && context.isIdle()) await context.requestReload?.();
   }

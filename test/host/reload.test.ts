@@ -8,13 +8,14 @@ test("asks at each idle moment until the session closes", async () => {
   let idle = false;
   const requestReload = vi.fn(async () => {});
   const on = (name, listener) => Object.assign(listeners, { [name]: listener });
-  const session = { closed: false, context: { isIdle: () => idle, requestReload }, on };
+  const session = { closed: false, context: { hasUI: true, isIdle: () => idle, requestReload }, on };
   const requestsAfter = async (event) => {
     listeners[event]?.();
     await vi.runAllTimersAsync();
     return requestReload.mock.calls.length;
   };
 
+  expect(reloadWhenIdle({ ...session, context: { hasUI: false, requestReload } })).toBe(false);
   expect(reloadWhenIdle(session)).toBe(true);
   expect(await requestsAfter("nothing")).toBe(0);
   idle = true;

@@ -25,7 +25,7 @@ describe.skipIf(host.name === "omp")("a copy from the registry", () => {
 
     await expect.poll(shown, PATIENCE).toMatch(/Jev 1.1.0 is installed|could not/);
     expect(shown()).toContain(`Jev 1.1.0 is available (this is 1.0.0).\n${host.name} update npm:${NAME}`);
-    expect(shown()).toContain("Type /reload");
+    expect(shown()).toContain(host.name === "pi" ? "Type /reload" : "when the agent is idle");
     expect(JSON.parse(readFileSync(join(folder, "package.json"), "utf8")).version).toBe("1.1.0");
     expect((await session.entries()).filter(({ customType }) => customType === "jev:update")).toMatchObject([
       { data: { status: "update", current: "1.0.0", available: "1.1.0" } },
