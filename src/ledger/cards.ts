@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { plural } from "../text/terminal.ts";
+import { followUpSchema } from "./decisions.ts";
 
 export const CARD_ENTRY = "jev:card";
 
@@ -9,6 +10,9 @@ export const cardSchema = z.object({ key: z.string(), title: z.string(), lines: 
 const shownDecision = z.object({
   skill: z.string().nullish(),
   tool: z.string().nullish(),
+  model: z.string().nullish(),
+  thinkingLevel: z.string().nullish(),
+  activateTool: z.string().nullish(),
   discoverTools: z.boolean().nullish(),
   looping: z.boolean().nullish(),
   progress: z.object({ score: z.number() }).nullish(),
@@ -18,11 +22,24 @@ const shownDecision = z.object({
 
 /** A decision's picks, a few words each. */
 export function picksOf(decision: unknown): string[] {
-  const { skill, tool, discoverTools, looping, progress, recovery, verifiedRequirements } =
-    shownDecision.safeParse(decision).data ?? {};
+  const {
+    skill,
+    tool,
+    model,
+    thinkingLevel,
+    activateTool,
+    discoverTools,
+    looping,
+    progress,
+    recovery,
+    verifiedRequirements,
+  } = shownDecision.safeParse(decision).data ?? {};
   return [
     skill && `skill ${skill}`,
     tool && `tool ${tool}`,
+    model && `model ${model}`,
+    thinkingLevel && `thinking ${thinkingLevel}`,
+    activateTool && `activate ${activateTool}`,
     discoverTools && "search for tools",
     looping && "looping",
     progress && `progress ${progress.score.toFixed(1)}/2`,
@@ -31,6 +48,24 @@ export function picksOf(decision: unknown): string[] {
   ].filter((pick) => typeof pick === "string");
 }
 
+export const preflightSchema = z.object({
+  kind: z.literal("preflight"),
+  mode: z.string(),
+  tool: z.string(),
+  blocked: z.boolean(),
+  risk: z.number().optional(),
+  unjudged: z.string().optional(),
+});
+
+export function preflightText({ mode, tool, blocked, risk, unjudged }: z.output<typeof preflightSchema>): string {
+  const verb = !blocked ? "did not object to" : mode === "shadow" ? "would have blocked" : "blocked";
+  const basis = risk === undefined ? unjudged : `risk ${risk.toFixed(2)}`;
+  return `${verb} ${tool}${basis === undefined ? "" : ` (${basis})`}`;
+}
+
 export function decisionLine(decision: unknown): string {
+  const preflight = preflightSchema.safeParse(decision).data;
+  if (preflight) return `Jev: preflight ${preflightText(preflight)}`;
+  if (followUpSchema.safeParse(decision).success) return "Jev: asked for a check";
   return `Jev: ${picksOf(decision).join(" · ") || "no pick"}`;
 }

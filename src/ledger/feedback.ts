@@ -5,7 +5,7 @@ export const FEEDBACK_ENTRY = "jev:feedback";
 
 const tally = z.number().min(0).default(0);
 
-/** One shadow turn. The earlier plugin wrote all but the last two fields. */
+/** One shadow turn. The earlier plugin wrote all but the last three fields. */
 export const feedbackSchema = z.object({
   turnIndex: z.number(),
   recommended: z.string().optional(),
@@ -17,6 +17,7 @@ export const feedbackSchema = z.object({
   checkSucceeded: z.boolean().default(false),
   skill: z.string().optional(),
   skillRead: z.boolean().optional(),
+  otherPicks: z.array(z.string()).optional(),
 });
 export type Feedback = z.output<typeof feedbackSchema>;
 
@@ -35,7 +36,10 @@ export function feedbackCard(feedback: Feedback): { heading: string; details: st
   ];
   return {
     heading: `Jev shadow: ${picks.length > 0 ? `recommended ${picks.join(" and ")}` : "no recommendation"}`,
-    details: [firstTool === undefined ? "no tool used" : facts.join(" · ")],
+    details: [
+      firstTool === undefined ? "no tool used" : facts.join(" · "),
+      ...(feedback.otherPicks?.length ? [`also found: ${feedback.otherPicks.join(" · ")}`] : []),
+    ],
   };
 }
 

@@ -31,6 +31,7 @@ function testFor({ advisor, key, callId }: GivenNote, evidence: Evidence): Test 
       return uses(rest.slice(1).join(":"));
     case "toolDiscovery":
       return uses(TOOL_SEARCH);
+    case "completionFollowUp":
     case "completion":
       if (kind === "proof" && rest[1] === "true") return undefined;
       return { wanted: true, seen: () => evidence.latestChecks.some(({ status }) => status !== "unknown") };

@@ -24,6 +24,10 @@ const ASKERS: readonly (readonly [id: RegExp, ...decisions: string[]])[] = [
   [/^looping$/, "loopDetection"],
   [/^progress(?:_|$)/, "resultAssessment"],
   [/^requirement_/, "completion"],
+  [/^outside_request$/, "toolPreflight"],
+  [/^activate(?:_|$)/, "toolActivation"],
+  [/^model(?:_|$)/, "modelRouting"],
+  [/^thinking(?:_|$)/, "thinkingLevel"],
 ];
 
 const bodySchema = z.object({ questions: z.record(z.string(), z.unknown()) });

@@ -8,6 +8,7 @@ import { dataOf } from "../session/entries.ts";
 import { type Branch, roleOf, type TimedEntry } from "../session/file.ts";
 import { Replay } from "../session/replay.ts";
 import { digest } from "../text/digest.ts";
+import { DECISION_ENTRY, followUpSchema } from "./decisions.ts";
 import { FEEDBACK_ENTRY, type Feedback, feedbackSchema, type ShadowSummary, summarise } from "./feedback.ts";
 import { Follower, type GivenNote } from "./followed.ts";
 import {
@@ -32,6 +33,7 @@ const noteSchema = z.object({
   key: z.string(),
   callId: z.string().optional(),
 });
+const FOLLOW_UP: GivenNote = { advisor: "completionFollowUp", key: "" };
 const tokens = z.number().min(0).catch(0);
 const agentUsageSchema = z.object({ usage: z.object({ input: tokens, cacheRead: tokens, cacheWrite: tokens }) });
 
@@ -75,7 +77,7 @@ export class Tally {
   constructor(config: Config, home: string) {
     this.#config = config;
     this.#home = home;
-    for (const { id } of ADVISORS) this.#row(id);
+    for (const { id } of ADVISORS) if (config.decisions[id]) this.#row(id);
   }
 
   get report(): Report {
@@ -121,7 +123,8 @@ export class Tally {
         Object.assign(this.#row(advisor), addShare(this.#row(advisor), share));
       }
       this.#feedback.push(...dataOf([entry], FEEDBACK_ENTRY, feedbackSchema));
-      for (const note of dataOf([entry], EDIT_ENTRY, noteSchema)) {
+      const followUps = dataOf([entry], DECISION_ENTRY, followUpSchema).map(() => FOLLOW_UP);
+      for (const note of [...dataOf([entry], EDIT_ENTRY, noteSchema), ...followUps]) {
         this.#row(note.advisor).notes += 1;
         unread.push(note);
       }

@@ -2,6 +2,7 @@ import type { Findings } from "../advisors/advisor.ts";
 import type { RunEvent } from "../evidence/events.ts";
 import type { Evidence } from "../evidence/record.ts";
 import type { Step } from "../evidence/step.ts";
+import { picksOf } from "./cards.ts";
 import type { Feedback } from "./feedback.ts";
 
 /** What the agent did in one turn. */
@@ -23,7 +24,7 @@ interface Slot {
 const isOwnWork = (step: Step): boolean => step.nested !== "known";
 
 function feedbackOf({ turnIndex, picks = {} }: Slot, { steps, before, checkSucceeded }: Deeds): Feedback {
-  const { tool: recommended, skill } = picks;
+  const { tool: recommended, skill, ...others } = picks;
   const used = steps.find(({ tool }) => tool === recommended);
   const calls = steps.filter(isOwnWork);
   const repeats = calls.filter((step, index) => {
@@ -43,6 +44,7 @@ function feedbackOf({ turnIndex, picks = {} }: Slot, { steps, before, checkSucce
     checkSucceeded,
     skill,
     skillRead: skill === undefined ? undefined : steps.some(({ reads }) => reads.some(readsSkill)),
+    otherPicks: picksOf(others),
   };
 }
 

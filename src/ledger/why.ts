@@ -1,6 +1,12 @@
 import type { Advisor, Note, Verdict } from "../advisors/advisor.ts";
+import { ADVISORS } from "../advisors/registry.ts";
+import type { Config } from "../config/schema.ts";
 import type { Round } from "../engine/engine.ts";
 import type { Advice } from "../engine/notes.ts";
+import { dataOf, type Entry } from "../session/entries.ts";
+import { plural } from "../text/terminal.ts";
+import { preflightSchema, preflightText } from "./cards.ts";
+import { DECISION_ENTRY, followUpSchema } from "./decisions.ts";
 
 /** Where the run stands. The evidence record is one. */
 interface Clock {
@@ -56,7 +62,8 @@ export class Verdicts {
     const { verdict, turn, requestNumber } = heard;
     const moment = turn === 0 ? "at the prompt" : `after turn ${turn}`;
     const when = requestNumber === this.#clock.requestNumber ? moment : `${moment} of an earlier request`;
-    return `${verdict.kind === "silent" ? `silent: ${verdict.reason}` : this.#fate(heard, verdict.note)} (${when})`;
+    if (verdict.kind === "note") return `${this.#fate(heard, verdict.note)} (${when})`;
+    return `${verdict.effect ? "" : "silent: "}${verdict.reason} (${when})`;
   }
 
   #fate({ advisor, requestNumber, turn, answeredAtTurn }: Heard, { key, text }: Note): string {
@@ -71,4 +78,25 @@ export class Verdicts {
     if (winner) return `outranked by ${winner.advice.advisor}: "${text}"`;
     return `not said, since no request has come while it applied: "${text}"`;
   }
+}
+
+/** Preflight and the follow-up are decided outside the rounds, so what they did is read from the branch. */
+export function explainDecision(
+  decision: string,
+  { mode }: Config,
+  verdicts: Verdicts,
+  branch: readonly Entry[],
+): string {
+  if (decision === "completionFollowUp") {
+    if (mode !== "act") return "it works only in act mode";
+    const asked = dataOf(branch, DECISION_ENTRY, followUpSchema).length;
+    return asked > 0
+      ? `it has asked for a check ${plural(asked, "time")} on this branch`
+      : "silent: no run has ended in need of one";
+  }
+  const acts = decision === "toolPreflight" || ADVISORS.some((advisor) => advisor.id === decision && advisor.acts);
+  if (acts && mode === "advise") return "it works only in act and shadow modes";
+  if (decision !== "toolPreflight") return verdicts.explain(decision) ?? "no verdict yet";
+  const last = dataOf(branch, DECISION_ENTRY, preflightSchema).at(-1);
+  return last ? preflightText(last) : "silent: no call has needed a check";
 }

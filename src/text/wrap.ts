@@ -10,25 +10,24 @@ function columnsOf(character: string): number {
   return MAY_BE_WIDE.test(character) ? 2 : eastAsianWidth(code);
 }
 
-/** Breaks one line of plain text at spaces, or inside a word that is wider than a line. */
-export function wrap(text: string, width: number): string[] {
+const widthOf = (text: string): number => [...text].reduce((sum, character) => sum + columnsOf(character), 0);
+
+/** Where a line may break, best first: after a " ·" between facts, at a space, between any two characters. */
+const BREAKS = [
+  { at: /(?<= ·) /, glue: " " },
+  { at: / /, glue: " " },
+  { at: /(?:)/u, glue: "" },
+];
+
+/** Breaks one line of plain text into lines of at most `width` columns. */
+export function wrap(text: string, width: number, breaks = BREAKS): string[] {
+  const [best, ...worse] = breaks;
+  if (best === undefined || widthOf(text) <= width) return [text];
   const lines: string[] = [];
-  let line = "";
-  let used = 0;
-  const breakLine = (): void => {
-    lines.push(line);
-    line = "";
-    used = 0;
-  };
-  for (const word of text.split(" ")) {
-    const characters = [...word];
-    const needed = characters.reduce((sum, character) => sum + columnsOf(character), 0);
-    if (used > 0 && used + 1 + needed > width) breakLine();
-    for (const character of used > 0 ? [" ", ...characters] : characters) {
-      if (used > 0 && used + columnsOf(character) > width) breakLine();
-      line += character;
-      used += columnsOf(character);
-    }
+  for (const piece of text.split(best.at)) {
+    const joined = `${lines.at(-1)}${best.glue}${piece}`;
+    if (lines.length > 0 && widthOf(joined) <= width) lines[lines.length - 1] = joined;
+    else lines.push(...wrap(piece, width, worse));
   }
-  return [...lines, line];
+  return lines;
 }

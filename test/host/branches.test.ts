@@ -30,7 +30,13 @@ test("hints follow the branch and the person, and a new session starts afresh", 
 
   await session.send("new_session");
   expect(await notesAfter("Use pdf-forms anew")).toEqual(hint);
-  expect(session.notifications.filter(({ message }) => message.startsWith("Jev"))).toEqual(
+  const usage = session.notifications.flatMap(({ message }) => {
+    const tokens = message.match(/^Jev usage: turn ([\d,]+) in.*session ([\d,]+) in/)?.slice(1);
+    return tokens ? [tokens.map((text) => Number(text.replace(",", "")))] : [];
+  });
+  const [first, left, second, third, anew] = usage.map(([turn]) => turn);
+  expect(usage.map(([, total]) => total)).toEqual([first, first + left, first + second, first + second + third, anew]);
+  expect(session.notifications.filter(({ message }) => /^Jev(?! usage)/.test(message))).toEqual(
     Array(2).fill({ level: "info", message: expect.stringContaining("mode advise") }),
   );
   expect(judge.requests.map(({ raw }) => raw).join()).not.toContain("The steps of");

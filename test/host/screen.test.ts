@@ -30,3 +30,8 @@ test("in a terminal the startup lines are a widget, which the host's own notices
   ]);
   expect(context.ui.notify).not.toHaveBeenCalled();
 });
+
+test("a card breaks between its facts before it breaks inside one", () => {
+  const heading = "turn 1 in, 2 out · session 3 in, 4 out";
+  expect(drawLook({ tone: "dim", heading }, plain, 32)).toEqual([" turn 1 in, 2 out ·", " session 3 in, 4 out"]);
+});

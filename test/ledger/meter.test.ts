@@ -54,6 +54,18 @@ test("cost is shared by the length of each decision's questions, and a wait is k
   });
 });
 
+test.each([
+  ["outside_request", "toolPreflight"],
+  ["activate_fits", "toolActivation"],
+  ["model__1", "modelRouting"],
+  ["thinking", "thinkingLevel"],
+  ["unheard_of", "other"],
+])("the question %s is charged to %s", (id, decision) => {
+  const meter = new Meter({ [decision]: true });
+  meter.addExchange({ ...jev, body: bodyOf({ [id]: "q" }) });
+  expect(Object.keys(meter.take(0).decisions)).toEqual([decision]);
+});
+
 test("each request is counted once, however saves and reloads of the branch fall", () => {
   fc.assert(
     fc.property(fc.array(fc.constantFrom(jev, unknown, failed, "save", "follow")), (steps) => {

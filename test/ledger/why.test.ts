@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { silent, speak } from "../../src/advisors/advisor.ts";
-import { Verdicts } from "../../src/ledger/why.ts";
+import { explainDecision, Verdicts } from "../../src/ledger/why.ts";
 
 const high = { id: "high", priority: 2 };
 const low = { id: "low", priority: 1 };
@@ -32,4 +32,17 @@ test.each([
   verdicts.addRound(round(1, silent("a late answer about an older turn")));
   expect(verdicts.explain("low")).toMatch(expected);
   expect(verdicts.explain("high")).toBe("silent: calm (after turn 2)");
+});
+
+const preflight = { kind: "preflight", tool: "bash", blocked: true };
+
+test.each([
+  ["modelRouting", "advise", undefined, "it works only in act and shadow modes"],
+  ["modelRouting", "act", undefined, "no verdict yet"],
+  ["toolPreflight", "act", { ...preflight, mode: "act", risk: 0.9 }, "blocked bash (risk 0.90)"],
+  ["toolPreflight", "shadow", { ...preflight, mode: "shadow" }, "would have blocked bash"],
+  ["completionFollowUp", "act", { kind: "follow-up", mode: "act" }, "it has asked for a check 1 time on this branch"],
+])("%s in %s", (decision, mode, data, expected) => {
+  const branch = [{ type: "custom", customType: "jev:decision", data }];
+  expect(explainDecision(decision, { mode }, new Verdicts({ requestNumber: 1, turn: 0 }, []), branch)).toBe(expected);
 });

@@ -1,4 +1,4 @@
-import { Verdicts } from "../../ledger/why.ts";
+import { explainDecision, Verdicts } from "../../ledger/why.ts";
 import type { Feature } from "../feature.ts";
 import type { Session } from "../session.ts";
 
@@ -14,7 +14,7 @@ function openVerdicts({ run, delivery }: Session): Verdicts | undefined {
 function why({ session, verdicts }: State): string[] {
   const { config, redact } = session;
   if (verdicts === undefined) return ["Jev is off, so nothing is judged. /jev shows why."];
-  const explain = (decision: string): string => redact(verdicts.explain(decision) ?? "no verdict yet");
+  const explain = (decision: string): string => redact(explainDecision(decision, config, verdicts, session.branch()));
   return [
     `Jev's last verdicts, in ${config.mode} mode`,
     ...Object.entries(config.decisions).map(

@@ -14,9 +14,9 @@ import { usage } from "./usage.ts";
 /** Started in this order, which is also the order of their listeners and of their guards on a tool call. */
 export const FEATURES: readonly Feature[] = [
   status,
+  usage,
   advice,
   act,
-  usage,
   shadow,
   explain,
   report,
