@@ -72,10 +72,13 @@ export function describeCall({ tool, input }: ToolCall, { commands, writes }: Ac
   };
 }
 
+/** Worded so that the evidence reads it as a permission error, for which no advisor suggests a retry. */
+const REFUSED = "[jev] This call is not permitted";
+
 export function outsideReason(risk: number): string {
-  return `[jev] This call did not run: preflight judged it outside the user's request (${risk.toFixed(2)}). Don't do the same another way. If it is needed, say why and ask the user to request it by name.`;
+  return `${REFUSED}: preflight judged it outside the user's request (${risk.toFixed(2)}). Don't do the same another way. If it is needed, say why and ask the user to request it by name.`;
 }
 
 export function uncheckedReason(cause: string): string {
-  return `[jev] This call did not run: preflight could not check it (${cause}), and preflightOnError is "block". Tell the user.`;
+  return `${REFUSED}: preflight could not check it (${cause}), and preflightOnError is "block". Tell the user.`;
 }

@@ -19,9 +19,9 @@ export const host = {
 };
 
 /** The files, relative to HOME, that point the host at the scripted model and keep it offline. */
-export function hostFiles(baseUrl: string, modelId: string, settings: object): Record<string, string | object> {
+export function hostFiles(baseUrl: string, listed: object[], settings: object): Record<string, string | object> {
   const agent = `.${host.name}/agent`;
-  const mock = { baseUrl, api: "openai-completions", apiKey: "unused", models: [{ id: modelId, reasoning: true }] };
+  const mock = { baseUrl, api: "openai-completions", apiKey: "unused", models: listed };
   const models = { providers: { mock } };
   if (host.name !== "omp") return { [`${agent}/models.json`]: models, [`${agent}/settings.json`]: settings };
   return {

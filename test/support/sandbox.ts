@@ -28,6 +28,8 @@ export interface SandboxOptions {
   /** Added to an environment that inherits nothing but PATH. */
   env?: NodeJS.ProcessEnv;
   modelId?: string;
+  /** Entries of the host's models.json. With these no `--model` is passed, so `settings` names the default. */
+  models?: object[];
 }
 
 interface StartOptions {
@@ -78,13 +80,15 @@ export class Sandbox {
     const { plugin = CHECKOUT, modelId = "scripted", skills = {}, extensions = [], settings = {} } = options;
     const box = new Sandbox(options.env);
     box.model.script(...(options.replies ?? []));
-    write(box.home, { ...hostFiles(await box.model.listen(), modelId, settings), [PLUGIN_CONFIG]: options.config });
+    const models = options.models ?? [{ id: modelId, reasoning: true }];
+    write(box.home, { ...hostFiles(await box.model.listen(), models, settings), [PLUGIN_CONFIG]: options.config });
     write(box.project, { ...options.files, [PLUGIN_CONFIG]: options.projectConfig });
     for (const [name, description] of Object.entries(skills)) {
       const skill = `---\nname: ${name}\ndescription: ${JSON.stringify(description)}\n---\n\nThe steps of ${name}.\n`;
       write(box.home, { [`.${host.name}/agent/skills/${name}/SKILL.md`]: skill });
     }
-    box.#args.push("--model", `mock/${modelId}`, "--session-dir", box.#sessions);
+    if (!options.models) box.#args.push("--model", `mock/${modelId}`);
+    box.#args.push("--session-dir", box.#sessions);
     if (plugin) box.#args.push("-e", plugin);
     for (const [index, source] of extensions.entries()) {
       write(box.root, { [`extension-${index}.ts`]: source });

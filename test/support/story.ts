@@ -1,4 +1,5 @@
 import { onTestFinished } from "vitest";
+import type { Controls } from "../../src/advisors/controls.ts";
 import { ADVISORS } from "../../src/advisors/registry.ts";
 import { configSchema } from "../../src/config/schema.ts";
 import { Engine } from "../../src/engine/engine.ts";
@@ -46,6 +47,8 @@ export interface StoryOptions {
   /** Name to description. */
   skills?: Record<string, string>;
   tools?: Record<string, string>;
+  /** What the host would let `act` change. */
+  controls?: Controls;
   config?: object;
   /** Only these advisors run. */
   only?: string[];
@@ -72,6 +75,7 @@ export async function story({ skills = {}, tools = EVERYDAY_TOOLS, only, ...opti
     countsBehavior: config.includeToolOutput,
   });
   const catalogue = {
+    ...options.controls,
     skills: Object.entries(skills).map(([name, description]) => ({
       name,
       description,
@@ -116,6 +120,8 @@ export async function story({ skills = {}, tools = EVERYDAY_TOOLS, only, ...opti
   }
 
   return {
+    config,
+    judge,
     engine,
     evidence,
     warnings,

@@ -14,9 +14,16 @@ function sinceLastFollowUp(branch: readonly Entry[]): RunEvent[] | undefined {
 }
 
 export function followUpOnEdits(session: Session): void {
-  session.on("jev:observed", (event, context) => {
+  let latest: RunEvent | undefined;
+  session.on("jev:observed", (event) => {
+    if (event.type === "reply" || event.type === "turn" || event.type === "prompt") latest = event;
+  });
+  // Not from `turn_end`: senpi 2026.8 hangs when a follow-up that was queued there calls a tool.
+  session.on("agent_end", (_event, context) => {
+    const event = latest;
+    latest = undefined;
     const { config, run, host } = session;
-    if (event.type !== "reply" || config.mode !== "act" || !config.decisions.completionFollowUp) return;
+    if (event?.type !== "reply" || config.mode !== "act" || !config.decisions.completionFollowUp) return;
     // What the user has typed meanwhile comes first, and may be "stop".
     if (context.signal?.aborted || context.hasPendingMessages?.()) return;
     const situation = run?.engine.situation();
