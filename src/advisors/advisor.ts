@@ -68,6 +68,8 @@ export interface Note {
   /** Names the evidence behind the note. One key is spoken once in a session. */
   readonly key: string;
   readonly text: string;
+  /** The start of the keys of all notes about one habit. An agent that keeps it is not told for ever. */
+  readonly habit?: string;
   /** The top-level call that drew the note, where one did. */
   readonly callId?: string;
   /** Asked just before delivery, since a judge's answer can come late. Absent means always. */

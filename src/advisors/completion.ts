@@ -41,10 +41,12 @@ function maskedCheck(situation: Situation, hasNewPass: boolean): Verdict | undef
       evidence.latestChecks.some((latest) => latest.id === id),
   );
   if (check?.doubt === undefined) return undefined;
+  const habit = `masked:${check.kind}:${check.doubt}:`;
   const { cause, mend } = DOUBT_WORDING[check.doubt];
   return speak({
     // A habit is pointed out once for a request, not at each command that shows it.
-    key: `masked:${evidence.requestNumber}:${check.kind}:${check.doubt}`,
+    key: `${habit}${evidence.requestNumber}`,
+    habit,
     callId: evidence.latestChecks.find(({ id }) => id === check.id)?.parentId ?? check.id,
     text: `That ${CHECK_NAMES[check.kind]} (${commandOf(situation, check)}) is not proof: ${cause}. ${mend}. Until then, it has not passed.`,
   });

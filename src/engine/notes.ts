@@ -8,6 +8,9 @@ const PREFIX = "[jev] ";
 /** Under 400 characters: about a hundred tokens, which every later request carries. */
 const NOTE_CHARS = 399;
 
+/** An agent that has heard it this often will not change; the user still gets a card. */
+const NOTES_ON_ONE_HABIT = 3;
+
 export interface Advice {
   readonly advisor: DecisionKey;
   readonly key: string;
@@ -61,6 +64,13 @@ export class NoteQueue {
   }
 
   #due(): { readonly advisor: Advisor; readonly note: Note }[] {
-    return this.#waiting.filter(({ note }) => !this.hasSpoken(note.key) && (note.stillApplies?.() ?? true));
+    return this.#waiting.filter(({ note }) => this.#isNews(note) && (note.stillApplies?.() ?? true));
+  }
+
+  #isNews({ key, habit }: Note): boolean {
+    if (this.hasSpoken(key)) return false;
+    return (
+      habit === undefined || [...this.#spoken].filter((said) => said.startsWith(habit)).length < NOTES_ON_ONE_HABIT
+    );
   }
 }

@@ -166,3 +166,13 @@ test("counts curl --fail, and sends commands, only with includeToolOutput", asyn
   expect(notes[2]).toContain("Candidate evidence");
   expect(run.requests[0].raw).toContain("curl --fail localhost");
 });
+
+test("stops pointing out a habit that the agent keeps, and still tells the user", async () => {
+  const run = await story({ only });
+  const spoke = [];
+  for (const part of [1, 2, 3, 4, 5]) {
+    spoke.push(2 in (await run.play(`Fix part ${part}`, edit("src/a.ts"), sh("bun test | tail"))));
+    expect(run.end()[0]).toMatch(/^Masked/);
+  }
+  expect(spoke).toEqual([true, true, true, false, false]);
+});
