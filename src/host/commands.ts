@@ -1,6 +1,7 @@
 import { errorMessage } from "../files/read.ts";
 import type { Completion, Host, HostContext } from "./api.ts";
 import type { Command, Feature } from "./feature.ts";
+import { registerBesideRival } from "./rival.ts";
 import { tell } from "./screen.ts";
 import type { Session } from "./session.ts";
 
@@ -62,7 +63,7 @@ export function registerCommands(
   current: () => Session | undefined,
 ): string[] {
   return familiesOf(features).map((family) => {
-    host.registerCommand(family.name, {
+    registerBesideRival(host, family.name, {
       description: family.command.about,
       getArgumentCompletions: (typed) => complete(family, typed, current()),
       handler: (typed, context) => run(family, typed, current(), context),

@@ -1,10 +1,24 @@
-import type { CommandInfo } from "./api.ts";
+import type { CommandInfo, Host, HostCommand } from "./api.ts";
 
-/** The earlier omo-jev-plugin's one command. Hosts number a name that two extensions register. */
+/** The earlier omo-jev-plugin's one command. senpi and pi number a name that two extensions register. */
 const RIVAL_COMMAND = /^jev-shadow-report(?::\d+)?$/;
 const OUR_COMMAND = /^jev(?::\d+)?$/;
 
 const origin = (command: CommandInfo): string | undefined => command.sourceInfo?.path ?? command.path;
+
+/**
+ * omp, which alone hands extensions its `zod`, keeps only the last command of a name. Ours would hide the earlier
+ * plugin's, so there it is registered once all have loaded, and only if the name is free.
+ */
+export function registerBesideRival(host: Host, name: string, command: HostCommand): void {
+  if (!RIVAL_COMMAND.test(name) || !("zod" in host)) {
+    host.registerCommand(name, command);
+    return;
+  }
+  host.on("session_start", () => {
+    if (!host.getCommands().some((other) => other.name === name)) host.registerCommand(name, command);
+  });
+}
 
 /** What to tell the user if the earlier plugin of this name is loaded too: two would advise and bill twice. */
 export function rivalNotice(commands: readonly CommandInfo[], ourDescriptions: readonly string[]): string | undefined {

@@ -3,13 +3,21 @@ import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { jev } from "../support/cli.ts";
 import { sandbox } from "../support/harness.ts";
-import { host } from "../support/host.ts";
+import { CHECKOUT, host } from "../support/host.ts";
 import { call } from "../support/scripted-model.ts";
 import { agreeable, configFor, edit, FILES, judgeServer, KEY, LOOP, SKILLS } from "./scenario.ts";
 
 const saved = (box, type) => box.entries().flatMap(({ customType, data }) => (customType === type ? [data] : []));
 const tokensOf = ({ requests }) => requests.reduce((sum, { raw }) => sum + Math.ceil(raw.length / 4), 0);
 const WAIT_MS = 10_000;
+
+/** omp accepts a command before its handler has finished. */
+async function answerTo(session, line) {
+  const from = session.notifications.length;
+  await session.command(line);
+  await vi.waitFor(() => expect(session.notifications.length).toBeGreaterThan(from), WAIT_MS);
+  return session.notifications.at(-1).message;
+}
 
 test("usage survives a resume, and the commands explain the run", async () => {
   const judge = await judgeServer(agreeable);
@@ -21,7 +29,7 @@ test("usage survives a resume, and the commands explain the run", async () => {
   ]);
 
   const session = await box.open({ resume: true });
-  const say = async (line) => (await session.command(line)).join("\n");
+  const say = (line) => answerTo(session, line);
   expect(await say("/jev sent")).toMatch(/Nothing has been sent/);
   const skill = call("read", { path: join(box.home, `.${host.name}/agent/skills/pdf-forms/SKILL.md`) });
   box.model.script(skill, ...LOOP, { text: "Stuck.", usage: { input: 1000, output: 5, cached: 900 } });
@@ -77,7 +85,7 @@ test("in shadow, answers that come after the run count once, against their own t
   const configText = () => readFileSync(join(box.home, ".omo/jev-plugin.jsonc"), "utf8");
   const session = await box.open({ args: host.name === "pi" ? ["--tools", "read,write,bash,codemode"] : [] });
   const before = configText();
-  const say = async (line) => (await session.command(line)).join("\n");
+  const say = (line) => answerTo(session, line);
   expect(await say("/jev-shadow-report")).toMatch(/no shadow turn.*\/jev mode shadow/);
   expect(await say("/jev mode loud")).toMatch(/mode is off.*off, shadow, advise, act/);
   expect(await say("/jev mode shadow")).toMatch(/mode shadow.*this session only/s);
@@ -116,4 +124,10 @@ test.each([
   const session = await (await sandbox({ config })).open();
   expect(await session.command("/jev mode advise")).toEqual([expect.stringMatching(refusal)]);
   expect(await session.command("/jev why")).toEqual([expect.stringContaining("Jev is off")]);
+});
+
+test("our own /jev-shadow-report does not hide an earlier plugin that loaded first", async () => {
+  const earlier = `export default (pi) => pi.registerCommand("jev-shadow-report", { handler: async () => {} });`;
+  const box = await sandbox({ plugin: false, extensions: [earlier], replies: ["Done."] });
+  expect((await box.run("Hello", { args: ["-e", CHECKOUT] })).stderr).toContain("Jev is standing down");
 });
