@@ -60,6 +60,12 @@ export async function updateFile(
   }
 }
 
+/** For a private file that can be made again, such as a cache: atomic, with no lock, so the last writer wins. */
+export async function replaceFile(path: string, content: Buffer): Promise<void> {
+  await ensureFolder(dirname(path));
+  await replace(path, content, OWNER_ONLY_FILE);
+}
+
 async function ensureFolder(folder: string): Promise<void> {
   if (folder === dirname(folder) || (await stat(folder).catch(undefinedIfAbsent))) return;
   await ensureFolder(dirname(folder));

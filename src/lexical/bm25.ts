@@ -30,12 +30,17 @@ export function scoreDocuments(index: Bm25Index, query: ReadonlyMap<string, numb
   for (const [term, importance] of query) {
     const weights = index.postings.get(term);
     if (!weights) continue;
-    const rarity = Math.log(1 + (size - weights.size + 0.5) / (weights.size + 0.5));
+    const rarity = rarityOf(weights.size, size);
     weights.forEach((weight, position) => {
       scores[position] = (scores[position] ?? 0) + importance * rarity * weight;
     });
   }
   return scores;
+}
+
+/** How much a term tells, when `holders` of `size` documents have it. */
+export function rarityOf(holders: number, size: number): number {
+  return Math.log(1 + (size - holders + 0.5) / (holders + 0.5));
 }
 
 export function countTerms(terms: readonly string[]): Map<string, number> {

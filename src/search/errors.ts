@@ -1,0 +1,10 @@
+/** Twice the largest tree in the benchmark, and about a gigabyte of source. */
+export const MAX_FILES = 100_000;
+
+/** A search that cannot run. The message is written for the user. */
+export class SearchError extends Error {}
+
+export function tooManyFiles(folder: string): SearchError {
+  const limit = MAX_FILES.toLocaleString("en-US");
+  return new SearchError(`${folder} holds more than ${limit} files to search. Narrow \`path\` to one of its folders.`);
+}

@@ -1,0 +1,174 @@
+import { rarityOf, saturate } from "../lexical/bm25.ts";
+import type { Pace } from "./pace.ts";
+import { chunkAt, chunkCount, eachPosting, termCount } from "./postings.ts";
+import type { Concept, Query } from "./query.ts";
+import type { SourceFile } from "./source-file.ts";
+import { pathFacts, standingFor } from "./standing.ts";
+
+const K = (name: string, value: number): number => Number(process.env[name] ?? value);
+/** A word in a defined name is worth this many first mentions more. */
+const DEFINED_BONUS = K("DEF", 0.8);
+/** The whole file's match, beside its best chunk's: a subject is usually spread over a file. */
+const FILE_WEIGHT = K("FILE", 1);
+const FILE_NAME_WEIGHT = K("FN", 2);
+const FOLDER_WEIGHT = K("DIR", 0.7);
+/** One word begins the other, as `util` does `utilities`. */
+const RELATIVE_SHARE = K("REL", 0.6);
+const MIN_RELATIVE_LENGTH = 3;
+/** Files whose chunks are scored, chosen by their whole text and path. */
+const SHORTLIST = 200;
+/** Each further chunk of a file keeps this share, so that other files come first unless they are far weaker. */
+const REPEAT_SHARE = K("REP", 0.4);
+
+export interface Ranked {
+  readonly file: SourceFile;
+  readonly chunk: number;
+  readonly score: number;
+}
+
+interface Candidate {
+  readonly file: SourceFile;
+  /** For each concept that the file or its path holds: its position in the query, then its strength. */
+  readonly matches: readonly number[];
+  score: number;
+}
+
+/** Best first, and the share of the query's words that occur in the files or their paths. */
+export async function rank(
+  query: Query,
+  files: readonly SourceFile[],
+  pace: Pace,
+): Promise<{ ranked: Ranked[]; wordsFound: number }> {
+  const { concepts } = query;
+  let terms = 0;
+  let chunks = 0;
+  await pace.each(files, ({ postings }) => {
+    terms += termCount(postings);
+    chunks += chunkCount(postings);
+  });
+  const tally = { chunks: concepts.map(() => 0), found: new Set<string>() };
+  const candidates: Candidate[] = [];
+  await pace.each(files, (file) => {
+    const matches = matchFile(file, concepts, terms / files.length || 1, tally);
+    if (matches.length > 0) candidates.push({ file, matches, score: 0 });
+  });
+
+  const rarities = tally.chunks.map((holders) => rarityOf(Math.min(holders, chunks), chunks));
+  const standing = standingFor(query.text);
+  await pace.each(candidates, (candidate) => {
+    const { matches, file } = candidate;
+    let score = 0;
+    for (let at = 0; at < matches.length; at += 2) score += (rarities[matches[at] ?? 0] ?? 0) * (matches[at + 1] ?? 0);
+    candidate.score = score * standing(file);
+  });
+
+  const ranked: Ranked[] = [];
+  await pace.each(shortlist(candidates), ({ file, score }) => {
+    const own = scoreChunks(file, concepts, rarities, terms / chunks || 1);
+    own.forEach(([chunk, chunkScore], place) => {
+      ranked.push({ file, chunk, score: (score + chunkScore * standing(file)) * REPEAT_SHARE ** place });
+    });
+  });
+  const found = query.words.filter((word) => word.filter((term) => tally.found.has(term)).length * 2 >= word.length);
+  const wordsFound = query.words.length > 0 ? found.length / query.words.length : Number(ranked.length > 0);
+  return { ranked: ranked.sort(byScore), wordsFound };
+}
+
+function byScore(a: { score: number; file: SourceFile }, b: { score: number; file: SourceFile }): number {
+  return b.score - a.score || (a.file.path < b.file.path ? -1 : Number(a.file.path > b.file.path));
+}
+
+function shortlist(candidates: readonly Candidate[]): Candidate[] {
+  const bar =
+    Float64Array.from(candidates, ({ score }) => score)
+      .sort()
+      .at(-SHORTLIST) ?? 0;
+  return candidates
+    .filter(({ score }) => score >= bar)
+    .sort(byScore)
+    .slice(0, SHORTLIST);
+}
+
+function matchFile(
+  file: SourceFile,
+  concepts: readonly Concept[],
+  meanTerms: number,
+  tally: { chunks: number[]; found: Set<string> },
+): number[] {
+  const length = termCount(file.postings) / meanTerms;
+  const matches: number[] = [];
+  let count = 0;
+  let holders = 0;
+  let defines = false;
+  const note = (_chunk: number, times: number, defined: boolean): void => {
+    count += times;
+    holders++;
+    defines ||= defined;
+  };
+  concepts.forEach((concept, position) => {
+    let best = 0;
+    let held = 0;
+    let exact = false;
+    for (const { key, weight } of concept.spellings) {
+      count = holders = 0;
+      defines = false;
+      eachPosting(file.postings, key, note);
+      if (count === 0) continue;
+      const strength = concept.kind === "name" ? 1 : saturate(count, length) + (defines ? K2 : 0);
+      best = Math.max(best, weight * strength);
+      held = Math.max(held, concept.kind === "word" ? holders * weight : holders);
+      exact ||= weight === 1;
+    }
+    const inPath = concept.kind === "name" ? 0 : matchPath(file, concept);
+    if (best + inPath === 0) return;
+    if (exact || inPath >= FOLDER_WEIGHT) tally.found.add(concept.term);
+    tally.chunks[position] = (tally.chunks[position] ?? 0) + Math.max(held, 1);
+    matches.push(position, FILE_WEIGHT * best + inPath);
+  });
+  return matches;
+}
+const K2 = K("FDEF", 0.5);
+const K3 = K("COV", 0.5);
+
+/** A name that the query covers whole says more than one word of a long name. */
+function matchPath(file: SourceFile, { term, kind }: Concept): number {
+  const { name, folders } = pathFacts(file);
+  if (kind === "pair") return name.includes(term) ? FILE_NAME_WEIGHT / 2 : 0;
+  return Math.max(
+    (FILE_NAME_WEIGHT * likeness(name, term)) / (name.length || 1) ** K3,
+    FOLDER_WEIGHT * likeness(folders, term),
+  );
+}
+
+function likeness(terms: readonly string[], term: string): number {
+  let best = 0;
+  for (const other of terms) {
+    if (other.charCodeAt(0) !== term.charCodeAt(0)) continue;
+    if (other === term) return 1;
+    const longEnough = Math.min(other.length, term.length) >= MIN_RELATIVE_LENGTH;
+    if (longEnough && (other.startsWith(term) || term.startsWith(other))) best = RELATIVE_SHARE;
+  }
+  return best;
+}
+
+/** Best first. A file that matches only by its path offers its first chunk. */
+function scoreChunks(
+  { postings }: SourceFile,
+  concepts: readonly Concept[],
+  rarities: readonly number[],
+  meanTerms: number,
+): [chunk: number, score: number][] {
+  const scores = new Map<number, number>();
+  concepts.forEach(({ kind, spellings }, position) => {
+    const best = new Map<number, number>();
+    for (const { key, weight } of spellings) {
+      eachPosting(postings, key, (chunk, count, defined) => {
+        const mentions = kind === "name" ? 0 : saturate(count, chunkAt(postings, chunk).terms / meanTerms);
+        best.set(chunk, Math.max(best.get(chunk) ?? 0, weight * (mentions + (defined ? DEFINED_BONUS : 0))));
+      });
+    }
+    for (const [chunk, value] of best) scores.set(chunk, (scores.get(chunk) ?? 0) + value * (rarities[position] ?? 0));
+  });
+  if (scores.size === 0 && chunkCount(postings) > 0) return [[0, 0]];
+  return [...scores].sort((a, b) => b[1] - a[1] || a[0] - b[0]);
+}

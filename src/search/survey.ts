@@ -1,0 +1,133 @@
+import { realpath, stat } from "node:fs/promises";
+import { dirname, isAbsolute, join, relative, sep } from "node:path";
+import type { IndexCache } from "./cache.ts";
+import { kindOf } from "./coverage.ts";
+import { MAX_FILES, SearchError, tooManyFiles } from "./errors.ts";
+import { listGitFiles } from "./git.ts";
+import { Pace } from "./pace.ts";
+import { indexSource, isCurrent, readSource, type SourceFile, statRegular } from "./source-file.ts";
+
+/** Often enough to look alive, and seldom enough that drawing it costs nothing. */
+const PROGRESS_EVERY = 250;
+
+export interface Scope {
+  /** Absolute and inside the root. It may be a file. */
+  readonly folder: string;
+  mayRead(absolutePath: string): boolean;
+  readonly signal: AbortSignal;
+  /** Called only while files are being indexed. */
+  onProgress?(done: number, total: number): void;
+}
+
+export interface Survey {
+  readonly files: readonly SourceFile[];
+  readonly skippedForSize: number;
+  /** The scope, relative to the root. */
+  readonly base: string;
+}
+
+interface Entry {
+  readonly path: string;
+  readonly absolute: string;
+}
+
+interface Listing {
+  readonly base: string;
+  readonly output: Buffer;
+  readonly entries: readonly Entry[];
+}
+
+/** Finds the covered files of a scope, and brings their index up to date. One call at a time. */
+export class Surveyor {
+  readonly #root: string;
+  readonly #cache: IndexCache;
+  readonly #maxFileBytes: number;
+  #last: Listing | undefined;
+
+  constructor(root: string, cache: IndexCache, maxFileBytes: number) {
+    this.#root = root;
+    this.#cache = cache;
+    this.#maxFileBytes = maxFileBytes;
+  }
+
+  async survey(scope: Scope): Promise<Survey> {
+    const { base, folder, realRoot } = await locate(this.#root, scope.folder);
+    const pace = new Pace(scope.signal);
+    // The list seldom changes, so the last one's files are checked while Git makes the new one.
+    const last = this.#last?.base === base ? this.#last : undefined;
+    const [output, early] = await Promise.all([
+      listGitFiles(join(this.#root, folder), scope.signal),
+      last && this.#check(last.entries, scope, pace),
+    ]);
+    const checked =
+      early && last?.output.equals(output)
+        ? early
+        : await this.#check(await this.#list(output, base, folder, scope, pace), scope, pace);
+
+    const { files, stale, skippedForSize } = checked;
+    let done = 0;
+    await pace.each(stale, ({ path, absolute }) => {
+      if (done++ % PROGRESS_EVERY === 0) scope.onProgress?.(done - 1, stale.length);
+      const readAt = Date.now();
+      const stats = statRegular(absolute);
+      const text = stats && stats.size <= this.#maxFileBytes ? readSource(join(realRoot, path)) : undefined;
+      if (!stats || text === undefined) return;
+      const file = indexSource(path, text, stats, readAt);
+      this.#cache.set(file);
+      if (file.postings.length > 0) files.push(file);
+    });
+    if (stale.length > 0) scope.onProgress?.(stale.length, stale.length);
+    return { files, skippedForSize, base };
+  }
+
+  async #list(output: Buffer, base: string, folder: string, scope: Scope, pace: Pace): Promise<Entry[]> {
+    const listed = new Set<string>();
+    const entries: Entry[] = [];
+    await pace.each(namesIn(output), (name) => {
+      const path = folder ? `${folder}/${name}` : name;
+      if (listed.has(path) || !isUnder(base, path) || !kindOf(path)) return;
+      if (listed.add(path).size > MAX_FILES) throw tooManyFiles(scope.folder);
+      entries.push({ path, absolute: join(this.#root, path) });
+    });
+    await this.#cache.load(scope.signal);
+    await pace.each(this.#cache.paths(), (path) => {
+      if (isUnder(base, path) && !listed.has(path)) this.#cache.delete(path);
+    });
+    this.#last = { base, output, entries };
+    return entries;
+  }
+
+  async #check(entries: readonly Entry[], scope: Scope, pace: Pace) {
+    const checked = { files: [] as SourceFile[], stale: [] as Entry[], skippedForSize: 0 };
+    await pace.each(entries, (entry) => {
+      const stats = scope.mayRead(entry.absolute) ? statRegular(entry.absolute) : undefined;
+      if (!stats) return;
+      const file = this.#cache.get(entry.path);
+      if (stats.size > this.#maxFileBytes) checked.skippedForSize++;
+      else if (!file || !isCurrent(file, stats)) checked.stale.push(entry);
+      else if (file.postings.length > 0) checked.files.push(file);
+    });
+    return checked;
+  }
+}
+
+/** Links are resolved first, so that none leads out of the project. */
+async function locate(root: string, target: string): Promise<{ base: string; folder: string; realRoot: string }> {
+  const [realRoot, real] = await Promise.all([realpath(root), realpath(target)]).catch(() => {
+    throw new SearchError(`${target} does not exist or cannot be read. Give a folder or file of the project.`);
+  });
+  const inside = (path: string): string => relative(realRoot, path).replaceAll(sep, "/");
+  const base = inside(real);
+  if (base.split("/")[0] === ".." || isAbsolute(base))
+    throw new SearchError(`${target} is outside the project. Give a path inside ${root}.`);
+  return { base, realRoot, folder: (await stat(real)).isDirectory() ? base : inside(dirname(real)) };
+}
+
+function isUnder(base: string, path: string): boolean {
+  return base === "" || path === base || path.startsWith(`${base}/`);
+}
+
+function* namesIn(output: Buffer): Iterable<string> {
+  for (let start = 0, end = output.indexOf(0); end >= 0; start = end + 1, end = output.indexOf(0, start))
+    yield output.toString("utf8", start, end);
+}
