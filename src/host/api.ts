@@ -13,6 +13,7 @@ export interface Host {
   appendEntry(customType: string, data: unknown): void;
   registerEntryRenderer?(customType: string, render: EntryRenderer): void;
   registerCommand(name: string, command: HostCommand): void;
+  registerTool(tool: HostTool): void;
   getCommands(): readonly CommandInfo[];
   getThinkingLevel(): string;
   getActiveTools(): readonly string[];
@@ -77,6 +78,24 @@ export interface HostCommand {
   readonly description: string;
   getArgumentCompletions?(prefix: string): Completion[] | null;
   handler(args: string, context: HostContext): Promise<void>;
+}
+
+export interface ToolOutput {
+  readonly content: readonly { readonly type: "text"; readonly text: string }[];
+  readonly details: object;
+}
+
+export interface HostTool {
+  readonly name: string;
+  readonly label: string;
+  readonly description: string;
+  /** A JSON Schema. */
+  readonly parameters: object;
+  /** Makes a tool script-only: "codemode" on pi, "eval" on senpi from September 2026. */
+  readonly exposure?: "codemode" | "eval";
+  /** omp only, where a tool is script-only without it. */
+  readonly loadMode?: "essential";
+  execute(id: string, input: unknown, signal?: AbortSignal, update?: (output: ToolOutput) => void): Promise<ToolOutput>;
 }
 
 export interface CommandInfo {

@@ -33,6 +33,8 @@ export class Session {
   readonly judge: RemoteJudge | undefined;
   /** Asked in order before each tool call, nested ones too. */
   readonly guards: Guard[] = [];
+  /** Each says whether a file, by its absolute path, may be read on the agent's behalf. */
+  readonly readFilters: ((path: string) => boolean)[] = [];
   readonly #states = new Map<Feature, unknown>();
   readonly #listeners = new Listeners((error) => this.reportError(error));
   #reportedError = false;
@@ -112,6 +114,11 @@ export class Session {
   objectionTo(call: ToolCall, context: HostContext): Promise<string | undefined> {
     const action = this.run?.evidence.begin(call) ?? parseAction(call, this.place);
     return firstObjection(this.guards, { call, action, signal: context.signal });
+  }
+
+  /** For our own tools, which read files that the call gate never sees. */
+  mayRead(absolutePath: string): boolean {
+    return this.readFilters.every((allows) => allows(absolutePath));
   }
 
   /** Follows the branch afresh: after a move in the session's tree, or in another mode. */
