@@ -1,14 +1,4 @@
-import {
-  type Advisor,
-  type Card,
-  type Catalogue,
-  type Findings,
-  type Inquiry,
-  type Moment,
-  type Situation,
-  silent,
-  type Verdict,
-} from "../advisors/advisor.ts";
+import type { Advisor, Card, Catalogue, Moment, Situation } from "../advisors/advisor.ts";
 import type { Effect } from "../advisors/controls.ts";
 import type { Config } from "../config/schema.ts";
 import type { RunEvent } from "../evidence/events.ts";
@@ -17,21 +7,14 @@ import type { Request } from "../evidence/request.ts";
 import type { RemoteJudge } from "../judge/remote.ts";
 import { cut } from "../text/cut.ts";
 import { oneLine } from "../text/terminal.ts";
-import { Consultations, type OpenInquiry } from "./consultations.ts";
+import { Consultations } from "./consultations.ts";
 import { type Advice, NoteQueue } from "./notes.ts";
+import { guarded, type Round, Rounds } from "./rounds.ts";
 import { sharedState } from "./state.ts";
 import { type Wait, waitFor } from "./wait.ts";
 
 /** The embedded judge answers without I/O, so this bound is only a backstop. */
 const EMBEDDED_WAIT_MS = 1000;
-
-/** One look at the evidence by every advisor, and what came of it. */
-export interface Round {
-  readonly moment: Moment;
-  /** The turn that it advises, counted from 0 within the request. */
-  readonly turn: number;
-  readonly verdicts: Map<Advisor, Verdict>;
-}
 
 export interface EngineSetup {
   readonly config: Config;
@@ -48,14 +31,13 @@ export interface EngineSetup {
   readonly onError: (error: unknown) => void;
 }
 
-/** Runs the advisors over the evidence, and decides what is asked, what is waited for and what is said. */
+/** Decides when the advisors look at the evidence, how long the agent waits for them, and what is said. */
 export class Engine {
   readonly #setup: EngineSetup;
   readonly #advisors: readonly Advisor[];
   readonly #notes: NoteQueue;
   readonly #consultations: Consultations;
-  #found: Findings = {};
-  #effects: Record<Moment, Effect[]> = { prompt: [], turn: [] };
+  readonly #rounds: Rounds;
   readonly #openRounds = new Set<Promise<void>>();
   /** What the coming request waits for. */
   #awaited:
@@ -72,6 +54,7 @@ export class Engine {
     this.#consultations = new Consultations(judge, config.limits.maxCallsPerAgentRun, () =>
       sharedState(evidence, config, redact),
     );
+    this.#rounds = new Rounds(this.#consultations, this.#notes, setup.onError);
   }
 
   /** Records the event, and starts a round if it calls for one. Returns at once. */
@@ -82,10 +65,7 @@ export class Engine {
     if (event.type === "prompt") this.#consultations.refill();
     if (event.type === "turn") this.#startRound("turn");
     if (evidence.requestNumber === requestNumber) return;
-    this.#consultations.cancel();
-    this.#notes.clear();
-    this.#found = {};
-    this.#effects = { prompt: [], turn: [] };
+    this.#rounds.clear();
     this.#startRound("prompt");
   }
 
@@ -109,7 +89,7 @@ export class Engine {
 
   /** The one note for the coming request, if any. */
   takeAdvice(): Advice | undefined {
-    return this.#guarded(() => this.#notes.take(this.#setup.redact));
+    return guarded(() => this.#notes.take(this.#setup.redact), this.#setup.onError);
   }
 
   /** Whether the coming request waits for an answer that may change the model, its level or its tools. */
@@ -119,7 +99,7 @@ export class Engine {
 
   /** The changes that this request's rounds of one kind have asked for so far. Each is given once. */
   takeEffects(moment: Moment): Effect[] {
-    return this.#effects[moment].splice(0);
+    return this.#rounds.takeEffects(moment);
   }
 
   /** Where the run stands between rounds. Undefined until there is a request. */
@@ -133,7 +113,7 @@ export class Engine {
     const situation = this.situation();
     if (situation === undefined) return [];
     const cards = this.#advisors
-      .flatMap((advisor) => this.#guarded(() => advisor.conclude?.(situation)) ?? [])
+      .flatMap((advisor) => guarded(() => advisor.conclude?.(situation), this.#setup.onError) ?? [])
       .filter(({ key }) => !this.#notes.hasSpoken(key));
     for (const { key } of cards) this.#notes.markSpoken(key);
     return cards;
@@ -152,7 +132,7 @@ export class Engine {
       evidence,
       config,
       catalogue: this.#setup.catalogue(),
-      found: () => this.#found,
+      found: () => this.#rounds.found,
       callsLeft: () => this.#consultations.callsLeft,
       quote: (text, maxChars) => cut(oneLine(redact(text)), maxChars),
     };
@@ -162,64 +142,10 @@ export class Engine {
     const { evidence, judge, onRound, onError } = this.#setup;
     if (evidence.request === undefined) return;
     const situation = this.#situation(moment, evidence.request);
-    const round: Round = { moment, turn: evidence.turn, verdicts: new Map() };
-    const open = this.#advisors
-      .filter(({ moments }) => moments.includes(moment))
-      .flatMap((advisor) => this.#take(round, advisor, () => advisor.consider(situation)));
-    const { awaited, done, decisions } = this.#inquire(round, open);
+    const { round, awaited, done, decisions } = this.#rounds.start(this.#advisors, situation);
     this.#awaited = { work: awaited, decisions, deadline: performance.now() + (judge?.waitMs ?? EMBEDDED_WAIT_MS) };
     const recorded = done.then(() => onRound(round)).catch(onError);
     this.#openRounds.add(recorded);
     void recorded.then(() => this.#openRounds.delete(recorded));
-  }
-
-  /** `awaited` settles when the agent may go on, `done` when every verdict is in. Neither rejects. */
-  #inquire(
-    round: Round,
-    open: readonly OpenInquiry[],
-  ): { awaited: Promise<void>; done: Promise<void>; decisions: string[] } {
-    const batches = this.#consultations.ask(round.moment, open).map((batch) => {
-      // With a better note in hand, no answer could change what this request is told.
-      const holdsAgent = !batch.remote || batch.decisive.some(({ advisor }) => !this.#notes.outranks(advisor));
-      const next = batch.answers.then((answers) => {
-        if (answers === undefined) return undefined;
-        const followUps = batch.open.flatMap(({ advisor, inquiry }) =>
-          this.#take(round, advisor, () => inquiry.read(answers)),
-        );
-        return this.#inquire(round, followUps);
-      });
-      return { holdsAgent, next, decisions: holdsAgent ? batch.decisive.map(({ advisor }) => advisor.id) : [] };
-    });
-    const all = (pending: Promise<unknown>[]): Promise<void> =>
-      Promise.all(pending).then(() => {}, this.#setup.onError);
-    return {
-      decisions: batches.flatMap(({ decisions }) => decisions),
-      awaited: all(batches.filter(({ holdsAgent }) => holdsAgent).map(async ({ next }) => (await next)?.awaited)),
-      done: all(batches.map(async ({ next }) => (await next)?.done)),
-    };
-  }
-
-  /** Files an advisor's verdict, or hands back its question. */
-  #take(round: Round, advisor: Advisor, step: () => Verdict | Inquiry): OpenInquiry[] {
-    const result = this.#guarded(step) ?? silent("it met an internal error");
-    if (result.kind === "inquiry") {
-      round.verdicts.set(advisor, silent("there was nothing new to ask, or the question was cancelled"));
-      return [{ advisor, inquiry: result }];
-    }
-    round.verdicts.set(advisor, result);
-    this.#found = { ...this.#found, ...result.findings };
-    if (result.kind === "note") this.#notes.add(advisor, result.note);
-    else if (result.effect) this.#effects[round.moment].push(result.effect);
-    return [];
-  }
-
-  /** One advisor's fault silences that advisor alone. */
-  #guarded<Result>(step: () => Result): Result | undefined {
-    try {
-      return step();
-    } catch (error) {
-      this.#setup.onError(error);
-      return undefined;
-    }
   }
 }

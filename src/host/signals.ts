@@ -1,5 +1,5 @@
-import type { Round } from "../engine/engine.ts";
 import type { Advice } from "../engine/notes.ts";
+import type { Round } from "../engine/rounds.ts";
 import type { Wait } from "../engine/wait.ts";
 import type { RunEvent } from "../evidence/events.ts";
 import type { Exchange } from "../judge/exchange.ts";

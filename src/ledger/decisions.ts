@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { Findings } from "../advisors/advisor.ts";
 import type { Mode } from "../config/schema.ts";
-import type { Round } from "../engine/engine.ts";
+import type { Round } from "../engine/rounds.ts";
 
 export const DECISION_ENTRY = "jev:decision";
 

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import manifest from "../../package.json" with { type: "json" };
 import type { Mode } from "../config/schema.ts";
-import type { Round } from "../engine/engine.ts";
+import type { Round } from "../engine/rounds.ts";
 import type { Exchange } from "../judge/exchange.ts";
 import { costOf } from "../judge/prices.ts";
 import type { Target } from "../judge/target.ts";

@@ -1,8 +1,8 @@
 import type { Advisor, Note, Verdict } from "../advisors/advisor.ts";
 import { ADVISORS } from "../advisors/registry.ts";
 import type { Config } from "../config/schema.ts";
-import type { Round } from "../engine/engine.ts";
 import type { Advice } from "../engine/notes.ts";
+import type { Round } from "../engine/rounds.ts";
 import { dataOf, type Entry } from "../session/entries.ts";
 import { plural } from "../text/terminal.ts";
 import { preflightSchema, preflightText } from "./cards.ts";
