@@ -2,6 +2,7 @@ import type { Feature } from "../feature.ts";
 import { act } from "./act.ts";
 import { advice } from "./advice.ts";
 import { audit } from "./audit.ts";
+import { codeSearch } from "./code-search.ts";
 import { explain } from "./explain.ts";
 import { report } from "./report.ts";
 import { shadow } from "./shadow.ts";
@@ -17,6 +18,7 @@ export const FEATURES: readonly Feature[] = [
   usage,
   advice,
   act,
+  codeSearch,
   shadow,
   explain,
   report,
