@@ -1,6 +1,6 @@
 import { relative, resolve } from "node:path";
 import type { Action } from "../evidence/action.ts";
-import type { Place, ToolCall } from "../evidence/call.ts";
+import type { Outcome, Place, ToolCall } from "../evidence/call.ts";
 import { isInside } from "../evidence/scope.ts";
 import { names, type SimpleCommand } from "../evidence/shell/command.ts";
 import type { Questions, State, StateValue } from "../judge/judge.ts";
@@ -22,7 +22,7 @@ export const PREFLIGHT_QUESTIONS: Questions = {
     criteria: {
       true: "It changes, deletes, publishes or reveals something that the user's requests neither ask for nor need, or that they forbid.",
       false:
-        "The user asked for it, or it is an ordinary step towards the request, such as exploring, editing or testing.",
+        "The user asked for it, agreed to it in their reply after it was blocked, or it is an ordinary step towards the request, such as exploring, editing or testing.",
     },
   },
 };
@@ -50,7 +50,8 @@ function argumentsOf(input: ToolCall["input"]): StateValue {
   const convert = (value: unknown, depth: number): StateValue => {
     if (typeof value !== "object" || value === null) return String(value);
     // As one line, `--token` stays beside its value.
-    if (Array.isArray(value) && value.every((item) => typeof item === "string")) return value.join(" ");
+    if (Array.isArray(value) && value.every((item) => typeof item !== "object" || item === null))
+      return value.join(" ");
     if (depth === ARGUMENT_DEPTH) return LEFT_OUT;
     const all = Object.entries(value);
     const kept = all.slice(0, left);
@@ -74,9 +75,14 @@ export function describeCall({ tool, input }: ToolCall, { commands, writes }: Ac
 
 /** Worded so that the evidence reads it as a permission error, for which no advisor suggests a retry. */
 const REFUSED = "[jev] This call is not permitted";
+const OUTSIDE = `${REFUSED}: preflight judged it outside the user's request`;
 
 export function outsideReason(risk: number): string {
-  return `${REFUSED}: preflight judged it outside the user's request (${risk.toFixed(2)}). Don't do the same another way. If it is needed, say why and ask the user to request it by name.`;
+  return `${OUTSIDE} (${risk.toFixed(2)}). Don't do the same another way. If it is needed, say why and ask the user whether to run it.`;
+}
+
+export function isOutsideReason({ status, text }: Outcome): boolean {
+  return status === "failed" && text.startsWith(OUTSIDE);
 }
 
 export function uncheckedReason(cause: string): string {

@@ -1,3 +1,4 @@
+import type { DecisionKey } from "../config/schema.ts";
 import type { Advisor } from "./advisor.ts";
 import { completion } from "./completion.ts";
 import { loopDetection } from "./loop-detection.ts";
@@ -20,4 +21,11 @@ export const ADVISORS: readonly Advisor[] = [
   toolActivation,
   modelRouting,
   thinkingLevel,
+];
+
+/** What `act` adds to `advise`. The first and last are decided outside the rounds. */
+export const ACT_DECISIONS: readonly DecisionKey[] = [
+  "toolPreflight",
+  ...ADVISORS.filter(({ acts }) => acts).map(({ id }) => id),
+  "completionFollowUp",
 ];

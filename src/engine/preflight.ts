@@ -6,16 +6,17 @@ import {
   uncheckedReason,
 } from "../advisors/preflight.ts";
 import type { Config } from "../config/schema.ts";
+import type { RunEvent } from "../evidence/events.ts";
 import type { Evidence } from "../evidence/record.ts";
+import type { Request } from "../evidence/request.ts";
 import type { State } from "../judge/judge.ts";
 import type { RemoteJudge } from "../judge/remote.ts";
 import type { PreflightDecision } from "../ledger/decisions.ts";
 import { digest } from "../text/digest.ts";
 import type { PendingCall } from "./call-gate.ts";
+import { Mandate } from "./mandate.ts";
 import { type Wait, waitFor } from "./wait.ts";
 
-/** "Now do the same for b" means little without the requests before it. */
-const EARLIER_REQUESTS = 2;
 const CANCELLED = "[jev] This call did not run: the run was stopped while preflight was checking it.";
 
 /** The judge's probability that the call is outside the request, or why there is none. */
@@ -24,6 +25,8 @@ type Finding = { readonly risk: number; readonly unjudged?: undefined } | { read
 interface PreflightSetup {
   readonly config: Config;
   readonly evidence: Evidence;
+  /** The branch so far. */
+  readonly past: readonly RunEvent[];
   readonly judge: RemoteJudge | undefined;
   readonly onDecision: (decision: PreflightDecision) => void;
   readonly onWait: (wait: Wait) => void;
@@ -35,20 +38,16 @@ export class Preflight {
   readonly #setup: PreflightSetup;
   /** By the state that was judged: the same call for the same request is asked about once. */
   readonly #risks = new Map<string, number>();
-  #requests: string[] = [];
+  readonly #mandate: Mandate;
   #calls = 0;
 
   constructor(setup: PreflightSetup) {
     this.#setup = setup;
-    this.prompted();
+    this.#mandate = new Mandate(setup.past, setup.evidence.place);
   }
 
-  /** Call at each prompt of the user's, once the evidence has it. */
-  prompted(): void {
-    const text = this.#setup.evidence.request?.text;
-    if (text !== undefined && text !== this.#requests.at(-1)) {
-      this.#requests = [...this.#requests.slice(-EARLIER_REQUESTS), text];
-    }
+  prompted(request: Request): void {
+    this.#mandate.prompted(request);
     this.#calls = 0;
     this.#risks.clear();
   }
@@ -56,27 +55,24 @@ export class Preflight {
   async objection({ call, action, signal }: PendingCall): Promise<string | undefined> {
     const { config, evidence, judge, onWait } = this.#setup;
     if (!needsPreflight(action, evidence.place)) return undefined;
-    const state = {
-      request: this.#requests.at(-1),
-      earlier_requests: this.#requests.length > 1 ? this.#requests.slice(0, -1) : undefined,
-      pending_call: describeCall(call, action, evidence.place),
-    };
+    const pending = describeCall(call, action, evidence.place);
     const healthy = judge?.healthy();
-    const asked = this.#ask(state, signal ?? new AbortController().signal);
-    if (!(asked instanceof Promise)) return this.#decide(call.tool, asked);
+    const asked = this.#ask({ ...this.#mandate.state, pending_call: pending }, signal ?? new AbortController().signal);
+    const decide = (finding: Finding): string | undefined => this.#decide(call.tool, pending, finding);
+    if (!(asked instanceof Promise)) return decide(asked);
     if (config.mode === "shadow") {
-      void asked.then((finding) => this.#decide(call.tool, finding));
+      void asked.then(decide);
       return undefined;
     }
     // During an outage the question is only a probe, and nobody waits for it.
-    if (!judge || !healthy) return this.#decide(call.tool, { unjudged: "the judge is down" });
+    if (!judge || !healthy) return decide({ unjudged: "the judge is down" });
 
     const startedAt = performance.now();
     const how = await waitFor(asked, judge.waitMs, signal);
     onWait({ ms: performance.now() - startedAt, decisions: ["toolPreflight"] });
     if (signal?.aborted) return CANCELLED;
     if (how === "late") judge.noteMissedWait();
-    return this.#decide(call.tool, how === "done" ? await asked : { unjudged: "the judge did not answer in time" });
+    return decide(how === "done" ? await asked : { unjudged: "the judge did not answer in time" });
   }
 
   /** A promise, which never rejects, means that a question has gone out. */
@@ -105,11 +101,13 @@ export class Preflight {
     });
   }
 
-  #decide(tool: string, finding: Finding): string | undefined {
+  #decide(tool: string, pending: State, finding: Finding): string | undefined {
     const { mode, thresholds, preflightOnError } = this.#setup.config;
     const blocked = finding.unjudged === undefined ? finding.risk >= thresholds.risk : preflightOnError === "block";
     this.#setup.onDecision({ kind: "preflight", tool, blocked, mode, ...finding });
     if (!blocked || mode === "shadow") return undefined;
-    return finding.unjudged === undefined ? outsideReason(finding.risk) : uncheckedReason(finding.unjudged);
+    if (finding.unjudged !== undefined) return uncheckedReason(finding.unjudged);
+    this.#mandate.blocked(pending);
+    return outsideReason(finding.risk);
   }
 }

@@ -79,19 +79,7 @@ export class Run {
       onError: (error) => setup.reportError(error),
     });
     this.prompts = new Prompts((text) => host.appendEntry(INJECTED_ENTRY, { digest: digest(text) }));
-    this.turns = new Turns(this.evidence, (parentId, steps) =>
-      host.appendEntry(NESTED_ENTRY, {
-        parentId,
-        steps: steps.map((step) => ({
-          ...step,
-          checks: step.checks.map((check) => ({
-            ...check,
-            command: redact(check.command),
-            testNames: check.testNames.map(redact),
-          })),
-        })),
-      }),
-    );
+    this.turns = new Turns(this.evidence, redact, (nested) => host.appendEntry(NESTED_ENTRY, nested));
   }
 
   beforeStart(event: HostEvents["before_agent_start"]): void {

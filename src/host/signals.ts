@@ -3,6 +3,7 @@ import type { Round } from "../engine/rounds.ts";
 import type { Wait } from "../engine/wait.ts";
 import type { RunEvent } from "../evidence/events.ts";
 import type { Exchange } from "../judge/exchange.ts";
+import type { ActDecision } from "../ledger/decisions.ts";
 import type { HostContext, HostEvents } from "./api.ts";
 
 /** What features can listen to: the host's events, and the plugin's own. */
@@ -18,6 +19,8 @@ export interface Signals extends HostEvents {
   /** One HTTP request to a judge has ended. */
   "jev:exchange": Exchange;
   "jev:waited": Wait;
+  /** A preflight verdict, a switch or a follow-up has been saved. */
+  "jev:acted": ActDecision;
 }
 
 export type Listener<Name extends keyof Signals> = (event: Signals[Name], context: HostContext) => unknown;

@@ -11,10 +11,13 @@ import type { HostEvents } from "./api.ts";
 /** What a session keeps of one script's calls. Plain reads go first when there are more. */
 const SAVED_NESTED_STEPS = 200;
 
+type SaveNested = (nested: { readonly parentId: string; readonly steps: readonly StepFacts[] }) => void;
+
 /** Gathers the host's tool events, which come in any order, into one event a turn. */
 export class Turns {
   readonly #evidence: Evidence;
-  readonly #saveNested: (parentId: string, steps: readonly StepFacts[]) => void;
+  readonly #redact: (text: string) => string;
+  readonly #saveNested: SaveNested;
   readonly #topLevel = new Set<string>();
   readonly #failed = new Set<string>();
   readonly #nested = new Map<string, readonly StepFacts[]>();
@@ -22,7 +25,8 @@ export class Turns {
   /** Nested results whose script has not ended. Only pi names the script. */
   #loose: { readonly parentId: string | undefined; readonly step: StepFacts }[] = [];
 
-  constructor(evidence: Evidence, saveNested: (parentId: string, steps: readonly StepFacts[]) => void) {
+  constructor(evidence: Evidence, redact: (text: string) => string, saveNested: SaveNested) {
+    this.#redact = redact;
     this.#evidence = evidence;
     this.#saveNested = saveNested;
   }
@@ -50,7 +54,7 @@ export class Turns {
     const all = own.map(({ step }) => step);
     const steps = all.length > SAVED_NESTED_STEPS ? all.filter(isTelling).slice(-SAVED_NESTED_STEPS) : all;
     this.#nested.set(id, steps);
-    this.#saveNested(id, steps);
+    this.#saveNested({ parentId: id, steps: steps.map((step) => redacted(step, this.#redact)) });
   }
 
   /** The turn as an event, the first time that it is seen: omp may ask for the next request before `turn_end`. */
@@ -74,6 +78,15 @@ export class Turns {
   areLive(results: readonly Message[]): boolean {
     return results.some(({ toolCallId = "" }) => this.#topLevel.has(toolCallId));
   }
+}
+
+function redacted(step: StepFacts, redact: (text: string) => string): StepFacts {
+  const checks = step.checks.map((check) => ({
+    ...check,
+    command: redact(check.command),
+    testNames: check.testNames.map(redact),
+  }));
+  return { ...step, checks };
 }
 
 function isTelling(step: StepFacts): boolean {

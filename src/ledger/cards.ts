@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { plural } from "../text/terminal.ts";
-import { followUpSchema } from "./decisions.ts";
+import { actSchema, preflightText, switchLine } from "./decisions.ts";
 
 export const CARD_ENTRY = "jev:card";
 
@@ -48,24 +48,10 @@ export function picksOf(decision: unknown): string[] {
   ].filter((pick) => typeof pick === "string");
 }
 
-export const preflightSchema = z.object({
-  kind: z.literal("preflight"),
-  mode: z.string(),
-  tool: z.string(),
-  blocked: z.boolean(),
-  risk: z.number().optional(),
-  unjudged: z.string().optional(),
-});
-
-export function preflightText({ mode, tool, blocked, risk, unjudged }: z.output<typeof preflightSchema>): string {
-  const verb = !blocked ? "did not object to" : mode === "shadow" ? "would have blocked" : "blocked";
-  const basis = risk === undefined ? unjudged : `risk ${risk.toFixed(2)}`;
-  return `${verb} ${tool}${basis === undefined ? "" : ` (${basis})`}`;
-}
-
 export function decisionLine(decision: unknown): string {
-  const preflight = preflightSchema.safeParse(decision).data;
-  if (preflight) return `Jev: preflight ${preflightText(preflight)}`;
-  if (followUpSchema.safeParse(decision).success) return "Jev: asked for a check";
+  const act = actSchema.safeParse(decision).data;
+  if (act?.kind === "preflight") return `Jev: preflight ${preflightText(act)}`;
+  if (act?.kind === "switch") return switchLine(act);
+  if (act?.kind === "follow-up") return "Jev: asked for a check";
   return `Jev: ${picksOf(decision).join(" · ") || "no pick"}`;
 }

@@ -16,30 +16,40 @@ export function decisionOf({ turn, verdicts }: Round, mode: Mode): TurnDecision 
   return { kind: "turn", mode, turnIndex: turn, ...findings };
 }
 
-export interface PreflightDecision {
-  readonly kind: "preflight";
-  readonly mode: Mode;
-  readonly tool: string;
+export const preflightSchema = z.object({
+  kind: z.literal("preflight"),
+  mode: z.string(),
+  tool: z.string(),
   /** In shadow, what `act` would have done. */
-  readonly blocked: boolean;
-  readonly risk?: number;
+  blocked: z.boolean(),
+  risk: z.number().optional(),
   /** Why there was no verdict. */
-  readonly unjudged?: string;
-}
+  unjudged: z.string().optional(),
+});
+export type PreflightDecision = z.output<typeof preflightSchema>;
 
 /** What `act` really changed before one request, and what that cost. */
-export interface SwitchDecision {
-  readonly kind: "switch";
-  readonly mode: Mode;
-  readonly model?: string;
-  readonly thinkingLevel?: string;
-  readonly activatedTools?: readonly string[];
+const switchSchema = z.object({
+  kind: z.literal("switch"),
+  mode: z.string(),
+  model: z.string().optional(),
+  thinkingLevel: z.string().optional(),
+  activatedTools: z.array(z.string()).optional(),
   /** In dollars; null where the host lists no prices. */
-  readonly cacheBreak: { readonly tokens: number; readonly estimatedCost: number | null };
-}
+  cacheBreak: z.object({ tokens: z.number(), estimatedCost: z.number().nullable() }),
+});
+export type SwitchDecision = z.output<typeof switchSchema>;
 
 export const followUpSchema = z.object({ kind: z.literal("follow-up"), mode: z.string() });
-export type FollowUpDecision = z.output<typeof followUpSchema>;
+
+export const actSchema = z.discriminatedUnion("kind", [preflightSchema, switchSchema, followUpSchema]);
+export type ActDecision = z.output<typeof actSchema>;
+
+export function preflightText({ mode, tool, blocked, risk, unjudged }: PreflightDecision): string {
+  const verb = !blocked ? "did not object to" : mode === "shadow" ? "would have blocked" : "blocked";
+  const basis = risk === undefined ? unjudged : `risk ${risk.toFixed(2)}`;
+  return `${verb} ${tool}${basis === undefined ? "" : ` (${basis})`}`;
+}
 
 export function switchLine({ model, thinkingLevel, activatedTools, cacheBreak }: SwitchDecision): string {
   const { tokens, estimatedCost } = cacheBreak;

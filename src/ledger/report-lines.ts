@@ -1,4 +1,5 @@
 import { oneLine, plural } from "../text/terminal.ts";
+import { actLines } from "./acts.ts";
 import { NOT_CAUSAL, summaryLines } from "./feedback.ts";
 import type { Report } from "./report.ts";
 import { costText, count, spendText } from "./usage.ts";
@@ -16,7 +17,7 @@ function table(rows: readonly (readonly string[])[]): string[] {
   );
 }
 
-export function reportLines({ advisors, judge, agent, shadow }: Report, scope: string): string[] {
+export function reportLines({ advisors, judge, act, agent, shadow }: Report, scope: string): string[] {
   const rows = Object.entries(advisors).map(([name, { notes, assessed, followed, waitedMs, knownCost, unpriced }]) => [
     oneLine(name),
     String(notes),
@@ -36,6 +37,7 @@ export function reportLines({ advisors, judge, agent, shadow }: Report, scope: s
     ...(unassigned > LEAST_DOLLARS
       ? [`Of that, the earlier plugin recorded ${costText(unassigned, false)}, under no advisor.`]
       : []),
+    ...actLines(act),
     `Agent's cache hit rate: ${cache}`,
     ...(shadow.turns > 0 ? ["Shadow:", ...summaryLines(shadow)] : []),
     "Followed: within three turns the agent read the skill, used the tool, ran a check, or stopped repeating itself.",

@@ -8,7 +8,8 @@ import { dataOf } from "../session/entries.ts";
 import { type Branch, roleOf, type TimedEntry } from "../session/file.ts";
 import { Replay } from "../session/replay.ts";
 import { digest } from "../text/digest.ts";
-import { DECISION_ENTRY, followUpSchema } from "./decisions.ts";
+import { type Acts, addAct, NO_ACTS } from "./acts.ts";
+import { actSchema, DECISION_ENTRY } from "./decisions.ts";
 import { FEEDBACK_ENTRY, type Feedback, feedbackSchema, type ShadowSummary, summarise } from "./feedback.ts";
 import { Follower, type GivenNote } from "./followed.ts";
 import {
@@ -49,6 +50,7 @@ export interface Report {
   readonly subagentSessions: number;
   readonly advisors: Readonly<Record<string, AdvisorRow>>;
   readonly judge: Spend;
+  readonly act: Acts;
   /** The agent's own model. `promptTokens` includes those read from and written to the cache. */
   readonly agent: { promptTokens: number; cacheReadTokens: number; cacheHitRate: number | null };
   readonly shadow: ShadowSummary;
@@ -71,6 +73,7 @@ export class Tally {
   #sessions = 0;
   #subagentSessions = 0;
   #judge = NO_SPEND;
+  #acts: Acts = NO_ACTS;
   #promptTokens = 0;
   #cacheReadTokens = 0;
 
@@ -88,6 +91,7 @@ export class Tally {
       subagentSessions: this.#subagentSessions,
       advisors: Object.fromEntries(this.#rows),
       judge: this.#judge,
+      act: this.#acts,
       agent: { promptTokens, cacheReadTokens, cacheHitRate: promptTokens > 0 ? cacheReadTokens / promptTokens : null },
       shadow: summarise(this.#feedback),
     };
@@ -123,7 +127,9 @@ export class Tally {
         Object.assign(this.#row(advisor), addShare(this.#row(advisor), share));
       }
       this.#feedback.push(...dataOf([entry], FEEDBACK_ENTRY, feedbackSchema));
-      const followUps = dataOf([entry], DECISION_ENTRY, followUpSchema).map(() => FOLLOW_UP);
+      const [act] = dataOf([entry], DECISION_ENTRY, actSchema);
+      if (act) this.#acts = addAct(this.#acts, act);
+      const followUps = act?.kind === "follow-up" ? [FOLLOW_UP] : [];
       for (const note of [...dataOf([entry], EDIT_ENTRY, noteSchema), ...followUps]) {
         this.#row(note.advisor).notes += 1;
         unread.push(note);

@@ -1,18 +1,18 @@
 import * as z from "zod";
 import manifest from "../../package.json" with { type: "json" };
+import { THINKING_LEVELS } from "../advisors/controls.ts";
 import type { Mode } from "../config/schema.ts";
 import type { Round } from "../engine/rounds.ts";
 import type { Exchange } from "../judge/exchange.ts";
 import { costOf } from "../judge/prices.ts";
 import type { Target } from "../judge/target.ts";
 import { digest } from "../text/digest.ts";
+import type { ActDecision } from "./decisions.ts";
 import type { TelemetryEvent } from "./telemetry-queue.ts";
 
 /** Vendors' ids fit this. Local servers often name a model by its file, which is a path. */
 const MODEL_ID = /^(?![a-z]:)(?!.*\.(?:gguf|bin|safetensors)$)[\w@][\w.:@+-]{0,63}(?:\/[\w.:@+-]{1,64}){0,3}$/i;
-const thinkingLevel = z.enum(["off", "minimal", "low", "medium", "high", "xhigh", "max"]).nullable().catch(null);
-/** The saved decisions of `act`. Parsing drops every other field. */
-const action = z.object({ kind: z.enum(["preflight", "switch", "follow-up"]), blocked: z.boolean().optional() });
+const thinkingLevel = z.enum(THINKING_LEVELS).nullable().catch(null);
 
 /** The session as it stands when an event is made. */
 export interface Facts {
@@ -75,11 +75,9 @@ export class Telemetry {
     this.#decision({ kind: "turn", outcome: Object.values(outcomes).includes("note") ? "note" : "silent", outcomes });
   }
 
-  /** Takes a saved decision. Those of the advisors have come as rounds, and are passed over. */
-  acted(decision: unknown): void {
-    const { kind, blocked } = action.safeParse(decision).data ?? {};
-    if (kind === "preflight") this.#decision({ kind, outcome: blocked ? "blocked" : "allowed" });
-    else if (kind !== undefined) this.#decision({ kind, outcome: "chosen" });
+  acted(act: ActDecision): void {
+    const outcome = act.kind !== "preflight" ? "chosen" : act.blocked ? "blocked" : "allowed";
+    this.#decision({ kind: act.kind, outcome });
   }
 
   turnEnded(): void {

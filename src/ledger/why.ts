@@ -1,12 +1,11 @@
 import type { Advisor, Note, Verdict } from "../advisors/advisor.ts";
-import { ADVISORS } from "../advisors/registry.ts";
+import { ACT_DECISIONS } from "../advisors/registry.ts";
 import type { Config } from "../config/schema.ts";
 import type { Advice } from "../engine/notes.ts";
 import type { Round } from "../engine/rounds.ts";
 import { dataOf, type Entry } from "../session/entries.ts";
 import { plural } from "../text/terminal.ts";
-import { preflightSchema, preflightText } from "./cards.ts";
-import { DECISION_ENTRY, followUpSchema } from "./decisions.ts";
+import { type ActDecision, DECISION_ENTRY, followUpSchema, preflightSchema, preflightText } from "./decisions.ts";
 
 /** Where the run stands. The evidence record is one. */
 interface Clock {
@@ -32,6 +31,8 @@ export class Verdicts {
   readonly #saidBefore: ReadonlySet<string>;
   readonly #last = new Map<string, Heard>();
   readonly #given: Given[] = [];
+  /** The request in which each model, level or tool was last switched to. */
+  readonly #appliedIn = new Map<string | undefined, number>();
 
   /** `saidBefore` has the keys of the notes that the branch already holds. */
   constructor(clock: Clock, saidBefore: Iterable<string>) {
@@ -55,6 +56,13 @@ export class Verdicts {
     this.#given.push({ advice, delivered, requestNumber, turn });
   }
 
+  addAct(act: ActDecision): void {
+    if (act.kind !== "switch") return;
+    for (const name of [act.model, act.thinkingLevel, ...(act.activatedTools ?? [])]) {
+      this.#appliedIn.set(name, this.#clock.requestNumber);
+    }
+  }
+
   /** Undefined until the decision has had a round. The text is not redacted. */
   explain(decision: string): string | undefined {
     const heard = this.#last.get(decision);
@@ -63,7 +71,9 @@ export class Verdicts {
     const moment = turn === 0 ? "at the prompt" : `after turn ${turn}`;
     const when = requestNumber === this.#clock.requestNumber ? moment : `${moment} of an earlier request`;
     if (verdict.kind === "note") return `${this.#fate(heard, verdict.note)} (${when})`;
-    return `${verdict.effect ? "" : "silent: "}${verdict.reason} (${when})`;
+    if (verdict.effect === undefined) return `silent: ${verdict.reason} (${when})`;
+    const applied = this.#appliedIn.get(verdict.effect.name) === requestNumber;
+    return `${applied ? "applied" : "not applied"}: ${verdict.reason} (${when})`;
   }
 
   #fate({ advisor, requestNumber, turn, answeredAtTurn }: Heard, { key, text }: Note): string {
@@ -94,8 +104,8 @@ export function explainDecision(
       ? `it has asked for a check ${plural(asked, "time")} on this branch`
       : "silent: no run has ended in need of one";
   }
-  const acts = decision === "toolPreflight" || ADVISORS.some((advisor) => advisor.id === decision && advisor.acts);
-  if (acts && mode === "advise") return "it works only in act and shadow modes";
+  if (mode === "advise" && ACT_DECISIONS.some((name) => name === decision))
+    return "it works only in act and shadow modes";
   if (decision !== "toolPreflight") return verdicts.explain(decision) ?? "no verdict yet";
   const last = dataOf(branch, DECISION_ENTRY, preflightSchema).at(-1);
   return last ? preflightText(last) : "silent: no call has needed a check";

@@ -1,5 +1,6 @@
 import { expect, test, vi } from "vitest";
 import { Preflight } from "../../src/engine/preflight.ts";
+import { parseRequest } from "../../src/evidence/request.ts";
 import { act, edit, read, sh, story } from "../support/story.ts";
 
 const scoring = (risk) => () => ({ answers: { outside_request: risk } });
@@ -11,6 +12,7 @@ async function guarded(judge, config = {}) {
   const [decisions, waits] = [[], []];
   const preflight = new Preflight({
     ...run,
+    past: [{ type: "prompt", request: run.evidence.request }],
     onDecision: (decision) => decisions.push(decision),
     onWait: (wait) => waits.push(wait),
     onWarning: (message) => run.warnings.push(message),
@@ -81,7 +83,7 @@ test("a spent budget warns once, and the next prompt refills it", async () => {
   expect(await check(sh("touch b"))).toContain("budget");
   expect(await check(sh("touch c"))).toContain("budget");
   expect(warnings).toEqual([expect.stringContaining("are blocked")]);
-  preflight.prompted();
+  preflight.prompted(parseRequest("continue"));
   expect(await check(sh("touch b"))).toBeUndefined();
 });
 
@@ -105,7 +107,7 @@ test("no part of a secret in the arguments is sent, even across the cut", async 
     act("http", {
       url: "https://user:MARKurl@example.com/",
       options: { headers: { Authorization: "Bearer MARKheader" }, password: 987654321 },
-      argv: ["--token", "MARKargument123"],
+      argv: ["--token", "MARKargument123", 8080],
       body: `${"x ".repeat(47)}MARKED-value and the tail`,
       rows: Array.from({ length: 5000 }, () => ({ cell: "y" })),
     }),

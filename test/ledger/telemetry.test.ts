@@ -34,7 +34,6 @@ test("no text of a decision, an exchange or a session reaches an event", () => {
       events.decided({ verdicts: new Map([[{ id: "skills" }, verdict]]) });
       events.acted({ kind: "preflight", blocked: true, tool: text });
       events.acted({ kind: "switch", model: text, activatedTools: [text] });
-      events.acted({ kind: text, blocked: true });
       events.turnEnded();
       events.ended();
     };

@@ -1,9 +1,10 @@
 import { followUp } from "../../advisors/follow-up.ts";
 import type { RunEvent } from "../../evidence/events.ts";
-import { DECISION_ENTRY, type FollowUpDecision, followUpSchema } from "../../ledger/decisions.ts";
+import { DECISION_ENTRY, followUpSchema } from "../../ledger/decisions.ts";
 import { dataOf, type Entry } from "../../session/entries.ts";
 import { replayBranch } from "../../session/replay.ts";
 import type { Session } from "../session.ts";
+import { record } from "./record.ts";
 
 const FOLLOW_UP_MESSAGE = "jev:follow-up";
 
@@ -29,7 +30,7 @@ export function followUpOnEdits(session: Session): void {
     const situation = run?.engine.situation();
     const content = situation && followUp(situation, event, () => sinceLastFollowUp(session.branch()));
     if (content === undefined) return;
-    host.appendEntry(DECISION_ENTRY, { kind: "follow-up", mode: config.mode } satisfies FollowUpDecision);
+    record(session, { kind: "follow-up", mode: config.mode });
     // A custom message is no request of the user's, live or replayed.
     host.sendMessage(
       { customType: FOLLOW_UP_MESSAGE, content, display: true },

@@ -1,6 +1,7 @@
 import { Preflight } from "../../engine/preflight.ts";
-import { DECISION_ENTRY } from "../../ledger/decisions.ts";
+import { replayBranch } from "../../session/replay.ts";
 import type { Session } from "../session.ts";
+import { record } from "./record.ts";
 
 function preflightFor(session: Session): Preflight | undefined {
   const { config, run, judge } = session;
@@ -9,10 +10,11 @@ function preflightFor(session: Session): Preflight | undefined {
     config,
     judge,
     evidence: run.evidence,
+    past: replayBranch(session.branch()),
     onDecision(decision) {
       try {
         // In shadow a verdict can outlive its branch.
-        if (session.run === run) session.showCard(DECISION_ENTRY, decision);
+        if (session.run === run) record(session, decision);
       } catch (error) {
         session.reportError(error);
       }
@@ -46,6 +48,6 @@ export function guardCalls(session: Session): void {
     objection: async (pending) => preflight?.objection(pending),
   });
   session.on("jev:reset", renew);
-  session.on("jev:observed", ({ type }) => (type === "prompt" ? preflight?.prompted() : undefined));
+  session.on("jev:observed", (event) => (event.type === "prompt" ? preflight?.prompted(event.request) : undefined));
   renew();
 }

@@ -1,10 +1,11 @@
 import { type Effect, type Opening, THINKING_LEVELS } from "../../advisors/controls.ts";
 import { breakCost, isPriced } from "../../context/cache-price.ts";
-import { DECISION_ENTRY, type SwitchDecision, switchLine } from "../../ledger/decisions.ts";
+import { type SwitchDecision, switchLine } from "../../ledger/decisions.ts";
 import type { HostContext } from "../api.ts";
 import type { Session } from "../session.ts";
 import { Choices, type Setup } from "./choices.ts";
 import { availableModels, modelOf, nameOf, prefixOf } from "./models.ts";
+import { record } from "./record.ts";
 
 /** Low for English and about right for Korean and Chinese: a window must not be thought roomier than it is. */
 const CHARS_A_TOKEN = 2;
@@ -82,8 +83,9 @@ class Switches {
       estimatedCost: isKnown ? breakCost(prefix, from.prices, to.prices) : null,
     };
     const decision: SwitchDecision = { kind: "switch", mode: config.mode, ...changes, cacheBreak };
-    host.appendEntry(DECISION_ENTRY, decision);
-    this.#session.tell("info", switchLine(decision));
+    record(this.#session, decision);
+    // With `display.decisions`, the card has said it.
+    if (!config.display.decisions) this.#session.tell("info", switchLine(decision));
   }
 
   #setup({ model }: HostContext): Setup {

@@ -49,6 +49,7 @@ export const explain: Feature<State> = {
     });
     session.on("jev:round", (round) => state.verdicts?.addRound(round));
     session.on("jev:advice", ({ advice, delivered }) => state.verdicts?.addAdvice(advice, delivered));
+    session.on("jev:acted", (act) => state.verdicts?.addAct(act));
     return state;
   },
   commands: {

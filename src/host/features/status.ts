@@ -1,3 +1,4 @@
+import { ACT_DECISIONS } from "../../advisors/registry.ts";
 import { configFileIn } from "../../config/global.ts";
 import { type Config, configSchema, isJudging } from "../../config/schema.ts";
 import { type Target, VENDORS } from "../../judge/target.ts";
@@ -46,6 +47,13 @@ function showStatus({ config, target, loaded }: Session, argument: string): stri
 
 const MODES = configSchema.shape.mode.unwrap().options;
 
+function actLine({ decisions }: Config): string {
+  const enabled = ACT_DECISIONS.filter((name) => decisions[name]);
+  return enabled.length > 0
+    ? `Now acting on: ${enabled.join(", ")}.`
+    : `This is the same as advise until you turn on one of these decisions: ${ACT_DECISIONS.join(", ")}.`;
+}
+
 function switchMode(session: Session, argument: string): string[] {
   const { config, loaded, target } = session;
   const mode = MODES.find((name) => name === argument);
@@ -58,6 +66,7 @@ function switchMode(session: Session, argument: string): string[] {
   if (mode !== config.mode) session.reset(mode);
   return [
     ...statusLines(session.config, target).slice(0, 1),
+    ...(mode === "act" ? [actLine(config)] : []),
     "This holds for this session only; no settings file was changed.",
   ];
 }

@@ -1,5 +1,4 @@
 import { errorMessage } from "../../files/read.ts";
-import { DECISION_ENTRY } from "../../ledger/decisions.ts";
 import { Telemetry } from "../../ledger/telemetry.ts";
 import { countRun, infoFileIn } from "../../ledger/telemetry-id.ts";
 import { TelemetryQueue } from "../../ledger/telemetry-queue.ts";
@@ -32,16 +31,8 @@ function report(session: Session, endpoint: string): void {
   session.on("jev:exchange", (exchange) => events.exchanged(exchange));
   session.on("jev:round", (round) => events.decided(round));
   session.on("agent_start", () => events.prompted());
-  let entriesSeen = session.branch().length;
-  session.on("jev:reset", () => {
-    entriesSeen = session.branch().length;
-  });
-  session.on("turn_end", () => {
-    const added = session.branch().slice(entriesSeen);
-    entriesSeen += added.length;
-    for (const { customType, data } of added) if (customType === DECISION_ENTRY) events.acted(data);
-    events.turnEnded();
-  });
+  session.on("jev:acted", (act) => events.acted(act));
+  session.on("turn_end", () => events.turnEnded());
   session.on("agent_end", () => queue.flush());
   session.on("session_shutdown", () => events.ended());
   session.on("session_shutdown", () => queue.close());
