@@ -1,9 +1,12 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
 export default defineConfig({
   test: {
     // Many tests start a real host, which takes seconds on a busy machine.
     testTimeout: 60_000,
+    // The default keeps a core free, which on two cores runs the files one by one.
+    maxWorkers: availableParallelism(),
     projects: [
       {
         extends: true,
