@@ -1,14 +1,60 @@
 #!/usr/bin/env node
-import { Command } from "commander";
+import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
-import { addAuditCommand } from "./audit.ts";
-import { addReportCommand } from "./report.ts";
-import { addSearchCommand } from "./search.ts";
-import { addTrustCommand } from "./trust.ts";
+import { errorCode, errorMessage } from "../files/read.ts";
+import { oneLine } from "../text/terminal.ts";
 
-const program = new Command("jev").description(manifest.description).version(manifest.version).showHelpAfterError();
-addAuditCommand(program);
-addReportCommand(program);
-addSearchCommand(program);
-addTrustCommand(program);
-await program.parseAsync();
+const FAILED = 1;
+const MISUSED = 2;
+
+/** In the order of the help. Only the command that was typed is loaded: a harness waits for `jev mcp` at every start. */
+const COMMANDS: Readonly<Record<string, () => Promise<(program: Command) => void>>> = {
+  audit: async () => (await import("./audit.ts")).addAuditCommand,
+  report: async () => (await import("./report.ts")).addReportCommand,
+  search: async () => (await import("./search.ts")).addSearchCommand,
+  trust: async () => (await import("./trust.ts")).addTrustCommand,
+};
+
+const EPILOGUE = `
+Examples:
+  jev add codex                 offer Jev's tools to Codex in this project
+  jev doctor                    check the setup, and say how to mend it
+  jev search "retry on 429"     find code by what it does
+  jev help audit                list a command's options
+
+Exit codes:
+  0  done
+  ${FAILED}  the command failed, or doctor found an error
+  ${MISUSED}  the command line is wrong
+
+Results go to stdout and warnings to stderr. NO_COLOR=1 turns colour off.`;
+
+function exitCodeOf(error: unknown): number {
+  if (!(error instanceof CommanderError)) return FAILED;
+  // "commander.error" is a command's own `command.error()`; the other codes are the parser's.
+  return error.exitCode === 0 || error.code === "commander.error" ? error.exitCode : MISUSED;
+}
+
+// A reader that has seen enough, such as `head`, is no fault.
+process.stdout.on("error", (error) => {
+  if (errorCode(error) === "EPIPE") process.exit();
+  console.error(oneLine(`Could not write the output: ${errorMessage(error)}`));
+  process.exit(FAILED);
+});
+process.stderr.on("error", () => {});
+
+const program = new Command("jev")
+  .description(manifest.description)
+  .version(manifest.version)
+  .showHelpAfterError("Add --help to see what is accepted.")
+  .addHelpText("after", EPILOGUE)
+  .exitOverride();
+
+try {
+  const typed = Object.entries(COMMANDS).filter(([name]) => name === process.argv[2]);
+  for (const [, load] of typed.length > 0 ? typed : Object.entries(COMMANDS)) (await load())(program);
+  await program.parseAsync();
+} catch (error) {
+  if (!(error instanceof CommanderError)) console.error(oneLine(errorMessage(error)));
+  process.exitCode = exitCodeOf(error);
+}
