@@ -1,0 +1,110 @@
+import { type PinReason, pinReasons } from "./context-pins.ts";
+import { fit, fitFields, fitItems, jsonBytes } from "./fit.ts";
+
+export const FILTER_MODES = ["off", "shadow", "conservative"] as const;
+export type FilterMode = (typeof FILTER_MODES)[number];
+
+/** The fields that hold a conversation, oldest item first. Version 1 fixes these names and the count below. */
+const LISTS = new Set(["messages", "events", "logs", "tool_results", "history", "transcript"]);
+const RECENT_ITEMS = 8;
+
+type Context = Readonly<Record<string, unknown>>;
+
+/** Counts are of list items. In `shadow` they say what `conservative` would do. */
+export interface FilterReport {
+  readonly mode: FilterMode;
+  /** Whether the context returned differs from the one given. */
+  readonly changed: boolean;
+  readonly considered: number;
+  readonly kept: number;
+  readonly dropped: number;
+  readonly pinned: number;
+  readonly pinned_reasons: Partial<Record<PinReason, number>>;
+  /** The positions of the dropped items, by list. */
+  readonly dropped_items: Record<string, number[]>;
+  /** Whether anything was shortened or dropped for size. */
+  readonly trimmed: boolean;
+  readonly bytes_before: number;
+  readonly bytes_after: number;
+}
+
+interface Item {
+  readonly position: number;
+  readonly value: unknown;
+  readonly pins: readonly PinReason[];
+  /** False when the filter finds it old and not pinned. */
+  readonly wanted: boolean;
+}
+
+/** Pure, and never rewrites a text. In every mode the result is at most `maxBytes` of JSON. */
+export function filterContext(
+  context: Context,
+  mode: FilterMode,
+  maxBytes: number,
+): { context: Context; report: FilterReport } {
+  const lists = new Map<string, Item[]>();
+  for (const [name, value] of Object.entries(context)) {
+    if (LISTS.has(name) && Array.isArray(value)) lists.set(name, itemsOf(value, mode));
+  }
+  const passing = new Map([...lists].map(([name, all]) => [name, all.filter((it) => it.wanted || mode === "shadow")]));
+  const filtered = { ...context, ...Object.fromEntries([...passing].map(([name, items]) => [name, valuesOf(items)])) };
+
+  const trimmed = jsonBytes(filtered) > maxBytes;
+  const fitting = new Map<string, ReadonlyMap<number, unknown>>();
+  const fitField = (value: unknown, room: number, name: string): unknown => {
+    const items = passing.get(name);
+    if (!items) return fit(value, room);
+    const kept = fitItems(byPreference(items), room);
+    fitting.set(name, kept);
+    return kept.size > 0 ? [...kept.values()] : undefined;
+  };
+  const result = trimmed ? fitFields(filtered, maxBytes, fitField) : filtered;
+
+  const droppedItems = [...lists].flatMap(([name, items]) => {
+    const gone = items.filter(({ wanted, position }) => !wanted || (trimmed && !fitting.get(name)?.has(position)));
+    return gone.length > 0 ? [[name, gone.map(({ position }) => position)] as const] : [];
+  });
+  const all = [...lists.values()].flat();
+  const dropped = droppedItems.reduce((sum, [, positions]) => sum + positions.length, 0);
+  const reasons: FilterReport["pinned_reasons"] = {};
+  for (const reason of all.flatMap(({ pins }) => pins)) reasons[reason] = (reasons[reason] ?? 0) + 1;
+  return {
+    context: result,
+    report: {
+      mode,
+      changed: trimmed || (mode === "conservative" && dropped > 0),
+      considered: all.length,
+      kept: all.length - dropped,
+      dropped,
+      pinned: all.filter(({ pins }) => pins.length > 0).length,
+      pinned_reasons: reasons,
+      dropped_items: Object.fromEntries(droppedItems),
+      trimmed,
+      bytes_before: jsonBytes(context),
+      bytes_after: jsonBytes(result),
+    },
+  };
+}
+
+function itemsOf(list: readonly unknown[], mode: FilterMode): Item[] {
+  return list.map((value, position) => {
+    const pins = pinReasons(value);
+    const wanted = mode === "off" || pins.length > 0 || position >= list.length - RECENT_ITEMS;
+    return { position, value, pins, wanted };
+  });
+}
+
+function valuesOf(items: readonly Item[]): unknown[] {
+  return items.map(({ value }) => value);
+}
+
+/** The last item, then what the harness marked, requirements, other pins and the rest; each newest first. */
+function byPreference(items: readonly Item[]): [number, unknown][] {
+  const rank = (item: Item): number => {
+    const tiers = [item === items.at(-1), item.pins.includes("marked"), item.pins.includes("requirement")];
+    return [...tiers, item.pins.length > 0, true].indexOf(true);
+  };
+  return items
+    .toSorted((a, b) => rank(a) - rank(b) || b.position - a.position)
+    .map(({ position, value }) => [position, value]);
+}
