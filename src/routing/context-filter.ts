@@ -1,5 +1,5 @@
 import { type PinReason, pinReasons } from "./context-pins.ts";
-import { fit, fitFields, fitItems, jsonBytes } from "./fit.ts";
+import { fitFields, fitItems, fitValue, jsonBytes } from "./fit.ts";
 
 export const FILTER_MODES = ["off", "shadow", "conservative"] as const;
 export type FilterMode = (typeof FILTER_MODES)[number];
@@ -53,7 +53,7 @@ export function filterContext(
   const fitting = new Map<string, ReadonlyMap<number, unknown>>();
   const fitField = (value: unknown, room: number, name: string): unknown => {
     const items = passing.get(name);
-    if (!items) return fit(value, room);
+    if (!items) return fitValue(value, room);
     const kept = fitItems(byPreference(items), room);
     fitting.set(name, kept);
     return kept.size > 0 ? [...kept.values()] : undefined;

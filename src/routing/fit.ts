@@ -14,7 +14,7 @@ export function jsonBytes(value: unknown): number {
 export function fitFields(
   fields: object,
   room: number,
-  fitField: (value: unknown, room: number, name: string) => unknown = fit,
+  fitField: (value: unknown, room: number, name: string) => unknown = fitValue,
 ): Record<string, unknown> {
   const entries: [string, unknown][] = Object.entries(fields);
   const bySize = entries
@@ -38,7 +38,7 @@ export function fitItems(preferred: readonly (readonly [number, unknown])[], roo
   let left = room - "[]".length;
   for (const [place, [position, item]] of preferred.entries()) {
     const share = Math.floor(Math.max(room * ITEM_SHARE, left / (preferred.length - place), LEAST_BYTES));
-    const fitted = fit(item, Math.min(share, left) - ",".length);
+    const fitted = fitValue(item, Math.min(share, left) - ",".length);
     if (fitted === undefined) continue;
     kept.push([position, fitted]);
     left -= jsonBytes(fitted) + ",".length;
@@ -47,7 +47,7 @@ export function fitItems(preferred: readonly (readonly [number, unknown])[], roo
 }
 
 /** As much of a JSON value as `room` bytes hold, or undefined. A list keeps its last items, a text its start. */
-export function fit(value: unknown, room: number): unknown {
+export function fitValue(value: unknown, room: number): unknown {
   if (jsonBytes(value) <= room) return value;
   if (room < LEAST_BYTES / 2) return undefined;
   if (typeof value === "string") return fitText(value, room);
