@@ -4,6 +4,8 @@ import { measureAudit } from "./audit.ts";
 import { measureCommands } from "./commands.ts";
 import { configuredJudging, embeddedJudging, type Judging } from "./judging.ts";
 import { measureLoops } from "./loops.ts";
+import { measureSearch } from "./search.ts";
+import { measureSearchSpeed } from "./search-speed.ts";
 import { measureSelection } from "./selection.ts";
 import { printTable, type Row } from "./table.ts";
 
@@ -14,12 +16,16 @@ const SUITES: Readonly<Record<string, Suite>> = {
   commands: measureCommands,
   selection: measureSelection,
   audit: measureAudit,
+  search: (dataDir) => measureSearch(dataDir, program.opts<{ checkouts?: string }>().checkouts),
+  "search-speed": () => measureSearchSpeed(program.opts<{ largeTree?: boolean }>().largeTree === true),
 };
 
 const program = new Command("npm run bench --")
   .argument("<data>", "the folder of evaluation sets; see docs/benchmarks.md")
   .addOption(new Option("--only <suites...>", "run only these").choices(Object.keys(SUITES)))
   .option("--judge", "ask your configured judge: about 7,000 calls, which send it the evaluation data")
+  .option("--checkouts <folder>", "the repositories of the code search set, each in a folder of its name")
+  .option("--large-tree", "also search 50,000 generated files: about two minutes and 1 GB of disk")
   .showHelpAfterError()
   .parse();
 const { only = Object.keys(SUITES), judge } = program.opts<{ only?: string[]; judge?: boolean }>();

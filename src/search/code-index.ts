@@ -78,11 +78,16 @@ export class CodeIndex {
     return (await this.#read([best ?? { file, chunk: longestChunk(file), score: 0 }], pace))[0];
   }
 
-  /** Stops any indexing and saves what was done. Never rejects. */
-  async close(): Promise<void> {
-    this.#closing.abort();
+  /** Saving goes on behind each search. This waits for it, and never rejects. */
+  async saved(): Promise<void> {
     await this.#turn;
     await this.#cache.save();
+  }
+
+  /** Stops any indexing and saves what was done. */
+  close(): Promise<void> {
+    this.#closing.abort();
+    return this.saved();
   }
 
   /** Searches take turns, so that two at once do not index everything twice. */

@@ -1,15 +1,21 @@
 import { termsOf } from "../lexical/terms.ts";
+import { otherFormsOf } from "./abbreviations.ts";
 import { definitionKey, flatten, keyOf, wordTerms } from "./code-terms.ts";
 
-const K = (name: string, value: number): number => Number(process.env[name] ?? value);
-/** A question is a sentence. Of a pasted page, the start is read. */
-const MAX_QUERY_CHARS = 1000;
+/** A question is a sentence. Of a pasted paragraph, the start is read. */
 const MAX_WORDS = 32;
 /** Code shortens words: `config`, `auth`, `util`. Shorter beginnings start too many unrelated words. */
-const MIN_ABBREVIATION = K("MINAB", 3);
-const ABBREVIATION_WEIGHT = K("AB", 0.4);
+const MIN_ABBREVIATION = 3;
+const MAX_ABBREVIATION = 8;
+/** A beginning is often another word (`car`, `cart`), while a usual short form (`ctx`) seldom is. */
+const ABBREVIATION_WEIGHT = 0.4;
+const OTHER_FORM_WEIGHT = 0.8;
 /** Two neighbouring words written as one identifier, such as `requestContext`. */
-const PAIR_WEIGHT = K("PAIR", 0.5);
+const PAIR_WEIGHT = 0.5;
+/** What a definition of a query's word is worth: the surer it is that the word is a name, the more. */
+const DEFINITION_WEIGHT = { wholeQuery: 3, nameInSentence: 1, plainWord: 0.2 } as const;
+/** `Session` and `session` are often a class and a variable. The one that the user wrote comes first. */
+const OTHER_CASE_SHARE = 0.6;
 
 const WORD = /[\p{L}\p{M}\p{N}_$]+(?:-[\p{L}\p{N}]+)*/gu;
 const IDENTIFIER_SHAPE = /[_$]|[\p{Ll}\d]\p{Lu}|\p{Lu}{2}\p{Ll}{2}/u;
@@ -20,7 +26,7 @@ export interface Concept {
   readonly term: string;
   /** `word`: the user wrote it. `pair`: two words joined. `name`: a definition of exactly this. */
   readonly kind: "word" | "pair" | "name";
-  readonly spellings: readonly { readonly key: number; readonly weight: number }[];
+  readonly spellings: readonly { readonly term: string; readonly key: number; readonly weight: number }[];
 }
 
 export interface Query {
@@ -31,7 +37,7 @@ export interface Query {
 }
 
 export function readQuery(query: string): Query {
-  const text = query.slice(0, MAX_QUERY_CHARS).normalize("NFKC").trim();
+  const text = query.normalize("NFKC").trim();
   const written = (text.match(WORD) ?? []).slice(0, MAX_WORDS);
   const words = written.map(wordTerms).filter((terms) => terms.length > 0);
   const concepts = new Map<string, Concept>();
@@ -40,28 +46,33 @@ export function readQuery(query: string): Query {
     const next = written[at + 1];
     const [term] = next && /^\w+$/.test(word + next) ? termsOf(flatten(word + next)) : [];
     if (term && !concepts.has(term))
-      concepts.set(term, { term, kind: "pair", spellings: [{ key: keyOf(term), weight: PAIR_WEIGHT }] });
+      concepts.set(term, { term, kind: "pair", spellings: [spelling(term, PAIR_WEIGHT)] });
   });
 
   const isSymbol = !/\s/.test(text);
   written.forEach((word, at) => {
     const isName = isSymbol || IDENTIFIER_SHAPE.test(word) || (at > 0 && CAPITALISED.test(word));
     // In `Class.method` the last name is the one sought.
-    const weight = isSymbol && at === written.length - 1 ? K("SYM", 3) : isName ? K("NAME", 1) : K("PLAIN", 0.2);
+    const isSought = isSymbol && at === written.length - 1;
+    const weight = DEFINITION_WEIGHT[isSought ? "wholeQuery" : isName ? "nameInSentence" : "plainWord"];
     if (!isName && wordTerms(word).length === 0) return;
     const spellings = [
-      { key: definitionKey(word, "exact"), weight },
-      { key: definitionKey(word, "any"), weight: weight * K("ANY", 0.6) },
+      { term: word, key: definitionKey(word, "exact"), weight },
+      { term: word, key: definitionKey(word, "any"), weight: weight * OTHER_CASE_SHARE },
     ];
     concepts.set(`=${word}`, { term: word, kind: "name", spellings });
   });
   return { text, words, concepts: [...concepts.values()] };
 }
 
+function spelling(term: string, weight: number): Concept["spellings"][number] {
+  return { term, key: keyOf(term), weight };
+}
+
 function spellingsOf(term: string): Concept["spellings"] {
-  const spellings = [{ key: keyOf(term), weight: 1 }];
+  const spellings = [spelling(term, 1), ...otherFormsOf(term).map((form) => spelling(form, OTHER_FORM_WEIGHT))];
   if (!/^[a-z]+$/.test(term)) return spellings;
-  for (let length = MIN_ABBREVIATION; length < Math.min(term.length, 9); length++)
-    spellings.push({ key: keyOf(term.slice(0, length)), weight: ABBREVIATION_WEIGHT });
+  for (let length = MIN_ABBREVIATION; length <= Math.min(term.length - 1, MAX_ABBREVIATION); length++)
+    spellings.push(spelling(term.slice(0, length), ABBREVIATION_WEIGHT));
   return spellings;
 }

@@ -1,24 +1,19 @@
 import { rarityOf, saturate } from "../lexical/bm25.ts";
 import type { Pace } from "./pace.ts";
+import { FOLDER_WEIGHT, matchPath } from "./path-match.ts";
 import { chunkAt, chunkCount, eachPosting, termCount } from "./postings.ts";
 import type { Concept, Query } from "./query.ts";
 import type { SourceFile } from "./source-file.ts";
-import { pathFacts, standingFor } from "./standing.ts";
+import { newestVersions, standingFor } from "./standing.ts";
 
-const K = (name: string, value: number): number => Number(process.env[name] ?? value);
-/** A word in a defined name is worth this many first mentions more. */
-const DEFINED_BONUS = K("DEF", 0.8);
-/** The whole file's match, beside its best chunk's: a subject is usually spread over a file. */
-const FILE_WEIGHT = K("FILE", 1);
-const FILE_NAME_WEIGHT = K("FN", 2);
-const FOLDER_WEIGHT = K("DIR", 0.7);
-/** One word begins the other, as `util` does `utilities`. */
-const RELATIVE_SHARE = K("REL", 0.6);
-const MIN_RELATIVE_LENGTH = 3;
+/** Where a word is part of a defined name, the code is about it. The bonus is in first mentions. */
+const CHUNK_DEFINES_BONUS = 0.8;
+/** Smaller, since a file defines many names. */
+const FILE_DEFINES_BONUS = 0.5;
 /** Files whose chunks are scored, chosen by their whole text and path. */
 const SHORTLIST = 200;
 /** Each further chunk of a file keeps this share, so that other files come first unless they are far weaker. */
-const REPEAT_SHARE = K("REP", 0.4);
+const REPEAT_SHARE = 0.4;
 
 export interface Ranked {
   readonly file: SourceFile;
@@ -33,7 +28,10 @@ interface Candidate {
   score: number;
 }
 
-/** Best first, and the share of the query's words that occur in the files or their paths. */
+/**
+ * Best first, and the share of the query's words that occur in the files or their paths. A chunk's score is its own
+ * plus its whole file's, since a subject is usually spread over a file.
+ */
 export async function rank(
   query: Query,
   files: readonly SourceFile[],
@@ -54,7 +52,7 @@ export async function rank(
   });
 
   const rarities = tally.chunks.map((holders) => rarityOf(Math.min(holders, chunks), chunks));
-  const standing = standingFor(query.text);
+  const standing = standingFor(query.text, await newestVersions(files, pace));
   await pace.each(candidates, (candidate) => {
     const { matches, file } = candidate;
     let score = 0;
@@ -114,7 +112,7 @@ function matchFile(
       defines = false;
       eachPosting(file.postings, key, note);
       if (count === 0) continue;
-      const strength = concept.kind === "name" ? 1 : saturate(count, length) + (defines ? K2 : 0);
+      const strength = concept.kind === "name" ? 1 : saturate(count, length) + (defines ? FILE_DEFINES_BONUS : 0);
       best = Math.max(best, weight * strength);
       held = Math.max(held, concept.kind === "word" ? holders * weight : holders);
       exact ||= weight === 1;
@@ -123,32 +121,9 @@ function matchFile(
     if (best + inPath === 0) return;
     if (exact || inPath >= FOLDER_WEIGHT) tally.found.add(concept.term);
     tally.chunks[position] = (tally.chunks[position] ?? 0) + Math.max(held, 1);
-    matches.push(position, FILE_WEIGHT * best + inPath);
+    matches.push(position, best + inPath);
   });
   return matches;
-}
-const K2 = K("FDEF", 0.5);
-const K3 = K("COV", 0.5);
-
-/** A name that the query covers whole says more than one word of a long name. */
-function matchPath(file: SourceFile, { term, kind }: Concept): number {
-  const { name, folders } = pathFacts(file);
-  if (kind === "pair") return name.includes(term) ? FILE_NAME_WEIGHT / 2 : 0;
-  return Math.max(
-    (FILE_NAME_WEIGHT * likeness(name, term)) / (name.length || 1) ** K3,
-    FOLDER_WEIGHT * likeness(folders, term),
-  );
-}
-
-function likeness(terms: readonly string[], term: string): number {
-  let best = 0;
-  for (const other of terms) {
-    if (other.charCodeAt(0) !== term.charCodeAt(0)) continue;
-    if (other === term) return 1;
-    const longEnough = Math.min(other.length, term.length) >= MIN_RELATIVE_LENGTH;
-    if (longEnough && (other.startsWith(term) || term.startsWith(other))) best = RELATIVE_SHARE;
-  }
-  return best;
 }
 
 /** Best first. A file that matches only by its path offers its first chunk. */
@@ -164,7 +139,7 @@ function scoreChunks(
     for (const { key, weight } of spellings) {
       eachPosting(postings, key, (chunk, count, defined) => {
         const mentions = kind === "name" ? 0 : saturate(count, chunkAt(postings, chunk).terms / meanTerms);
-        best.set(chunk, Math.max(best.get(chunk) ?? 0, weight * (mentions + (defined ? DEFINED_BONUS : 0))));
+        best.set(chunk, Math.max(best.get(chunk) ?? 0, weight * (mentions + (defined ? CHUNK_DEFINES_BONUS : 0))));
       });
     }
     for (const [chunk, value] of best) scores.set(chunk, (scores.get(chunk) ?? 0) + value * (rarities[position] ?? 0));

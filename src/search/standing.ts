@@ -1,15 +1,14 @@
 import { wordTerms } from "./code-terms.ts";
 import { kindOf } from "./coverage.ts";
+import type { Pace } from "./pace.ts";
 import type { SourceFile } from "./source-file.ts";
-
-const K = (name: string, value: number): number => Number(process.env[name] ?? value);
 
 /** Files that repeat the words of the code that people look for. `asked` is a query that wants them after all. */
 const SIDE_FILES = [
   {
     path: /(?:^|[/_.-])(?:tests?|specs?|testing|testdata|fixtures?|mocks?|e2e|conftest)(?:[/_.-]|$)|[a-z](?:Tests?|Spec)(?:\.\w+$|\/)/,
     asked: /\b(?:tests?|testing|specs?|fixtures?|mocks?)\b|테스트/i,
-    share: K("TEST", 0.35),
+    share: 0.35,
   },
   {
     path: /(?:^|\/)_?(?:examples?|samples?|demos?|bench(?:es|marks?)?|playground|docs?(?:_src)?)\//i,
@@ -27,9 +26,16 @@ const SIDE_FILES = [
     share: 0.6,
   },
 ] as const;
+/** Prose and data use the words of a question more than the code that answers it does. */
 const TEXT_SHARE = 0.4;
 const TEXT_ASKED = /\b(?:readme|docs?|documentation|changelog|json|ya?ml|toml|xml|html|css|markdown)\b/i;
+/** The mend belongs in whatever generated the file. */
 const GENERATED_SHARE = 0.5;
+/** `v1/` beside `v2/` is kept for old callers, like a `legacy` folder. */
+const OLD_VERSION_SHARE = 0.6;
+/** Code that defines nothing only gathers or re-exports what other files define. */
+const NO_DEFINITION_SHARE = 0.6;
+const VERSION_FOLDER = /(?<=^|\/)v(\d+)\//;
 /** These take their meaning from their folder. */
 const FOLDER_FILE = /^(?:index|mod|__init__|init|main|lib)$/;
 
@@ -38,6 +44,8 @@ interface PathFacts {
   readonly folders: readonly string[];
   readonly sides: readonly (typeof SIDE_FILES)[number][];
   readonly isText: boolean;
+  /** For `api/v2/user.ts`: `api/` and 2. */
+  readonly version: { readonly of: string; readonly number: number } | undefined;
 }
 
 const known = new WeakMap<SourceFile, PathFacts>();
@@ -47,7 +55,9 @@ export function pathFacts(file: SourceFile): PathFacts {
   if (facts) return facts;
   const folders = file.path.replace(/\.[^./]+$/, "").split("/");
   const stem = folders.pop() ?? "";
+  const version = VERSION_FOLDER.exec(file.path);
   const made = {
+    version: version ? { of: file.path.slice(0, version.index), number: Number(version[1]) } : undefined,
     name: wordTerms(FOLDER_FILE.test(stem) ? (folders.at(-1) ?? stem) : stem),
     folders: folders.flatMap(wordTerms),
     sides: SIDE_FILES.filter(({ path }) => path.test(file.path)),
@@ -57,15 +67,28 @@ export function pathFacts(file: SourceFile): PathFacts {
   return made;
 }
 
+/** The highest `v1`, `v2`… in each folder that has them. */
+export async function newestVersions(files: readonly SourceFile[], pace: Pace): Promise<Map<string, number>> {
+  const newest = new Map<string, number>();
+  await pace.each(files, (file) => {
+    const { version } = pathFacts(file);
+    if (version) newest.set(version.of, Math.max(version.number, newest.get(version.of) ?? 0));
+  });
+  return newest;
+}
+
 /** For a query, the share of its score that each file keeps: 1 for the project's own living code. */
-export function standingFor(query: string): (file: SourceFile) => number {
+export function standingFor(query: string, newest?: ReadonlyMap<string, number>): (file: SourceFile) => number {
   const wanted = new Set(SIDE_FILES.filter(({ asked }) => asked.test(query)));
   const textShare = TEXT_ASKED.test(query) ? 1 : TEXT_SHARE;
   const generatedShare = /\bgenerated\b/i.test(query) ? 1 : GENERATED_SHARE;
+  const askedVersion = Number(/\bv(?:ersion )?(\d+)\b/i.exec(query)?.[1]) || undefined;
   return (file) => {
-    const { sides, isText } = pathFacts(file);
+    const { sides, isText, version } = pathFacts(file);
     let share = (isText ? textShare : 1) * (file.generated ? generatedShare : 1);
     for (const side of sides) if (!wanted.has(side)) share *= side.share;
-    return share;
+    if (version && version.number !== (askedVersion ?? newest?.get(version.of) ?? version.number))
+      share *= OLD_VERSION_SHARE;
+    return isText || file.symbols ? share : share * NO_DEFINITION_SHARE;
   };
 }
