@@ -9,6 +9,7 @@ const MISUSED = 2;
 
 /** In the order of the help. Only the command that was typed is loaded: a harness waits for `jev mcp` at every start. */
 const COMMANDS: Readonly<Record<string, () => Promise<(program: Command) => void>>> = {
+  add: async () => (await import("./add.ts")).addAddCommand,
   audit: async () => (await import("./audit.ts")).addAuditCommand,
   report: async () => (await import("./report.ts")).addReportCommand,
   search: async () => (await import("./search.ts")).addSearchCommand,

@@ -20,8 +20,12 @@ export interface Copy {
 
 const manifestSchema = z.object({ version: z.string() });
 const installRootSchema = z.object({ dependencies: z.object({ [PACKAGE_NAME]: z.string() }) });
+/** `packages` in a host's settings, as their sources. */
+export const packagesSchema = z.array(
+  z.union([z.string(), z.object({ source: z.string() }).transform(({ source }) => source)]),
+);
 const settingsSchema = z.object({
-  packages: z.array(z.union([z.string(), z.object({ source: z.string() }).transform(({ source }) => source)])),
+  packages: packagesSchema,
   npmCommand: z.array(z.string()).min(1).catch(["npm"]),
 });
 

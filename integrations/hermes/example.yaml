@@ -1,0 +1,5 @@
+mcp_servers:
+  jev:
+    command: jev
+    args:
+      - mcp

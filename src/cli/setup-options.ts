@@ -1,0 +1,39 @@
+import { stat } from "node:fs/promises";
+import { homedir } from "node:os";
+import { resolve } from "node:path";
+import { Option } from "commander";
+import type { Surroundings } from "../session/find.ts";
+import type { Outcome } from "../setup/add.ts";
+import { inert } from "../text/terminal.ts";
+
+export interface SetupFlags {
+  /** True when the flag is given with no folder. */
+  readonly project?: string | true;
+  readonly provider?: string;
+  readonly command?: string;
+  readonly force?: boolean;
+}
+
+export const projectOption = (): Option => new Option("--project [dir]", "the project's folder (default: this one)");
+export const providerOption = (about: string): Option =>
+  new Option("--provider <name>", about).choices(["demo", "typesafe", "openrouter"]);
+
+export function here(): Surroundings {
+  return { cwd: process.cwd(), home: homedir(), env: process.env };
+}
+
+export function projectOf({ project }: SetupFlags): string {
+  return resolve(typeof project === "string" ? project : ".");
+}
+
+/** For a command that must not make a project out of a typing slip. */
+export async function existingProject(flags: SetupFlags): Promise<string> {
+  const project = projectOf(flags);
+  if ((await stat(project).catch(() => undefined))?.isDirectory()) return project;
+  throw new Error(`${project} is not a folder. Give --project an existing one.`);
+}
+
+export function printOutcome({ lines, warnings }: Outcome): void {
+  for (const line of lines) console.log(inert(line));
+  for (const line of warnings) console.error(inert(line));
+}

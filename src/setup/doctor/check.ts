@@ -1,0 +1,21 @@
+import type { Surroundings } from "../../session/find.ts";
+import type { LaunchChoices } from "../launch.ts";
+
+/** `cwd` is the project. */
+export interface Patient extends Surroundings, LaunchChoices {}
+
+export type Finding =
+  | { readonly status: "ok"; readonly detail: string }
+  | { readonly status: "warning" | "error"; readonly detail: string; readonly mend: string };
+
+/** One thing that `jev doctor` looks at. It changes nothing, and shows no key. */
+export interface Check {
+  readonly name: string;
+  /** Nothing, where the check does not apply. */
+  run(patient: Patient): Promise<readonly Finding[]>;
+}
+
+export const ok = (detail: string): Finding => ({ status: "ok", detail });
+/** Things work, though perhaps not as the user means them to. */
+export const warning = (detail: string, mend: string): Finding => ({ status: "warning", detail, mend });
+export const fault = (detail: string, mend: string): Finding => ({ status: "error", detail, mend });

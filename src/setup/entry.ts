@@ -1,0 +1,59 @@
+import { isDeepStrictEqual } from "node:util";
+import * as z from "zod";
+import { isTable } from "./formats/format.ts";
+import { type Harness, SERVER_NAME } from "./harnesses.ts";
+import type { Launch } from "./launch.ts";
+
+/** What a harness's config says about our server. */
+export interface ServerEntry {
+  /** Undefined for a remote server, or an entry with no usable command. */
+  readonly launch: Launch | undefined;
+  readonly isRemote: boolean;
+  readonly isDisabled: boolean;
+}
+
+const launchSchema = z.tuple([z.string().min(1)], z.string());
+
+/** YAML gives "" for a key with nothing after it. */
+function tableOrNothing(value: unknown, name: string): Readonly<Record<string, unknown>> | undefined {
+  if (value === undefined || value === null || value === "") return undefined;
+  if (!isTable(value)) throw new Error(`${name} should hold keys and values`);
+  return value;
+}
+
+function partsOf({ format, table }: Harness, text: string) {
+  const root = tableOrNothing(format.parse(text), "the file");
+  const servers = tableOrNothing(root?.[table], table);
+  return { root, servers, entry: tableOrNothing(servers?.[SERVER_NAME], `${table}.${SERVER_NAME}`) };
+}
+
+/** Undefined when the config has no such server. Throws, naming the place, when it cannot be understood. */
+export function entryIn(harness: Harness, text: string): ServerEntry | undefined {
+  const { entry } = partsOf(harness, text);
+  return (
+    entry && {
+      launch: launchSchema.safeParse([entry.command, entry.args ?? []].flat()).data,
+      isRemote: "url" in entry,
+      isDisabled: String(entry.enabled) === "false" || entry.disabled === true,
+    }
+  );
+}
+
+/** The config with our server in it. An existing entry keeps everything but what it runs. */
+export function withServer(harness: Harness, text: string, launch: Launch): string {
+  const { format, table, extras } = harness;
+  const path = [table, SERVER_NAME];
+  const before = partsOf(harness, text);
+  const runs = harness.runs(launch);
+  const changed = Object.entries(runs).filter(([key, value]) => !isDeepStrictEqual(before.entry?.[key], value));
+  const next = before.entry
+    ? changed.reduce((current, [key, value]) => format.set(current, [...path, key], value), text)
+    : format.set(text, path, { ...runs, ...extras });
+
+  // The edit was made on text, so read it back: our entry must be the only difference.
+  const entry = before.entry ? { ...before.entry, ...runs } : { ...runs, ...extras };
+  const wanted = { ...before.root, [table]: { ...before.servers, [SERVER_NAME]: entry } };
+  if (!isDeepStrictEqual(structuredClone(format.parse(next)), structuredClone(wanted)))
+    throw new Error("adding the server would change other settings");
+  return next;
+}

@@ -1,0 +1,115 @@
+import { join } from "node:path";
+import { VENDORS } from "../judge/target.ts";
+import type { Format, Value } from "./formats/format.ts";
+import { json } from "./formats/json.ts";
+import { toml } from "./formats/toml.ts";
+import { yaml } from "./formats/yaml.ts";
+import type { Launch } from "./launch.ts";
+
+export const SERVER_NAME = "jev";
+
+type Fields = Readonly<Record<string, Value>>;
+
+/** How one harness is told about an MCP server. */
+export interface Harness {
+  readonly name: string;
+  readonly format: Format;
+  /** Its config files within a project. The first is created when there is none. Empty if it has no project config. */
+  readonly files: readonly string[];
+  /** Written in place of a config that cannot be edited, for the user to copy from. */
+  readonly snippet: string;
+  /** The table that holds servers by name. */
+  readonly table: string;
+  /** The fields that say what to run. Only these are ever replaced. */
+  runs(launch: Launch): Fields;
+  /** The other fields of a new entry. */
+  readonly extras?: Fields;
+  /** What is left for the user to do. */
+  readonly next: string;
+}
+
+/** Codex gives a server only the variables that its entry names. */
+const FORWARDED = [
+  ...Object.values(VENDORS).flatMap(({ keyVariable, endpointVariable }) => [keyVariable, endpointVariable]),
+  ...[
+    "TYPESAFE_ENDPOINT",
+    "TYPESAFE_MODEL",
+    "OPENROUTER_DECISIONS_MODEL",
+    "OPENROUTER_HTTP_REFERER",
+    "OPENROUTER_APP_TITLE",
+  ],
+  ...["JEV_CONFIG", "JEV_LAYER_ENABLED", "JEV_LAYER_PROVIDER", "JEV_REPLAY_CASES"],
+  ...["JEV_SUPERVISION", "JEV_BROWSER_FAST_PATH", "JEV_CONTEXT_FILTER"],
+];
+
+const snippet = (name: string): string => join(".jev", "adapters", name);
+const commandAndArgs = ([command, ...args]: Launch): Fields => ({ command, args });
+
+export const HARNESSES: readonly Harness[] = [
+  {
+    name: "generic",
+    format: json,
+    files: [],
+    snippet: snippet("generic.json"),
+    table: "mcpServers",
+    runs: commandAndArgs,
+    next: "Restart your MCP client.",
+  },
+  {
+    name: "codex",
+    format: toml,
+    files: [join(".codex", "config.toml")],
+    snippet: snippet("codex.toml"),
+    table: "mcp_servers",
+    runs: commandAndArgs,
+    extras: { env_vars: FORWARDED },
+    next: "Start Codex here and trust the project; it ignores the config of an untrusted one. `codex mcp list` shows the server.",
+  },
+  {
+    name: "omp",
+    format: json,
+    files: [join(".omp", "mcp.json")],
+    snippet: snippet("omp.json"),
+    table: "mcpServers",
+    runs: commandAndArgs,
+    extras: { type: "stdio" },
+    next: "Restart omp.",
+  },
+  {
+    name: "hermes",
+    format: yaml,
+    files: [],
+    snippet: snippet("hermes.yaml"),
+    table: "mcp_servers",
+    runs: commandAndArgs,
+    next: "Restart Hermes, whose config is ~/.hermes/config.yaml. A remote provider's key must be named under the entry's `env`.",
+  },
+  {
+    name: "opencode",
+    format: json,
+    files: ["opencode.json", "opencode.jsonc", join(".opencode", "opencode.json"), join(".opencode", "opencode.jsonc")],
+    snippet: snippet("opencode.json"),
+    table: "mcp",
+    runs: (launch) => ({ command: launch }),
+    extras: { type: "local", enabled: true },
+    next: "Restart OpenCode. `opencode mcp list` shows the server.",
+  },
+  {
+    name: "claude",
+    format: json,
+    files: [".mcp.json"],
+    snippet: snippet("claude.json"),
+    table: "mcpServers",
+    runs: commandAndArgs,
+    extras: { type: "stdio" },
+    next: "Start Claude Code here and approve the project's server. `claude mcp list` shows it.",
+  },
+];
+
+export const HARNESS_NAMES = [...HARNESSES.map(({ name }) => name), "mcp"];
+
+export function harnessNamed(name: string): Harness {
+  const harness = HARNESSES.find((each) => each.name === (name === "mcp" ? "generic" : name));
+  if (harness === undefined) throw new Error(`Unknown harness. Choose one of: ${HARNESS_NAMES.join(", ")}.`);
+  return harness;
+}

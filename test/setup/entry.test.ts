@@ -1,0 +1,89 @@
+import { readFileSync } from "node:fs";
+import { extname, join } from "node:path";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { entryIn, withServer } from "../../src/setup/entry.ts";
+import { HARNESSES, harnessNamed } from "../../src/setup/harnesses.ts";
+import { CHECKOUT } from "../support/host.ts";
+
+const LAUNCH = ["/opt/my node/node", "C:\\jev\\cli.js", "mcp"];
+
+const CONFIGS = [
+  ["claude", "nothing", ""],
+  ["claude", "only a comment", "// note-1"],
+  ["claude", "one line", '{"mcpServers":{"a":{"command":"a"}},"b":12345678901234567890}'],
+  ["claude", "a null table", '{ "mcpServers": null /* note-1 */ }'],
+  ["claude", "a repeated key", '{ "mcpServers": { "a": {} }, "mcpServers": { "b": {} } }'],
+  ["claude", "an old entry", '{ "mcpServers": { "jev": {\n  "command": "old", // note-1\n  "env": { "A": "b" } } } }'],
+  ["opencode", "comments and commas", '// note-1\n{\n\t"mcp": {\n\t\t"a": {}, // note-2\n\t},\n\t// note-3\n}\n'],
+  ["codex", "no last newline", '# note-1\nmodel = "m" # note-2\n\n[mcp_servers.a]\ncommand = "a"'],
+  ["codex", "an inline table", 'mcp_servers = { a = { command = "a" } } # note-1\n'],
+  ["codex", "an empty inline table", "mcp_servers = {} # note-1\n"],
+  ["codex", "dotted keys", 'mcp_servers.a.command = "a" # note-1\nat = 2020-01-01\nbig = 9007199254740993\n'],
+  ["codex", "our header in a string", 'text = """\n[mcp_servers.jev]\n"""\n# [mcp_servers.jev] note-1\n'],
+  ["codex", "an old entry", '[mcp_servers."jev"]\ncommand = "old" # note-1\n[mcp_servers.jev.env]\nA = "b"\n'],
+  ["codex", "an old inline entry", '[mcp_servers]\njev = { command = "old" } # note-1\n'],
+  ["codex", "an old dotted entry", '[mcp_servers]\njev.command = "old" # note-1\n'],
+  ["hermes", "only a comment", "# note-1\n"],
+  ["hermes", "an empty key", "mcp_servers: # note-1\nmodel: m # note-2\n"],
+  ["hermes", "a flow table", "mcp_servers: {} # note-1\n"],
+  ["hermes", "other servers", "# note-1\nmcp_servers:\n  a:\n    args:\n    - x # note-2\n# note-3\nmode: 0755\n"],
+  ["hermes", "an old entry", "mcp_servers:\n  jev:\n    command: old # note-1\n    env:\n      A: b\n"],
+];
+
+test.each(CONFIGS)("%s, %s: the server goes in, comments stay, and a second edit changes nothing", (name, _, clean) => {
+  const harness = harnessNamed(name);
+  for (const text of [clean, clean.replaceAll("\n", "\r\n")]) {
+    const edited = withServer(harness, text, LAUNCH);
+    expect(entryIn(harness, edited).launch).toEqual(LAUNCH);
+    expect(edited.match(/note-\d/g)).toEqual(text.match(/note-\d/g));
+    expect(withServer(harness, edited, LAUNCH)).toBe(edited);
+    if (text.includes("\r\n")) expect(edited).not.toMatch(/(?<!\r)\n/);
+  }
+});
+
+test("a comment stays beside its own key", () => {
+  expect(withServer(harnessNamed("generic"), '{\n    "a": 1 // about a\n}\n', ["jev", "mcp"])).toBe(`{
+    "a": 1, // about a
+    "mcpServers": {
+        "jev": {
+            "command": "jev",
+            "args": ["mcp"]
+        }
+    }
+}
+`);
+});
+
+test("YAML values keep their spelling, which decides what a YAML 1.1 reader makes of them", () => {
+  const text = "mode: 0755\nflag: on\nquoted: 'on'\nnone: ~\nbase: &b\n  a: 1\nmerged:\n  <<: *b\nlist:\n- 1e3\n";
+  expect(withServer(harnessNamed("hermes"), text, LAUNCH).slice(0, text.length)).toBe(text);
+});
+
+test.each([
+  ["claude", '{\n  "key": sk-secret\n}', "line 2: broken JSONC"],
+  ["claude", "[]", "the file should hold keys and values"],
+  ["opencode", '{ "mcp": [] }', "mcp should hold keys and values"],
+  ["codex", "a = 1\nkey = sk-secret\n", "line 2: broken TOML"],
+  ["hermes", "a: 1\na: sk-secret\n", "line 2: broken YAML (duplicate key)"],
+])("%s refuses %j by its place, without quoting it", (name, text, message) => {
+  const edit = () => withServer(harnessNamed(name), text, LAUNCH);
+  expect(edit).toThrow(message);
+  expect(edit).not.toThrow("sk-secret");
+});
+
+test("any path reads back as it was given, in every format", () => {
+  const part = fc.string({ unit: "grapheme", minLength: 1 });
+  fc.assert(
+    fc.property(fc.constantFrom(...HARNESSES), part, part, (harness, command, script) => {
+      const launch = [command, script, "mcp"];
+      expect(entryIn(harness, withServer(harness, "", launch)).launch).toEqual(launch);
+    }),
+    { seed: 6 },
+  );
+});
+
+test.each(HARNESSES)("the example for $name is what `jev add --command jev` writes", (harness) => {
+  const example = join(CHECKOUT, "integrations", harness.name, `example${extname(harness.snippet)}`);
+  expect(readFileSync(example, "utf8")).toBe(withServer(harness, "", ["jev", "mcp"]));
+});
