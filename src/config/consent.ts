@@ -9,6 +9,7 @@ import type { Entry } from "./layer.ts";
 import { merge } from "./merge.ts";
 import { describeProblems } from "./problem.ts";
 import { findProject, type Project, sortByStanding } from "./project.ts";
+import { ROUTING_FILE, readOwnRouting, routingBaseline } from "./routing-file.ts";
 
 /** Worktrees on different branches hold different values, so a project keeps its latest few grants. */
 const MAX_GRANTS = 16;
@@ -17,43 +18,65 @@ const MAX_GRANTS = 16;
 const recordSchema = z.object({ version: z.literal(1), project: z.string(), grants: z.array(z.array(z.string())) });
 
 export interface ProjectReview {
-  /** The project's config file, safe to print. */
+  /** The project's config file or files, safe to print. */
   file: string;
   /** The settings that need consent, one a line, safe to print. Empty when none does. */
   lines: string[];
   consented: boolean;
   /** Set when the file is invalid: the user should mend it before consenting. */
   problem?: string;
-  /** What `grantConsent` stores: the values shown, even if the file changes while the user reads them. */
-  grant: { recordFile: string; project: string; digests: string[] };
+  /** What `grantConsent` stores for each file: the values shown, even if the file changes while the user reads them. */
+  grants: { recordFile: string; project: string; digests: string[] }[];
 }
 
-/** Undefined when `cwd` is in no project with a config file. Only reads, and never rejects. */
+/** Covers the plugin's file and the layer's. Undefined when the project has neither. Only reads, and never rejects. */
 export async function reviewProject({ cwd, home }: { cwd: string; home: string }): Promise<ProjectReview | undefined> {
-  const [global, project] = await Promise.all([readGlobal(home, false), findProject(cwd, home)]);
-  if (!project) return undefined;
-  const { file, entries, problems } = project.layer;
-  const { ifConsented } = sortByStanding(entries, merge(global.layer.entries));
+  const [global, ownRouting, plugin, routing] = await Promise.all([
+    readGlobal(home, false),
+    readOwnRouting(home),
+    findProject(cwd, home),
+    findProject(cwd, home, ROUTING_FILE),
+  ]);
+  const config = merge(global.layer.entries);
+  const files = [
+    plugin ? { project: plugin, user: config } : [],
+    routing ? { project: routing, user: routingBaseline(ownRouting, config) } : [],
+  ]
+    .flat()
+    .map(({ project, user }) => ({ project, needed: sortByStanding(project.layer.entries, user).ifConsented }));
+  if (files.length === 0) return undefined;
+  const asking = files.filter(({ needed }) => needed.length > 0);
+  // A fault in the layer's file costs only its own value, so it does not stand in the way of consent.
+  const problems = plugin?.layer.problems ?? [];
+  const consents = await Promise.all(asking.map(({ project, needed }) => hasConsent(home, project, needed)));
   return {
-    file: oneLine(file),
-    lines: ifConsented.map(describe),
-    consented: await hasConsent(home, project, ifConsented),
+    file: oneLine((asking.length > 0 ? asking : files).map(({ project }) => project.layer.file).join(" and ")),
+    lines: asking.flatMap(({ needed }) => needed.map(describe)),
+    consented: consents.every(Boolean),
     problem: problems.length > 0 ? describeProblems(problems) : undefined,
-    grant: { recordFile: recordFile(home, project), project: project.id, digests: ifConsented.map(digestOf) },
+    grants: files.map(({ project, needed }) => ({
+      recordFile: recordFile(home, project),
+      project: project.id,
+      digests: needed.map(digestOf),
+    })),
   };
 }
 
 /** Call only after a person has confirmed `review.lines`. Rejects when the record cannot be written. */
-export function grantConsent({ grant }: ProjectReview): Promise<void> {
-  return updateFile(grant.recordFile, (current) => {
-    const others = grantsIn(current).filter((digests) => digests.join() !== grant.digests.join());
-    return recordText(grant.project, [...others, grant.digests].slice(-MAX_GRANTS));
-  });
+export async function grantConsent({ grants }: ProjectReview): Promise<void> {
+  for (const grant of grants) {
+    await updateFile(grant.recordFile, (current) => {
+      const others = grantsIn(current).filter((digests) => digests.join() !== grant.digests.join());
+      return recordText(grant.project, [...others, grant.digests].slice(-MAX_GRANTS));
+    });
+  }
 }
 
 /** Withdraws every grant for the project, in all its worktrees. */
-export function revokeConsent({ grant }: ProjectReview): Promise<void> {
-  return updateFile(grant.recordFile, (current) => (current === undefined ? undefined : recordText(grant.project, [])));
+export async function revokeConsent({ grants }: ProjectReview): Promise<void> {
+  for (const { recordFile, project } of grants) {
+    await updateFile(recordFile, (current) => (current === undefined ? undefined : recordText(project, [])));
+  }
 }
 
 /**

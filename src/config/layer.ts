@@ -34,18 +34,22 @@ export interface Layer {
 type Scope = "global" | "project";
 
 /** Never rejects. Undefined when there is no such file. */
-export async function readLayer(file: string, scope: Scope): Promise<Layer | undefined> {
+export async function readLayer(
+  file: string,
+  scope: Scope,
+  schema: z.ZodType = configSchema,
+): Promise<Layer | undefined> {
   try {
     const text = await readSmallFile(file);
-    return text === undefined ? undefined : parseLayer(text, file, scope);
+    return text === undefined ? undefined : parseLayer(text, file, scope, schema);
   } catch (error) {
     const message = `cannot be read: ${errorMessage(error)}`;
     return { file, entries: [], problems: [{ file, message }], hasLegacyKeys: false };
   }
 }
 
-export function parseLayer(text: string, file: string, scope: Scope): Layer {
-  const top = outline(configSchema);
+export function parseLayer(text: string, file: string, scope: Scope, schema: z.ZodType = configSchema): Layer {
+  const top = outline(schema);
   const known = settingsIn(top);
   const written = new Map<string, unknown>();
   const problems: Problem[] = [];
@@ -114,7 +118,8 @@ export function parseLayer(text: string, file: string, scope: Scope): Layer {
   }
 
   const { root, error } = parseJsonc(text);
-  const legacy = root?.type === "object" && scope === "global" ? legacyLayout(root) : undefined;
+  const mayBeLegacy = scope === "global" && schema === configSchema;
+  const legacy = root?.type === "object" && mayBeLegacy ? legacyLayout(root) : undefined;
   if (root?.type === "object") {
     readSection(
       top,
@@ -154,7 +159,8 @@ function quoteKey(section: Section, name: string): string {
 /** Prefers a real key in the wrong section, such as a top-level `timeoutMs`, to the closest spelling in this one. */
 function nearestKey(name: string, section: Section, known: Setting[]): string {
   const moved = section.key === "" ? legacyDestination(name) : undefined;
-  if (moved) return `provider.${moved.judge}.${moved.name}`;
+  const destination = moved && `provider.${moved.judge}.${moved.name}`;
+  if (destination && known.some(({ key }) => key === destination)) return destination;
   const depth = (key: string): number => key.split(".").length;
   const [misplaced] = known
     .map(({ key }) => key)

@@ -49,7 +49,13 @@ export async function loadConfig({ cwd, home, projectTrusted, maintain }: LoadOp
   };
 }
 
-async function contribution(project: Project, user: Config, home: string, trusted: boolean): Promise<Contribution> {
+/** What a project's file adds to `user`, the values in force without it. */
+export async function contribution(
+  project: Project,
+  user: object,
+  home: string,
+  trusted: boolean,
+): Promise<Contribution> {
   const { file, entries, problems } = project.layer;
   const { always, ifTrusted, ifConsented, never } = sortByStanding(entries, user);
   if (!trusted) return { entries: always, problems: problems.filter(mayHideRedaction) };

@@ -1,11 +1,16 @@
+import type * as z from "zod";
 import type { Entry } from "./layer.ts";
 import type { Problem } from "./problem.ts";
 import { type Config, configSchema, type DecisionKey } from "./schema.ts";
 
 const EXCLUDED_BY_CODE_SEARCH: DecisionKey[] = ["toolActivation", "modelRouting", "thinkingLevel"];
 
-/** Later entries replace earlier ones key by key, except in lists that add up. */
 export function merge(entries: Entry[]): Config {
+  return mergeAs(configSchema, entries);
+}
+
+/** Later entries replace earlier ones key by key, except in lists that add up. */
+export function mergeAs<Values extends object>(schema: z.ZodType<Values>, entries: Entry[]): Values {
   const written = {};
   const sums = new Map<string, unknown[]>();
   for (const { setting, value } of entries) {
@@ -13,7 +18,7 @@ export function merge(entries: Entry[]): Config {
     else assign(written, setting.key, value);
   }
   // Compiling a parser costs more than the one or two parses of a start.
-  const config = configSchema.parse(written, { jitless: true });
+  const config = schema.parse(written, { jitless: true });
   // Set after parsing, because a list's length limit is for one file.
   for (const [key, items] of sums) assign(config, key, items);
   return config;
@@ -30,7 +35,7 @@ export function conflicts(config: Config, entries: Entry[]): Problem[] {
   });
 }
 
-export function valueAt(config: Config, key: string): unknown {
+export function valueAt(config: object, key: string): unknown {
   return key.split(".").reduce<unknown>((section, name) => Reflect.get(Object(section), name), config);
 }
 

@@ -12,7 +12,7 @@ export interface Problem {
 /** Enough to mend a file in one go, and still one short warning. */
 const MAX_SHOWN = 5;
 
-export function describeProblems(problems: Problem[]): string {
+export function describeProblems(problems: Problem[], outcome = "Judging is off until this is mended."): string {
   const shown = problems
     .slice(0, MAX_SHOWN)
     .map(
@@ -20,5 +20,5 @@ export function describeProblems(problems: Problem[]): string {
         `${line === undefined ? file : `${file}:${line}`}: ${message}${/[.?]$/.test(message) ? "" : "."}`,
     );
   if (problems.length > MAX_SHOWN) shown.push("There are more.");
-  return oneLine(`${shown.join(" ")} Judging is off until this is mended.`);
+  return oneLine(`${shown.join(" ")} ${outcome}`);
 }

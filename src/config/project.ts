@@ -1,31 +1,47 @@
 import { lstat, realpath } from "node:fs/promises";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
+import type * as z from "zod";
 import { readSmallFile } from "../files/read.ts";
 import { configFileIn } from "./global.ts";
 import { type Entry, type Layer, readLayer } from "./layer.ts";
 import { valueAt } from "./merge.ts";
-import type { Config } from "./schema.ts";
+import { configSchema } from "./schema.ts";
 
 export interface Project {
   layer: Layer;
+  folder: string;
   /** The same in every worktree of a repository, and different for a second clone. */
   id: string;
 }
 
+/** A kind of settings file: where a folder keeps it, and what it may hold. */
+export interface FileKind {
+  fileIn(folder: string): string;
+  schema: z.ZodType;
+}
+
+const PLUGIN_FILE: FileKind = { fileIn: configFileIn, schema: configSchema };
+
 /** The nearest config from `cwd` up to the Git root; outside a repository, only `cwd` itself. Never rejects. */
-export async function findProject(cwd: string, home: string): Promise<Project | undefined> {
-  const [start, globalFile] = await Promise.all([canonical(cwd), canonical(configFileIn(home))]);
+export async function findProject(cwd: string, home: string, kind = PLUGIN_FILE): Promise<Project | undefined> {
+  const [start, globalFile] = await Promise.all([canonical(cwd), canonical(kind.fileIn(home))]);
   const folders = await foldersUpToGitRoot(start);
   const gitRoot = folders?.at(-1);
   for (const folder of folders ?? [start]) {
-    const file = configFileIn(folder);
+    const file = kind.fileIn(folder);
     if (folder === (await canonical(home)) || (await canonical(file)) === globalFile) continue;
-    const layer = await readLayer(file, "project");
+    const layer = await readLayer(file, "project", kind.schema);
     if (!layer) continue;
-    return { layer, id: gitRoot ? join(await sharedGitFolder(gitRoot), relative(gitRoot, folder)) : folder };
+    return { layer, folder, id: gitRoot ? join(await sharedGitFolder(gitRoot), relative(gitRoot, folder)) : folder };
   }
   return undefined;
+}
+
+/** The Git root above `cwd`; outside a repository, `cwd` itself. */
+export async function workspaceRoot(cwd: string): Promise<string> {
+  const start = await canonical(cwd);
+  return (await foldersUpToGitRoot(start))?.at(-1) ?? start;
 }
 
 function canonical(path: string): Promise<string> {
@@ -57,7 +73,7 @@ async function sharedGitFolder(gitRoot: string): Promise<string> {
 type Standing = "always" | "ifTrusted" | "ifConsented" | "never";
 
 /** Sorts a project's values by what each needs before it applies, given the user's own settings. */
-export function sortByStanding(entries: Entry[], user: Config): Record<Standing, Entry[]> {
+export function sortByStanding(entries: Entry[], user: object): Record<Standing, Entry[]> {
   const sorted: Record<Standing, Entry[]> = { always: [], ifTrusted: [], ifConsented: [], never: [] };
   for (const entry of entries) {
     const { project: rule, key } = entry.setting;

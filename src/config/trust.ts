@@ -23,7 +23,8 @@ const refused = (...lines: string[]): TrustOutcome => ({ ok: false, lines });
 /** `/jev trust` and `jev trust`. Rejects when the consent record cannot be written. */
 export async function trustProject({ cwd, home, revoke, confirm }: TrustRequest): Promise<TrustOutcome> {
   const review = await reviewProject({ cwd, home });
-  if (review === undefined) return done("This project has no .omo/jev-plugin.jsonc, so nothing needs consent.");
+  if (review === undefined)
+    return done("This project has no .omo/jev-plugin.jsonc or .jev/config.json, so nothing needs consent.");
   const { file, lines: settings } = review;
   if (revoke) {
     await revokeConsent(review);

@@ -6,8 +6,8 @@ import { MAX_BYTES, readSmallFile, undefinedIfAbsent } from "./read.ts";
 const STALE_LOCK_MS = 5000;
 const RETRY_MS = 50;
 /** Outlasts a dead process's lock. */
-const DEFAULT_WAIT_MS = STALE_LOCK_MS + 2000;
-const OWNER_ONLY_FILE = 0o600;
+export const DEFAULT_WAIT_MS = STALE_LOCK_MS + 2000;
+export const OWNER_ONLY_FILE = 0o600;
 const OWNER_ONLY_FOLDER = 0o700;
 const OWNER_WRITE = 0o200;
 
@@ -34,10 +34,28 @@ export async function updateFile(
   const existing = await stat(target).catch(undefinedIfAbsent);
   if (existing) await assertWritable(target);
 
+  await withLock(target, waitMs, async (assertHeld) => {
+    const current = await readSmallFile(target);
+    const next = change(current);
+    if (next === undefined || next === current) return;
+    if (Buffer.byteLength(next) > MAX_BYTES) throw new Error(`${path} would be too large to read back`);
+    const mode = existing?.mode ?? OWNER_ONLY_FILE;
+    if (backup && current !== undefined) await keepBackup(path, mode);
+    assertHeld();
+    await replace(target, next, mode);
+  });
+}
+
+/** Runs `work` while no other process holds the lock named `path`, whose folder must exist. */
+export async function withLock<Result>(
+  path: string,
+  waitMs: number,
+  work: (assertHeld: () => void) => Promise<Result>,
+): Promise<Result> {
   // Imported late: it patches fs and hooks process signals, which a start that only reads should not pay for.
   const { default: lockfile } = await import("proper-lockfile");
   let lostLock: Error | undefined;
-  const release = await lockfile.lock(target, {
+  const release = await lockfile.lock(path, {
     realpath: false,
     stale: STALE_LOCK_MS,
     retries: { retries: Math.ceil(waitMs / RETRY_MS), factor: 1, minTimeout: RETRY_MS },
@@ -47,14 +65,9 @@ export async function updateFile(
     },
   });
   try {
-    const current = await readSmallFile(target);
-    const next = change(current);
-    if (next === undefined || next === current) return;
-    if (Buffer.byteLength(next) > MAX_BYTES) throw new Error(`${path} would be too large to read back`);
-    const mode = existing?.mode ?? OWNER_ONLY_FILE;
-    if (backup && current !== undefined) await keepBackup(path, mode);
-    if (lostLock) throw lostLock;
-    await replace(target, next, mode);
+    return await work(() => {
+      if (lostLock) throw lostLock;
+    });
   } finally {
     if (!lostLock) await release();
   }
@@ -66,7 +79,7 @@ export async function replaceFile(path: string, content: Buffer): Promise<void> 
   await replace(path, content, OWNER_ONLY_FILE);
 }
 
-async function ensureFolder(folder: string): Promise<void> {
+export async function ensureFolder(folder: string): Promise<void> {
   if (folder === dirname(folder) || (await stat(folder).catch(undefinedIfAbsent))) return;
   await ensureFolder(dirname(folder));
   await assertWritable(dirname(folder));

@@ -1,6 +1,6 @@
 import { type ClearedChoice, type ClearedOption, type ClearedQuestion, NONE } from "./gate.ts";
 import type { Answer, NoulQuestion, State } from "./judge.ts";
-import { INVALID, type Reply, readChoice, readNoul, readScore, scoreOf } from "./reply.ts";
+import { faultOfChoice, INVALID, type Reply, readChoice, readNoul, readScore, scoreOf } from "./reply.ts";
 import type { Provider } from "./target.ts";
 
 export type WireQuestion =
@@ -55,7 +55,8 @@ function direct(id: string, question: ClearedQuestion): Encoded {
         read(answers) {
           const choice = readChoice(answers[id], labels);
           const fit = readNoul(answers[fitId(id)]);
-          if (!choice || fit === undefined) return INVALID;
+          if (!choice) return faultOfChoice(answers[id], labels);
+          if (fit === undefined) return INVALID;
           return choiceOf(question.options, choice.weights, choice.confidence, fit);
         },
       };

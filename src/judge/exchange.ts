@@ -68,12 +68,12 @@ export async function exchange(
   const seen: { sent?: string; startedAt: number; received?: Received; timedOut?: boolean } = { startedAt: 0 };
   // Both clients read replies without a bound, follow redirects, and put the key or the reply in their errors.
   // So they get this fetch, and what it saw decides the result.
-  const guardedFetch: Parameters<Post>[0]["fetch"] = async (url, init) => {
+  const guardedFetch: Parameters<Post>[0]["fetch"] = async (_url, init) => {
     seen.sent = String(init?.body);
     seen.startedAt = performance.now();
     record.sent({ endpoint, body: seen.sent });
     try {
-      seen.received = await receive(url, seen.sent, key, init?.signal ?? signal);
+      seen.received = await receive(target, seen.sent, init?.signal ?? signal);
     } finally {
       seen.timedOut = init?.signal?.aborted ?? false;
     }
@@ -112,18 +112,18 @@ export async function ping(target: RemoteTarget, stop: AbortController): Promise
 }
 
 async function receive(
-  url: string | URL | Request,
+  { endpoint, key, headers: extra }: RemoteTarget,
   body: string,
-  key: string | undefined,
   signal: AbortSignal,
 ): Promise<Received> {
   const headers = {
+    ...extra,
     ...IDENTITY,
     accept: "application/json",
     "content-type": "application/json",
     ...(key && { authorization: `Bearer ${key}` }),
   };
-  const response = await fetch(url, { method: "POST", headers, body, redirect: "manual", signal });
+  const response = await fetch(endpoint, { method: "POST", headers, body, redirect: "manual", signal });
   return { status: response.status, json: await readJson(response), retryAfterMs: retryAfterMs(response.headers) };
 }
 

@@ -1,5 +1,5 @@
 import type { Fault, FaultKind } from "./judge.ts";
-import { type RemoteTarget, VENDORS } from "./target.ts";
+import type { RemoteTarget } from "./target.ts";
 
 const SPENT_CREDIT = /credit|billing|insufficient[_ ](?:funds|quota|balance)|key limit exceeded|spend(?:ing)? limit/i;
 const TOO_LONG = /max_tokens_exceeded|context[_ ](?:length|size|window)|too many tokens/i;
@@ -32,7 +32,7 @@ export function describeFault(kind: FaultKind, target: RemoteTarget, status?: nu
   const judge = `The judge at ${target.endpoint}`;
   const code = status === undefined ? "" : ` (HTTP ${status})`;
   const wait = target.provider === "respan-ai" ? "spanTimeoutMs" : "timeoutMs";
-  const keyPlace = target.keySource === VENDORS[target.provider].keyVariable ? target.keySource : "its apiKey setting";
+  const keyPlace = target.keySource === "config" ? "its apiKey setting" : target.keySource;
   const messages: Record<FaultKind, string> = {
     cancelled: "The question was cancelled.",
     timeout: `${judge} did not answer within ${target.timeoutMs} ms${code}. If it is only slow, raise ${wait}.`,

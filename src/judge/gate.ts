@@ -92,7 +92,8 @@ function clearQuestion(question: Question, clear: Clear): ClearedQuestion {
   }
 }
 
-function cached(clear: Clear): Clear {
+/** Remembers what `clear` gave for texts that come again and again. */
+export function cached(clear: Clear): Clear {
   const known = new Map<string, string>();
   let chars = 0;
   return (text) => {

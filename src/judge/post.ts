@@ -1,6 +1,6 @@
 import type { WireBody } from "./dialects.ts";
 
-/** Sends one request through a vendor's client. The `fetch` it is given adds the key and keeps the reply. */
+/** Sends one request through a vendor's client. The `fetch` it is given dials the endpoint, adds the key and keeps the reply. */
 export type Post = (call: {
   readonly endpoint: string;
   readonly body: WireBody;

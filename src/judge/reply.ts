@@ -6,6 +6,7 @@ const ROUNDING = 0.005;
 const SUM_SLACK = 0.02;
 
 export const INVALID: UnknownAnswer = { type: "unknown", reason: "the judge's answer was missing or invalid" };
+export const NOT_OFFERED: UnknownAnswer = { type: "unknown", reason: "the judge chose an option that was not offered" };
 
 export interface Usage {
   readonly inputTokens: number;
@@ -68,6 +69,12 @@ export function readChoice(
   const contradictsItself = data.choice !== undefined && weights[labels.indexOf(data.choice)] !== top;
   const chance = 1 / labels.length;
   return contradictsItself ? undefined : { weights, confidence: Math.max(0, (top - chance) / (1 - chance)) };
+}
+
+/** Why `readChoice` refused an answer. */
+export function faultOfChoice(answer: unknown, labels: readonly string[]): UnknownAnswer {
+  const choice = choiceSchema.pick({ choice: true }).safeParse(answer).data?.choice;
+  return choice === undefined || labels.includes(choice) ? INVALID : NOT_OFFERED;
 }
 
 export function readScore(answer: unknown, levelCount: number): Answer {

@@ -14,6 +14,8 @@ export interface RemoteTarget {
   /** Where the key came from, for display. */
   readonly keySource: string;
   readonly timeoutMs: number;
+  /** Sent with each question, such as the app's name for OpenRouter. */
+  readonly headers?: Readonly<Record<string, string>>;
 }
 
 export type Target = { readonly kind: "embedded"; readonly why: "selected" | "no-key" } | RemoteTarget;

@@ -1,12 +1,11 @@
 import { TypeSafeClient } from "@typesafe-ai/sdk";
 import type { Post } from "./post.ts";
-import { SYSTEM_ONE_PATH } from "./target.ts";
 
 export const post: Post = async ({ endpoint, body, fetch, signal, timeoutMs }) => {
   // Every option is given, because the SDK fills gaps from TYPESAFE_* variables.
   const client = new TypeSafeClient({
     apiKey: "set by fetch",
-    baseURL: endpoint.slice(0, -SYSTEM_ONE_PATH.length),
+    baseURL: new URL(endpoint).origin,
     defaultModel: body.model,
     logLevel: "off",
     compression: false,

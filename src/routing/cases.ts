@@ -1,0 +1,69 @@
+import { appendLine } from "../files/append.ts";
+import { findLinesBackward } from "../files/lines.ts";
+import { errorMessage } from "../files/read.ts";
+import { DEFAULT_WAIT_MS, withLock } from "../files/write.ts";
+import { digest } from "../text/digest.ts";
+import { oneLine } from "../text/terminal.ts";
+import { SCHEMA_VERSION } from "./operation.ts";
+import type { Redact } from "./sanitise.ts";
+
+/** The longest request or record. A thousand capabilities with long descriptions take a quarter of it. */
+export const MAX_LINE_BYTES = 8 * 1024 * 1024;
+
+/** Whatever came from the harness must have passed `sanitise`. `harness` is redacted here. */
+export interface CaseRecord {
+  readonly record_type: "routing_case" | "execution_receipt" | "supervision_case";
+  readonly correlation_id: string;
+  readonly harness: string | undefined;
+  readonly [field: string]: unknown;
+}
+
+export interface CaseLog {
+  /** Never rejects. Resolves to the record as stored, or to undefined, with a warning, when it could not be. */
+  append(record: CaseRecord): Promise<object | undefined>;
+  /** The records that mention an id, newest first. Torn lines are passed over. */
+  mentioning(id: string): AsyncIterable<unknown>;
+  /** Runs `work` while no other process works on the same id. */
+  exclusively<Result>(id: string, work: () => Promise<Result>): Promise<Result>;
+}
+
+export function openCaseLog(file: string, redact: Redact, warn: (message: string) => void): CaseLog {
+  return {
+    async append(record) {
+      try {
+        const stamp = { schema_version: SCHEMA_VERSION, recorded_at: new Date().toISOString() };
+        const stored = { ...record, ...stamp, harness: redact(record.harness ?? "unknown") };
+        const line = JSON.stringify(sortKeys(stored));
+        if (Buffer.byteLength(line) > MAX_LINE_BYTES) throw new Error("the record is too large to read back");
+        await appendLine(file, line);
+        return stored;
+      } catch (error) {
+        warn(oneLine(`Could not record a case in ${file}: ${errorMessage(error)}. JEV_REPLAY_CASES can name another.`));
+        return undefined;
+      }
+    },
+    async *mentioning(id) {
+      for await (const line of findLinesBackward(file, JSON.stringify(id), MAX_LINE_BYTES)) yield parseRecord(line);
+    },
+    exclusively: (id, work) => withLock(`${file}.${digest(id)}`, DEFAULT_WAIT_MS, work),
+  };
+}
+
+/** Undefined for a torn line. */
+export function parseRecord(line: string | undefined): unknown {
+  try {
+    return JSON.parse(line ?? "");
+  } catch {
+    return undefined;
+  }
+}
+
+function sortKeys(value: unknown): unknown {
+  if (typeof value !== "object" || value === null) return value;
+  if (Array.isArray(value)) return value.map(sortKeys);
+  return Object.fromEntries(
+    Object.keys(value)
+      .sort()
+      .map((key) => [key, sortKeys(Reflect.get(value, key))]),
+  );
+}

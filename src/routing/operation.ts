@@ -1,0 +1,47 @@
+import * as z from "zod";
+import { toDotPath } from "zod/v4/core";
+import { PROVIDERS } from "../config/routing-file.ts";
+import type { Layer } from "./layer.ts";
+
+export const SCHEMA_VERSION = 1;
+
+/** The contract's JSON-RPC error codes. */
+export const ERROR_CODES = { unknownTool: -32602, badInput: -32603, unknownCorrelation: -32004 } as const;
+
+/** Enough to mend a request in one go. */
+const MAX_ISSUES_SHOWN = 5;
+
+/** A fault in the request. A judge's failure is not one: that is a `fallback` in the result. */
+export class OperationError extends Error {
+  readonly code: number;
+
+  constructor(kind: keyof typeof ERROR_CODES, message: string) {
+    super(message);
+    this.code = ERROR_CODES[kind];
+  }
+}
+
+/** One tool of the layer, whatever the front door. */
+export interface Operation<Input = unknown> {
+  readonly name: string;
+  readonly description: string;
+  readonly input: z.ZodType<Input>;
+  /** Takes what `input` parsed. Rejects only with an `OperationError`. */
+  run(input: Input, layer: Layer, signal: AbortSignal): Promise<object>;
+}
+
+/** Fields that most operations take. */
+export const commonInput = {
+  provider: z.enum(PROVIDERS).optional().describe('The judge for this request. "demo" is embedded and sends nothing.'),
+  harness: z.string().max(200).optional().describe("The calling harness, for the record."),
+};
+
+/** Parses a request, or throws an `OperationError` that names each faulty field. */
+export function parseInput<Input>(schema: z.ZodType<Input>, raw: unknown): Input {
+  const result = schema.safeParse(raw);
+  if (result.success) return result.data;
+  const faults = result.error.issues
+    .slice(0, MAX_ISSUES_SHOWN)
+    .map(({ path, message }) => `${toDotPath(path) || "request"}: ${message}`);
+  throw new OperationError("badInput", faults.join("; "));
+}

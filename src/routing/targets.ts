@@ -1,0 +1,62 @@
+import type { LoadedRouting } from "../config/routing.ts";
+import { PLUGIN_JUDGE } from "../config/routing-file.ts";
+import { type Env, type RemoteTarget, resolveTarget, VENDORS } from "../judge/target.ts";
+
+export type RemoteProvider = keyof typeof PLUGIN_JUDGE;
+
+/** The contract's models and waits. */
+const DEFAULTS = {
+  typesafe: { model: "jev-latest", timeoutMs: 2_000 },
+  openrouter: { model: "typesafe/jev-1.13", timeoutMs: 5_000 },
+} as const;
+/** The one family on OpenRouter that does not take Jev's own questions. */
+const YES_NO_ONLY = /^respan\/span-01/;
+const APP_HEADERS = { "http-referer": "OPENROUTER_HTTP_REFERER", "x-title": "OPENROUTER_APP_TITLE" };
+
+/** Where a provider's questions go, by the plugin's rules for keys. Undefined when it has neither key nor endpoint. */
+export function targetOf(
+  provider: RemoteProvider,
+  { settings, plugin }: LoadedRouting,
+  env: Env,
+): RemoteTarget | undefined {
+  const selected = PLUGIN_JUDGE[provider];
+  const { keyVariable, endpointVariable } = VENDORS[selected];
+  const names = settings.providers[provider];
+  const endpoint = env[names.endpoint_env]?.trim();
+  const entry = plugin.config.provider[selected];
+  // The plugin's key was meant for the plugin's endpoint, so an endpoint named for the layer replaces both.
+  const own = endpoint ? { model: entry.model, apiKey: "" } : entry;
+  const target = resolveTarget(
+    { ...plugin.config, provider: { ...plugin.config.provider, selected, [selected]: own } },
+    { [keyVariable]: env[names.api_key_env], [endpointVariable]: endpoint || env[endpointVariable] },
+  );
+  if (target.kind !== "remote") return undefined;
+  // A server that the plugin was set up for may know only the model named there.
+  const model = env[names.model_env]?.trim() || (!endpoint && entry.endpoint ? entry.model : DEFAULTS[provider].model);
+  return {
+    ...target,
+    provider: YES_NO_ONLY.test(model) ? "respan-ai" : "jev_compatible",
+    model,
+    endpoint: fullUrl(endpoint) ?? target.endpoint,
+    keySource: target.keySource.replace(keyVariable, names.api_key_env),
+    timeoutMs: settings.timeoutMs ?? DEFAULTS[provider].timeoutMs,
+    headers: provider === "openrouter" ? appHeaders(env) : {},
+  };
+}
+
+/** The layer's endpoints are dialled as written. Only a base URL is completed, as the plugin's are. */
+function fullUrl(written = ""): string | undefined {
+  if (!/^https?:/i.test(written) || !URL.canParse(written)) return undefined;
+  const { origin, pathname } = new URL(written);
+  return /^\/(?:v1\/?)?$/.test(pathname) ? undefined : origin + pathname;
+}
+
+function appHeaders(env: Env): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries(APP_HEADERS).flatMap(([header, variable]) => {
+      // Anything but ASCII would make `fetch` refuse the whole request.
+      const value = env[variable]?.trim().replace(/[^ -~]+/g, encodeURIComponent);
+      return value ? [[header, value]] : [];
+    }),
+  );
+}
