@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Answer, ChoiceAnswer, Option, RankingAnswer, State } from "../judge/judge.ts";
+import type { Answer, ChoiceAnswer, Fault, Option, RankingAnswer, State } from "../judge/judge.ts";
 import { NOT_OFFERED } from "../judge/reply.ts";
 import { NO_SPEND, type Spend } from "../ledger/usage.ts";
 import type { ProviderJudge } from "./providers.ts";
@@ -58,9 +58,11 @@ export async function choose(
   } as const;
   const { judgment, spend } = await judge.ask(state, { capability: question }, signal);
   if (judgment.kind === "answered") return { ...read(judgment.answers.capability, ids), spend };
-  const { kind, message } = judgment.fault;
-  const type = kind === "garbled" ? "malformed_response" : "provider_error";
-  return { ...NO_CHOICE, spend, fallback: { type, reason: message } };
+  return { ...NO_CHOICE, spend, fallback: fallbackFor(judgment.fault) };
+}
+
+export function fallbackFor({ kind, message }: Fault): Fallback {
+  return { type: kind === "garbled" ? "malformed_response" : "provider_error", reason: message };
 }
 
 /** A remote judge answers with an id. The embedded one weighs the words of a label, so it gets the name. */

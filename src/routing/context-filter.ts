@@ -1,8 +1,6 @@
+import type { FilterMode } from "../config/routing-file.ts";
 import { type PinReason, pinReasons } from "./context-pins.ts";
 import { fitFields, fitItems, fitValue, jsonBytes } from "./fit.ts";
-
-export const FILTER_MODES = ["off", "shadow", "conservative"] as const;
-export type FilterMode = (typeof FILTER_MODES)[number];
 
 /** The fields that hold a conversation, oldest item first. Version 1 fixes these names and the count below. */
 const LISTS = new Set(["messages", "events", "logs", "tool_results", "history", "transcript"]);

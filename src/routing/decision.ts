@@ -36,10 +36,10 @@ export interface Decision {
 
 /** A decision that hands control back, with a new id. Every other decision starts as one. */
 export function fallbackDecision(provider: ProviderName, fallback: Fallback): Decision {
-  const id = randomUUID();
+  const receipt = blankReceipt(provider);
   return {
     schema_version: SCHEMA_VERSION,
-    correlation_id: id,
+    correlation_id: receipt.correlation_id,
     status: "fallback",
     selected: null,
     confidence: null,
@@ -49,16 +49,22 @@ export function fallbackDecision(provider: ProviderName, fallback: Fallback): De
     raw_jev: null,
     fallback,
     execution: { enabled: false, status: "not_started" },
-    receipt: {
-      correlation_id: id,
-      request_id: id,
-      provider,
-      latency_ms: 0,
-      cost_usd: 0,
-      candidate_count: 0,
-      context_bytes: 0,
-      replay_case_id: null,
-      replay_persisted: false,
-    },
+    receipt,
+  };
+}
+
+/** A receipt with a new id, for work that cost nothing and was not recorded. */
+export function blankReceipt(provider: ProviderName): Receipt {
+  const id = randomUUID();
+  return {
+    correlation_id: id,
+    request_id: id,
+    provider,
+    latency_ms: 0,
+    cost_usd: 0,
+    candidate_count: 0,
+    context_bytes: 0,
+    replay_case_id: null,
+    replay_persisted: false,
   };
 }

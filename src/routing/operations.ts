@@ -1,5 +1,7 @@
+import { browserStepOperation } from "./browser/step.ts";
 import type { Operation } from "./operation.ts";
 import { routeOperation } from "./route.ts";
+import { superviseOperation } from "./supervision/supervise.ts";
 
 /** The layer's tools, in the order that they are listed. */
-export const OPERATIONS: readonly Operation[] = [routeOperation];
+export const OPERATIONS: readonly Operation[] = [routeOperation, superviseOperation, browserStepOperation];

@@ -93,7 +93,7 @@ export async function decide(
 }
 
 /** Lists stay whole here, so that the filter can keep their newest and pinned items. */
-function redactedContext(context: unknown, { redact }: Layer): State {
+export function redactedContext(context: unknown, { redact }: Layer): State {
   const isObject = typeof context === "object" && !Array.isArray(context);
   const fields = context === undefined || isObject ? (context ?? {}) : { value: context };
   return sanitise(fields, redact, { maxItems: Number.POSITIVE_INFINITY }) as State;

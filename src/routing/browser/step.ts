@@ -1,0 +1,76 @@
+import * as z from "zod";
+import { type Decision, fallbackDecision } from "../decision.ts";
+import type { Layer } from "../layer.ts";
+import { commonInput, type Operation } from "../operation.ts";
+import { type Capability, routePolicy } from "../request.ts";
+import { route } from "../route.ts";
+import { type BrowserAction, type Offer, offersFor } from "./actions.ts";
+import { observationShape } from "./observation.ts";
+import { progressShape, repeatBar } from "./progress.ts";
+
+const OFF = "The browser step is off. Set JEV_BROWSER_FAST_PATH=1 or features.browser_fast_path, or pass enabled.";
+const NOT_REDACTED = "The page's links could not be redacted. Simplify redactPatterns.";
+
+const stepInput = z.object({
+  goal: z.string().trim().min(1).describe("What the browsing should achieve."),
+  observation: observationShape.describe("The page as the harness sees it now."),
+  start_url: z.string().optional().describe("Offered while no http(s) page is open."),
+  progress: progressShape.nullish().describe("Earlier actions, so that none is proposed again."),
+  actor_permissions: z.array(z.string()).nullish(),
+  policy: routePolicy.nullish(),
+  enabled: z.boolean().optional().describe("Turns the tool on or off for this request."),
+  ...commonInput,
+});
+type StepRequest = z.output<typeof stepInput>;
+type Step = Decision & { readonly browser_action: BrowserAction | null };
+
+export const browserStepOperation: Operation<StepRequest> = {
+  name: "jev_browser_step",
+  description:
+    "Recommends one browser action (scroll, switch tab, click, select, navigate or handoff) from your observation " +
+    "of a page. It runs nothing and never types. Get approval for a `consequential` action; " +
+    "when `browser_action` is null, decide yourself. Off by default.",
+  input: stepInput,
+  run: browserStep,
+};
+
+/** A route whose capabilities are the page's actions. */
+async function browserStep(request: StepRequest, layer: Layer, signal: AbortSignal): Promise<Step> {
+  const { goal, observation, start_url, progress, enabled, ...shared } = request;
+  const handBack = (type: "browser_fast_path_disabled" | "adapter_error", reason: string): Step => ({
+    ...fallbackDecision(request.provider ?? layer.settings.provider, { type, reason }),
+    browser_action: null,
+  });
+  if (!(enabled ?? layer.settings.browserFastPath)) return handBack("browser_fast_path_disabled", OFF);
+
+  let offers: Offer[];
+  try {
+    offers = offersFor(observation, start_url, layer.redact);
+  } catch {
+    return handBack("adapter_error", NOT_REDACTED);
+  }
+  const barOn = repeatBar(progress ?? {}, observation.url ?? undefined);
+  const capabilities = offers.map((offer) => capabilityOf(offer, barOn(offer.action)));
+  // With nothing left but the handoff, there is nothing to ask.
+  const onlyHandoff = capabilities.filter(({ availability }) => availability?.available).length === 1;
+  const policy = onlyHandoff ? { ...request.policy, deterministic: true } : request.policy;
+  const { url, title, visible_text, scroll } = observation;
+  const context = { url, title, visible_text, scroll, history: progress?.executed_actions };
+
+  const decision = await route({ ...shared, intent: goal, capabilities, context, policy }, layer, signal);
+  const chosen = decision.fallback ? undefined : offers.find(({ action }) => action.id === decision.selected);
+  return { ...decision, browser_action: chosen?.action ?? null };
+}
+
+function capabilityOf({ action, name, description }: Offer, bar: string | null): Capability {
+  return {
+    id: action.id,
+    name,
+    description,
+    source: "browser",
+    risk: action.consequential ? "medium" : "low",
+    availability: { available: bar === null, reason: bar },
+    // Holds even where the request's policy asks for no confirmation at this risk.
+    policy: { requires_confirmation: action.consequential },
+  };
+}

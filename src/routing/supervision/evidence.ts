@@ -1,0 +1,127 @@
+import * as z from "zod";
+import { parseAction } from "../../evidence/action.ts";
+import type { Outcome, Place } from "../../evidence/call.ts";
+import type { CheckPattern } from "../../evidence/checks/check.ts";
+import { findChecks } from "../../evidence/checks/find.ts";
+import { findSummaries, outputLines } from "../../evidence/checks/summaries.ts";
+import type { EvidenceState } from "./policy.ts";
+
+type Fields = Readonly<Record<string, unknown>>;
+
+export interface Rules {
+  readonly place: Place;
+  readonly checkPatterns: readonly CheckPattern[];
+}
+
+interface Finding {
+  readonly source: string;
+  readonly state: EvidenceState;
+}
+
+const text = z.string().optional().catch(undefined);
+const code = z.number().optional().catch(undefined);
+const runShape = z.object({
+  status: text,
+  command: text,
+  output: text,
+  stdout: text,
+  stderr: text,
+  exit_status: code,
+  exit_code: code,
+});
+type Run = z.infer<typeof runShape>;
+
+/** What the harness's evidence proves. A failure anywhere in it outranks every pass. */
+export function weighEvidence(evidence: Fields, rules: Rules): { state: EvidenceState; sources: string[] } {
+  const findings = [
+    ...flagFindings(evidence),
+    ...listOf(evidence.receipts).map((receipt, at) => ({
+      source: `receipts[${at}]`,
+      state: receiptState(runOf(receipt), rules),
+    })),
+    ...commandFindings(evidence, rules),
+  ];
+  const sourcesOf = (state: EvidenceState): string[] =>
+    findings.filter((finding) => finding.state === state).map(({ source }) => source);
+
+  const failures = sourcesOf("contradictory");
+  if (failures.length > 0) return { state: "contradictory", sources: failures };
+  // Some other call having completed does not make up for tests that are said not to have passed.
+  const denied = evidence.tests_passed === false || evidence.verification_passed === false;
+  const passes = denied ? [] : sourcesOf("present");
+  return { state: passes.length > 0 ? "present" : "missing", sources: passes };
+}
+
+function flagFindings(evidence: Fields): Finding[] {
+  const isFailure = (value: unknown): boolean => (Array.isArray(value) ? value.length > 0 : Boolean(value));
+  const isPass = (value: unknown): boolean => value === true || (typeof value === "number" && value > 0);
+  return ["tests", "verification"].flatMap((subject): Finding[] => {
+    if (isFailure(evidence[`${subject}_failed`])) return [{ source: `${subject}_failed`, state: "contradictory" }];
+    return isPass(evidence[`${subject}_passed`]) ? [{ source: `${subject}_passed`, state: "present" }] : [];
+  });
+}
+
+function receiptState(run: Run, rules: Rules): EvidenceState {
+  const outcome = outcomeOf(run);
+  if (outcome.status === "failed") return "contradictory";
+  const shown = readRun(run, rules).state;
+  if (shown === "contradictory") return shown;
+  return run.status === "completed" ? (shown ?? "present") : "missing";
+}
+
+/** Commands are in the order run: a later run replaces one of the same line, and an edit outdates the passes. */
+function commandFindings(evidence: Fields, rules: Rules): Finding[] {
+  const runs = listOf(evidence.commands).map((entry, at) => ({ source: `commands[${at}]`, run: runOf(entry) }));
+  const failures = new Map<string, Finding>();
+  let passes: Finding[] = [];
+  for (const { source, run } of [...runs, { source: "output", run: runOf(evidence) }]) {
+    const { state, edits } = readRun(run, rules);
+    if (edits) passes = [];
+    if (state === "contradictory") failures.set(run.command ?? source, { source, state });
+    if (state !== "present") continue;
+    failures.delete(run.command ?? source);
+    passes.push({ source, state });
+  }
+  return [...failures.values(), ...passes];
+}
+
+/** `state` is undefined for a run that is no check. */
+function readRun(run: Run, { place, checkPatterns }: Rules): { state: EvidenceState | undefined; edits: boolean } {
+  const outcome = outcomeOf(run);
+  if (run.command === undefined || outcome.status === "running") {
+    const failed = findSummaries(outputLines(outcome.text)).some(({ status }) => status === "failed");
+    if (failed) return { state: "contradictory", edits: false };
+  }
+  const action = parseAction({ id: "", tool: "bash", input: { command: run.command ?? "" } }, place);
+  const checks = findChecks(action, outcome, checkPatterns);
+  const edits = action.changesFiles;
+  if (checks.length === 0) return { state: undefined, edits };
+  if (checks.some(({ status }) => status === "failed")) return { state: "contradictory", edits };
+  const proved = checks.every(({ status, editedAfter }) => status === "passed" && !editedAfter);
+  return { state: proved ? "present" : "missing", edits };
+}
+
+/** A run with neither a status nor an exit code is not known to have ended. */
+function outcomeOf({ status, output, stdout, stderr, exit_status, exit_code }: Run): Outcome {
+  const exitCode = exit_status ?? exit_code;
+  const ended = status === "completed" || exitCode !== undefined;
+  const printed = [output, stdout, stderr].filter(Boolean).join("\n");
+  const failed = status === "failed" || (exitCode ?? 0) !== 0;
+  return { status: failed ? "failed" : ended ? "ok" : "running", text: printed, ...(exitCode ? { exitCode } : {}) };
+}
+
+/** Reads a plain run, the input of `jev_record_execution`, or its receipt, which holds that input under `host`. */
+function runOf(entry: unknown): Run {
+  const host = { ...fieldsOf(entry), ...fieldsOf(fieldsOf(entry).host) };
+  const result = typeof host.result === "string" ? { output: host.result } : fieldsOf(host.result);
+  const given = Object.entries(host).filter(([, value]) => value !== null);
+  return runShape.parse({ ...result, ...Object.fromEntries(given) });
+}
+
+function fieldsOf(value: unknown): Fields {
+  return typeof value === "object" && value !== null ? { ...value } : {};
+}
+
+function listOf(value: unknown): readonly unknown[] {
+  return Array.isArray(value) ? value : [];
+}

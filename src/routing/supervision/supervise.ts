@@ -1,0 +1,126 @@
+import { homedir } from "node:os";
+import * as z from "zod";
+import { FILTER_MODES } from "../../config/routing-file.ts";
+import type { State } from "../../judge/judge.ts";
+import { NO_SPEND } from "../../ledger/usage.ts";
+import type { Fallback } from "../choose.ts";
+import { type FilterReport, filterContext } from "../context-filter.ts";
+import { blankReceipt, type Receipt } from "../decision.ts";
+import { jsonBytes } from "../fit.ts";
+import type { Layer } from "../layer.ts";
+import { commonInput, type Operation, SCHEMA_VERSION } from "../operation.ts";
+import { redactedContext } from "../route.ts";
+import { type Assessed, assess } from "./assess.ts";
+import { weighEvidence } from "./evidence.ts";
+import { DEFAULT_POLICY, decideSupervision } from "./policy.ts";
+
+/** For each of job, observation and evidence, so that a long log cannot crowd out the job. */
+const MAX_PART_BYTES = 4000;
+const OFF = "Supervision is off. Set JEV_SUPERVISION=1 or features.supervision, or pass enabled.";
+const LAYER_OFF = "JEV_LAYER_ENABLED turns the layer off.";
+const NOT_REDACTED = "The request could not be redacted, so it was not sent or recorded. Simplify redactPatterns.";
+
+const fields = z.record(z.string(), z.unknown());
+const account = z.union([fields, z.string().min(1)], "required, as an object or a text");
+
+const superviseInput = z.object({
+  job: account.describe("What was asked for, with its requirements."),
+  observation: account.describe("What the worker has done and said."),
+  evidence: fields
+    .nullish()
+    .describe(
+      "Facts: tests_passed, tests_failed, verification_passed, verification_failed, receipts, " +
+        "and commands as [{command, exit_status, output}].",
+    ),
+  attempts: z.number().min(0).default(0).describe("Retries made so far."),
+  actor_permissions: z.array(z.string()).nullish(),
+  policy: z
+    .object({
+      threshold: z.number().min(0).max(1).default(DEFAULT_POLICY.threshold),
+      max_retries: z.number().min(0).default(DEFAULT_POLICY.max_retries),
+      context_filter_mode: z.enum(FILTER_MODES).optional(),
+    })
+    .nullish(),
+  enabled: z.boolean().optional().describe("Turns the tool on or off for this request."),
+  ...commonInput,
+});
+type SuperviseRequest = z.output<typeof superviseInput>;
+
+interface Consulted extends Assessed {
+  /** What the judge was shown. Absent when nothing may be sent or recorded. */
+  readonly shown?: { readonly context: State; readonly reports: Readonly<Record<string, FilterReport>> };
+}
+
+export const superviseOperation: Operation<SuperviseRequest> = {
+  name: "jev_supervise",
+  description:
+    "Recommends whether a job should continue, verify, retry, finish or escalate, from an observation and evidence. " +
+    'It never says finish without passing evidence. When `status` is "fallback", decide yourself. Off by default.',
+  input: superviseInput,
+  run: supervise,
+};
+
+async function supervise(request: SuperviseRequest, layer: Layer, signal: AbortSignal): Promise<object> {
+  const startedAt = performance.now();
+  const { attempts, harness, provider = layer.settings.provider } = request;
+  const { threshold, max_retries } = request.policy ?? DEFAULT_POLICY;
+  const policy = { threshold, max_retries };
+  // Read whole, before anything is trimmed: a failure may be in the part that the judge never sees.
+  const rules = { place: { cwd: layer.root, home: homedir() }, checkPatterns: layer.plugin.config.checks };
+  const evidence_state = weighEvidence(request.evidence ?? {}, rules);
+
+  const { assessment, spend, fallback, shown } = await consult(request, layer, signal);
+  const verdict = assessment
+    ? { status: "judged", ...decideSupervision({ assessment, evidence: evidence_state.state, attempts, policy }) }
+    : { status: "fallback", action: "continue", reason: fallback?.reason, fallback };
+  const supervision = { ...verdict, assessment, evidence_state, policy };
+  const asked = { intent: "supervise", context: shown?.context ?? {}, attempts };
+  const jev: Receipt = {
+    ...blankReceipt(provider),
+    latency_ms: Math.round((performance.now() - startedAt) * 100) / 100,
+    cost_usd: spend.estimatedCost,
+    context_bytes: jsonBytes(asked.context),
+  };
+
+  const { correlation_id, latency_ms, cost_usd } = jev;
+  const record = { correlation_id, harness, case_id: correlation_id, request: asked };
+  const stored =
+    shown &&
+    (await layer.cases.append({ ...record, record_type: "supervision_case", supervision: { ...supervision, jev } }));
+  const filtered = Object.values(shown?.reports ?? {}).some(({ mode, trimmed }) => mode !== "off" || trimmed);
+  const failures = fallback && fallback.type !== "disabled" ? 1 : 0;
+  return {
+    schema_version: SCHEMA_VERSION,
+    correlation_id,
+    ...supervision,
+    request: asked,
+    receipt: {
+      ...jev,
+      ...(stored && { replay_case_id: correlation_id, replay_persisted: true }),
+      ...(filtered && { context_filter: shown?.reports }),
+    },
+    metrics: { wall_time_ms: latency_ms, jev_calls: spend.requests, cost_usd, failures },
+  };
+}
+
+async function consult(request: SuperviseRequest, layer: Layer, signal: AbortSignal): Promise<Consulted> {
+  const unasked = (fallback: Fallback): Consulted => ({ assessment: null, spend: NO_SPEND, fallback });
+  if (!layer.settings.enabled) return unasked({ type: "disabled", reason: LAYER_OFF });
+  if (!(request.enabled ?? layer.settings.supervision)) return unasked({ type: "disabled", reason: OFF });
+
+  const mode = request.policy?.context_filter_mode ?? layer.settings.contextFilter;
+  const context: Record<string, State> = {};
+  const reports: Record<string, FilterReport> = {};
+  try {
+    for (const part of ["job", "observation", "evidence"] as const) {
+      const filtered = filterContext(redactedContext(request[part], layer), mode, MAX_PART_BYTES);
+      // The filter only drops and shortens what was a state already.
+      context[part] = filtered.context as State;
+      reports[part] = filtered.report;
+    }
+  } catch {
+    return unasked({ type: "adapter_error", reason: NOT_REDACTED });
+  }
+  const assessed = await assess(layer.judge(request.provider), context, request.evidence?.judgments, signal);
+  return { ...assessed, shown: { context, reports } };
+}
