@@ -9,7 +9,11 @@ const MISUSED = 2;
 
 /** In the order of the help. Only the command that was typed is loaded: a harness waits for `jev mcp` at every start. */
 const COMMANDS: Readonly<Record<string, () => Promise<(program: Command) => void>>> = {
+  install: async () => (await import("./install.ts")).addInstallCommand,
+  init: async () => (await import("./install.ts")).addInitCommand,
   add: async () => (await import("./add.ts")).addAddCommand,
+  doctor: async () => (await import("./doctor.ts")).addDoctorCommand,
+  mcp: async () => (await import("./mcp.ts")).addMcpCommand,
   audit: async () => (await import("./audit.ts")).addAuditCommand,
   report: async () => (await import("./report.ts")).addReportCommand,
   search: async () => (await import("./search.ts")).addSearchCommand,

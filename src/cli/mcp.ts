@@ -1,0 +1,21 @@
+import { type Command, Option } from "commander";
+import { PROVIDERS, type ProviderName } from "../config/routing-file.ts";
+import { openLayer } from "../routing/layer.ts";
+
+export function addMcpCommand(program: Command): void {
+  program
+    .command("mcp")
+    .description("serve Jev's tools to a harness, over MCP on stdin and stdout")
+    .addOption(new Option("--provider <name>", "the judge for requests that name none").choices(PROVIDERS))
+    .action(async ({ provider }: { provider?: ProviderName }) => {
+      const cwd = process.cwd();
+      const [layer, { serve }] = await Promise.all([
+        openLayer({ cwd, env: process.env, provider }),
+        // biome-ignore lint/style/noRestrictedImports: this command is how the MCP front door is started.
+        import("../mcp/serve.ts"),
+      ]);
+      for (const notice of layer.notices) console.error(notice);
+      if (process.stdin.isTTY) console.error("Waiting for MCP messages. `jev add` sets up a harness; Ctrl-D quits.");
+      if (!(await serve(layer, cwd))) process.exitCode = 1;
+    });
+}
