@@ -10,7 +10,16 @@ export default defineConfig({
     projects: [
       {
         extends: true,
-        test: { name: "main", include: ["test/**/*.test.ts"], exclude: ["test/package/install.test.ts"] },
+        test: {
+          name: "main",
+          include: ["test/**/*.test.ts"],
+          exclude: ["test/package/install.test.ts", "test/browser/**"],
+        },
+      },
+      {
+        // Needs Chromium, so `npm test` leaves it to `npm run test:browser`.
+        extends: true,
+        test: { name: "browser", include: ["test/browser/*.test.ts"] },
       },
       {
         // Needs the npm registry and takes minutes, so `npm test` leaves it to `npm run test:install`.
