@@ -4,6 +4,7 @@ import { measureAudit } from "./audit.ts";
 import { measureCommands } from "./commands.ts";
 import { configuredJudging, embeddedJudging, type Judging } from "./judging.ts";
 import { measureLoops } from "./loops.ts";
+import { measureMcp } from "./mcp.ts";
 import { measureSearch } from "./search.ts";
 import { measureSearchSpeed } from "./search-speed.ts";
 import { measureSelection } from "./selection.ts";
@@ -16,6 +17,7 @@ const SUITES: Readonly<Record<string, Suite>> = {
   commands: measureCommands,
   selection: measureSelection,
   audit: measureAudit,
+  mcp: measureMcp,
   search: (dataDir) => measureSearch(dataDir, program.opts<{ checkouts?: string }>().checkouts),
   "search-speed": () => measureSearchSpeed(program.opts<{ largeTree?: boolean }>().largeTree === true),
 };
