@@ -5,6 +5,7 @@ import { measureCommands } from "./commands.ts";
 import { configuredJudging, embeddedJudging, type Judging } from "./judging.ts";
 import { measureLoops } from "./loops.ts";
 import { measureMcp } from "./mcp.ts";
+import { measureRouting } from "./routing.ts";
 import { measureSearch } from "./search.ts";
 import { measureSearchSpeed } from "./search-speed.ts";
 import { measureSelection } from "./selection.ts";
@@ -17,6 +18,7 @@ const SUITES: Readonly<Record<string, Suite>> = {
   commands: measureCommands,
   selection: measureSelection,
   audit: measureAudit,
+  routing: measureRouting,
   mcp: measureMcp,
   search: (dataDir) => measureSearch(dataDir, program.opts<{ checkouts?: string }>().checkouts),
   "search-speed": () => measureSearchSpeed(program.opts<{ largeTree?: boolean }>().largeTree === true),

@@ -14,6 +14,8 @@ const COMMANDS: Readonly<Record<string, () => Promise<(program: Command) => void
   add: async () => (await import("./add.ts")).addAddCommand,
   doctor: async () => (await import("./doctor.ts")).addDoctorCommand,
   mcp: async () => (await import("./mcp.ts")).addMcpCommand,
+  cli: async () => (await import("./route.ts")).addRouteCommand,
+  replay: async () => (await import("./replay.ts")).addReplayCommand,
   audit: async () => (await import("./audit.ts")).addAuditCommand,
   report: async () => (await import("./report.ts")).addReportCommand,
   search: async () => (await import("./search.ts")).addSearchCommand,

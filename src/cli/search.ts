@@ -12,12 +12,10 @@ import { CodeIndex, findGitRoot } from "../search/code-index.ts";
 import { excerptText, progressText, summaryOf } from "../search/format.ts";
 import { MAX_RESULTS } from "../search/format-limits.ts";
 import { search } from "../search/search.ts";
-import { oneLine } from "../text/terminal.ts";
+import { oneLine, printableJson } from "../text/terminal.ts";
 
 /** A search that ends sooner shows no progress. */
 const PROGRESS_MS = 1_000;
-/** JSON leaves these as they are, and a terminal would obey them. */
-const UNESCAPED_CONTROLS = /[\u007f-\u009f\p{Bidi_Control}\p{Zl}\p{Zp}]/gu;
 
 interface Flags {
   readonly json?: boolean;
@@ -58,7 +56,7 @@ async function printSearch(query: string, dir: string, { json, local, limit }: F
     const unlimited = { mayRead: () => true, signal: new AbortController().signal };
     const cwd = process.cwd();
     const result = await search({ index, root, cwd, query, path, limit, judge, onProgress: progress(), ...unlimited });
-    if (json) console.log(JSON.stringify(result, null, 2).replace(UNESCAPED_CONTROLS, escaped));
+    if (json) console.log(printableJson(result, 2));
     else if (result.results.length > 0) console.log(result.results.map(excerptText).join("\n\n"));
     console.error(summaryOf(result));
     if (spent.requests > 0) console.error(`Jev usage: ${spendText(spent)}`);
@@ -82,8 +80,4 @@ function progress(): (done: number, total: number) => void {
     shownAt = Date.now();
     console.error(progressText(done, total));
   };
-}
-
-function escaped(character: string): string {
-  return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
 }

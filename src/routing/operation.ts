@@ -6,12 +6,17 @@ import type { Layer } from "./layer.ts";
 export const SCHEMA_VERSION = 1;
 
 /** The contract's JSON-RPC error codes. */
-export const ERROR_CODES = { unknownTool: -32602, badInput: -32603, unknownCorrelation: -32004 } as const;
+export const ERROR_CODES = {
+  unknownTool: -32602,
+  badInput: -32603,
+  failed: -32603,
+  unknownCorrelation: -32004,
+} as const;
 
 /** Enough to mend a request in one go. */
 const MAX_ISSUES_SHOWN = 5;
 
-/** A fault in the request. A judge's failure is not one: that is a `fallback` in the result. */
+/** A fault in the request, or a record that cannot be kept. A judge's failure is not one: that is a `fallback` in the result. */
 export class OperationError extends Error {
   readonly code: number;
 

@@ -4,6 +4,7 @@ import { commonInput } from "./operation.ts";
 
 /** From least to most. */
 export const RISKS = ["low", "medium", "high", "critical"] as const;
+export const ENGINES = ["native", "jevrouter"] as const;
 const KINDS = ["tool", "skill", "mcp", "mcp_tool", "cli", "dsh", "subagent", "model"] as const;
 
 /** Several times the largest tool catalogues that harnesses load. */
@@ -54,7 +55,7 @@ export const routeInput = z
     context: z.unknown().optional().describe("Facts that bear on the choice, as an object. Trimmed to 6,000 bytes."),
     actor_permissions: names.nullish().describe("The permissions that the caller holds."),
     policy: routePolicy.nullish(),
-    engine: z.enum(["native", "jevrouter"]).optional().describe("Both names mean the built-in router."),
+    engine: z.enum(ENGINES).optional().describe("Both names mean the built-in router."),
     ...commonInput,
   })
   .superRefine(({ intent, request, capabilities }, context) => {

@@ -1,0 +1,61 @@
+import { createReadStream } from "node:fs";
+import { realpath } from "node:fs/promises";
+import { resolve } from "node:path";
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { PROVIDERS, type ProviderName } from "../config/routing-file.ts";
+import { errorMessage, undefinedIfAbsent } from "../files/read.ts";
+import { replaceFile } from "../files/write.ts";
+import { openLayer } from "../routing/layer.ts";
+import { replay } from "../routing/replay/replay.ts";
+import { oneLine, printableJson } from "../text/terminal.ts";
+
+interface Flags {
+  readonly input?: string;
+  readonly output?: string;
+  readonly provider: ProviderName;
+  readonly limit?: number;
+}
+
+export function addReplayCommand(program: Command): void {
+  program
+    .command("replay")
+    .description("decide the recorded cases again, and print a JSON report of agreement, outcomes, latency and cost")
+    .option("--input <file>", "the cases (default: the project's .jev/replay/cases.jsonl)")
+    .addOption(
+      new Option("--provider <name>", "the judge; any but demo is sent the cases")
+        .choices(PROVIDERS)
+        .env("JEV_REPLAY_PROVIDER")
+        .default("demo"),
+    )
+    .option("--limit <n>", "replay only the first n cases", count)
+    .option("--output <file>", "also write the report to this file")
+    .action(printReplay);
+}
+
+async function printReplay({ input, output, provider, limit }: Flags): Promise<void> {
+  const layer = await openLayer({ cwd: process.cwd(), env: process.env, provider });
+  for (const notice of layer.notices) console.error(notice);
+  const file = resolve(input ?? layer.settings.casesFile);
+  const real = await realpath(file).catch(undefinedIfAbsent);
+  if (real === undefined)
+    throw new Error(`${file} does not exist. Route a request first, or name a file with --input.`);
+  if (output !== undefined && real === (await realpath(output).catch(undefinedIfAbsent))) {
+    throw new Error("--output names the cases file itself. Give another.");
+  }
+  const report = await replay(createReadStream(file), layer, limit).catch((error: unknown) => {
+    throw new Error(`Cannot read ${file}: ${errorMessage(error)}`);
+  });
+  const text = printableJson({ input: file, ...report }, 2);
+  console.log(text);
+  const [first] = report.skipped;
+  if (first) {
+    const { skipped_lines: lines } = report.summary;
+    console.error(oneLine(`Skipped ${lines} of the lines. The first is ${file}:${first.line}: ${first.reason}.`));
+  }
+  if (output !== undefined) await replaceFile(resolve(output), Buffer.from(`${text}\n`));
+}
+
+function count(written: string): number {
+  if (!/^[1-9]\d*$/.test(written)) throw new InvalidArgumentError("Give a whole number above 0.");
+  return Number(written);
+}

@@ -1,0 +1,81 @@
+import { once } from "node:events";
+import { createReadStream } from "node:fs";
+import { readFile, stat } from "node:fs/promises";
+import { type Command, Option } from "commander";
+import { getNodeValue } from "jsonc-parser";
+import { lineAt, parseJsonc } from "../config/jsonc.ts";
+import { PROVIDERS, type ProviderName } from "../config/routing-file.ts";
+import { type Line, readLines } from "../files/lines.ts";
+import { errorMessage } from "../files/read.ts";
+import { MAX_LINE_BYTES, parseRecord } from "../routing/cases.ts";
+import { fallbackDecision } from "../routing/decision.ts";
+import { type Layer, openLayer } from "../routing/layer.ts";
+import { ERROR_CODES, parseInput } from "../routing/operation.ts";
+import { ENGINES, routeInput } from "../routing/request.ts";
+import { route } from "../routing/route.ts";
+import { printableJson } from "../text/terminal.ts";
+
+/** An indented object, which is one request however broken. */
+const SPREAD_OVER_LINES = /^\{\s*\n.*\n\}$/s;
+
+interface Flags {
+  readonly input?: string;
+  readonly provider?: ProviderName;
+}
+
+export function addRouteCommand(program: Command): void {
+  program
+    .command("cli")
+    .description("route requests given as JSON lines on stdin, and print one decision a line")
+    .option("--input <file>", "read one request, or JSON lines, from a file")
+    .addOption(new Option("--provider <name>", "the judge, unless a request names one").choices(PROVIDERS))
+    .addOption(new Option("--engine <name>", "both names mean the built-in router").choices(ENGINES))
+    .addHelpText("after", "\nExits with 1 if a request was invalid. A fallback is an answer, and exits with 0.")
+    .action((flags: Flags) =>
+      routeAll(flags).catch((error: unknown) => {
+        throw new Error(`Cannot read ${flags.input ?? "stdin"}: ${errorMessage(error)}`);
+      }),
+    );
+}
+
+async function routeAll({ input = "-", provider }: Flags): Promise<void> {
+  const layer = await openLayer({ cwd: process.cwd(), env: process.env, provider });
+  for (const notice of layer.notices) console.error(notice);
+  if (input === "-" && process.stdin.isTTY) console.error("Type one JSON request a line. Ctrl-D ends.");
+  for await (const line of input === "-" ? readLines(process.stdin, MAX_LINE_BYTES) : requestsIn(input)) {
+    if (!process.stdout.write(`${await answer(line, layer)}\n`)) await once(process.stdout, "drain");
+  }
+}
+
+async function* requestsIn(file: string): AsyncGenerator<Line> {
+  const stats = await stat(file);
+  const text = stats.isFile() && stats.size <= MAX_LINE_BYTES ? (await readFile(file, "utf8")).trim() : "";
+  if (text !== "" && (SPREAD_OVER_LINES.test(text) || !parseJsonc(text).error)) yield { number: 1, text };
+  else yield* readLines(createReadStream(file), MAX_LINE_BYTES);
+}
+
+async function answer(line: Line, layer: Layer): Promise<string> {
+  try {
+    const request = parseInput(routeInput, parseRequest(line));
+    return printableJson(await route(request, layer, new AbortController().signal));
+  } catch (error) {
+    process.exitCode = 1;
+    const message = `Line ${line.number}: ${errorMessage(error)}`;
+    return printableJson({
+      ...fallbackDecision(layer.settings.provider, { type: "adapter_error", reason: message }),
+      status: "error",
+      error: { code: ERROR_CODES.badInput, message, line: line.number },
+    });
+  }
+}
+
+/** The errors are our own, because `JSON.parse` quotes the text, which may hold a secret. */
+function parseRequest({ text }: Line): unknown {
+  if (text === undefined) throw new Error(`longer than ${MAX_LINE_BYTES / 1024 / 1024} MiB; send less context`);
+  const strict = parseRecord(text);
+  if (strict !== undefined) return strict;
+  const { root, error } = parseJsonc(text);
+  if (!error) return root && getNodeValue(root);
+  const place = text.includes("\n") ? `line ${lineAt(text, error.offset)}` : `column ${error.offset + 1}`;
+  throw new Error(`${error.message} at ${place}`);
+}
