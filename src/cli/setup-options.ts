@@ -2,6 +2,7 @@ import { stat } from "node:fs/promises";
 import { homedir } from "node:os";
 import { resolve } from "node:path";
 import { Option } from "commander";
+import { PROVIDERS, type ProviderName } from "../config/routing-file.ts";
 import type { Surroundings } from "../session/find.ts";
 import type { Outcome } from "../setup/add.ts";
 import { inert } from "../text/terminal.ts";
@@ -9,14 +10,13 @@ import { inert } from "../text/terminal.ts";
 export interface SetupFlags {
   /** True when the flag is given with no folder. */
   readonly project?: string | true;
-  readonly provider?: string;
+  readonly provider?: ProviderName;
   readonly command?: string;
   readonly force?: boolean;
 }
 
 export const projectOption = (): Option => new Option("--project [dir]", "the project's folder (default: this one)");
-export const providerOption = (about: string): Option =>
-  new Option("--provider <name>", about).choices(["demo", "typesafe", "openrouter"]);
+export const providerOption = (about: string): Option => new Option("--provider <name>", about).choices(PROVIDERS);
 
 export function here(): Surroundings {
   return { cwd: process.cwd(), home: homedir(), env: process.env };

@@ -1,6 +1,7 @@
 import { access, constants, stat } from "node:fs/promises";
 import { basename, delimiter, isAbsolute, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import type { ProviderName } from "../config/routing-file.ts";
 import type { Surroundings } from "../session/find.ts";
 
 /** A program and its arguments. */
@@ -9,11 +10,12 @@ export type Launch = readonly [command: string, ...args: string[]];
 export interface LaunchChoices {
   /** A `jev` executable to name in place of this copy. */
   readonly command?: string;
-  readonly provider?: string;
+  readonly provider?: ProviderName;
 }
 
 /** Every bundle is in `dist`. */
-const CLI = fileURLToPath(new URL("cli.js", import.meta.url));
+export const PACKAGE_FOLDER = resolve(fileURLToPath(new URL("..", import.meta.url)));
+const CLI = join(PACKAGE_FOLDER, "dist", "cli.js");
 
 const isPath = (command: string): boolean => basename(command) !== command;
 

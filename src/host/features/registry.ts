@@ -3,6 +3,7 @@ import { act } from "./act.ts";
 import { advice } from "./advice.ts";
 import { audit } from "./audit.ts";
 import { codeSearch } from "./code-search.ts";
+import { doctor } from "./doctor.ts";
 import { explain } from "./explain.ts";
 import { report } from "./report.ts";
 import { shadow } from "./shadow.ts";
@@ -24,6 +25,7 @@ export const FEATURES: readonly Feature[] = [
   report,
   audit,
   trust,
+  doctor,
   updates,
   telemetry,
 ];

@@ -1,8 +1,11 @@
+import type { LoadedRouting } from "../../config/routing.ts";
 import type { Surroundings } from "../../session/find.ts";
 import type { LaunchChoices } from "../launch.ts";
 
 /** `cwd` is the project. */
-export interface Patient extends Surroundings, LaunchChoices {}
+export interface Patient extends Surroundings, LaunchChoices {
+  readonly routing: LoadedRouting;
+}
 
 export type Finding =
   | { readonly status: "ok"; readonly detail: string }

@@ -1,0 +1,42 @@
+import { loadRouting } from "../../config/routing.ts";
+import { errorMessage } from "../../files/read.ts";
+import { oneLine } from "../../text/terminal.ts";
+import { type Check, fault, type Patient } from "./check.ts";
+import { handshake } from "./handshake.ts";
+import { harnessChecks } from "./harness-checks.ts";
+import { layerKey, pluginKey } from "./key-checks.ts";
+import { pluginInstallation } from "./plugin-check.ts";
+import type { Report } from "./report.ts";
+import { layerConfig, pluginConfig, replayCases, trust } from "./settings-checks.ts";
+
+/** In the order of the report. A feature that can be set up wrongly adds its check here. */
+const CHECKS: readonly Check[] = [
+  pluginInstallation,
+  pluginConfig,
+  pluginKey,
+  trust,
+  layerConfig,
+  layerKey,
+  replayCases,
+  handshake,
+  ...harnessChecks,
+];
+
+async function rowsOf({ name, run }: Check, patient: Patient): Promise<Report["checks"]> {
+  const findings = await run(patient).catch((error: unknown) => [
+    fault(`could not be checked: ${errorMessage(error)}`, "Remove that cause, and run `jev doctor` again."),
+  ]);
+  return findings.map((finding) => ({
+    name,
+    status: finding.status,
+    detail: oneLine(finding.detail),
+    ...(finding.status === "ok" ? {} : { mend: oneLine(finding.mend) }),
+  }));
+}
+
+/** Writes nothing and contacts no judge. The report is safe to print. */
+export async function diagnose(subject: Omit<Patient, "routing">): Promise<Report> {
+  const patient = { ...subject, routing: await loadRouting(subject) };
+  const checks = (await Promise.all(CHECKS.map((check) => rowsOf(check, patient)))).flat();
+  return { ok: checks.every(({ status }) => status !== "error"), project: subject.cwd, checks };
+}

@@ -1,0 +1,33 @@
+import { findInstallations, type Installation } from "../installations.ts";
+import { PACKAGE_FOLDER } from "../launch.ts";
+import { type Check, type Finding, fault, ok, warning } from "./check.ts";
+
+const INSTALL = `\`omo install ${PACKAGE_FOLDER}\` (on senpi, pi or omp, use that name in place of omo)`;
+
+function describe({ listedIn, source, folder, state }: Installation): Finding {
+  const replace = `Run \`omo remove ${source}\`, then ${INSTALL}.`;
+  switch (state) {
+    case "ready":
+      return ok(`${listedIn} loads ${folder}`);
+    case "absent":
+      return fault(`${listedIn} lists ${source}, but ${folder} holds no package`, replace);
+    case "unbuilt":
+      return fault(`${listedIn} loads ${folder}, which is not built`, `Run \`npm ci\` in ${folder}.`);
+    case "earlier plugin":
+      return warning(`${listedIn} loads the earlier omo-jev-plugin, beside which this one stands down`, replace);
+  }
+}
+
+export const pluginInstallation: Check = {
+  name: "plugin",
+  async run(patient) {
+    const installations = await findInstallations(patient);
+    if (installations.length > 0) return installations.map(describe);
+    return [
+      warning(
+        "not installed in OmO, senpi, pi or omp; the MCP server works without it",
+        `For advice inside those agents, run ${INSTALL}.`,
+      ),
+    ];
+  },
+};

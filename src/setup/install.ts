@@ -1,0 +1,56 @@
+import { dirname, join } from "node:path";
+import { reviewProject } from "../config/consent.ts";
+import { type ProviderName, ROUTING_FILE } from "../config/routing-file.ts";
+import { errorMessage } from "../files/read.ts";
+import { updateFile } from "../files/write.ts";
+import type { Outcome } from "./add.ts";
+import { isTable } from "./formats/format.ts";
+import { json } from "./formats/json.ts";
+
+interface InstallRequest {
+  readonly project: string;
+  readonly home: string;
+  readonly provider?: ProviderName;
+  /** Start again from the defaults, after a backup. */
+  readonly force?: boolean;
+}
+
+/** Cases hold the user's requests, and snippets this machine's paths. */
+const IGNORED = "replay/\nadapters/\n*.bak.*\n";
+
+function newConfig(provider: ProviderName = "demo"): string {
+  const features = { supervision: false, browser_fast_path: false, context_filter: false };
+  const config = { schema_version: 1, provider, replay_cases: ".jev/replay/cases.jsonl", features };
+  return `${JSON.stringify(config, null, 2)}\n`;
+}
+
+function withProvider(text: string, provider: ProviderName | undefined): string {
+  const config = json.parse(text);
+  if (config === undefined && text.trim() === "") return newConfig(provider);
+  if (config !== undefined && !isTable(config)) throw new Error("it should hold keys and values");
+  return provider === undefined || config?.provider === provider ? text : json.set(text, ["provider"], provider);
+}
+
+/** Gives a project its `.jev` folder. It asks nothing, and a second run changes nothing. */
+export async function installLayer({ project, home, provider, force = false }: InstallRequest): Promise<Outcome> {
+  const file = ROUTING_FILE.fileIn(project);
+  let result = "";
+  const change = (current: string | undefined): string => {
+    const next = withProvider(force ? "" : (current ?? ""), provider);
+    if (current === undefined) result = `Created ${file}.`;
+    else if (next === current) result = `Kept ${file} as it is.`;
+    else result = force ? `Reset ${file}; the old one is beside it, as .bak.<time>.` : `Updated ${file}.`;
+    return next;
+  };
+  await updateFile(file, change, { backup: force }).catch((error: unknown) => {
+    throw new Error(`${file} was not changed: ${errorMessage(error)}. Mend that, or start afresh with --force.`);
+  });
+  await updateFile(join(dirname(file), ".gitignore"), (current) => current ?? IGNORED);
+
+  const review = await reviewProject({ cwd: project, home });
+  return {
+    lines: [result, "Next: `jev add HARNESS`, then `jev doctor`."],
+    warnings:
+      review?.consented === false ? [`Ignored until you confirm with \`jev trust\`: ${review.lines.join(", ")}.`] : [],
+  };
+}
