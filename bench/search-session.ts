@@ -23,7 +23,10 @@ async function timed(work: () => unknown): Promise<number> {
   return performance.now() - start;
 }
 
+const cpuAtStart = process.cpuUsage();
 const firstMs = await timed(() => index.find(QUERIES[0] ?? "", { ...scope, onProgress: () => progressReports++ }, 10));
+const { user, system } = process.cpuUsage(cpuAtStart);
+const firstCpuMs = (user + system) / 1000;
 await index.saved();
 clearInterval(ticker);
 const megabytes = process.resourceUsage().maxRSS / 1024;
@@ -53,4 +56,6 @@ await fresh.close();
 
 const median = (values: number[]): number | undefined => values.sort((a, b) => a - b)[values.length >> 1];
 const [repeatMs, ripgrepMs] = [median(ours), median(ripgrep)];
-console.log(JSON.stringify({ firstMs, megabytes, blockedMs, progressReports, repeatMs, ripgrepMs, cancelMs }));
+console.log(
+  JSON.stringify({ firstMs, firstCpuMs, megabytes, blockedMs, progressReports, repeatMs, ripgrepMs, cancelMs }),
+);

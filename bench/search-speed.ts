@@ -14,6 +14,7 @@ const MAX_BLOCKED_MS = 50;
 const figure = z.number();
 const Session = z.object({
   firstMs: figure,
+  firstCpuMs: figure,
   megabytes: figure,
   blockedMs: figure,
   progressReports: figure,
@@ -43,6 +44,7 @@ export async function measureSearchSpeed(withLargeTree: boolean): Promise<Row[]>
     const bun = session("small", "bun-cache", join(import.meta.dirname, "../node_modules/.bin/bun"));
     const rows: Row[] = [
       atMost(`First query, 5,000 files (${Math.round(bytes / 1e6)} MB)`, cold.firstMs, 3000, "ms"),
+      { measure: "Its processor time", value: `${Math.round(cold.firstCpuMs)} ms` },
       atMost("Peak memory", cold.megabytes, 300, "MB"),
       { measure: "Next session's first query", value: `${gain.toFixed(1)} × faster`, target: "3 ×", met: gain >= 3 },
       { ...atMost("Repeated query", cold.repeatMs, cold.ripgrepMs, "ms"), baseline: "one ripgrep scan" },
@@ -59,8 +61,12 @@ export async function measureSearchSpeed(withLargeTree: boolean): Promise<Row[]>
     return [
       ...rows,
       atMost("First query, 50,000 files", large.firstMs, cold.firstMs * MAX_GROWTH, "ms"),
+      atMost("Its processor time", large.firstCpuMs, cold.firstCpuMs * MAX_GROWTH, "ms"),
       atMost("Peak memory", large.megabytes, cold.megabytes * MAX_GROWTH, "MB"),
-      atMost("Repeated query", large.repeatMs, cold.repeatMs * MAX_GROWTH, "ms"),
+      {
+        ...atMost("Repeated query", large.repeatMs, cold.repeatMs * MAX_GROWTH, "ms"),
+        baseline: `ripgrep ${Math.round(large.ripgrepMs)} ms`,
+      },
       atMost("Longest block of the event loop", large.blockedMs, MAX_BLOCKED_MS, "ms"),
       { measure: "Progress reports", value: String(large.progressReports), met: large.progressReports > 1 },
     ];

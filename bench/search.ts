@@ -1,8 +1,9 @@
 import { execFileSync, spawnSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join, posix, resolve } from "node:path";
 import * as z from "zod";
+import { defaultConfig } from "../src/config/schema.ts";
 import { indexDocuments, scoreDocuments } from "../src/lexical/bm25.ts";
 import { CodeIndex } from "../src/search/code-index.ts";
 import { readJsonLines } from "./data.ts";
@@ -11,7 +12,8 @@ import type { Row } from "./table.ts";
 const TOP = 10;
 const TARGET = 0.8;
 const WINDOW_LINES = 50;
-const DEFAULT_MAX_FILE_BYTES = 64 * 1024;
+/** Several labelled files are over the default limit. This one takes them all in, as the baselines do. */
+const RAISED_FILE_BYTES = 256 * 1024;
 /** The ranking's constants were chosen on these. The others are only a check. */
 const TUNED_ON = ["flask", "gin", "zod"];
 const EXTENSIONS: Readonly<Record<string, string>> = {
@@ -28,7 +30,7 @@ const Label = z.object({ path: z.string(), start: z.number().optional(), end: z.
 const Case = z.object({ repo: z.string(), query: z.string(), gold: z.array(Label), secondary: z.array(Label) });
 
 type Span = { path: string; startLine: number; endLine: number };
-type Score = { name: string; ours: number; bm25: number; ripgrep: number };
+type Score = { name: string; ours: number; raised: number; ceiling: number; bm25: number; ripgrep: number };
 
 /** `checkouts` holds each repository at its labelled commit, in a folder of the repository's name. */
 export async function measureSearch(dataDir: string, checkouts: string | undefined): Promise<Row[]> {
@@ -50,7 +52,10 @@ export async function measureSearch(dataDir: string, checkouts: string | undefin
     ...names.map((name) => rowOf(name, among([name]))),
     rowOf("the three tuned on", among(TUNED_ON)),
     rowOf("the other three", among(names.filter((name) => !TUNED_ON.includes(name)))),
-    { ...rowOf("all", scores), target: TARGET.toFixed(2), met: mean(scores, "ours") >= TARGET },
+    rowOf("all", scores),
+    againstTarget("With the default file limit", mean(scores, "ours")),
+    { measure: "The best possible with that limit", value: mean(scores, "ceiling").toFixed(3) },
+    againstTarget("With a limit of 256 KiB", mean(scores, "raised")),
   ];
 }
 
@@ -66,19 +71,24 @@ async function scoreRepository(
   if (git("rev-parse", "HEAD") !== repository.commit) throw new Error(`Check out ${repository.commit} in ${root}.`);
   const glob = `*.${EXTENSIONS[repository.language]}`;
   const bm25 = plainBm25(root, git("ls-files", posix.join(repository.root, glob)).split("\n"));
-  const index = new CodeIndex({ root, cacheFolder, maxFileBytes: DEFAULT_MAX_FILE_BYTES });
+  const maxFileBytes = defaultConfig().limits.searchFileBytes;
+  const index = new CodeIndex({ root, cacheFolder, maxFileBytes });
+  const raised = new CodeIndex({ root, cacheFolder, maxFileBytes: RAISED_FILE_BYTES });
   const scope = { folder: join(root, repository.root), mayRead: () => true, signal: new AbortController().signal };
   const scores: Score[] = [];
   for (const { query, gold, secondary } of cases) {
     const labels = [...gold, ...secondary];
+    const reachable = labels.filter(({ path }) => statSync(join(root, path)).size <= maxFileBytes);
     scores.push({
       name,
       ours: ndcg((await index.find(query, scope, TOP)).hits, labels),
+      raised: ndcg((await raised.find(query, scope, TOP)).hits, labels),
+      ceiling: idealGain(reachable.length) / idealGain(labels.length),
       bm25: ndcg(bm25(query), labels),
       ripgrep: ndcg(ripgrep(root, repository.root, query), labels),
     });
   }
-  await index.close();
+  await Promise.all([index.close(), raised.close()]);
   return scores;
 }
 
@@ -87,8 +97,15 @@ function ndcg(results: readonly Span[], labels: readonly z.infer<typeof Label>[]
   const places = labels.map(({ path, start = 1, end = Number.POSITIVE_INFINITY }) =>
     results.slice(0, TOP).findIndex((span) => span.path === path && span.startLine <= end && span.endLine >= start),
   );
-  const gain = (at: number[]): number => at.reduce((sum, place) => sum + 1 / Math.log2(place + 2), 0);
-  return gain([...new Set(places)].filter((place) => place >= 0)) / gain([...labels.slice(0, TOP).keys()]);
+  return gain([...new Set(places)].filter((place) => place >= 0)) / idealGain(labels.length);
+}
+
+function gain(places: readonly number[]): number {
+  return places.reduce((sum, place) => sum + 1 / Math.log2(place + 2), 0);
+}
+
+function idealGain(labels: number): number {
+  return gain(Array.from({ length: Math.min(labels, TOP) }, (_, place) => place));
 }
 
 /** Fixed windows and split identifiers; no stemming, stop words, paths or size limit. */
@@ -120,14 +137,18 @@ function ripgrep(root: string, folder: string, query: string): Span[] {
     .map(([, path = ""]) => ({ path: posix.normalize(path), startLine: 1, endLine: Number.POSITIVE_INFINITY }));
 }
 
-function mean(scores: readonly Score[], of: "ours" | "bm25" | "ripgrep"): number {
+function mean(scores: readonly Score[], of: Exclude<keyof Score, "name">): number {
   return scores.reduce((sum, score) => sum + score[of], 0) / scores.length;
+}
+
+function againstTarget(measure: string, value: number): Row {
+  return { measure, value: value.toFixed(3), target: TARGET.toFixed(2), met: value >= TARGET };
 }
 
 function rowOf(name: string, scores: readonly Score[]): Row {
   return {
     measure: `NDCG@10, ${name} (${scores.length})`,
-    value: mean(scores, "ours").toFixed(3),
+    value: `${mean(scores, "ours").toFixed(3)} (256 KiB: ${mean(scores, "raised").toFixed(3)})`,
     baseline: `BM25 ${mean(scores, "bm25").toFixed(3)}, ripgrep ${mean(scores, "ripgrep").toFixed(3)}`,
   };
 }

@@ -28,6 +28,7 @@ const ASKERS: readonly (readonly [id: RegExp, ...decisions: string[]])[] = [
   [/^activate(?:_|$)/, "toolActivation"],
   [/^model(?:_|$)/, "modelRouting"],
   [/^thinking(?:_|$)/, "thinkingLevel"],
+  [/^search_/, "codeSearch"],
 ];
 
 const bodySchema = z.object({ questions: z.record(z.string(), z.unknown()) });

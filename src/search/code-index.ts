@@ -29,7 +29,7 @@ export interface Found {
   /** The share of the query's words that occur in the code, from 0 to 1. */
   readonly wordsFound: number;
   readonly files: number;
-  readonly skippedForSize: number;
+  readonly oversized: readonly string[];
 }
 
 interface Options {
@@ -53,10 +53,10 @@ export class CodeIndex {
   }
 
   async find(query: string, scope: Scope, limit: number): Promise<Found> {
-    const { files, skippedForSize } = await this.#survey(scope);
+    const { files, oversized } = await this.#survey(scope);
     const pace = new Pace(scope.signal);
     const { ranked, wordsFound } = await rank(readQuery(query), files, pace);
-    return { hits: await this.#read(ranked.slice(0, limit), pace), wordsFound, files: files.length, skippedForSize };
+    return { hits: await this.#read(ranked.slice(0, limit), pace), wordsFound, files: files.length, oversized };
   }
 
   /** Every covered file with the names that it defines: the project's own code first, then tests, docs and the like. */

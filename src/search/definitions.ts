@@ -18,14 +18,17 @@ const ASSIGNED_FUNCTION = new RegExp(
 const SIGNATURE = new RegExp(
   String.raw`^${STATEMENT}((?:\w[\w<>\[\],.:?*&]* +[*&]*){0,6})(?:\w+::)*#?(${NAME})(?:<[^()]*>)?\((?:[^()"'\x60]*\)[^;=(){}]*(\{.*)?|[^()"'\x60=;{]*)$`,
 );
+/** A constant, a macro or an assignment; a Haskell signature or an R assignment. */
 const TOP_LEVEL_VALUE = new RegExp(
-  String.raw`^(?:${MODIFIERS}(?:const|let|var|val|static) +(${NAME}) *[:=](?! *require\()|#define +(\w+)|(\w+) *(?::[^=]+)?=[^=])`,
+  String.raw`^(?:${MODIFIERS}(?:const|let|var|val|static) +(${NAME}) *[:=](?! *require\()|#define +(\w+)|(\w+) *(?:(?::[^=]+)?=[^=]| :: |<- ))`,
 );
+const SQL_OBJECT =
+  /^create (?:or replace )?(?:table|view|function|procedure|type) (?:if not exists )?(?:\w+\.)?["`]?(\w+)/i;
 
 /** The name that a line of code defines. Patterns that many languages share stand in for a parser of each. */
 export function nameDefinedBy(line: string, indent: number): string | undefined {
   const head = line.slice(indent, indent + MAX_HEAD_CHARS).trimEnd();
-  const named = BY_KEYWORD.exec(head)?.[1];
+  const named = BY_KEYWORD.exec(head)?.[1] ?? SQL_OBJECT.exec(head)?.[1];
   if (named) return named;
   if (head.includes("=>") || head.includes("function")) {
     const assigned = ASSIGNED_FUNCTION.exec(head)?.[1];

@@ -1,5 +1,6 @@
 import { execFile } from "node:child_process";
-import { lstat } from "node:fs/promises";
+import { existsSync } from "node:fs";
+import { lstat, realpath } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { errorCode } from "../files/read.ts";
 import { SearchError, tooManyFiles } from "./errors.ts";
@@ -10,6 +11,10 @@ const MAX_LISTING_BYTES = 32 * 1024 * 1024;
 const RUN_NOTHING = ["-c", "core.fsmonitor=", "-c", "core.hooksPath=/dev/null", "--no-optional-locks"];
 /** Set inside a Git hook, these would point Git at another repository. */
 const REDIRECTS = /^GIT_(?:DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX)$/;
+/** An entry of `git ls-files --stage` with a submodule's mode. */
+const SUBMODULE = /(?:^|\0)160000 \w+ \d\t([^\0]+)/g;
+
+class GitFailure extends SearchError {}
 
 /** The top of the work tree that holds `folder`, or undefined outside Git. Runs nothing. */
 export async function findGitRoot(folder: string): Promise<string | undefined> {
@@ -18,10 +23,41 @@ export async function findGitRoot(folder: string): Promise<string | undefined> {
   return dirname(here) === here ? undefined : findGitRoot(dirname(here));
 }
 
-/** The paths under `folder` that Git tracks or does not ignore, relative to it, each ended by a NUL. */
-export function listGitFiles(folder: string, signal: AbortSignal): Promise<Buffer> {
+/** The paths under `folder` that Git tracks or does not ignore, submodules' too: relative to it, each ended by a NUL. */
+export async function listGitFiles(folder: string, signal: AbortSignal): Promise<Buffer> {
+  const [own, submodules] = await Promise.all([
+    listFiles(folder, ["--cached", "--others", "--exclude-standard"], signal),
+    submodulesUnder(folder, signal),
+  ]);
+  const listings = [own];
+  // Git's own `--recurse-submodules` leaves out new files.
+  for (const name of submodules) {
+    const inner = await listGitFiles(join(folder, name), signal).catch((error: unknown) => {
+      // One broken submodule should not cost the search of all the rest.
+      if (!(error instanceof GitFailure)) throw error;
+      return "";
+    });
+    listings.push(Buffer.from(String(inner).replace(/[^\0]+/g, (path) => `${name}/${path}`)));
+  }
+  return Buffer.concat(listings);
+}
+
+/** Those that are checked out, and not through a link. */
+async function submodulesUnder(folder: string, signal: AbortSignal): Promise<string[]> {
+  if (!existsSync(join((await findGitRoot(folder)) ?? folder, ".gitmodules"))) return [];
+  const staged = String(await listFiles(folder, ["--stage"], signal));
+  const real = await realpath(folder);
+  const names: string[] = [];
+  for (const name of new Set(Array.from(staged.matchAll(SUBMODULE), ([, path = ""]) => path))) {
+    const marker = await realpath(join(real, name, ".git")).catch(() => undefined);
+    if (marker === join(real, name, ".git") && name !== "./") names.push(name);
+  }
+  return names;
+}
+
+function listFiles(folder: string, flags: readonly string[], signal: AbortSignal): Promise<Buffer> {
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !REDIRECTS.test(name)));
-  const args = [...RUN_NOTHING, "-C", folder, "ls-files", "-z", "--cached", "--others", "--exclude-standard"];
+  const args = [...RUN_NOTHING, "-C", folder, "ls-files", "-z", ...flags];
   const options = { env, signal, encoding: "buffer", maxBuffer: MAX_LISTING_BYTES, windowsHide: true } as const;
   return new Promise((done, fail) => {
     execFile("git", args, options, (error, stdout, stderr) => {
@@ -35,6 +71,6 @@ function explain(error: Error, folder: string, stderr: string): SearchError {
   if (errorCode(error) === "ERR_CHILD_PROCESS_STDIO_MAXBUFFER") return tooManyFiles(folder);
   if (errorCode(error) === "ENOENT") return new SearchError("Code search needs Git. Install it, or add it to PATH.");
   if (/not a git repository/i.test(stderr))
-    return new SearchError(`${folder} is not in a Git project. Search inside one, or run \`git init\` there.`);
-  return new SearchError(`Git could not list the files of ${folder}: ${stderr.trim() || error.message}`);
+    return new GitFailure(`${folder} is not in a Git project. Search inside one, or run \`git init\` there.`);
+  return new GitFailure(`Git could not list the files of ${folder}: ${stderr.trim() || error.message}`);
 }

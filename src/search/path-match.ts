@@ -1,9 +1,8 @@
 import type { Concept } from "./query.ts";
-import type { SourceFile } from "./source-file.ts";
-import { pathFacts } from "./standing.ts";
+import type { PathFacts } from "./standing.ts";
 
-/** A file is named for its subject, so its name is worth about as much as any number of mentions. */
-const FILE_NAME_WEIGHT = 2;
+/** A file is named for its subject, so its name is worth more than any number of mentions. */
+const FILE_NAME_WEIGHT = 3;
 /** A folder's name is shared by many files, and says less about each. */
 export const FOLDER_WEIGHT = 0.7;
 /** One word begins the other, as `util` does `utilities`. */
@@ -11,12 +10,13 @@ const RELATIVE_SHARE = 0.6;
 const MIN_RELATIVE_LENGTH = 3;
 
 /** What a file's path says of one idea of the query, in first mentions. */
-export function matchPath(file: SourceFile, { term, kind, spellings }: Concept): number {
-  const { name, folders } = pathFacts(file);
+export function matchPath({ name, folders }: PathFacts, { term, kind, spellings }: Concept): number {
   if (kind === "pair") return name.includes(term) ? FILE_NAME_WEIGHT / 2 : 0;
   let inName = likeness(name, term);
-  for (const spelling of spellings)
-    if (spelling.weight > inName && name.includes(spelling.term)) inName = spelling.weight;
+  for (const word of name) {
+    if (word.charCodeAt(0) !== term.charCodeAt(0)) continue;
+    inName = Math.max(inName, spellings.find((spelling) => spelling.term === word)?.weight ?? 0);
+  }
   // A name that the query covers whole says more than one word of a long name.
   return Math.max((FILE_NAME_WEIGHT * inName) / Math.sqrt(name.length || 1), FOLDER_WEIGHT * likeness(folders, term));
 }

@@ -1,5 +1,5 @@
 import { chunksOf } from "./chunks.ts";
-import { definitionKey, detached, eachKey } from "./code-terms.ts";
+import { definitionKey, detached, eachKey, KEY_RANGE } from "./code-terms.ts";
 
 /** A mark is a chunk's number, a flag for "part of a name defined here", and a count that stops at 15. */
 const COUNT_MASK = 15;
@@ -50,7 +50,9 @@ export function indexText(text: string, isCode: boolean): { postings: Postings; 
   });
   head[1] = total;
   const symbols = [...new Set(chunks.flatMap(({ names }) => names))].slice(0, MAX_SYMBOLS);
-  return { postings: pack(head, scratch.subarray(0, used).sort()), symbols: detached(symbols.join(" ")) };
+  // Positive doubles sort as their bits do, and integers compare faster.
+  new BigUint64Array(scratch.buffer, 0, used).sort();
+  return { postings: pack(head, scratch.subarray(0, used)), symbols: detached(symbols.join(" ")) };
 }
 
 function pack(head: readonly number[], sorted: Float64Array): Postings {
@@ -94,14 +96,11 @@ export function eachPosting(
   visit: (chunk: number, count: number, defined: boolean) => void,
 ): void {
   const first = HEADER_FIELDS + chunkCount(postings) * CHUNK_FIELDS;
-  let low = 0;
-  let high = (postings.length - first) >> 1;
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if ((postings[first + 2 * middle] ?? 0) < key) low = middle + 1;
-    else high = middle;
-  }
-  for (let at = first + 2 * low; at < postings.length && postings[at] === key; at += 2) {
+  // Keys are spread evenly, so a guess lands near, and a short walk touches less memory than halving does.
+  let at = first + 2 * Math.floor(((postings.length - first) >> 1) * (key / KEY_RANGE));
+  while (at > first && (postings[at - 2] ?? 0) >= key) at -= 2;
+  while (at < postings.length && (postings[at] ?? 0) < key) at += 2;
+  for (; at < postings.length && postings[at] === key; at += 2) {
     const mark = postings[at + 1] ?? 0;
     visit(mark >> CHUNK_SHIFT, mark & COUNT_MASK, (mark & DEFINED) !== 0);
   }

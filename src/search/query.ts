@@ -6,7 +6,9 @@ import { definitionKey, flatten, keyOf, wordTerms } from "./code-terms.ts";
 const MAX_WORDS = 32;
 /** Code shortens words: `config`, `auth`, `util`. Shorter beginnings start too many unrelated words. */
 const MIN_ABBREVIATION = 3;
-const MAX_ABBREVIATION = 8;
+const MAX_ABBREVIATION = 6;
+/** Nobody shortens a word by one letter. */
+const MIN_SAVED = 2;
 /** A beginning is often another word (`car`, `cart`), while a usual short form (`ctx`) seldom is. */
 const ABBREVIATION_WEIGHT = 0.4;
 const OTHER_FORM_WEIGHT = 0.8;
@@ -72,7 +74,7 @@ function spelling(term: string, weight: number): Concept["spellings"][number] {
 function spellingsOf(term: string): Concept["spellings"] {
   const spellings = [spelling(term, 1), ...otherFormsOf(term).map((form) => spelling(form, OTHER_FORM_WEIGHT))];
   if (!/^[a-z]+$/.test(term)) return spellings;
-  for (let length = MIN_ABBREVIATION; length <= Math.min(term.length - 1, MAX_ABBREVIATION); length++)
+  for (let length = MIN_ABBREVIATION; length <= Math.min(term.length - MIN_SAVED, MAX_ABBREVIATION); length++)
     spellings.push(spelling(term.slice(0, length), ABBREVIATION_WEIGHT));
   return spellings;
 }

@@ -4,12 +4,12 @@ import { FOLDER_WEIGHT, matchPath } from "./path-match.ts";
 import { chunkAt, chunkCount, eachPosting, termCount } from "./postings.ts";
 import type { Concept, Query } from "./query.ts";
 import type { SourceFile } from "./source-file.ts";
-import { newestVersions, standingFor } from "./standing.ts";
+import { newestVersions, pathFacts, standingFor } from "./standing.ts";
 
 /** Where a word is part of a defined name, the code is about it. The bonus is in first mentions. */
-const CHUNK_DEFINES_BONUS = 0.8;
-/** Smaller, since a file defines many names. */
-const FILE_DEFINES_BONUS = 0.5;
+const DEFINED_BONUS = 0.5;
+/** Words scattered over a file say less than the same words in one chunk. */
+const FILE_WEIGHT = 0.7;
 /** Files whose chunks are scored, chosen by their whole text and path. */
 const SHORTLIST = 200;
 /** Each further chunk of a file keeps this share, so that other files come first unless they are far weaker. */
@@ -94,6 +94,7 @@ function matchFile(
   tally: { chunks: number[]; found: Set<string> },
 ): number[] {
   const length = termCount(file.postings) / meanTerms;
+  const facts = pathFacts(file);
   const matches: number[] = [];
   let count = 0;
   let holders = 0;
@@ -112,16 +113,16 @@ function matchFile(
       defines = false;
       eachPosting(file.postings, key, note);
       if (count === 0) continue;
-      const strength = concept.kind === "name" ? 1 : saturate(count, length) + (defines ? FILE_DEFINES_BONUS : 0);
+      const strength = concept.kind === "name" ? 1 : saturate(count, length) + (defines ? DEFINED_BONUS : 0);
       best = Math.max(best, weight * strength);
       held = Math.max(held, concept.kind === "word" ? holders * weight : holders);
       exact ||= weight === 1;
     }
-    const inPath = concept.kind === "name" ? 0 : matchPath(file, concept);
+    const inPath = concept.kind === "name" ? 0 : matchPath(facts, concept);
     if (best + inPath === 0) return;
     if (exact || inPath >= FOLDER_WEIGHT) tally.found.add(concept.term);
     tally.chunks[position] = (tally.chunks[position] ?? 0) + Math.max(held, 1);
-    matches.push(position, best + inPath);
+    matches.push(position, FILE_WEIGHT * best + inPath);
   });
   return matches;
 }
@@ -139,7 +140,7 @@ function scoreChunks(
     for (const { key, weight } of spellings) {
       eachPosting(postings, key, (chunk, count, defined) => {
         const mentions = kind === "name" ? 0 : saturate(count, chunkAt(postings, chunk).terms / meanTerms);
-        best.set(chunk, Math.max(best.get(chunk) ?? 0, weight * (mentions + (defined ? CHUNK_DEFINES_BONUS : 0))));
+        best.set(chunk, Math.max(best.get(chunk) ?? 0, weight * (mentions + (defined ? DEFINED_BONUS : 0))));
       });
     }
     for (const [chunk, value] of best) scores.set(chunk, (scores.get(chunk) ?? 0) + value * (rarities[position] ?? 0));

@@ -5,11 +5,14 @@ import { type CodeIndex, type Found, type Hit, type Scope, SearchError } from ".
 import { bounded, type Excerpt, MAX_QUERY_CHARS, MAX_RESULTS, type SearchResult } from "./format-limits.ts";
 import { rerank, SHORTLIST } from "./rerank.ts";
 import { type Ask, askerFor, UNSURE } from "./rerank-controls.ts";
+import { isOwnCode } from "./standing.ts";
 
 /** With fewer of its words in the code, a query is in another language or in other words. A guess. */
 const LEAST_WORDS_FOUND = 0.5;
 const ASK_FOR_WORDS =
   "Few of the query's words occur in the code. Search again with words from it: identifiers, messages or file names.";
+/** The note on skipped files comes with every search, so it stays one line. */
+const MAX_NAMED = 3;
 
 interface Search extends Omit<Scope, "folder"> {
   readonly index: CodeIndex;
@@ -49,12 +52,22 @@ export async function search(request: Search): Promise<SearchResult> {
       ? await judged({ ...scope, query }, found, askerFor(judge, query, signal))
       : { ranking: "local", hits: found.hits };
 
-  const results = hits.slice(0, limit).map((hit): Excerpt => {
-    return { ...bounded(hit), path: relative(cwd, join(root, hit.path)).replaceAll(sep, "/") };
-  });
+  const fromCwd = (path: string): string => relative(cwd, join(root, path)).replaceAll(sep, "/");
+  const results = hits.slice(0, limit).map((hit): Excerpt => ({ ...bounded(hit), path: fromCwd(hit.path) }));
   const needsWords = ranking === "local" && found.files > 0 && barelyOccurs(found);
-  const notes = [note ?? [], needsWords ? ASK_FOR_WORDS : []].flat();
-  return { results, ranking, files: found.files, skippedForSize: found.skippedForSize, notes };
+  const notes = [
+    note ?? [],
+    needsWords ? ASK_FOR_WORDS : [],
+    tooLarge(found.oversized.filter(isOwnCode).map(fromCwd)),
+  ].flat();
+  return { results, ranking, files: found.files, skippedForSize: found.oversized.length, notes };
+}
+
+/** A project's largest source files are often its most important, so the reader is told where else to look. */
+function tooLarge(paths: readonly string[]): string[] {
+  if (paths.length === 0) return [];
+  const more = paths.length > MAX_NAMED ? ` and ${paths.length - MAX_NAMED} more` : "";
+  return [`Source over limits.searchFileBytes, not searched: ${paths.slice(0, MAX_NAMED).join(", ")}${more}.`];
 }
 
 function barelyOccurs({ hits, wordsFound }: Found): boolean {

@@ -39,7 +39,7 @@ const VERSION_FOLDER = /(?<=^|\/)v(\d+)\//;
 /** These take their meaning from their folder. */
 const FOLDER_FILE = /^(?:index|mod|__init__|init|main|lib)$/;
 
-interface PathFacts {
+export interface PathFacts {
   readonly name: readonly string[];
   readonly folders: readonly string[];
   readonly sides: readonly (typeof SIDE_FILES)[number][];
@@ -65,6 +65,11 @@ export function pathFacts(file: SourceFile): PathFacts {
   };
   known.set(file, made);
   return made;
+}
+
+/** Code that is not a test, an example, a copy or the like. */
+export function isOwnCode(path: string): boolean {
+  return kindOf(path) === "code" && !SIDE_FILES.some((side) => side.path.test(path));
 }
 
 /** The highest `v1`, `v2`… in each folder that has them. */

@@ -21,9 +21,8 @@ export interface Scope {
 
 export interface Survey {
   readonly files: readonly SourceFile[];
-  readonly skippedForSize: number;
-  /** The scope, relative to the root. */
-  readonly base: string;
+  /** The paths of the files over the size limit. */
+  readonly oversized: readonly string[];
 }
 
 interface Entry {
@@ -64,7 +63,7 @@ export class Surveyor {
         ? early
         : await this.#check(await this.#list(output, base, folder, scope, pace), scope, pace);
 
-    const { files, stale, skippedForSize } = checked;
+    const { files, stale, oversized } = checked;
     let done = 0;
     await pace.each(stale, ({ path, absolute }) => {
       if (done++ % PROGRESS_EVERY === 0) scope.onProgress?.(done - 1, stale.length);
@@ -77,7 +76,7 @@ export class Surveyor {
       if (file.postings.length > 0) files.push(file);
     });
     if (stale.length > 0) scope.onProgress?.(stale.length, stale.length);
-    return { files, skippedForSize, base };
+    return { files, oversized };
   }
 
   async #list(output: Buffer, base: string, folder: string, scope: Scope, pace: Pace): Promise<Entry[]> {
@@ -98,12 +97,12 @@ export class Surveyor {
   }
 
   async #check(entries: readonly Entry[], scope: Scope, pace: Pace) {
-    const checked = { files: [] as SourceFile[], stale: [] as Entry[], skippedForSize: 0 };
+    const checked = { files: [] as SourceFile[], stale: [] as Entry[], oversized: [] as string[] };
     await pace.each(entries, (entry) => {
       const stats = scope.mayRead(entry.absolute) ? statRegular(entry.absolute) : undefined;
       if (!stats) return;
       const file = this.#cache.get(entry.path);
-      if (stats.size > this.#maxFileBytes) checked.skippedForSize++;
+      if (stats.size > this.#maxFileBytes) checked.oversized.push(entry.path);
       else if (!file || !isCurrent(file, stats)) checked.stale.push(entry);
       else if (file.postings.length > 0) checked.files.push(file);
     });

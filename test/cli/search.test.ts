@@ -22,7 +22,7 @@ test("it needs no config, creates none, and prints paths from the working direct
     { path: "../lib/paint.ts", startLine: 1, endLine: 1, excerpt: line },
   ]);
   expect(json.stderr).toContain("Ranking: local");
-  const text = await run(["paint"]);
+  const text = await run(["paint", "lib/paint.ts"]);
   expect(text.stdout).toMatch(/^lib\/paint.ts:1-1\n1: const paint/);
   for (const control of "\x1b\u009b\u202e") expect(json.stdout + text.stdout).not.toContain(control);
   expect(await run(["zebra"])).toMatchObject({

@@ -57,6 +57,7 @@ direct("a search is judged outside the budget, redacted and counted; Esc and mod
   expect(judge.requests.filter(isSearch)).toHaveLength(4);
   const usage = box.entries().findLast(({ customType }) => customType === "jev:usage");
   expect(usage.data.session.requests).toBe(judge.requests.length);
+  expect(box.entries().some(({ data }) => data?.decisions?.codeSearch)).toBe(true);
   assertEachExtendsTheLast(box.model.requests);
 
   onSearch = () => {

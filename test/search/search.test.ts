@@ -1,32 +1,12 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
-import { CodeIndex } from "../../src/search/code-index.ts";
+import { expect, test } from "vitest";
 import { answerText } from "../../src/search/format.ts";
-import { search } from "../../src/search/search.ts";
 import { connect } from "../judge/connect.ts";
-import { blind, gitInit, knowing, SOURCES, seeded } from "./judges.ts";
+import { blind, knowing, SOURCES, seeded } from "./judges.ts";
+import { pathsOf, project } from "./project.ts";
 
 const KOREAN = "청구서 합계는 어디서 계산하나요";
-const pathsOf = ({ results }) => results.map(({ path }) => path);
-
-function project(files = SOURCES) {
-  const scratch = realpathSync(mkdtempSync(join(tmpdir(), "jev-search-")));
-  const root = join(scratch, "project");
-  gitInit(root);
-  for (const [path, text] of Object.entries(files)) {
-    mkdirSync(dirname(join(root, path)), { recursive: true });
-    writeFileSync(join(root, path), text);
-  }
-  const index = new CodeIndex({ root, cacheFolder: join(scratch, "cache"), maxFileBytes: 65_536 });
-  onTestFinished(async () => {
-    await index.close();
-    rmSync(scratch, { recursive: true });
-  });
-  const defaults = { index, root, cwd: root, limit: 10, mayRead: () => true, signal: new AbortController().signal };
-  return { root, find: (query, options = {}) => search({ ...defaults, query, ...options }) };
-}
 
 test.each(["jev_compatible", "respan-ai"])("a confident %s judge reorders, drops and chooses", async (selected) => {
   const { find } = project();
@@ -124,5 +104,7 @@ test("the answer is bounded, and counts the files skipped for size", async () =>
   const [{ startLine, endLine, excerpt }] = result.results;
   expect(excerpt.split("\n")).toEqual(wide.split("\n").slice(startLine - 1, endLine));
   expect(answerText(result).length).toBeLessThan(13_000);
-  expect(answerText(result)).toMatch(/^10 results.*1 file skipped for size/);
+  expect(answerText(result)).toMatch(
+    /^10 results.*1 file skipped for size.\nSource over limits.searchFileBytes.*: huge.ts\./,
+  );
 });

@@ -6,7 +6,7 @@ import type { Session } from "../session.ts";
 /** Saves what the judge cost: at the end of a turn, or at once when an answer comes after the run. */
 export const usage: Feature<Session> = {
   start(session) {
-    const meter = new Meter(session.config.decisions);
+    const meter = new Meter({ ...session.config.decisions, codeSearch: session.config.experimentalCodeSearch });
     let isRunning = false;
     let turnsEnded = 0;
     const save = (): void => {
