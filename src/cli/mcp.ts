@@ -16,6 +16,6 @@ export function addMcpCommand(program: Command): void {
       ]);
       for (const notice of layer.notices) console.error(notice);
       if (process.stdin.isTTY) console.error("Waiting for MCP messages. `jev add` sets up a harness; Ctrl-D quits.");
-      if (!(await serve(layer, cwd))) process.exitCode = 1;
+      await serve(layer, cwd);
     });
 }

@@ -1,50 +1,47 @@
+import { PassThrough } from "node:stream";
 import { setImmediate, setTimeout } from "node:timers/promises";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import { ErrorCode } from "@modelcontextprotocol/sdk/types.js";
 import { ZodError } from "zod";
+import { readLines } from "../files/lines.ts";
+import { MAX_LINE_BYTES } from "../routing/cases.ts";
 import type { Layer } from "../routing/layer.ts";
 import { OPERATIONS } from "../routing/operations.ts";
-import { oneLine } from "../text/terminal.ts";
 import { offerCodeSearch } from "./code-search.ts";
 import { createServer } from "./server.ts";
 
 /** How long calls may go on once the input has ended. Twice the slowest provider's default wait. */
 const DRAIN_MS = 10_000;
+const TOO_LONG = `A message is over ${MAX_LINE_BYTES / 1024 / 1024} MiB. Send less context.`;
 
-/** Serves on stdin and stdout. When the input ends it answers what is under way, then resolves to true. */
-export async function serve(layer: Layer, cwd: string): Promise<boolean> {
+/** Serves on stdin and stdout. When the input ends it answers what is under way, then resolves. */
+export async function serve(layer: Layer, cwd: string): Promise<void> {
   const search = await offerCodeSearch(layer, cwd);
   const { server, idle } = createServer(search ? [...OPERATIONS, search] : OPERATIONS, layer);
-  const transport = new StdioServerTransport();
+  // Given stdin itself, the SDK would hang up on every call because of one long line.
+  const messages = new PassThrough();
+  const transport = new StdioServerTransport(messages, process.stdout, { maxBufferSize: Number.POSITIVE_INFINITY });
   // Each answer that waits for a slow reader adds a listener.
   process.stdout.setMaxListeners(0);
 
+  const refuse = (code: number, message: string): void =>
+    void transport.send({ jsonrpc: "2.0", error: { code, message } });
+  // The SDK's own texts quote the message, secrets and all.
   server.onerror = (error) => {
-    const refusal = refusalOf(error);
-    if (refusal) void transport.send({ jsonrpc: "2.0", error: refusal });
-    else console.error(oneLine(layer.redact(error.message)));
+    if (error instanceof SyntaxError) refuse(ErrorCode.ParseError, "Send one JSON message a line.");
+    else if (error instanceof ZodError) refuse(ErrorCode.InvalidRequest, "Not a JSON-RPC 2.0 message.");
+    else console.error("Ignoring a message that is neither a request nor a valid notification.");
   };
-  const inputEnded = new Promise<boolean>((resolve) => {
-    process.stdin.once("end", () => resolve(true));
-    // The SDK hangs up on a line that is over its size limit.
-    server.onclose = () => resolve(false);
-  });
   await server.connect(transport);
-  const ended = await inputEnded;
+  for await (const { text } of readLines(process.stdin, MAX_LINE_BYTES)) {
+    if (text === undefined) refuse(ErrorCode.InvalidRequest, TOO_LONG);
+    else messages.write(`${text}\n`);
+  }
 
   // The SDK starts a handler, and sends its answer, a few promises later.
   await setImmediate();
   await Promise.race([idle(), setTimeout(DRAIN_MS, undefined, { ref: false })]);
   await setImmediate();
   await server.close();
-  process.stdin.destroy();
   await search?.close();
-  return ended;
-}
-
-/** The parser's own message would quote the line, secrets and all. */
-function refusalOf(error: Error): { code: number; message: string } | undefined {
-  if (error instanceof SyntaxError) return { code: ErrorCode.ParseError, message: "Send one JSON message a line." };
-  if (error instanceof ZodError) return { code: ErrorCode.InvalidRequest, message: "Not a JSON-RPC 2.0 message." };
-  return undefined;
 }
