@@ -34,7 +34,7 @@ interface Item {
   readonly wanted: boolean;
 }
 
-/** Pure, and never rewrites a text. In every mode the result is at most `maxBytes` of JSON. */
+/** Pure. In every mode the result is at most `maxBytes` of JSON. Redact first: half a secret is not recognised. */
 export function filterContext(
   context: Context,
   mode: FilterMode,

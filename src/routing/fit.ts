@@ -63,8 +63,5 @@ function fitText(text: string, room: number): string {
     if (left < 0) break;
     start += character;
   }
-  // Redaction may come later, and would not recognise half a secret. So an unfinished run of ASCII goes too.
-  let end = start.length;
-  while (end > 0 && /[!-~]/.test(start.charAt(end - 1))) end--;
-  return `${start.slice(0, end)}…`;
+  return `${start}…`;
 }
