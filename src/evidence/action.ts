@@ -1,4 +1,4 @@
-import { resolve } from "node:path";
+import { resolvePath } from "../paths/resolve.ts";
 import type { Place, ToolCall } from "./call.ts";
 import type { SimpleCommand } from "./shell/command.ts";
 import { type FileEffects, fileEffects } from "./shell/files.ts";
@@ -34,14 +34,14 @@ export function parseAction(call: ToolCall, place: Place): Action {
 
 function describe(kind: ActionKind, { tool, input }: ToolCall, place: Place): Partial<Action> {
   const named = PATH_KEYS.flatMap((key) => strings(input[key]));
-  const absolute = (paths: string[]): string[] => unique(paths.map((path) => resolveToolPath(path, place)));
+  const absolute = (paths: string[]): string[] => unique(paths.map((path) => resolvePath(path, place)));
   switch (kind) {
     case "shell": {
       const [source] = strings(input.command);
       const [cwd = "."] = strings(input.cwd ?? input.workdir);
       if (source === undefined) return {};
       const bash = tool.toLowerCase() === "powershell" ? powershellAsBash(source) : source;
-      return describeShell(bash, { ...place, cwd: resolveToolPath(cwd, place) });
+      return describeShell(bash, { ...place, cwd: resolvePath(cwd, place) });
     }
     case "edit": {
       const [patch = ""] = strings(input.input ?? input.patch);
@@ -86,14 +86,6 @@ function powershellAsBash(source: string): string {
     .replaceAll("\\", "/")
     .replace(/`\r?\n/g, " ")
     .replace(/(^|[;\n]|&&) {0,8}& /g, "$1 ");
-}
-
-/** Hosts drop a leading `@` and expand `~` in their file tools. */
-function resolveToolPath(path: string, { cwd, home }: Place): string {
-  return resolve(
-    cwd,
-    path.replace(/^@/, "").replace(/^~(?=$|[/\\])/, () => home),
-  );
 }
 
 function strings(value: unknown): string[] {

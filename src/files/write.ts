@@ -16,6 +16,8 @@ interface UpdateOptions {
   waitMs?: number;
   /** Keep the old bytes in `<path>.bak.<timestamp>` first. */
   backup?: boolean;
+  /** For a file that a program keeps, and that can outgrow any settings file. */
+  maxBytes?: number;
 }
 
 /**
@@ -26,7 +28,7 @@ interface UpdateOptions {
 export async function updateFile(
   path: string,
   change: (current: string | undefined) => string | undefined,
-  { waitMs = DEFAULT_WAIT_MS, backup = false }: UpdateOptions = {},
+  { waitMs = DEFAULT_WAIT_MS, backup = false, maxBytes = MAX_BYTES }: UpdateOptions = {},
 ): Promise<void> {
   await ensureFolder(dirname(path));
   const target = (await realpath(path).catch(undefinedIfAbsent)) ?? path;
@@ -35,10 +37,10 @@ export async function updateFile(
   if (existing) await assertWritable(target);
 
   await withLock(target, waitMs, async (assertHeld) => {
-    const current = await readSmallFile(target);
+    const current = await readSmallFile(target, maxBytes);
     const next = change(current);
     if (next === undefined || next === current) return;
-    if (Buffer.byteLength(next) > MAX_BYTES) throw new Error(`${path} would be too large to read back`);
+    if (Buffer.byteLength(next) > maxBytes) throw new Error(`${path} would be too large to read back`);
     const mode = existing?.mode ?? OWNER_ONLY_FILE;
     if (backup && current !== undefined) await keepBackup(path, mode);
     assertHeld();

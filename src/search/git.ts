@@ -42,6 +42,13 @@ export async function listGitFiles(folder: string, signal: AbortSignal): Promise
   return Buffer.concat(listings);
 }
 
+/** The paths among `names`, relative to `folder`, that Git tracks. */
+export async function listTracked(folder: string, names: readonly string[], signal: AbortSignal): Promise<string[]> {
+  return String(await listFiles(folder, ["--cached", "--", ...names], signal))
+    .split("\0")
+    .filter(Boolean);
+}
+
 /** Those that are checked out, and not through a link. */
 async function submodulesUnder(folder: string, signal: AbortSignal): Promise<string[]> {
   if (!existsSync(join((await findGitRoot(folder)) ?? folder, ".gitmodules"))) return [];

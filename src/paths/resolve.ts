@@ -1,0 +1,58 @@
+import { lstatSync, readlinkSync, realpathSync } from "node:fs";
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import type { Place } from "../evidence/call.ts";
+
+/** Linux gives up on a chain of links at the same count. */
+const MAX_LINKS = 40;
+
+/** A path as a person or a file tool spells it, made absolute: hosts drop a leading `@` and expand `~`. Touches no file. */
+export function resolvePath(typed: string, { cwd, home }: Place): string {
+  return resolve(
+    cwd,
+    typed.replace(/^@/, "").replace(/^~(?=$|[/\\])/, () => home),
+  );
+}
+
+/** Where an absolute path leads once links are followed, even if the file, or a link's target, does not exist yet. */
+export function realPath(path: string, linksLeft = MAX_LINKS): string {
+  const missing: string[] = [];
+  for (let known = path; known !== dirname(known); known = dirname(known)) {
+    const real = realIfPresent(known, linksLeft);
+    if (real !== undefined) return join(real, missing.reverse().join(sep));
+    missing.push(basename(known));
+  }
+  return path;
+}
+
+function realIfPresent(path: string, linksLeft: number): string | undefined {
+  try {
+    const entry = lstatSync(path, { throwIfNoEntry: false });
+    if (entry === undefined) return undefined;
+    if (!entry.isSymbolicLink()) return realpathSync.native(path);
+    const target = resolve(realpathSync.native(dirname(path)), readlinkSync(path));
+    return linksLeft > 0 ? (realIfWhole(path) ?? realPath(target, linksLeft - 1)) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function realIfWhole(link: string): string | undefined {
+  try {
+    return realpathSync.native(link);
+  } catch {
+    return undefined;
+  }
+}
+
+/** True for the folder itself too. Both paths are absolute, and are compared as they are spelled. */
+export function isInside(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return way !== ".." && !way.startsWith(`..${sep}`) && !isAbsolute(way);
+}
+
+/** The short spelling, with forward slashes, that `resolvePath` turns back into `path`. */
+export function shortPath(path: string, { cwd, home }: Place): string {
+  const slashed = (text: string): string => text.replaceAll(sep, "/");
+  if (isInside(cwd, path)) return slashed(relative(cwd, path)).replace(/^(?=[@~])/, "./") || ".";
+  return slashed(isInside(home, path) ? join("~", relative(home, path)) : path);
+}
