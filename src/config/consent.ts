@@ -4,6 +4,7 @@ import * as z from "zod";
 import { readSmallFile } from "../files/read.ts";
 import { updateFile } from "../files/write.ts";
 import { oneLine } from "../text/terminal.ts";
+import { CONTEXTY_FILE, readOwnContexty } from "./contexty-file.ts";
 import { readGlobal } from "./global.ts";
 import type { Entry } from "./layer.ts";
 import { merge } from "./merge.ts";
@@ -29,24 +30,27 @@ export interface ProjectReview {
   grants: { recordFile: string; project: string; digests: string[] }[];
 }
 
-/** Covers the plugin's file and the layer's. Undefined when the project has neither. Only reads, and never rejects. */
+/** Covers all of a project's settings files. Undefined when it has none. Only reads, and never rejects. */
 export async function reviewProject({ cwd, home }: { cwd: string; home: string }): Promise<ProjectReview | undefined> {
-  const [global, ownRouting, plugin, routing] = await Promise.all([
+  const [global, ownContexty, ownRouting, plugin, contexty, routing] = await Promise.all([
     readGlobal(home, false),
+    readOwnContexty(home),
     readOwnRouting(home),
     findProject(cwd, home),
+    findProject(cwd, home, CONTEXTY_FILE),
     findProject(cwd, home, ROUTING_FILE),
   ]);
-  const config = merge(global.layer.entries);
+  const config = merge([...(ownContexty?.entries ?? []), ...global.layer.entries]);
   const files = [
     plugin ? { project: plugin, user: config } : [],
+    contexty ? { project: contexty, user: config } : [],
     routing ? { project: routing, user: routingBaseline(ownRouting, config) } : [],
   ]
     .flat()
     .map(({ project, user }) => ({ project, needed: sortByStanding(project.layer.entries, user).ifConsented }));
   if (files.length === 0) return undefined;
   const asking = files.filter(({ needed }) => needed.length > 0);
-  // A fault in the layer's file costs only its own value, so it does not stand in the way of consent.
+  // A fault in another file costs only its own value, so it does not stand in the way of consent.
   const problems = plugin?.layer.problems ?? [];
   const consents = await Promise.all(asking.map(({ project, needed }) => hasConsent(home, project, needed)));
   return {

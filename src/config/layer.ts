@@ -97,7 +97,7 @@ export function parseLayer(text: string, file: string, scope: Scope, schema: z.Z
     written.set(key, whole);
 
     const keep = (value: unknown): void => {
-      if (setting.emptyIsAbsent && value === "") return;
+      if (setting.discarded || (setting.emptyIsAbsent && value === "")) return;
       entries.push({ setting, value, file, line: lineAt(text, node.offset) });
     };
     const raw = Array.isArray(whole) ? whole.slice(0, MAX_ITEMS) : whole;

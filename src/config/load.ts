@@ -1,5 +1,6 @@
 import { oneLine } from "../text/terminal.ts";
 import { hasConsent } from "./consent.ts";
+import { CONTEXTY_FILE, readOwnContexty } from "./contexty-file.ts";
 import { readGlobal } from "./global.ts";
 import type { Entry } from "./layer.ts";
 import { conflicts, merge } from "./merge.ts";
@@ -11,7 +12,7 @@ import { outline, settingsIn } from "./setting.ts";
 interface LoadOptions {
   cwd: string;
   home: string;
-  /** The host's verdict. Without it, only a project's redactions apply. */
+  /** The host's verdict. Without it, only a project's redactions and denials apply. */
   projectTrusted: boolean;
   /** Create or migrate the global file. Otherwise nothing is written, and the result is the same. */
   maintain: boolean;
@@ -23,6 +24,8 @@ export interface LoadedConfig {
   valid: boolean;
   /** Safe to print. */
   warnings: string[];
+  /** Faults that may have hidden `acpm.defaultPreset`: its absence must not then be read as "no preset". */
+  presetProblems: Problem[];
   /** The files that exist, global first. */
   files: string[];
 }
@@ -35,17 +38,36 @@ interface Contribution {
 
 /** Never rejects: a file that cannot be read or understood becomes a warning. */
 export async function loadConfig({ cwd, home, projectTrusted, maintain }: LoadOptions): Promise<LoadedConfig> {
-  const [global, project] = await Promise.all([readGlobal(home, maintain), findProject(cwd, home)]);
-  const added = project && (await contribution(project, merge(global.layer.entries), home, projectTrusted));
-  const entries = [...global.layer.entries, ...(added?.entries ?? [])];
+  const [global, project, ownContexty, projectContexty] = await Promise.all([
+    readGlobal(home, maintain),
+    findProject(cwd, home),
+    readOwnContexty(home),
+    findProject(cwd, home, CONTEXTY_FILE),
+  ]);
+  const own = [ownContexty, global.layer].flatMap((layer) => layer?.entries ?? []);
+  const [addedByContexty, added] = await Promise.all(
+    [projectContexty, project].map((one) => one && contribution(one, merge(own), home, projectTrusted)),
+  );
+  const entries = [...own, ...[addedByContexty, added].flatMap((one) => one?.entries ?? [])];
   const config = merge(entries);
-  const problems = [...global.layer.problems, ...(added?.problems ?? []), ...conflicts(config, entries)];
-  const valid = problems.length === 0;
+  const grave = [...global.layer.problems, ...(added?.problems ?? []), ...conflicts(config, entries)];
+  // A contexty.config.json holds no redaction, so its faults need not stop judging.
+  const slight = [ownContexty, addedByContexty].flatMap((one) => one?.problems ?? []);
+  const valid = grave.length === 0;
   return {
     config: valid ? config : { ...config, mode: "off" },
     valid,
-    warnings: valid ? [global.warning ?? [], added?.warning ?? []].flat() : [describeProblems(problems)],
-    files: [global.onDisk ? global.layer.file : [], project?.layer.file ?? []].flat(),
+    warnings: [
+      valid ? [global.warning, added?.warning] : describeProblems(grave),
+      slight.length > 0 ? describeProblems(slight, "The other settings still apply.") : undefined,
+      addedByContexty?.warning,
+    ]
+      .flat()
+      .filter((warning) => warning !== undefined),
+    presetProblems: [...grave, ...slight].filter(({ key }) => key === undefined || key.startsWith("acpm")),
+    files: [global.onDisk ? global.layer : undefined, ownContexty, project?.layer, projectContexty?.layer].flatMap(
+      (layer) => layer?.file ?? [],
+    ),
   };
 }
 
@@ -58,7 +80,7 @@ export async function contribution(
 ): Promise<Contribution> {
   const { file, entries, problems } = project.layer;
   const { always, ifTrusted, ifConsented, never } = sortByStanding(entries, user);
-  if (!trusted) return { entries: always, problems: problems.filter(mayHideRedaction) };
+  if (!trusted) return { entries: always, problems: problems.filter(mayHideRestriction) };
 
   const consented = await hasConsent(home, project, ifConsented);
   const keys = (ignored: Entry[]): string => ignored.map(({ setting }) => setting.key).join(", ");
@@ -73,9 +95,12 @@ export async function contribution(
   };
 }
 
-/** Faults in an untrusted file matter only where they could cost a redaction. */
-function mayHideRedaction({ key }: Problem): boolean {
+/** Faults in an untrusted file matter only where they could cost a redaction or a denial. */
+function mayHideRestriction({ key }: Problem): boolean {
   return (
-    key === undefined || settingsIn(outline(configSchema)).some((one) => one.key === key && one.project === "adds")
+    key === undefined ||
+    settingsIn(outline(configSchema)).some(
+      (one) => `${one.key}.`.startsWith(`${key}.`) && (one.project === "adds" || one.restrictsWhenUnset),
+    )
   );
 }

@@ -76,9 +76,9 @@ type Standing = "always" | "ifTrusted" | "ifConsented" | "never";
 export function sortByStanding(entries: Entry[], user: object): Record<Standing, Entry[]> {
   const sorted: Record<Standing, Entry[]> = { always: [], ifTrusted: [], ifConsented: [], never: [] };
   for (const entry of entries) {
-    const { project: rule, key } = entry.setting;
+    const { project: rule, key, restrictsWhenUnset } = entry.setting;
     const current = valueAt(user, key);
-    if (rule === "adds") sorted.always.push(entry);
+    if (rule === "adds" || (restrictsWhenUnset && current === undefined)) sorted.always.push(entry);
     else if (isDeepStrictEqual(entry.value, current)) sorted.ifTrusted.push(entry);
     else if (typeof rule === "string") sorted.never.push(entry);
     else sorted[rule(entry.value, current, (other) => valueAt(user, other)) ? "ifConsented" : "ifTrusted"].push(entry);

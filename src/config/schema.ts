@@ -1,16 +1,12 @@
 import * as z from "zod";
 import { patternProblem } from "../text/pattern.ts";
-import { addsItems, changes, free, rises, setting, turnsOn } from "./setting.ts";
+import { contextySections } from "./contexty-schema.ts";
+import { addsItems, changes, flag, free, list, rises, setting, turnsOn, whole } from "./setting.ts";
 
 /** From quietest to most active. */
 const MODES = ["off", "shadow", "advise", "act"] as const;
 
-const flag = (initial: boolean): z.ZodDefault<z.ZodBoolean> => z.boolean().default(initial);
-const whole = (min: number, max: number, initial: number): z.ZodDefault<z.ZodInt> =>
-  z.int().min(min).max(max).default(initial);
 const probability = (initial: number): z.ZodDefault<z.ZodNumber> => z.number().min(0).max(1).default(initial);
-const list = <Item extends z.ZodType>(item: Item, max: number): z.ZodDefault<z.ZodArray<Item>> =>
-  z.array(item).max(max).default([]);
 
 const name = z.string().trim().min(1);
 const url = z.url({ protocol: /^https?$/, error: "expected an http:// or https:// URL" });
@@ -160,6 +156,7 @@ export const configSchema = z.strictObject({
     project: turnsOn,
     generated: false,
   }),
+  ...contextySections,
   autoUpdate: setting(flag(false), "Install new releases automatically.", { project: "ignored" }),
   telemetry: z
     .strictObject({

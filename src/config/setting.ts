@@ -7,12 +7,16 @@ export type UserValue = (key: string) => unknown;
 /** Whether a project needs consent to replace `current` with `next`. Asked only when the two differ. */
 type NeedsConsent<Value> = { ask(next: Value, current: Value, userValue: UserValue): boolean }["ask"];
 
-interface Rules<Value> {
+export interface Rules<Value> {
   /**
    * What a project's file may do with this key. Besides a consent test:
    * "adds" extends the user's list, trusted or not; "ignored" and "refused" (an error) are for global-only keys.
    */
   project: NeedsConsent<Value> | "adds" | "ignored" | "refused";
+  /** While the user has no value, a project's can only add denials, so it applies trusted or not. */
+  restrictsWhenUnset?: true;
+  /** Accepted, then dropped. */
+  discarded?: true;
   /** Never printed. */
   secret?: true;
   emptyIsAbsent?: true;
@@ -47,6 +51,12 @@ export function setting<Schema extends z.ZodType>(
   declared.set(described, { about, ...rules });
   return described;
 }
+
+export const flag = (initial: boolean): z.ZodDefault<z.ZodBoolean> => z.boolean().default(initial);
+export const whole = (min: number, max: number, initial: number): z.ZodDefault<z.ZodInt> =>
+  z.int().min(min).max(max).default(initial);
+export const list = <Item extends z.ZodType>(item: Item, max: number): z.ZodDefault<z.ZodArray<Item>> =>
+  z.array(item).max(max).default([]);
 
 export const free = (): boolean => false;
 export const changes = (): boolean => true;

@@ -24,7 +24,9 @@ const refused = (...lines: string[]): TrustOutcome => ({ ok: false, lines });
 export async function trustProject({ cwd, home, revoke, confirm }: TrustRequest): Promise<TrustOutcome> {
   const review = await reviewProject({ cwd, home });
   if (review === undefined)
-    return done("This project has no .omo/jev-plugin.jsonc or .jev/config.json, so nothing needs consent.");
+    return done(
+      "This project has no .omo/jev-plugin.jsonc, .jev/config.json or contexty.config.json, so nothing needs consent.",
+    );
   const { file, lines: settings } = review;
   if (revoke) {
     await revokeConsent(review);
