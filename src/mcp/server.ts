@@ -6,6 +6,8 @@ import {
   type Tool,
   ToolSchema,
 } from "@modelcontextprotocol/sdk/types.js";
+import type { jsonSchemaValidator } from "@modelcontextprotocol/sdk/validation";
+import { AjvJsonSchemaValidator } from "@modelcontextprotocol/sdk/validation/ajv";
 import * as z from "zod";
 import manifest from "../../package.json" with { type: "json" };
 import type { Layer } from "../routing/layer.ts";
@@ -16,7 +18,10 @@ import { cut } from "../text/cut.ts";
 const SERVER_NAME = "jev-layer";
 const MAX_NAME_CHARS = 80;
 
-export interface ToolServer {
+/** By default the SDK builds a validator at every start, though only a question to the user needs one. */
+const ON_DEMAND: jsonSchemaValidator = { getValidator: (schema) => new AjvJsonSchemaValidator().getValidator(schema) };
+
+interface ToolServer {
   readonly server: Server;
   /** Resolves when the calls now under way have ended. */
   idle(): Promise<unknown>;
@@ -24,7 +29,10 @@ export interface ToolServer {
 
 /** Built on the SDK's lower-level server: its `McpServer` turns every error into a result, and the contract has codes. */
 export function createServer(operations: readonly Operation[], layer: Layer): ToolServer {
-  const server = new Server({ name: SERVER_NAME, version: manifest.version }, { capabilities: { tools: {} } });
+  const server = new Server(
+    { name: SERVER_NAME, version: manifest.version },
+    { capabilities: { tools: {} }, jsonSchemaValidator: ON_DEMAND },
+  );
   const running = new Set<Promise<object>>();
 
   server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: operations.map(toolOf) }));

@@ -5,6 +5,8 @@ import { fitFields, fitItems, fitValue, jsonBytes } from "./fit.ts";
 /** The fields that hold a conversation, oldest item first. Version 1 fixes these names and the count below. */
 const LISTS = new Set(["messages", "events", "logs", "tool_results", "history", "transcript"]);
 const RECENT_ITEMS = 8;
+/** A model reads the report, so it must not grow with the context. */
+const MAX_POSITIONS_LISTED = 32;
 
 type Context = Readonly<Record<string, unknown>>;
 
@@ -18,7 +20,7 @@ export interface FilterReport {
   readonly dropped: number;
   readonly pinned: number;
   readonly pinned_reasons: Partial<Record<PinReason, number>>;
-  /** The positions of the dropped items, by list. */
+  /** The positions of the newest dropped items, by list. */
   readonly dropped_items: Record<string, number[]>;
   /** Whether anything was shortened or dropped for size. */
   readonly trimmed: boolean;
@@ -76,7 +78,7 @@ export function filterContext(
       dropped,
       pinned: all.filter(({ pins }) => pins.length > 0).length,
       pinned_reasons: reasons,
-      dropped_items: Object.fromEntries(droppedItems),
+      dropped_items: Object.fromEntries(droppedItems.map(([name, gone]) => [name, gone.slice(-MAX_POSITIONS_LISTED)])),
       trimmed,
       bytes_before: jsonBytes(context),
       bytes_after: jsonBytes(result),

@@ -45,6 +45,7 @@ test.for(["off", "shadow", "conservative"] as const)("%s trims what is oversized
     branch: "main",
     messages: expect.arrayContaining(["It must stay fast", "chat 1999 in a.ts", "latest"]),
   });
+  expect(report.dropped_items.messages).toHaveLength(32);
   expect(report).toMatchObject({ trimmed: true, changed: true, kept: (context.messages as string[]).length });
 });
 

@@ -6,6 +6,9 @@ import { findChecks } from "../../evidence/checks/find.ts";
 import { findSummaries, outputLines } from "../../evidence/checks/summaries.ts";
 import type { EvidenceState } from "./policy.ts";
 
+/** Enough to find the cause; a model reads them. */
+const MAX_SOURCES = 32;
+
 type Fields = Readonly<Record<string, unknown>>;
 
 export interface Rules {
@@ -42,7 +45,10 @@ export function weighEvidence(evidence: Fields, rules: Rules): { state: Evidence
     ...commandFindings(evidence, rules),
   ];
   const sourcesOf = (state: EvidenceState): string[] =>
-    findings.filter((finding) => finding.state === state).map(({ source }) => source);
+    findings
+      .filter((finding) => finding.state === state)
+      .slice(0, MAX_SOURCES)
+      .map(({ source }) => source);
 
   const failures = sourcesOf("contradictory");
   if (failures.length > 0) return { state: "contradictory", sources: failures };
