@@ -4,6 +4,8 @@ import type { Candidate } from "./candidates.ts";
 import type { Fallback } from "./choose.ts";
 import { SCHEMA_VERSION } from "./operation.ts";
 
+export const LAYER_OFF: Fallback = { type: "disabled", reason: "JEV_LAYER_ENABLED turns the layer off." };
+
 export interface Receipt {
   readonly correlation_id: string;
   readonly request_id: string;

@@ -1,7 +1,8 @@
 import * as z from "zod";
 import { errorMessage } from "../files/read.ts";
+import { LAYER_OFF } from "./decision.ts";
 import type { Layer } from "./layer.ts";
-import { commonInput, type Operation, OperationError } from "./operation.ts";
+import { commonInput, type Operation, OperationError, SCHEMA_VERSION } from "./operation.ts";
 import { sanitise } from "./sanitise.ts";
 
 /** The contract's limit on each text that the harness reports. */
@@ -9,7 +10,7 @@ const MAX_VALUE_CHARS = 8000;
 /** Keeps an id's search cheap. Ours are 36 characters long. */
 const MAX_ID_CHARS = 200;
 
-export const EXECUTION_STATUSES = ["completed", "failed", "not_started"] as const;
+const EXECUTION_STATUSES = ["completed", "failed", "not_started"] as const;
 
 const input = z.object({
   correlation_id: z.string().min(1).max(MAX_ID_CHARS).describe("From the decision that this outcome follows."),
@@ -40,6 +41,14 @@ export const executionOperation: Operation<Execution> = {
     "Records what came of a decision, once, under its correlation_id. Secrets are redacted before anything is stored.",
   input,
   async run(execution, layer) {
+    if (!layer.settings.enabled) {
+      return {
+        schema_version: SCHEMA_VERSION,
+        correlation_id: execution.correlation_id,
+        status: "fallback",
+        fallback: LAYER_OFF,
+      };
+    }
     try {
       // Looking first also means that no lock is made for an id that was never given out.
       await openCase(execution.correlation_id, layer);

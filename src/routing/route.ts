@@ -2,7 +2,7 @@ import type { State } from "../judge/judge.ts";
 import { type Candidate, candidateOf, settledByPolicy } from "./candidates.ts";
 import { type Choice, choose, NO_CHOICE } from "./choose.ts";
 import { filterContext } from "./context-filter.ts";
-import { type Decision, fallbackDecision } from "./decision.ts";
+import { type Decision, fallbackDecision, LAYER_OFF } from "./decision.ts";
 import { jsonBytes } from "./fit.ts";
 import type { Layer } from "./layer.ts";
 import type { Operation } from "./operation.ts";
@@ -29,7 +29,7 @@ export const routeOperation: Operation<RouteRequest> = {
 export async function route(request: RouteRequest, layer: Layer, signal: AbortSignal): Promise<Decision> {
   const provider = request.provider ?? layer.settings.provider;
   if (!layer.settings.enabled) {
-    return fallbackDecision(provider, { type: "disabled", reason: "JEV_LAYER_ENABLED turns the layer off." });
+    return fallbackDecision(provider, LAYER_OFF);
   }
   try {
     const { decision, context } = await decide(request, layer, signal);

@@ -115,13 +115,13 @@ test.each([
   put(place.projectFile, edited);
   await grantConsent(review);
   expect((await reviewProject(place)).consented).toBe(kept);
-  expect(readFileSync(review.grant.recordFile, "utf8")).not.toContain("theirs");
+  expect(readFileSync(review.grants[0].recordFile, "utf8")).not.toContain("theirs");
 });
 
 test("a damaged record grants nothing and can be replaced", async () => {
   const place = scratch(advise, wide);
   const review = await reviewProject(place);
-  put(review.grant.recordFile, "{");
+  put(review.grants[0].recordFile, "{");
   expect((await place.load()).config.includeToolOutput).toBe(false);
   await grantConsent(review);
   expect((await place.load()).config.includeToolOutput).toBe(true);
