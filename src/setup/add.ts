@@ -35,71 +35,55 @@ export async function readEntry(harness: Harness, file: string): Promise<ServerE
   return entryIn(harness, (await readSmallFile(file)) ?? "");
 }
 
-/** Registers the MCP server with a harness. Rejects, with the mend, when its config has to be left as it is. */
-export async function addServer(harness: Harness, request: AddRequest, around: Surroundings): Promise<Outcome> {
-  const { project } = request;
-  const file = request.file ? typedPath(request.file, around) : await configFileOf(harness, project);
-  const snippet = join(project, harness.snippet);
-  const launch = serverLaunch(request, around);
-  const isChosen = Boolean(request.force || request.command || request.provider);
-
-  const result = await merge(harness, file, launch, isChosen, { ...around, cwd: project }).catch(
-    async (error: unknown) => {
-      const refusal = `${file} was not changed: ${errorMessage(error)}. Mend that and run this again`;
-      if (file === snippet) throw new Error(`${refusal}.`);
-      const copy = await updateFile(snippet, () => withServer(harness, "", launch)).then(
-        () => `, or copy the entry from ${snippet}`,
-        () => "",
-      );
-      throw new Error(`${refusal}${copy}.`);
-    },
-  );
-  if (result === "kept")
-    return {
-      lines: [
-        `${file} already has a "${SERVER_NAME}" server with another command. It was kept; --force replaces the command.`,
-      ],
-      warnings: [],
-    };
-
-  const missing = await missingPart(launch, around);
-  return {
-    lines: [
-      `${RESULTS[result]} ${file}.`,
-      ...(file === snippet
-        ? [`Copy the entry into the harness's own config, or merge it with \`jev add ${harness.name} --file CONFIG\`.`]
-        : []),
-      harness.next,
-    ],
-    warnings: [
-      ...(missing ? [`${missing} was not found, so the server cannot start yet.`] : []),
-      ...(isTemporary(launch)
-        ? ["This copy of jev is in npx's cache, which does not last. Install it, then run this again with --force."]
-        : []),
-    ],
-  };
-}
-
 const RESULTS = {
   added: `Added the "${SERVER_NAME}" server to`,
   updated: `Updated the "${SERVER_NAME}" server's command in`,
   same: `Nothing to change: the "${SERVER_NAME}" server is already in`,
+  kept: `Kept the "${SERVER_NAME}" server's own command, which --force would replace, in`,
 };
+const TEMPORARY = "This copy of jev is in npx's cache, which does not last. Install it, then add again with --force.";
+
+/** Registers the MCP server with a harness. Rejects, with the mend, when its config has to be left as it is. */
+export async function addServer(harness: Harness, request: AddRequest, around: Surroundings): Promise<Outcome> {
+  const file = request.file ? typedPath(request.file, around) : await configFileOf(harness, request.project);
+  const snippet = join(request.project, harness.snippet);
+  const launch = serverLaunch(request, around);
+  const result = await merge(harness, file, launch, request, around).catch(async (error: unknown) => {
+    const refusal = `${file} was not changed: ${errorMessage(error)}. Mend that and run this again`;
+    if (file === snippet) throw new Error(`${refusal}.`);
+    await updateFile(snippet, () => withServer(harness, "", launch)).catch(() => {
+      throw new Error(`${refusal}.`);
+    });
+    throw new Error(`${refusal}, or copy the entry from ${snippet}.`);
+  });
+
+  const copy = `Copy the entry into the harness's own config, or merge it with \`jev add ${harness.name} --file CONFIG\`.`;
+  const lines = [`${RESULTS[result]} ${file}.`, ...(file === snippet ? [copy] : []), harness.next];
+  if (result === "kept") return { lines, warnings: [] };
+  const missing = await missingPart(launch, around);
+  const warnings = [
+    missing ? `${missing} was not found, so the server cannot start yet.` : [],
+    isTemporary(launch) ? TEMPORARY : [],
+  ];
+  return { lines, warnings: warnings.flat() };
+}
 
 async function merge(
   harness: Harness,
   file: string,
   launch: Launch,
-  isChosen: boolean,
+  { force, command, provider, project }: AddRequest,
   around: Surroundings,
-): Promise<keyof typeof RESULTS | "kept"> {
+): Promise<keyof typeof RESULTS> {
   const entry = await readEntry(harness, file);
   if (entry?.isRemote) throw new Error(`its "${SERVER_NAME}" server is a remote one, which needs another name`);
-  if (isDeepStrictEqual(entry?.launch, launch)) return "same";
+  const old = entry?.launch;
+  const oldOptions = old?.includes("mcp") ? old.slice(old.indexOf("mcp") + 1) : [];
+  const wanted: Launch = force || provider ? launch : [...launch, ...oldOptions];
+  if (isDeepStrictEqual(old, wanted)) return "same";
   // A command that works may be the user's own wrapper. One that is gone is what a moved install leaves behind.
-  if (entry?.launch && !isChosen && (await missingPart(entry.launch, around)) === undefined) return "kept";
-  const options =
-    entry?.launch?.includes("mcp") && !isChosen ? entry.launch.slice(entry.launch.indexOf("mcp") + 1) : [];
-  await updateFile(file, (text = "") => withServer(harness, text, [...launch, ...options]));
+  const isChosen = force || command || provider;
+  if (old && !isChosen && (await missingPart(old, { ...around, cwd: project })) === undefined) return "kept";
+  await updateFile(file, (text = "") => withServer(harness, text, wanted));
   return entry ? "updated" : "added";
 }

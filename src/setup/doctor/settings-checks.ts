@@ -7,7 +7,7 @@ import { routingSchema } from "../../config/routing-file.ts";
 import { errorMessage, undefinedIfAbsent } from "../../files/read.ts";
 import { type Check, fault, ok, warning } from "./check.ts";
 
-const CORRECT = "Correct the place named; docs/configuration.md lists the keys.";
+const CORRECT = "Correct the place named; jev-plugin.example.jsonc in this package shows every key.";
 
 export const pluginConfig: Check = {
   name: "plugin_config",

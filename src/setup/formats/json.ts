@@ -1,4 +1,4 @@
-import { createScanner, getNodeValue, type Node } from "jsonc-parser";
+import { createScanner, getNodeValue, type Node, visit } from "jsonc-parser";
 import { lineAt, parseJsonc, propertiesOf } from "../../config/jsonc.ts";
 import { type Format, gapAfter, nested, newlineOf, SyntaxFault, splice, type Value } from "./format.ts";
 
@@ -42,10 +42,23 @@ function append(text: string, object: Node, key: string, value: Value): string {
   return last && !hasCommaAfter(text, last) ? splice(added, endOf(last), endOf(last), ",") : added;
 }
 
+/** Comments inside the old value go before the new one. */
+function replace(text: string, node: Node, value: Value): string {
+  const indent = indentAt(text, node.offset);
+  const old = text.slice(node.offset, endOf(node));
+  const comments: string[] = [];
+  visit(old, { onComment: (offset, length) => comments.push(old.slice(offset, offset + length)) });
+  return splice(
+    text,
+    node.offset,
+    endOf(node),
+    [...comments, print(value, text, indent)].join(newlineOf(text) + indent),
+  );
+}
+
 function setIn(text: string, node: Node, path: readonly string[], value: Value): string {
   const [key, ...rest] = path;
-  if (key === undefined || node.type !== "object")
-    return splice(text, node.offset, endOf(node), print(nested(path, value), text, indentAt(text, node.offset)));
+  if (key === undefined || node.type !== "object") return replace(text, node, nested(path, value));
   // Of a repeated key, readers take the last.
   const child = propertiesOf(node).findLast(({ name }) => name === key);
   return child ? setIn(text, child.value, rest, value) : append(text, node, key, nested(rest, value));

@@ -41,12 +41,23 @@ export const toml: Format = {
   parse: (text) => getStaticTOMLValue(tree(text)),
   set(text, path, value) {
     const newline = newlineOf(text);
-    const pairs = pairsIn(tree(text).body[0].body, []);
+    const { body, comments } = tree(text);
+    const pairs = pairsIn(body[0].body, []);
     const holder = pairs.findLast((pair) => startsWith(path, pair.path));
     if (holder) {
       const held = holder.node.value;
       const [start, end] = held.range;
-      if (holder.path.length === path.length) return splice(text, start, end, print(value));
+      if (holder.path.length === path.length) {
+        // Comments inside the old list stay, at the head of the new one.
+        const inside = comments.filter(({ range }) => range[0] > start && range[0] < end);
+        const kept = inside.map((comment) => ` #${comment.value}${newline}`).join("");
+        return splice(
+          text,
+          start,
+          end,
+          print(value).replace(/^\[/, () => `[${kept}`),
+        );
+      }
       // An inline table is closed to headers elsewhere in the file.
       const after = held.type === "TOMLInlineTable" && held.body.length > 0 ? "," : " ";
       return splice(

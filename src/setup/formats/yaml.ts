@@ -4,11 +4,17 @@ import { type Format, nested, newlineOf, SyntaxFault } from "./format.ts";
 
 /** Every scalar stays text. Read as YAML 1.2, a `0755` or `1e3` would be written back as another value for a 1.1 reader. */
 function documentOf(text: string): Document {
-  const document = library.parseDocument(text.replaceAll("\r\n", "\n"), { schema: "failsafe" });
+  const document = library.parseDocument(text.replace(/\r\n?/g, "\n"), { schema: "failsafe" });
   const [error] = document.errors;
   if (error === undefined) return document;
   const cause = error.code.toLowerCase().replaceAll("_", " ");
   throw new SyntaxFault(error.linePos?.[0].line ?? lineAt(text, error.pos[0]), `broken YAML (${cause})`);
+}
+
+function commentsIn(node: unknown): string[] {
+  if (!library.isNode(node)) return [];
+  const inner = library.isSeq(node) ? node.items.flatMap(commentsIn) : [];
+  return [node.commentBefore || [], inner, node.comment || []].flat();
 }
 
 export const yaml: Format = {
@@ -21,7 +27,7 @@ export const yaml: Format = {
 
     const old = at(depth);
     const node = document.createNode(nested(path.slice(depth), value));
-    if (library.isNode(old)) node.commentBefore = [old.commentBefore, old.comment].filter(Boolean).join("\n") || null;
+    if (library.isNode(old)) node.commentBefore = commentsIn(old).join("\n") || null;
     if (depth === 0) document.contents = node;
     else document.setIn(path.slice(0, depth), node);
 
