@@ -1,32 +1,71 @@
-import { anchorOf, EDIT_ENTRY, type Edit, editSchema, type Message, render } from "../context/view.ts";
+import type { Config } from "../config/schema.ts";
+import { CallIndex } from "../context/calls.ts";
+import { EDIT_ENTRY, type Edit, editEntrySchema, inForce, type Standing, withholds } from "../context/edits.ts";
+import { anchorOf, type Message, render, withhold } from "../context/view.ts";
 import type { Advice } from "../engine/notes.ts";
+import type { Place } from "../evidence/call.ts";
 import { dataOf, type Entry } from "../session/entries.ts";
 import type { Host } from "./api.ts";
 
-/** A branch's log of edits, and its way into the model's requests. */
+/** What a delivery needs of its session. */
+interface DeliverySetup {
+  readonly host: Host;
+  readonly place: Place;
+  readonly config: Config;
+  branch(): readonly Entry[];
+  reportError(error: unknown): void;
+}
+
+/** A branch's log of edits, and its way into the model's requests. A session gets a new one at `jev:reset`. */
 export class Delivery {
-  readonly #host: Host;
-  readonly #edits: Edit[];
-  readonly #branch: () => readonly Entry[];
+  readonly #setup: DeliverySetup;
+  readonly #index: CallIndex;
+  #standing: Standing[];
   /** Unknown until the first request, when pi saves the first one of a new session. */
   #hostHasSystemMessages: boolean | undefined;
   #deferred = false;
 
-  constructor(host: Host, branch: () => readonly Entry[]) {
-    this.#host = host;
-    this.#edits = dataOf(branch(), EDIT_ENTRY, editSchema);
-    this.#branch = branch;
+  constructor(setup: DeliverySetup) {
+    this.#setup = setup;
+    this.#index = new CallIndex(setup.place, setup.config.checks);
+    this.#standing = inForce(dataOf(setup.branch(), EDIT_ENTRY, editEntrySchema).flat());
+  }
+
+  /** The edits in force, oldest first. */
+  get edits(): readonly Standing[] {
+    return this.#standing;
   }
 
   get spoken(): string[] {
-    return this.#edits.map(({ key }) => key);
+    return this.standing("note").map(({ key }) => key);
+  }
+
+  /** The edits of one kind that are in force, oldest first. */
+  standing<Kind extends Standing["kind"]>(kind: Kind): Extract<Standing, { kind: Kind }>[] {
+    return this.#standing.filter((edit): edit is Extract<Standing, { kind: Kind }> => edit.kind === kind);
+  }
+
+  /** The branch's calls, brought up to date. In a `context` listener, pass the event's messages. */
+  calls(messages?: readonly Message[]): CallIndex {
+    return this.#index.update(this.#setup.branch(), messages);
+  }
+
+  /** Saves the edits as one entry. From a `context` listener, they apply to that very request. */
+  append(edits: readonly Edit[]): void {
+    if (edits.length === 0) return;
+    try {
+      // Saved first: an edit that a resume could not rebuild would break the prefix.
+      this.#setup.host.appendEntry(EDIT_ENTRY, edits.length === 1 ? edits[0] : { kind: "batch", edits });
+    } catch (error) {
+      // A ban matters more than the cache.
+      this.#standing = inForce([...this.#standing, ...edits.filter(withholds)]);
+      throw error;
+    }
+    this.#standing = inForce([...this.#standing, ...edits]);
   }
 
   addNote(after: Message, advice: Advice): void {
-    const edit: Edit = { kind: "note", anchor: anchorOf(after), ...advice };
-    // Saved first: a note that a resume could not rebuild would break the prefix.
-    this.#host.appendEntry(EDIT_ENTRY, edit);
-    this.#edits.push(edit);
+    this.append([{ kind: "note", anchor: anchorOf(after), ...advice }]);
   }
 
   /**
@@ -35,7 +74,7 @@ export class Delivery {
    * request on: a change of event would swap a note with what another extension adds.
    */
   onContext(messages: readonly Message[]): { messages: Message[] } | undefined {
-    this.#hostHasSystemMessages ??= this.#branch().some(isSystemMessage);
+    this.#hostHasSystemMessages ??= this.#setup.branch().some(isSystemMessage);
     this.#deferred = this.#hostHasSystemMessages && !messages.some(({ role }) => role === "system");
     return this.#deferred ? undefined : this.#view(messages);
   }
@@ -46,7 +85,14 @@ export class Delivery {
   }
 
   #view(messages: readonly Message[]): { messages: Message[] } | undefined {
-    return this.#edits.length > 0 ? { messages: render(messages, this.#edits) } : undefined;
+    if (this.#standing.length === 0) return undefined;
+    try {
+      return { messages: render(messages, this.#standing) };
+    } catch (error) {
+      // Hosts answer a throw by sending the messages untouched.
+      this.#setup.reportError(error);
+      return { messages: withhold(messages, this.#standing) };
+    }
   }
 }
 

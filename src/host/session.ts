@@ -81,7 +81,7 @@ export class Session {
             onExchange: (exchange) => void this.emit("jev:exchange", exchange),
           })
         : undefined;
-    this.delivery = new Delivery(host, () => this.branch());
+    this.delivery = new Delivery(this);
     this.run = isJudging(config) ? new Run(this) : undefined;
   }
 
@@ -125,7 +125,7 @@ export class Session {
   reset(mode: Mode = this.config.mode): void {
     this.run?.close();
     this.config = { ...this.config, mode };
-    this.delivery = new Delivery(this.host, () => this.branch());
+    this.delivery = new Delivery(this);
     this.run = isJudging(this.config) ? new Run(this) : undefined;
     void this.emit("jev:reset", undefined);
   }

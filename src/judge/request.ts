@@ -1,3 +1,4 @@
+import { estimateTokens } from "../context/tokens.ts";
 import { cut } from "../text/cut.ts";
 import { DIALECTS, type Encoded, type WireBody } from "./dialects.ts";
 import { type Cleared, type ClearedQuestion, mapTexts } from "./gate.ts";
@@ -25,6 +26,8 @@ const FEWEST_TOKENS = 2_000;
 /** Estimated from recorded replies and users' reports. */
 const CALL_TOKENS = 300;
 const QUESTION_TOKENS = 35;
+/** JSON is denser than prose: three ASCII characters a token, not four. */
+const TOKEN_MARGIN = 4 / 3;
 /** Of the half that the state shares with any one question. */
 const STATE_SHARE = 0.8;
 /** About one sentence. Below this it is better to drop an option than to trim them all. */
@@ -43,7 +46,7 @@ export interface JudgeRequest {
 export function buildRequest(cleared: Cleared, target: RemoteTarget, limits: Limits): JudgeRequest {
   const dialect = DIALECTS[target.provider];
   const state = dialect.state(fitState(cleared.state, (limits.tokens / 2 - CALL_TOKENS) * STATE_SHARE));
-  const baseTokens = CALL_TOKENS + estimateTokens(state);
+  const baseTokens = CALL_TOKENS + wireTokens(state);
   let asked = [...cleared.questions].filter(
     ([, question]) => question.type !== "choice" || question.options.length > 0,
   );
@@ -54,7 +57,7 @@ export function buildRequest(cleared: Cleared, target: RemoteTarget, limits: Lim
     asked = asked.map(([id, question]) => [id, narrowed(question, optionCount, textChars)]);
     const encoded = new Map(asked.map(([id, question]) => [id, dialect.question(id, question)]));
     const wire = [...encoded.values()].flatMap((question) => question.wire);
-    const sizes = wire.map(([, question]) => QUESTION_TOKENS + estimateTokens(question));
+    const sizes = wire.map(([, question]) => QUESTION_TOKENS + wireTokens(question));
     const tooMany = wire.length > limits.questions;
     const tooLong =
       sizes.some((size) => baseTokens + size > limits.tokens / 2) ||
@@ -75,21 +78,20 @@ export function buildRequest(cleared: Cleared, target: RemoteTarget, limits: Lim
 /** Limits to try after a refusal that size may explain. */
 export function tightened(limits: Limits, refused: WireBody, fault: FaultKind): Limits | undefined {
   if (fault === "too-large") {
-    return { ...limits, tokens: Math.max(FEWEST_TOKENS, Math.min(limits.tokens, estimateTokens(refused)) / 2) };
+    return { ...limits, tokens: Math.max(FEWEST_TOKENS, Math.min(limits.tokens, wireTokens(refused)) / 2) };
   }
   if (fault !== "rejected") return undefined;
   return { ...limits, ...PORTABLE, ...(limits.options <= PORTABLE.options && { options: FEWEST_OPTIONS }) };
 }
 
-/** Errs high: three ASCII characters a token, and a token and a half for each Korean, Chinese or Japanese one. */
-function estimateTokens(value: unknown): number {
-  const json = JSON.stringify(value);
-  return json.length / 3 + (Buffer.byteLength(json) - json.length) * 0.6;
+/** Errs high, since a call over the judge's limit is refused. */
+function wireTokens(value: unknown): number {
+  return estimateTokens(JSON.stringify(value)) * TOKEN_MARGIN;
 }
 
 function fitState(state: State, maxTokens: number): State {
   let fitted = state;
-  for (let chars = LONGEST_TEXT; chars >= SHORTEST_TEXT && estimateTokens(fitted) > maxTokens; chars *= SHRINK) {
+  for (let chars = LONGEST_TEXT; chars >= SHORTEST_TEXT && wireTokens(fitted) > maxTokens; chars *= SHRINK) {
     fitted = mapTexts(fitted, (text) => cut(text, Math.floor(chars)));
   }
   return fitted;

@@ -2,7 +2,7 @@ import { setImmediate } from "node:timers/promises";
 import * as z from "zod";
 import { ADVISORS } from "../advisors/registry.ts";
 import type { Config } from "../config/schema.ts";
-import { EDIT_ENTRY } from "../context/view.ts";
+import { EDIT_ENTRY } from "../context/edits.ts";
 import { Evidence } from "../evidence/record.ts";
 import { dataOf } from "../session/entries.ts";
 import { type Branch, roleOf, type TimedEntry } from "../session/file.ts";

@@ -5,6 +5,7 @@ import { audit } from "./audit.ts";
 import { codeSearch } from "./code-search.ts";
 import { doctor } from "./doctor.ts";
 import { explain } from "./explain.ts";
+import { recall } from "./recall.ts";
 import { report } from "./report.ts";
 import { shadow } from "./shadow.ts";
 import { status } from "./status.ts";
@@ -20,6 +21,7 @@ export const FEATURES: readonly Feature[] = [
   advice,
   act,
   codeSearch,
+  recall,
   shadow,
   explain,
   report,
