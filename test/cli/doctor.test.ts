@@ -71,6 +71,9 @@ test("each fault is named with its mend, and no command from a project's config 
 
 test("/jev doctor gives the same checks, and what only the host knows", async () => {
   const session = await (await sandbox()).open();
-  const shown = JSON.stringify(await session.command("/jev doctor"));
-  expect(shown).toMatch(/ok +plugin: running from.*host_trust.*ok +mcp: handshake.*0 errors/);
+  await session.command("/jev doctor");
+  // omp acknowledges a command before it has finished.
+  await expect
+    .poll(() => JSON.stringify(session.notifications), { timeout: 15_000 })
+    .toMatch(/ok +plugin: running from.*host_trust.*ok +mcp: handshake.*0 errors/);
 });
