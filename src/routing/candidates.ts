@@ -1,4 +1,5 @@
 import { type Capability, type Policy, RISKS, type Risk, type RouteRequest } from "./request.ts";
+import { sanitise } from "./sanitise.ts";
 
 const DEFAULT_RISK: Risk = "medium";
 const DEFAULT_MAX_RISK: Risk = "high";
@@ -17,7 +18,7 @@ export interface Candidate {
   readonly requires_confirmation: boolean;
   readonly source: string | null;
   readonly verified: boolean;
-  readonly metadata: Readonly<Record<string, unknown>>;
+  readonly metadata: unknown;
 }
 
 /** Applies availability, risk and permissions. No judge sees a capability that fails one. */
@@ -40,7 +41,8 @@ export function candidateOf(capability: Capability, request: RouteRequest): Cand
       risk === "critical" || confirmed.includes(risk) || capability.policy?.requires_confirmation === true,
     source: capability.source ?? null,
     verified: capability.verified ?? false,
-    metadata: capability.metadata ?? {},
+    // Bounded, since any depth can be parsed but not printed. The harness wrote these texts, so it gets them back.
+    metadata: sanitise(capability.metadata ?? {}, (text) => text),
   };
 }
 

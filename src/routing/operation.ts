@@ -35,10 +35,18 @@ export interface Operation<Input = unknown> {
   run(input: Input, layer: Layer, signal: AbortSignal): Promise<object>;
 }
 
+/** An optional field that may also be null, which is how a Python harness leaves one out. */
+export function omissible<Value>(schema: z.ZodType<Value>): z.ZodOptional<z.ZodType<Value | undefined>> {
+  return schema
+    .nullable()
+    .transform((value) => value ?? undefined)
+    .optional();
+}
+
 /** Fields that most operations take. */
 export const commonInput = {
-  provider: z.enum(PROVIDERS).optional().describe('The judge for this request. "demo" is embedded and sends nothing.'),
-  harness: z.string().max(200).optional().describe("The calling harness, for the record."),
+  provider: omissible(z.enum(PROVIDERS)).describe('The judge for this request. "demo" is embedded and sends nothing.'),
+  harness: omissible(z.string().max(200)).describe("The calling harness, for the record."),
 };
 
 /** Parses a request, or throws an `OperationError` that names each faulty field. */

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { FILTER_MODES } from "../config/routing-file.ts";
-import { commonInput } from "./operation.ts";
+import { commonInput, omissible } from "./operation.ts";
 
 /** From least to most. */
 export const RISKS = ["low", "medium", "high", "critical"] as const;
@@ -36,26 +36,26 @@ const capability = z.object({
 });
 
 export const routePolicy = z.object({
-  min_confidence: z.number().min(0).max(1).optional().describe("By default, 0.62."),
-  max_risk: risk.optional().describe("By default, high."),
-  confirmation_risk_levels: z.array(risk).optional().describe("By default, medium and high."),
-  context_filter_mode: z.enum(FILTER_MODES).optional(),
-  deterministic: z.boolean().optional().describe("Skip the judge when the preferences leave one capability."),
-  deterministic_capability_id: z.string().optional(),
-  prefer_kind: kind.optional(),
-  prefer_source: z.string().optional(),
-  prefer_verified: z.boolean().optional(),
+  min_confidence: omissible(z.number().min(0).max(1)).describe("By default, 0.62."),
+  max_risk: omissible(risk).describe("By default, high."),
+  confirmation_risk_levels: omissible(z.array(risk)).describe("By default, medium and high."),
+  context_filter_mode: omissible(z.enum(FILTER_MODES)),
+  deterministic: omissible(z.boolean()).describe("Skip the judge when the preferences leave one capability."),
+  deterministic_capability_id: omissible(z.string()),
+  prefer_kind: omissible(kind),
+  prefer_source: omissible(z.string()),
+  prefer_verified: omissible(z.boolean()),
 });
 
 export const routeInput = z
   .object({
-    intent: z.string().optional().describe("What the next step must do. Required, unless `request` is given."),
-    request: z.string().optional().describe("Another name for intent."),
+    intent: omissible(z.string()).describe("What the next step must do. Required, unless `request` is given."),
+    request: omissible(z.string()).describe("Another name for intent."),
     capabilities: z.array(capability).max(MAX_CAPABILITIES).describe("What the harness could use."),
     context: z.unknown().optional().describe("Facts that bear on the choice, as an object. Trimmed to 6,000 bytes."),
     actor_permissions: names.nullish().describe("The permissions that the caller holds."),
     policy: routePolicy.nullish(),
-    engine: z.enum(ENGINES).optional().describe("Both names mean the built-in router."),
+    engine: omissible(z.enum(ENGINES)).describe("Both names mean the built-in router."),
     ...commonInput,
   })
   .superRefine(({ intent, request, capabilities }, context) => {

@@ -20,6 +20,7 @@ async function judge(handler) {
 test.each([
   ["a clear match", {}, "selected", "web"],
   ["the alias of intent", { intent: undefined, request: REQUEST.intent }, "selected", "web"],
+  ["null for unset", { provider: null, context: null, policy: { min_confidence: null } }, "selected", "web"],
   ["no stated risk", withWeb({ risk: undefined }), "needs_confirmation", "web"],
   ["a risk object", withWeb({ risk: { level: "high" } }), "needs_confirmation", "web"],
   ["its own policy", withWeb({ policy: { requires_confirmation: true } }), "needs_confirmation", "web"],
@@ -246,4 +247,9 @@ test("a layer that is off records no outcome, and does not fail the harness", as
   const { correlation_id, fallback } = await route();
   expect(await call("jev_record_execution", { correlation_id, status: "completed" })).toMatchObject({ fallback });
   expect(here.casesText).toThrow("ENOENT");
+});
+
+test("a decision can be printed however deep the metadata", async () => {
+  const metadata = { deep: JSON.parse(`${"[".repeat(50_000)}${"]".repeat(50_000)}`) };
+  expect(JSON.stringify(await (await place().open()).route(withWeb({ metadata })))).toContain("[TRUNCATED]");
 });

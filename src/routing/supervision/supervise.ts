@@ -5,7 +5,7 @@ import type { State } from "../../judge/judge.ts";
 import { NO_SPEND } from "../../ledger/usage.ts";
 import type { Fallback } from "../choose.ts";
 import { type FilterReport, filterContext } from "../context-filter.ts";
-import { blankReceipt, type Receipt } from "../decision.ts";
+import { blankReceipt, LAYER_OFF, type Receipt } from "../decision.ts";
 import { jsonBytes } from "../fit.ts";
 import type { Layer } from "../layer.ts";
 import { commonInput, type Operation, SCHEMA_VERSION } from "../operation.ts";
@@ -17,7 +17,6 @@ import { DEFAULT_POLICY, decideSupervision } from "./policy.ts";
 /** For each of job, observation and evidence, so that a long log cannot crowd out the job. */
 const MAX_PART_BYTES = 4000;
 const OFF = "Supervision is off. Set JEV_SUPERVISION=1 or features.supervision, or pass enabled.";
-const LAYER_OFF = "JEV_LAYER_ENABLED turns the layer off.";
 const NOT_REDACTED = "The request could not be redacted, so it was not sent or recorded. Simplify redactPatterns.";
 
 const fields = z.record(z.string(), z.unknown());
@@ -105,7 +104,7 @@ async function supervise(request: SuperviseRequest, layer: Layer, signal: AbortS
 
 async function consult(request: SuperviseRequest, layer: Layer, signal: AbortSignal): Promise<Consulted> {
   const unasked = (fallback: Fallback): Consulted => ({ assessment: null, spend: NO_SPEND, fallback });
-  if (!layer.settings.enabled) return unasked({ type: "disabled", reason: LAYER_OFF });
+  if (!layer.settings.enabled) return unasked(LAYER_OFF);
   if (!(request.enabled ?? layer.settings.supervision)) return unasked({ type: "disabled", reason: OFF });
 
   const mode = request.policy?.context_filter_mode ?? layer.settings.contextFilter;
