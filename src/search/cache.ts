@@ -5,6 +5,7 @@ import { isAbsolute, join } from "node:path";
 import * as z from "zod";
 import { replaceFile } from "../files/write.ts";
 import { keyOf } from "./code-terms.ts";
+import { KeyFilter } from "./key-filter.ts";
 import type { SourceFile } from "./source-file.ts";
 
 /** Raise it when terms, chunks or postings change. It salts the checksum, so an older cache reads as corrupt. */
@@ -27,6 +28,8 @@ export function defaultCacheFolder(): string {
 
 /** A project's indexed files, in memory and on disk. Disk faults are silent: what is missing is indexed again. */
 export class IndexCache {
+  /** Has seen every file that this cache ever held. */
+  readonly keys = new KeyFilter();
   readonly #cacheFolder: string;
   readonly #folder: string;
   readonly #shards = Array.from({ length: SHARDS }, () => new Map<string, SourceFile>());
@@ -44,7 +47,7 @@ export class IndexCache {
   }
 
   set(file: SourceFile): void {
-    this.#shards[shardOf(file.path)]?.set(file.path, file);
+    this.#hold(file);
     this.#unsaved.add(shardOf(file.path));
   }
 
@@ -63,7 +66,7 @@ export class IndexCache {
       const files = await readFile(join(this.#folder, String(this.#loaded)))
         .then(decode)
         .catch(() => []);
-      for (const file of files) this.#shards[this.#loaded]?.set(file.path, file);
+      for (const file of files) this.#hold(file);
     }
   }
 
@@ -71,6 +74,11 @@ export class IndexCache {
   save(): Promise<void> {
     this.#saving = this.#saving.then(() => this.#write()).catch(() => undefined);
     return this.#saving;
+  }
+
+  #hold(file: SourceFile): void {
+    this.#shards[shardOf(file.path)]?.set(file.path, file);
+    this.keys.add(file.postings);
   }
 
   async #write(): Promise<void> {

@@ -55,7 +55,7 @@ export class CodeIndex {
   async find(query: string, scope: Scope, limit: number): Promise<Found> {
     const { files, oversized } = await this.#survey(scope);
     const pace = new Pace(scope.signal);
-    const { ranked, wordsFound } = await rank(readQuery(query), files, pace);
+    const { ranked, wordsFound } = await rank(readQuery(query, this.#cache.keys), files, pace);
     return { hits: await this.#read(ranked.slice(0, limit), pace), wordsFound, files: files.length, oversized };
   }
 
@@ -74,7 +74,7 @@ export class CodeIndex {
     const file = (await this.#survey(scope)).files.find((covered) => covered.path === path);
     if (!file || chunkCount(file.postings) === 0) return undefined;
     const pace = new Pace(scope.signal);
-    const [best] = (await rank(readQuery(query), [file], pace)).ranked;
+    const [best] = (await rank(readQuery(query, this.#cache.keys), [file], pace)).ranked;
     return (await this.#read([best ?? { file, chunk: longestChunk(file), score: 0 }], pace))[0];
   }
 

@@ -40,12 +40,12 @@ export function wordTerms(word: string): string[] {
 }
 
 /** Visits the key of every term of `text`. This loop is most of indexing, so a known word allocates nothing. */
-export function eachKey(text: string, visit: (key: number) => void): void {
-  let start = 0;
+export function eachKey(text: string, visit: (key: number) => void, from = 0, to = text.length): void {
+  let start = from;
   let hash = FNV_OFFSET;
   let check = 0;
-  for (let at = 0; at <= text.length; at++) {
-    const code = at < text.length ? text.charCodeAt(at) : 0;
+  for (let at = from; at <= to; at++) {
+    const code = at < to ? text.charCodeAt(at) : 0;
     if (code > 127 || WORD_CHARACTER[code]) {
       hash = Math.imul(hash ^ code, FNV_PRIME);
       check = (Math.imul(check, CHECK_PRIME) + code) | 0;

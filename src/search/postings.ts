@@ -18,30 +18,38 @@ const MAX_SYMBOLS = 40;
  */
 export type Postings = Uint32Array;
 
+/** The file being indexed. Reusing this spares the garbage collector, and a fixed `add` is inlined. */
 let scratch = new Float64Array(1 << 14);
+let used = 0;
+let currentMark = 0;
+
+function add(key: number): void {
+  if (used === scratch.length) {
+    const larger = new Float64Array(used * 2);
+    larger.set(scratch);
+    scratch = larger;
+  }
+  scratch[used++] = key * MARK_RANGE + currentMark;
+}
 
 export function indexText(text: string, isCode: boolean): { postings: Postings; symbols: string } {
   const lines = text.split("\n");
   const chunks = chunksOf(lines, isCode);
   const head = [chunks.length, 0];
-  let used = 0;
-  let mark = 0;
   let total = 0;
-  const add = (key: number): void => {
-    if (used === scratch.length) {
-      const larger = new Float64Array(used * 2);
-      larger.set(scratch);
-      scratch = larger;
-    }
-    scratch[used++] = key * MARK_RANGE + mark;
-  };
+  let line = 0;
+  let offset = 0;
+  used = 0;
   chunks.forEach(({ startLine, endLine, names }, chunk) => {
     const before = used;
-    mark = chunk << CHUNK_SHIFT;
-    eachKey(lines.slice(startLine - 1, endLine).join("\n"), add);
+    const start = offset;
+    while (line < endLine) offset += (lines[line++]?.length ?? 0) + 1;
+    currentMark = chunk << CHUNK_SHIFT;
+    // Only blank lines lie between two chunks.
+    eachKey(text, add, start, offset - 1);
     head.push(startLine, endLine, used - before);
     total += used - before;
-    mark |= DEFINED;
+    currentMark |= DEFINED;
     for (const name of names) {
       eachKey(name, add);
       add(definitionKey(name, "any"));
@@ -55,25 +63,29 @@ export function indexText(text: string, isCode: boolean): { postings: Postings; 
   return { postings: pack(head, scratch.subarray(0, used)), symbols: detached(symbols.join(" ")) };
 }
 
+/** Writes each pair over a double that it has already read. */
 function pack(head: readonly number[], sorted: Float64Array): Postings {
-  const packed = new Uint32Array(head.length + 2 * sorted.length);
-  packed.set(head);
-  let end = head.length;
+  const pairs = new Uint32Array(sorted.buffer);
+  let end = 0;
   let previous = -1;
-  for (const value of sorted) {
+  for (let at = 0; at < sorted.length; at++) {
+    const value = sorted[at] ?? 0;
     const key = Math.floor(value / MARK_RANGE);
     const mark = value - key * MARK_RANGE;
     const place = value - (mark & DEFINED);
     if (place === previous) {
-      const known = packed[end - 1] ?? 0;
-      packed[end - 1] = mark & DEFINED ? known | DEFINED : known + Number((known & COUNT_MASK) < COUNT_MASK);
+      const known = pairs[end - 1] ?? 0;
+      pairs[end - 1] = mark & DEFINED ? known | DEFINED : known + Number((known & COUNT_MASK) < COUNT_MASK);
     } else {
-      packed[end++] = key;
-      packed[end++] = mark + 1;
+      pairs[end++] = key;
+      pairs[end++] = mark + 1;
     }
     previous = place;
   }
-  return packed.slice(0, end);
+  const packed = new Uint32Array(head.length + end);
+  packed.set(head);
+  packed.set(pairs.subarray(0, end), head.length);
+  return packed;
 }
 
 export function chunkCount(postings: Postings): number {
@@ -89,13 +101,21 @@ export function chunkAt(postings: Postings, chunk: number): { startLine: number;
   return { startLine: postings[at] ?? 1, endLine: postings[at + 1] ?? 1, terms: postings[at + 2] ?? 0 };
 }
 
+export function eachHeldKey(postings: Postings, visit: (key: number) => void): void {
+  for (let at = firstPair(postings); at < postings.length; at += 2) visit(postings[at] ?? 0);
+}
+
+function firstPair(postings: Postings): number {
+  return HEADER_FIELDS + chunkCount(postings) * CHUNK_FIELDS;
+}
+
 /** Visits each chunk that holds the key. */
 export function eachPosting(
   postings: Postings,
   key: number,
   visit: (chunk: number, count: number, defined: boolean) => void,
 ): void {
-  const first = HEADER_FIELDS + chunkCount(postings) * CHUNK_FIELDS;
+  const first = firstPair(postings);
   // Keys are spread evenly, so a guess lands near, and a short walk touches less memory than halving does.
   let at = first + 2 * Math.floor(((postings.length - first) >> 1) * (key / KEY_RANGE));
   while (at > first && (postings[at - 2] ?? 0) >= key) at -= 2;

@@ -1,6 +1,7 @@
 import { termsOf } from "../lexical/terms.ts";
 import { otherFormsOf } from "./abbreviations.ts";
 import { definitionKey, flatten, keyOf, wordTerms } from "./code-terms.ts";
+import type { KeyFilter } from "./key-filter.ts";
 
 /** A question is a sentence. Of a pasted paragraph, the start is read. */
 const MAX_WORDS = 32;
@@ -23,12 +24,20 @@ const WORD = /[\p{L}\p{M}\p{N}_$]+(?:-[\p{L}\p{N}]+)*/gu;
 const IDENTIFIER_SHAPE = /[_$]|[\p{Ll}\d]\p{Lu}|\p{Lu}{2}\p{Ll}{2}/u;
 const CAPITALISED = /^\p{Lu}\p{Ll}/u;
 
+interface Spelling {
+  readonly term: string;
+  readonly key: number;
+  readonly weight: number;
+}
+
 /** One idea of the query. A file scores for its best spelling. */
 export interface Concept {
   readonly term: string;
   /** `word`: the user wrote it. `pair`: two words joined. `name`: a definition of exactly this. */
   readonly kind: "word" | "pair" | "name";
-  readonly spellings: readonly { readonly term: string; readonly key: number; readonly weight: number }[];
+  readonly spellings: readonly Spelling[];
+  /** The spellings that some file's text may hold. The others can still be in a path. */
+  readonly held: readonly Spelling[];
 }
 
 export interface Query {
@@ -38,11 +47,11 @@ export interface Query {
   readonly words: readonly (readonly string[])[];
 }
 
-export function readQuery(query: string): Query {
+export function readQuery(query: string, keys: KeyFilter): Query {
   const text = query.normalize("NFKC").trim();
   const written = (text.match(WORD) ?? []).slice(0, MAX_WORDS);
   const words = written.map(wordTerms).filter((terms) => terms.length > 0);
-  const concepts = new Map<string, Concept>();
+  const concepts = new Map<string, Omit<Concept, "held">>();
   for (const term of words.flat()) concepts.set(term, { term, kind: "word", spellings: spellingsOf(term) });
   written.forEach((word, at) => {
     const next = written[at + 1];
@@ -64,14 +73,17 @@ export function readQuery(query: string): Query {
     ];
     concepts.set(`=${word}`, { term: word, kind: "name", spellings });
   });
-  return { text, words, concepts: [...concepts.values()] };
+  const withHeld = [...concepts.values()].map((concept) => {
+    return { ...concept, held: concept.spellings.filter(({ key }) => keys.mayHold(key)) };
+  });
+  return { text, words, concepts: withHeld };
 }
 
-function spelling(term: string, weight: number): Concept["spellings"][number] {
+function spelling(term: string, weight: number): Spelling {
   return { term, key: keyOf(term), weight };
 }
 
-function spellingsOf(term: string): Concept["spellings"] {
+function spellingsOf(term: string): Spelling[] {
   const spellings = [spelling(term, 1), ...otherFormsOf(term).map((form) => spelling(form, OTHER_FORM_WEIGHT))];
   if (!/^[a-z]+$/.test(term)) return spellings;
   for (let length = MIN_ABBREVIATION; length <= Math.min(term.length - MIN_SAVED, MAX_ABBREVIATION); length++)

@@ -108,7 +108,7 @@ function matchFile(
     let best = 0;
     let held = 0;
     let exact = false;
-    for (const { key, weight } of concept.spellings) {
+    for (const { key, weight } of concept.held) {
       count = holders = 0;
       defines = false;
       eachPosting(file.postings, key, note);
@@ -135,9 +135,9 @@ function scoreChunks(
   meanTerms: number,
 ): [chunk: number, score: number][] {
   const scores = new Map<number, number>();
-  concepts.forEach(({ kind, spellings }, position) => {
+  concepts.forEach(({ kind, held }, position) => {
     const best = new Map<number, number>();
-    for (const { key, weight } of spellings) {
+    for (const { key, weight } of held) {
       eachPosting(postings, key, (chunk, count, defined) => {
         const mentions = kind === "name" ? 0 : saturate(count, chunkAt(postings, chunk).terms / meanTerms);
         best.set(chunk, Math.max(best.get(chunk) ?? 0, weight * (mentions + (defined ? DEFINED_BONUS : 0))));
