@@ -3,6 +3,7 @@ import { errorMessage } from "../src/files/read.ts";
 import { measureAudit } from "./audit.ts";
 import { measureCommands } from "./commands.ts";
 import { configuredJudging, embeddedJudging, type Judging } from "./judging.ts";
+import { measureLogs } from "./logs.ts";
 import { measureLoops } from "./loops.ts";
 import { measureMcp } from "./mcp.ts";
 import { measureRouting } from "./routing.ts";
@@ -20,6 +21,7 @@ const SUITES: Readonly<Record<string, Suite>> = {
   audit: measureAudit,
   routing: measureRouting,
   mcp: measureMcp,
+  logs: measureLogs,
   search: (dataDir) => measureSearch(dataDir, program.opts<{ checkouts?: string }>().checkouts),
   "search-speed": () => measureSearchSpeed(program.opts<{ largeTree?: boolean }>().largeTree === true),
 };

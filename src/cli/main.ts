@@ -19,6 +19,7 @@ const COMMANDS: Readonly<Record<string, () => Promise<(program: Command) => void
   audit: async () => (await import("./audit.ts")).addAuditCommand,
   report: async () => (await import("./report.ts")).addReportCommand,
   search: async () => (await import("./search.ts")).addSearchCommand,
+  tls: async () => (await import("./tls.ts")).addTlsCommand,
   trust: async () => (await import("./trust.ts")).addTrustCommand,
 };
 
@@ -27,6 +28,7 @@ Examples:
   jev add codex                 offer Jev's tools to Codex in this project
   jev doctor                    check the setup, and say how to mend it
   jev search "retry on 429"     find code by what it does
+  jev tls -- npm test           run a command and print its key lines
   jev help audit                list a command's options
 
 Exit codes:
@@ -34,6 +36,7 @@ Exit codes:
   ${FAILED}  the command failed, or doctor found an error
   ${MISUSED}  the command line is wrong
 
+jev tls passes on the exit code of its command.
 Results go to stdout and warnings to stderr. NO_COLOR=1 turns colour off.`;
 
 function exitCodeOf(error: unknown): number {

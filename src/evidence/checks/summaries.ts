@@ -28,7 +28,12 @@ export function outputLines(text: string): string[] {
   const parts = huge ? [text.slice(0, HEAD_CHARS), text.slice(-TAIL_CHARS)] : [text];
   return stripVTControlCharacters(parts.join("\n…"))
     .split(/\r\n|[\r\n]/)
-    .map((line) => line.trim().slice(0, MAX_LINE_CHARS).replace(TASK_PREFIX, "").trimStart());
+    .map(outputLine);
+}
+
+/** One colourless line, as the formats expect it. */
+export function outputLine(line: string): string {
+  return line.trim().slice(0, MAX_LINE_CHARS).replace(TASK_PREFIX, "").trimStart();
 }
 
 let anyFormat: RegExp | undefined;
@@ -98,6 +103,14 @@ const FAILING_TEST =
   /^(?:FAILED|ERROR) (\S+::\S+)|^(?:FAIL|ERROR): (\w+ \(\S+\))|^--- FAIL: (\S+)|^test (\S+) \.\.\. FAILED|^(?:[✕×✗✖●]|\(fail\)|not ok \d+(?: -)?) (?!\d+ problem|failing tests|Console)(.+)|^FAIL +(\S+ > .+)|^rspec \S+ # (.+)/;
 const PASSING_TEST =
   /^(?!.* # SKIP)(?:(\S+::\S+) PASSED|(\w+ \(\S+\)) \.\.\. ok|--- PASS: (\S+)|test (\S+) \.\.\. ok|(?:[✓✔√]|\(pass\)|ok \d+(?: -)?) (.+))/;
+
+export const namesFailingTest = (line: string): boolean => FAILING_TEST.test(line);
+export const namesPassingTest = (line: string): boolean => PASSING_TEST.test(line);
+
+/** Whether a known tool reports a failure with this line. */
+export function isFailureReport(line: string): boolean {
+  return summariesAt([line], 0).some(({ status }) => status === "failed");
+}
 
 /** A few of the tests that the output names, failing ones first. */
 export function findTestNames(lines: readonly string[]): string[] {

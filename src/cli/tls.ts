@@ -1,0 +1,84 @@
+import { homedir } from "node:os";
+import { type Command, InvalidArgumentError } from "commander";
+import { loadConfig } from "../config/load.ts";
+import { createRedactor } from "../judge/redact.ts";
+import { type Captured, captureCommand, captureLog } from "../logs/capture.ts";
+import { headline, numbered, type Progress, progressLine } from "../logs/report.ts";
+import { savedLines } from "../logs/saved-log.ts";
+import { DEFAULT_LINES, summarise } from "../logs/summary.ts";
+import { inert, printableJson } from "../text/terminal.ts";
+import { wrap } from "../text/wrap.ts";
+
+const MAX_LINES = 1000;
+const MISUSED = { exitCode: 2 };
+const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"] as const;
+/** Where a line cannot be redrawn, as in CI, progress is printed this seldom. */
+const QUIET_SECONDS = 10;
+const ERASE_LINE = "\r\u001b[K";
+
+interface Flags {
+  readonly json?: boolean;
+  readonly exitCode?: number;
+  readonly maxLines: number;
+}
+
+const wholeNumber =
+  (min: number, max: number) =>
+  (typed: string): number => {
+    if (/^\d+$/.test(typed) && Number(typed) >= min && Number(typed) <= max) return Number(typed);
+    throw new InvalidArgumentError(`Give a whole number from ${min} to ${max}.`);
+  };
+
+export function addTlsCommand(program: Command): void {
+  program
+    .command("tls")
+    .description("run a command, or read a log on stdin, and print its status and key lines")
+    .usage("[options] [-- command...]")
+    .argument("[command...]", "a program and its arguments, or one quoted line for the shell")
+    .option("--json", "print the summary as JSON")
+    .option("--exit-code <n>", "the exit code of the command that wrote the log on stdin", wholeNumber(0, 255))
+    .option("--max-lines <n>", `most key lines, up to ${MAX_LINES}`, wholeNumber(1, MAX_LINES), DEFAULT_LINES)
+    .action(async (words: string[], flags: Flags, tls: Command) => {
+      if (words.length === 0 && process.stdin.isTTY)
+        tls.error("Give a command, as in `jev tls -- npm test`, or pipe a log in.", MISUSED);
+      if (words[0]?.trim() === "") tls.error("The command is empty.", MISUSED);
+      if (words.length > 0 && flags.exitCode !== undefined)
+        tls.error("--exit-code is for a log on stdin. A command gives its own.", MISUSED);
+      await printSummary(words, flags);
+    });
+}
+
+async function printSummary(words: readonly string[], { json, maxLines, exitCode: given }: Flags): Promise<void> {
+  const place = { cwd: process.cwd(), home: homedir() };
+  const { config, warnings } = await loadConfig({ ...place, projectTrusted: true, maintain: false });
+  for (const warning of warnings) console.error(warning);
+  if (!config.tls.enabled) throw new Error('Log summaries are off, so nothing was run. Set "tls.enabled" to true.');
+
+  const redact = createRedactor(config, process.env);
+  const { excerpt, ...outcome } =
+    words.length > 0 ? await run(words, redact) : { ...(await captureLog(process.stdin)), exitCode: given };
+  const summary = summarise(excerpt, { exitCode: outcome.exitCode, maxLines, redact });
+  process.exitCode = outcome.exitCode;
+  if (json) console.log(printableJson({ ...summary, ...outcome }, 2));
+  else
+    console.log([headline(summary, outcome), ...numbered(summary.lines), ...savedLines(outcome).map(inert)].join("\n"));
+}
+
+async function run(words: readonly string[], redact: (text: string) => string): Promise<Captured> {
+  const cancel = new AbortController();
+  for (const signal of STOP_SIGNALS) process.on(signal, () => cancel.abort(signal));
+  const { stderr } = process;
+  const redraws = stderr.isTTY && process.env.TERM !== "dumb";
+  let printedAt = 0;
+  const show = (progress: Progress): void => {
+    if (redraws) stderr.write(ERASE_LINE + wrap(progressLine(progress, redact), (stderr.columns || 80) - 1)[0]);
+    else if (progress.seconds >= printedAt + QUIET_SECONDS) {
+      printedAt = progress.seconds;
+      console.error(progressLine(progress, redact));
+    }
+  };
+  const command = words.length === 1 ? words.join("") : words;
+  const captured = await captureCommand({ command, cwd: process.cwd(), stdin: "inherit", signal: cancel.signal }, show);
+  if (redraws) stderr.write(ERASE_LINE);
+  return captured;
+}

@@ -1,0 +1,109 @@
+import { StringDecoder } from "node:string_decoder";
+import { plain, squeeze } from "./plain.ts";
+import { HINT, SIGN, type Sign, shapeOf, signOf } from "./signs.ts";
+
+/** This much of a log's end is kept whole. Of what comes before, only the places that look like trouble. */
+const TAIL_CHARS = 128 * 1024;
+const BLOCK_BYTES = 32 * 1024;
+/** For each sign, this many of the first places are kept, and as many of the latest. */
+const PLACES = 100;
+/** An error's details follow it. */
+const LINES_AFTER = 4;
+const MAX_SHAPES = 5000;
+/** Enough of a line to tell its shape. */
+const SHAPE_CHARS = 200;
+
+export interface LogLine {
+  /** From 1, counting "\n". */
+  readonly number: number;
+  readonly text: string;
+}
+
+export interface Excerpt {
+  /** Plain, in order, and none blank. */
+  readonly lines: readonly LogLine[];
+  readonly totalLines: number;
+}
+
+/** Whole lines, each with its "\n". */
+interface Block {
+  readonly firstLine: number;
+  readonly text: string;
+}
+
+/** Takes a log of any size, piece by piece, and keeps a bounded part of it that key lines can be picked from. */
+export class Excerpter {
+  readonly #decoder = new StringDecoder();
+  readonly #hints = new RegExp(HINT, "gi");
+  readonly #tail: Block[] = [];
+  readonly #places = new Map<Sign, LogLine[][]>();
+  readonly #shapes = new Set<string>();
+  #tailChars = 0;
+  #unfinished = "";
+  #lineCount = 0;
+
+  get lineCount(): number {
+    return this.#lineCount;
+  }
+
+  push(chunk: Buffer): void {
+    for (let at = 0; at < chunk.length; at += BLOCK_BYTES) {
+      const text = this.#unfinished + this.#decoder.write(chunk.subarray(at, at + BLOCK_BYTES));
+      const end = text.lastIndexOf("\n") + 1;
+      this.#unfinished = text.length - end > BLOCK_BYTES ? squeeze(text.slice(end)) : text.slice(end);
+      if (end > 0) this.#add(text.slice(0, end));
+    }
+  }
+
+  end(): Excerpt {
+    const last = this.#unfinished + this.#decoder.end();
+    if (last !== "") this.#add(`${last}\n`);
+    const earlier = new Map([...this.#places.values()].flat(2).map((line) => [line.number, line]));
+    const tail = this.#tail.flatMap(({ firstLine, text }) => linesOf(text.split("\n"), firstLine));
+    const lines = [...[...earlier.values()].sort((a, b) => a.number - b.number), ...tail];
+    return { lines, totalLines: this.#lineCount };
+  }
+
+  #add(text: string): void {
+    this.#tail.push({ firstLine: this.#lineCount + 1, text });
+    this.#tailChars += text.length;
+    for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) this.#lineCount++;
+    for (let old = this.#tail[0]; old && this.#tailChars - old.text.length >= TAIL_CHARS; old = this.#tail[0]) {
+      this.#tail.shift();
+      this.#tailChars -= old.text.length;
+      this.#sift(old);
+    }
+  }
+
+  #sift({ firstLine, text }: Block): void {
+    let start = 0;
+    let number = firstLine;
+    while (this.#hints.test(text)) {
+      let end = text.indexOf("\n", start);
+      for (; end < this.#hints.lastIndex; end = text.indexOf("\n", start)) [start, number] = [end + 1, number + 1];
+      this.#hints.lastIndex = end;
+      const raw = text.slice(start, end);
+      if (!this.#isNew(raw)) continue;
+      const sign = signOf(plain(raw).trim());
+      if (sign === SIGN.none) continue;
+      const following = sign === SIGN.error ? text.slice(end + 1).split("\n", LINES_AFTER) : [];
+      const places = this.#places.get(sign) ?? [];
+      // Copied, because a slice would hold on to its whole block.
+      places.push(structuredClone(linesOf([raw, ...following], number)));
+      if (places.length > 2 * PLACES) places.splice(PLACES, 1);
+      this.#places.set(sign, places);
+    }
+  }
+
+  #isNew(raw: string): boolean {
+    const shape = shapeOf(raw.slice(0, SHAPE_CHARS));
+    if (this.#shapes.has(shape)) return false;
+    if (this.#shapes.size >= MAX_SHAPES) this.#shapes.clear();
+    this.#shapes.add(structuredClone(shape));
+    return true;
+  }
+}
+
+function linesOf(raw: readonly string[], firstLine: number): LogLine[] {
+  return raw.map((line, index) => ({ number: firstLine + index, text: plain(line) })).filter(({ text }) => text !== "");
+}

@@ -1,0 +1,64 @@
+import { findSummaries, outputLine } from "../evidence/checks/summaries.ts";
+import { cut } from "../text/cut.ts";
+import { type Excerpt, Excerpter, type LogLine } from "./excerpt.ts";
+import { pickLines, type SignedLine } from "./pick.ts";
+import { endingOf, SIGN, signOf } from "./signs.ts";
+
+export const STATUSES = ["Success", "Warning", "Error"] as const;
+export type Status = (typeof STATUSES)[number];
+
+export const DEFAULT_LINES = 30;
+const SHOWN_CHARS = 400;
+/** A CI service states the job's result within this many lines of the end. */
+const CLOSING_LINES = 3;
+
+export interface LogSummary {
+  readonly status: Status;
+  readonly lines: readonly LogLine[];
+  readonly totalLines: number;
+}
+
+interface Options {
+  /** Undefined when nobody knows it, and the wording must decide. */
+  readonly exitCode: number | undefined;
+  readonly maxLines?: number;
+  readonly redact?: (text: string) => string;
+}
+
+export function summarise({ lines, totalLines }: Excerpt, options: Options): LogSummary {
+  const { exitCode, maxLines = DEFAULT_LINES, redact = (text) => text } = options;
+  const signed = lines.map((line) => ({ ...line, sign: signOf(outputLine(line.text)) }));
+  const status = statusOf(signed, exitCode);
+  const chosen = pickLines(signed, status === "Error", maxLines);
+  return { status, lines: chosen.map(({ number, text }) => ({ number, text: shown(text, redact) })), totalLines };
+}
+
+export function summariseText(text: string, options: Options): LogSummary {
+  const excerpter = new Excerpter();
+  excerpter.push(Buffer.from(text));
+  return summarise(excerpter.end(), options);
+}
+
+/** Redacts, then cuts. */
+export function shown(text: string, redact: (text: string) => string): string {
+  try {
+    return cut(redact(text), SHOWN_CHARS);
+  } catch {
+    return "(not shown: a redaction pattern is too costly on this line)";
+  }
+}
+
+function statusOf(lines: readonly SignedLine[], exitCode: number | undefined): Status {
+  if (exitCode !== undefined && exitCode !== 0) return "Error";
+  const texts = lines.map(({ text }) => outputLine(text));
+  const reports = findSummaries(texts);
+  const passedAt = reports.findLast(({ status }) => status === "passed")?.at ?? -1;
+  // An error before a runner's passing report is one that a test provoked, or that a retry overcame.
+  const looksFailed =
+    reports.some(({ status }) => status === "failed") ||
+    lines.some(({ sign }, at) => at > passedAt && sign === SIGN.error);
+  const ending = exitCode === 0 ? "passed" : texts.slice(-CLOSING_LINES).map(endingOf).findLast(Boolean);
+  if (ending === "failed" || (ending === undefined && looksFailed)) return "Error";
+  const ranNothing = passedAt < 0 && reports.some(({ status }) => status === "empty");
+  return looksFailed || ranNothing || lines.some(({ sign }) => sign === SIGN.warning) ? "Warning" : "Success";
+}
