@@ -6,6 +6,7 @@ import { configuredJudging, embeddedJudging, type Judging } from "./judging.ts";
 import { measureLogs } from "./logs.ts";
 import { measureLoops } from "./loops.ts";
 import { measureMcp } from "./mcp.ts";
+import { measurePruning } from "./pruning.ts";
 import { measureRouting } from "./routing.ts";
 import { measureSearch } from "./search.ts";
 import { measureSearchSpeed } from "./search-speed.ts";
@@ -20,6 +21,7 @@ const SUITES: Readonly<Record<string, Suite>> = {
   selection: measureSelection,
   audit: measureAudit,
   routing: measureRouting,
+  pruning: measurePruning,
   mcp: measureMcp,
   logs: measureLogs,
   search: (dataDir) => measureSearch(dataDir, program.opts<{ checkouts?: string }>().checkouts),

@@ -16,7 +16,7 @@ const MILLION = 1_000_000;
 /** Providers keep a prefix for five minutes to an hour or so, and hosts don't say which. Doubt counts as warm. */
 const CACHE_LIFETIME_MS = 3_600_000;
 /** The requests over which a change must earn back its cost. A guess at what is left of a job. */
-const EXPECTED_REQUESTS = 10;
+export const EXPECTED_REQUESTS = 10;
 /** With no prices to weigh, a warm prefix longer than this is kept: gargpratyush/jev-router's limit for a downgrade. */
 const UNPRICED_TOKENS = 20_000;
 
@@ -27,6 +27,9 @@ const writePrice = ({ cacheWrite, input }: Prices): number => cacheWrite || inpu
 export function isPriced({ input, output }: Prices): boolean {
   return input > 0 || output > 0;
 }
+
+/** For a model that lists no prices: the usual ratios, in units of a plain input token. */
+export const USUAL_RATIOS: Prices = { input: MILLION, output: 0, cacheRead: 0.1 * MILLION, cacheWrite: 1.25 * MILLION };
 
 export function isWarm(lastRequestAt: number | undefined, now: number): boolean {
   return lastRequestAt !== undefined && now - lastRequestAt < CACHE_LIFETIME_MS;

@@ -165,6 +165,11 @@ export class CallIndex {
   }
 }
 
+/** What the model calls a turn, such as m0012. */
+export function turnId({ number }: Turn): string {
+  return `m${String(number).padStart(4, "0")}`;
+}
+
 function once<Value>(compute: () => Value): () => Value {
   let value: Value | undefined;
   return () => (value ??= compute());

@@ -43,7 +43,8 @@ const summary = z.object({
   to: z.string(),
   topic: z.string(),
   text: z.string(),
-  keepsPrompts: z.boolean().optional(),
+  /** The anchors of protected messages within the range, which stay. They make up whole turns. */
+  keeps: z.array(z.string()).optional(),
 });
 
 const undo = z.object({ kind: z.literal("undo"), id: z.string() });

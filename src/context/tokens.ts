@@ -10,6 +10,10 @@ export function estimateTokens(text: string): number {
   return Math.ceil(text.length / ASCII_CHARS_PER_TOKEN + extraBytes * TOKENS_PER_EXTRA_BYTE);
 }
 
+export function tokenCount(tokens: number): string {
+  return `${Math.round(tokens).toLocaleString("en-US")} tokens`;
+}
+
 interface Part {
   readonly type?: string;
   readonly text?: string;

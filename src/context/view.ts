@@ -58,7 +58,7 @@ export function render(messages: readonly Message[], edits: readonly Edit[]): Me
       span = opening;
       view.push(insert(span.summary, message));
     }
-    const shows = span === undefined || outlivesSummary(message, span);
+    const shows = span === undefined || message.role === "system" || span.keeps.has(anchor);
     if (shows) view.push(stubbed(message, anchor));
     for (const edit of following.get(anchor) ?? []) if (shows || edit.kind === "pin") held.push(insert(edit, message));
     following.delete(anchor);
@@ -117,6 +117,7 @@ function insertions(
 interface Span {
   readonly summary: Extract<Standing, { kind: "summary" }>;
   readonly last: number;
+  readonly keeps: ReadonlySet<string>;
 }
 
 /** The widest summary that opens at each position. A span holds whole turns, so no call is parted from its result. */
@@ -136,11 +137,7 @@ function spansOf(
     let last = positions.get(summary.to) ?? -1;
     if (first < 0 || last < first) continue;
     while (messages[last + 1]?.role === "toolResult") last += 1;
-    if (last >= (spans.get(first)?.last ?? -1)) spans.set(first, { summary, last });
+    if (last >= (spans.get(first)?.last ?? -1)) spans.set(first, { summary, last, keeps: new Set(summary.keeps) });
   }
   return spans;
-}
-
-function outlivesSummary({ role }: Message, { summary }: Span): boolean {
-  return role === "system" || (role === "user" && summary.keepsPrompts === true);
 }

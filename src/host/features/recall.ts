@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import * as z from "zod";
-import type { IndexedCall } from "../../context/calls.ts";
+import { type IndexedCall, turnId } from "../../context/calls.ts";
 import { withholds } from "../../context/edits.ts";
 import { type Original, pageOf, RECALL_TOOL } from "../../context/recall.ts";
 import { dataOf } from "../../session/entries.ts";
@@ -34,7 +34,13 @@ function refuseWithheld(session: Session, { anchor, paths }: IndexedCall): void 
 }
 
 function originalOf(session: Session, id: string): Original {
-  const { all } = session.delivery.calls();
+  const { all, turns } = session.delivery.calls();
+  const turn = turns.find((each) => turnId(each) === id);
+  if (turn !== undefined) {
+    for (const source of turn.calls) refuseWithheld(session, source);
+    const calls = turn.calls.map(({ call, outcome }) => `${call.tool} ${JSON.stringify(call.input)}\n${outcome.text}`);
+    return { text: [turn.text, ...calls].filter(Boolean).join("\n\n") };
+  }
   const kept = dataOf(session.branch(), OUTPUT_ENTRY, keptSchema).find((output) => output.id === id);
   const sources = all.filter((each) => (kept ? each.call.id === kept.toolCallId : each.id === id));
   for (const source of sources) refuseWithheld(session, source);
@@ -52,7 +58,7 @@ export const recall: Feature<void> = {
       name: RECALL_TOOL,
       label: "Recall",
       description:
-        "Return the exact original of a tool result that was pruned or shortened, by the id given in its place.",
+        "Return the exact original of a tool result that was pruned, shortened or compressed, by the id given in its place.",
       input: z.object({
         id: z.string(),
         offset: z.number().int().min(0).optional().describe("Where to go on from, as the previous page says"),

@@ -5,6 +5,7 @@ import { audit } from "./audit.ts";
 import { codeSearch } from "./code-search.ts";
 import { doctor } from "./doctor.ts";
 import { explain } from "./explain.ts";
+import { prune } from "./prune.ts";
 import { recall } from "./recall.ts";
 import { report } from "./report.ts";
 import { shadow } from "./shadow.ts";
@@ -22,6 +23,7 @@ export const FEATURES: readonly Feature[] = [
   act,
   codeSearch,
   recall,
+  prune,
   shadow,
   explain,
   report,

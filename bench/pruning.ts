@@ -1,0 +1,158 @@
+import { join } from "node:path";
+import * as z from "zod";
+import { configSchema } from "../src/config/schema.ts";
+import { USUAL_RATIOS } from "../src/context/cache-price.ts";
+import { CallIndex } from "../src/context/calls.ts";
+import type { Stub } from "../src/context/edits.ts";
+import { Holding } from "../src/context/prune/holding.ts";
+import { plan } from "../src/context/prune/planner.ts";
+import { Rules } from "../src/context/prune/rules.ts";
+import { type Message, render } from "../src/context/view.ts";
+import { readJsonLines } from "./data.ts";
+import type { Row } from "./table.ts";
+import { readTrajectories, type Trajectory } from "./trajectories.ts";
+
+const CACHE_READ = 0.1;
+const CACHE_WRITE = 1.25;
+const WINDOW_TOKENS = 200_000;
+const PLACE = { cwd: "/project", home: "/home/user" };
+const { dcp } = configSchema.parse({});
+
+const entrySchema = z.object({
+  type: z.string(),
+  message: z.looseObject({ role: z.string() }).optional(),
+  summary: z.string().optional(),
+  firstKeptEntryIndex: z.number().optional(),
+});
+type Saved = z.output<typeof entrySchema>;
+
+function sessionOf({ request, steps }: Trajectory): Saved[] {
+  const turns = steps.flatMap(({ tool, input, output, isError }, index) => [
+    { role: "assistant", timestamp: index, content: [{ type: "toolCall", id: "c", name: tool, arguments: input }] },
+    { role: "toolResult", timestamp: index, toolCallId: "c", content: [{ type: "text", text: output }], isError },
+  ]);
+  return [{ role: "user", timestamp: 0, content: request ?? "" }, ...turns].map((message) => ({
+    type: "message",
+    message,
+  }));
+}
+
+/** Characters over four, and not the estimate that the planner itself uses. */
+function billedTokens({ content }: Message): number {
+  const parts = Array.isArray(content) ? content : [{ text: content ?? "" }];
+  return parts.map((part) => part.text ?? part.thinking ?? JSON.stringify(part.arguments) ?? "").join("").length / 4;
+}
+
+/** A provider whose cache never expires, and holds the longest prefix shared with the request before. */
+class Bill {
+  total = 0;
+  tokens = 0;
+  #last: readonly Message[] = [];
+
+  send(request: readonly Message[]): void {
+    let isCached = true;
+    this.tokens = 0;
+    for (const [index, message] of request.entries()) {
+      isCached &&= message === this.#last[index] || JSON.stringify(message) === JSON.stringify(this.#last[index]);
+      const tokens = billedTokens(message);
+      this.tokens += tokens;
+      this.total += tokens * (isCached ? CACHE_READ : CACHE_WRITE);
+    }
+    this.#last = [...request];
+  }
+}
+
+interface Replayed {
+  readonly bare: number;
+  readonly pruned: number;
+  readonly requests: number;
+  readonly batches: number;
+  readonly stubbedReads: number;
+  readonly readAgain: number;
+  readonly milliseconds: number[];
+}
+
+function replay(saved: readonly Saved[]): Replayed {
+  const entries = saved.map((entry, at) => ({
+    ...entry,
+    id: `${at}`,
+    firstKeptEntryId: `${entry.firstKeptEntryIndex}`,
+  }));
+  const index = new CallIndex(PLACE, []);
+  const rules = new Rules(dcp, PLACE);
+  const [bare, pruned] = [new Bill(), new Bill()];
+  const stubs: Stub[] = [];
+  const stubbedReads: { paths: readonly string[]; callsBefore: number }[] = [];
+  const milliseconds: number[] = [];
+  let messages: Message[] = [];
+  let warm = true;
+  let batches = 0;
+  for (const [at, { type, message, summary, firstKeptEntryIndex }] of entries.entries()) {
+    if (type === "compaction") {
+      const kept = entries.slice(firstKeptEntryIndex, at).flatMap((entry) => entry.message ?? []);
+      messages = [{ role: "user", content: summary }, ...kept];
+      warm = false;
+    }
+    if (message?.role === "assistant") {
+      const started = performance.now();
+      const holding = new Holding(index.update(entries.slice(0, at)).heldTurns, stubs);
+      const window = { size: WINDOW_TOKENS, used: pruned.tokens, hostClears: false };
+      const { batch = [] } = plan(holding, rules.candidates(holding), { warm, prices: USUAL_RATIOS }, window) ?? {};
+      stubs.push(...batch.map(({ stub }) => stub));
+      const view = render(messages, stubs);
+      milliseconds.push(performance.now() - started);
+      for (const { call, rule } of batch) {
+        const isLastCopy = rule === "old" && call.action.kind !== "search" && call.action.reads.length > 0;
+        if (isLastCopy) stubbedReads.push({ paths: call.action.reads, callsBefore: index.all.length });
+      }
+      batches += batch.length > 0 ? 1 : 0;
+      bare.send(messages);
+      pruned.send(view);
+      warm = true;
+    }
+    if (message) messages.push(message);
+  }
+  const readAgain = stubbedReads.filter(({ paths, callsBefore }) =>
+    index.all.slice(callsBefore).some(({ action }) => action.reads.some((path) => paths.includes(path))),
+  );
+  const counts = {
+    requests: milliseconds.length,
+    batches,
+    stubbedReads: stubbedReads.length,
+    readAgain: readAgain.length,
+  };
+  return { bare: bare.total, pruned: pruned.total, milliseconds, ...counts };
+}
+
+function ratioRow(measure: string, ratio: number, target: number): Row {
+  return {
+    measure,
+    value: ratio.toFixed(3),
+    baseline: "1",
+    target: `at most ${target.toFixed(2)}`,
+    met: ratio <= target,
+  };
+}
+
+function rowsOf(name: string, runs: readonly Replayed[], target: number): Row[] {
+  const total = (field: Exclude<keyof Replayed, "milliseconds">): number =>
+    runs.reduce((sum, run) => sum + run[field], 0);
+  const times = runs.flatMap((run) => run.milliseconds).sort((one, other) => one - other);
+  const at = (share: number): string => (times[Math.floor(times.length * share)] ?? 0).toFixed(2);
+  return [
+    ratioRow(`${name}: billed input`, total("pruned") / total("bare"), target),
+    { measure: `${name}: batches`, value: `${total("batches")} in ${total("requests")} requests` },
+    {
+      measure: `${name}: stubbed reads whose file was read again`,
+      value: `${total("readAgain")} of ${total("stubbedReads")}`,
+    },
+    { measure: `${name}: ms to index, plan and render`, value: `median ${at(0.5)}, p99 ${at(0.99)}` },
+  ];
+}
+
+export async function measurePruning(dataDir: string): Promise<Row[]> {
+  const mini = readTrajectories(dataDir, "traj-mini-swe").map((run) => replay(sessionOf(run)));
+  const pi = replay(readJsonLines(join(dataDir, "traj-pi", "before-compaction.session.jsonl"), entrySchema));
+  const worst = Math.max(...[pi, ...mini].map((run) => run.pruned / run.bare));
+  return [...rowsOf("pi session", [pi], 0.7), ...rowsOf("mini-swe", mini, 0.9), ratioRow("worst run", worst, 1.1)];
+}

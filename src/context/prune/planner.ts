@@ -1,0 +1,112 @@
+import { breakCost, EXPECTED_REQUESTS, isPriced, type Prices, requestCost, USUAL_RATIOS } from "../cache-price.ts";
+import type { Edit } from "../edits.ts";
+import { inForce } from "../edits.ts";
+import { Holding } from "./holding.ts";
+import type { Candidate } from "./stubs.ts";
+
+export interface Cache {
+  readonly warm: boolean;
+  readonly prices: Prices;
+}
+
+export interface Window {
+  /** Zero when the host does not say. */
+  readonly size: number;
+  readonly used: number;
+  /** senpi starts to clear old results itself at half the window, at every turn and with no way back. */
+  readonly hostClears: boolean;
+}
+
+export interface Price {
+  /** Fewer in each later request. Negative when a change brings text back. */
+  readonly savedTokens: number;
+  /** What the provider must read afresh. In dollars; null where the host lists no prices. */
+  readonly cacheBreak: { readonly tokens: number; readonly estimatedCost: number | null };
+}
+
+export interface Plan {
+  readonly trigger: "cold" | "filling" | "pays";
+  readonly batch: readonly Candidate[];
+}
+
+/** Ahead of the hosts' compaction, which comes at about nine tenths. */
+const FILLING_SHARE = 0.7;
+const FILLING_SHARE_IF_HOST_CLEARS = 0.45;
+/** A full window must not mean a cache break at every turn, so a batch frees at least this share of it. */
+const LEAST_RELIEF_SHARE = 0.05;
+/** A rewrite also slows a reply, which a smaller saving is not worth. It keeps batches apart where caching is free. */
+const LEAST_BATCH_TOKENS = 2000;
+/** However long a session has run, compaction or its end is seldom further off than this. */
+const MOST_EXPECTED_REQUESTS = 40;
+
+/** The job may end at the next request, so a rewrite stakes no more than this share of what the job has cost. */
+const MOST_STAKED_SHARE = 0.1;
+
+const savedBy = (batch: readonly Candidate[]): number => batch.reduce((sum, { savedTokens }) => sum + savedTokens, 0);
+
+/** The tokens from a turn on that the last request had cached: the newest turn has not been sent yet. */
+function cachedFrom(holding: Holding, number: number): number {
+  const newest = holding.turns.findLast(({ role }) => role === "assistant")?.number ?? 0;
+  return Math.max(0, holding.tokensFrom(number) - holding.tokensFrom(newest));
+}
+
+/** What a change to the view saves, and what it costs in cache. */
+export function priceOf(before: Holding, edits: readonly Edit[], { warm, prices }: Cache): Price {
+  const after = new Holding(before.turns, inForce([...before.standing, ...edits]));
+  const first = before.turns.find((turn) => before.tokensOf(turn) !== after.tokensOf(turn));
+  const tokens = warm && first ? cachedFrom(after, first.number) : 0;
+  const estimatedCost = tokens === 0 || isPriced(prices) ? breakCost({ tokens, warm }, prices) : null;
+  return { savedTokens: before.tokensFrom() - after.tokensFrom(), cacheBreak: { tokens, estimatedCost } };
+}
+
+/** A floor for the input billed so far: each turn written once, and read by every later request. */
+function spentOn(holding: Holding, prices: Prices): number {
+  let tokens = 0;
+  let read = 0;
+  for (const turn of holding.turns) {
+    if (turn.role === "assistant") read += tokens;
+    tokens += holding.tokensOf(turn);
+  }
+  return requestCost(prices, read, 0) + breakCost({ tokens, warm: true }, prices);
+}
+
+/** Of the batches that run from some candidate to the newest, the one that gains most over its rewrite, if any does. */
+function mostGainful(holding: Holding, candidates: readonly Candidate[], listed: Prices): readonly Candidate[] {
+  const prices = isPriced(listed) ? listed : USUAL_RATIOS;
+  const { turns } = holding;
+  // A job that has run long tends to run on: expect half as many turns again.
+  const sofar = (turns.at(-1)?.number ?? 0) / 2;
+  const requests = Math.min(MOST_EXPECTED_REQUESTS, Math.max(EXPECTED_REQUESTS, sofar));
+  const mostStaked = spentOn(holding, prices) * MOST_STAKED_SHARE;
+  let best = { gain: 0, from: candidates.length };
+  let position = turns.findLastIndex(({ role }) => role === "assistant");
+  let cached = 0;
+  let saved = 0;
+  for (const [from, { call, savedTokens }] of [...candidates.entries()].reverse()) {
+    for (let turn = turns[position - 1]; turn && turn.number >= call.turn.number; turn = turns[--position - 1]) {
+      cached += holding.tokensOf(turn);
+    }
+    saved += savedTokens;
+    const saving = requestCost(prices, saved, 0);
+    const rewrite = breakCost({ tokens: cached - saved, warm: true }, prices);
+    const gain = saving * requests - rewrite;
+    if (saved >= LEAST_BATCH_TOKENS && rewrite - saving <= mostStaked && gain > best.gain) best = { gain, from };
+  }
+  return candidates.slice(best.from);
+}
+
+/** The batch to prune before this request. Mostly there is none, and the cache holds. */
+export function plan(
+  holding: Holding,
+  candidates: readonly Candidate[],
+  cache: Cache,
+  window: Window,
+): Plan | undefined {
+  if (candidates.length === 0) return undefined;
+  if (!cache.warm) return { trigger: "cold", batch: candidates };
+  const { size, used, hostClears } = window;
+  const isFilling = size > 0 && used >= size * (hostClears ? FILLING_SHARE_IF_HOST_CLEARS : FILLING_SHARE);
+  if (isFilling && savedBy(candidates) >= size * LEAST_RELIEF_SHARE) return { trigger: "filling", batch: candidates };
+  const batch = mostGainful(holding, candidates, cache.prices);
+  return batch.length > 0 ? { trigger: "pays", batch } : undefined;
+}

@@ -1,0 +1,64 @@
+import * as z from "zod";
+import { dataOf, type Entry } from "../../session/entries.ts";
+import { breakCost, isPriced, type Prices, requestCost, USUAL_RATIOS } from "../cache-price.ts";
+import { tokenCount } from "../tokens.ts";
+
+export const PRUNE_ENTRY = "jev:prune";
+
+/** One change to the view, with what it saved and cost. */
+export const pruneSchema = z.object({
+  trigger: z.enum(["cold", "filling", "pays", "sweep", "compress", "decompress", "recompress"]),
+  /** Such as "12 results" or "b1". */
+  subject: z.string(),
+  savedTokens: z.number(),
+  cacheBreak: z.object({ tokens: z.number(), estimatedCost: z.number().nullable() }),
+  details: z.array(z.string()),
+});
+export type PruneRecord = z.output<typeof pruneSchema>;
+
+const DEEDS: Readonly<Record<PruneRecord["trigger"], string>> = {
+  cold: "pruned % while the cache was cold",
+  filling: "pruned % as the window is filling",
+  pays: "pruned %",
+  sweep: "swept %",
+  compress: "compressed %",
+  decompress: "decompressed %",
+  recompress: "recompressed %",
+};
+
+const dollars = (amount: number): string => `${amount < 0 ? "-" : ""}$${Math.abs(amount).toFixed(4)}`;
+
+export function pruneLine({ trigger, subject, savedTokens, cacheBreak }: PruneRecord): string {
+  const { tokens, estimatedCost } = cacheBreak;
+  const change = `${tokenCount(Math.abs(savedTokens))} ${savedTokens < 0 ? "more" : "fewer"} a request`;
+  const price = estimatedCost === null ? "" : `, about ${dollars(estimatedCost)}`;
+  const loss = tokens > 0 ? ` · ${tokenCount(tokens)} of cache lost${price}` : "";
+  return `Jev ${DEEDS[trigger].replace("%", subject)} · ${change}${loss}`;
+}
+
+const reply = z.object({ role: z.literal("assistant") });
+
+/** The branch's balance. Tokens that were not sent are valued as cache reads, and none is counted past a compaction. */
+export function statsLines(branch: readonly Entry[], listed: Prices): string[] {
+  const totals = { changes: 0, perRequest: 0, unsent: 0, rewritten: 0 };
+  for (const entry of branch) {
+    if (entry.type === "compaction") totals.perRequest = 0;
+    if (reply.safeParse(entry.message).success) totals.unsent += Math.max(0, totals.perRequest);
+    for (const { savedTokens, cacheBreak } of dataOf([entry], PRUNE_ENTRY, pruneSchema)) {
+      totals.changes += 1;
+      totals.perRequest += savedTokens;
+      totals.rewritten += cacheBreak.tokens;
+    }
+  }
+  if (totals.changes === 0) return ["Nothing has been pruned on this branch."];
+  const [prices, amount] = isPriced(listed) ? [listed, dollars] : [USUAL_RATIOS, tokenCount];
+  const saved = requestCost(prices, totals.unsent, 0);
+  const lost = breakCost({ tokens: totals.rewritten, warm: true }, prices);
+  const basis = isPriced(listed) ? "at this model's prices" : "as plain input, since this model lists no prices";
+  return [
+    `Changes: ${totals.changes}, now ${tokenCount(Math.max(0, totals.perRequest))} fewer a request`,
+    `Not sent: ${tokenCount(totals.unsent)}, worth ${amount(saved)}`,
+    `Cache lost: ${tokenCount(totals.rewritten)}, costing ${amount(lost)}`,
+    `Net saving: ${amount(saved - lost)} (an estimate, ${basis})`,
+  ];
+}
