@@ -43,11 +43,21 @@ export interface HostContext {
     /** Lines above the editor; undefined removes them. */
     setWidget(key: string, lines: string[] | undefined): void;
     confirm(title: string, message: string): Promise<boolean>;
+    /** Raw keys, in a terminal only. Returns the way to stop listening. */
+    onTerminalInput?(listener: (keys: string) => { consume: boolean } | undefined): () => void;
   };
   readonly sessionManager: { getBranch(): readonly Entry[]; getSessionId(): string };
   /** Aborts when the user presses Esc. Present only during a run, and never on omp. */
   readonly signal?: AbortSignal;
-  readonly modelRegistry: { getAvailable(): readonly HostModel[] };
+  readonly modelRegistry: {
+    getAvailable(): readonly HostModel[];
+    /** Not on omp. Resolves to an assistant's message, which may hold an error. */
+    complete?(
+      model: HostModel,
+      request: { systemPrompt: string; messages: readonly Message[] },
+      options: { maxTokens: number; signal: AbortSignal },
+    ): Promise<unknown>;
+  };
   readonly scopedModels?: readonly { readonly model: HostModel }[];
   /** `tokens` is null just after a compaction. */
   getContextUsage?(): { readonly tokens: number | null } | undefined;
@@ -143,6 +153,10 @@ export interface HostEvents {
   session_switch: unknown;
   session_branch: unknown;
   session_tree: unknown;
+  session_before_compact: {
+    readonly preparation: { readonly messagesToSummarize: Message[]; readonly turnPrefixMessages?: Message[] };
+  };
+  session_before_tree: { readonly preparation: { readonly entriesToSummarize: { readonly message?: Message }[] } };
   session_compact: unknown;
   session_shutdown: unknown;
   input: { readonly text: string; readonly source: string };

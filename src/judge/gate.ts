@@ -40,13 +40,18 @@ export interface Cleared {
 
 type Clear = (text: string) => string;
 
-/** The outbound gate: redact, then cut, then repair. It throws when redaction fails. */
-export function createGate(redact: Clear, maxChars: number): (state: State, questions: Questions) => Cleared {
+/** The outbound gate for one text: redact, then cut, then repair. It throws when redaction fails. */
+export function createClear(redact: Clear, maxChars: number): Clear {
   // The SDK takes `<image:…>` for a reference to an attachment, and refuses to send it.
-  const clear: Clear = (text) =>
+  return (text) =>
     cut(redact(text), maxChars)
       .toWellFormed()
       .replace(/<image:(?=[0-9a-f]{32}>)/g, "<image ");
+}
+
+/** The same gate for a whole request to a judge. */
+export function createGate(redact: Clear, maxChars: number): (state: State, questions: Questions) => Cleared {
+  const clear = createClear(redact, maxChars);
   const clearRepeated = cached(clear);
   return (state, questions) => ({
     state: mapTexts(state, clear),

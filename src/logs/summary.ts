@@ -29,7 +29,9 @@ export function summarise({ lines, totalLines }: Excerpt, options: Options): Log
   const { exitCode, maxLines = DEFAULT_LINES, redact = (text) => text } = options;
   const signed = lines.map((line) => ({ ...line, sign: signOf(outputLine(line.text)) }));
   const status = statusOf(signed, exitCode);
-  const chosen = pickLines(signed, status === "Error", maxLines);
+  // A pipe may have hidden the exit code of the part that failed.
+  const troubled = status === "Error" || (status === "Warning" && signed.some(({ sign }) => sign === SIGN.error));
+  const chosen = pickLines(signed, troubled, maxLines);
   return { status, lines: chosen.map(({ number, text }) => ({ number, text: shown(text, redact) })), totalLines };
 }
 

@@ -3,6 +3,7 @@ import { act } from "./act.ts";
 import { advice } from "./advice.ts";
 import { audit } from "./audit.ts";
 import { codeSearch } from "./code-search.ts";
+import { context } from "./context.ts";
 import { doctor } from "./doctor.ts";
 import { explain } from "./explain.ts";
 import { prune } from "./prune.ts";
@@ -11,6 +12,7 @@ import { report } from "./report.ts";
 import { shadow } from "./shadow.ts";
 import { status } from "./status.ts";
 import { telemetry } from "./telemetry.ts";
+import { tls } from "./tls.ts";
 import { trust } from "./trust.ts";
 import { updates } from "./updates.ts";
 import { usage } from "./usage.ts";
@@ -20,9 +22,11 @@ export const FEATURES: readonly Feature[] = [
   status,
   usage,
   advice,
+  context,
   act,
   codeSearch,
   recall,
+  tls,
   prune,
   shadow,
   explain,
