@@ -16,6 +16,7 @@ test("a first start creates a private file with only the earlier plugin's keys, 
   expect(first).toEqual({
     config: { ...defaultConfig(), mode: "advise" },
     valid: true,
+    presetProblems: [],
     warnings: [],
     files: [globalFile],
   });
