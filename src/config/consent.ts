@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { join } from "node:path";
 import * as z from "zod";
+import { findTrackedPins } from "../contexty/consent.ts";
 import { readSmallFile } from "../files/read.ts";
 import { updateFile } from "../files/write.ts";
 import { oneLine } from "../text/terminal.ts";
@@ -32,19 +33,21 @@ export interface ProjectReview {
 
 /** Covers all of a project's settings files. Undefined when it has none. Only reads, and never rejects. */
 export async function reviewProject({ cwd, home }: { cwd: string; home: string }): Promise<ProjectReview | undefined> {
-  const [global, ownContexty, ownRouting, plugin, contexty, routing] = await Promise.all([
+  const [global, ownContexty, ownRouting, plugin, contexty, routing, pins] = await Promise.all([
     readGlobal(home, false),
     readOwnContexty(home),
     readOwnRouting(home),
     findProject(cwd, home),
     findProject(cwd, home, CONTEXTY_FILE),
     findProject(cwd, home, ROUTING_FILE),
+    findTrackedPins({ cwd, home }),
   ]);
   const config = merge([...(ownContexty?.entries ?? []), ...global.layer.entries]);
   const files = [
     plugin ? { project: plugin, user: config } : [],
     contexty ? { project: contexty, user: config } : [],
     routing ? { project: routing, user: routingBaseline(ownRouting, config) } : [],
+    pins ? { project: pins, user: {} } : [],
   ]
     .flat()
     .map(({ project, user }) => ({ project, needed: sortByStanding(project.layer.entries, user).ifConsented }));

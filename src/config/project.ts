@@ -27,13 +27,12 @@ const PLUGIN_FILE: FileKind = { fileIn: configFileIn, schema: configSchema };
 export async function findProject(cwd: string, home: string, kind = PLUGIN_FILE): Promise<Project | undefined> {
   const [start, globalFile] = await Promise.all([canonical(cwd), canonical(kind.fileIn(home))]);
   const folders = await foldersUpToGitRoot(start);
-  const gitRoot = folders?.at(-1);
   for (const folder of folders ?? [start]) {
     const file = kind.fileIn(folder);
     if (folder === (await canonical(home)) || (await canonical(file)) === globalFile) continue;
     const layer = await readLayer(file, "project", kind.schema);
     if (!layer) continue;
-    return { layer, folder, id: gitRoot ? join(await sharedGitFolder(gitRoot), relative(gitRoot, folder)) : folder };
+    return { layer, folder, id: await projectId(folder) };
   }
   return undefined;
 }
@@ -42,6 +41,20 @@ export async function findProject(cwd: string, home: string, kind = PLUGIN_FILE)
 export async function workspaceRoot(cwd: string): Promise<string> {
   const start = await canonical(cwd);
   return (await foldersUpToGitRoot(start))?.at(-1) ?? start;
+}
+
+/** The nearest folder that holds `name`, from `cwd` up to the Git root. Failing that, the workspace's root. */
+export async function nearestFolderWith(name: string, cwd: string): Promise<string> {
+  const start = await canonical(cwd);
+  const folders = (await foldersUpToGitRoot(start)) ?? [start];
+  for (const folder of folders) if (await lstat(join(folder, name)).catch(() => undefined)) return folder;
+  return folders.at(-1) ?? start;
+}
+
+/** `Project.id` for a real path. */
+export async function projectId(folder: string): Promise<string> {
+  const gitRoot = (await foldersUpToGitRoot(folder))?.at(-1);
+  return gitRoot ? join(await sharedGitFolder(gitRoot), relative(gitRoot, folder)) : folder;
 }
 
 function canonical(path: string): Promise<string> {

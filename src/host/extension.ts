@@ -13,6 +13,8 @@ const PASSED_ON = [
   "agent_start",
   "agent_end",
   "agent_settled",
+  "session_before_compact",
+  "session_before_tree",
   "session_compact",
   "message_end",
   "tool_execution_start",

@@ -1,0 +1,91 @@
+import type { LineRange } from "../../contexty/formats.ts";
+import type { Part, Standing } from "../../contexty/parts.ts";
+import type { CallIndex, IndexedCall } from "../calls.ts";
+import { type Standing as Edit, type Stub, stubsByAnchor } from "../edits.ts";
+import { estimateTokens } from "../tokens.ts";
+import type { PinState } from "./pins.ts";
+import { partIdOf } from "./stubs.ts";
+
+const STANDING_BY_CAUSE = { ban: "banned", removed: "removed", prune: "pruned" } as const;
+/** What a host's `read` adds when it stops before the file's end. */
+const READ_TRAILER = /\n\n\[(?:Showing lines (\d+)-(\d+)|\d+ more lines)[^\n]*\]\s*$/;
+
+/** A part whose `title` and `preview` are still whole and not redacted. */
+const described = new WeakMap<IndexedCall, Part>();
+
+/** The results that the host has not compacted away, then the pins. Texts are raw: redact before showing them. */
+export function partsOf(index: CallIndex, edits: readonly Edit[], pins: readonly PinState[]): Part[] {
+  const stubs = stubsByAnchor(edits);
+  const summarised = summarisedTurns(index, edits);
+  const results = index.held.map((call) => {
+    const part = described.get(call) ?? describe(call);
+    described.set(call, part);
+    const stub = stubs.get(call.anchor);
+    if (stub && isSifted(stub)) return { ...part, tokens: estimateTokens(stub.text), preview: stub.text };
+    const standing: Standing = stub ? STANDING_BY_CAUSE[stub.cause] : summarised(call.turn.number) ? "pruned" : "held";
+    if (standing === "held") return part;
+    return standing === "pruned" ? { ...part, standing } : { ...part, standing, title: part.tool, preview: "" };
+  });
+  return [...results, ...pins.map(pinPart)];
+}
+
+/** The model still has such a result, but for some lines. */
+function isSifted({ cause, text }: Stub): boolean {
+  return cause === "ban" && text.endsWith("left out.");
+}
+
+/** Whether a `compress` summary stands in for a turn, by its number. */
+export function summarisedTurns({ turns }: CallIndex, edits: readonly Edit[]): (turn: number) => boolean {
+  const summaries = edits.filter((edit) => edit.kind === "summary");
+  const numbers = new Map(summaries.length > 0 ? turns.map(({ anchor, number }) => [anchor, number]) : []);
+  const spans = summaries.map(({ from, to }) => [numbers.get(from) ?? 0, numbers.get(to) ?? 0] as const);
+  return (turn) => spans.some(([first, last]) => first <= turn && turn <= last);
+}
+
+function pinPart({ id, path, lines, tokens, body, problem }: PinState): Part {
+  const standing = problem === undefined ? "pinned" : "withheld";
+  return { id, tool: "read", standing, path, lines, tokens, title: problem ?? "pinned", preview: body };
+}
+
+function describe(indexed: IndexedCall): Part {
+  const { call, outcome, tokens, result } = indexed;
+  const subject = [call.input.command, call.input.pattern, call.input.path].find((value) => typeof value === "string");
+  return {
+    id: partIdOf(indexed),
+    tool: call.tool,
+    standing: "held",
+    ...(outcome.status === "ok" && fileShown(indexed)),
+    tokens,
+    title: subject ?? call.tool,
+    preview: outcome.text,
+    callId: call.id,
+    time: result.timestamp,
+    failed: outcome.status === "failed",
+  };
+}
+
+/** The one file whose text is this result: a `read`, or a plain `cat`, `head` or `sed -n`. */
+function fileShown({ call, action, outcome }: IndexedCall): { path: string; lines?: LineRange } | undefined {
+  const [path, ...others] = action.reads;
+  if (path === undefined || others.length > 0 || action.writes.length > 0) return undefined;
+  const from = (first: number, text: string): LineRange => ({ from: first, to: first + countLines(text) - 1 });
+  if (action.kind === "read") {
+    const trailer = READ_TRAILER.exec(outcome.text.slice(-300));
+    const first = Math.max(1, Number(call.input.offset) || 1);
+    if (trailer?.[1]) return { path, lines: { from: Number(trailer[1]), to: Number(trailer[2]) } };
+    if (trailer) return { path, lines: from(first, `${outcome.text.slice(0, -trailer[0].length)}\n`) };
+    return first === 1 ? { path } : { path, lines: from(first, outcome.text) };
+  }
+  const [command, ...more] = action.commands.filter(({ program }) => program !== "cd");
+  if (command === undefined || more.length > 0) return undefined;
+  if (command.program === "cat") return { path };
+  if (command.program === "head") return { path, lines: from(1, outcome.text) };
+  const first = command.program === "sed" ? /^-n (\d+),\d+p /.exec(command.args.join(" "))?.[1] : undefined;
+  return first ? { path, lines: from(Number(first), outcome.text) } : undefined;
+}
+
+function countLines(text: string): number {
+  let count = 1;
+  for (let at = text.indexOf("\n"); at >= 0 && at < text.length - 1; at = text.indexOf("\n", at + 1)) count += 1;
+  return count;
+}

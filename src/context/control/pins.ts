@@ -1,0 +1,114 @@
+import type { LineRange } from "../../contexty/formats.ts";
+import { stampOf } from "../../contexty/list-file.ts";
+import { excerpt, type PinnedFile, readPinned } from "../../contexty/pinned-files.ts";
+import type { Place } from "../../evidence/call.ts";
+import { errorMessage } from "../../files/read.ts";
+import { shortPath } from "../../paths/resolve.ts";
+import { type Edit, type Pin, undoOf } from "../edits.ts";
+import { estimateTokens } from "../tokens.ts";
+
+/** About 100 kB of code: twice what a host's `read` gives at once. */
+const MAX_FILE_TOKENS = 25_000;
+/** Compaction cannot shrink pins, so they must leave the window most of its room. */
+const MAX_TOTAL_TOKENS = 60_000;
+const MAX_WINDOW_SHARE = 1 / 3;
+const BODY = /^[^\n]*\n<file>\n(.*)\n<\/file>$/s;
+
+/** A pinned file as the model gets it, or with `problem`, why it does not. */
+export interface PinState extends PinnedFile {
+  readonly body: string;
+  readonly tokens: number;
+}
+
+export interface PinLimits {
+  /** Why this file may not be pinned, if so. */
+  refusal(file: PinnedFile): string | undefined;
+  readonly contextWindow: number | undefined;
+}
+
+/** Reads pinned files, each again only when it has changed. */
+export class PinReader {
+  #known = new Map<string, { readonly stamp: string; readonly state: PinState }>();
+
+  /** Earlier pins have the first claim on the room. `standing` is what the model has now. */
+  async read(files: readonly PinnedFile[], standing: readonly Pin[], limits: PinLimits): Promise<PinState[]> {
+    const budget = Math.min(MAX_TOTAL_TOKENS, Math.floor((limits.contextWindow || Infinity) * MAX_WINDOW_SHARE));
+    const given = new Map(standing.map(({ id, text }) => [id, BODY.exec(text)?.[1]]));
+    const known = this.#known;
+    this.#known = new Map();
+    let spent = 0;
+    const states: PinState[] = [];
+    for (const file of files) {
+      const refused = limits.refusal(file);
+      if (refused !== undefined) {
+        states.push(withheld(file, refused));
+        continue;
+      }
+      const stamp = JSON.stringify([file, stampOf(file.path)]);
+      const last = known.get(file.id);
+      const state = last?.stamp === stamp ? last.state : await load(file, given.get(editId(file)));
+      const fits = spent + state.tokens <= budget;
+      this.#known.set(file.id, { stamp, state });
+      spent += fits ? state.tokens : 0;
+      states.push(
+        fits ? state : withheld(file, `pins may take ${budget.toLocaleString("en")} tokens in all; remove one`),
+      );
+    }
+    return states;
+  }
+}
+
+function withheld(file: PinnedFile, problem: string): PinState {
+  return { ...file, body: "", tokens: 0, problem };
+}
+
+async function load(file: PinnedFile, given: string | undefined): Promise<PinState> {
+  try {
+    const all = await readPinned(file);
+    const { text, lines } = excerpt(all, file.lines && (moved(all, file.lines, given) ?? file.lines));
+    const tokens = estimateTokens(text);
+    if (tokens <= MAX_FILE_TOKENS) return { ...file, lines, body: text, tokens };
+    const [size, limit] = [tokens, MAX_FILE_TOKENS].map((count) => count.toLocaleString("en"));
+    return withheld(file, `it has about ${size} tokens, and the limit is ${limit}; pin a range of it`);
+  } catch (error) {
+    return withheld(file, errorMessage(error));
+  }
+}
+
+/** Where a range's text stands now, if lines above it have come or gone and it appears just once. */
+function moved(all: readonly string[], lines: LineRange, given: string | undefined): LineRange | undefined {
+  const count = given?.split("\n").length ?? 0;
+  // One that was cut short by the file's end grows with the file instead.
+  if (count !== lines.to - lines.from + 1) return undefined;
+  const [text, wanted] = [`\n${all.join("\n")}\n`, `\n${given}\n`];
+  const at = text.indexOf(wanted);
+  if (at < 0 || at !== text.lastIndexOf(wanted)) return undefined;
+  const from = text.slice(0, at + 1).split("\n").length - 1;
+  return { from, to: from + count - 1 };
+}
+
+function editId({ id }: PinnedFile): string {
+  return `pin:${id}`;
+}
+
+export function placeText(path: string, lines: LineRange | undefined, place: Place): string {
+  return shortPath(path, place) + (lines ? `:${lines.from}-${lines.to}` : "");
+}
+
+/**
+ * The edits that give the model these pins. An unchanged one stays where it is. A changed one moves to `anchor`, the
+ * request's end, so that its next change costs little of the cache.
+ */
+export function pinEdits(states: readonly PinState[], standing: readonly Pin[], anchor: string, place: Place): Edit[] {
+  const left = new Map(standing.map((pin) => [pin.id, pin]));
+  const added = states.flatMap((state): Pin[] => {
+    if (state.problem !== undefined) return [];
+    const { path, lines, body } = state;
+    const id = editId(state);
+    const old = left.get(id);
+    if (old?.path === path && BODY.exec(old.text)?.[1] === body && left.delete(id)) return [];
+    const heading = `[jev] The user pinned ${placeText(path, lines, place).replace(/\n/g, " ")}. Its text at this point:`;
+    return [{ kind: "pin", id, anchor, path, text: `${heading}\n<file>\n${body}\n</file>` }];
+  });
+  return [...[...left.values()].map(undoOf), ...added];
+}

@@ -1,0 +1,70 @@
+import * as z from "zod";
+import { patternProblem } from "../paths/rules.ts";
+import { digest } from "../text/digest.ts";
+import type { ListFormat } from "./list-file.ts";
+
+const MAX_PINS = 500;
+const MAX_BANS = 1000;
+/** The old root-level file holds every output whole. */
+export const MAX_PARTS_BYTES = 64 * 1024 * 1024;
+
+/** Both ends count from 1, and are included. */
+export interface LineRange {
+  readonly from: number;
+  readonly to: number;
+}
+
+const pattern = z.string().refine((path) => patternProblem(path) === undefined);
+const line = z.int().min(1);
+const range = z.object({ from: line, to: line }).refine(({ from, to }) => from <= to);
+const pin = z.strictObject({ id: z.string().optional(), path: pattern, lines: range.optional() });
+
+/** A file, a folder or a file's lines. `path` is relative to the project's root. */
+export type Pin = z.output<typeof pin>;
+
+/** A pin written by hand need not have an id. */
+export function pinId({ id, path, lines }: Pin): string {
+  return id ?? `pin_${digest(JSON.stringify([path, lines?.from, lines?.to]))}`;
+}
+
+export const PINS: ListFormat<Pin> = {
+  key: "pins",
+  item: pin,
+  expected: 'like { "path": "src/a.ts" }, or with "lines": { "from": 1, "to": 9 }',
+  maxItems: MAX_PINS,
+};
+
+export const BANS: ListFormat<string> = {
+  key: "bans",
+  item: pattern,
+  expected: "a path or a glob in quotes",
+  maxItems: MAX_BANS,
+};
+
+export const BLACKLIST: ListFormat<string> = { key: "ids", item: z.string(), expected: "a part's id in quotes" };
+
+const oldPart = z.object({
+  id: z.string(),
+  tool: z.literal("read"),
+  state: z.object({
+    input: z.object({ filePath: pattern }),
+    output: z.string().catch(""),
+    metadata: z.object({ truncated: z.boolean() }).optional().catch(undefined),
+  }),
+});
+
+/** opencode-contexty kept added files as `read` calls. Each is taken as a pin of the same lines; other calls as nothing. */
+export const OLD_PARTS: ListFormat<Pin | undefined> = {
+  key: "parts",
+  item: oldPart
+    .transform(({ id, state }): Pin => {
+      const numbers = Array.from(state.output.matchAll(/^(\d{5,9})\| ?/gm), ([, number]) => Number(number));
+      const [from = 0, to = 0] = [numbers[0], numbers.at(-1)];
+      const isWhole = state.metadata?.truncated === false || from < 1 || to < from;
+      return { id, path: state.input.filePath, ...(!isWhole && { lines: { from, to } }) };
+    })
+    .optional()
+    .catch(undefined),
+  expected: "a tool part",
+  maxBytes: MAX_PARTS_BYTES,
+};

@@ -1,0 +1,88 @@
+import * as z from "zod";
+import { errorMessage, readSmallFile } from "../files/read.ts";
+import { type LineRange, MAX_PARTS_BYTES } from "./formats.ts";
+
+const STANDINGS = ["held", "pinned", "pruned", "banned", "removed", "withheld"] as const;
+/** `held` is a tool's result that the model has. `withheld` is a pin that it does not get, for the reason in `title`. */
+export type Standing = (typeof STANDINGS)[number];
+
+/** One piece of the context: a tool's result, or a pinned file. */
+export interface Part {
+  /** What the blacklist names. */
+  readonly id: string;
+  readonly tool: string;
+  readonly standing: Standing;
+  /** Absolute. Absent for a result that is not one file's text. */
+  readonly path?: string;
+  /** Absent for a whole file. */
+  readonly lines?: LineRange;
+  /** An estimate for the full text, whether or not the model still has it. */
+  readonly tokens: number;
+  readonly title: string;
+  readonly preview: string;
+  readonly callId?: string;
+  readonly time?: number;
+  readonly failed?: boolean;
+}
+
+/** A part in opencode-contexty's shape, with our own facts under `metadata`. `title` and `preview` must be redacted. */
+export function partText(part: Part, sessionID: string): string {
+  const { id, tool, standing, path, lines, tokens, title, preview, callId = id, time = 0 } = part;
+  return JSON.stringify({
+    id,
+    sessionID,
+    messageID: `msg_${id}`,
+    callID: callId,
+    type: "tool",
+    tool,
+    metadata: { standing, tokens, lines },
+    state: {
+      status: part.failed ? "error" : "completed",
+      input: { filePath: path },
+      output: preview,
+      title,
+      metadata: { preview, truncated: lines !== undefined },
+      time: { start: time, end: time, compacted: standing === "pruned" ? time : undefined },
+    },
+  });
+}
+
+const storedPart = z
+  .object({
+    id: z.string(),
+    tool: z.string(),
+    metadata: z
+      .object({
+        standing: z.enum(STANDINGS),
+        tokens: z.number(),
+        lines: z.object({ from: z.number(), to: z.number() }).optional(),
+      })
+      .catch({ standing: "held", tokens: 0 }),
+    state: z.object({
+      input: z.object({ filePath: z.string().optional() }).catch({}),
+      title: z.string().catch(""),
+      metadata: z.object({ preview: z.string() }).catch({ preview: "" }),
+    }),
+  })
+  .transform(
+    ({ id, tool, metadata, state }): Part => ({
+      id,
+      tool,
+      ...metadata,
+      path: state.input.filePath,
+      title: state.title,
+      preview: state.metadata.preview,
+    }),
+  );
+
+/** An export's parts; none if there is no file. Rejects with a message that names a broken one. */
+export async function readParts(file: string): Promise<Part[]> {
+  try {
+    const text = await readSmallFile(file, MAX_PARTS_BYTES);
+    const parts = z.object({ parts: z.array(z.unknown()) }).safeParse(JSON.parse(text ?? '{"parts":[]}')).data?.parts;
+    if (parts === undefined) throw new Error('it has no "parts" list');
+    return parts.flatMap((part) => storedPart.safeParse(part).data ?? []);
+  } catch (error) {
+    throw new Error(`${file}: ${errorMessage(error)}. The agent's next request writes it again.`);
+  }
+}

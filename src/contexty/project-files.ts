@@ -1,0 +1,58 @@
+import { join } from "node:path";
+import type { ContextyFolder } from "./folder.ts";
+import { BANS, BLACKLIST, OLD_PARTS, PINS, type Pin } from "./formats.ts";
+import { ListFile } from "./list-file.ts";
+
+/** Reading the index takes milliseconds. If Git hangs, the files count as tracked. */
+const GIT_TIMEOUT_MS = 3000;
+const PINS_FILE = "pins.json";
+const OLD_PARTS_FILE = "tool-parts.json";
+
+/** The files directly in `.contexty/`, which every session of the project starts with. */
+export class ProjectFiles {
+  readonly folder: ContextyFolder;
+  readonly pins: ListFile<Pin>;
+  readonly bans: ListFile<string>;
+  /** opencode-contexty's, which are never written. */
+  readonly #oldParts: ListFile<Pin | undefined>;
+  readonly #oldBlacklist: ListFile<string>;
+
+  constructor(folder: ContextyFolder) {
+    this.folder = folder;
+    this.pins = new ListFile(join(folder.path, PINS_FILE), PINS);
+    this.bans = new ListFile(join(folder.path, "bans.json"), BANS);
+    this.#oldParts = new ListFile(join(folder.path, OLD_PARTS_FILE), OLD_PARTS);
+    this.#oldBlacklist = new ListFile(join(folder.path, "tool-parts.blacklist.json"), BLACKLIST);
+  }
+
+  get files(): readonly Pick<ListFile<unknown>, "items" | "problem" | "refresh">[] {
+    return [this.pins, this.bans, this.#oldParts, this.#oldBlacklist];
+  }
+
+  async refresh(): Promise<void> {
+    for (const file of this.files) await file.refresh();
+  }
+
+  get oldPins(): Pin[] {
+    const removed = new Set(this.#oldBlacklist.items);
+    return this.#oldParts.items
+      .flatMap((pin) => (pin && !removed.has(pin.id ?? "") ? pin : []))
+      .slice(0, PINS.maxItems);
+  }
+
+  /** The pins that came with the repository, and so need consent. */
+  async trackedPins(): Promise<Pin[]> {
+    const [own, old] = [this.pins.items, this.oldPins];
+    if (own.length + old.length === 0) return [];
+    const { findGitRoot, listTracked } = await import("../search/git.ts");
+    const { cwd } = this.folder.place;
+    if ((await findGitRoot(cwd)) === undefined) return [];
+    const tracked = await listTracked(cwd, [":(icase).contexty"], AbortSignal.timeout(GIT_TIMEOUT_MS)).catch(() => [
+      ".contexty",
+    ]);
+    // The folder itself is listed when it is a link or a submodule.
+    const has = (name: string): boolean =>
+      tracked.some((path) => [".contexty", `.contexty/${name}`].includes(path.toLowerCase()));
+    return [...(has(PINS_FILE) ? own : []), ...(has(OLD_PARTS_FILE) ? old : [])];
+  }
+}

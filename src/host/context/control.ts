@@ -1,0 +1,149 @@
+import { existsSync } from "node:fs";
+import { Exporter } from "../../context/control/exporter.ts";
+import { partsOf } from "../../context/control/parts.ts";
+import { PinReader, type PinState, pinEdits, placeText } from "../../context/control/pins.ts";
+import { stubEdits } from "../../context/control/stubs.ts";
+import { anchorOf, type Message } from "../../context/view.ts";
+import type { Part } from "../../contexty/parts.ts";
+import type { PinnedFile } from "../../contexty/pinned-files.ts";
+import { errorMessage } from "../../files/read.ts";
+import { userText } from "../prompts.ts";
+import type { Session } from "../session.ts";
+import { recordBreak } from "./cache-break.ts";
+import type { Wishes } from "./wishes.ts";
+
+/** An editor's view trails the agent by at most this, and a burst of calls is written once. */
+const EXPORT_DELAY_MS = 500;
+
+/** Keeps a session's view, and its export, in line with the user's wishes. */
+export class Control {
+  readonly session: Session;
+  readonly wishes: Wishes;
+  readonly #reader = new PinReader();
+  readonly #exporter: Exporter;
+  /** How far the calls have been checked, and against what. */
+  #checked: { readonly against: readonly unknown[]; readonly calls: number } | undefined;
+  #pins: { readonly against: readonly unknown[]; readonly states: readonly PinState[] } | undefined;
+  #prompt: string | undefined;
+  #pinsAreDue = true;
+  #timer: NodeJS.Timeout | undefined;
+  #writing = Promise.resolve();
+
+  constructor(session: Session, wishes: Wishes) {
+    this.session = session;
+    this.wishes = wishes;
+    this.#exporter = new Exporter(wishes.own, session.redact);
+  }
+
+  /** Pinned files are read again for the next request. In between, the agent knows of its own edits. */
+  renewPins(prompt = this.#prompt): void {
+    this.#prompt = prompt;
+    this.#pinsAreDue = true;
+  }
+
+  async beforeRequest(messages: readonly Message[]): Promise<void> {
+    await this.withhold(messages);
+    const { delivery } = this.session;
+    const states = await this.pins(this.#pinsAreDue);
+    this.#pinsAreDue = false;
+    this.exportSoon();
+    const standing = delivery.standing("pin");
+    if (states.length + standing.length === 0) return;
+    for (const { path, lines, problem } of states) {
+      if (problem)
+        this.wishes.tellOnce(`The pin of ${placeText(path, lines, this.wishes.place)} is left out: ${problem}.`);
+    }
+    const last = messages.findLast((message) => this.#lasts(message));
+    const edits = pinEdits(states, standing, last ? anchorOf(last) : "", this.wishes.place);
+    recordBreak(this.session, edits);
+    delivery.append(edits);
+  }
+
+  /** Stubs what is banned or removed, and restores what no longer is. Gives the number of results that changed. */
+  async withhold(messages?: readonly Message[]): Promise<number> {
+    await this.wishes.refresh();
+    const { delivery } = this.session;
+    const { bans, removed, project } = this.wishes;
+    const against = [delivery, bans, removed];
+    const from = isSame(against, this.#checked?.against) ? (this.#checked?.calls ?? 0) : 0;
+    const isIdle = bans.patterns.length + removed.size === 0;
+    if (isIdle && (from > 0 || delivery.standing("stub").every(({ cause }) => cause === "prune"))) return 0;
+    const { all } = delivery.calls(messages);
+    const edits =
+      from < all.length
+        ? stubEdits(all.slice(from), delivery.standing("stub"), { bans, removed, root: project.folder.place.cwd })
+        : [];
+    this.#checked = { against, calls: all.length };
+    try {
+      recordBreak(this.session, edits);
+    } finally {
+      delivery.append(edits);
+    }
+    return edits.length;
+  }
+
+  /** The pins as they stand. Files are looked at only `afresh`, or when a wish has changed. */
+  async pins(afresh: boolean): Promise<readonly PinState[]> {
+    const files = await this.wishes.pinned(afresh);
+    // A permission preset may change at any request.
+    const unreadable = files.filter(({ path }) => !this.session.mayRead(path)).map(({ id }) => id);
+    const against = [files, unreadable.join()];
+    if (!afresh && this.#pins && isSame(against, this.#pins.against)) return this.#pins.states;
+    this.#pins = { against, states: await this.read(files, this.#reader) };
+    return this.#pins.states;
+  }
+
+  /** A place that is pinned twice counts once. */
+  read(files: readonly PinnedFile[], reader = new PinReader()): Promise<PinState[]> {
+    const { session, wishes } = this;
+    const places = new Map<string, PinnedFile>();
+    for (const file of files) {
+      const place = placeText(file.path, file.lines, wishes.place);
+      if (!places.has(place)) places.set(place, file);
+    }
+    return reader.read([...places.values()], session.delivery.standing("pin"), {
+      contextWindow: session.context.model?.contextWindow,
+      refusal({ path }) {
+        if (session.mayRead(path)) return undefined;
+        const ban = wishes.bans.covering(path);
+        return ban ? `it is banned by ${ban}` : "a permission rule denies reading it";
+      },
+    });
+  }
+
+  parts(): Part[] {
+    const { delivery } = this.session;
+    return partsOf(delivery.calls(), delivery.edits, this.#pins?.states ?? []);
+  }
+
+  exportSoon(): void {
+    this.#timer ??= setTimeout(() => void this.flush(), EXPORT_DELAY_MS).unref();
+  }
+
+  /** Writes the export if one is due and the project has the folder. Never rejects. */
+  flush(): Promise<void> {
+    if (this.#timer === undefined) return this.#writing;
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    this.#writing = this.#writing
+      .then(async () => {
+        if (this.session.closed || !existsSync(this.wishes.project.folder.path)) return;
+        // Results that came since the last request may be banned.
+        await this.withhold();
+        const title = this.session.delivery.calls().turns.find(({ role }) => role === "user")?.text;
+        await this.#exporter.write(this.parts(), title);
+      })
+      .catch((error: unknown) => this.wishes.tellOnce(`Could not export the context: ${errorMessage(error)}`));
+    return this.#writing;
+  }
+
+  /** senpi adds messages of its own that the next request lacks, and a pin anchored to one would move. */
+  #lasts(message: Message): boolean {
+    if (message.role === "assistant" || message.role === "toolResult") return true;
+    return this.#prompt !== undefined && (userText(message)?.includes(this.#prompt) ?? false);
+  }
+}
+
+function isSame(one: readonly unknown[], other: readonly unknown[] | undefined): boolean {
+  return one.every((item, at) => item === other?.[at]);
+}

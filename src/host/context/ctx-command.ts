@@ -1,0 +1,136 @@
+import { summarisedTurns } from "../../context/control/parts.ts";
+import { placeText } from "../../context/control/pins.ts";
+import { parsePlace, parseTargets } from "../../context/control/targets.ts";
+import { overviewLines, tokensText } from "../../context/control/tree.ts";
+import { estimateTokens } from "../../context/tokens.ts";
+import { prepareFolder } from "../../contexty/folder.ts";
+import { type LineRange, type Pin, pinId } from "../../contexty/formats.ts";
+import { filesOf } from "../../contexty/pinned-files.ts";
+import { isSamePlace, newPin } from "../../contexty/session-files.ts";
+import { errorMessage } from "../../files/read.ts";
+import { isInside, realPath, resolvePath } from "../../paths/resolve.ts";
+import { PathRules } from "../../paths/rules.ts";
+import { plural } from "../../text/terminal.ts";
+import type { Control } from "./control.ts";
+
+const USAGE = "Use /ctx, /ctx all, /ctx add @path[:from-to] [--project], or /ctx remove @path[:from-to] [--project].";
+const MAX_REASONS = 5;
+
+/** Ends every command: the view and the export follow at once. A project that cannot be written is only told so. */
+export async function settle(control: Control): Promise<number> {
+  const changed = await control.withhold();
+  await control.pins(true);
+  await prepareFolder(control.wishes.project.folder).catch((error: unknown) =>
+    control.wishes.tellOnce(`Could not export the context: ${errorMessage(error)}`),
+  );
+  control.exportSoon();
+  await control.flush();
+  return changed;
+}
+
+export async function showContext(control: Control, argument: string): Promise<string[]> {
+  if (!["", "all"].includes(argument)) throw new Error(USAGE);
+  await settle(control);
+  const { delivery } = control.session;
+  const index = delivery.calls();
+  const summarised = summarisedTurns(index, delivery.edits);
+  const sizes = [
+    ...index.heldTurns.filter(({ number }) => !summarised(number)).map(({ tokens }) => tokens),
+    ...[...delivery.standing("summary").map(({ text }) => text), lastCompaction(control) ?? ""].map(estimateTokens),
+  ];
+  return overviewLines({
+    parts: control.parts(),
+    conversationTokens: sizes.reduce((total, size) => total + size, 0),
+    bans: control.wishes.bans.patterns,
+    place: control.wishes.place,
+    all: argument === "all",
+  });
+}
+
+export function lastCompaction({ session }: Control): string | undefined {
+  const entry = session.branch().findLast(({ type }) => type === "compaction");
+  return entry && "summary" in entry ? String(entry.summary) : undefined;
+}
+
+export async function addPins(control: Control, argument: string): Promise<string[]> {
+  const { wishes } = control;
+  const { folder } = wishes.project;
+  const { targets, project } = parseTargets(argument, wishes.place);
+  if (targets.length === 0) throw new Error(USAGE);
+  await wishes.refresh();
+  const report: string[] = [];
+  for (const target of targets) {
+    const { path, lines } = parsePlace(target, wishes.place);
+    const name = placeText(path, lines, wishes.place);
+    if (project && !isInside(folder.place.cwd, realPath(path))) {
+      report.push(`Not pinned: ${name} is outside the project. Pin it without --project.`);
+      continue;
+    }
+    const pin = newPin(folder, path, lines);
+    const files = await filesOf(pin, folder.place);
+    const others = (await wishes.pinned(true)).filter(
+      (old) => !files.some((file) => file.path === old.path && isSameRange(file.lines, old.lines)),
+    );
+    const states = (await control.read([...others, ...files])).filter((state) => state.pinId === pin.id);
+    const taken = states.filter(({ problem }) => problem === undefined);
+    const reasons = states.flatMap((state) =>
+      state.problem ? `Not pinned: ${placeText(state.path, state.lines, wishes.place)}: ${state.problem}.` : [],
+    );
+    if (taken.length > 0) {
+      // In the session too, where it needs no consent.
+      await wishes.own.pin([pin]);
+      if (project) await wishes.project.pins.edit({ add: [pin], drop: (old) => isSamePlace(old, pin) });
+      await wishes.refresh();
+      const tokens = tokensText(taken.reduce((total, state) => total + state.tokens, 0));
+      const size = taken[0]?.path === path ? tokens : `${plural(taken.length, "file")}, ${tokens}`;
+      report.push(
+        `Pinned ${placeText(path, taken[0]?.lines, wishes.place)} (${size})${project ? " for the project" : ""}.`,
+      );
+    }
+    report.push(
+      ...reasons.slice(0, MAX_REASONS),
+      ...(reasons.length > MAX_REASONS ? [`… and ${reasons.length - MAX_REASONS} more.`] : []),
+    );
+  }
+  await settle(control);
+  return report;
+}
+
+export async function removeParts(control: Control, argument: string): Promise<string[]> {
+  const { wishes } = control;
+  const { pins: shared, folder } = wishes.project;
+  const { targets, project } = parseTargets(argument, wishes.place);
+  if (targets.length === 0) throw new Error(USAGE);
+  await settle(control);
+  const report: string[] = [];
+  for (const target of targets) {
+    const { path, lines } = parsePlace(target, wishes.place);
+    const rules = new PathRules([{ path: lines ? path : target }], wishes.place);
+    const isNamed = (part: { path?: string; lines?: LineRange }): boolean =>
+      part.path !== undefined && rules.matches(part.path).length > 0 && (!lines || isSameRange(lines, part.lines));
+    const namesPin = (pin: Pin): boolean => isNamed({ ...pin, path: resolvePath(pin.path, folder.place) });
+    const parts = control
+      .parts()
+      .filter((part) => part.standing !== "removed" && (isNamed(part) || part.id === target));
+    const pins = [...wishes.own.pins.items, ...shared.items].filter(
+      (pin) => namesPin(pin) && !wishes.removed.has(pinId(pin)),
+    );
+    const files = (await wishes.pinned(false)).filter(isNamed);
+    const ids = new Set([...parts.map(({ id }) => id), ...files.map(({ id }) => id), ...pins.map(pinId)]);
+    const isShared = shared.items.some(namesPin);
+    if (ids.size > 0) await wishes.own.remove([...ids]);
+    if (project && isShared) await shared.edit({ drop: namesPin });
+    const name = placeText(path, lines, wishes.place);
+    if (ids.size === 0 && !(project && isShared)) report.push(`${name} is not in the context. /ctx shows what is.`);
+    else
+      report.push(
+        `Removed ${name}.${isShared && !project ? " New sessions still pin it; add --project to end that." : ""}`,
+      );
+  }
+  await settle(control);
+  return report;
+}
+
+function isSameRange(one: LineRange | undefined, other: LineRange | undefined): boolean {
+  return one?.from === other?.from && one?.to === other?.to;
+}
