@@ -6,6 +6,7 @@ import { type Entry, NESTED_ENTRY, nestedSchema } from "../session/entries.ts";
 import { parseMessage } from "../session/messages.ts";
 import { outcomeOf } from "../session/outcome.ts";
 import { digest } from "../text/digest.ts";
+import { OUTPUT_ENTRY, outputSchema, RECALL_TOOL } from "./recall.ts";
 import { contentTokens } from "./tokens.ts";
 import { anchorOf, type Message } from "./view.ts";
 
@@ -42,7 +43,7 @@ export interface IndexedCall {
   /** This and the next two are worked out when first read. */
   readonly action: Action;
   readonly facts: StepFacts;
-  /** Absolute: what it, or a call inside it, reads or writes. */
+  /** Absolute: what it, a call inside it or a call that it recalls, reads or writes. */
   readonly paths: readonly string[];
 }
 
@@ -60,6 +61,8 @@ export class CallIndex {
   readonly #checks: readonly CheckPattern[];
   readonly #known = new Set<string>();
   readonly #nested = new Map<string, readonly StepFacts[]>();
+  /** The call that each kept output came from. */
+  readonly #outputs = new Map<string, string>();
   /** How many turns came before each entry. */
   readonly #turnsBefore = new Map<string | undefined, number>();
   #open: { readonly turn: Turn; readonly calls: readonly ToolCall[] } | undefined;
@@ -92,6 +95,12 @@ export class CallIndex {
     return this;
   }
 
+  /** The calls whose content a recall of this id returns: a result's, a turn's or a kept output's. */
+  sourcesOf(id: string): IndexedCall[] {
+    const callId = this.#outputs.get(id);
+    return this.all.filter((each) => each.id === id || each.call.id === callId || turnId(each.turn) === id);
+  }
+
   #read(entry: BranchEntry): void {
     this.#turnsBefore.set(entry.id, this.turns.length);
     if (entry.type === "message" && entry.message) this.#add(entry.message as Message);
@@ -100,6 +109,8 @@ export class CallIndex {
     }
     const nested = entry.customType === NESTED_ENTRY ? nestedSchema.safeParse(entry.data).data : undefined;
     if (nested) this.#nested.set(nested.parentId, nested.steps);
+    const output = entry.customType === OUTPUT_ENTRY ? outputSchema.safeParse(entry.data).data : undefined;
+    if (output) this.#outputs.set(output.id, output.toolCallId);
   }
 
   #add(message: Message): void {
@@ -146,9 +157,11 @@ export class CallIndex {
     const { anchor, call, outcome, inner } = known;
     const action = once(() => parseAction(call, this.#place));
     const facts = once(() => deriveStep({ call, action: action(), outcome }, this.#checks));
-    const paths = once(() =>
-      [...new Set([action(), ...inner].flatMap(({ reads, writes }) => [...reads, ...writes]))].filter(Boolean),
-    );
+    const recalled = call.tool === RECALL_TOOL ? this.sourcesOf(String(call.input.id).trim()) : [];
+    const paths = once(() => {
+      const own = [action(), ...inner].flatMap(({ reads, writes }) => [...reads, ...writes]);
+      return [...new Set([...own, ...recalled.flatMap((source) => source.paths)])].filter(Boolean);
+    });
     return {
       ...known,
       id: `r${digest(anchor).slice(0, ID_CHARS)}`,

@@ -1,6 +1,14 @@
 import { open } from "node:fs/promises";
+import * as z from "zod";
 
 export const RECALL_TOOL = "jev_recall";
+
+/** The full output of a call whose result was shortened as it arrived. */
+export const OUTPUT_ENTRY = "jev:output";
+export const outputSchema = z.intersection(
+  z.object({ id: z.string(), toolCallId: z.string() }),
+  z.union([z.object({ text: z.string() }), z.object({ file: z.string() })]),
+);
 
 /** Under the 50 kB at which hosts cut a tool's output. */
 const PAGE_BYTES = 40_000;

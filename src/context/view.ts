@@ -79,7 +79,8 @@ function insert({ kind, text }: Exclude<Standing, Stub>, { timestamp }: Message)
 function stubber(standing: readonly Standing[]): (message: Message, anchor: string) => Message {
   const stubs = stubsByAnchor(standing);
   const inputs = new Map<string, Map<unknown, unknown>>();
-  for (const { call } of stubs.values()) {
+  // Of several stubs on one result, each may have its own reason to replace the arguments. The one that shows is last.
+  for (const { call } of [...standing.filter((edit) => edit.kind === "stub"), ...stubs.values()]) {
     if (call) inputs.set(call.anchor, (inputs.get(call.anchor) ?? new Map()).set(call.id, call.input));
   }
   return (message, anchor) => {

@@ -1,20 +1,14 @@
 import { randomBytes } from "node:crypto";
 import * as z from "zod";
-import { type IndexedCall, turnId } from "../../context/calls.ts";
+import { type IndexedCall, type Turn, turnId } from "../../context/calls.ts";
 import { withholds } from "../../context/edits.ts";
-import { type Original, pageOf, RECALL_TOOL } from "../../context/recall.ts";
+import { type Original, OUTPUT_ENTRY, outputSchema, pageOf, RECALL_TOOL } from "../../context/recall.ts";
 import { dataOf } from "../../session/entries.ts";
 import type { Feature } from "../feature.ts";
 import type { Session } from "../session.ts";
 import { registerTool } from "../tools.ts";
 
-const OUTPUT_ENTRY = "jev:output";
 const ID_BYTES = 4;
-
-const keptSchema = z.intersection(
-  z.object({ id: z.string(), toolCallId: z.string() }),
-  z.union([z.object({ text: z.string() }), z.object({ file: z.string() })]),
-);
 
 /**
  * Keeps a call's full output before its result is shortened, and gives the id to name beside `RECALL_TOOL`.
@@ -33,18 +27,18 @@ function refuseWithheld(session: Session, { anchor, paths }: IndexedCall): void 
   }
 }
 
+function spelledOut({ text, calls }: Turn): Original {
+  const spelled = calls.map(({ call, outcome }) => `${call.tool} ${JSON.stringify(call.input)}\n${outcome.text}`);
+  return { text: [text, ...spelled].filter(Boolean).join("\n\n") };
+}
+
 function originalOf(session: Session, id: string): Original {
-  const { all, turns } = session.delivery.calls();
-  const turn = turns.find((each) => turnId(each) === id);
-  if (turn !== undefined) {
-    for (const source of turn.calls) refuseWithheld(session, source);
-    const calls = turn.calls.map(({ call, outcome }) => `${call.tool} ${JSON.stringify(call.input)}\n${outcome.text}`);
-    return { text: [turn.text, ...calls].filter(Boolean).join("\n\n") };
-  }
-  const kept = dataOf(session.branch(), OUTPUT_ENTRY, keptSchema).find((output) => output.id === id);
-  const sources = all.filter((each) => (kept ? each.call.id === kept.toolCallId : each.id === id));
+  const index = session.delivery.calls();
+  const sources = index.sourcesOf(id);
   for (const source of sources) refuseWithheld(session, source);
-  const original = kept ?? sources[0]?.outcome;
+  const turn = index.turns.find((each) => turnId(each) === id);
+  const kept = dataOf(session.branch(), OUTPUT_ENTRY, outputSchema).find((output) => output.id === id);
+  const original = turn ? spelledOut(turn) : (kept ?? sources[0]?.outcome);
   if (original === undefined) throw new Error(`No result has the id ${id}. Copy it from the shortened result.`);
   return original;
 }
