@@ -1,9 +1,12 @@
+import { basename } from "node:path";
 import { defineConfig } from "tsup";
 
 export default defineConfig({
   entry: {
     extension: "src/host/extension.ts",
-    cli: "src/cli/main.ts",
+    cli: "src/cli/bin.ts",
+    main: "src/cli/main.ts",
+    "mcp-main": "src/cli/mcp-main.ts",
     openrouter: "src/judge/openrouter.ts",
   },
   format: "esm",
@@ -26,11 +29,11 @@ export default defineConfig({
   },
   esbuildPlugins: [
     {
-      // Only people who select OpenRouter pay for loading its client.
-      name: "lazy-openrouter",
+      // Only people who select OpenRouter pay for loading its client, and `jev mcp` pays for no other command.
+      name: "lazy-bundles",
       setup(build) {
-        build.onResolve({ filter: /\/openrouter\.ts$/ }, ({ kind }) =>
-          kind === "dynamic-import" ? { path: "./openrouter.js", external: true } : undefined,
+        build.onResolve({ filter: /\/(openrouter|main|mcp-main)\.ts$/ }, ({ kind, path }) =>
+          kind === "dynamic-import" ? { path: `./${basename(path, ".ts")}.js`, external: true } : undefined,
         );
       },
     },

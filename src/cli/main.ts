@@ -1,14 +1,7 @@
-#!/usr/bin/env node
-import { Command, CommanderError } from "commander";
-import manifest from "../../package.json" with { type: "json" };
-import { errorCode, errorMessage } from "../files/read.ts";
-import { oneLine } from "../text/terminal.ts";
+import { type CommandLoader, runProgram } from "./program.ts";
 
-const FAILED = 1;
-const MISUSED = 2;
-
-/** In the order of the help. Only the command that was typed is loaded: a harness waits for `jev mcp` at every start. */
-const COMMANDS: Readonly<Record<string, () => Promise<(program: Command) => void>>> = {
+/** In the order of the help. Only the command that was typed is loaded. */
+const COMMANDS: Readonly<Record<string, CommandLoader>> = {
   install: async () => (await import("./install.ts")).addInstallCommand,
   init: async () => (await import("./install.ts")).addInitCommand,
   add: async () => (await import("./add.ts")).addAddCommand,
@@ -23,48 +16,5 @@ const COMMANDS: Readonly<Record<string, () => Promise<(program: Command) => void
   trust: async () => (await import("./trust.ts")).addTrustCommand,
 };
 
-const EPILOGUE = `
-Examples:
-  jev add codex                 offer Jev's tools to Codex in this project
-  jev doctor                    check the setup, and say how to mend it
-  jev search "retry on 429"     find code by what it does
-  jev tls -- npm test           run a command and print its key lines
-  jev help audit                list a command's options
-
-Exit codes:
-  0  done
-  ${FAILED}  the command failed, or doctor found an error
-  ${MISUSED}  the command line is wrong
-
-jev tls passes on the exit code of its command.
-Results go to stdout and warnings to stderr. NO_COLOR=1 turns colour off.`;
-
-function exitCodeOf(error: unknown): number {
-  if (!(error instanceof CommanderError)) return FAILED;
-  // "commander.error" is a command's own `command.error()`; the other codes are the parser's.
-  return error.exitCode === 0 || error.code === "commander.error" ? error.exitCode : MISUSED;
-}
-
-// A reader that has seen enough, such as `head`, is no fault.
-process.stdout.on("error", (error) => {
-  if (errorCode(error) === "EPIPE") process.exit();
-  console.error(oneLine(`Could not write the output: ${errorMessage(error)}`));
-  process.exit(FAILED);
-});
-process.stderr.on("error", () => {});
-
-const program = new Command("jev")
-  .description(manifest.description)
-  .version(manifest.version)
-  .showHelpAfterError("Add --help to see what is accepted.")
-  .addHelpText("after", EPILOGUE)
-  .exitOverride();
-
-try {
-  const typed = Object.entries(COMMANDS).filter(([name]) => name === process.argv[2]);
-  for (const [, load] of typed.length > 0 ? typed : Object.entries(COMMANDS)) (await load())(program);
-  await program.parseAsync();
-} catch (error) {
-  if (!(error instanceof CommanderError)) console.error(oneLine(errorMessage(error)));
-  process.exitCode = exitCodeOf(error);
-}
+const typed = Object.entries(COMMANDS).find(([name]) => name === process.argv[2]);
+await runProgram(typed ? [typed[1]] : Object.values(COMMANDS));

@@ -83,7 +83,13 @@ test.each(ways)("advises a run once installed by $way", async ({ command, folder
   await run(command, options);
   if (folder === byNpm) await run([...hostInstall, installed], options);
 
-  expect(readdirSync(join(installed, "dist")).sort()).toEqual(["cli.js", "extension.js", "openrouter.js"]);
+  expect(readdirSync(join(installed, "dist")).sort()).toEqual([
+    "cli.js",
+    "extension.js",
+    "main.js",
+    "mcp-main.js",
+    "openrouter.js",
+  ]);
   expect(readdirSync(installed)).toEqual(
     expect.arrayContaining(["jev-plugin.example.jsonc", "jev-plugin.schema.json"]),
   );

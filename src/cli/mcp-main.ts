@@ -1,0 +1,4 @@
+import { addMcpCommand } from "./mcp.ts";
+import { runProgram } from "./program.ts";
+
+await runProgram([async () => addMcpCommand]);
