@@ -6,6 +6,9 @@ const MAX_WORD_LENGTH = 40;
 
 /** A change of script ends a run, so `PDF를` holds `PDF`. Hiragana is left out: it spells Japanese grammar. */
 const RUN = /([가-힣]+)|(\p{sc=Han}+|[ァ-ヺー]+)|(?:(?![가-힣\p{sc=Han}ぁ-ヿ])[\p{L}\p{M}\p{N}]){1,256}/gu;
+/** The same runs for the usual text, found faster. */
+const ASCII_RUN = /[A-Za-z\d]{1,256}/g;
+const BEYOND_ASCII = /[^\p{ASCII}]/u;
 /** Splits `parseURL` and `HTTPServer`, but not the plural in `URLs`. */
 const CASE_CHANGE = /(?<=[\p{Ll}\d])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}(?!s(?!\p{Ll}))\p{Ll})/u;
 
@@ -23,12 +26,20 @@ const remembered = new Map<string, string[]>();
 /** The searchable terms of prose or code, in order and with repeats. */
 export function termsOf(text: string): string[] {
   const terms: string[] = [];
+  if (!BEYOND_ASCII.test(text)) {
+    for (const run of text.match(ASCII_RUN) ?? []) addIdentifier(terms, run);
+    return terms;
+  }
   for (const [run, korean, unspaced] of text.normalize("NFKC").matchAll(RUN)) {
     if (korean) addKorean(terms, korean);
     else if (unspaced) addBigrams(terms, unspaced);
-    else terms.push(...(remembered.get(run) ?? remember(run)));
+    else addIdentifier(terms, run);
   }
   return terms;
+}
+
+function addIdentifier(terms: string[], identifier: string): void {
+  for (const term of remembered.get(identifier) ?? remember(identifier)) terms.push(term);
 }
 
 function remember(identifier: string): string[] {
