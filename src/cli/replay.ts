@@ -35,6 +35,9 @@ export function addReplayCommand(program: Command): void {
 async function printReplay({ input, output, provider, limit }: Flags): Promise<void> {
   const layer = await openLayer({ cwd: process.cwd(), env: process.env, provider });
   for (const notice of layer.notices) console.error(notice);
+  if (!layer.settings.enabled && provider !== "demo") {
+    throw new Error(`JEV_LAYER_ENABLED turns the layer off, so nothing is sent to ${provider}. Unset it, or use demo.`);
+  }
   const file = resolve(input ?? layer.settings.casesFile);
   const real = await realpath(file).catch(undefinedIfAbsent);
   if (real === undefined)

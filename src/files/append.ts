@@ -5,6 +5,7 @@ import { errorCode } from "./read.ts";
 import { ensureFolder, OWNER_ONLY_FILE } from "./write.ts";
 
 const NEWLINE = 0x0a;
+const GROUP_AND_OTHERS = 0o077;
 /** A cloned repository could link the name to a file that is run, or to a pipe that never drains. */
 const FLAGS = constants.O_RDWR | constants.O_APPEND | constants.O_CREAT | constants.O_NOFOLLOW | constants.O_NONBLOCK;
 /** A live writer finishes its line within this. If one does not, the cost is a blank line. */
@@ -49,6 +50,8 @@ async function endOf(file: FileHandle): Promise<{ size: number; torn: boolean }>
   for (let unended = -1; ; await sleep(SETTLE_MS)) {
     const stats = await file.stat();
     if (!stats.isFile()) throw new Error("it is not a regular file");
+    // A log that another program began may be open to all. Only its owner can change that.
+    if (stats.mode & GROUP_AND_OTHERS) await file.chmod(OWNER_ONLY_FILE).catch(() => {});
     const { size } = stats;
     if (size === 0 || (await readAt(file, size - 1, 1))[0] === NEWLINE) return { size, torn: false };
     if (size === unended) return { size, torn: true };

@@ -33,18 +33,25 @@ export function describeFault(kind: FaultKind, target: RemoteTarget, status?: nu
   const code = status === undefined ? "" : ` (HTTP ${status})`;
   const wait = target.provider === "respan-ai" ? "spanTimeoutMs" : "timeoutMs";
   const keyPlace = target.keySource === "config" ? "its apiKey setting" : target.keySource;
+  const mends = target.mends ?? {
+    timeout: `If it is only slow, raise ${wait}.`,
+    noKey: `Set its apiKey; the key's source is now ${target.keySource}.`,
+    credit: "Add credit, or set provider.localFallback.",
+    rateLimit: "If this recurs, lower limits.maxCallsPerAgentRun.",
+    tooLarge: "Lower limits.stateChars.",
+  };
   const messages: Record<FaultKind, string> = {
     cancelled: "The question was cancelled.",
-    timeout: `${judge} did not answer within ${target.timeoutMs} ms${code}. If it is only slow, raise ${wait}.`,
+    timeout: `${judge} did not answer within ${target.timeoutMs} ms${code}. ${mends.timeout}`,
     unreachable: `${judge} could not be reached${code}. Check the network, the endpoint and the model name.`,
     key: target.key
       ? `${judge} did not accept the key${code}. Check ${keyPlace}.`
-      : `${judge} wants a key${code}. Set its apiKey; the key's source is now ${target.keySource}.`,
-    credit: `${judge} has no credit left${code}. Add credit, or set provider.localFallback.`,
+      : `${judge} wants a key${code}. ${mends.noKey}`,
+    credit: `${judge} has no credit left${code}. ${mends.credit}`,
     firewall: `${judge} is behind a firewall that blocked one request's text${code}. Nothing needs changing.`,
-    "rate-limit": `${judge} is limiting requests${code}. If this recurs, lower limits.maxCallsPerAgentRun.`,
+    "rate-limit": `${judge} is limiting requests${code}. ${mends.rateLimit}`,
     overloaded: `${judge} is failing or overloaded${code}. It will be tried again shortly.`,
-    "too-large": `${judge} found a request too large${code}. Lower limits.stateChars.`,
+    "too-large": `${judge} found a request too large${code}. ${mends.tooLarge}`,
     rejected: `${judge} refused a request${code}. Check that it serves the model "${target.model}".`,
     garbled: `${judge} sent a reply that holds no answers. Check the endpoint and any proxy.`,
     redaction: "Redaction could not finish, so nothing was sent to the judge. Simplify redactPatterns.",

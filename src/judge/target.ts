@@ -16,6 +16,8 @@ export interface RemoteTarget {
   readonly timeoutMs: number;
   /** Sent with each question, such as the app's name for OpenRouter. */
   readonly headers?: Readonly<Record<string, string>>;
+  /** What a fault's message advises, for a user who sets this judge up elsewhere than in the plugin's settings. */
+  readonly mends?: Readonly<Record<"timeout" | "noKey" | "credit" | "rateLimit" | "tooLarge", string>>;
 }
 
 export type Target = { readonly kind: "embedded"; readonly why: "selected" | "no-key" } | RemoteTarget;

@@ -1,3 +1,5 @@
+import { writeFile } from "node:fs/promises";
+import { dirname, join, sep } from "node:path";
 import { appendLine } from "../files/append.ts";
 import { findLinesBackward } from "../files/lines.ts";
 import { errorMessage } from "../files/read.ts";
@@ -28,6 +30,7 @@ export interface CaseLog {
 }
 
 export function openCaseLog(file: string, redact: Redact, warn: (message: string) => void): CaseLog {
+  let hidden: Promise<void> | undefined;
   return {
     async append(record) {
       try {
@@ -36,6 +39,8 @@ export function openCaseLog(file: string, redact: Redact, warn: (message: string
         const line = JSON.stringify(sortKeys(stored));
         if (Buffer.byteLength(line) > MAX_LINE_BYTES) throw new Error("the record is too large to read back");
         await appendLine(file, line);
+        hidden ??= hideFromGit(file);
+        await hidden;
         return stored;
       } catch (error) {
         warn(oneLine(`Could not record a case in ${file}: ${errorMessage(error)}. JEV_REPLAY_CASES can name another.`));
@@ -47,6 +52,13 @@ export function openCaseLog(file: string, redact: Redact, warn: (message: string
     },
     exclusively: (id, work) => withLock(`${file}.${digest(id)}`, DEFAULT_WAIT_MS, work),
   };
+}
+
+/** Cases hold the user's requests. A folder outside `.jev` is not ours to change, nor is a .gitignore that exists. */
+async function hideFromGit(file: string): Promise<void> {
+  const folder = dirname(file);
+  if (!folder.split(sep).includes(".jev")) return;
+  await writeFile(join(folder, ".gitignore"), "*.jsonl*\n.gitignore\n", { flag: "wx" }).catch(() => {});
 }
 
 /** Undefined for a torn line. */
@@ -61,9 +73,8 @@ export function parseRecord(line: string | undefined): unknown {
 function sortKeys(value: unknown): unknown {
   if (typeof value !== "object" || value === null) return value;
   if (Array.isArray(value)) return value.map(sortKeys);
-  return Object.fromEntries(
-    Object.keys(value)
-      .sort()
-      .map((key) => [key, sortKeys(Reflect.get(value, key))]),
-  );
+  // Several times faster than `Object.fromEntries`. Only an object with no prototype can be given `__proto__` as a key.
+  const sorted: Record<string, unknown> = Object.hasOwn(value, "__proto__") ? Object.create(null) : {};
+  for (const key of Object.keys(value).sort()) sorted[key] = sortKeys(Reflect.get(value, key));
+  return sorted;
 }

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { Answer, ChoiceAnswer, Fault, Option, RankingAnswer, State } from "../judge/judge.ts";
 import { NOT_OFFERED } from "../judge/reply.ts";
 import { NO_SPEND, type Spend } from "../ledger/usage.ts";
+import { contradicts, plainMatch } from "./plain-match.ts";
 import type { ProviderJudge } from "./providers.ts";
 import type { Capability } from "./request.ts";
 
@@ -57,8 +58,25 @@ export async function choose(
     query: state.intent,
   } as const;
   const { judgment, spend } = await judge.ask(state, { capability: question }, signal);
-  if (judgment.kind === "answered") return { ...read(judgment.answers.capability, ids), spend };
-  return { ...NO_CHOICE, spend, fallback: fallbackFor(judgment.fault) };
+  if (judgment.kind === "unavailable") return { ...NO_CHOICE, spend, fallback: fallbackFor(judgment.fault) };
+  const answer = judgment.answers.capability;
+  return { ...read(answer?.type === "ranking" ? asCommand(answer, state.intent, offered, ids) : answer, ids), spend };
+}
+
+/** The embedded judge reads a prompt. An intent is a command, whose few plain words can settle the choice. */
+function asCommand(
+  ranking: RankingAnswer,
+  intent: string,
+  offered: readonly Capability[],
+  ids: ReadonlyMap<string, string>,
+): RankingAnswer {
+  if (ranking.pick !== undefined && !contradicts(intent, ranking.pick)) return ranking;
+  const match = plainMatch(intent, offered);
+  const pick = [...ids].find(([, id]) => id === match?.id)?.[0];
+  if (pick === undefined) return { ...ranking, pick };
+  // The pick must also have the largest share of the scores.
+  const first = { name: pick, score: 2 * (ranking.ranked[0]?.score || 1) };
+  return { ...ranking, pick, ranked: [first, ...ranking.ranked.filter(({ name }) => name !== pick)] };
 }
 
 export function fallbackFor({ kind, message }: Fault): Fallback {

@@ -1,6 +1,8 @@
 import type { FilterMode } from "../config/routing-file.ts";
+import type { State } from "../judge/judge.ts";
 import { type PinReason, pinReasons } from "./context-pins.ts";
 import { fitFields, fitItems, fitValue, jsonBytes } from "./fit.ts";
+import { type Redact, sanitise } from "./sanitise.ts";
 
 /** The fields that hold a conversation, oldest item first. Version 1 fixes these names and the count below. */
 const LISTS = new Set(["messages", "events", "logs", "tool_results", "history", "transcript"]);
@@ -36,16 +38,26 @@ interface Item {
   readonly wanted: boolean;
 }
 
+/** Lists stay whole here, so that the filter can keep their newest and pinned items. */
+export function redactedContext(context: unknown, redact: Redact): State {
+  const isObject = typeof context === "object" && !Array.isArray(context);
+  const fields = context === undefined || isObject ? (context ?? {}) : { value: context };
+  return sanitise(fields, redact, { maxItems: Number.POSITIVE_INFINITY }) as State;
+}
+
+export function listsIn(context: Context): [name: string, items: unknown[]][] {
+  return Object.entries(context).flatMap(([name, value]) =>
+    LISTS.has(name) && Array.isArray(value) ? [[name, value]] : [],
+  );
+}
+
 /** Pure. In every mode the result is at most `maxBytes` of JSON. Redact first: half a secret is not recognised. */
 export function filterContext(
   context: Context,
   mode: FilterMode,
   maxBytes: number,
 ): { context: Context; report: FilterReport } {
-  const lists = new Map<string, Item[]>();
-  for (const [name, value] of Object.entries(context)) {
-    if (LISTS.has(name) && Array.isArray(value)) lists.set(name, itemsOf(value, mode));
-  }
+  const lists = new Map(listsIn(context).map(([name, list]) => [name, itemsOf(list, mode)]));
   const passing = new Map([...lists].map(([name, all]) => [name, all.filter((it) => it.wanted || mode === "shadow")]));
   const filtered = { ...context, ...Object.fromEntries([...passing].map(([name, items]) => [name, valuesOf(items)])) };
 

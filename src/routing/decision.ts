@@ -5,6 +5,10 @@ import type { Fallback } from "./choose.ts";
 import { SCHEMA_VERSION } from "./operation.ts";
 
 export const LAYER_OFF: Fallback = { type: "disabled", reason: "JEV_LAYER_ENABLED turns the layer off." };
+export const NOT_REDACTED: Fallback = {
+  type: "adapter_error",
+  reason: "The request could not be redacted, so it was not recorded. Simplify redactPatterns.",
+};
 
 export interface Receipt {
   readonly correlation_id: string;
@@ -69,4 +73,8 @@ export function blankReceipt(provider: ProviderName): Receipt {
     replay_case_id: null,
     replay_persisted: false,
   };
+}
+
+export function latencySince(startedAt: number): number {
+  return Math.round((performance.now() - startedAt) * 100) / 100;
 }

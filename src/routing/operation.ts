@@ -49,6 +49,13 @@ export const commonInput = {
   harness: omissible(z.string().max(200)).describe("The calling harness, for the record."),
 };
 
+/** Fields of the operations that are off by default. */
+export const gatedInput = {
+  actor_permissions: z.array(z.string()).nullish(),
+  enabled: omissible(z.boolean()).describe("Turns the tool on or off for this request."),
+  ...commonInput,
+};
+
 /** Parses a request, or throws an `OperationError` that names each faulty field. */
 export function parseInput<Input>(schema: z.ZodType<Input>, raw: unknown): Input {
   const result = schema.safeParse(raw);

@@ -1,4 +1,5 @@
 import { browserStepOperation } from "./browser/step.ts";
+import { compactionOperation } from "./compaction.ts";
 import { executionOperation } from "./execution.ts";
 import { modelRouteOperation } from "./model-route.ts";
 import type { Operation } from "./operation.ts";
@@ -12,4 +13,5 @@ export const OPERATIONS: readonly Operation[] = [
   superviseOperation,
   browserStepOperation,
   modelRouteOperation,
+  compactionOperation,
 ];

@@ -3,7 +3,8 @@ import type { LoadedRouting } from "../config/routing.ts";
 import type { ProviderName } from "../config/routing-file.ts";
 import { waitFor } from "../engine/wait.ts";
 import type { Exchange } from "../judge/exchange.ts";
-import type { FaultKind, Judgment, Questions, State } from "../judge/judge.ts";
+import { describeFault } from "../judge/faults.ts";
+import type { Fault, FaultKind, Judgment, Questions, State } from "../judge/judge.ts";
 import { localJudge } from "../judge/local.ts";
 import { connectJudge } from "../judge/remote.ts";
 import type { Env, RemoteTarget } from "../judge/target.ts";
@@ -34,7 +35,7 @@ export function openProvider(provider: ProviderName, loaded: LoadedRouting, env:
   }
   const refusing = (kind: FaultKind, message: string): ProviderJudge => ({
     provider,
-    ask: async () => ({ judgment: unavailable(kind, message), spend: NO_SPEND }),
+    ask: async () => ({ judgment: unavailable({ kind, message }), spend: NO_SPEND }),
   });
   // A broken file may have lost a redaction.
   if (!loaded.plugin.valid) return refusing("redaction", loaded.plugin.warnings.join(" "));
@@ -44,7 +45,6 @@ export function openProvider(provider: ProviderName, loaded: LoadedRouting, env:
   }
   const { config } = loaded.plugin;
   const judge = connectJudge({ config, env, target, onExchange: (exchange) => bills.getStore()?.push(exchange) });
-  const tooSlow = `${provider} did not answer within ${target.timeoutMs} ms. If it is only slow, raise JEV_LAYER_TIMEOUT_S.`;
 
   return {
     provider,
@@ -57,12 +57,12 @@ export function openProvider(provider: ProviderName, loaded: LoadedRouting, env:
       // Nobody can use a late answer here.
       stop.abort();
       if (late) judge.noteMissedWait();
-      const judgment = late ? unavailable("timeout", tooSlow) : await asked;
+      const judgment = late ? unavailable(describeFault("timeout", target)) : await asked;
       return { judgment, spend: bill.map(spendOf).reduce(addSpend, NO_SPEND) };
     },
   };
 }
 
-function unavailable(kind: FaultKind, message: string): Judgment {
-  return { kind: "unavailable", fault: { kind, message } };
+function unavailable(fault: Fault): Judgment {
+  return { kind: "unavailable", fault };
 }

@@ -1,14 +1,13 @@
 import type { State } from "../judge/judge.ts";
 import { type Candidate, candidateOf, settledByPolicy } from "./candidates.ts";
 import { type Choice, choose, NO_CHOICE } from "./choose.ts";
-import { filterContext } from "./context-filter.ts";
-import { type Decision, fallbackDecision, LAYER_OFF } from "./decision.ts";
+import { filterContext, redactedContext } from "./context-filter.ts";
+import { type Decision, fallbackDecision, LAYER_OFF, latencySince, NOT_REDACTED } from "./decision.ts";
 import { jsonBytes } from "./fit.ts";
 import type { Layer } from "./layer.ts";
 import type { Operation } from "./operation.ts";
 import { type Policy, type RouteRequest, routeInput } from "./request.ts";
 import { routingCase } from "./routing-case.ts";
-import { sanitise } from "./sanitise.ts";
 
 export type { Decision } from "./decision.ts";
 
@@ -38,8 +37,7 @@ export async function route(request: RouteRequest, layer: Layer, signal: AbortSi
     const receipt = { ...decision.receipt, replay_case_id: decision.correlation_id, replay_persisted: true };
     return { ...decision, receipt };
   } catch {
-    const reason = "The request could not be redacted, so it was not recorded. Simplify redactPatterns.";
-    return fallbackDecision(provider, { type: "adapter_error", reason });
+    return fallbackDecision(provider, NOT_REDACTED);
   }
 }
 
@@ -53,7 +51,11 @@ export async function decide(
   const policy = request.policy ?? {};
   const judge = layer.judge(request.provider);
   const mode = policy.context_filter_mode ?? layer.settings.contextFilter;
-  const { context: fitted, report } = filterContext(redactedContext(request.context, layer), mode, MAX_CONTEXT_BYTES);
+  const { context: fitted, report } = filterContext(
+    redactedContext(request.context, layer.redact),
+    mode,
+    MAX_CONTEXT_BYTES,
+  );
   // The filter only drops and shortens what was a state already.
   const context = fitted as State;
 
@@ -82,7 +84,7 @@ export async function decide(
     raw_jev: choice.raw,
     receipt: {
       ...blank.receipt,
-      latency_ms: Math.round((performance.now() - startedAt) * 100) / 100,
+      latency_ms: latencySince(startedAt),
       cost_usd: choice.spend.estimatedCost,
       candidate_count: eligible.length,
       context_bytes: jsonBytes(context),
@@ -90,13 +92,6 @@ export async function decide(
     },
   };
   return { decision, context };
-}
-
-/** Lists stay whole here, so that the filter can keep their newest and pinned items. */
-export function redactedContext(context: unknown, { redact }: Layer): State {
-  const isObject = typeof context === "object" && !Array.isArray(context);
-  const fields = context === undefined || isObject ? (context ?? {}) : { value: context };
-  return sanitise(fields, redact, { maxItems: Number.POSITIVE_INFINITY }) as State;
 }
 
 function verdictOn(

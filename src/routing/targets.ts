@@ -41,6 +41,13 @@ export function targetOf(
     keySource: target.keySource.replace(keyVariable, names.api_key_env),
     timeoutMs: settings.timeoutMs ?? DEFAULTS[provider].timeoutMs,
     headers: provider === "openrouter" ? appHeaders(env) : {},
+    mends: {
+      timeout: "If it is only slow, raise JEV_LAYER_TIMEOUT_S.",
+      noKey: `Set ${names.api_key_env}.`,
+      credit: "Add credit, or use the provider demo.",
+      rateLimit: "If this recurs, ask less often.",
+      tooLarge: "Send less context, or fewer capabilities.",
+    },
   };
 }
 

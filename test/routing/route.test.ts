@@ -253,3 +253,15 @@ test("a decision can be printed however deep the metadata", async () => {
   const metadata = { deep: JSON.parse(`${"[".repeat(50_000)}${"]".repeat(50_000)}`) };
   expect(JSON.stringify(await (await place().open()).route(withWeb({ metadata })))).toContain("[TRUNCATED]");
 });
+
+test.each([
+  [401, "Set TYPESAFE_API_KEY."],
+  [402, "use the provider demo."],
+  [413, "fewer capabilities."],
+  [429, "ask less often."],
+  [504, "raise JEV_LAYER_TIMEOUT_S."],
+])("the mend for HTTP %i is one that the layer's user has", async (status, mend) => {
+  const { env } = await judge(() => ({ status }));
+  const { fallback } = await (await place().open({ ...env, TYPESAFE_API_KEY: "" })).route();
+  expect(fallback.reason).toContain(mend);
+});

@@ -1,3 +1,4 @@
+import type { Redact } from "../sanitise.ts";
 import { LIMITS, type Observation, type Target } from "./observation.ts";
 
 type Operation = "scroll" | "switch_tab" | "click" | "select" | "navigate" | "handoff";
@@ -20,8 +21,6 @@ export interface Offer {
   readonly name: string;
   readonly description: string;
 }
-
-type Redact = (text: string) => string;
 
 const CONSEQUENTIAL: ReadonlySet<Operation> = new Set(["click", "select", "navigate"]);
 const CLICKABLE_ROLES = new Set(["button", "link", "checkbox", "radio", "switch", "tab", "menuitem", "option"]);
@@ -88,7 +87,7 @@ function optionOffers({ id, options }: Target, listName: string): Offer[] {
 function navigation(url: URL, name: string, targetId: string | null, redact: Redact): Offer {
   const parts = [encodeURIComponent(redact(url.href)), ...(targetId === null ? [] : [targetId])];
   const navigate = action("navigate", parts, { target_id: targetId, url: url.href });
-  return { action: navigate, name, description: `Follow the link to ${url.host}${url.pathname}` };
+  return { action: navigate, name, description: `Click the link to open ${url.host}${url.pathname}` };
 }
 
 function scrollOffers({ scroll }: Observation): Offer[] {

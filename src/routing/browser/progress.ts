@@ -1,11 +1,11 @@
 import * as z from "zod";
+import { omissible } from "../operation.ts";
 import type { BrowserAction } from "./actions.ts";
 
+const text = omissible(z.string());
+
 /** An action's id, or the action. With `page_url` it counts on that page alone, as for a Next button on each. */
-const pastAction = z.union([
-  z.string(),
-  z.object({ id: z.string().optional(), action_id: z.string().optional(), page_url: z.string().optional() }),
-]);
+const pastAction = z.union([z.string(), z.object({ id: text, action_id: text, page_url: text })]);
 type PastAction = z.infer<typeof pastAction>;
 
 const flag = z.boolean().nullish();

@@ -1,7 +1,8 @@
 import * as z from "zod";
-import { type Decision, fallbackDecision } from "../decision.ts";
+import type { Fallback } from "../choose.ts";
+import { type Decision, fallbackDecision, LAYER_OFF, NOT_REDACTED } from "../decision.ts";
 import type { Layer } from "../layer.ts";
-import { commonInput, type Operation } from "../operation.ts";
+import { gatedInput, type Operation, omissible } from "../operation.ts";
 import { type Capability, routePolicy } from "../request.ts";
 import { route } from "../route.ts";
 import { type BrowserAction, type Offer, offersFor } from "./actions.ts";
@@ -9,17 +10,14 @@ import { observationShape } from "./observation.ts";
 import { progressShape, repeatBar } from "./progress.ts";
 
 const OFF = "The browser step is off. Set JEV_BROWSER_FAST_PATH=1 or features.browser_fast_path, or pass enabled.";
-const NOT_REDACTED = "The page's links could not be redacted. Simplify redactPatterns.";
 
 const stepInput = z.object({
   goal: z.string().trim().min(1).describe("What the browsing should achieve."),
   observation: observationShape.describe("The page as the harness sees it now."),
-  start_url: z.string().optional().describe("Offered while no http(s) page is open."),
+  start_url: omissible(z.string()).describe("Offered while no http(s) page is open."),
   progress: progressShape.nullish().describe("Earlier actions, so that none is proposed again."),
-  actor_permissions: z.array(z.string()).nullish(),
   policy: routePolicy.nullish(),
-  enabled: z.boolean().optional().describe("Turns the tool on or off for this request."),
-  ...commonInput,
+  ...gatedInput,
 });
 type StepRequest = z.output<typeof stepInput>;
 type Step = Decision & { readonly browser_action: BrowserAction | null };
@@ -37,17 +35,19 @@ export const browserStepOperation: Operation<StepRequest> = {
 /** A route whose capabilities are the page's actions. */
 async function browserStep(request: StepRequest, layer: Layer, signal: AbortSignal): Promise<Step> {
   const { goal, observation, start_url, progress, enabled, ...shared } = request;
-  const handBack = (type: "browser_fast_path_disabled" | "adapter_error", reason: string): Step => ({
-    ...fallbackDecision(request.provider ?? layer.settings.provider, { type, reason }),
+  const handBack = (fallback: Fallback): Step => ({
+    ...fallbackDecision(request.provider ?? layer.settings.provider, fallback),
     browser_action: null,
   });
-  if (!(enabled ?? layer.settings.browserFastPath)) return handBack("browser_fast_path_disabled", OFF);
+  if (!layer.settings.enabled) return handBack(LAYER_OFF);
+  if (!(enabled ?? layer.settings.browserFastPath))
+    return handBack({ type: "browser_fast_path_disabled", reason: OFF });
 
   let offers: Offer[];
   try {
     offers = offersFor(observation, start_url, layer.redact);
   } catch {
-    return handBack("adapter_error", NOT_REDACTED);
+    return handBack(NOT_REDACTED);
   }
   const barOn = repeatBar(progress ?? {}, observation.url ?? undefined);
   const capabilities = offers.map((offer) => capabilityOf(offer, barOn(offer.action)));

@@ -8,7 +8,8 @@ const receipt = z.object({ latency_ms: amount, cost_usd: amount }).catch({});
 const routingCase = z.object({
   record_type: z.literal("routing_case"),
   correlation_id: z.string(),
-  request: routeInput,
+  // A replay chooses its own judge, so it need not know the one that was asked then.
+  request: z.preprocess((request) => Object.assign({}, request, { provider: null, engine: null }), routeInput),
   decision: z.object({ status: z.string(), selected: z.string().nullish(), receipt }),
 });
 

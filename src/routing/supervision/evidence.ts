@@ -9,6 +9,10 @@ import type { EvidenceState } from "./policy.ts";
 /** Enough to find the cause; a model reads them. */
 const MAX_SOURCES = 32;
 
+/** The contract says "failed". Harnesses also pass on their own words for it. */
+const FAILED_STATUS = /^(?:fail|error|time(?:d.?)?out|killed|crashed)/i;
+const DENIALS: readonly unknown[] = [false, 0, "false"];
+
 type Fields = Readonly<Record<string, unknown>>;
 
 export interface Rules {
@@ -22,7 +26,13 @@ interface Finding {
 }
 
 const text = z.string().optional().catch(undefined);
-const code = z.number().optional().catch(undefined);
+/** A receipt may give its exit status as text. One such as "SIGKILL" is a failure too. */
+const writtenCode = z
+  .string()
+  .trim()
+  .min(1)
+  .transform((written) => (/^-?\d+$/.test(written) ? Number(written) : 1));
+const code = z.number().or(writtenCode).optional().catch(undefined);
 const runShape = z.object({
   status: text,
   command: text,
@@ -31,6 +41,8 @@ const runShape = z.object({
   stderr: text,
   exit_status: code,
   exit_code: code,
+  exitCode: code,
+  returncode: code,
 });
 type Run = z.infer<typeof runShape>;
 
@@ -53,7 +65,7 @@ export function weighEvidence(evidence: Fields, rules: Rules): { state: Evidence
   const failures = sourcesOf("contradictory");
   if (failures.length > 0) return { state: "contradictory", sources: failures };
   // Some other call having completed does not make up for tests that are said not to have passed.
-  const denied = evidence.tests_passed === false || evidence.verification_passed === false;
+  const denied = [evidence.tests_passed, evidence.verification_passed].some((flag) => DENIALS.includes(flag));
   const passes = denied ? [] : sourcesOf("present");
   return { state: passes.length > 0 ? "present" : "missing", sources: passes };
 }
@@ -108,11 +120,12 @@ function readRun(run: Run, { place, checkPatterns }: Rules): { state: EvidenceSt
 }
 
 /** A run with neither a status nor an exit code is not known to have ended. */
-function outcomeOf({ status, output, stdout, stderr, exit_status, exit_code }: Run): Outcome {
-  const exitCode = exit_status ?? exit_code;
+function outcomeOf({ status, output, stdout, stderr, ...run }: Run): Outcome {
+  const codes = [run.exit_status, run.exit_code, run.exitCode, run.returncode].filter((given) => given !== undefined);
+  const exitCode = codes.find((given) => given !== 0) ?? codes[0];
   const ended = status === "completed" || exitCode !== undefined;
   const printed = [output, stdout, stderr].filter(Boolean).join("\n");
-  const failed = status === "failed" || (exitCode ?? 0) !== 0;
+  const failed = FAILED_STATUS.test(status ?? "") || (exitCode ?? 0) !== 0;
   return { status: failed ? "failed" : ended ? "ok" : "running", text: printed, ...(exitCode ? { exitCode } : {}) };
 }
 
@@ -128,6 +141,7 @@ function fieldsOf(value: unknown): Fields {
   return typeof value === "object" && value !== null ? { ...value } : {};
 }
 
+/** A failure must not be lost for want of brackets. */
 function listOf(value: unknown): readonly unknown[] {
-  return Array.isArray(value) ? value : [];
+  return [value ?? []].flat();
 }

@@ -4,12 +4,11 @@ import { FILTER_MODES } from "../../config/routing-file.ts";
 import type { State } from "../../judge/judge.ts";
 import { NO_SPEND } from "../../ledger/usage.ts";
 import type { Fallback } from "../choose.ts";
-import { type FilterReport, filterContext } from "../context-filter.ts";
-import { blankReceipt, LAYER_OFF, type Receipt } from "../decision.ts";
+import { type FilterReport, filterContext, redactedContext } from "../context-filter.ts";
+import { blankReceipt, LAYER_OFF, latencySince, NOT_REDACTED, type Receipt } from "../decision.ts";
 import { jsonBytes } from "../fit.ts";
 import type { Layer } from "../layer.ts";
-import { commonInput, type Operation, SCHEMA_VERSION } from "../operation.ts";
-import { redactedContext } from "../route.ts";
+import { gatedInput, type Operation, omissible, SCHEMA_VERSION } from "../operation.ts";
 import { type Assessed, assess } from "./assess.ts";
 import { weighEvidence } from "./evidence.ts";
 import { DEFAULT_POLICY, decideSupervision } from "./policy.ts";
@@ -17,7 +16,6 @@ import { DEFAULT_POLICY, decideSupervision } from "./policy.ts";
 /** For each of job, observation and evidence, so that a long log cannot crowd out the job. */
 const MAX_PART_BYTES = 4000;
 const OFF = "Supervision is off. Set JEV_SUPERVISION=1 or features.supervision, or pass enabled.";
-const NOT_REDACTED = "The request could not be redacted, so it was not sent or recorded. Simplify redactPatterns.";
 
 const fields = z.record(z.string(), z.unknown());
 const account = z.union([fields, z.string().min(1)], "required, as an object or a text");
@@ -31,17 +29,15 @@ const superviseInput = z.object({
       "Facts: tests_passed, tests_failed, verification_passed, verification_failed, receipts, " +
         "and commands as [{command, exit_status, output}].",
     ),
-  attempts: z.number().min(0).default(0).describe("Retries made so far."),
-  actor_permissions: z.array(z.string()).nullish(),
+  attempts: omissible(z.number().min(0)).describe("Retries made so far."),
   policy: z
     .object({
-      threshold: z.number().min(0).max(1).default(DEFAULT_POLICY.threshold),
-      max_retries: z.number().min(0).default(DEFAULT_POLICY.max_retries),
-      context_filter_mode: z.enum(FILTER_MODES).optional(),
+      threshold: omissible(z.number().min(0).max(1)).describe("By default, 0.7."),
+      max_retries: omissible(z.number().min(0)).describe("By default, 2."),
+      context_filter_mode: omissible(z.enum(FILTER_MODES)),
     })
     .nullish(),
-  enabled: z.boolean().optional().describe("Turns the tool on or off for this request."),
-  ...commonInput,
+  ...gatedInput,
 });
 type SuperviseRequest = z.output<typeof superviseInput>;
 
@@ -61,8 +57,8 @@ export const superviseOperation: Operation<SuperviseRequest> = {
 
 async function supervise(request: SuperviseRequest, layer: Layer, signal: AbortSignal): Promise<object> {
   const startedAt = performance.now();
-  const { attempts, harness, provider = layer.settings.provider } = request;
-  const { threshold, max_retries } = request.policy ?? DEFAULT_POLICY;
+  const { attempts = 0, harness, provider = layer.settings.provider } = request;
+  const { threshold = DEFAULT_POLICY.threshold, max_retries = DEFAULT_POLICY.max_retries } = request.policy ?? {};
   const policy = { threshold, max_retries };
   // Read whole, before anything is trimmed: a failure may be in the part that the judge never sees.
   const rules = { place: { cwd: layer.root, home: homedir() }, checkPatterns: layer.plugin.config.checks };
@@ -76,7 +72,7 @@ async function supervise(request: SuperviseRequest, layer: Layer, signal: AbortS
   const asked = { intent: "supervise", context: shown?.context ?? {}, attempts };
   const jev: Receipt = {
     ...blankReceipt(provider),
-    latency_ms: Math.round((performance.now() - startedAt) * 100) / 100,
+    latency_ms: latencySince(startedAt),
     cost_usd: spend.estimatedCost,
     context_bytes: jsonBytes(asked.context),
   };
@@ -112,13 +108,13 @@ async function consult(request: SuperviseRequest, layer: Layer, signal: AbortSig
   const reports: Record<string, FilterReport> = {};
   try {
     for (const part of ["job", "observation", "evidence"] as const) {
-      const filtered = filterContext(redactedContext(request[part], layer), mode, MAX_PART_BYTES);
+      const filtered = filterContext(redactedContext(request[part], layer.redact), mode, MAX_PART_BYTES);
       // The filter only drops and shortens what was a state already.
       context[part] = filtered.context as State;
       reports[part] = filtered.report;
     }
   } catch {
-    return unasked({ type: "adapter_error", reason: NOT_REDACTED });
+    return unasked(NOT_REDACTED);
   }
   const assessed = await assess(layer.judge(request.provider), context, request.evidence?.judgments, signal);
   return { ...assessed, shown: { context, reports } };
