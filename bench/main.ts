@@ -2,6 +2,7 @@ import { Command, Option } from "commander";
 import { errorMessage } from "../src/files/read.ts";
 import { measureAudit } from "./audit.ts";
 import { measureCommands } from "./commands.ts";
+import { measureControl } from "./control.ts";
 import { configuredJudging, embeddedJudging, type Judging } from "./judging.ts";
 import { measureLogs } from "./logs.ts";
 import { measureLoops } from "./loops.ts";
@@ -23,6 +24,7 @@ const SUITES: Readonly<Record<string, Suite>> = {
   routing: measureRouting,
   pruning: measurePruning,
   mcp: measureMcp,
+  control: measureControl,
   logs: measureLogs,
   search: (dataDir) => measureSearch(dataDir, program.opts<{ checkouts?: string }>().checkouts),
   "search-speed": () => measureSearchSpeed(program.opts<{ largeTree?: boolean }>().largeTree === true),

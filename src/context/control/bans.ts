@@ -7,14 +7,12 @@ import { fileEffects } from "../../evidence/shell/files.ts";
 import { expandGlob } from "../../paths/expand.ts";
 import { resolvePath } from "../../paths/resolve.ts";
 import { PathRules } from "../../paths/rules.ts";
+import { unlabelledFolders } from "./searches.ts";
 
-export const GREPS = names("grep egrep fgrep rg ag ack");
 /** They use a file without showing it. */
 const SILENT = names("source . wc");
 /** They show a file, though the evidence record has no use for that. */
 const OTHER_PRINTERS = names("base64 base32 hexdump rev paste fold column zcat yq pr expand iconv comm join sdiff");
-const FED_PRINTERS = names("cat head tail sed awk nl tac");
-const RESHAPERS = names("cut awk sed tr");
 const INTERPRETER = /^(python[\d.]*|node|bun|deno|ruby|perl|php)$/;
 const QUOTED = /(?<=["'`])[^"'`\n\\]{1,300}(?=\\?["'`])/g;
 /** Each costs a look at the disk. */
@@ -100,45 +98,4 @@ function otherReads({ program, args, directory }: SimpleCommand): string[] {
       ? operands(args)
       : [];
   return words.filter(Boolean).map((word) => resolve(directory, word));
-}
-
-/** The folders whose files a command prints without saying which file each line is from. */
-function unlabelledFolders(
-  command: SimpleCommand,
-  all: readonly SimpleCommand[],
-  reads: readonly string[],
-): readonly string[] {
-  const { program, args, directory, pipeline, forms, dynamic } = command;
-  const piped = all.filter((other) => pipeline !== undefined && other.pipeline === pipeline);
-  const has = (flag: RegExp): boolean => args.some((arg) => flag.test(arg));
-  if (program === "find") {
-    const prints = args.some((arg, at) => /^-exec(dir)?$/.test(arg) && FED_PRINTERS.includes(args[at + 1] ?? ""));
-    return prints ? findRoots(command) : [];
-  }
-  const isGitGrep = program === "git" && args.includes("grep");
-  if (!GREPS.includes(program) && !isGitGrep) {
-    if (!FED_PRINTERS.includes(program)) return [];
-    const isFed = forms.some(([word]) => word === "xargs");
-    const isComputed = dynamic.some((word) => /[$`]/.test(word) && reads.includes(resolve(directory, word)));
-    if (!isFed && !isComputed) return [];
-    // `for f in src/*; do cat "$f"; done` and `find src | xargs cat`: only `find` says where the names come from.
-    const finds = all.filter((other) => other.program === "find");
-    return finds.length > 0 ? finds.flatMap(findRoots) : [directory];
-  }
-  const isGrep = program.endsWith("grep");
-  const walks = isGrep
-    ? has(/^(-[a-zA-Z]*[rR]|--(dereference-)?recursive)/)
-    : reads.length > 0 || (piped[0] ?? command) === command;
-  if (!walks || has(/^(-[a-zA-Z]*[lcq][a-zA-Z]*$|--files|--count)/)) return [];
-  const hidesNames = has(
-    program === "rg" ? /^(-[a-zA-Z]*I[a-zA-Z]*|--no-filename|--json)$/ : /^(-[a-zA-Z]*h[a-zA-Z]*|--no-filename)$/,
-  );
-  const isReshaped = piped.some((other) => RESHAPERS.includes(other.program));
-  return hidesNames || isReshaped ? (reads.length > 0 ? reads : [directory]) : [];
-}
-
-function findRoots({ args, directory }: SimpleCommand): string[] {
-  const end = args.findIndex((arg) => /^[-(!]/.test(arg));
-  const roots = end < 0 ? args : args.slice(0, end);
-  return (roots.length > 0 ? roots : ["."]).map((root) => resolve(directory, root));
 }

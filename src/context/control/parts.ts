@@ -4,13 +4,13 @@ import type { CallIndex, IndexedCall } from "../calls.ts";
 import { type Standing as Edit, type Stub, stubsByAnchor } from "../edits.ts";
 import { estimateTokens } from "../tokens.ts";
 import type { PinState } from "./pins.ts";
+import { SIFTED_ENDING } from "./sift.ts";
 import { partIdOf } from "./stubs.ts";
 
 const STANDING_BY_CAUSE = { ban: "banned", removed: "removed", prune: "pruned" } as const;
 /** What a host's `read` adds when it stops before the file's end. */
 const READ_TRAILER = /\n\n\[(?:Showing lines (\d+)-(\d+)|\d+ more lines)[^\n]*\]\s*$/;
 
-/** A part whose `title` and `preview` are still whole and not redacted. */
 const described = new WeakMap<IndexedCall, Part>();
 
 /** The results that the host has not compacted away, then the pins. Texts are raw: redact before showing them. */
@@ -31,7 +31,7 @@ export function partsOf(index: CallIndex, edits: readonly Edit[], pins: readonly
 
 /** The model still has such a result, but for some lines. */
 function isSifted({ cause, text }: Stub): boolean {
-  return cause === "ban" && text.endsWith("left out.");
+  return cause === "ban" && text.endsWith(SIFTED_ENDING);
 }
 
 /** Whether a `compress` summary stands in for a turn, by its number. */

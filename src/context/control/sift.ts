@@ -3,8 +3,10 @@ import { resolve } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import type { Action } from "../../evidence/action.ts";
 import { plural } from "../../text/terminal.ts";
-import { type Bans, GREPS } from "./bans.ts";
+import type { Bans } from "./bans.ts";
+import { runsGrep } from "./searches.ts";
 
+export const SIFTED_ENDING = "from files that the user banned left out.";
 const MAX_PATH_CHARS = 400;
 /** In `a-b.ts-12-text`, any of the first few dashes or colons may end the name. */
 const MAX_NAME_ENDS = 8;
@@ -12,8 +14,10 @@ const DIFF_HEADER = /^diff (?:--git "?[a-z]\/(.+?)"? "?[a-z]\/(.+?)"?|--cc (.+)|
 const DIFF_BODY = /^(?:[-+ @\\<>\d]|index |(?:new|deleted) file |(?:old|new) mode |similarity |rename |Binary |$)/;
 /** A line under a heading that names its file: `12:text`, `12-text`, `*12|text`, or a gap. */
 const NUMBERED = /^\s*(?:[*>]?\s*\d+[:|#-]|--$|\.\.\.$)/;
+/** A recursive grep also finds our export, whose previews may date from before the ban. */
+const EXPORT = /\.contexty\/(?:sessions\/[^/]+\/)?tool-parts\.json$/;
 
-export interface Sifted {
+interface Sifted {
   readonly text: string;
   readonly ban: string;
 }
@@ -61,12 +65,8 @@ export function sift(text: string, action: Action, bans: Bans, root: string): Si
     return found === undefined;
   });
   if (ban === undefined) return undefined;
-  const notice = `[jev] ${plural(lines.length - kept.length, "line")} from files that the user banned left out.`;
+  const notice = `[jev] ${plural(lines.length - kept.length, "line")} ${SIFTED_ENDING}`;
   return { text: [...kept, notice].join("\n"), ban };
-}
-
-function runsGrep({ program, args }: Action["commands"][number]): boolean {
-  return [program, ...(program === "git" || program === "find" ? args : [])].some((word) => GREPS.includes(word));
 }
 
 /** A name that ends at a dash must be a file, since `dist-tools/a.ts:1:` is not a line of `dist`. */
@@ -75,6 +75,7 @@ function lookUp(bans: Bans, folders: readonly string[]): (name: string, mustBeFi
   return (name, mustBeFile = false) => {
     if (name === "" || name.length > MAX_PATH_CHARS || (name.includes(":") && !/^\w:[\\/][^:]*$/.test(name)))
       return undefined;
+    if (EXPORT.test(name)) return bans.patterns[0];
     const paths = (): string[] => folders.map((folder) => resolve(folder, name));
     if (!known.has(name)) known.set(name, bans.covering(...paths()));
     const ban = known.get(name);

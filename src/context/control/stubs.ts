@@ -30,7 +30,7 @@ export function stubEdits(calls: readonly IndexedCall[], standing: readonly Stub
   return calls.flatMap((call) => {
     const edits: Edit[] = [];
     const oldBan = present.get(`ban:${call.anchor}`);
-    const ban = banStub(call, wishes);
+    const ban = banStubOrClosed(call, wishes);
     if (ban && (ban.text !== oldBan?.text || ban.reason !== oldBan.reason)) edits.push(ban);
     // While its ban lasts a stub stays, even if the link or the file that led to it has gone.
     if (!ban && oldBan && !wishes.bans.patterns.includes(oldBan.reason ?? "")) edits.push(undoOf(oldBan));
@@ -48,6 +48,16 @@ export function stubEdits(calls: readonly IndexedCall[], standing: readonly Stub
 
 function notice({ outcome }: IndexedCall, what: string): string {
   return `[jev] The user ${what} from the context. The call ${outcome.status === "failed" ? "failed" : "ran"}.`;
+}
+
+/** A result that cannot be checked stays out. */
+function banStubOrClosed(call: IndexedCall, wishes: Withholding): Stub | undefined {
+  try {
+    return banStub(call, wishes);
+  } catch {
+    const text = "[jev] This result could not be checked against the user's bans, so it is left out.";
+    return stubOf(call.anchor, "ban", { text, reason: wishes.bans.patterns[0] });
+  }
 }
 
 function banStub(indexed: IndexedCall, { bans, root }: Withholding): Stub | undefined {

@@ -1,0 +1,102 @@
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { Message } from "../src/context/view.ts";
+import type { Host, HostContext } from "../src/host/api.ts";
+import { context as feature } from "../src/host/features/context.ts";
+import { Session } from "../src/host/session.ts";
+import { PathRules } from "../src/paths/rules.ts";
+import type { Entry } from "../src/session/entries.ts";
+import type { Row } from "./table.ts";
+
+const SAMPLES = 300;
+const FILES = 200;
+/** The handlers' budget: 2 ms at 1,000 messages, and no worse than linear past that. A call is two messages. */
+const BUDGET_MS_PER_CALL = 2 / 500;
+const RULES = 500;
+const TEXT = "export const answer = compute(question);\n".repeat(50);
+
+const p99 = (times: number[]): number => times.sort((a, b) => a - b)[Math.floor(times.length * 0.99)] ?? Number.NaN;
+
+async function timed(work: () => unknown): Promise<number> {
+  const start = performance.now();
+  await work();
+  return performance.now() - start;
+}
+
+/** The feature's handlers over a made-up session of `calls` reads, with a ban, a pin and the export on. */
+async function measureSession(cwd: string, calls: number): Promise<Row[]> {
+  const branch: Entry[] = [];
+  const messages: Message[] = [];
+  const addCall = (): void => {
+    const timestamp = messages.length;
+    const path = `src/${(timestamp / 2) % FILES}.ts`;
+    const call = { type: "toolCall", id: `c${timestamp}`, name: "read", arguments: { path } };
+    const reply = { role: "assistant", timestamp, content: [call] };
+    const result = { role: "toolResult", timestamp, toolCallId: call.id, content: [{ type: "text", text: TEXT }] };
+    messages.push(reply, result);
+    branch.push({ type: "message", message: reply }, { type: "message", message: result });
+  };
+  const host = {
+    appendEntry: (customType: string, data: unknown) => branch.push({ type: "custom", customType, data }),
+  };
+  const sessionManager = { getBranch: () => branch, getSessionId: () => `bench-${calls}` };
+  const context = { cwd, sessionManager, isProjectTrusted: () => true };
+  const session = await Session.start(host as unknown as Host, context as unknown as HostContext, [feature]);
+  const request = (): Promise<unknown> => session.emit("context", { messages });
+  const flush = (): unknown => session.stateOf(feature)?.flush();
+
+  while (messages.length < 2 * calls) addCall();
+  const first = await timed(request);
+  await flush();
+  const times: number[] = [];
+  for (let sample = 0; sample < SAMPLES; sample++) {
+    addCall();
+    times.push(await timed(request));
+  }
+  const exported = await timed(flush);
+  await session.close();
+  const [time, budget, size] = [p99(times), calls * BUDGET_MS_PER_CALL, `${calls.toLocaleString("en")} calls`];
+  return [
+    {
+      measure: `recording a request at ${size}, p99`,
+      value: `${time.toFixed(2)} ms`,
+      target: `${budget} ms`,
+      met: time < budget,
+    },
+    { measure: `first request after a resume at ${size}`, value: `${first.toFixed(0)} ms` },
+    { measure: `background export at ${size}`, value: `${exported.toFixed(0)} ms` },
+  ];
+}
+
+async function measureRules(cwd: string): Promise<Row> {
+  const patterns = Array.from({ length: RULES }, (_, at) => ({ path: at % 2 ? `lib/${at}` : `**/*.x${at}` }));
+  const rules = new PathRules(patterns, { cwd, home: cwd });
+  const times: number[] = [];
+  for (let at = 0; at < 10 * SAMPLES; at++)
+    times.push(await timed(() => rules.matches(join(cwd, `src/${at % (2 * FILES)}.ts`))));
+  const time = p99(times);
+  return {
+    measure: `matching a path against ${RULES} rules, p99`,
+    value: `${time.toFixed(2)} ms`,
+    target: "1 ms",
+    met: time < 1,
+  };
+}
+
+export async function measureControl(): Promise<Row[]> {
+  const cwd = realpathSync(mkdtempSync(join(tmpdir(), "jev-bench-")));
+  const home = process.env.HOME;
+  // A session reads and may create the user's config.
+  process.env.HOME = join(cwd, "home");
+  try {
+    for (const folder of ["src", ".contexty"]) mkdirSync(join(cwd, folder));
+    for (let at = 0; at < FILES; at++) writeFileSync(join(cwd, `src/${at}.ts`), TEXT);
+    writeFileSync(join(cwd, ".contexty/bans.json"), '{"bans": ["src/7.ts", "*.pem"]}');
+    writeFileSync(join(cwd, ".contexty/pins.json"), '{"pins": [{"path": "src/1.ts"}]}');
+    return [...(await measureSession(cwd, 500)), ...(await measureSession(cwd, 10_000)), await measureRules(cwd)];
+  } finally {
+    process.env.HOME = home;
+    rmSync(cwd, { recursive: true });
+  }
+}

@@ -1,0 +1,56 @@
+import { resolve } from "node:path";
+import { names, type SimpleCommand } from "../../evidence/shell/command.ts";
+
+const GREPS = names("grep egrep fgrep rg ag ack");
+const PRINTERS = names("cat head tail sed awk nl tac");
+const RESHAPERS = names("cut awk sed tr");
+/** A loop's variable or a command's output. One in capitals, such as `$LOG`, is the environment's, and names one file. */
+const COMPUTED = /^(?!\/).*(?:\$\{?[a-z(]|`)/;
+const RECURSIVE = /^(-[a-zA-Z]*[rR]|--(dereference-)?recursive)/;
+const SHOWS_NO_LINES = /^(-[a-zA-Z]*[lcq][a-zA-Z]*$|--files|--count)/;
+const HIDES_NAMES = {
+  rg: /^(-[a-zA-Z]*I[a-zA-Z]*|--no-filename|--json)$/,
+  grep: /^(-[a-zA-Z]*h[a-zA-Z]*|--no-filename)$/,
+};
+
+export function runsGrep({ program, args }: SimpleCommand): boolean {
+  return [program, ...(program === "git" || program === "find" ? args : [])].some((word) => GREPS.includes(word));
+}
+
+/** The folders whose files a command prints without saying which file each line is from. */
+export function unlabelledFolders(
+  command: SimpleCommand,
+  all: readonly SimpleCommand[],
+  reads: readonly string[],
+): readonly string[] {
+  const { program, args, directory, forms, dynamic } = command;
+  if (program === "find") {
+    const prints = args.some(
+      (arg, at) =>
+        /^-exec(dir)?$/.test(arg) && [...PRINTERS, ...(args.includes(";") ? GREPS : [])].includes(args[at + 1] ?? ""),
+    );
+    return prints && !args.some((arg) => /^-[a-zA-Z]?[Hl][a-zA-Z]?$/.test(arg)) ? findRoots(command) : [];
+  }
+  if (runsGrep(command)) return losesNames(command, all, reads) ? (reads.length > 0 ? reads : [directory]) : [];
+  if (!PRINTERS.includes(program) || all.some((other) => other.program === "mktemp")) return [];
+  const isFed = forms.some(([word]) => word === "xargs");
+  if (!isFed && !dynamic.some((word) => COMPUTED.test(word) && reads.includes(resolve(directory, word)))) return [];
+  // In `find src | xargs cat` or `for f in src/*; do cat "$f"; done`, only `find` shows where the names come from.
+  const finds = all.filter((other) => other.program === "find");
+  return finds.length > 0 ? finds.flatMap(findRoots) : [directory];
+}
+
+function losesNames(command: SimpleCommand, all: readonly SimpleCommand[], reads: readonly string[]): boolean {
+  const { program, args, pipeline } = command;
+  const piped = all.filter((other) => pipeline !== undefined && other.pipeline === pipeline);
+  const has = (flag: RegExp): boolean => args.some((arg) => flag.test(arg));
+  const walks = program.endsWith("grep") ? has(RECURSIVE) : reads.length > 0 || (piped[0] ?? command) === command;
+  if (!walks || has(SHOWS_NO_LINES)) return false;
+  return has(HIDES_NAMES[program === "rg" ? "rg" : "grep"]) || piped.some((other) => RESHAPERS.includes(other.program));
+}
+
+function findRoots({ args, directory }: SimpleCommand): string[] {
+  const end = args.findIndex((arg) => /^[-(!]/.test(arg));
+  const roots = end < 0 ? args : args.slice(0, end);
+  return (roots.length > 0 ? roots : ["."]).map((root) => resolve(directory, root));
+}
