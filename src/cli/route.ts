@@ -72,6 +72,7 @@ async function answer(line: Line, layer: Layer): Promise<string> {
 /** The errors are our own, because `JSON.parse` quotes the text, which may hold a secret. */
 function parseRequest({ text }: Line): unknown {
   if (text === undefined) throw new Error(`longer than ${MAX_LINE_BYTES / 1024 / 1024} MiB; send less context`);
+  if (text === "{") throw new Error("a request must be on one line here; give an indented one with --input FILE");
   const strict = parseRecord(text);
   if (strict !== undefined) return strict;
   const { root, error } = parseJsonc(text);

@@ -1,7 +1,7 @@
 import { PassThrough } from "node:stream";
 import { setImmediate, setTimeout } from "node:timers/promises";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
-import { ErrorCode } from "@modelcontextprotocol/sdk/types.js";
+import { ErrorCode, type JSONRPCMessage } from "@modelcontextprotocol/sdk/types.js";
 import { ZodError } from "zod";
 import { readLines } from "../files/lines.ts";
 import { MAX_LINE_BYTES } from "../routing/cases.ts";
@@ -33,6 +33,8 @@ export async function serve(layer: Layer, cwd: string): Promise<void> {
     else console.error("Ignoring a message that is neither a request nor a valid notification.");
   };
   await server.connect(transport);
+  const receive = transport.onmessage;
+  transport.onmessage = (message) => receive?.(withHandshakeDefaults(message));
   for await (const { text } of readLines(process.stdin, MAX_LINE_BYTES)) {
     if (text === undefined) refuse(ErrorCode.InvalidRequest, TOO_LONG);
     else messages.write(`${text}\n`);
@@ -44,4 +46,11 @@ export async function serve(layer: Layer, cwd: string): Promise<void> {
   await setImmediate();
   await server.close();
   await search?.close();
+}
+
+/** A hand-written adapter may leave out what MCP requires of a handshake. The server uses none of it. */
+function withHandshakeDefaults(message: JSONRPCMessage): JSONRPCMessage {
+  if (!("method" in message) || message.method !== "initialize") return message;
+  const clientInfo = Object.assign({ name: "unknown", version: "0" }, message.params?.clientInfo);
+  return { ...message, params: { protocolVersion: "2024-11-05", capabilities: {}, ...message.params, clientInfo } };
 }

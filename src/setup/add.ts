@@ -6,6 +6,7 @@ import { updateFile } from "../files/write.ts";
 import { type Surroundings, typedPath } from "../session/find.ts";
 import { entryIn, type ServerEntry, withServer } from "./entry.ts";
 import { type Harness, SERVER_NAME } from "./harnesses.ts";
+import { ignoreLocalFiles } from "./install.ts";
 import { isTemporary, type Launch, type LaunchChoices, missingPart, serverLaunch } from "./launch.ts";
 
 export interface AddRequest extends LaunchChoices {
@@ -54,8 +55,11 @@ export async function addServer(harness: Harness, request: AddRequest, around: S
     await updateFile(snippet, () => withServer(harness, "", launch)).catch(() => {
       throw new Error(`${refusal}.`);
     });
+    await ignoreLocalFiles(request.project);
     throw new Error(`${refusal}, or copy the entry from ${snippet}.`);
   });
+
+  if (file === snippet) await ignoreLocalFiles(request.project);
 
   const copy = `Copy the entry into the harness's own config, or merge it with \`jev add ${harness.name} --file CONFIG\`.`;
   const lines = [`${RESULTS[result]} ${file}.`, ...(file === snippet ? [copy] : []), harness.next];

@@ -1,4 +1,4 @@
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { reviewProject } from "../config/consent.ts";
 import { type ProviderName, ROUTING_FILE } from "../config/routing-file.ts";
 import { errorMessage } from "../files/read.ts";
@@ -17,6 +17,10 @@ interface InstallRequest {
 
 /** Cases hold the user's requests, and snippets this machine's paths. */
 const IGNORED = "replay/\nadapters/\n*.bak.*\n";
+
+export async function ignoreLocalFiles(project: string): Promise<void> {
+  await updateFile(join(project, ".jev", ".gitignore"), (current) => current ?? IGNORED);
+}
 
 function newConfig(provider: ProviderName = "demo"): string {
   const features = { supervision: false, browser_fast_path: false, context_filter: false };
@@ -45,7 +49,7 @@ export async function installLayer({ project, home, provider, force = false }: I
   await updateFile(file, change, { backup: force }).catch((error: unknown) => {
     throw new Error(`${file} was not changed: ${errorMessage(error)}. Mend that, or start afresh with --force.`);
   });
-  await updateFile(join(dirname(file), ".gitignore"), (current) => current ?? IGNORED);
+  await ignoreLocalFiles(project);
 
   const review = await reviewProject({ cwd: project, home });
   return {

@@ -33,6 +33,8 @@ test("earlier files carry on, and the cases become private", async () => {
   });
   expect(statSync(join(place.cwd, CASES)).mode & 0o777).toBe(0o600);
   expect(git("status", "--porcelain", "--untracked-files=all")).toBe("?? .jev/config.json\n");
+  await jev(["add", "generic"], place);
+  expect(git("check-ignore", ".jev/adapters/generic.json")).toContain("generic.json");
 
   const nulls = { enabled: null, attempts: null, policy: { threshold: null, max_retries: null } };
   expect(await call("jev_supervise", { ...done, ...nulls })).toMatchObject({
@@ -101,4 +103,17 @@ test("shadow compaction judges unpinned items in batches, and keeps all after a 
       retained_count: 4,
     });
   }
+});
+
+test("a hand-written adapter may send a bare handshake", async () => {
+  const handshakes = [undefined, {}, { protocolVersion: "2024-11-05", clientInfo: { name: "mine" } }];
+  const stdin = windows(...handshakes.map((params, id) => ({ jsonrpc: "2.0", id, method: "initialize", params })));
+  const { stdout } = await jev(["mcp"], { ...scratch(), stdin });
+  const lines = stdout.trim().split("\n");
+  expect(lines.map((line) => JSON.parse(line).result?.protocolVersion)).toEqual(Array(3).fill("2024-11-05"));
+});
+
+test("an indented request on stdin is pointed to --input", async () => {
+  const { stdout } = await jev(["cli"], { ...scratch(), stdin: JSON.stringify(REQUEST, null, 2) });
+  expect(stdout.split("\n")[0]).toContain("--input FILE");
 });
