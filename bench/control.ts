@@ -58,6 +58,7 @@ async function measureSession(cwd: string, calls: number): Promise<Row[]> {
   await session.close();
   const [time, budget, size] = [p99(times), calls * BUDGET_MS_PER_CALL, `${calls.toLocaleString("en")} calls`];
   return [
+    { measure: `recording a request at ${size}, p50`, value: `${times[SAMPLES / 2]?.toFixed(2)} ms` },
     {
       measure: `recording a request at ${size}, p99`,
       value: `${time.toFixed(2)} ms`,

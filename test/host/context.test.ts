@@ -130,7 +130,7 @@ test("pins keep the cache, follow their files, and survive a resume and a compac
   rmSync(join(box.project, "문서"), { recursive: true });
   await session.prompt("Five");
   expect(lastRequest(box)).not.toContain("줄 2");
-  expect(session.notifications.at(-1).message).toContain("does not exist");
+  expect(JSON.stringify(session.notifications)).toContain("left out: it does not exist");
 });
 
 test("another process sees the export, and its removals and pins reach the next request and a fork", async () => {
