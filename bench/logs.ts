@@ -67,7 +67,7 @@ export async function measureLogs(dataDir: string): Promise<Row[]> {
     ),
     await hugeRow(
       "an error on every line",
-      (n) => `12:00:${n % 60} ERROR request ${n} failed: upstream reset the connection\n`,
+      (n) => `12:00:${n % 60} ERROR request ${(n * 2654435761).toString(36)} failed: upstream reset the connection\n`,
     ),
     await hugeRow("one line of progress", (n) => `\rReceiving ${n} of many`),
   ];

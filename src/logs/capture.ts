@@ -29,16 +29,19 @@ export async function captureLog(log: AsyncIterable<Buffer>, excerpter = new Exc
 }
 
 export async function captureCommand(
-  options: Omit<CommandOptions, "onOutput">,
+  options: CommandOptions,
   onProgress: (progress: Progress) => void,
 ): Promise<Captured> {
   const startedAt = Date.now();
   const excerpter = new Excerpter();
   let recent = Buffer.alloc(0);
-  const onOutput = (chunk: Buffer): void => {
-    recent = Buffer.concat([recent, chunk.subarray(-LATEST_BYTES)]).subarray(-LATEST_BYTES);
-  };
-  const { output, ended } = startCommand({ ...options, onOutput });
+  async function* watched(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+    for await (const chunk of chunks) {
+      recent = Buffer.concat([recent, chunk.subarray(-LATEST_BYTES)]).subarray(-LATEST_BYTES);
+      yield chunk;
+    }
+  }
+  const { output, ended } = startCommand(options);
   const timer = setInterval(() => {
     // A line whose start was cut off could begin with half a secret.
     const whole = recent
@@ -49,7 +52,7 @@ export async function captureCommand(
     onProgress({ seconds: Math.floor((Date.now() - startedAt) / 1000), lineCount: excerpter.lineCount, latest });
   }, PROGRESS_MS);
   try {
-    return { ...(await captureLog(output, excerpter)), ...(await ended) };
+    return { ...(await captureLog(watched(output), excerpter)), ...(await ended) };
   } finally {
     clearInterval(timer);
   }

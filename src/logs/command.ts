@@ -1,4 +1,4 @@
-import type { ChildProcess } from "node:child_process";
+import type { ChildProcess, SpawnOptions } from "node:child_process";
 import { existsSync } from "node:fs";
 import { constants } from "node:os";
 import { PassThrough, type Readable } from "node:stream";
@@ -7,16 +7,19 @@ import spawn from "cross-spawn";
 import { errorCode } from "../files/read.ts";
 import type { Ending } from "./report.ts";
 
-const NEWLINE = 0x0a;
 const WINDOWS = process.platform === "win32";
+const BASH = "/bin/bash";
+/**
+ * Node's own pipes are two sockets: they lose the order of stdout and stderr, and `> /dev/stderr` fails on them.
+ * The copier outlasts a cancellation, to pass on the command's last words.
+ */
+const THROUGH_ONE_PIPE = `exec > >(trap '' INT TERM HUP QUIT; cat <&0 &) 2>&1; exec -- "$@"`;
 /** How long a cancelled command may clean up before it is killed. */
 const GRACE_MS = 2000;
 /** A server that the command left running holds its pipes open, and is not waited for. */
 const LINGER_MS = 1000;
 const MAX_EXTENSIONS = 10;
 const POLL_MS = 25;
-/** An unfinished line is held back up to this size, so that the other stream does not land in its middle. */
-const HELD_BYTES = 64 * 1024;
 /** What shells exit with. */
 const [CANNOT_RUN, NOT_FOUND, SIGNALLED] = [126, 127, 128];
 
@@ -27,29 +30,38 @@ export interface CommandOptions {
   readonly stdin: "inherit" | "ignore";
   /** Stops the command and all that it started. A signal's name as the reason is passed on; the default is SIGTERM. */
   readonly signal: AbortSignal;
-  /** Output as it comes, unfinished lines included. */
-  onOutput?(chunk: Buffer): void;
 }
 
 interface Running {
-  /** stdout and stderr, merged line by line. */
+  /** stdout and stderr, together. */
   readonly output: Readable;
   /** Never rejects. */
   readonly ended: Promise<Ending>;
 }
 
-export function signalExitCode(signal: NodeJS.Signals): number {
+function signalExitCode(signal: NodeJS.Signals): number {
   return SIGNALLED + constants.signals[signal];
 }
 
-export function startCommand({ command, cwd, stdin, signal, onOutput }: CommandOptions): Running {
-  const [program = "", ...args] = [command].flat();
-  const shell = typeof command === "string" && (existsSync("/bin/bash") ? "/bin/bash" : true);
+function launch({ command, cwd, stdin }: CommandOptions): ChildProcess {
   // Detached, it leads a process group of its own, which can be signalled as one.
-  const child = spawn(program, args, { cwd, shell, detached: !WINDOWS, stdio: [stdin, "pipe", "pipe"] });
+  const options: SpawnOptions = { cwd, detached: !WINDOWS, stdio: [stdin, "pipe", "pipe"] };
+  const isLine = typeof command === "string";
+  if (existsSync(BASH)) {
+    const words = isLine ? [BASH, "--norc", "-c", command] : command;
+    return spawn(BASH, ["--norc", "-c", THROUGH_ONE_PIPE, "jev", ...words], options);
+  }
+  const [program = "", ...args] = [command].flat();
+  return spawn(program, args, { ...options, shell: isLine });
+}
+
+export function startCommand(options: CommandOptions): Running {
+  const { signal } = options;
+  const child = launch(options);
   const output = new PassThrough();
   const pipes = [child.stdout, child.stderr].filter((pipe) => pipe !== null);
-  const copied = Promise.all(pipes.map((pipe) => copyLines(pipe, output, onOutput)));
+  for (const pipe of pipes) pipe.on("error", () => {}).pipe(output, { end: false });
+  const copied = Promise.all(pipes.map((pipe) => new Promise((resolve) => pipe.once("close", resolve))));
 
   const stopSignal = (): NodeJS.Signals => (String(signal.reason) in constants.signals ? signal.reason : "SIGTERM");
   let stopped: Promise<void> | undefined;
@@ -66,9 +78,8 @@ export function startCommand({ command, cwd, stdin, signal, onOutput }: CommandO
       resolve(by ? { exitCode: signalExitCode(by), signal: by } : { exitCode: code ?? 1 }),
     );
     child.once("error", (error) => {
-      const absent = errorCode(error) === "ENOENT";
-      output.write(`${program}: ${absent ? "command not found" : error.message}\n`);
-      resolve({ exitCode: absent ? NOT_FOUND : CANNOT_RUN });
+      output.write(`Could not start the command: ${error.message}\n`);
+      resolve({ exitCode: errorCode(error) === "ENOENT" ? NOT_FOUND : CANNOT_RUN });
     });
   });
   const ended = exited.then(async (ending) => {
@@ -81,27 +92,13 @@ export function startCommand({ command, cwd, stdin, signal, onOutput }: CommandO
       if (output.writableNeedDrain && ++extensions <= MAX_EXTENSIONS) cutOff.refresh();
       else for (const pipe of pipes) pipe.destroy();
     }, LINGER_MS);
-    const unfinished = (await copied).filter((rest) => rest.length > 0);
+    await copied;
     clearTimeout(cutOff);
-    output.end(Buffer.concat(unfinished.flatMap((rest, index) => (index > 0 ? [Buffer.of(NEWLINE), rest] : rest))));
+    output.end();
     // A command that answers a cancellation with 0 has still not done its job.
     return stopped ? { ...ending, exitCode: ending.exitCode || signalExitCode(stopSignal()), cancelled: true } : ending;
   });
   return { output, ended };
-}
-
-/** Resolves to the last line, if it has no end. */
-function copyLines(pipe: Readable, output: PassThrough, onOutput: CommandOptions["onOutput"]): Promise<Buffer> {
-  let held = Buffer.alloc(0);
-  output.on("drain", () => pipe.resume());
-  pipe.on("data", (chunk: Buffer) => {
-    onOutput?.(chunk);
-    const bytes = Buffer.concat([held, chunk]);
-    const end = bytes.lastIndexOf(NEWLINE) + 1 || (bytes.length > HELD_BYTES ? bytes.length : 0);
-    held = bytes.subarray(end);
-    if (end > 0 && !output.write(bytes.subarray(0, end))) pipe.pause();
-  });
-  return new Promise((resolve) => pipe.on("error", () => {}).once("close", () => resolve(held)));
 }
 
 async function stopGroup(child: ChildProcess, signal: NodeJS.Signals): Promise<void> {

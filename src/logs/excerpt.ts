@@ -4,11 +4,14 @@ import { HINT, SIGN, type Sign, shapeOf, signOf } from "./signs.ts";
 
 /** This much of a log's end is kept whole. Of what comes before, only the places that look like trouble. */
 const TAIL_CHARS = 128 * 1024;
+const TAIL_LINES = 5000;
 const BLOCK_BYTES = 32 * 1024;
 /** For each sign, this many of the first places are kept, and as many of the latest. */
 const PLACES = 100;
 /** An error's details follow it. */
 const LINES_AFTER = 4;
+/** Reading a line closely takes about 20 µs. A log of nothing but unlike errors is sampled at this rate after the first. */
+const CLOSE_READS = { first: 20_000, perBlock: 8 };
 const MAX_SHAPES = 5000;
 /** Enough of a line to tell its shape. */
 const SHAPE_CHARS = 200;
@@ -38,6 +41,7 @@ export class Excerpter {
   readonly #tail: Block[] = [];
   readonly #places = new Map<Sign, LogLine[][]>();
   readonly #shapes = new Set<string>();
+  #closeReads = CLOSE_READS.first;
   #tailChars = 0;
   #unfinished = "";
   #lineCount = 0;
@@ -68,7 +72,8 @@ export class Excerpter {
     this.#tail.push({ firstLine: this.#lineCount + 1, text });
     this.#tailChars += text.length;
     for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) this.#lineCount++;
-    for (let old = this.#tail[0]; old && this.#tailChars - old.text.length >= TAIL_CHARS; old = this.#tail[0]) {
+    for (let [old, next] = this.#tail; old && next; [old, next] = this.#tail) {
+      if (this.#tailChars - old.text.length < TAIL_CHARS && this.#lineCount - next.firstLine < TAIL_LINES) break;
       this.#tail.shift();
       this.#tailChars -= old.text.length;
       this.#sift(old);
@@ -78,12 +83,15 @@ export class Excerpter {
   #sift({ firstLine, text }: Block): void {
     let start = 0;
     let number = firstLine;
-    while (this.#hints.test(text)) {
+    this.#closeReads += CLOSE_READS.perBlock;
+    this.#hints.lastIndex = 0;
+    while (this.#closeReads > 0 && this.#hints.test(text)) {
       let end = text.indexOf("\n", start);
       for (; end < this.#hints.lastIndex; end = text.indexOf("\n", start)) [start, number] = [end + 1, number + 1];
       this.#hints.lastIndex = end;
       const raw = text.slice(start, end);
       if (!this.#isNew(raw)) continue;
+      this.#closeReads--;
       const sign = signOf(plain(raw).trim());
       if (sign === SIGN.none) continue;
       const following = sign === SIGN.error ? text.slice(end + 1).split("\n", LINES_AFTER) : [];

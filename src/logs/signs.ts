@@ -75,5 +75,5 @@ export function signOf(line: string): Sign {
 
 /** Equal for lines that differ only in their counts, clocks and ids. Zero stays, since "0 failed" is other news. */
 export function shapeOf(line: string): string {
-  return line.replace(/\d[\da-f.:-]+|[1-9]/g, "1");
+  return line.replace(/(?<![\w+/-])[A-Za-z0_+/-]*[1-9][\w+/-]*/g, "1");
 }

@@ -21,13 +21,13 @@ test("a log on stdin gives numbered, redacted lines, and is kept whole", async (
 
 test.each([
   [
-    ["sh", "-c", "printf 'all '; echo oops >&2; sleep 0.1; echo good; exit 7"],
+    ["sh", "-c", "echo one; echo oops > /dev/stderr; echo all good; exit 7"],
     7,
-    /^Error \(exit code 7\).*\| oops.*\| all good/s,
+    /^Error \(exit code 7\).*1\| one\n2\| oops\n3\| all good/s,
   ],
   [["echo one && echo 'warning: two' >&2"], 0, /^Warning \(exit code 0\).*warning: two/s],
   [["echo", "$HOME; --json"], 0, /^Success.*1\| \$HOME; --json\n/s],
-  [["no-such-program", "x"], 127, /no-such-program: command not found/],
+  [["no-such-program", "x"], 127, /no-such-program: not found/],
   [["sh", "-c", "kill -KILL $$"], 137, /^Error \(killed by SIGKILL\): no output/],
 ])("jev tls -- %j exits with %i", async (command, code, output) => {
   const { stdout, exitCode } = await jev(["tls", "--", ...command], scratch());
