@@ -1,7 +1,6 @@
 import { createHash } from "node:crypto";
 import { readdir, readFile, rm, stat } from "node:fs/promises";
-import { homedir } from "node:os";
-import { isAbsolute, join } from "node:path";
+import { join } from "node:path";
 import * as z from "zod";
 import { replaceFile } from "../files/write.ts";
 import { keyOf } from "./code-terms.ts";
@@ -20,11 +19,6 @@ const LIST_START = CHECKSUM_BYTES + WORD;
 const PROJECT_FOLDER = /^index-[\da-f]{16}$/;
 
 const FileList = z.array(z.tuple([z.string(), z.number(), z.number(), z.number(), z.boolean(), z.string(), z.int()]));
-
-export function defaultCacheFolder(): string {
-  const base = process.env.XDG_CACHE_HOME ?? "";
-  return join(isAbsolute(base) ? base : join(homedir(), ".cache"), "omo-jev-plugin", "search");
-}
 
 /** A project's indexed files, in memory and on disk. Disk faults are silent: what is missing is indexed again. */
 export class IndexCache {

@@ -1,6 +1,7 @@
 import { realpath } from "node:fs/promises";
 import { join } from "node:path";
-import { defaultCacheFolder, IndexCache } from "./cache.ts";
+import { cacheFolder as cacheFolderOf } from "../files/cache-folder.ts";
+import { IndexCache } from "./cache.ts";
 import { Pace } from "./pace.ts";
 import { chunkAt, chunkCount } from "./postings.ts";
 import { readQuery } from "./query.ts";
@@ -9,7 +10,6 @@ import { readSource, type SourceFile, statRegular } from "./source-file.ts";
 import { standingFor } from "./standing.ts";
 import { type Scope, type Survey, Surveyor } from "./survey.ts";
 
-export { defaultCacheFolder } from "./cache.ts";
 export { SearchError } from "./errors.ts";
 export { findGitRoot } from "./git.ts";
 export type { Scope } from "./survey.ts";
@@ -46,7 +46,7 @@ export class CodeIndex {
   readonly #closing = new AbortController();
   #turn: Promise<unknown> = Promise.resolve();
 
-  constructor({ root, cacheFolder = defaultCacheFolder(), maxFileBytes }: Options) {
+  constructor({ root, cacheFolder = cacheFolderOf("search"), maxFileBytes }: Options) {
     this.#root = root;
     this.#cache = new IndexCache(cacheFolder, root);
     this.#surveyor = new Surveyor(root, this.#cache, maxFileBytes);
