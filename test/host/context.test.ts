@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test, vi } from "vitest";
+import { test as base, expect, vi } from "vitest";
 import { findFolder } from "../../src/contexty/folder.ts";
 import { listSessions, newPin, SessionFiles } from "../../src/contexty/session-files.ts";
 import { sandbox } from "../support/harness.ts";
@@ -9,6 +9,8 @@ import { host } from "../support/host.ts";
 import { assertEachExtendsTheLast, transcript } from "../support/requests.ts";
 import { bash, call } from "../support/scripted-model.ts";
 
+/** omp acknowledges a command before it has run. */
+const test = base.skipIf(host.name === "omp");
 const OFF = { mode: "off" };
 const TOKEN = `ghp_${"a1B2c3".repeat(6)}`;
 const COMPACTS = { compaction: { keepRecentTokens: 1 } };

@@ -8,6 +8,8 @@ import { SIFTED_ENDING } from "./sift.ts";
 import { partIdOf } from "./stubs.ts";
 
 const STANDING_BY_CAUSE = { ban: "banned", removed: "removed", prune: "pruned" } as const;
+/** omp's `read` takes its lines after the name. */
+const SELECTOR = /^(.+):(\d+)-(\d+)$/;
 /** What a host's `read` adds when it stops before the file's end. */
 const READ_TRAILER = /\n\n\[(?:Showing lines (\d+)-(\d+)|\d+ more lines)[^\n]*\]\s*$/;
 
@@ -70,6 +72,8 @@ function fileShown({ call, action, outcome }: IndexedCall): { path: string; line
   if (path === undefined || others.length > 0 || action.writes.length > 0) return undefined;
   const from = (first: number, text: string): LineRange => ({ from: first, to: first + countLines(text) - 1 });
   if (action.kind === "read") {
+    const [, name, start, end] = SELECTOR.exec(path) ?? [];
+    if (name) return { path: name, lines: { from: Number(start), to: Number(end) } };
     const trailer = READ_TRAILER.exec(outcome.text.slice(-300));
     const first = Math.max(1, Number(call.input.offset) || 1);
     if (trailer?.[1]) return { path, lines: { from: Number(trailer[1]), to: Number(trailer[2]) } };

@@ -37,6 +37,7 @@ export function sift(text: string, action: Action, bans: Bans, root: string): Si
   ]);
   const banInDiff = lookUp(bans, [root, ...folders]);
 
+  const headingOf = headings();
   const lines = text.split("\n");
   let ban: string | undefined;
   let section: { readonly ban: string; readonly body: RegExp } | undefined;
@@ -47,7 +48,7 @@ export function sift(text: string, action: Action, bans: Bans, root: string): Si
       ?.slice(1)
       .map((name) => name && banInDiff(unquoted(name)))
       .find(Boolean);
-    const heading = searches ? banOf(line.replace(/^#+ |#\w+$|:$/g, "")) : undefined;
+    const heading = searches ? banOf(headingOf(line)) : undefined;
     section = inDiff ? { ban: inDiff, body: DIFF_BODY } : heading ? { ban: heading, body: NUMBERED } : undefined;
     // A name alone is no content.
     if (inDiff || heading || !searches) return inDiff || undefined;
@@ -67,6 +68,17 @@ export function sift(text: string, action: Action, bans: Bans, root: string): Si
   if (ban === undefined) return undefined;
   const notice = `[jev] ${plural(lines.length - kept.length, "line")} ${SIFTED_ENDING}`;
   return { text: [...kept, notice].join("\n"), ban };
+}
+
+/** Reads each line as a heading. omp nests them, as in `# src/` and then `## a.ts#1F3C`. */
+function headings(): (line: string) => string {
+  const way: string[] = [];
+  return (line) => {
+    const [, marks, name = ""] = /^(#+) (.+?)(?:#\w+)?$/.exec(line) ?? [];
+    if (marks === undefined) return line.replace(/^\[(.+)#\w+\]$|:$/, "$1");
+    way.splice(marks.length - 1, way.length, name);
+    return way.join("");
+  };
 }
 
 /** A name that ends at a dash must be a file, since `dist-tools/a.ts:1:` is not a line of `dist`. */

@@ -69,6 +69,11 @@ test.each([
   ],
   ["grep -rn secret lib", "lib/ok.ts:1:see src/secret.ts:3", undefined],
   ["grep -r k .", './.contexty/sessions/s1/tool-parts.json:{"output":"k"}', ""],
+  [
+    { tool: "grep", input: {} },
+    "# src/\n## secret.ts#0A\n 1:x\n*2:k\n\n## ok.ts#F6\n*1:k",
+    "# src/\n## secret.ts#0A\n\n## ok.ts#F6\n*1:k",
+  ],
   ["npx tsc", "src/secret.ts:1: error", undefined],
 ])("sifts the output of %j", (given, text, left) => expect(sifted(given, text)).toBe(left));
 
