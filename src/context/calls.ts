@@ -155,13 +155,13 @@ export class CallIndex {
 
   #describe(known: Omit<IndexedCall, "id" | "action" | "facts" | "paths">): IndexedCall {
     const { anchor, call, outcome, inner } = known;
-    const action = once(() => parseAction(call, this.#place));
-    const facts = once(() => deriveStep({ call, action: action(), outcome }, this.#checks));
     const recalled = call.tool === RECALL_TOOL ? this.sourcesOf(String(call.input.id).trim()) : [];
-    const paths = once(() => {
-      const own = [action(), ...inner].flatMap(({ reads, writes }) => [...reads, ...writes]);
-      return [...new Set([...own, ...recalled.flatMap((source) => source.paths)])].filter(Boolean);
-    });
+    const own = once(() => parseAction(call, this.#place));
+    const action = once(() => (recalled.length > 0 ? recallAction(own(), recalled) : own()));
+    const facts = once(() => deriveStep({ call, action: own(), outcome }, this.#checks));
+    const paths = once(() =>
+      [...new Set([action(), ...inner].flatMap(({ reads, writes }) => [...reads, ...writes]))].filter(Boolean),
+    );
     return {
       ...known,
       id: `r${digest(anchor).slice(0, ID_CHARS)}`,
@@ -181,6 +181,13 @@ export class CallIndex {
 /** What the model calls a turn, such as m0012. */
 export function turnId({ number }: Turn): string {
   return `m${String(number).padStart(4, "0")}`;
+}
+
+/** A recall shows again what other calls showed, so a later ban or pin must take it for those. */
+function recallAction(own: Action, sources: readonly IndexedCall[]): Action {
+  const [only] = sources;
+  if (only && sources.length === 1 && only.inner.length === 0 && !only.action.changesFiles) return only.action;
+  return { ...own, kind: "read", reads: sources.flatMap(({ paths }) => paths) };
 }
 
 function once<Value>(compute: () => Value): () => Value {

@@ -7,6 +7,10 @@ import { bash, call } from "../support/scripted-model.ts";
 const BIG = lines(900, "BIG");
 const FILES = { "big.txt": BIG, "a.txt": lines(60, "ALPHA"), "b.txt": lines(60, "BETA") };
 const read = (path) => call("read", { path });
+/** Unlike each other, or senpi's loop guard would add notices of its own. */
+const CHORES = "pwd,ls,true,uname,id -u,echo hello,wc -l a.txt,date +%Y,printf x,expr 1 + 2,seq 3,basename /q".split(
+  ",",
+);
 const toolsOf = ({ tools }) => tools.map((tool) => tool.function.name);
 const results = (request) => transcript(request).filter((line) => line.startsWith("tool: "));
 
@@ -14,7 +18,7 @@ test("one batch is pruned when it pays, recalled exactly, and rendered alike aft
   const box = await sandbox({
     files: FILES,
     config: { mode: "off", dcp: { enabled: true, pruneNotification: "detailed", pruneNotificationType: "chat" } },
-    replies: [read("big.txt"), ...Array.from({ length: 12 }, (_, turn) => bash(`echo ${turn}`)), "Done."],
+    replies: [read("big.txt"), ...CHORES.map(bash), "Done."],
   });
   const { requests } = box.model;
   const { stderr } = await box.run("Look at the big file");
@@ -81,6 +85,10 @@ test("the agent is nudged, compresses with leave, and the user undoes and redoes
   expect(compressed).toMatch(/^user: \[b1.*Both files are lists.*Read both files.*Focus: the reads.*Compressed as b1/s);
   expect(compressed).not.toMatch(/ALPHA|BETA/);
   expect(await after("Quote it", call("jev_recall", { id: "m0003" }))).toContain(FILES["b.txt"]);
+  await session.command("/ban @b.txt");
+  const banned = await after("Quote it again", call("jev_recall", { id: "m0003" }));
+  expect(banned).toMatch(/banned b.txt.*The call ran.*banned b.txt.*The call failed/s);
+  expect(banned).not.toContain("BETA");
 
   expect(await session.command("/dcp decompress 2")).toEqual(["Name a block to decompress: b1."]);
   expect(await session.command("/dcp decompress 1")).toEqual([expect.stringContaining("more a request")]);
@@ -92,7 +100,7 @@ test("the agent is nudged, compresses with leave, and the user undoes and redoes
   assertEachExtendsTheLast(requests.slice(-2));
 });
 
-test("the request after a compaction is pruned for free, and the summary request decides nothing", async () => {
+test("compaction summarises the pruned view, and the request after it is pruned for free", async () => {
   const box = await sandbox({
     files: FILES,
     settings: { compaction: { keepRecentTokens: 3000 } },
@@ -102,11 +110,14 @@ test("the request after a compaction is pruned for free, and the summary request
   const session = await box.open();
   const records = async () => (await session.entries()).filter(({ customType }) => customType === "jev:prune");
   await session.prompt("Read the big file");
+  await session.command("/dcp sweep");
   await session.prompt("Read the small one");
   await session.compact();
-  expect(await records()).toEqual([]);
+  expect(await records()).toHaveLength(1);
+  expect(JSON.stringify(box.model.sideRequests)).toContain("[Pruned (by the user)");
+  expect(JSON.stringify(box.model.sideRequests)).not.toContain("BIG 5 ");
   await session.prompt("Go on");
-  expect((await records()).map(({ data }) => [data.trigger, data.cacheBreak.tokens])).toEqual([["cold", 0]]);
+  expect((await records()).slice(1).map(({ data }) => [data.trigger, data.cacheBreak.tokens])).toEqual([["cold", 0]]);
   expect(results(box.model.requests.at(-1))).toContainEqual(expect.stringContaining("repeated later"));
 });
 

@@ -23,6 +23,9 @@ export const prune: Feature<Pruner | undefined> = {
     if (dcp.compress.permission !== "deny") registerCompress(pruner);
     session.on("before_agent_start", ({ preview }) => (preview ? undefined : pruner.expectRequest()));
     session.on("tool_execution_end", () => pruner.expectRequest());
+    session.on("session_before_compact", ({ preparation: { messagesToSummarize, turnPrefixMessages = [] } }) => {
+      for (const messages of [messagesToSummarize, turnPrefixMessages]) pruner.lighten(messages);
+    });
     session.on("session_compact", (event) =>
       refusedCompaction.safeParse(event).success ? undefined : pruner.compacted(),
     );

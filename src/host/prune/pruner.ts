@@ -9,7 +9,7 @@ import { Rules } from "../../context/prune/rules.ts";
 import { PRUNE_ENTRY, type PruneRecord, pruneLine } from "../../context/prune/savings.ts";
 import type { Candidate } from "../../context/prune/stubs.ts";
 import { tokenCount } from "../../context/tokens.ts";
-import { anchorOf, type Message } from "../../context/view.ts";
+import { anchorOf, type Message, render } from "../../context/view.ts";
 import { shortPath } from "../../paths/resolve.ts";
 import { dataOf } from "../../session/entries.ts";
 import { modelOf, nameOf } from "../act/models.ts";
@@ -68,6 +68,17 @@ export class Pruner {
   compacted(): void {
     this.#compacted = true;
     this.#requestIsDue = true;
+  }
+
+  /**
+   * The host would summarise the originals, which pruning may have let grow past the window. It reads the very array
+   * that it hands over, and takes no replacement.
+   */
+  lighten(messages: Message[]): void {
+    const edits = this.session.delivery.edits.filter(({ kind }) => kind === "stub" || kind === "summary");
+    const view = render(messages, edits);
+    messages.length = 0;
+    for (const message of view) messages.push(message);
   }
 
   holding(messages?: readonly Message[]): Holding {
