@@ -1,4 +1,5 @@
 import { randomBytes } from "node:crypto";
+import { existsSync } from "node:fs";
 import { readdir, stat } from "node:fs/promises";
 import { join } from "node:path";
 import * as z from "zod";
@@ -100,8 +101,9 @@ export class SessionFiles {
   async writeExport(parts: readonly string[], title: string | undefined): Promise<void> {
     await prepareFolder(this.#folder);
     await replaceFile(join(this.#path, PARTS_FILE), Buffer.from(`{"parts":[\n${parts.join(",\n")}\n]}\n`));
-    if (title === undefined) return;
-    await updateFile(join(this.#path, META_FILE), (text) => text ?? `${JSON.stringify({ title })}\n`);
+    const metaFile = join(this.#path, META_FILE);
+    if (title === undefined || existsSync(metaFile)) return;
+    await updateFile(metaFile, (text) => text ?? `${JSON.stringify({ title })}\n`);
   }
 }
 
