@@ -75,10 +75,10 @@ export async function withLock<Result>(
   }
 }
 
-/** For a private file that can be made again, such as a cache: atomic, with no lock, so the last writer wins. */
-export async function replaceFile(path: string, content: Buffer): Promise<void> {
+/** For a file that can be made again, such as a cache: atomic, private by default, and with no lock, so the last writer wins. */
+export async function replaceFile(path: string, content: Buffer, mode = OWNER_ONLY_FILE): Promise<void> {
   await ensureFolder(dirname(path));
-  await replace(path, content, OWNER_ONLY_FILE);
+  await replace(path, content, mode);
 }
 
 export async function ensureFolder(folder: string): Promise<void> {

@@ -24,6 +24,8 @@ export interface Host {
   setSessionModel?(model: HostModel): Promise<boolean>;
   setThinkingLevel(level: string): void;
   setSessionThinkingLevel?(level: string): void;
+  /** With that option, senpi and pi run a slash command. */
+  sendUserMessage(text: string, options: { expandPromptTemplates: boolean }): void;
   sendMessage(
     message: { customType: string; content: string; display: boolean },
     options: { deliverAs: "followUp"; triggerTurn: boolean },
@@ -43,10 +45,18 @@ export interface HostContext {
     /** Lines above the editor; undefined removes them. */
     setWidget(key: string, lines: string[] | undefined): void;
     confirm(title: string, message: string): Promise<boolean>;
+    /** Undefined when the dialog is dismissed, or `signal` closes it. */
+    select(title: string, options: string[], settings: { signal: AbortSignal }): Promise<string | undefined>;
+    getEditorText?(): string;
     /** Raw keys, in a terminal only. Returns the way to stop listening. */
     onTerminalInput?(listener: (keys: string) => { consume: boolean } | undefined): () => void;
   };
-  readonly sessionManager: { getBranch(): readonly Entry[]; getSessionId(): string };
+  readonly sessionManager: {
+    getBranch(): readonly Entry[];
+    getSessionId(): string;
+    getSessionFile?(): string | undefined;
+    getSessionDir?(): string;
+  };
   /** Aborts when the user presses Esc. Present only during a run, and never on omp. */
   readonly signal?: AbortSignal;
   readonly modelRegistry: {
@@ -63,6 +73,8 @@ export interface HostContext {
   getContextUsage?(): { readonly tokens: number | null } | undefined;
   hasPendingMessages?(): boolean;
   isIdle(): boolean;
+  /** In a command only. Moving to a user's message takes it off the branch too. */
+  navigateTree?(entryId: string, options: { summarize: boolean }): Promise<{ readonly cancelled: boolean }>;
   /** senpi only. It resolves without reloading when the host is busy. */
   requestReload?(): Promise<void>;
   isProjectTrusted?(): boolean;
@@ -178,7 +190,7 @@ export interface HostEvents {
   thinking_level_select: { readonly level: string };
   tool_execution_start: ToolEvent;
   tool_call: ToolEvent & { readonly input: Readonly<Record<string, unknown>> };
-  tool_result: ToolEvent & { readonly input: Readonly<Record<string, unknown>> };
+  tool_result: ToolEvent & { readonly input: Readonly<Record<string, unknown>>; readonly isError?: boolean };
   tool_execution_end: ToolEvent & { readonly result?: { readonly isError?: boolean } };
   turn_end: { readonly message: Message; readonly toolResults: readonly Message[] };
 }

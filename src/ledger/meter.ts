@@ -29,6 +29,7 @@ const ASKERS: readonly (readonly [id: RegExp, ...decisions: string[]])[] = [
   [/^model(?:_|$)/, "modelRouting"],
   [/^thinking(?:_|$)/, "thinkingLevel"],
   [/^search_/, "codeSearch"],
+  [/^architecture_/, "architectureReview"],
 ];
 
 const bodySchema = z.object({ questions: z.record(z.string(), z.unknown()) });

@@ -46,6 +46,7 @@ export const injectedSchema = z.object({ digest: z.string() });
 /** One line of a session file, or one item of a host's branch. */
 export interface Entry {
   readonly type: string;
+  readonly id?: string;
   readonly customType?: string;
   readonly data?: unknown;
   readonly message?: unknown;

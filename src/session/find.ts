@@ -40,12 +40,13 @@ async function sessionsIn(folder: string, cwd: string): Promise<{ path: string; 
 }
 
 /** The paths of the sessions that any host saved for this working directory, newest first. */
-export async function findSessions(around: Surroundings): Promise<string[]> {
+export async function findSessions(around: Surroundings, alsoIn: readonly string[] = []): Promise<string[]> {
   const cwd = resolve(around.cwd);
   const name = `--${cwd.replace(/^[/\\]/, "").replace(/[/\\:]/g, "-")}--`;
   const folders = new Set([
     ...agentDirs(around).map((folder) => join(folder, "sessions", name)),
     ...foldersNamedBy("CODING_AGENT_SESSION_DIR", around),
+    ...alsoIn,
   ]);
   const sessions = await Promise.all([...folders].map((folder) => sessionsIn(folder, cwd)));
   return sessions

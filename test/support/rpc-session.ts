@@ -11,6 +11,8 @@ export class RpcSession {
   readonly dialogs: { title: string; message: string }[] = [];
   /** The user's answer to confirm dialogs from now on. */
   confirms = false;
+  /** The select dialogs that were put to the user. Each stays open until `pick` answers it. */
+  readonly menus: { title: string; options: string[]; pick(value?: string): void }[] = [];
   readonly #process: HostProcess;
   #lastId = 0;
 
@@ -76,8 +78,13 @@ export class RpcSession {
     return this.#process.finish();
   }
 
-  #show({ id, method, title, message, notifyType }: HostRecord): void {
+  #show({ id, method, title, message, notifyType, options }: HostRecord): void {
     if (method === "notify") this.notifications.push({ level: String(notifyType ?? "info"), message: String(message) });
+    if (method === "select") {
+      const pick = (value?: string) =>
+        this.#process.write({ type: "extension_ui_response", id, ...(value ? { value } : { cancelled: true }) });
+      this.menus.push({ title: String(title), options: options as string[], pick });
+    }
     if (method !== "confirm") return;
     this.dialogs.push({ title: String(title), message: String(message) });
     this.#process.write({ type: "extension_ui_response", id, confirmed: this.confirms });

@@ -35,6 +35,8 @@ export class ScriptedModel {
   readonly requests: ModelRequest[] = [];
   /** Requests for summaries and titles. They get a fixed answer and leave the script alone. */
   readonly sideRequests: ModelRequest[] = [];
+  /** Answers side requests in place of the fixed text. */
+  answerSide: ((request: ModelRequest) => string | Promise<string>) | undefined;
   readonly #replies: Reply[] = [];
   readonly #server = createServer((request, response) => {
     json(request)
@@ -65,7 +67,7 @@ export class ScriptedModel {
   async #answer(request: ModelRequest, response: ServerResponse): Promise<void> {
     if (isSideRequest(request)) {
       this.sideRequests.push(request);
-      return stream(response, { text: SIDE_REPLY }, "side");
+      return stream(response, { text: (await this.answerSide?.(request)) ?? SIDE_REPLY }, "side");
     }
     const turn = this.requests.push(request);
     const reply = longForm(this.#replies.shift() ?? OUT_OF_SCRIPT_REPLY);

@@ -9,6 +9,7 @@ import { explain } from "./explain.ts";
 import { prune } from "./prune.ts";
 import { recall } from "./recall.ts";
 import { report } from "./report.ts";
+import { review } from "./review.ts";
 import { shadow } from "./shadow.ts";
 import { status } from "./status.ts";
 import { telemetry } from "./telemetry.ts";
@@ -36,4 +37,5 @@ export const FEATURES: readonly Feature[] = [
   doctor,
   updates,
   telemetry,
+  review,
 ];
