@@ -30,6 +30,7 @@ export class Journal {
   readonly #left = new Map<string, string>();
   readonly #folders = new Set<string>();
   readonly #open = new Map<string, OpenCall>();
+  readonly #moves: Changes["moves"] = [];
   #bytesLeft: number;
   #hasUnseen = false;
   #discarded = false;
@@ -76,10 +77,7 @@ export class Journal {
         if (action.kind === "shell") this.#leave(path, "changed through the shell");
         else if (state.kind === "other") this.#leave(path, state.reason);
         else if (before.kind === "other") this.#leave(path, before.reason);
-        // If this was a move, its destination holds the only copy of what cannot be brought back.
-        if (tracked && state.kind === "absent" && this.#left.has(path)) {
-          for (const other of found.keys()) this.#leave(other, `it may hold what was in ${basename(path)}`);
-        }
+        if (action.patch && state.kind === "absent") this.#noteMove(path, call);
       }
     });
   }
@@ -95,6 +93,7 @@ export class Journal {
       files: [...this.#tracked].flatMap(([path, { before, after }]) =>
         this.#left.has(path) || isDeepStrictEqual(before, after) ? [] : { path, before, after },
       ),
+      moves: [...this.#moves],
       folders: [...this.#folders],
       left: [...this.#left].map(([path, reason]) => ({ path, reason })),
       hasUnseen: this.#hasUnseen,
@@ -127,6 +126,15 @@ export class Journal {
     await keepCopy(this.folder, sighting).catch((error: unknown) =>
       this.#leave(path, `no copy could be saved: ${errorMessage(error)}`),
     );
+  }
+
+  /** A file that a patch updated is gone, so it is now one of those that the patch added. */
+  #noteMove(source: string, { action: { patch }, found }: OpenCall): void {
+    const updated = patch?.updates.flatMap(placesOf) ?? [];
+    if (!updated.includes(source)) return;
+    const named = new Set([...updated, ...(patch?.deletes.flatMap(placesOf) ?? [])]);
+    const origins = new Set([source, ...this.#moves.filter(({ to }) => to === source).map(({ from }) => from)]);
+    for (const to of found.keys()) if (!named.has(to)) for (const from of origins) this.#moves.push({ from, to });
   }
 
   #leave(path: string, reason: string): void {

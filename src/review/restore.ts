@@ -1,17 +1,18 @@
 import { rmdir } from "node:fs/promises";
-import { dirname } from "node:path";
+import { basename, dirname } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
 import type { Place } from "../evidence/call.ts";
 import { errorMessage } from "../files/read.ts";
 import { realPath, shortPath } from "../paths/resolve.ts";
-import { type FileState, keepCopy, lookAt, putBack, stateSchema } from "./copies.ts";
+import { type FileState, keepCopy, lookAt, putBack, type Sighting, stateSchema } from "./copies.ts";
 
 /** Names that fit on a line or two. Files that were left are always listed in full. */
 const NAMES_SHOWN = 12;
 
 export const changesSchema = z.object({
   files: z.array(z.object({ path: z.string(), before: stateSchema, after: stateSchema })),
+  moves: z.array(z.object({ from: z.string(), to: z.string() })),
   /** Those that the reply's edits created. */
   folders: z.array(z.string()),
   left: z.array(z.object({ path: z.string(), reason: z.string() })),
@@ -32,32 +33,58 @@ export interface Restored {
  */
 export async function restore(copies: string, changes: Changes, to: "before" | "after"): Promise<Restored> {
   const from = to === "before" ? "after" : "before";
-  const restored: Restored = { written: [], removed: [], left: to === "before" ? [...changes.left] : [] };
-  const removes = (file: Changes["files"][number]): number => Number(file[to].kind === "absent");
-  // Removals go last, so that a moved file is at every moment in one place at least.
-  for (const file of changes.files.toSorted((a, b) => removes(a) - removes(b))) {
-    try {
-      await move(copies, file.path, file[from], file[to]);
-      (removes(file) ? restored.removed : restored.written).push(file.path);
-    } catch (error) {
-      restored.left.push({ path: file.path, reason: errorMessage(error) });
+  const left = new Map(to === "before" ? changes.left.map(({ path, reason }) => [path, reason]) : []);
+  const moves = changes.moves.map((move) => (to === "before" ? move : { from: move.to, to: move.from }));
+  const attempt = async (path: string, work: () => Promise<unknown>): Promise<void> => {
+    if (!left.has(path)) await work().catch((error: unknown) => left.set(path, errorMessage(error)));
+    if (left.has(path)) leaveMovedFrom(path);
+  };
+  // What cannot go back to its old name stays under its new one.
+  const leaveMovedFrom = (path: string): void => {
+    for (const move of moves) {
+      if (move.from !== path || left.has(move.to) || !changes.files.some((file) => file.path === move.to)) continue;
+      left.set(move.to, `it may hold what was in ${basename(path)}`);
+      leaveMovedFrom(move.to);
     }
+  };
+  for (const path of new Set(moves.map((move) => move.from))) {
+    const file = changes.files.find((each) => each.path === path);
+    await attempt(path, async () => file && pending(path, file[from], file[to]));
   }
-  if (to === "before") {
-    const deepestFirst = changes.folders.filter(isWhereItWas).sort((a, b) => b.length - a.length);
-    // This fails for a folder that holds anything, as it should.
-    for (const folder of deepestFirst) await rmdir(folder).catch(() => undefined);
+
+  const written = changes.files.filter((file) => file[to].kind !== "absent");
+  const removed = changes.files.filter((file) => file[to].kind === "absent");
+  // Removals go last, so that a moved file is at every moment in one place at least.
+  for (const { path, [from]: was, [to]: wanted } of [...written, ...removed]) {
+    await attempt(path, async () => {
+      const current = await pending(path, was, wanted);
+      if (current === undefined) return;
+      await keepCopy(copies, current);
+      await putBack(copies, path, wanted, was);
+    });
   }
-  return restored;
+  if (to === "before") await removeEmpty(changes.folders);
+  const done = (files: Changes["files"]): string[] => files.map(({ path }) => path).filter((path) => !left.has(path));
+  return {
+    written: done(written),
+    removed: done(removed),
+    left: [...left].map(([path, reason]) => ({ path, reason })),
+  };
 }
 
-async function move(copies: string, path: string, from: FileState, to: FileState): Promise<void> {
+/** What is at `path`, or undefined if it is already as wanted. Rejects, with the reason, if it must be left. */
+async function pending(path: string, was: FileState, wanted: FileState): Promise<Sighting | undefined> {
   if (!isWhereItWas(path)) throw new Error("its folder has become a link");
   const current = await lookAt(path);
-  if (isDeepStrictEqual(current.state, to)) return;
-  if (!isDeepStrictEqual(current.state, from)) throw new Error("changed since");
-  await keepCopy(copies, current);
-  await putBack(copies, path, to, from);
+  if (isDeepStrictEqual(current.state, wanted)) return undefined;
+  if (!isDeepStrictEqual(current.state, was)) throw new Error("changed since");
+  return current;
+}
+
+async function removeEmpty(folders: readonly string[]): Promise<void> {
+  const deepestFirst = folders.filter(isWhereItWas).sort((a, b) => b.length - a.length);
+  // This fails for a folder that holds anything, as it should.
+  for (const folder of deepestFirst) await rmdir(folder).catch(() => undefined);
 }
 
 function isWhereItWas(path: string): boolean {
