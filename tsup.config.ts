@@ -1,7 +1,9 @@
 import { basename } from "node:path";
-import { defineConfig } from "tsup";
+import { defineConfig, type Options } from "tsup";
+import { version } from "./package.json";
+import { packVsix } from "./src/vscode/package/vsix.ts";
 
-export default defineConfig({
+const plugin: Options = {
   entry: {
     extension: "src/host/extension.ts",
     cli: "src/cli/bin.ts",
@@ -38,4 +40,28 @@ export default defineConfig({
       },
     },
   ],
-});
+};
+
+const editor: Options = {
+  entry: { "context-explorer": "src/vscode/extension.ts" },
+  // Editors `require` an extension, and supply `vscode` themselves.
+  format: "cjs",
+  target: "node20",
+  external: ["vscode"],
+  esbuildOptions: plugin.esbuildOptions,
+  esbuildPlugins: [
+    {
+      name: "vsix",
+      setup(build) {
+        build.onEnd(({ outputFiles = [] }) => {
+          for (const file of outputFiles) {
+            file.path = file.path.replace(/\.cjs$/, ".vsix");
+            file.contents = packVsix(file.contents, version);
+          }
+        });
+      },
+    },
+  ],
+};
+
+export default defineConfig([plugin, editor]);

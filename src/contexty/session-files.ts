@@ -10,7 +10,7 @@ import { replaceFile, updateFile } from "../files/write.ts";
 import { shortPath } from "../paths/resolve.ts";
 import { type ContextyFolder, prepareFolder, sessionPath, sessionsPath } from "./folder.ts";
 import { BLACKLIST, type LineRange, PINS, type Pin, pinId } from "./formats.ts";
-import { ListFile } from "./list-file.ts";
+import { ListFile, stampOf } from "./list-file.ts";
 import { type Part, readParts } from "./parts.ts";
 import { excerpt, filesOf, type PinnedFile, readPinned } from "./pinned-files.ts";
 
@@ -38,6 +38,12 @@ export async function listSessions(folder: ContextyFolder): Promise<SessionInfo[
   return sessions.sort((one, other) => other.updated - one.updated);
 }
 
+/** Changes whenever a session comes, goes or has a file replaced. Costs one `stat` a session, and never rejects. */
+export async function sessionsStamp(folder: ContextyFolder): Promise<string> {
+  const names = await readdir(sessionsPath(folder)).catch(() => []);
+  return names.map((name) => stampOf(join(sessionsPath(folder), name))).join();
+}
+
 /** A pin of an absolute path. Its id is new, so an earlier removal of the same file does not cover it. */
 export function newPin(folder: ContextyFolder, path: string, lines?: LineRange): Pin {
   return { id: `pin_${randomBytes(6).toString("hex")}`, path: shortPath(path, folder.place), ...(lines && { lines }) };
@@ -61,6 +67,11 @@ export class SessionFiles {
     this.#path = sessionPath(folder, id);
     this.pins = new ListFile(join(this.#path, "pins.json"), PINS);
     this.blacklist = new ListFile(join(this.#path, "tool-parts.blacklist.json"), BLACKLIST);
+  }
+
+  /** Changes whenever a file behind `parts` does. */
+  get stamp(): string {
+    return [join(this.#path, PARTS_FILE), this.pins.path, this.blacklist.path].map(stampOf).join();
   }
 
   /** The last export, with the pins and removals made since: what the next request will hold. */

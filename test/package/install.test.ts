@@ -85,6 +85,7 @@ test.each(ways)("advises a run once installed by $way", async ({ command, folder
 
   expect(readdirSync(join(installed, "dist")).sort()).toEqual([
     "cli.js",
+    "context-explorer.vsix",
     "extension.js",
     "main.js",
     "mcp-main.js",

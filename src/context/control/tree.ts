@@ -1,12 +1,12 @@
 import { posix } from "node:path";
 import type { Part } from "../../contexty/parts.ts";
+import { rangesText } from "../../contexty/ranges.ts";
 import type { Place } from "../../evidence/call.ts";
 import { shortPath } from "../../paths/resolve.ts";
 import { plural } from "../../text/terminal.ts";
 
 /** About a screen. Past it, pins and the largest files are shown. */
 const MAX_FILES = 40;
-const MAX_RANGES = 6;
 
 interface Overview {
   readonly parts: readonly Part[];
@@ -18,8 +18,8 @@ interface Overview {
   readonly all: boolean;
 }
 
-const isPresent = ({ standing }: Part): boolean => standing === "held" || standing === "pinned";
-const sum = (parts: readonly Part[]): number => parts.reduce((total, { tokens }) => total + tokens, 0);
+export const isPresent = ({ standing }: Part): boolean => standing === "held" || standing === "pinned";
+export const tokensOf = (parts: readonly Part[]): number => parts.reduce((total, { tokens }) => total + tokens, 0);
 
 export function tokensText(tokens: number): string {
   return `~${tokens.toLocaleString("en")} tokens`;
@@ -37,15 +37,15 @@ export function overviewLines({ parts, conversationTokens, bans, place, all }: O
   const weight = (group: readonly Part[]): number =>
     group.some(({ standing }) => standing === "pinned" || standing === "withheld")
       ? Number.MAX_SAFE_INTEGER
-      : sum(group.filter(isPresent));
+      : tokensOf(group.filter(isPresent));
   const files = [...byPath].sort(([, one], [, other]) => weight(other) - weight(one));
   const shown = all ? files : files.slice(0, MAX_FILES);
   const others = parts.filter((part) => part.path === undefined && isPresent(part));
   const gone = (["pruned", "removed", "banned"] as const).flatMap((standing) => {
     const these = parts.filter((part) => part.standing === standing);
-    return these.length > 0 ? `${plural(these.length, "result")} ${standing} (${tokensText(sum(these))})` : [];
+    return these.length > 0 ? `${plural(these.length, "result")} ${standing} (${tokensText(tokensOf(these))})` : [];
   });
-  const total = sum(parts.filter(isPresent)) + conversationTokens;
+  const total = tokensOf(parts.filter(isPresent)) + conversationTokens;
   return [
     `Context: ${tokensText(total)}, besides the system prompt and tools`,
     files.length === 0 ? "No files yet. Pin one with /ctx add @path." : [],
@@ -53,7 +53,7 @@ export function overviewLines({ parts, conversationTokens, bans, place, all }: O
     shown.length < files.length
       ? `… and ${plural(files.length - shown.length, "smaller file")}; /ctx all lists them`
       : [],
-    others.length > 0 ? `Other results: ${others.length}, ${tokensText(sum(others))}` : [],
+    others.length > 0 ? `Other results: ${others.length}, ${tokensText(tokensOf(others))}` : [],
     `Conversation: ${tokensText(conversationTokens)}`,
     gone.length > 0 ? `Left out: ${gone.join(", ")}` : [],
     bans.length > 0 ? `Banned: ${bans.join(", ")}` : [],
@@ -66,22 +66,9 @@ function fileText(group: readonly Part[]): string {
       const parts = group.filter((part) => part.standing === standing);
       if (standing === "withheld") return `[pin withheld: ${parts[0]?.title}]`;
       const mark = standing === "held" ? "" : ` [${standing}]`;
-      return `${rangesText(parts)}${parts.some(isPresent) ? `, ${tokensText(sum(parts))}` : ""}${mark}`;
+      return `${rangesText(parts)}${parts.some(isPresent) ? `, ${tokensText(tokensOf(parts))}` : ""}${mark}`;
     })
     .join(" · ");
-}
-
-function rangesText(parts: readonly Part[]): string {
-  const ranges = parts.flatMap(({ lines }) => lines ?? []).sort((one, other) => one.from - other.from);
-  if (ranges.length < parts.length) return parts.length > 1 ? `full file, in ${parts.length} parts` : "full file";
-  const merged: [number, number][] = [];
-  for (const { from, to } of ranges) {
-    const last = merged.at(-1);
-    if (last && from <= last[1] + 1) last[1] = Math.max(last[1], to);
-    else merged.push([from, to]);
-  }
-  const listed = merged.slice(0, MAX_RANGES).map((range) => range.join("-"));
-  return `lines ${listed.join(", ")}${merged.length > MAX_RANGES ? ", …" : ""}`;
 }
 
 /** Each folder once, with its files under it. */
