@@ -13,13 +13,23 @@ export default defineConfig({
         test: {
           name: "main",
           include: ["test/**/*.test.ts"],
-          exclude: ["test/package/install.test.ts", "test/browser/**"],
+          exclude: ["test/package/install.test.ts", "test/browser/**", "test/vscode/editor/**"],
         },
       },
       {
         // Needs Chromium, so `npm test` leaves it to `npm run test:browser`.
         extends: true,
         test: { name: "browser", include: ["test/browser/*.test.ts"] },
+      },
+      {
+        // Needs Chromium and code-server, so `npm test` leaves it to `npm run test:editor`.
+        extends: true,
+        test: {
+          name: "editor",
+          include: ["test/vscode/editor/*.test.ts"],
+          testTimeout: 180_000,
+          expect: { poll: { timeout: 30_000 } },
+        },
       },
       {
         // Needs the npm registry and takes minutes, so `npm test` leaves it to `npm run test:install`.

@@ -1,6 +1,7 @@
-import { type Browser, chromium } from "playwright-core";
+import type { Browser } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { connect, scriptedProvider } from "../mcp/connect.ts";
+import { launchChromium } from "./chromium.ts";
 import { drive } from "./driver.ts";
 import { startSite } from "./site.ts";
 
@@ -8,10 +9,7 @@ const ON = { JEV_BROWSER_FAST_PATH: "1" };
 let browser: Browser;
 
 beforeAll(async () => {
-  const executablePath = process.env.JEV_TEST_CHROMIUM ?? "/usr/bin/chromium";
-  // No name resolves, so the browser's own services reach nothing.
-  const args = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server"];
-  browser = await chromium.launch({ executablePath, args });
+  browser = await launchChromium();
 }, 60_000);
 afterAll(() => browser?.close());
 

@@ -1,0 +1,205 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Browser } from "playwright-core";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { launchChromium } from "../../browser/chromium.ts";
+import { sandbox } from "../../support/harness.ts";
+import { transcript } from "../../support/requests.ts";
+import { bash, call } from "../../support/scripted-model.ts";
+import { numbered, project } from "../project.ts";
+import { startEditor } from "./editor.ts";
+import { openWindow } from "./window.ts";
+
+let browser: Browser;
+let editor: Awaited<ReturnType<typeof startEditor>>;
+
+beforeAll(async () => {
+  browser = await launchChromium();
+  editor = await startEditor();
+}, 120_000);
+afterAll(() => Promise.all([browser?.close(), editor?.close()]));
+
+async function open(path: string, kind = "folder") {
+  const window = await openWindow(browser, `${editor.url}/?${kind}=${encodeURIComponent(path)}`);
+  await window.showView();
+  return window;
+}
+
+const RETRY = `import { setTimeout as wait } from "node:timers/promises";
+
+const MAX_TRIES = 5;
+
+export async function retry(work) {
+  for (let tries = 1; ; tries++) {
+    try {
+      return await work();
+    } catch (error) {
+      if (tries === MAX_TRIES) throw error;
+      await wait(backoff(tries));
+    }
+  }
+}
+
+function backoff(tries) {
+  return 100 * 2 ** tries;
+}
+`;
+
+test("the round trip: what the agent read shows, and a removal and a selection reach its next request", async () => {
+  const box = await sandbox({
+    files: { "src/retry.js": RETRY, "src/upload.js": numbered("upload", 40), "notes.txt": numbered("stale", 9) },
+    replies: [
+      [
+        call("read", { path: "notes.txt" }),
+        call("read", { path: "src/upload.js" }),
+        call("read", { path: "src/retry.js", offset: 5, limit: 6 }),
+        bash("echo passed"),
+      ],
+      "Read.",
+      "Done.",
+      "Empty.",
+    ],
+  });
+  const sent = () => transcript(box.model.requests.at(-1)).join("\n");
+  const [window, agent] = await Promise.all([open(box.project), box.open()]);
+  const { page, pane, row, rows } = window;
+
+  await pane.getByText("To begin, run /ctx").waitFor();
+  await window.screenshot("empty");
+  await pane.getByRole("button", { name: "Turn On for This Project" }).click();
+  await pane.getByText(/No session yet|No files in this session/).waitFor();
+
+  await agent.prompt("Fix the upload retries");
+  await expect
+    .poll(rows)
+    .toEqual([
+      expect.stringMatching(/^src, ~\d+ tokens$/),
+      expect.stringMatching(/^retry.js, lines 5-10 · ~\d+ tokens$/),
+      expect.stringMatching(/^upload.js, full file · ~\d+ tokens$/),
+      expect.stringMatching(/^notes.txt, full file · ~\d+ tokens$/),
+      expect.stringMatching(/^Other results, 1 result/),
+    ]);
+  expect(sent()).toContain("stale 3");
+  expect(sent()).not.toContain("100 * 2 ** tries");
+
+  await row("retry.js").click();
+  await window.status("Add lines 5-10 to context").waitFor();
+  await expect.poll(window.tinted).toEqual([5, 6, 7, 8, 9, 10]);
+
+  await window.press(row("notes.txt"), "Remove from Context");
+  await row("notes.txt").waitFor({ state: "detached" });
+  await window.select("function backoff", 3);
+  await page.locator(".codelens-decoration").getByText("Add lines 16-18 to context").click();
+  await expect.poll(window.tinted).toEqual([5, 6, 7, 8, 9, 10, 16, 17, 18]);
+
+  await agent.prompt("Go on");
+  expect(sent()).not.toContain("stale 3");
+  expect(sent()).toContain("function backoff(tries) {\n  return 100 * 2 ** tries;\n}");
+  expect(sent()).toContain("upload 3");
+
+  await row("retry.js").locator(".monaco-tl-twistie").click();
+  await row("lines 16-18").waitFor();
+  await window.line("const MAX_TRIES").click();
+  await page.locator(".codelens-decoration").waitFor({ state: "detached" });
+  await window.screenshot("light");
+  await page.emulateMedia({ colorScheme: "dark" });
+  await page.locator(".monaco-workbench.vs-dark").waitFor();
+  await expect.poll(window.tinted).toEqual([5, 6, 7, 8, 9, 10, 16, 17, 18]);
+  await window.screenshot("dark");
+
+  await window.press(row("lines 5-10"), "Remove Part from Context");
+  await expect.poll(window.tinted).toEqual([16, 17, 18]);
+
+  await window.press(pane.locator(".pane-header"), "Reset Context");
+  await window.answer("Reset");
+  await expect.poll(rows).toEqual([expect.stringMatching(/^Other results/)]);
+  await expect.poll(window.tinted).toEqual([]);
+  await agent.prompt("And now?");
+  expect(sent()).not.toMatch(/upload 3|100 \* 2|await work/);
+  expect(sent()).toContain("tool: passed");
+});
+
+test("files, folders and selections are added by menu, drag and status bar, and odd names stay text", async () => {
+  const odd = "[x](command:y) $(bug) <b>.bin";
+  const files = { "a.txt": numbered("a", 12), "설계 메모.txt": "메모\n", "docs/one.txt": "1\n", [odd]: "\0" };
+  const { root, session } = await project(files);
+  const own = await session("s1", []);
+  const pinned = async () => (await own.pins.refresh()).map(({ path, lines }) => [path, lines?.from, lines?.to].join());
+  const window = await open(root);
+  const { page, pane, row, file } = window;
+  await pane.getByText("No files in this session's context").waitFor();
+
+  await window.menu(file("docs"), "Add to Context");
+  await row("one.txt").waitFor();
+  await file("설계 메모.txt").dragTo(row("one.txt"));
+  await expect.poll(window.rows).toContainEqual(expect.stringMatching(/^설계 메모.txt, full file · .* · pinned$/));
+  await window.press(row("docs"), "Remove from Context");
+  await expect.poll(pinned).toEqual(["설계 메모.txt,,"]);
+
+  await file("a.txt").click();
+  await window.select("a 2", 2);
+  await window.status("Add lines 2-3 to context").click();
+  await expect.poll(window.tinted).toEqual([2, 3]);
+
+  await window.select("a 8", 0);
+  await page.keyboard.type("unsaved\n");
+  await window.select("unsaved", 2);
+  await page.locator(".codelens-decoration").getByText("Add lines 8-9 to context").waitFor();
+  await window.menu(window.line("unsaved"), "Add Selection to Context");
+  await window.answer("Save and Add");
+  await expect.poll(pinned).toEqual(["설계 메모.txt,,", "a.txt,2,3", "a.txt,8,9"]);
+  expect(readFileSync(join(root, "a.txt"), "utf8")).toContain("a 7\nunsaved\na 8");
+
+  await window.menu(file(odd), "Add to Context");
+  const notices = async () => (await window.notices()).map((text) => text.replaceAll("\u200b", ""));
+  await expect.poll(notices).toContain(`Left out ${odd}: it is not a text file.`);
+});
+
+test("each folder of a workspace has its sessions; a broken export and 10,000 parts leave the tree usable", async () => {
+  const [one, two] = [await project({}), await project({})];
+  const markup = "**b** <img src=x> $(bug).txt";
+  await one.session("old", [{ path: markup }], "Earlier $(bug) work");
+  await one.session("new", [{ path: "new.txt" }], "Later work");
+  await two.session("other", [{ path: "other.txt" }], "Other work");
+  const workspace = join(one.root, "both.code-workspace");
+  const folders = [one.root, two.root].map((path) => ({ path }));
+  writeFileSync(workspace, JSON.stringify({ folders }));
+  const window = await open(workspace, "workspace");
+  const { pane, row } = window;
+  await row("new.txt").waitFor();
+  await row("other.txt").waitFor();
+
+  await window.press(pane.locator(".pane-header"), "Select Session");
+  await window.pick("Later work");
+  await window.pick("(bug) work");
+  await row(markup).waitFor();
+  await row("new.txt").waitFor({ state: "detached" });
+
+  writeFileSync(join(two.root, ".contexty/sessions/other/tool-parts.json"), '{"parts":[{"id":');
+  await pane.getByText("The agent's next request writes it again.").waitFor();
+  await row("other.txt").waitFor();
+  await window.screenshot("workspace");
+
+  const many = Array.from({ length: 10_000 }, (_, at) => ({ path: `d${at % 2}/f${at}.txt` }));
+  await two.session("other", many);
+  await row("d0").click();
+  await window.press(row("f0.txt"), "Remove from Context");
+  await row("f0.txt").waitFor({ state: "detached" });
+  await row("f2.txt").waitFor();
+});
+
+test("the extension runs only once the workspace is trusted", async () => {
+  const wary = await startEditor({ trustsAll: false });
+  onTestFinished(wary.close);
+  const { root, session } = await project({});
+  await session("s1", [{ path: "read.txt" }]);
+  const window = await openWindow(browser, `${wary.url}/?folder=${encodeURIComponent(root)}`);
+
+  await window.status("Restricted Mode").click();
+  const trust = window.page.getByRole("button", { name: /^Trust\b/ }).first();
+  await trust.waitFor();
+  expect(await window.pane.count()).toBe(0);
+  await trust.click();
+  await window.showView();
+  await window.row("read.txt").waitFor();
+});

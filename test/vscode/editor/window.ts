@@ -1,0 +1,74 @@
+import { join } from "node:path";
+import type { Browser, Locator } from "playwright-core";
+import { expect, onTestFinished } from "vitest";
+
+const TINT = /^rgba\((59, 167, 255|108, 188, 255), 0\.1\d*\)$/;
+/** Runs in the page: the numbers of the lines whose background is the highlight's. */
+const TINTED_LINES = `[...document.querySelectorAll(".editor-instance .view-overlays > div")]
+  .filter((line) => [...line.children].some((mark) => ${TINT}.test(getComputedStyle(mark).backgroundColor)))
+  .map((line) => [...document.querySelectorAll(".editor-instance .margin-view-overlays > div")]
+    .find((margin) => margin.style.top === line.style.top)?.textContent)
+  .map(Number).sort((one, other) => one - other)`;
+
+/** An editor window, with what a user does in it. */
+export async function openWindow(browser: Browser, url: string) {
+  const page = await browser.newPage({ viewport: { width: 1100, height: 760 }, colorScheme: "light" });
+  page.setDefaultTimeout(30_000);
+  /** Saved only if JEV_TEST_SCREENSHOTS names a folder. */
+  const screenshot = async (name: string) => {
+    const folder = process.env.JEV_TEST_SCREENSHOTS;
+    if (folder) await page.screenshot({ path: join(folder, `${name}.png`) });
+  };
+  onTestFinished(async ({ task }) => {
+    if (task.result?.state === "fail") await screenshot(`failed-${task.id}`);
+    await page.close();
+  });
+  await page.goto(url);
+  const pane = page.locator(".pane", { has: page.locator(".pane-header h3", { hasText: "Context Explorer" }) });
+  const named = (list: Locator, name: string) =>
+    list.getByRole("treeitem").filter({ has: page.getByText(name, { exact: true }) });
+  const row = (name: string) => named(pane, name);
+  const file = (name: string) => named(page.locator(".explorer-folders-view"), name);
+  const line = (text: string) => page.locator(".editor-instance .view-line", { hasText: text });
+  const labels = (items: Locator) => items.evaluateAll((all) => all.map((item) => item.ariaLabel?.trim()));
+
+  return {
+    page,
+    pane,
+    row,
+    file,
+    line,
+    screenshot,
+    rows: () => labels(pane.getByRole("treeitem")),
+    tinted: () => page.evaluate<number[]>(TINTED_LINES),
+    notices: () => page.locator(".notification-list-item-message").allTextContents(),
+    status: (text: string | RegExp) => page.locator(".statusbar-item", { hasText: text }),
+    answer: (name: string) => page.locator(".monaco-dialog-box").getByRole("button", { name }).click(),
+    pick: (text: string) => page.locator(".quick-input-list .monaco-list-row", { hasText: text }).click(),
+    /** Clicks a button that shows while the pointer is on a row, or on the view's heading. */
+    async press(holder: Locator, name: string) {
+      await holder.hover();
+      await holder.getByRole("button", { name }).click();
+    },
+    async menu(target: Locator, name: string) {
+      await target.click({ button: "right", position: { x: 40, y: 8 } });
+      const item = page.getByRole("menuitem", { name, exact: true });
+      // A menu ignores the mouse's buttons for a moment after it opens.
+      await item.hover();
+      await page.keyboard.press("Enter");
+      await item.waitFor({ state: "hidden" });
+    },
+    /** Selects `count` whole lines, from the one that holds `text`. */
+    async select(text: string, count: number) {
+      await line(text).click();
+      await page.keyboard.press("Home");
+      for (let done = 0; done < count; done++) await page.keyboard.press("Shift+ArrowDown");
+    },
+    /** A folder's first window gives the view no more than its heading, or a few rows. */
+    async showView() {
+      const header = pane.locator(".pane-header");
+      if ((await header.getAttribute("aria-expanded")) === "false") await header.click();
+      await expect.poll(() => header.getAttribute("aria-expanded")).toBe("true");
+    },
+  };
+}
