@@ -7,6 +7,7 @@ import { configuredJudging, embeddedJudging, type Judging } from "./judging.ts";
 import { measureLogs } from "./logs.ts";
 import { measureLoops } from "./loops.ts";
 import { measureMcp } from "./mcp.ts";
+import { measurePermissions } from "./permissions.ts";
 import { measurePruning } from "./pruning.ts";
 import { measureRouting } from "./routing.ts";
 import { measureSearch } from "./search.ts";
@@ -26,6 +27,7 @@ const SUITES: Readonly<Record<string, Suite>> = {
   mcp: measureMcp,
   control: measureControl,
   logs: measureLogs,
+  permissions: measurePermissions,
   search: (dataDir) => measureSearch(dataDir, program.opts<{ checkouts?: string }>().checkouts),
   "search-speed": () => measureSearchSpeed(program.opts<{ largeTree?: boolean }>().largeTree === true),
 };

@@ -13,6 +13,7 @@ const COMMANDS: Readonly<Record<string, CommandLoader>> = {
   report: async () => (await import("./report.ts")).addReportCommand,
   search: async () => (await import("./search.ts")).addSearchCommand,
   tls: async () => (await import("./tls.ts")).addTlsCommand,
+  acpm: async () => (await import("./acpm.ts")).addAcpmCommand,
   trust: async () => (await import("./trust.ts")).addTrustCommand,
 };
 

@@ -8,6 +8,7 @@ import type { Exchange } from "../judge/exchange.ts";
 import { connectJudge, type RemoteJudge } from "../judge/remote.ts";
 import { resolveTarget } from "../judge/target.ts";
 import { addSpend, NO_SPEND, spendOf, spendText } from "../ledger/usage.ts";
+import { projectReadFilter } from "../permissions/project.ts";
 import { CodeIndex, findGitRoot } from "../search/code-index.ts";
 import { excerptText, progressText, summaryOf } from "../search/format.ts";
 import { MAX_RESULTS } from "../search/format-limits.ts";
@@ -46,16 +47,18 @@ async function printSearch(query: string, dir: string, { json, local, limit }: F
   const root = await findGitRoot(path);
   if (root === undefined) throw new Error(`${path} is not in a Git project. Search inside one, or run \`git init\`.`);
   // The searched project's redactions are the ones that matter. What a clone could abuse still needs `jev trust`.
-  const { config, warnings } = await loadConfig({ cwd: path, home: homedir(), projectTrusted: true, maintain: false });
+  const loaded = await loadConfig({ cwd: path, home: homedir(), projectTrusted: true, maintain: false });
+  const { config, warnings } = loaded;
+  const mayRead = await projectReadFilter(path, loaded);
   for (const warning of warnings) console.error(warning);
 
   let spent = NO_SPEND;
   const judge = local ? undefined : judgeFor(config, (exchange) => (spent = addSpend(spent, spendOf(exchange))));
   const index = new CodeIndex({ root, maxFileBytes: config.limits.searchFileBytes });
   try {
-    const unlimited = { mayRead: () => true, signal: new AbortController().signal };
+    const scope = { mayRead, signal: new AbortController().signal };
     const cwd = process.cwd();
-    const result = await search({ index, root, cwd, query, path, limit, judge, onProgress: progress(), ...unlimited });
+    const result = await search({ index, root, cwd, query, path, limit, judge, onProgress: progress(), ...scope });
     if (json) console.log(printableJson(result, 2));
     else if (result.results.length > 0) console.log(result.results.map(excerptText).join("\n\n"));
     console.error(summaryOf(result));

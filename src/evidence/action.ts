@@ -1,3 +1,4 @@
+import { fileURLToPath } from "node:url";
 import { resolvePath } from "../paths/resolve.ts";
 import type { Place, ToolCall } from "./call.ts";
 import type { SimpleCommand } from "./shell/command.ts";
@@ -16,9 +17,11 @@ export interface Action extends FileEffects {
   readonly patch?: { readonly deletes: string[]; readonly updates: string[] };
 }
 
-const PATH_KEYS = ["path", "paths", "file_path", "filePath", "file"];
+const PATH_KEYS = ["path", "paths", "file_path", "file_paths", "filePath", "file"];
 /** omp's `edit` opens each file's section with `[PATH#HASH]`. */
 const HASHLINE_HEADER = /^\[(.+)#\w{1,64}\][ \t]*$/gm;
+/** And moves it with a line `MV PATH`. */
+const HASHLINE_MOVE = /^MV[ \t]+["']?([^"'\r\n]+)["']?[ \t]*$/gm;
 
 /** Never throws and never touches the file system. What cannot be read is named in `unresolved`. */
 export function parseAction(call: ToolCall, place: Place): Action {
@@ -33,7 +36,7 @@ export function parseAction(call: ToolCall, place: Place): Action {
 }
 
 function describe(kind: ActionKind, { tool, input }: ToolCall, place: Place): Partial<Action> {
-  const named = PATH_KEYS.flatMap((key) => strings(input[key]));
+  const named = namedPaths(input);
   const absolute = (paths: string[]): string[] => unique(paths.map((path) => resolvePath(path, place)));
   switch (kind) {
     case "shell": {
@@ -45,7 +48,8 @@ function describe(kind: ActionKind, { tool, input }: ToolCall, place: Place): Pa
     }
     case "edit": {
       const [patch = ""] = strings(input.input ?? input.patch);
-      const sections = Array.from(patch.matchAll(HASHLINE_HEADER), ([, path = ""]) => path);
+      const headers = [...patch.matchAll(HASHLINE_HEADER), ...patch.matchAll(HASHLINE_MOVE)];
+      const sections = headers.map(([, path = ""]) => path.trim());
       const paths = [...named, ...patchPaths(patch), ...sections];
       const globs = tool.startsWith("ast_") ? paths.filter((path) => path.includes("*")) : [];
       // A rename also reaches every file that uses the symbol.
@@ -68,6 +72,12 @@ function describe(kind: ActionKind, { tool, input }: ToolCall, place: Place): Pa
   }
 }
 
+/** The paths in the usual fields of a tool's input, as typed. */
+export function namedPaths(input: ToolCall["input"]): string[] {
+  const paths = PATH_KEYS.flatMap((key) => strings(input[key]));
+  return paths.map((path) => (/^@?file:\/\//.test(path) ? fileURLToPath(path.replace(/^@/, "")) : path));
+}
+
 function describeShell(source: string, place: Place): Partial<Action> {
   const { commands, problems } = parseShell(source, place);
   const effects = commands.map(fileEffects);
@@ -88,7 +98,7 @@ function powershellAsBash(source: string): string {
     .replace(/(^|[;\n]|&&) {0,8}& /g, "$1 ");
 }
 
-function strings(value: unknown): string[] {
+export function strings(value: unknown): string[] {
   return [value].flat().filter((item): item is string => typeof item === "string" && item !== "");
 }
 

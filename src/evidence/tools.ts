@@ -36,6 +36,32 @@ export function toolKind(name: string): ActionKind {
   return VOCABULARY.find(([, names]) => names.test(lowered))?.[0] ?? "other";
 }
 
+export const CATEGORIES = ["file-read", "file-write", "shell", "web", "lsp", "mcp"] as const;
+export type Category = (typeof CATEGORIES)[number];
+
+/** A script or a subagent can run any command. */
+const CATEGORY_OF_KIND: Partial<Record<ActionKind, Category>> = {
+  read: "file-read",
+  search: "file-read",
+  edit: "file-write",
+  shell: "shell",
+  script: "shell",
+  delegate: "shell",
+  web: "web",
+};
+const CATEGORY_BY_NAME: readonly (readonly [Category, RegExp])[] = [
+  ["shell", /^(bash_input|interactive_bash|debug|python|ssh)$/i],
+  ["web", /^(fetch|browser)$/i],
+  ["lsp", /^lsp(_|$)/i],
+  ["mcp", /(^|_)mcp(_|$)|^external_directory$/i],
+];
+
+/** The switches of a permission preset that a tool needs. `lsp_rename` needs two, and an unknown tool none. */
+export function toolCategories(name: string): Category[] {
+  const byName = CATEGORY_BY_NAME.flatMap(([category, names]) => (names.test(name) ? category : []));
+  return [CATEGORY_OF_KIND[toolKind(name)] ?? [], byName].flat();
+}
+
 /** Tools that every agent reaches for unprompted. */
 const EVERYDAY =
   /^(read|write|edit|multiedit|apply_patch|grep|find|ls|glob|powershell|eval|codemode|bash(_\w+)?|kill_bash|todo\w*)$/i;

@@ -39,20 +39,20 @@ export class Listeners {
     byName[name] = [...(byName[name] ?? []), listener];
   }
 
-  /** Resolves to the first answer, and never rejects. Listeners that return no promise are called at once. */
+  /** Resolves to the answer, if the event takes one, and never rejects. Listeners that return no promise are called at once. */
   async emit<Name extends keyof Signals>(name: Name, event: Signals[Name], context: HostContext): Promise<unknown> {
+    let changes: object | undefined;
     for (const listener of this.#byName[name] ?? []) {
       try {
-        const returned = listener(event, context);
+        const returned = listener(changes ? Object.assign({}, event, changes) : event, context);
         const answer: unknown = returned instanceof Promise ? await returned : returned;
-        if (answer !== undefined && ANSWERED.has(name)) return answer;
+        if (answer !== undefined && name === "input") return answer;
+        // Each listener gets a result as the one before left it, so that no filter stands in for another.
+        if (answer && name === "tool_result") changes = { ...changes, ...answer };
       } catch (error) {
         this.#onError(error);
       }
     }
-    return undefined;
+    return changes;
   }
 }
-
-/** The events at which a host acts on what a handler returns. */
-const ANSWERED: ReadonlySet<keyof Signals> = new Set(["input", "tool_result"]);

@@ -1,4 +1,5 @@
 import { isJudging } from "../config/schema.ts";
+import { errorMessage } from "../files/read.ts";
 import { connectJudge } from "../judge/remote.ts";
 import { resolveTarget } from "../judge/target.ts";
 import type { Layer } from "../routing/layer.ts";
@@ -29,13 +30,17 @@ export async function offerCodeSearch({ plugin, settings }: Layer, cwd: string):
     description,
     input,
     async run({ query, path }, _layer, signal) {
-      const [{ CodeIndex }, { search }] = await Promise.all([
+      const [{ CodeIndex }, { search }, { projectReadFilter }] = await Promise.all([
         import("../search/code-index.ts"),
         import("../search/search.ts"),
+        import("../permissions/project.ts"),
       ]);
+      const mayRead = await projectReadFilter(cwd, plugin).catch((error: unknown) => {
+        throw new OperationError("badInput", errorMessage(error));
+      });
       index ??= new CodeIndex({ root, maxFileBytes: config.limits.searchFileBytes });
       try {
-        return await search({ index, root, cwd, query, path, limit, judge, mayRead: () => true, signal });
+        return await search({ index, root, cwd, query, path, limit, judge, mayRead, signal });
       } catch (error) {
         throw error instanceof SearchError ? new OperationError("badInput", error.message) : error;
       }

@@ -49,6 +49,11 @@ export class PathRules<Rule extends { readonly path: string }> {
     return [...new Set(spellings(path).flatMap((spelling) => this.#best(spelling) ?? []))];
   }
 
+  /** The most specific rule for a path whose links are already followed. Touches no file. */
+  matchReal(path: string): Rule | undefined {
+    return this.#best(keyOf(path));
+  }
+
   /** The rules that could cover something below `folder`, for a call that walks it. */
   below(folder: string): Rule[] {
     const keys = spellings(folder);
@@ -112,9 +117,12 @@ function compile(glob: string): RegExp {
 }
 
 /** macOS stores Korean names decomposed, and people type them composed. */
+function keyOf(path: string): string {
+  return (IGNORES_CASE ? path.toLowerCase() : path).normalize();
+}
+
 function spellings(path: string): string[] {
-  const keys = [path, realPath(path)].map((one) => (IGNORES_CASE ? one.toLowerCase() : one).normalize());
-  return [...new Set(keys)];
+  return [...new Set([path, realPath(path)].map(keyOf))];
 }
 
 function holds(folder: string, path: string): boolean {

@@ -17,13 +17,22 @@ const NUMBERED = /^\s*(?:[*>]?\s*\d+[:|#-]|--$|\.\.\.$)/;
 /** A recursive grep also finds our export, whose previews may date from before the ban. */
 const EXPORT = /\.contexty\/(?:sessions\/[^/]+\/)?tool-parts\.json$/;
 
+/** Bans, or a permission preset's denials. */
+type Sieve = Pick<Bans, "patterns" | "covering" | "place">;
+
 interface Sifted {
   readonly text: string;
   readonly ban: string;
 }
 
 /** A search's or a diff's output without the lines that come from banned files. Undefined when none does. */
-export function sift(text: string, action: Action, bans: Bans, root: string): Sifted | undefined {
+export function sift(
+  text: string,
+  action: Action,
+  bans: Sieve,
+  root: string,
+  ending = SIFTED_ENDING,
+): Sifted | undefined {
   if (bans.patterns.length === 0) return undefined;
   const searches = action.kind === "search" || action.kind === "poll" || action.commands.some(runsGrep);
   if (!searches && !(action.kind !== "read" && text.includes("diff -"))) return undefined;
@@ -66,7 +75,7 @@ export function sift(text: string, action: Action, bans: Bans, root: string): Si
     return found === undefined;
   });
   if (ban === undefined) return undefined;
-  const notice = `[jev] ${plural(lines.length - kept.length, "line")} ${SIFTED_ENDING}`;
+  const notice = `[jev] ${plural(lines.length - kept.length, "line")} ${ending}`;
   return { text: [...kept, notice].join("\n"), ban };
 }
 
@@ -82,7 +91,7 @@ function headings(): (line: string) => string {
 }
 
 /** A name that ends at a dash must be a file, since `dist-tools/a.ts:1:` is not a line of `dist`. */
-function lookUp(bans: Bans, folders: readonly string[]): (name: string, mustBeFile?: boolean) => string | undefined {
+function lookUp(bans: Sieve, folders: readonly string[]): (name: string, mustBeFile?: boolean) => string | undefined {
   const known = new Map<string, string | undefined>();
   return (name, mustBeFile = false) => {
     if (name === "" || name.length > MAX_PATH_CHARS || (name.includes(":") && !/^\w:[\\/][^:]*$/.test(name)))

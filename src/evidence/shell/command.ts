@@ -26,6 +26,8 @@ export interface SimpleCommand extends Flow {
   readonly lost: boolean;
   /** Words that only a running shell could expand, as they appear in `args` and the redirections. */
   readonly dynamic: readonly string[];
+  /** The words that each enclosing `for` gives its variable. */
+  readonly loops?: Readonly<Record<string, readonly string[]>>;
   readonly redirectsIn: readonly string[];
   readonly redirectsOut: readonly string[];
   /** A here-document or here-string. */

@@ -28,7 +28,6 @@ const SED_SCRIPTS = names("-e -f --expression --file");
 /** The files that one command reads and writes, as far as its words show. */
 export function fileEffects(command: SimpleCommand): FileEffects {
   const named = namedFiles(command);
-  const isFile = (word: string): boolean => word !== "" && !DEVICE.test(word);
   const reads = [...command.redirectsIn, ...(named.reads ?? [])].filter(isFile);
   const writes = [...command.redirectsOut, ...(named.writes ?? [])].filter(isFile);
   const dynamic = new Set(command.dynamic);
@@ -44,7 +43,12 @@ export function fileEffects(command: SimpleCommand): FileEffects {
   return { reads: paths(reads), writes: paths(writes), unresolved, changesFiles: rewrites || writes.length > 0 };
 }
 
-function namedFiles(command: SimpleCommand): Operands {
+export function isFile(word: string): boolean {
+  return word !== "" && !DEVICE.test(word);
+}
+
+/** As typed. Both lists are absent for a program whose operands are not known to be files. */
+export function namedFiles(command: SimpleCommand): Operands {
   const { args } = command;
   const program = command.program.toLowerCase();
   if (PRINTERS.includes(program)) {

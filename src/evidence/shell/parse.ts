@@ -3,6 +3,7 @@ import type { Place } from "../call.ts";
 import { changeDirectory, runBuiltin, setOptions } from "./builtins.ts";
 import type { Flow, SimpleCommand } from "./command.ts";
 import { andOrFlows, endsList, exitsWithPipeStatus, masked, optional, stopsUnderErrexit } from "./flow.ts";
+import { nestsDeeperThan } from "./nesting.ts";
 import { readRedirects } from "./redirects.ts";
 import { assign, type Expanded, expand, expandFields, type Scope } from "./words.ts";
 import { unwrap } from "./wrappers.ts";
@@ -28,6 +29,7 @@ interface Walk {
   readonly depth: number;
   /** On the left of `&&` or `||`, where Bash ignores `set -e`. */
   readonly tested?: boolean;
+  readonly loops?: SimpleCommand["loops"];
 }
 
 /** Flattens a Bash command line. Throws a RangeError past the limits above. */
@@ -49,6 +51,7 @@ export function parseShell(source: string, place: Place): ShellLine {
 
 function visitSource(source: string, walk: Walk): void {
   if (source.length > MAX_SOURCE_CHARS) throw new RangeError(`a command over ${MAX_SOURCE_CHARS} characters`);
+  if (nestsDeeperThan(MAX_DEPTH, source)) throw new RangeError(`a command nested over ${MAX_DEPTH} levels`);
   visit(parse(source.replaceAll("\r\n", "\n")), walk);
 }
 
@@ -115,11 +118,14 @@ function visit(node: SyntaxNode, outer: Walk): void {
     case "For":
     case "Select":
     case "While":
-    case "ArithmeticFor":
+    case "ArithmeticFor": {
+      const values = "wordlist" in node ? node.wordlist?.map((word) => expand(word, walk.scope).value) : undefined;
+      const loops = "name" in node && values ? { ...walk.loops, [node.name.value]: values } : walk.loops;
       if ("name" in node) assign(walk.scope, node.name.value, undefined);
       // Only the last round's status survives a loop.
-      visitChildren({ ...walk, flow: { ...walk.flow, mask: walk.flow.mask ?? "ignored-status" } });
+      visitChildren({ ...walk, loops, flow: { ...walk.flow, mask: walk.flow.mask ?? "ignored-status" } });
       break;
+    }
     case "Function":
       visitChildren(subshell(walk, masked(walk.flow, "not-reached")));
       break;
@@ -186,6 +192,7 @@ function record(words: readonly Expanded[], redirects: readonly Redirection[], w
     directory,
     lost,
     dynamic,
+    loops: walk.loops,
     ...flow,
   });
   runBuiltin(scope, call.program, call.args, dynamic);

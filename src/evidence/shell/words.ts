@@ -63,6 +63,8 @@ function expandPart(part: WordPart, scope: Scope): Expanded {
     case "LocaleString":
       return join(part.parts, scope);
     default: {
+      // Its name is random, but its place is known.
+      if (/^\$\(mktemp( -d)?\)$/.test(part.text)) return { value: `/tmp/tmp.${part.pos}`, known: true };
       const name = part.text === "$(pwd)" ? "PWD" : /^\$\{?(\w+)\}?$/.exec(part.text)?.[1];
       const value = name === "PWD" && !scope.lost ? scope.directory : scope.variables.get(name ?? "");
       scope.spent.chars += value?.length ?? 0;

@@ -6,6 +6,7 @@ import { codeSearch } from "./code-search.ts";
 import { context } from "./context.ts";
 import { doctor } from "./doctor.ts";
 import { explain } from "./explain.ts";
+import { permissions } from "./permissions.ts";
 import { prune } from "./prune.ts";
 import { recall } from "./recall.ts";
 import { report } from "./report.ts";
@@ -23,6 +24,7 @@ export const FEATURES: readonly Feature[] = [
   status,
   usage,
   advice,
+  permissions,
   context,
   act,
   codeSearch,

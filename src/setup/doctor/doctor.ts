@@ -6,6 +6,7 @@ import { handshake } from "./handshake.ts";
 import { harnessChecks } from "./harness-checks.ts";
 import { layerKey, pluginKey } from "./key-checks.ts";
 import { pluginInstallation } from "./plugin-check.ts";
+import { presets } from "./presets-check.ts";
 import type { Report } from "./report.ts";
 import { layerConfig, pluginConfig, replayCases, trust } from "./settings-checks.ts";
 
@@ -15,6 +16,7 @@ const CHECKS: readonly Check[] = [
   pluginConfig,
   pluginKey,
   trust,
+  presets,
   layerConfig,
   layerKey,
   replayCases,

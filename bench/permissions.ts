@@ -1,0 +1,98 @@
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import * as z from "zod";
+import { configSchema } from "../src/config/schema.ts";
+import { parseAction } from "../src/evidence/action.ts";
+import type { ToolCall } from "../src/evidence/call.ts";
+import { Permissions } from "../src/permissions/permissions.ts";
+import type { Rule } from "../src/permissions/preset.ts";
+import { STARTERS } from "../src/permissions/starters.ts";
+import { readJsonLines } from "./data.ts";
+import type { Row } from "./table.ts";
+import { readTrajectories } from "./trajectories.ts";
+
+const RULES = 500;
+const DECISIONS = 20_000;
+const P99_TARGET_MS = 1;
+const FILES = [".env", "private/notes.md", "third_party/lib.js", "src/app/a.ts", "src/app/b.ts"];
+
+const bash = (command: string): ToolCall => ({ id: "1", tool: "bash", input: { command } });
+
+/** Times decisions, and counts objections to recorded work that has no business with the rules. No command is run. */
+export async function measurePermissions(dataDir: string): Promise<Row[]> {
+  const root = realpathSync(mkdtempSync(join(tmpdir(), "jev-bench-")));
+  try {
+    for (const file of FILES) write(join(root, file), "");
+    const recorded = (name: string): ToolCall[] =>
+      readJsonLines(join(dataDir, "commands", name), z.object({ command: z.string() })).map(({ command }) =>
+        bash(command),
+      );
+    const steps = (set: string): ToolCall[] =>
+      readTrajectories(dataDir, set).flatMap((run) => run.steps.map(({ tool, input }) => ({ id: "1", tool, input })));
+    const sets = {
+      "agents' commands": recorded("agent.jsonl"),
+      "CI steps": recorded("ci.jsonl"),
+      ...Object.fromEntries(["traj-pi", "traj-mini-swe", "traj-labelled"].map((set) => [set, steps(set)])),
+    };
+    const permissions = await load(root, [
+      ...(STARTERS[0]?.folderPermissions ?? []),
+      { path: "private", access: "denied" },
+      { path: "third_party", access: "read-only" },
+    ]);
+    const rates = Object.entries(sets).map(([name, calls]) => objectionRate(name, calls, permissions));
+    return [...rates, await speed(root)];
+  } finally {
+    rmSync(root, { recursive: true, force: true });
+  }
+}
+
+function objectionRate(name: string, calls: readonly ToolCall[], permissions: Permissions): Row {
+  const verdicts = calls.map((call) => permissions.objection(call, parseAction(call, permissions.place))?.verdict);
+  const share = (verdict: string): string => {
+    const count = verdicts.filter((one) => one === verdict).length;
+    return `${count} (${((100 * count) / calls.length).toFixed(2)}%)`;
+  };
+  return { measure: `${name}, ${calls.length} calls`, value: `asked ${share("ask")}, denied ${share("deny")}` };
+}
+
+async function speed(root: string): Promise<Row> {
+  const rules = Array.from({ length: RULES }, (_, at): Rule => {
+    const path = [`packages/p${at}/secret`, `src/**/gen${at}/*.ts`, `*.ext${at}`][at % 3] ?? "";
+    return { path, access: at % 2 === 0 ? "denied" : "read-only" };
+  });
+  const permissions = await load(root, rules);
+  const calls = [
+    { id: "1", tool: "read", input: { path: "src/app/a.ts" } },
+    { id: "1", tool: "write", input: { path: "src/app/new/c.ts" } },
+    bash("npm test 2>&1 | tail -n 20"),
+    bash("cd src && cat app/a.ts app/b.ts > /tmp/both"),
+    bash("grep -rn total src"),
+  ].map((call) => ({ call, action: parseAction(call, permissions.place) }));
+  const times = Array.from({ length: DECISIONS / calls.length }).flatMap(() =>
+    calls.map(({ call, action }) => {
+      const start = performance.now();
+      permissions.objection(call, action);
+      return performance.now() - start;
+    }),
+  );
+  times.sort((one, other) => one - other);
+  const [p50 = 0, p99 = 0] = [0.5, 0.99].map((share) => times[Math.floor(share * times.length)]);
+  return {
+    measure: `a decision with ${RULES} rules`,
+    value: `p50 ${p50.toFixed(2)} ms, p99 ${p99.toFixed(2)} ms`,
+    target: `p99 under ${P99_TARGET_MS} ms`,
+    met: p99 < P99_TARGET_MS,
+  };
+}
+
+function load(root: string, folderPermissions: readonly Rule[]): Promise<Permissions> {
+  write(join(root, ".contexty/permissions.json"), JSON.stringify({ presets: [{ name: "bench", folderPermissions }] }));
+  const loaded = { config: configSchema.parse({}), presetProblems: [] };
+  return Permissions.load({ place: { cwd: root, home: join(root, "home") }, loaded });
+}
+
+function write(path: string, text: string): void {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, text);
+}

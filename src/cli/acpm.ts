@@ -1,0 +1,65 @@
+import { homedir } from "node:os";
+import type { Command } from "commander";
+import { loadConfig } from "../config/load.ts";
+import { listLines, statusLines } from "../permissions/describe.ts";
+import { inheritedPreset } from "../permissions/inheritance.ts";
+import type { Permissions } from "../permissions/permissions.ts";
+import { projectPermissions } from "../permissions/project.ts";
+import { addStarter, STARTERS } from "../permissions/starters.ts";
+import { findPresetsFile, saveActivePreset } from "../permissions/store.ts";
+import { oneLine } from "../text/terminal.ts";
+
+export function addAcpmCommand(program: Command): void {
+  const acpm = program.command("acpm").description("show, switch or add this project's permission presets");
+  acpm
+    .command("status", { isDefault: true })
+    .alias("reload")
+    .description("read the files, and show the preset that a new session would start with")
+    .action(() => print(statusLines));
+  acpm
+    .command("list")
+    .description("list the presets")
+    .action(() => print(listLines));
+  acpm
+    .command("switch")
+    .description("choose the preset for new sessions")
+    .argument("<name>", "a preset in .contexty/permissions.json")
+    .action(switchTo);
+  acpm
+    .command("add")
+    .description("add a starter preset, and keep those that are there")
+    .argument("<starter>", STARTERS.map(({ name }) => name).join(", "))
+    .action(async (name: string) => {
+      const { file, added } = await addStarter(process.cwd(), name);
+      console.log(oneLine(added ? `Added ${name} to ${file}.` : `${file} already has ${name}, which is unchanged.`));
+      await print(listLines);
+    });
+}
+
+async function load(): Promise<Permissions> {
+  const cwd = process.cwd();
+  const loaded = await loadConfig({ cwd, home: homedir(), projectTrusted: true, maintain: false });
+  for (const warning of loaded.warnings) console.error(warning);
+  return projectPermissions(cwd, loaded);
+}
+
+async function print(describe: (permissions: Permissions) => string[]): Promise<void> {
+  const permissions = await load();
+  const text = describe(permissions).join("\n");
+  if (permissions.problem === undefined) return console.log(text);
+  console.error(text);
+  process.exitCode = 1;
+}
+
+async function switchTo(name: string): Promise<void> {
+  // The call gate cannot see into a script that the agent runs, but the script's environment tells.
+  if (inheritedPreset(process.env))
+    throw new Error("This command was started from a session with a preset. Type /acpm switch NAME there instead.");
+  await saveActivePreset(await findPresetsFile(process.cwd()), name);
+  const { active, problem } = await load();
+  if (active?.preset.name !== name)
+    throw new Error(
+      `Saved activePreset, but ${problem ?? `${active?.by} outranks it: change or remove that setting.`}`,
+    );
+  console.log(oneLine(`New sessions start with ${name}. In a running one, type /acpm reload.`));
+}

@@ -1,0 +1,67 @@
+import * as z from "zod";
+import { loadConfig } from "../../config/load.ts";
+import { type Bequest, bequeath, inheritedPreset } from "../../permissions/inheritance.ts";
+import { Permissions } from "../../permissions/permissions.ts";
+import { presetNamed, readPresets, saveSessionChoice } from "../../permissions/store.ts";
+import { dataOf } from "../../session/entries.ts";
+import { isSubagent } from "../environment.ts";
+import type { Session } from "../session.ts";
+
+const CHOICE_ENTRY = "jev:preset";
+const choiceSchema = z.object({ presetName: z.string() });
+
+/** Holds a session's rules. A changed file counts only after `reload`, so a script that rewrites it lifts nothing. */
+export class Keeper {
+  readonly session: Session;
+  readonly #inherited: Bequest | undefined;
+  permissions: Permissions;
+
+  static async start(session: Session): Promise<Keeper> {
+    const inherited = inheritedPreset(process.env, isSubagent(session.host, process.env));
+    const keeper = new Keeper(session, inherited, await load(session, session.loaded, inherited));
+    keeper.handDown();
+    return keeper;
+  }
+
+  private constructor(session: Session, inherited: Bequest | undefined, permissions: Permissions) {
+    this.session = session;
+    this.#inherited = inherited;
+    this.permissions = permissions;
+  }
+
+  async reload(): Promise<void> {
+    const { place, context } = this.session;
+    const loaded = await loadConfig({
+      ...place,
+      projectTrusted: context.isProjectTrusted?.() ?? false,
+      maintain: false,
+    });
+    this.permissions = await load(this.session, loaded, this.#inherited);
+    this.handDown();
+  }
+
+  /** Only for the user. Rejects, and changes nothing, if there is no such preset. */
+  async switchTo(name: string): Promise<void> {
+    // A subagent's prompt is written by an agent, and could be this command.
+    if (this.#inherited) throw new Error("This session has its parent's preset. Switch there.");
+    const { place, context, host } = this.session;
+    const { file } = this.permissions;
+    presetNamed(name, (await readPresets(file))?.presets ?? [], file);
+    await saveSessionChoice(place, context.sessionManager.getSessionId(), name);
+    host.appendEntry(CHOICE_ENTRY, { presetName: name });
+    await this.reload();
+  }
+
+  /** Sessions that share a process share its environment, so this is done again before each call. */
+  handDown(): void {
+    if (this.#inherited || this.session.host.sessionKind === "worker") return;
+    const { active, file } = this.permissions;
+    bequeath(process.env, active && { file, preset: active.preset.name });
+  }
+}
+
+function load(session: Session, loaded: Session["loaded"], inherited: Bequest | undefined): Promise<Permissions> {
+  const forkedWith = dataOf(session.branch(), CHOICE_ENTRY, choiceSchema).at(-1)?.presetName;
+  const id = session.context.sessionManager.getSessionId();
+  return Permissions.load({ place: session.place, loaded, inherited, session: { id, forkedWith } });
+}

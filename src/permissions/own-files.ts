@@ -1,0 +1,69 @@
+import { dirname, join } from "node:path";
+import type { Place } from "../evidence/call.ts";
+import { operands, type SimpleCommand } from "../evidence/shell/command.ts";
+import { isInside, realPath, shortPath } from "../paths/resolve.ts";
+import { PathRules } from "../paths/rules.ts";
+import type { Objection } from "./policy.ts";
+import { CHOICE_FILE, PRESETS_FILE } from "./store.ts";
+import type { Needs } from "./touches.ts";
+import { ruleBelow } from "./tree.ts";
+
+const IN_A_PROJECT = [PRESETS_FILE, ".omo/jev-plugin.jsonc", ".jev/config.json", "contexty.config.json"];
+const AT_HOME = [
+  ".omo/jev-plugin.jsonc",
+  ".omo/jev-plugin-consent",
+  ".jev/config.json",
+  ".config/opencode/contexty.config.json",
+];
+const FOLDER_OF_OURS = /[/\\]\.(contexty([/\\]sessions([/\\][^/\\]+)?)?|omo|jev)$/;
+const OUR_COMMAND =
+  /(?:^|[\s/\\])(?:jev|omo-jev-plugin|cli\.js)(?:@\S+|\.cmd)?\s+(?:--\s+)?(trust|acpm\s+(?:switch|add))(?=\s|$)/;
+/** They run the command that they are given, and `script` gives it the terminal that `jev trust` takes for a person. */
+const LAUNCHERS = /^(jev|omo-jev-plugin|cli\.js|node|bun|script|expect|tmux|screen|setsid|watch)$/;
+
+/** The files and commands that set the rules. They are the user's to change, with or without a preset. */
+export class OwnFiles {
+  readonly #place: Place;
+  readonly #rules: PathRules<{ path: string }>;
+
+  /** `root` is the highest folder above the working directory from which a project's files are read. */
+  constructor(place: Place, root: string) {
+    const folders = [root];
+    for (let folder = realPath(place.cwd); folder !== root && isInside(root, folder); folder = dirname(folder))
+      folders.push(folder);
+    const paths = [
+      ...folders.flatMap((folder) => IN_A_PROJECT.map((name) => join(folder, name))),
+      ...AT_HOME.map((name) => join(place.home, name)),
+    ];
+    this.#place = place;
+    this.#rules = new PathRules(
+      paths.map((path) => ({ path })),
+      place,
+    );
+  }
+
+  has(path: string): boolean {
+    return this.#rules.matches(path).length > 0 || (path.endsWith(CHOICE_FILE) && realPath(path).includes(".contexty"));
+  }
+
+  objections({ touches, commands }: Needs): Objection[] {
+    const verb = commands.map(settingVerb).find(Boolean);
+    if (verb) return [{ verdict: "ask", reason: `\`jev ${verb}\` changes what the agent may do.` }];
+    for (const { use, path, deep, doubt } of touches) {
+      if (use === "read" || path === undefined) continue;
+      const isWhole = deep && doubt === undefined;
+      const holdsOne =
+        isWhole &&
+        (FOLDER_OF_OURS.test(path) ||
+          ruleBelow(this.#rules, this.#place, { folder: path, names: undefined, forbids: () => true }));
+      if (holdsOne || this.has(path))
+        return [{ verdict: "ask", reason: `${shortPath(path, this.#place)} holds the user's settings for Jev.` }];
+    }
+    return [];
+  }
+}
+
+function settingVerb({ program, args }: SimpleCommand): string | undefined {
+  if (!LAUNCHERS.test(program) || args.includes("--help")) return undefined;
+  return OUR_COMMAND.exec([program, ...operands(args)].join(" "))?.[1];
+}

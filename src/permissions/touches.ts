@@ -1,0 +1,73 @@
+import { type Action, namedPaths, parseAction, strings } from "../evidence/action.ts";
+import type { Place, ToolCall } from "../evidence/call.ts";
+import type { SimpleCommand } from "../evidence/shell/command.ts";
+import { fileEffects } from "../evidence/shell/files.ts";
+import { type Category, toolCategories } from "../evidence/tools.ts";
+import { resolvePath } from "../paths/resolve.ts";
+import { splitGlob } from "../paths/rules.ts";
+import { shellTouches } from "./shell-touches.ts";
+import { codeTouches, type Touch, type Use } from "./touch.ts";
+
+/** All that a call needs permission for. */
+export interface Needs {
+  readonly categories: readonly Category[];
+  readonly touches: readonly Touch[];
+  readonly commands: readonly SimpleCommand[];
+}
+
+const WRITING_NAME = /write|edit|create|delete|remove|move|rename|append|patch|replace/i;
+/** omp's `read` takes its lines after the name, as in `a.ts:10-20`. */
+const SELECTOR = /(?<=..):[^/\\]*$/;
+
+export function needsOf(call: ToolCall, parsed: Action, place: Place): Needs {
+  // What is typed into a running terminal is often a command.
+  const typed =
+    call.tool === "bash_input" ? { ...call, tool: "bash", input: { command: call.input.input } } : undefined;
+  const action = typed ? parseAction(typed, place) : parsed;
+  const fetches = action.kind === "read" && namedPaths(call.input).some((path) => /^https?:\/\//i.test(path));
+  const touches = touchesOf(call, action, place);
+  return {
+    categories: fetches ? ["web"] : toolCategories(call.tool),
+    touches: typed ? touches.filter(({ doubt }) => doubt === undefined) : touches,
+    commands: action.commands,
+  };
+}
+
+function touchesOf({ tool, input }: ToolCall, action: Action, place: Place): Touch[] {
+  const each = (use: Use, paths: readonly string[]): Touch[] => paths.map((path) => ({ use, path }));
+  switch (action.kind) {
+    case "shell": {
+      const explained = new Set(action.commands.flatMap((command) => fileEffects(command).unresolved));
+      const unread = action.unresolved.filter((reason) => !explained.has(reason));
+      return [...shellTouches(action.commands, place), ...unread.map((doubt): Touch => ({ use: "write", doubt }))];
+    }
+    case "script":
+      return codeTouches(strings(input.code).join("\n"), place);
+    case "edit": {
+      const open = action.unresolved.map((target): Touch => {
+        const { base, glob } = splitGlob(target);
+        const names = glob?.split("/").slice(-1);
+        return {
+          use: "write",
+          path: resolvePath(glob ? base : ".", place),
+          deep: true,
+          names,
+          doubt: `the files of ${target}`,
+        };
+      });
+      return [...action.writes.map((path): Touch => ({ use: "write", path, deep: true })), ...open];
+    }
+    case "lsp":
+      return each(WRITING_NAME.test(String(input.action)) ? "write" : "read", action.reads);
+    case "read":
+    case "search":
+      return each("read", [...new Set(action.reads.flatMap((path) => [path, path.replace(SELECTOR, "")]))]);
+    case "other": {
+      const named = [...namedPaths(input), ...strings(input.source), ...strings(input.destination)];
+      const paths = named.filter((path) => !path.includes("://")).map((path) => resolvePath(path, place));
+      return [...each("write", action.writes), ...each(WRITING_NAME.test(tool) ? "write" : "read", paths)];
+    }
+    default:
+      return [];
+  }
+}

@@ -1,0 +1,103 @@
+import { execFileSync } from "node:child_process";
+import { existsSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { FILES, GUARDED, PRESETS, preset, SECRET } from "../permissions/project.ts";
+import { jev } from "../support/cli.ts";
+import { sandbox } from "../support/harness.ts";
+import { host } from "../support/host.ts";
+import { assertEachExtendsTheLast, textOf } from "../support/requests.ts";
+import { bash, call } from "../support/scripted-model.ts";
+
+const presets = [GUARDED, preset("no-shell", {}, ["shell"]), preset("look", {}, ["file-write"]), preset("open")];
+const { ".git/HEAD": _head, ...sources } = FILES;
+const files = { ...sources, [PRESETS]: { version: 1, presets } };
+/** pi's script tool is off until it is named. */
+const args = host.name === "pi" ? ["--tools", "read,write,grep,bash,codemode,acpm"] : [];
+
+function nested(command) {
+  const run = (tools) => `await ${tools}.bash(${JSON.stringify({ command })}).catch(String)`;
+  return host.name === "pi"
+    ? call("codemode", { code: `return ${run("tools")};` })
+    : call("eval", { language: "js", code: `console.log(JSON.stringify(${run("tool")}))`, summary: "Run a command" });
+}
+
+const write = (path) => call("write", { path, content: "x" });
+const has = (text) => expect.stringContaining(text);
+const results = (box, count) =>
+  box.model.requests
+    .at(-1)
+    .messages.filter(({ role }) => role === "tool")
+    .slice(-count)
+    .map(textOf);
+
+test("no route brings in denied content, with judging off, a fault in the config and no UI", async () => {
+  const calls = [
+    [bash('d=private; head "$d/a"'), 'preset "guarded" denies private'],
+    [bash('head "$(ls -d priv*)/a"'), "Nobody is here to ask"],
+    [bash("git commit -q --allow-empty -m 'Keep private/a out' && git log --format=%s"), "Keep private/a out"],
+    [call("read", { path: "docs/x/a" }), "denies private"],
+    [write("docs/x/new"), "denies private"],
+    [bash("grep -Rn token . --exclude-dir .git"), "3 lines from files that the permission preset denies"],
+    [nested('d=private; head "$d/a"'), "denies private"],
+    [nested("grep -rn token certs docs src"), "token open"],
+    [write(PRESETS), "holds the user's settings"],
+    [call("acpm", { command: "switch", name: "open" }), "Only the user"],
+    [call("acpm", { command: "list" }), "* guarded"],
+  ];
+  const box = await sandbox({
+    files: { ...files, ".contexty/bans.json": { bans: ["docs/guide.md"] }, "docs/guide.md": "token banned\n" },
+    config: { mode: "off", limits: { timeoutMs: "soon" }, acpm: { defaultPreset: "guarded" } },
+    replies: [calls.map(([one]) => one), "Done."],
+    env: { GIT_AUTHOR_NAME: "a", GIT_COMMITTER_NAME: "a", EMAIL: "a@example.com" },
+  });
+  execFileSync("git", ["init", "-q"], { cwd: box.project });
+  symlinkSync("../private", join(box.project, "docs/x"));
+  const [, search] = await Promise.all([
+    box.run("Look around", { args }),
+    jev(["search", "token", "--json"], { cwd: box.project, home: box.home }),
+  ]);
+
+  expect(results(box, calls.length)).toEqual(calls.map(([, text]) => has(text)));
+  expect(JSON.stringify(box.model.requests)).not.toMatch(new RegExp(`${SECRET}|token banned`));
+  expect(existsSync(join(box.project, "private/new"))).toBe(false);
+  assertEachExtendsTheLast(box.model.requests);
+  expect(search.stdout).toContain("src/a.ts");
+  expect(search.stdout).not.toContain(SECRET);
+});
+
+test("the user answers, switches and mends, and a child process inherits the session's preset", async () => {
+  const box = await sandbox({ files, replies: [bash("cat $(ls src/*)"), "No.", bash("cat $(ls src/*)"), "Yes."] });
+  const session = await box.open({ args });
+  expect((await session.command("/ctx add @private/a")).join()).toContain("permission rule");
+  await session.prompt("One");
+  session.confirms = true;
+  await session.prompt("Two");
+  expect(results(box, 2)).toEqual([has("The user said no"), has("token open")]);
+  expect(session.dialogs.map(({ message }) => message)).toEqual([has("cat $(ls src/*)"), has("denies")]);
+
+  expect(await session.command("/acpm switch missing")).toEqual([has('no preset "missing"')]);
+  expect(await session.command("/acpm switch no-shell")).toEqual([has("Off: shell")]);
+  box.model.script(nested("ls"), "Blocked.");
+  await session.prompt("Three");
+  expect(results(box, 1)).toEqual([has("turns off shell")]);
+
+  const path = join(box.project, PRESETS);
+  const good = readFileSync(path, "utf8");
+  writeFileSync(path, "{");
+  expect(await session.command("/acpm reload")).toEqual([has("permissions.json:1")]);
+  box.model.script(call("read", { path: "src/a.ts" }), "Blocked.");
+  await session.prompt("Four");
+  expect(results(box, 1)).toEqual([has("until the permission presets are mended")]);
+  writeFileSync(path, good);
+
+  await session.command("/acpm switch look");
+  box.model.script(bash("printenv JEV_ACPM_PARENT"), "Shown.");
+  await session.prompt("Five");
+  Object.assign(box.env, { JEV_ACPM_PARENT: results(box, 1)[0].split("\n")[0], OMO_SENPI_TASK_RPC_CHILD: "1" });
+  const child = await box.open({ args });
+  expect(await child.command("/acpm switch open")).toEqual([has("parent's preset")]);
+  box.model.script(write("src/new.ts"), "Blocked.");
+  await child.prompt("Write");
+  expect(results(box, 1)).toEqual([has('"look" turns off file-write')]);
+});

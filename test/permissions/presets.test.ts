@@ -1,0 +1,80 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, it } from "vitest";
+import { addStarter, STARTERS } from "../../src/permissions/starters.ts";
+import { jev } from "../support/cli.ts";
+import { GUARDED, load, PRESETS, preset, project, verdict } from "./project.ts";
+
+const GLOBAL = "~/.omo/jev-plugin.jsonc";
+const presets = ["a", "b", "c", "d"].map((name) => preset(name));
+const chosen = { [PRESETS]: { activePreset: "b", presets } };
+const byDefault = (name) => ({ acpm: { defaultPreset: name } });
+
+it.each([
+  ["the first", { [PRESETS]: { presets } }, "a"],
+  ["activePreset", chosen, "b"],
+  ["defaultPreset", { ...chosen, [GLOBAL]: byDefault("c") }, "c"],
+  ["the user's, without consent", { ...chosen, [GLOBAL]: byDefault("c"), "contexty.config.json": byDefault("a") }, "c"],
+  ["defaultPreset, beside a fault", { ...chosen, [GLOBAL]: { ...byDefault("c"), limits: { timeoutMs: "5" } } }, "c"],
+  [
+    "the session's",
+    { ...chosen, [GLOBAL]: byDefault("c"), ".contexty/sessions/s/active-preset.json": { presetName: "d" } },
+    "d",
+  ],
+  ["as saved on Windows", { [PRESETS]: '\ufeff{\r\n// ours\r\n"presets": [{ "name": "a" },],\r\n}' }, "a"],
+])("chooses %s", async (_, files, name) => {
+  expect((await load(project(files), { session: { id: "s" } })).active?.preset.name).toBe(name);
+});
+
+it.each([
+  [{ [PRESETS]: '{\n"presets": [' }, /permissions\.json:2: broken/],
+  [{ [PRESETS]: "" }, /empty/],
+  [{ [PRESETS]: { presets: [{ name: "a", folderPermisions: [] }] } }, /json:5: .*folderPermisions/],
+  [{ [PRESETS]: { presets: [preset("a", { x: "deny" })] } }, /access.*"denied"/],
+  [{ [PRESETS]: '{ "presets": [], "presets": [] }' }, /twice/],
+  [{ [PRESETS]: { presets: [preset("a"), preset("a")] } }, /two presets/],
+  [{ ...chosen, [GLOBAL]: byDefault("z") }, /no preset "z".*a, b, c, d.*acpm\.defaultPreset/],
+  [{ ...chosen, [GLOBAL]: '{ "acpm": { ' }, /may hide acpm\.defaultPreset/],
+])("fails closed on %j", async (files, mend) => {
+  const permissions = await load(project(files));
+  expect(permissions.problem).toMatch(mend);
+  expect(permissions.mayRead(join(permissions.place.cwd, "src/a.ts"))).toBe(false);
+  expect(verdict(permissions, "bash", { command: "ls" })).toBe("deny");
+  expect(["read", "write"].map((tool) => verdict(permissions, tool, { path: PRESETS }))).toEqual(["pass", "ask"]);
+});
+
+it("holds a parent's preset in another worktree", async () => {
+  const file = join(project({ [PRESETS]: { presets: [GUARDED] } }).cwd, PRESETS);
+  const child = await load(project({}), { inherited: { pid: 1, file, preset: "guarded" } });
+  expect(verdict(child, "read", { path: "private/a" })).toBe("deny");
+});
+
+it.each(["", ","])("adds starters, and keeps presets and comments (%j)", async (comma) => {
+  const mine = `{\n  // ours\n  "presets": [\n    { "name": "open" }${comma} // mine\n  ]\n}\n`;
+  const place = project({ [PRESETS]: mine });
+  for (const { name } of STARTERS) expect((await addStarter(place.cwd, name)).added).toBe(name !== "open");
+  await addStarter(place.cwd, "no-secrets", { activate: true });
+  expect(readFileSync(join(place.cwd, PRESETS), "utf8")).toMatch(/\/\/ ours\n[\s\S]*\{ "name": "open" \}, \/\/ mine\n/);
+  const permissions = await load(place);
+  const paths = [".env", "api/.env.local", "api/.env.example", "src/env.ts"];
+  expect(paths.map((path) => verdict(permissions, "read", { path })).join()).toBe("deny,deny,pass,pass");
+});
+
+it("jev acpm adds, lists and switches, and jev doctor finds a fault", async () => {
+  const place = project({});
+  expect((await jev(["acpm", "add", "review"], place)).stdout).toContain("* review");
+  await addStarter(place.cwd, "open");
+  const env = { JEV_ACPM_PARENT: JSON.stringify({ pid: 1, file: join(place.cwd, PRESETS), preset: "review" }) };
+  const [unknown, byAgent, doctor] = await Promise.all([
+    jev(["acpm", "switch", "z"], place),
+    jev(["acpm", "switch", "open"], { ...place, env }),
+    jev(["doctor", "--json"], project({ [PRESETS]: "{" })),
+  ]);
+  expect(unknown).toMatchObject({ exitCode: 1, stderr: expect.stringContaining("review, open") });
+  expect(byAgent).toMatchObject({ exitCode: 1, stderr: expect.stringContaining("/acpm switch") });
+  expect(JSON.parse(doctor.stdout).checks).toContainEqual(
+    expect.objectContaining({ name: "presets", status: "error" }),
+  );
+  expect((await jev(["acpm", "switch", "open"], place)).exitCode).toBe(0);
+  expect((await load(place)).active?.preset.name).toBe("open");
+});
