@@ -70,15 +70,19 @@ export function gravestFirst(findings: readonly Finding[]): Finding[] {
   return findings.toSorted((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
 }
 
-export function warrantsRevert(findings: readonly Finding[]): boolean {
-  return findings.some(({ severity }) => severity !== "Advisory");
+export function warrantsRevert({ severity }: Finding): boolean {
+  return severity !== "Advisory";
 }
 
 export function quote(prompt: string, redact: (text: string) => string): string {
   return cut(oneLine(redact(prompt)), QUOTE_CHARS);
 }
 
-export function findingLines({ pattern, severity, why, fix }: Finding): string[] {
-  const { name, fix: usualFix } = PATTERNS[pattern];
-  return [`${severity}: ${name}.${why ? ` ${why}` : ""}`, `Fix: ${fix || usualFix}`];
+export function titleOf({ pattern, severity }: Finding): string {
+  return `${severity}: ${PATTERNS[pattern].name}.`;
+}
+
+export function findingLines(finding: Finding): string[] {
+  const { pattern, why, fix } = finding;
+  return [`${titleOf(finding)}${why ? ` ${why}` : ""}`, `Fix: ${fix || PATTERNS[pattern].fix}`];
 }

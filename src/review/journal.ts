@@ -128,11 +128,11 @@ export class Journal {
     );
   }
 
-  /** A file that a patch updated is gone, so it is now one of those that the patch added. */
+  /** A file that a patch did not delete is gone, so it is now one of those that the patch added. */
   #noteMove(source: string, { action: { patch }, found }: OpenCall): void {
-    const updated = patch?.updates.flatMap(placesOf) ?? [];
-    if (!updated.includes(source)) return;
-    const named = new Set([...updated, ...(patch?.deletes.flatMap(placesOf) ?? [])]);
+    const deleted = patch?.deletes.flatMap(placesOf) ?? [];
+    if (deleted.includes(source)) return;
+    const named = new Set([source, ...deleted, ...(patch?.updates.flatMap(placesOf) ?? [])]);
     const origins = new Set([source, ...this.#moves.filter(({ to }) => to === source).map(({ from }) => from)]);
     for (const to of found.keys()) if (!named.has(to)) for (const from of origins) this.#moves.push({ from, to });
   }

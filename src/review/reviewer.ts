@@ -8,6 +8,8 @@ const MODEL_CHARS = 15_000;
 /** As many as leave room for their findings in one short answer. */
 const PROMPTS_PER_BATCH = 10;
 
+export const CANCELLED = "it was cancelled";
+
 export interface Reviewers {
   readonly judge: Judge | undefined;
   readonly redact: (text: string) => string;
@@ -56,7 +58,7 @@ export async function reviewPrompts(prompts: readonly string[], reviewers: Revie
 async function askJudge(prompt: string, { judge, signal }: Reviewers): Promise<Review | undefined> {
   const judgment = await judge?.ask({ request: prompt }, QUESTIONS, signal);
   if (judgment?.kind === "unavailable" && judgment.fault.kind === "cancelled") {
-    return { kind: "failed", reason: "it was cancelled" };
+    return { kind: "failed", reason: CANCELLED };
   }
   const findings = judgment?.kind === "answered" ? readAnswers(judgment.answers) : undefined;
   return findings && { kind: "reviewed", findings };

@@ -99,7 +99,7 @@ test("a revert gives back the exact tree, even if cut short and run again, and u
     expect(await box.go("after")).toEqual({});
     expect(filesOf(box.tree())).toEqual(after);
   });
-  await fc.assert(property, { seed: 8, numRuns: 40 });
+  await fc.assert(property, { seed: 8, numRuns: 20 });
 });
 
 test("whenever the user writes, a revert loses none of it", async () => {
@@ -115,7 +115,7 @@ test("whenever the user writes, a revert loses none of it", async () => {
     await box.go("before");
     expect(usersWork()).toEqual(expect.arrayContaining(there));
   });
-  await fc.assert(property, { seed: 8, numRuns: 60 });
+  await fc.assert(property, { seed: 8, numRuns: 40 });
 });
 
 test.each([

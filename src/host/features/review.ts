@@ -92,7 +92,7 @@ export const review: Feature<State> = {
     [REVIEW_ENTRY](data) {
       const { quote, findings = [] } = reviewSchema.safeParse(data).data ?? {};
       if (findings.length === 0) return undefined;
-      const tone = warrantsRevert(findings) ? "warning" : "dim";
+      const tone = findings.some(warrantsRevert) ? "warning" : "dim";
       return { tone, heading: `Architecture review of "${quote}"`, details: findings.flatMap(findingLines) };
     },
     [REVERT_ENTRY](data) {

@@ -13,17 +13,25 @@ export class Offer {
     this.#session = session;
   }
 
-  /** `scope` says what a revert would take back. */
-  async put(scope: string): Promise<void> {
+  /** The finding's card may have scrolled away. `scope` says what a revert would take back. */
+  async put(finding: string, scope: string): Promise<void> {
     const { ui } = this.#session.context;
-    if (!this.#runsCommands) return this.#session.tell("warning", `/aasm revert ${scope}. /aasm keep keeps the reply.`);
-    this.#session.tell("warning", `Type keep (유지) or revert (되돌리기). Revert ${scope}.`);
+    if (!this.#runsCommands)
+      return this.#session.tell("warning", `${finding} /aasm revert ${scope}. /aasm keep keeps the reply.`);
+    this.#session.tell(
+      "warning",
+      `The review objects to this prompt. Type keep (유지) or revert (되돌리기). Revert ${scope}.`,
+    );
     // A dialog would take the keys of someone who is writing their next prompt.
     if (ui.getEditorText?.()) return;
     const { signal } = this.#closed;
-    const picked = await ui.select("Keep this reply, or revert it? (Esc to type instead)", Object.keys(OPTIONS), {
-      signal,
-    });
+    const picked = await ui.select(
+      `${finding} Keep this reply, or revert it? (Esc to type instead)`,
+      Object.keys(OPTIONS),
+      {
+        signal,
+      },
+    );
     this.#choose(OPTIONS[picked ?? ""]);
   }
 

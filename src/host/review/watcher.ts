@@ -1,9 +1,9 @@
 import { anchorOf } from "../../context/view.ts";
 import { isGoAhead, type Request } from "../../evidence/request.ts";
-import { quote, REVIEW_ENTRY, warrantsRevert } from "../../review/findings.ts";
+import { type Finding, quote, REVIEW_ENTRY, titleOf, warrantsRevert } from "../../review/findings.ts";
 import type { Journal } from "../../review/journal.ts";
 import { namesOf } from "../../review/restore.ts";
-import { reviewPrompt } from "../../review/reviewer.ts";
+import { CANCELLED, reviewPrompt } from "../../review/reviewer.ts";
 import type { RevertStore } from "../../review/store.ts";
 import { digest } from "../../text/digest.ts";
 import { Prompts } from "../prompts.ts";
@@ -12,12 +12,16 @@ import { Offer } from "./offer.ts";
 import { indexOfPrompt } from "./revert.ts";
 import { reviewersOf } from "./reviewers.ts";
 
+/** omp has no `agent_settled`, and turns idle a few ticks after `agent_end`. */
+const SETTLING_MS = 250;
+
 /** A prompt that may yet be reverted, with all that has been done to files since. */
 interface Reply {
   readonly journal: Journal;
   /** Names the prompt's message, once the host has made it. */
   anchor: string | undefined;
-  isFlagged: boolean;
+  /** The gravest finding, once the review has found one that warrants a revert. */
+  objection?: Finding | undefined;
 }
 
 /** Reviews each prompt while the agent answers it, and keeps what a revert needs until the next one. */
@@ -38,7 +42,7 @@ export class Watcher {
 
   /** The earliest prompt of the latest run that a review has objected to. */
   get flagged(): Reply | undefined {
-    return this.#replies.find(({ isFlagged }) => isFlagged);
+    return this.#replies.find(({ objection }) => objection !== undefined);
   }
 
   subscribe(): void {
@@ -76,8 +80,9 @@ export class Watcher {
     // A run that an extension starts belongs to the same reply, and the question is put again after it.
     session.on("agent_start", () => this.#withdrawOffer());
     session.on("agent_settled", () => this.#inBackground(this.#offerIfDue()));
-    // omp has no `agent_settled`, and is idle by now.
-    session.on("agent_end", () => this.#inBackground(this.#offerIfDue()));
+    session.on("agent_end", () => {
+      if (this.flagged) setTimeout(() => this.#inBackground(this.#offerIfDue()), SETTLING_MS).unref();
+    });
     session.on("jev:reset", () => {
       const isGone = this.#replies.some(({ anchor }) => indexOfPrompt(session.branch(), anchor) < 0);
       return isGone ? this.release() : undefined;
@@ -101,7 +106,7 @@ export class Watcher {
   #watch(request: Request, anchor: string | undefined): void {
     const { config, context } = this.#session;
     if (config.aasm.mode !== "active" || request.text === "" || isGoAhead(request)) return;
-    const reply = { journal: this.#store.newJournal(), anchor, isFlagged: false };
+    const reply = { journal: this.#store.newJournal(), anchor };
     // Without a UI nobody could ask for a revert.
     if (context.hasUI) this.#replies.push(reply);
     this.#inBackground(this.#review(request.text, reply));
@@ -112,8 +117,8 @@ export class Watcher {
     const review = await reviewPrompt(prompt, reviewersOf(session, this.#signal));
     if (this.#signal.aborted) return;
     const isCurrent = this.#replies.includes(reply);
-    reply.isFlagged = review.kind === "reviewed" && warrantsRevert(review.findings);
-    if (isCurrent && !reply.isFlagged) {
+    reply.objection = review.kind === "reviewed" ? review.findings.find(warrantsRevert) : undefined;
+    if (isCurrent && !reply.objection) {
       this.#replies = this.#replies.filter((other) => other !== reply);
       this.#inBackground(reply.journal.discard());
     }
@@ -121,7 +126,7 @@ export class Watcher {
       const { findings } = review;
       const shown = findings.length > 0 ? quote(prompt, session.redact) : "";
       session.showCard(REVIEW_ENTRY, { digest: digest(prompt), quote: shown, findings });
-    } else if (review.reason !== this.#lastFailure && review.reason !== "it was cancelled") {
+    } else if (review.reason !== this.#lastFailure && review.reason !== CANCELLED) {
       session.tell("warning", `The architecture review failed: ${review.reason}. /aasm passive turns it off.`);
     }
     this.#lastFailure = review.kind === "failed" ? review.reason : undefined;
@@ -132,12 +137,15 @@ export class Watcher {
     const { context, place } = this.#session;
     const [reply] = this.#replies;
     // An earlier prompt's review, if it is still out, decides how far back a revert goes.
-    if (this.#offer || !reply?.isFlagged || !context.isIdle()) return;
+    if (this.#offer || !reply?.objection || !context.isIdle()) return;
     const offer = new Offer(this.#session);
     this.#offer = offer;
     const paths = (await reply.journal.changes()).files.map(({ path }) => path);
     if (this.#offer !== offer) return;
-    await offer.put(`rewinds the conversation${paths.length > 0 ? ` and takes back ${namesOf(paths, place)}` : ""}`);
+    await offer.put(
+      titleOf(reply.objection),
+      `rewinds the conversation${paths.length > 0 ? ` and takes back ${namesOf(paths, place)}` : ""}`,
+    );
   }
 
   #withdrawOffer(): void {
