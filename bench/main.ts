@@ -3,6 +3,7 @@ import { errorMessage } from "../src/files/read.ts";
 import { measureAudit } from "./audit.ts";
 import { measureCommands } from "./commands.ts";
 import { measureControl } from "./control.ts";
+import { measureEditor } from "./editor.ts";
 import { configuredJudging, embeddedJudging, type Judging } from "./judging.ts";
 import { measureLogs } from "./logs.ts";
 import { measureLoops } from "./loops.ts";
@@ -26,6 +27,7 @@ const SUITES: Readonly<Record<string, Suite>> = {
   pruning: measurePruning,
   mcp: measureMcp,
   control: measureControl,
+  editor: measureEditor,
   logs: measureLogs,
   permissions: measurePermissions,
   search: (dataDir) => measureSearch(dataDir, program.opts<{ checkouts?: string }>().checkouts),
