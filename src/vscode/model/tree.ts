@@ -64,8 +64,11 @@ export function rowsOf(parts: readonly Part[], place: Place): Row[] {
     groupBy(parts, ({ path }) => path && pathKey(path)),
     ([key, group]): File => {
       const path = group[0]?.path ?? key;
-      // The slash that starts an outside path stays with its first folder.
-      return { path, names: pathKey(shortPath(path, place)).split(/(?<!^\.?)\//), parts: group };
+      // A leading `/` stays with the first name, and so does the `./` that tells a folder named `~` from the home.
+      const names = pathKey(shortPath(path, place))
+        .replace(/^\.\/@/, "@")
+        .split(/(?<!^\.?)\//);
+      return { path, names, parts: group };
     },
   );
   const rows = rowsBelow(files, 0, place, files.length <= MAX_OPEN_FILES);
@@ -86,7 +89,7 @@ function rowsBelow(files: readonly File[], depth: number, place: Place, startsOp
       id: `folder:${names.join("/")}`,
       label: inert(names.slice(depth).join("/")),
       description: sizeText(parts),
-      path: resolvePath(names.join("/"), place),
+      path: resolvePath(names.join("/").replace(/^@/, "./@"), place),
       parts,
       startsOpen,
       children: () => rowsBelow(within, names.length, place, startsOpen),
