@@ -1,9 +1,10 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Message } from "../src/context/view.ts";
 import type { Host, HostContext } from "../src/host/api.ts";
 import { context as feature } from "../src/host/features/context.ts";
+import { prune } from "../src/host/features/prune.ts";
 import { Session } from "../src/host/session.ts";
 import { PathRules } from "../src/paths/rules.ts";
 import type { Entry } from "../src/session/entries.ts";
@@ -24,13 +25,14 @@ async function timed(work: () => unknown): Promise<number> {
   return performance.now() - start;
 }
 
-/** The feature's handlers over a made-up session of `calls` reads, with a ban, a pin and the export on. */
-async function measureSession(cwd: string, calls: number): Promise<Row[]> {
+/** The handlers and the view over a made-up session of `calls` reads, under the files that `cwd` holds. */
+async function measureSession(setup: string, cwd: string, calls: number): Promise<Row[]> {
   const branch: Entry[] = [];
   const messages: Message[] = [];
+  const started = Date.now();
   const addCall = (): void => {
-    const timestamp = messages.length;
-    const path = `src/${(timestamp / 2) % FILES}.ts`;
+    const timestamp = started + messages.length;
+    const path = `src/${(messages.length / 2) % FILES}.ts`;
     const call = { type: "toolCall", id: `c${timestamp}`, name: "read", arguments: { path } };
     const reply = { role: "assistant", timestamp, content: [call] };
     const result = { role: "toolResult", timestamp, toolCallId: call.id, content: [{ type: "text", text: TEXT }] };
@@ -38,15 +40,20 @@ async function measureSession(cwd: string, calls: number): Promise<Row[]> {
     branch.push({ type: "message", message: reply }, { type: "message", message: result });
   };
   const host = {
+    registerTool: () => undefined,
     appendEntry: (customType: string, data: unknown) => branch.push({ type: "custom", customType, data }),
   };
   const sessionManager = { getBranch: () => branch, getSessionId: () => `bench-${calls}` };
   const context = { cwd, sessionManager, isProjectTrusted: () => true };
-  const session = await Session.start(host as unknown as Host, context as unknown as HostContext, [feature]);
-  const request = (): Promise<unknown> => session.emit("context", { messages });
+  while (messages.length < 2 * calls) addCall();
+  const session = await Session.start(host as unknown as Host, context as unknown as HostContext, [feature, prune]);
+  const request = async (): Promise<unknown> => {
+    await session.emit("tool_execution_end", { toolCallId: "" });
+    await session.emit("context", { messages });
+    return session.delivery.onContext(messages);
+  };
   const flush = (): unknown => session.stateOf(feature)?.flush();
 
-  while (messages.length < 2 * calls) addCall();
   const first = await timed(request);
   await flush();
   const times: number[] = [];
@@ -55,18 +62,23 @@ async function measureSession(cwd: string, calls: number): Promise<Row[]> {
     times.push(await timed(request));
   }
   const exported = await timed(flush);
+  const exports = existsSync(join(cwd, ".contexty"));
   await session.close();
-  const [time, budget, size] = [p99(times), calls * BUDGET_MS_PER_CALL, `${calls.toLocaleString("en")} calls`];
+  const [time, budget, size] = [
+    p99(times),
+    calls * BUDGET_MS_PER_CALL,
+    `${calls.toLocaleString("en")} calls, ${setup}`,
+  ];
   return [
-    { measure: `recording a request at ${size}, p50`, value: `${times[SAMPLES / 2]?.toFixed(2)} ms` },
+    { measure: `a request at ${size}, p50`, value: `${times[SAMPLES / 2]?.toFixed(2)} ms` },
     {
-      measure: `recording a request at ${size}, p99`,
+      measure: `a request at ${size}, p99`,
       value: `${time.toFixed(2)} ms`,
       target: `${budget} ms`,
       met: time < budget,
     },
     { measure: `first request after a resume at ${size}`, value: `${first.toFixed(0)} ms` },
-    { measure: `background export at ${size}`, value: `${exported.toFixed(0)} ms` },
+    ...(exports ? [{ measure: `background export at ${size}`, value: `${exported.toFixed(0)} ms` }] : []),
   ];
 }
 
@@ -91,11 +103,22 @@ export async function measureControl(): Promise<Row[]> {
   // A session reads and may create the user's config.
   process.env.HOME = join(cwd, "home");
   try {
-    for (const folder of ["src", ".contexty"]) mkdirSync(join(cwd, folder));
+    for (const folder of ["src", ".omo"]) mkdirSync(join(cwd, folder));
     for (let at = 0; at < FILES; at++) writeFileSync(join(cwd, `src/${at}.ts`), TEXT);
+    const rows: Row[] = [];
+    const measure = async (setup: string): Promise<void> => {
+      for (const calls of [500, 10_000]) rows.push(...(await measureSession(setup, cwd, calls)));
+    };
+    await measure("defaults");
+    const config = join(cwd, ".omo/jev-plugin.jsonc");
+    writeFileSync(config, '{"dcp": {"enabled": true, "pruneNotification": "off"}}');
+    await measure("pruning");
+    rmSync(config);
+    mkdirSync(join(cwd, ".contexty"));
     writeFileSync(join(cwd, ".contexty/bans.json"), '{"bans": ["src/7.ts", "*.pem"]}');
     writeFileSync(join(cwd, ".contexty/pins.json"), '{"pins": [{"path": "src/1.ts"}]}');
-    return [...(await measureSession(cwd, 500)), ...(await measureSession(cwd, 10_000)), await measureRules(cwd)];
+    await measure("bans and a pin");
+    return [...rows, await measureRules(cwd)];
   } finally {
     process.env.HOME = home;
     rmSync(cwd, { recursive: true });

@@ -5,6 +5,7 @@ import {
   type Pin,
   type Standing,
   type Stub,
+  type Summary,
   stubsByAnchor,
   withholds,
 } from "./edits.ts";
@@ -18,6 +19,9 @@ export interface Message {
 }
 
 const INSERTED_TYPES = { note: "jev:advice", pin: "jev:pin", summary: "jev:summary" } as const;
+
+/** Stands in for the anchor of a message that no edit names. */
+const UNNAMED = "-";
 
 interface Inserted extends Message {
   readonly role: "custom";
@@ -35,35 +39,53 @@ export function anchorOf({ role, timestamp, toolCallId }: Message): string {
  * so each request extends the one before and the prompt cache holds.
  */
 export function render(messages: readonly Message[], edits: readonly Edit[]): Message[] {
+  return renderer(edits)(messages);
+}
+
+/** `render` for many requests under the same edits, which are sorted out once. */
+export function renderer(edits: readonly Edit[]): (messages: readonly Message[]) => Message[] {
   const standing = inForce(edits);
-  const anchors = messages.map(anchorOf);
   const stubbed = stubber(standing);
-  const spans = spansOf(messages, anchors, standing);
-  const { following, adrift } = insertions(anchors, standing);
-  const view: Message[] = [];
-  let held: Inserted[] = [];
-  let span: Span | undefined;
-  for (const [index, message] of messages.entries()) {
-    const anchor = anchors[index] ?? "";
-    // Providers refuse anything between the results of one message's calls.
-    if (held.length > 0 && message.role !== "toolResult") {
-      view.push(...held);
-      held = [];
-    }
-    if (adrift.length > 0 && message.role !== "system")
-      view.push(...adrift.splice(0).map((pin) => insert(pin, message)));
-    if (span !== undefined && index > span.last) span = undefined;
-    const opening = spans.get(index);
-    if (opening !== undefined && opening.last > (span?.last ?? -1)) {
-      span = opening;
-      view.push(insert(span.summary, message));
-    }
-    const shows = span === undefined || message.role === "system" || span.keeps.has(anchor);
-    if (shows) view.push(stubbed(message, anchor));
-    for (const edit of following.get(anchor) ?? []) if (shows || edit.kind === "pin") held.push(insert(edit, message));
-    following.delete(anchor);
-  }
-  return view.concat(held);
+  const summaries = standing.filter((edit) => edit.kind === "summary");
+  const pins = standing.filter((edit) => edit.kind === "pin");
+  const following = insertions(standing);
+  // Naming every message would be most of the work, and only those from these moments can be meant.
+  const moments = new Set(standing.flatMap(anchorsIn).map((anchor) => Number(anchor.split(":")[1])));
+  return (messages) => {
+    const anchors = messages.map((message) => (moments.has(Number(message.timestamp)) ? anchorOf(message) : UNNAMED));
+    const spans = spansOf(messages, anchors, summaries);
+    const present = new Set(pins.length > 0 ? anchors.filter((anchor) => following.has(anchor)) : []);
+    const adrift = pins.filter(({ anchor }) => !present.has(anchor));
+    const placed = new Set<string>();
+    const view: Message[] = [];
+    const held: Inserted[] = [];
+    let span: Span | undefined;
+    messages.forEach((message, index) => {
+      const anchor = anchors[index] ?? UNNAMED;
+      // Providers refuse anything between the results of one message's calls.
+      if (held.length > 0 && message.role !== "toolResult") view.push(...held.splice(0));
+      if (adrift.length > 0 && message.role !== "system")
+        view.push(...adrift.splice(0).map((pin) => insert(pin, message)));
+      if (span !== undefined && index > span.last) span = undefined;
+      const opening = spans.get(index);
+      if (opening !== undefined && opening.last > (span?.last ?? -1)) {
+        span = opening;
+        view.push(insert(span.summary, message));
+      }
+      const shows = span === undefined || message.role === "system" || span.keeps.has(anchor);
+      if (shows) view.push(stubbed(message, anchor));
+      const inserted = following.get(anchor);
+      if (inserted === undefined || placed.has(anchor)) return;
+      placed.add(anchor);
+      for (const edit of inserted) if (shows || edit.kind === "pin") held.push(insert(edit, message));
+    });
+    return view.concat(held);
+  };
+}
+
+function anchorsIn(edit: Standing): string[] {
+  if (edit.kind === "summary") return [edit.from, edit.to, ...(edit.keeps ?? [])];
+  return edit.kind === "stub" && edit.call ? [edit.anchor, edit.call.anchor] : [edit.anchor];
 }
 
 /** Only what the user took out, and nothing that could go wrong beside it: the view to fall back on. */
@@ -85,9 +107,11 @@ function stubber(standing: readonly Standing[]): (message: Message, anchor: stri
   }
   return (message, anchor) => {
     const stub = stubs.get(anchor);
-    // `details` can hold a copy of the content, such as an edit's diff.
-    if (stub)
-      return { ...message, content: [{ type: "text", text: stub.text }], ...(withholds(stub) && { details: {} }) };
+    if (stub) {
+      const stubbed = { ...message, content: [{ type: "text", text: stub.text }] };
+      // `details` can hold a copy of the content, such as an edit's diff.
+      return withholds(stub) ? Object.assign(stubbed, { details: {} }) : stubbed;
+    }
     const replaced = inputs.get(anchor);
     if (replaced === undefined || !Array.isArray(message.content)) return message;
     const content = message.content.map((part) =>
@@ -97,26 +121,19 @@ function stubber(standing: readonly Standing[]): (message: Message, anchor: stri
   };
 }
 
-function insertions(
-  anchors: readonly string[],
-  standing: readonly Standing[],
-): { following: Map<string, (Note | Pin)[]>; adrift: Pin[] } {
+function insertions(standing: readonly Standing[]): Map<string, (Note | Pin)[]> {
   const following = new Map<string, (Note | Pin)[]>();
-  const adrift: Pin[] = [];
-  const present = new Set(standing.some(({ kind }) => kind === "pin") ? anchors : []);
   for (const edit of standing) {
-    if (edit.kind === "pin" && !present.has(edit.anchor)) adrift.push(edit);
-    else if (edit.kind === "pin" || edit.kind === "note") {
-      const siblings = following.get(edit.anchor);
-      if (siblings) siblings.push(edit);
-      else following.set(edit.anchor, [edit]);
-    }
+    if (edit.kind !== "pin" && edit.kind !== "note") continue;
+    const siblings = following.get(edit.anchor);
+    if (siblings) siblings.push(edit);
+    else following.set(edit.anchor, [edit]);
   }
-  return { following, adrift };
+  return following;
 }
 
 interface Span {
-  readonly summary: Extract<Standing, { kind: "summary" }>;
+  readonly summary: Summary;
   readonly last: number;
   readonly keeps: ReadonlySet<string>;
 }
@@ -125,10 +142,9 @@ interface Span {
 function spansOf(
   messages: readonly Message[],
   anchors: readonly string[],
-  standing: readonly Standing[],
+  summaries: readonly Summary[],
 ): Map<number, Span> {
   const spans = new Map<number, Span>();
-  const summaries = standing.filter((edit) => edit.kind === "summary");
   if (summaries.length === 0) return spans;
   const positions = new Map(anchors.map((anchor, index) => [anchor, index]));
   const firstReply = messages.findIndex(({ role }) => role === "assistant");

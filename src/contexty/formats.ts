@@ -45,7 +45,7 @@ export const BLACKLIST: ListFormat<string> = { key: "ids", item: z.string(), exp
 
 const oldPart = z.object({
   id: z.string(),
-  tool: z.literal("read"),
+  tool: z.string().regex(/^read$/i),
   state: z.object({
     input: z.object({ filePath: pattern }),
     output: z.string().catch(""),
@@ -53,8 +53,8 @@ const oldPart = z.object({
   }),
 });
 
-/** opencode-contexty kept added files as `read` calls. Each is taken as a pin of the same lines; other calls as nothing. */
-export const OLD_PARTS: ListFormat<Pin | undefined> = {
+/** opencode-contexty kept added files as `read` calls, which are taken as pins. Any other part gives only its id. */
+export const OLD_PARTS: ListFormat<Pin | string> = {
   key: "parts",
   item: oldPart
     .transform(({ id, state }): Pin => {
@@ -63,8 +63,8 @@ export const OLD_PARTS: ListFormat<Pin | undefined> = {
       const isWhole = state.metadata?.truncated === false || from < 1 || to < from;
       return { id, path: state.input.filePath, ...(!isWhole && { lines: { from, to } }) };
     })
-    .optional()
-    .catch(undefined),
+    .or(z.object({ id: z.string() }).transform(({ id }) => id))
+    .catch(""),
   expected: "a tool part",
   maxBytes: MAX_PARTS_BYTES,
 };

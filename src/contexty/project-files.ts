@@ -14,7 +14,7 @@ export class ProjectFiles {
   readonly pins: ListFile<Pin>;
   readonly bans: ListFile<string>;
   /** opencode-contexty's, which are never written. */
-  readonly #oldParts: ListFile<Pin | undefined>;
+  readonly #oldParts: ListFile<Pin | string>;
   readonly #oldBlacklist: ListFile<string>;
 
   constructor(folder: ContextyFolder) {
@@ -34,10 +34,17 @@ export class ProjectFiles {
   }
 
   get oldPins(): Pin[] {
+    return this.#keptOldParts.filter((part) => typeof part !== "string").slice(0, PINS.maxItems);
+  }
+
+  /** How many of the old parts became no pin: those that are no read of a file, and those past the limit. */
+  get unpinnedOldParts(): number {
+    return this.#keptOldParts.length - this.oldPins.length;
+  }
+
+  get #keptOldParts(): (Pin | string)[] {
     const removed = new Set(this.#oldBlacklist.items);
-    return this.#oldParts.items
-      .flatMap((pin) => (pin && !removed.has(pin.id ?? "") ? pin : []))
-      .slice(0, PINS.maxItems);
+    return this.#oldParts.items.filter((part) => !removed.has(typeof part === "string" ? part : (part.id ?? "")));
   }
 
   /** The pins that came with the repository, and so need consent. */

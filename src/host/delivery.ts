@@ -1,7 +1,8 @@
 import type { Config } from "../config/schema.ts";
 import { CallIndex } from "../context/calls.ts";
 import { EDIT_ENTRY, type Edit, editEntrySchema, inForce, type Standing, withholds } from "../context/edits.ts";
-import { anchorOf, type Message, render, withhold } from "../context/view.ts";
+import { Holding } from "../context/prune/holding.ts";
+import { anchorOf, type Message, renderer, withhold } from "../context/view.ts";
 import type { Advice } from "../engine/notes.ts";
 import type { Place } from "../evidence/call.ts";
 import { dataOf, type Entry } from "../session/entries.ts";
@@ -21,6 +22,8 @@ export class Delivery {
   readonly #setup: DeliverySetup;
   readonly #index: CallIndex;
   #standing: Standing[];
+  #holding: Holding | undefined;
+  #rendering: { readonly edits: readonly Standing[]; readonly render: ReturnType<typeof renderer> } | undefined;
   /** Unknown until the first request, when pi saves the first one of a new session. */
   #hostHasSystemMessages: boolean | undefined;
   #deferred = false;
@@ -48,6 +51,13 @@ export class Delivery {
   /** The branch's calls, brought up to date. In a `context` listener, pass the event's messages. */
   calls(messages?: readonly Message[]): CallIndex {
     return this.#index.update(this.#setup.branch(), messages);
+  }
+
+  /** What the model holds now. Use it at once: the next call may bring the same object up to date. */
+  holding(messages?: readonly Message[]): Holding {
+    const { heldTurns } = this.calls(messages);
+    this.#holding = this.#holding?.updated(heldTurns, this.#standing) ?? new Holding(heldTurns, this.#standing);
+    return this.#holding;
   }
 
   /** Saves the edits as one entry. From a `context` listener, they apply to that very request. */
@@ -87,7 +97,9 @@ export class Delivery {
   #view(messages: readonly Message[]): { messages: Message[] } | undefined {
     if (this.#standing.length === 0) return undefined;
     try {
-      return { messages: render(messages, this.#standing) };
+      const edits = this.#standing;
+      if (this.#rendering?.edits !== edits) this.#rendering = { edits, render: renderer(edits) };
+      return { messages: this.#rendering.render(messages) };
     } catch (error) {
       // Hosts answer a throw by sending the messages untouched.
       this.#setup.reportError(error);

@@ -3,6 +3,7 @@ import * as z from "zod";
 import { ADVISORS } from "../advisors/registry.ts";
 import type { Config } from "../config/schema.ts";
 import { EDIT_ENTRY } from "../context/edits.ts";
+import { COMPRESS_TOOL } from "../context/prune/protection.ts";
 import { Evidence } from "../evidence/record.ts";
 import { dataOf } from "../session/entries.ts";
 import { type Branch, roleOf, type TimedEntry } from "../session/file.ts";
@@ -30,7 +31,8 @@ const ENTRIES_A_SLICE = 200;
 
 const noteSchema = z.object({
   kind: z.literal("note"),
-  advisor: z.string(),
+  // A nudge to compress is a note too, but no advisor gave it.
+  advisor: z.string().refine((name) => name !== COMPRESS_TOOL),
   key: z.string(),
   callId: z.string().optional(),
 });

@@ -1,4 +1,3 @@
-import { StringDecoder } from "node:string_decoder";
 import { plain, squeeze } from "./plain.ts";
 import { HINT, SIGN, type Sign, shapeOf, signOf } from "./signs.ts";
 
@@ -36,7 +35,7 @@ interface Block {
 
 /** Takes a log of any size, piece by piece, and keeps a bounded part of it that key lines can be picked from. */
 export class Excerpter {
-  readonly #decoder = new StringDecoder();
+  readonly #decoder = new TextDecoder();
   readonly #hints = new RegExp(HINT, "gi");
   readonly #tail: Block[] = [];
   readonly #places = new Map<Sign, LogLine[][]>();
@@ -52,7 +51,7 @@ export class Excerpter {
 
   push(chunk: Buffer): void {
     for (let at = 0; at < chunk.length; at += BLOCK_BYTES) {
-      const text = this.#unfinished + this.#decoder.write(chunk.subarray(at, at + BLOCK_BYTES));
+      const text = this.#unfinished + this.#decoder.decode(chunk.subarray(at, at + BLOCK_BYTES), { stream: true });
       const end = text.lastIndexOf("\n") + 1;
       this.#unfinished = text.length - end > BLOCK_BYTES ? squeeze(text.slice(end)) : text.slice(end);
       if (end > 0) this.#add(text.slice(0, end));
@@ -60,7 +59,7 @@ export class Excerpter {
   }
 
   end(): Excerpt {
-    const last = this.#unfinished + this.#decoder.end();
+    const last = this.#unfinished + this.#decoder.decode();
     if (last !== "") this.#add(`${last}\n`);
     const earlier = new Map([...this.#places.values()].flat(2).map((line) => [line.number, line]));
     const tail = this.#tail.flatMap(({ firstLine, text }) => linesOf(text.split("\n"), firstLine));

@@ -47,9 +47,9 @@ test("banned content stays out when saving fails, and when rendering does", () =
 test("the index takes an unsaved turn once, and knows what compaction left", () => {
   const branch = branchOf(messages);
   const index = new CallIndex(PLACE, []).update(branch.slice(0, 1), messages.slice(0, 4));
-  expect(index.held.map(({ paths }) => paths)).toEqual([["/project/a"], ["/project/b"]]);
+  expect(index.all.map(({ paths }) => paths)).toEqual([["/project/a"], ["/project/b"]]);
   index.update([...branch, { type: "compaction", id: "c", firstKeptEntryId: "4" }]);
-  expect([index.all.length, index.held.length, index.heldTurns.length]).toEqual([2, 0, 1]);
+  expect([index.all.length, index.heldTurns.length]).toEqual([2, 1]);
 });
 
 test("a recall counts as a read of what it returned", () => {

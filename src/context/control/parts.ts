@@ -1,7 +1,8 @@
 import type { LineRange } from "../../contexty/formats.ts";
 import type { Part, Standing } from "../../contexty/parts.ts";
-import type { CallIndex, IndexedCall } from "../calls.ts";
-import { type Standing as Edit, type Stub, stubsByAnchor } from "../edits.ts";
+import type { IndexedCall } from "../calls.ts";
+import type { Stub } from "../edits.ts";
+import type { Holding } from "../prune/holding.ts";
 import { estimateTokens } from "../tokens.ts";
 import type { PinState } from "./pins.ts";
 import { SIFTED_ENDING } from "./sift.ts";
@@ -16,15 +17,17 @@ const READ_TRAILER = /\n\n\[(?:Showing lines (\d+)-(\d+)|\d+ more lines)[^\n]*\]
 const described = new WeakMap<IndexedCall, Part>();
 
 /** The results that the host has not compacted away, then the pins. Texts are raw: redact before showing them. */
-export function partsOf(index: CallIndex, edits: readonly Edit[], pins: readonly PinState[]): Part[] {
-  const stubs = stubsByAnchor(edits);
-  const summarised = summarisedTurns(index, edits);
-  const results = index.held.map((call) => {
+export function partsOf(holding: Holding, pins: readonly PinState[]): Part[] {
+  const calls = holding.turns.flatMap((turn) => turn.calls);
+  const results = calls.map((call) => {
     const part = described.get(call) ?? describe(call);
     described.set(call, part);
-    const stub = stubs.get(call.anchor);
-    if (stub && isSifted(stub)) return { ...part, tokens: estimateTokens(stub.text), preview: stub.text };
-    const standing: Standing = stub ? STANDING_BY_CAUSE[stub.cause] : summarised(call.turn.number) ? "pruned" : "held";
+    const stub = holding.stubs.get(call.anchor);
+    if (stub && isSifted(stub)) {
+      const standing: Standing = holding.shows(call.turn) ? "held" : "pruned";
+      return { ...part, standing, tokens: estimateTokens(stub.text), preview: stub.text };
+    }
+    const standing: Standing = stub ? STANDING_BY_CAUSE[stub.cause] : holding.shows(call.turn) ? "held" : "pruned";
     if (standing === "held") return part;
     return standing === "pruned" ? { ...part, standing } : { ...part, standing, title: part.tool, preview: "" };
   });
@@ -34,14 +37,6 @@ export function partsOf(index: CallIndex, edits: readonly Edit[], pins: readonly
 /** The model still has such a result, but for some lines. */
 function isSifted({ cause, text }: Stub): boolean {
   return cause === "ban" && text.endsWith(SIFTED_ENDING);
-}
-
-/** Whether a `compress` summary stands in for a turn, by its number. */
-export function summarisedTurns({ turns }: CallIndex, edits: readonly Edit[]): (turn: number) => boolean {
-  const summaries = edits.filter((edit) => edit.kind === "summary");
-  const numbers = new Map(summaries.length > 0 ? turns.map(({ anchor, number }) => [anchor, number]) : []);
-  const spans = summaries.map(({ from, to }) => [numbers.get(from) ?? 0, numbers.get(to) ?? 0] as const);
-  return (turn) => spans.some(([first, last]) => first <= turn && turn <= last);
 }
 
 function pinPart({ id, path, lines, tokens, body, problem }: PinState): Part {

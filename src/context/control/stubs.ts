@@ -30,7 +30,7 @@ export function stubEdits(calls: readonly IndexedCall[], standing: readonly Stub
   return calls.flatMap((call) => {
     const edits: Edit[] = [];
     const oldBan = present.get(`ban:${call.anchor}`);
-    const ban = banStubOrClosed(call, wishes);
+    const ban = banStubOrClosed(call, wishes, present.has(`prune:${call.anchor}`));
     if (ban && (ban.text !== oldBan?.text || ban.reason !== oldBan.reason)) edits.push(ban);
     // While its ban lasts a stub stays, even if the link or the file that led to it has gone.
     if (!ban && oldBan && !wishes.bans.patterns.includes(oldBan.reason ?? "")) edits.push(undoOf(oldBan));
@@ -51,16 +51,16 @@ function notice({ outcome }: IndexedCall, what: string): string {
 }
 
 /** A result that cannot be checked stays out. */
-function banStubOrClosed(call: IndexedCall, wishes: Withholding): Stub | undefined {
+function banStubOrClosed(call: IndexedCall, wishes: Withholding, isPruned: boolean): Stub | undefined {
   try {
-    return banStub(call, wishes);
+    return banStub(call, wishes, isPruned);
   } catch {
     const text = "[jev] This result could not be checked against the user's bans, so it is left out.";
     return stubOf(call.anchor, "ban", { text, reason: wishes.bans.patterns[0] });
   }
 }
 
-function banStub(indexed: IndexedCall, { bans, root }: Withholding): Stub | undefined {
+function banStub(indexed: IndexedCall, { bans, root }: Withholding, isPruned: boolean): Stub | undefined {
   if (bans.patterns.length === 0) return undefined;
   const { anchor, call, action, outcome, turn } = indexed;
   if (outcome.text.startsWith(REFUSAL)) return undefined;
@@ -80,7 +80,8 @@ function banStub(indexed: IndexedCall, { bans, root }: Withholding): Stub | unde
   const shown = bans.against(call, action) ?? (action.kind === "script" ? shownByScript(indexed, bans) : undefined);
   if (shown) return stubOf(anchor, "ban", whole(shown));
   const sifted = sift(outcome.text, action, bans, root);
-  return sifted && stubOf(anchor, "ban", { reason: sifted.ban, text: sifted.text });
+  // The sifted text would bring back all the rest of a result that has been pruned.
+  return sifted && stubOf(anchor, "ban", isPruned ? whole(sifted.ban) : { reason: sifted.ban, text: sifted.text });
 }
 
 function blank(value: unknown): unknown {

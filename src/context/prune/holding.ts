@@ -4,32 +4,47 @@ import { estimateTokens } from "../tokens.ts";
 
 /** What the model holds: the turns that compaction has left, under the edits in force. */
 export class Holding {
-  readonly turns: readonly Turn[];
   readonly standing: readonly Standing[];
   readonly stubs: ReadonlyMap<string, Stub>;
   /** The calls whose own results the model sees. */
   readonly intact: IndexedCall[] = [];
   /** The outermost summary over each turn that has one. */
   readonly covers = new Map<Turn, Summary>();
-  readonly #tokens = new Map<Turn, number>();
+  #turns: readonly Turn[];
+  /** The tokens of the pins that follow each anchor. */
+  readonly #pins = new Map<string, number>();
+  /** For each turn: its own tokens, and those of all that comes before it, pins included. */
+  readonly #sizes: { readonly own: number; readonly before: number; readonly through: number }[] = [];
 
   constructor(turns: readonly Turn[], standing: readonly Standing[]) {
-    this.turns = turns;
+    this.#turns = turns;
     this.standing = standing;
     this.stubs = stubsByAnchor(standing);
+    for (const { anchor, text } of standing.filter((edit) => edit.kind === "pin")) {
+      this.#pins.set(anchor, (this.#pins.get(anchor) ?? 0) + estimateTokens(text));
+    }
     const summaries = standing.filter((edit) => edit.kind === "summary");
     const spans = summaries.map((summary) => ({ summary, turns: this.turnsOf(summary) }));
     for (const span of spans.sort((one, other) => one.turns.length - other.turns.length)) {
       for (const turn of span.turns) this.covers.set(turn, span.summary);
     }
-    let previous: Summary | undefined;
-    for (const turn of turns) {
-      const cover = this.covers.get(turn);
-      const summaryTokens = cover && cover !== previous ? estimateTokens(cover.text) : 0;
-      const shows = cover === undefined || cover.keeps?.includes(turn.anchor);
-      this.#tokens.set(turn, summaryTokens + (shows ? this.#weigh(turn) : 0));
-      previous = cover;
-    }
+    this.#weighNewTurns();
+  }
+
+  get turns(): readonly Turn[] {
+    return this.#turns;
+  }
+
+  /** The holding of the same branch later on. Mostly the branch has only grown, and just its end is weighed. */
+  updated(turns: readonly Turn[], standing: readonly Standing[]): Holding {
+    if (standing !== this.standing || turns[0] !== this.#turns[0]) return new Holding(turns, standing);
+    // The last turn may have gained results.
+    const last = this.#turns.at(-1);
+    while (last && this.intact.at(-1)?.turn === last) this.intact.pop();
+    this.#sizes.pop();
+    this.#turns = turns;
+    this.#weighNewTurns();
+    return this;
   }
 
   /** Those of its turns that are still held. */
@@ -38,13 +53,41 @@ export class Holding {
     return this.turns.slice(Math.max(0, first), this.turns.findIndex(({ anchor }) => anchor === to) + 1);
   }
 
-  tokensOf(turn: Turn): number {
-    return this.#tokens.get(turn) ?? 0;
+  /** Whether the model sees the turn itself, and no summary in its place. */
+  shows(turn: Turn): boolean {
+    const cover = this.covers.get(turn);
+    return cover === undefined || (cover.keeps?.includes(turn.anchor) ?? false);
   }
 
-  /** From the turn of that number to the end. */
+  /** Without the pins that follow it. */
+  tokensOf({ number }: Turn): number {
+    return this.#sizes[this.#positionOf(number)]?.own ?? 0;
+  }
+
+  /** From the turn of that number to the end, with the pins among those turns. */
   tokensFrom(number = 0): number {
-    return this.turns.reduce((total, turn) => total + (turn.number >= number ? this.tokensOf(turn) : 0), 0);
+    const total = this.#sizes.at(-1)?.through ?? 0;
+    return total - (this.#sizes[Math.max(0, this.#positionOf(number))]?.before ?? total);
+  }
+
+  #positionOf(number: number): number {
+    return number - (this.#turns[0]?.number ?? 0);
+  }
+
+  #weighNewTurns(): void {
+    for (const turn of this.#turns.slice(this.#sizes.length)) {
+      const cover = this.covers.get(turn);
+      const previous = this.#turns[this.#sizes.length - 1];
+      const opensCover = cover !== undefined && cover !== (previous && this.covers.get(previous));
+      const own = (opensCover ? estimateTokens(cover.text) : 0) + (this.shows(turn) ? this.#weigh(turn) : 0);
+      const before = this.#sizes.at(-1)?.through ?? 0;
+      this.#sizes.push({ own, before, through: before + own + this.#pinnedAfter(turn) });
+    }
+  }
+
+  #pinnedAfter(turn: Turn): number {
+    if (this.#pins.size === 0) return 0;
+    return [turn, ...turn.calls].reduce((total, { anchor }) => total + (this.#pins.get(anchor) ?? 0), 0);
   }
 
   #weigh({ tokens, calls }: Turn): number {

@@ -1,6 +1,6 @@
 import { breakCost, EXPECTED_REQUESTS, isPriced, type Prices, requestCost, USUAL_RATIOS } from "../cache-price.ts";
-import type { Edit } from "../edits.ts";
-import { inForce } from "../edits.ts";
+import type { Turn } from "../calls.ts";
+import { type Edit, inForce } from "../edits.ts";
 import { Holding } from "./holding.ts";
 import type { Candidate } from "./stubs.ts";
 
@@ -50,23 +50,28 @@ function cachedFrom(holding: Holding, number: number): number {
   return Math.max(0, holding.tokensFrom(number) - holding.tokensFrom(newest));
 }
 
-/** What a change to the view saves, and what it costs in cache. */
+/** The number of the first turn that follows a pin which these edits take away. A pin adrift comes before them all. */
+function afterLiftedPin({ turns, standing }: Holding, edits: readonly Edit[]): number {
+  const undone = new Set(edits.flatMap((edit) => (edit.kind === "undo" ? edit.id : [])));
+  const anchors = new Set(standing.flatMap((edit) => (edit.kind === "pin" && undone.has(edit.id) ? edit.anchor : [])));
+  const holds = (turn: Turn, wanted: string): boolean => [turn, ...turn.calls].some(({ anchor }) => anchor === wanted);
+  return Math.min(...[...anchors].map((anchor) => (turns.find((turn) => holds(turn, anchor))?.number ?? 0) + 1));
+}
+
+/** What any change to the view saves, and what it costs in cache: a prune, a summary, a ban or a pin. */
 export function priceOf(before: Holding, edits: readonly Edit[], { warm, prices }: Cache): Price {
   const after = new Holding(before.turns, inForce([...before.standing, ...edits]));
-  const first = before.turns.find((turn) => before.tokensOf(turn) !== after.tokensOf(turn));
-  const tokens = warm && first ? cachedFrom(after, first.number) : 0;
+  const resized = before.turns.find((turn) => before.tokensOf(turn) !== after.tokensOf(turn));
+  const tokens = warm ? cachedFrom(after, Math.min(resized?.number ?? Infinity, afterLiftedPin(before, edits))) : 0;
   const estimatedCost = tokens === 0 || isPriced(prices) ? breakCost({ tokens, warm }, prices) : null;
   return { savedTokens: before.tokensFrom() - after.tokensFrom(), cacheBreak: { tokens, estimatedCost } };
 }
 
 /** A floor for the input billed so far: each turn written once, and read by every later request. */
 function spentOn(holding: Holding, prices: Prices): number {
-  let tokens = 0;
+  const tokens = holding.tokensFrom();
   let read = 0;
-  for (const turn of holding.turns) {
-    if (turn.role === "assistant") read += tokens;
-    tokens += holding.tokensOf(turn);
-  }
+  for (const { role, number } of holding.turns) if (role === "assistant") read += tokens - holding.tokensFrom(number);
   return requestCost(prices, read, 0) + breakCost({ tokens, warm: true }, prices);
 }
 
@@ -79,16 +84,11 @@ function mostGainful(holding: Holding, candidates: readonly Candidate[], listed:
   const requests = Math.min(MOST_EXPECTED_REQUESTS, Math.max(EXPECTED_REQUESTS, sofar));
   const mostStaked = spentOn(holding, prices) * MOST_STAKED_SHARE;
   let best = { gain: 0, from: candidates.length };
-  let position = turns.findLastIndex(({ role }) => role === "assistant");
-  let cached = 0;
   let saved = 0;
   for (const [from, { call, savedTokens }] of [...candidates.entries()].reverse()) {
-    for (let turn = turns[position - 1]; turn && turn.number >= call.turn.number; turn = turns[--position - 1]) {
-      cached += holding.tokensOf(turn);
-    }
     saved += savedTokens;
     const saving = requestCost(prices, saved, 0);
-    const rewrite = breakCost({ tokens: cached - saved, warm: true }, prices);
+    const rewrite = breakCost({ tokens: cachedFrom(holding, call.turn.number) - saved, warm: true }, prices);
     const gain = saving * requests - rewrite;
     if (saved >= LEAST_BATCH_TOKENS && rewrite - saving <= mostStaked && gain > best.gain) best = { gain, from };
   }
@@ -107,6 +107,7 @@ export function plan(
   const { size, used, hostClears } = window;
   const isFilling = size > 0 && used >= size * (hostClears ? FILLING_SHARE_IF_HOST_CLEARS : FILLING_SHARE);
   if (isFilling && savedBy(candidates) >= size * LEAST_RELIEF_SHARE) return { trigger: "filling", batch: candidates };
+  if (savedBy(candidates) < LEAST_BATCH_TOKENS) return undefined;
   const batch = mostGainful(holding, candidates, cache.prices);
   return batch.length > 0 ? { trigger: "pays", batch } : undefined;
 }

@@ -54,15 +54,10 @@ export class Protection {
       proofs.has(indexed) ||
       indexed.action.kind === "edit" ||
       indexed.call.tool === COMPRESS_TOOL ||
-      !isAllText(indexed) ||
+      !indexed.isAllText ||
       this.isLasting(indexed) ||
       pinned.some((pin) => indexed.paths.some((path) => isInside(pin, path)));
   }
-}
-
-/** Recall returns text, so an image could not be had again. */
-function isAllText({ result: { content } }: IndexedCall): boolean {
-  return !Array.isArray(content) || content.every((part) => part?.type === "text");
 }
 
 /** The newest run of each kind of check, and of each check that has run since files last changed. */

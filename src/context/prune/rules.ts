@@ -78,20 +78,22 @@ export class Rules {
     // The newest turn's results have not been seen yet.
     const recentTurns = Math.max(1, turnProtection.enabled ? turnProtection.turns : RECENT_TURNS);
     const isProtected = this.protection.among(intact, standing);
-    const unpruned = new Set(intact);
     const later = new Later();
     const found: Candidate[] = [];
     const age = { turns: 0, results: 0 };
-    for (const turn of turns.toReversed()) {
-      for (const call of turn.calls.toReversed()) {
-        if (unpruned.has(call)) {
-          const rule = age.turns < recentTurns ? undefined : this.#ruleFor(call, later, age);
-          if (rule !== undefined && !isProtected(call)) found.push(this.#candidate(call, rule));
-          later.add(call, this.#shownBy(call));
-        }
-        age.results += 1;
+    // Walks back with cursors: this runs before every request, over the whole window.
+    let next = intact.length - 1;
+    for (let position = turns.length - 1; next >= 0 && position >= 0; position--) {
+      const { role, calls = [] } = turns[position] ?? {};
+      for (let at = calls.length - 1; at >= 0; at--, age.results++) {
+        const call = intact[next];
+        if (call === undefined || call !== calls[at]) continue;
+        next -= 1;
+        const rule = age.turns < recentTurns ? undefined : this.#ruleFor(call, later, age);
+        if (rule !== undefined && !isProtected(call)) found.push(this.#candidate(call, rule));
+        later.add(call, this.#shownBy(call));
       }
-      if (turn.role === "assistant") age.turns += 1;
+      if (role === "assistant") age.turns += 1;
     }
     return found.filter(({ savedTokens }) => savedTokens > 0).reverse();
   }

@@ -5,13 +5,18 @@ import { tokenCount } from "../tokens.ts";
 
 export const PRUNE_ENTRY = "jev:prune";
 
+/** What a ban, a removal or a changed pin cost the cache. */
+export const BREAK_ENTRY = "jev:context-cost";
+
+const breakSchema = z.object({ tokens: z.number(), estimatedCost: z.number().nullable() });
+
 /** One change to the view, with what it saved and cost. */
 export const pruneSchema = z.object({
   trigger: z.enum(["cold", "filling", "pays", "sweep", "compress", "decompress", "recompress"]),
   /** Such as "12 results" or "b1". */
   subject: z.string(),
   savedTokens: z.number(),
-  cacheBreak: z.object({ tokens: z.number(), estimatedCost: z.number().nullable() }),
+  cacheBreak: breakSchema,
   details: z.array(z.string()),
 });
 export type PruneRecord = z.output<typeof pruneSchema>;
@@ -34,6 +39,16 @@ export function pruneLine({ trigger, subject, savedTokens, cacheBreak }: PruneRe
   const price = estimatedCost === null ? "" : `, about ${dollars(estimatedCost)}`;
   const loss = tokens > 0 ? ` · ${tokenCount(tokens)} of cache lost${price}` : "";
   return `Jev ${DEEDS[trigger].replace("%", subject)} · ${change}${loss}`;
+}
+
+/** What the user's own changes have cost this branch, if anything. It is no part of pruning's balance. */
+export function breakLines(branch: readonly Entry[]): string[] {
+  const breaks = dataOf(branch, BREAK_ENTRY, breakSchema);
+  if (breaks.length === 0) return [];
+  const tokens = breaks.reduce((total, each) => total + each.tokens, 0);
+  const cost = breaks.reduce((total, each) => total + (each.estimatedCost ?? Number.NaN), 0);
+  const price = Number.isNaN(cost) ? "" : `, about ${dollars(cost)}`;
+  return [`Cache lost to bans, removals and changed pins: ${tokenCount(tokens)}${price}`];
 }
 
 const reply = z.object({ role: z.literal("assistant") });

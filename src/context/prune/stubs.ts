@@ -26,10 +26,13 @@ const ENDING_CHARS = 120;
 const ARGUMENT_CHARS = 200;
 const HOST_TRAILER = /\s*Command exited with code -?\d+\s*$/;
 
-function outcomeText({ outcome, facts, action }: IndexedCall): string {
+function outcomeText({ outcome, facts, inner, action }: IndexedCall): string {
   const status = { ok: "succeeded", failed: "failed", running: "was still running" }[outcome.status];
   const exit = outcome.exitCode ? ` with exit code ${outcome.exitCode}` : "";
-  const checks = facts.checks.map((check) => (check.kind === "behavior" ? "" : `, ${check.kind} ${check.status}`));
+  // A script succeeds whatever becomes of the checks that it runs.
+  const checks = [facts, ...inner]
+    .flatMap((step) => step.checks)
+    .map((check) => (check.kind === "behavior" ? "" : `, ${check.kind} ${check.status}`));
   // The last line of a file or a listing is no outcome.
   const onlyLooked = facts.failure === undefined && action.reads.length > 0 && !action.changesFiles;
   const tail = outcome.text

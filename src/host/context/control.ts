@@ -112,8 +112,7 @@ export class Control {
   }
 
   parts(): Part[] {
-    const { delivery } = this.session;
-    return partsOf(delivery.calls(), delivery.edits, this.#pins?.states ?? []);
+    return partsOf(this.session.delivery.holding(), this.#pins?.states ?? []);
   }
 
   exportSoon(): void {

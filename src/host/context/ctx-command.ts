@@ -1,10 +1,10 @@
-import { summarisedTurns } from "../../context/control/parts.ts";
 import { placeText } from "../../context/control/pins.ts";
 import { parsePlace, parseTargets } from "../../context/control/targets.ts";
 import { overviewLines, tokensText } from "../../context/control/tree.ts";
+import { breakLines } from "../../context/prune/savings.ts";
 import { estimateTokens } from "../../context/tokens.ts";
 import { prepareFolder } from "../../contexty/folder.ts";
-import { type LineRange, type Pin, pinId } from "../../contexty/formats.ts";
+import { type LineRange, PINS, type Pin, pinId } from "../../contexty/formats.ts";
 import { filesOf } from "../../contexty/pinned-files.ts";
 import { isSamePlace, newPin } from "../../contexty/session-files.ts";
 import { errorMessage } from "../../files/read.ts";
@@ -31,20 +31,22 @@ export async function settle(control: Control): Promise<number> {
 export async function showContext(control: Control, argument: string): Promise<string[]> {
   if (!["", "all"].includes(argument)) throw new Error(USAGE);
   await settle(control);
-  const { delivery } = control.session;
-  const index = delivery.calls();
-  const summarised = summarisedTurns(index, delivery.edits);
+  const holding = control.session.delivery.holding();
+  const summaries = [...new Set(holding.covers.values())].map(({ text }) => text);
   const sizes = [
-    ...index.heldTurns.filter(({ number }) => !summarised(number)).map(({ tokens }) => tokens),
-    ...[...delivery.standing("summary").map(({ text }) => text), lastCompaction(control) ?? ""].map(estimateTokens),
+    ...holding.turns.filter((turn) => holding.shows(turn)).map(({ tokens }) => tokens),
+    ...[...summaries, lastCompaction(control) ?? ""].map(estimateTokens),
   ];
-  return overviewLines({
+  const overview = overviewLines({
     parts: control.parts(),
     conversationTokens: sizes.reduce((total, size) => total + size, 0),
     bans: control.wishes.bans.patterns,
     place: control.wishes.place,
     all: argument === "all",
   });
+  const unpinned = control.wishes.project.unpinnedOldParts;
+  const oldParts = `Not pinned: ${plural(unpinned, "part")} of the old .contexty/tool-parts.json. Only its first ${PINS.maxItems} reads of files are.`;
+  return [...overview, ...(unpinned > 0 ? [oldParts] : []), ...breakLines(control.session.branch())];
 }
 
 export function lastCompaction({ session }: Control): string | undefined {

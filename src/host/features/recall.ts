@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import * as z from "zod";
-import { type IndexedCall, type Turn, turnId } from "../../context/calls.ts";
+import type { IndexedCall, Turn } from "../../context/calls.ts";
 import { withholds } from "../../context/edits.ts";
 import { type Original, OUTPUT_ENTRY, outputSchema, pageOf, RECALL_TOOL } from "../../context/recall.ts";
 import { dataOf } from "../../session/entries.ts";
@@ -36,7 +36,7 @@ function originalOf(session: Session, id: string): Original {
   const index = session.delivery.calls();
   const sources = index.sourcesOf(id);
   for (const source of sources) refuseWithheld(session, source);
-  const turn = index.turns.find((each) => turnId(each) === id);
+  const turn = index.turnNamed(id);
   const kept = dataOf(session.branch(), OUTPUT_ENTRY, outputSchema).find((output) => output.id === id);
   const original = turn ? spelledOut(turn) : (kept ?? sources[0]?.outcome);
   if (original === undefined) throw new Error(`No result has the id ${id}. Copy it from the shortened result.`);

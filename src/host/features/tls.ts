@@ -1,13 +1,11 @@
 import * as z from "zod";
-import { stubOf } from "../../context/edits.ts";
-import { RECALL_TOOL } from "../../context/recall.ts";
 import { headline, numbered, progressLine } from "../../logs/report.ts";
 import { savedLines } from "../../logs/saved-log.ts";
-import { shortened } from "../../logs/shorten.ts";
 import { STATUSES, shown, summarise } from "../../logs/summary.ts";
 import { cut } from "../../text/cut.ts";
 import { oneLine } from "../../text/terminal.ts";
 import type { HostContext } from "../api.ts";
+import { shortenArrivals } from "../context/arrivals.ts";
 import type { Feature } from "../feature.ts";
 import type { Session } from "../session.ts";
 import { askSideModel } from "../side-model.ts";
@@ -138,26 +136,4 @@ async function runAndExplain(
       lines.map((line) => shown(line, redact)),
     );
   } else if (!signal.aborted) session.tell("warning", `No cause or fix was added: ${answer.reason}.`);
-}
-
-/**
- * Only the view changes: the session, the evidence record and the user keep the whole result. It is shortened before
- * its first request or never, so the cache holds.
- */
-function shortenArrivals(session: Session): void {
-  const arrived = new Set<string>();
-  session.on("tool_result", ({ toolCallId }) => void arrived.add(toolCallId));
-  session.on("context", ({ messages }) => {
-    if (arrived.size === 0) return;
-    const { delivery } = session;
-    const latest = delivery.calls(messages).all.at(-1)?.turn.calls ?? [];
-    const fresh = latest.filter(({ call }) => arrived.has(call.id));
-    arrived.clear();
-    delivery.append(
-      fresh.flatMap(({ id, anchor, action, outcome }) => {
-        const text = shortened(action, outcome, `[${RECALL_TOOL} with id ${id} returns the whole result.]`);
-        return text === undefined ? [] : stubOf(anchor, "prune", { text, reason: "key lines" });
-      }),
-    );
-  });
 }

@@ -1,12 +1,13 @@
 import { undoOf } from "../../context/edits.ts";
 import { assertNests } from "../../context/prune/blocks.ts";
 import { COMPRESS_TOOL } from "../../context/prune/protection.ts";
-import { pruneLine, statsLines } from "../../context/prune/savings.ts";
+import { breakLines, pruneLine, statsLines } from "../../context/prune/savings.ts";
 import { tokenCount } from "../../context/tokens.ts";
 import type { HostContext } from "../api.ts";
+import { pricesOf } from "../context/cache-break.ts";
 import type { Command } from "../feature.ts";
 import { savedBlocks } from "./compress.ts";
-import { type Pruner, pricesOf } from "./pruner.ts";
+import type { Pruner } from "./pruner.ts";
 
 type Run = (pruner: Pruner, argument: string, context: HostContext) => string[];
 
@@ -106,9 +107,10 @@ function toggle(trigger: "decompress" | "recompress", about: string): Command<Pr
 
 const SUBCOMMANDS = {
   "dcp context": command("Show what fills the context", showContext),
-  "dcp stats": command("Show the net saving after cache losses", ({ session }, _argument, context) =>
-    statsLines(session.branch(), pricesOf(context)),
-  ),
+  "dcp stats": command("Show the net saving after cache losses", ({ session }, _argument, context) => [
+    ...statsLines(session.branch(), pricesOf(context)),
+    ...breakLines(session.branch()),
+  ]),
   "dcp sweep": command("Prune the last N results, or those since your last prompt", sweep),
   "dcp manual": command("Let the agent compress only when you ask", manual, () => ["on", "off"]),
   "dcp compress": command("Ask the agent to compress, with an optional focus", invite),

@@ -1,7 +1,6 @@
 import * as z from "zod";
-import { isWarm, type Prices } from "../../context/cache-price.ts";
 import type { Edit } from "../../context/edits.ts";
-import { Holding } from "../../context/prune/holding.ts";
+import type { Holding } from "../../context/prune/holding.ts";
 import { nudgeOf } from "../../context/prune/nudge.ts";
 import { type Cache, plan, priceOf, type Window } from "../../context/prune/planner.ts";
 import type { Dcp } from "../../context/prune/protection.ts";
@@ -12,8 +11,9 @@ import { tokenCount } from "../../context/tokens.ts";
 import { anchorOf, type Message, render } from "../../context/view.ts";
 import { shortPath } from "../../paths/resolve.ts";
 import { dataOf } from "../../session/entries.ts";
-import { modelOf, nameOf } from "../act/models.ts";
+import { nameOf } from "../act/models.ts";
 import type { HostContext } from "../api.ts";
+import { cacheOf } from "../context/cache-break.ts";
 import type { Session } from "../session.ts";
 
 const MANUAL_ENTRY = "jev:prune-mode";
@@ -22,10 +22,6 @@ const manualSchema = z.object({ manual: z.boolean() });
 const NAMED_RESULTS = 10;
 
 type Change = Pick<PruneRecord, "trigger" | "subject" | "details">;
-
-export function pricesOf({ model }: HostContext): Prices {
-  return modelOf(model ?? { provider: "", id: "" }).prices;
-}
 
 /** Pruning in one session: decides before each request, and saves every change with its price. */
 export class Pruner {
@@ -37,7 +33,6 @@ export class Pruner {
   #manual = false;
   /** senpi also fires `context` for summaries and keep-alives, where nothing may be decided. */
   #requestIsDue = false;
-  #compacted = false;
   #lastModel: string | undefined;
 
   constructor(session: Session) {
@@ -65,11 +60,6 @@ export class Pruner {
     this.#requestIsDue = true;
   }
 
-  compacted(): void {
-    this.#compacted = true;
-    this.#requestIsDue = true;
-  }
-
   /**
    * The host would summarise the originals, which pruning may have let grow past the window. It reads the very array
    * that it hands over, and takes no replacement.
@@ -82,8 +72,7 @@ export class Pruner {
   }
 
   holding(messages?: readonly Message[]): Holding {
-    const { delivery } = this.session;
-    return new Holding(delivery.calls(messages).heldTurns, delivery.edits);
+    return this.session.delivery.holding(messages);
   }
 
   window(holding: Holding, context: HostContext): Window {
@@ -103,13 +92,12 @@ export class Pruner {
     // After a prune, the host's count of the context is out of date.
     if (!pruned && !this.#manual && this.dcp.compress.permission !== "deny")
       this.#nudge(holding, window, messages, context);
-    this.#compacted = false;
     this.#lastModel = context.model && nameOf(context.model);
   }
 
   /** Applies edits, and records what they save and what they cost in cache. */
   apply(holding: Holding, edits: readonly Edit[], change: Change, context: HostContext): PruneRecord {
-    const record = { ...change, ...priceOf(holding, edits, this.#cache(holding, context)) };
+    const record = { ...change, ...priceOf(holding, edits, this.#cache(context)) };
     this.session.delivery.append(edits);
     this.session.showCard(PRUNE_ENTRY, record);
     return record;
@@ -133,15 +121,15 @@ export class Pruner {
     this.session.tell("info", pruneLine(record), ...(level === "detailed" ? record.details : []));
   }
 
-  #cache({ turns }: Holding, context: HostContext): Cache {
-    const lastRequestAt = turns.findLast(({ role }) => role === "assistant")?.timestamp;
+  #cache(context: HostContext): Cache {
+    const cache = cacheOf(this.session, context);
     const switched = this.#lastModel !== undefined && this.#lastModel !== (context.model && nameOf(context.model));
-    return { warm: !this.#compacted && !switched && isWarm(lastRequestAt, Date.now()), prices: pricesOf(context) };
+    return switched ? { ...cache, warm: false } : cache;
   }
 
   #prune(holding: Holding, window: Window, context: HostContext): boolean {
     const candidates = this.rules.candidates(holding);
-    const due = plan(holding, candidates, this.#cache(holding, context), window);
+    const due = plan(holding, candidates, this.#cache(context), window);
     if (this.dcp.debug) {
       const verdict = due ? `taking ${due.batch.length} (${due.trigger})` : "no batch is worth a cache break";
       this.session.tell(
