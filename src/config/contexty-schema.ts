@@ -25,7 +25,7 @@ const model = (about: string): z.ZodOptional<z.ZodString> =>
 
 const LIMIT_FORM = 'expected a number of tokens, or a share of the window such as "80%"';
 const contextLimit = z.union(
-  [z.int().min(1, LIMIT_FORM), z.string().regex(/^(?:(?:100(?:\.0+)?|[1-9]\d?(?:\.\d+)?)%|[1-9]\d{0,8})$/, LIMIT_FORM)],
+  [z.int().min(0, LIMIT_FORM), z.string().regex(/^(?:(?:100(?:\.0+)?|[1-9]\d?(?:\.\d+)?)%|[1-9]\d{0,8})$/, LIMIT_FORM)],
   LIMIT_FORM,
 );
 const limitsByModel = z.record(z.string(), contextLimit);
@@ -40,9 +40,9 @@ const compress = section({
   minContextLimit: key(contextLimit.optional(), "Below this size, the agent is never nudged."),
   modelMaxLimits: key(limitsByModel.optional(), "maxContextLimit for each provider/model-id."),
   modelMinLimits: key(limitsByModel.optional(), "minContextLimit for each provider/model-id."),
-  nudgeFrequency: key(whole(1, 10_000, 3), "Least number of messages between nudges."),
+  nudgeFrequency: key(whole(1, 10_000, 3), "Least number of turns between nudges."),
   nudgeForce: key(z.enum(["soft", "strong"]).default("soft"), "How a nudge is worded."),
-  iterationNudgeThreshold: key(z.int().min(0).optional(), "Messages since your last prompt that draw a nudge."),
+  iterationNudgeThreshold: key(z.int().min(0).optional(), "Turns since your last prompt that draw a nudge."),
   summaryBuffer: key(z.boolean().optional(), "Leave summaries out of the size that maxContextLimit bounds."),
   protectedTools: names("Tools whose results survive compression."),
   protectUserMessages: key(flag(false), "Your own messages survive compression."),
@@ -73,12 +73,12 @@ const dcp = section({
   compress,
   strategies: section({
     deduplication: section({
-      enabled: key(flag(true), "Of identical calls, keep only the newest result."),
-      protectedTools: names("Tools whose duplicates stay."),
+      enabled: key(flag(true), "Prune a result that a later call repeats, or whose lines a later read or write shows."),
+      protectedTools: names("Tools whose successes no rule prunes."),
     }),
     purgeErrors: section({
       enabled: key(flag(true), "Prune old failed calls."),
-      turns: key(whole(0, 10_000, 3), "Turns after which a failure is old."),
+      turns: key(whole(0, 10_000, 3), "Turns after which a failure is old; the protected recent turns still stay."),
       protectedTools: names("Tools whose failures stay."),
     }),
   }),
@@ -87,7 +87,10 @@ const dcp = section({
 const tls = section({
   enabled: key(flag(true), "Offer /tls and jev tls.", { project: turnsOn }),
   model: model("The model that gives a cause and a fix in /tls. Default: the session's."),
-  shortenResults: key(flag(false), "Shorten long shell results to their key lines as they arrive."),
+  shortenResults: key(
+    flag(false),
+    "Shorten long shell output to its key lines as it arrives, in scripts' results too.",
+  ),
 });
 
 const acpm = section({

@@ -49,10 +49,9 @@ export function renderer(edits: readonly Edit[]): (messages: readonly Message[])
   const summaries = standing.filter((edit) => edit.kind === "summary");
   const pins = standing.filter((edit) => edit.kind === "pin");
   const following = insertions(standing);
-  // Naming every message would be most of the work, and only those from these moments can be meant.
-  const moments = new Set(standing.flatMap(anchorsIn).map((anchor) => Number(anchor.split(":")[1])));
+  const nameOf = namer(standing.flatMap(anchorsIn));
   return (messages) => {
-    const anchors = messages.map((message) => (moments.has(Number(message.timestamp)) ? anchorOf(message) : UNNAMED));
+    const anchors = messages.map(nameOf);
     const spans = spansOf(messages, anchors, summaries);
     const present = new Set(pins.length > 0 ? anchors.filter((anchor) => following.has(anchor)) : []);
     const adrift = pins.filter(({ anchor }) => !present.has(anchor));
@@ -81,6 +80,20 @@ export function renderer(edits: readonly Edit[]): (messages: readonly Message[])
     });
     return view.concat(held);
   };
+}
+
+/** Finds a message among these anchors by its time. Spelling out every message's anchor would be most of a render. */
+function namer(anchors: readonly string[]): (message: Message) => string {
+  const byTime = new Map<number, { role: string; callId: string; anchor: string }[]>();
+  for (const anchor of anchors) {
+    const [role = "", time = ""] = anchor.split(":", 2);
+    const named = byTime.get(Number(time)) ?? [];
+    named.push({ role, callId: anchor.slice(role.length + time.length + 2), anchor });
+    byTime.set(Number(time), named);
+  }
+  return ({ role, timestamp, toolCallId }) =>
+    byTime.get(Number(timestamp))?.find((one) => one.role === role && one.callId === (toolCallId ?? ""))?.anchor ??
+    UNNAMED;
 }
 
 function anchorsIn(edit: Standing): string[] {

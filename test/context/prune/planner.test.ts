@@ -1,10 +1,12 @@
 import { expect, test } from "vitest";
+import { CallIndex } from "../../../src/context/calls.ts";
 import { undoOf } from "../../../src/context/edits.ts";
 import { blocksOf, outline } from "../../../src/context/prune/blocks.ts";
+import { Holding } from "../../../src/context/prune/holding.ts";
 import { nudgeOf } from "../../../src/context/prune/nudge.ts";
 import { plan, priceOf } from "../../../src/context/prune/planner.ts";
 import { statsLines } from "../../../src/context/prune/savings.ts";
-import { candidatesOf, dcpWith, holdingOf, idle, lines, read } from "./history.ts";
+import { branchOf, candidatesOf, dcpWith, holdingOf, idle, lines, messagesOf, PLACE, read } from "./history.ts";
 
 const prices = { input: 3, output: 15, cacheRead: 0.3, cacheWrite: 3.75 };
 const WARM = { warm: true, prices };
@@ -32,6 +34,29 @@ test("thirty turns of rereading on a warm cache, 30% full, change nothing", () =
     .map((h) => plan(h, candidatesOf(h), WARM, at(0.3)));
   expect(candidatesOf(holdingOf(steps)).length).toBeGreaterThan(20);
   expect(plans.filter(Boolean)).toEqual([]);
+});
+
+test("a pin counts in a rewrite that passes it, and lifting one costs what follows it", () => {
+  const { turns } = holdingOf(BURIED);
+  const pinAfter = (anchor) => ({ kind: "pin", id: "p", anchor, text: "x".repeat(4000) });
+  const [{ stub }] = candidatesOf(holdingOf(BURIED));
+  const lost = (standing, edit) => priceOf(holdingOf(BURIED, standing), [edit], WARM).cacheBreak.tokens;
+  expect(lost([pinAfter(turns[3].anchor)], stub) - lost([], stub)).toBe(1000);
+  const lifted = (anchor) => lost([pinAfter(anchor)], { kind: "undo", id: "p" });
+  expect(lifted("compacted away") - lifted(turns[0].anchor)).toBe(turns[0].tokens);
+  expect(lifted(turns.at(-2).anchor)).toBe(0);
+});
+
+test("a holding that is brought up to date equals one made afresh", () => {
+  const branch = branchOf(messagesOf(["Go", [read("a"), read("b")], "More", ...idle(3)]));
+  const [index, standing] = [new CallIndex(PLACE, []), []];
+  const facts = (holding) => [holding.intact.map(({ id }) => id), holding.tokensFrom(), holding.tokensFrom(3)];
+  let holding = new Holding([], standing);
+  for (const at of branch.keys()) {
+    const { heldTurns } = index.update(branch.slice(0, at + 1));
+    holding = holding.updated(heldTurns, standing);
+    expect(facts(holding)).toEqual(facts(new Holding(heldTurns, standing)));
+  }
 });
 
 test("a change is priced from its first turn to the last one sent, and undoing it gives the tokens back", () => {
