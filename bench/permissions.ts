@@ -17,6 +17,9 @@ const DECISIONS = 20_000;
 const P99_TARGET_MS = 1;
 const FILES = [".env", "private/notes.md", "third_party/lib.js", "src/app/a.ts", "src/app/b.ts"];
 
+/** Where the recorded runs kept their projects. */
+const RECORDED_ROOT = /\/testbed|\/workspace(\/\w+__[\w.-]+)?|\/Users\/user\/[\w.-]+\/[\w.-]+/g;
+
 const bash = (command: string): ToolCall => ({ id: "1", tool: "bash", input: { command } });
 
 /** Times decisions, and counts objections to recorded work that has no business with the rules. No command is run. */
@@ -29,7 +32,7 @@ export async function measurePermissions(dataDir: string): Promise<Row[]> {
         bash(command),
       );
     const steps = (set: string): ToolCall[] =>
-      readTrajectories(dataDir, set).flatMap((run) => run.steps.map(({ tool, input }) => ({ id: "1", tool, input })));
+      readTrajectories(dataDir, set).flatMap((run) => run.steps.map(({ tool, input }) => movedTo(root, tool, input)));
     const sets = {
       "agents' commands": recorded("agent.jsonl"),
       "CI steps": recorded("ci.jsonl"),
@@ -45,6 +48,15 @@ export async function measurePermissions(dataDir: string): Promise<Row[]> {
   } finally {
     rmSync(root, { recursive: true, force: true });
   }
+}
+
+/** A recorded call as if it ran in our project, since outside it no rule would apply. */
+function movedTo(root: string, tool: string, input: ToolCall["input"]): ToolCall {
+  const moved = Object.entries(input).map(([key, value]) => [
+    key,
+    typeof value === "string" ? value.replace(RECORDED_ROOT, root) : value,
+  ]);
+  return { id: "1", tool: tool === "execute_bash" ? "bash" : tool, input: Object.fromEntries(moved) };
 }
 
 function objectionRate(name: string, calls: readonly ToolCall[], permissions: Permissions): Row {

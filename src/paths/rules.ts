@@ -17,6 +17,8 @@ interface Placed<Rule> {
   readonly rank: number;
   /** Tests the path below the rule's folder. Absent when the rule covers all of it. */
   readonly glob?: RegExp;
+  /** Text that every match holds. Looking for it is far quicker than the glob. */
+  readonly needle: string;
 }
 
 /**
@@ -70,7 +72,7 @@ export class PathRules<Rule extends { readonly path: string }> {
     for (const key of keys) {
       const rank = key.split(sep).filter(Boolean).length + fixed + (glob === undefined ? 0.5 : 0);
       const placed = this.#byFolder.get(key) ?? [];
-      placed.push({ rule, rank, glob: compiled });
+      placed.push({ rule, rank, glob: compiled, needle: needleOf(glob) });
       this.#byFolder.set(key, placed);
     }
   }
@@ -81,7 +83,8 @@ export class PathRules<Rule extends { readonly path: string }> {
       const placed = this.#byFolder.get(folder);
       if (placed === undefined) continue;
       const rest = path.slice(folder.length).replaceAll(sep, "/").replace(/^\//, "");
-      for (const one of placed) if (one.rank >= (best?.rank ?? 0) && (one.glob?.test(rest) ?? true)) best = one;
+      for (const one of placed)
+        if (one.rank >= (best?.rank ?? 0) && rest.includes(one.needle) && (one.glob?.test(rest) ?? true)) best = one;
     }
     return best?.rule;
   }
@@ -105,6 +108,15 @@ export function splitGlob(pattern: string): { base: string; glob?: string } {
   return first === 0
     ? { base: ".", glob: glob.replace(/^@/, "") }
     : { base: `${names.slice(0, first).join("/")}/`, glob };
+}
+
+function needleOf(glob = ""): string {
+  const [plain = ""] = glob.split(/[[{\\"]/);
+  return keyOf(
+    plain
+      .split(/[*?/]/)
+      .reduce((longest, text) => (text.length > longest.length && text !== "." && text !== ".." ? text : longest), ""),
+  );
 }
 
 function compile(glob: string): RegExp {

@@ -49,13 +49,13 @@ export class OwnFiles {
   objections({ touches, commands }: Needs): Objection[] {
     const verb = commands.map(settingVerb).find(Boolean);
     if (verb) return [{ verdict: "ask", reason: `\`jev ${verb}\` changes what the agent may do.` }];
-    for (const { use, path, deep, doubt } of touches) {
+    for (const { use, path, deep, names, doubt } of touches) {
       if (use === "read" || path === undefined) continue;
-      const isWhole = deep && doubt === undefined;
+      // A doubtful walk counts only if it asks for one of our files by name.
+      const isAimed = doubt === undefined || names?.some((name) => !name.startsWith("*"));
+      const search = { folder: path, names, forbids: (): boolean => true };
       const holdsOne =
-        isWhole &&
-        (FOLDER_OF_OURS.test(path) ||
-          ruleBelow(this.#rules, this.#place, { folder: path, names: undefined, forbids: () => true }));
+        deep && (FOLDER_OF_OURS.test(path) || (isAimed && ruleBelow(this.#rules, this.#place, search)?.certain));
       if (holdsOne || this.has(path))
         return [{ verdict: "ask", reason: `${shortPath(path, this.#place)} holds the user's settings for Jev.` }];
     }

@@ -1,6 +1,8 @@
+import { resolve } from "node:path";
 import { names, operands, optionValues, type SimpleCommand } from "../evidence/shell/command.ts";
 import { namedFiles } from "../evidence/shell/files.ts";
 import { rewritesFiles } from "../evidence/shell/rewriters.ts";
+import { isFolder } from "./tree.ts";
 
 /** A command's words by what it does with them. The evidence record needs only edits; a rule needs all that may be a path. */
 export interface Operands {
@@ -10,6 +12,8 @@ export interface Operands {
   readonly mentions?: readonly string[];
   /** Folders among `reads` or `writes` are taken whole. */
   readonly whole?: "reads" | "writes";
+  /** What leaves it open which of the files below `writes` are changed. */
+  readonly doubt?: string;
 }
 
 /** Their words are text, or names that they never open. */
@@ -30,7 +34,7 @@ export function operandsOf(command: SimpleCommand): Operands {
   const { program, args } = command;
   const words = operands(args);
   const isRecursive = args.some((arg) => RECURSIVE.test(arg));
-  const named = namedFiles(command);
+  const named = namedFiles(withFolderTarget(command));
   switch (program.toLowerCase()) {
     case "git":
       return named.writes ? { ...named, whole: "writes" } : gitOperands(command);
@@ -78,6 +82,17 @@ export function operandsOf(command: SimpleCommand): Operands {
   return { writes: targets.length > 0 ? targets : ["."] };
 }
 
+/** Only the disk tells that `mv a src` means `src/a`. */
+function withFolderTarget(command: SimpleCommand): SimpleCommand {
+  const { program, args, directory } = command;
+  const target = args.at(-1) ?? "";
+  const transfers = /^(cp|mv|ln)$/.test(program) || (program === "git" && args[0] === "mv");
+  if (!transfers || args.includes("-T") || !isFolder(resolve(directory, target))) return command;
+  const sources = operands(args).slice(0, -1);
+  const isSpelledOut = !sources.some((word) => command.dynamic.includes(word));
+  return isSpelledOut ? { ...command, args: [...args.slice(0, -1), `${target}/`], dynamic: [] } : command;
+}
+
 export function findRoots(args: readonly string[]): readonly string[] {
   const rest = args.filter((arg) => !/^-[HLP]$/.test(arg));
   const end = rest.findIndex((arg) => /^[-(!]/.test(arg));
@@ -121,7 +136,8 @@ function gitOperands(command: SimpleCommand): Operands {
     return { mentions: paths, reads: inRevisions };
   }
   if (!rewritesFiles(command)) return {};
-  if (verb === "clean") return { writes: paths.length > 0 ? paths : ["."], whole: "writes" };
+  if (verb === "clean")
+    return { writes: paths.length > 0 ? paths : ["."], whole: "writes", doubt: "what git clean removes" };
   const files = verb === "restore" ? paths : verb === "checkout" ? paths.filter((word) => /[./]/.test(word)) : [];
   return { writes: files.length + afterDashes.length > 0 ? [...files, ...afterDashes] : ["."] };
 }

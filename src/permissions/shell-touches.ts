@@ -37,7 +37,7 @@ function inGitFolder(command: SimpleCommand): SimpleCommand {
 }
 
 function namedTouches(command: SimpleCommand): Touch[] {
-  const { reads = [], writes = [], mentions = [], whole } = operandsOf(command);
+  const { reads = [], writes = [], mentions = [], whole, doubt } = operandsOf(command);
   const { program, redirectsIn, redirectsOut, dynamic, forms } = command;
   const reach = (word: string): Touch[] => {
     const touches = wordTouches(word, command, { use: "read", deep: whole === "reads" });
@@ -51,8 +51,8 @@ function namedTouches(command: SimpleCommand): Touch[] {
   return [
     ...[...redirectsIn, ...reads].flatMap(reach),
     ...redirectsOut.flatMap((word) => wordTouches(word, command, { use: "write" })),
-    ...writes.flatMap((word) => wordTouches(word, command, { use: "write", deep: whole === "writes" })),
-    ...[...mentions, ...(script ?? [])].flatMap(reach).filter(({ path, doubt }) => !doubt && path && existsSync(path)),
+    ...writes.flatMap((word) => wordTouches(word, command, { use: "write", deep: whole === "writes", doubt })),
+    ...[...mentions, ...(script ?? [])].flatMap(reach).filter((one) => !one.doubt && one.path && existsSync(one.path)),
   ];
 }
 

@@ -48,7 +48,7 @@ export function ruleBelow<Rule extends { readonly path: string }>(
   return undefined;
 }
 
-function isFolder(path: string): boolean {
+export function isFolder(path: string): boolean {
   try {
     return statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
   } catch {

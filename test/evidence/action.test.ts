@@ -97,6 +97,8 @@ describe("shell commands", () => {
     ["words", "eval ".repeat(9000)],
     ["levels", `${"( ".repeat(80)}a${" )".repeat(80)}`],
     ["levels", `${"$(".repeat(50_000)}a${")".repeat(50_000)}`],
+    ["levels", "$(echo ')' ".repeat(50_000)],
+    ["substitutions", "$(a #)\n".repeat(50_000)],
     ["expand", `a=${"x".repeat(4000)}; echo ${"$a".repeat(300)}`],
     ["syntax", "echo 'open"],
   ])("says when it gives up: %s", (reason, command) => expect(bash(command).unresolved.join()).toContain(reason));

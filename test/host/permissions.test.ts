@@ -34,7 +34,7 @@ const results = (box, count) =>
 test("no route brings in denied content, with judging off, a fault in the config and no UI", async () => {
   const calls = [
     [bash('d=private; head "$d/a"'), 'preset "guarded" denies private'],
-    [bash('head "$(ls -d priv*)/a"'), "Nobody is here to ask"],
+    [bash('head "$FOLDER/a"'), "Nobody is here to ask"],
     [bash("git commit -q --allow-empty -m 'Keep private/a out' && git log --format=%s"), "Keep private/a out"],
     [call("read", { path: "docs/x/a" }), "denies private"],
     [write("docs/x/new"), "denies private"],

@@ -10,6 +10,7 @@ describe.each(
   Object.entries({
     pass: [
       "npm test",
+      "mv src/a.ts certs",
       "git status && git add . && git commit -m 'Keep private/a out' && git push origin private",
       "git commit -am private",
       "git checkout private && git pull && git stash",
@@ -60,7 +61,6 @@ describe.each(
       "prettier --write vendor",
       "git checkout -- vendor/lib.js",
       "git apply <<E\n--- a/vendor/lib.js\n+++ b/vendor/lib.js\nE",
-      "git clean -fdx",
     ],
     ask: [
       'head "$(cat list)"',
@@ -78,6 +78,9 @@ describe.each(
       "echo 'open",
       "echo {} > .contexty/permissions.json",
       "rm -rf .contexty",
+      "git clean -fd",
+      "cp /tmp/permissions.json .contexty",
+      "find . -name permissions.json -delete",
       "echo {} > .contexty/sessions/1/active-preset.json",
       "cp a ~/.omo/jev-plugin-consent/1.json",
       "sed -i s/a/b/ ~/.omo/jev-plugin.jsonc",

@@ -3,7 +3,7 @@ import type { Place } from "../call.ts";
 import { changeDirectory, runBuiltin, setOptions } from "./builtins.ts";
 import type { Flow, SimpleCommand } from "./command.ts";
 import { andOrFlows, endsList, exitsWithPipeStatus, masked, optional, stopsUnderErrexit } from "./flow.ts";
-import { nestsDeeperThan } from "./nesting.ts";
+import { assertShallow } from "./nesting.ts";
 import { readRedirects } from "./redirects.ts";
 import { assign, type Expanded, expand, expandFields, type Scope } from "./words.ts";
 import { unwrap } from "./wrappers.ts";
@@ -14,6 +14,8 @@ const MAX_COMMANDS = 1000;
 const MAX_WORDS = 10_000;
 /** Levels of the syntax tree, through `bash -c` too. A nested block or substitution takes two to five. */
 const MAX_DEPTH = 100;
+/** A substitution is parsed again at each level. The longest real ones hold a commit message. */
+const MAX_REREAD_CHARS = 100_000;
 
 export interface ShellLine {
   /** In the order in which they start. */
@@ -43,7 +45,7 @@ export function parseShell(source: string, place: Place): ShellLine {
     pipefail: false,
     mayHaveExited: false,
     variables: new Map([["HOME", place.home]]),
-    spent: { words: 0, chars: 0 },
+    spent: { words: 0, chars: 0, reread: 0 },
   };
   visitSource(source, { line, scope, flow: { canFailLine: true }, depth: 0 });
   return line;
@@ -51,7 +53,7 @@ export function parseShell(source: string, place: Place): ShellLine {
 
 function visitSource(source: string, walk: Walk): void {
   if (source.length > MAX_SOURCE_CHARS) throw new RangeError(`a command over ${MAX_SOURCE_CHARS} characters`);
-  if (nestsDeeperThan(MAX_DEPTH, source)) throw new RangeError(`a command nested over ${MAX_DEPTH} levels`);
+  assertShallow(source, MAX_DEPTH);
   visit(parse(source.replaceAll("\r\n", "\n")), walk);
 }
 
@@ -103,6 +105,9 @@ function visit(node: SyntaxNode, outer: Walk): void {
     case "CommandExpansion":
     case "ProcessSubstitution":
     case "ArithmeticCommandExpansion":
+      walk.scope.spent.reread += node.end - node.pos;
+      if (walk.scope.spent.reread > MAX_REREAD_CHARS)
+        throw new RangeError(`substitutions of over ${MAX_REREAD_CHARS} characters`);
       visitChildren(subshell(walk, masked(walk.flow, "ignored-status")));
       break;
     case "If":

@@ -10,8 +10,8 @@ export interface Scope {
   /** An earlier `exit 0` may have ended this shell. */
   mayHaveExited: boolean;
   readonly variables: Map<string, string>;
-  /** Words read, and characters that variables have added, in the whole line. Subshells share it. */
-  readonly spent: { words: number; chars: number };
+  /** Words read, characters that variables have added, and those of substitutions, in the whole line. Subshells share it. */
+  readonly spent: { words: number; chars: number; reread: number };
 }
 
 export interface Expanded {
