@@ -93,6 +93,7 @@ function itemOf({ session, row }: Node): vscode.TreeItem {
 function iconOf({ kind, path, parts }: Row): vscode.ThemeIcon {
   if (kind === "project") return new vscode.ThemeIcon("root-folder");
   if (kind === "folder") return vscode.ThemeIcon.Folder;
+  if (kind === "hint") return new vscode.ThemeIcon("add");
   if (!path) return new vscode.ThemeIcon("output");
   if (parts.some(({ standing }) => standing === "withheld")) return new vscode.ThemeIcon("warning");
   if (kind === "file") return vscode.ThemeIcon.File;

@@ -13,7 +13,7 @@ const drawn = (rows: Row[]): string[] =>
   rows.flatMap((row) => [`${row.label}: ${row.description}`, ...drawn(row.children?.() ?? []).map((one) => ` ${one}`)]);
 
 test.each([
-  ["nothing", [], []],
+  ["nothing", [], ["No files yet: drop one here"]],
   [
     "folders first, numbers in order, and a chain of folders as one row",
     [{ path: "b10" }, { path: "b9" }, { path: "src/deep/er/a", lines: lines(3, 4) }],

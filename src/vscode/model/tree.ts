@@ -11,7 +11,7 @@ const byName = new Intl.Collator(undefined, { numeric: true }).compare;
 
 /** A row of the tree. Its texts are plain, and each is one line. */
 export interface Row {
-  readonly kind: "project" | "folder" | "file" | "part" | "others";
+  readonly kind: "project" | "folder" | "file" | "part" | "others" | "hint";
   /** The same after a refresh, so that what is open stays open. */
   readonly id: string;
   readonly label: string;
@@ -24,6 +24,9 @@ export interface Row {
   /** Worked out only for rows that are opened. Absent for a leaf. */
   readonly children?: () => Row[];
 }
+
+/** A row, since nothing can be dropped on the editor's own empty view. */
+const HINT: Row = { kind: "hint", id: "hint", label: "No files yet", description: "drop one here", parts: [] };
 
 interface File {
   readonly path: string;
@@ -60,6 +63,7 @@ export function sizeText(parts: readonly Part[]): string {
 
 /** The top rows: folders, files, then the results that are no file's text. */
 export function rowsOf(parts: readonly Part[], place: Place): Row[] {
+  if (parts.length === 0) return [HINT];
   const files = Array.from(
     groupBy(parts, ({ path }) => path && pathKey(path)),
     ([key, group]): File => {

@@ -52,11 +52,10 @@ export const MANIFEST = {
       welcome("noFolder", "Open the folder that your agent works in.", "[Open Folder](command:vscode.openFolder)"),
       welcome(
         "off",
-        "See and edit what your agent's model is sent. To begin, run /ctx in the agent, or create the .contexty folder here.",
+        "To see what your agent's model is sent, run /ctx in the agent, or begin here.",
         `[Turn On for This Project](command:${commandId("enable")})`,
       ),
       welcome("waiting", "No session yet. Send a prompt to an agent that has omo-jev-plugin, or run /ctx in it."),
-      welcome("session", "No files in this session's context. Right-click a file or a selection to add it."),
     ],
     commands: Object.entries(COMMANDS).map(([name, looks]) => ({
       command: `${PREFIX}.${name}`,

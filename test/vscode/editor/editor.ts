@@ -4,7 +4,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, isAbsolute, join } from "node:path";
 import { promisify } from "node:util";
-import { expect } from "vitest";
+import { expect, vi } from "vitest";
 import { CHECKOUT } from "../../support/host.ts";
 
 const COMMAND = process.env.JEV_TEST_CODE_SERVER ?? "code-server";
@@ -58,7 +58,7 @@ export async function startEditor({ trustsAll = true } = {}) {
   };
   const listening = /listening on (http:\/\/127\.0\.0\.1:\d+)/;
   try {
-    await expect.poll(() => log).toMatch(listening);
+    await vi.waitFor(() => expect(log).toMatch(listening), 60_000);
   } catch (error) {
     await close();
     throw error;

@@ -64,10 +64,10 @@ test("the round trip: what the agent read shows, and a removal and a selection r
   const [window, agent] = await Promise.all([open(box.project), box.open()]);
   const { page, pane, row, rows } = window;
 
-  await pane.getByText("To begin, run /ctx").waitFor();
+  await pane.getByText("run /ctx in the agent, or begin here").waitFor();
   await window.screenshot("empty");
   await pane.getByRole("button", { name: "Turn On for This Project" }).click();
-  await pane.getByText(/No session yet|No files in this session/).waitFor();
+  await pane.getByText(/No session yet|No files yet/).waitFor();
 
   await agent.prompt("Fix the upload retries");
   await expect
@@ -126,13 +126,12 @@ test("files, folders and selections are added by menu, drag and status bar, and 
   const own = await session("s1", []);
   const pinned = async () => (await own.pins.refresh()).map(({ path, lines }) => [path, lines?.from, lines?.to].join());
   const window = await open(root);
-  const { page, pane, row, file } = window;
-  await pane.getByText("No files in this session's context").waitFor();
+  const { page, row, file } = window;
 
+  await file("설계 메모.txt").dragTo(row("No files yet"));
+  await expect.poll(window.rows).toContainEqual(expect.stringMatching(/^설계 메모.txt, full file · .* · pinned$/));
   await window.menu(file("docs"), "Add to Context");
   await row("one.txt").waitFor();
-  await file("설계 메모.txt").dragTo(row("one.txt"));
-  await expect.poll(window.rows).toContainEqual(expect.stringMatching(/^설계 메모.txt, full file · .* · pinned$/));
   await window.press(row("docs"), "Remove from Context");
   await expect.poll(pinned).toEqual(["설계 메모.txt,,"]);
 
@@ -200,6 +199,8 @@ test("the extension runs only once the workspace is trusted", async () => {
   await trust.waitFor();
   expect(await window.pane.count()).toBe(0);
   await trust.click();
+  await window.page.getByText("You trust this folder").click();
+  await window.page.keyboard.press("Escape");
   await window.showView();
   await window.row("read.txt").waitFor();
 });

@@ -12,7 +12,7 @@ const TINTED_LINES = `[...document.querySelectorAll(".editor-instance .view-over
 
 /** An editor window, with what a user does in it. */
 export async function openWindow(browser: Browser, url: string) {
-  const page = await browser.newPage({ viewport: { width: 1100, height: 760 }, colorScheme: "light" });
+  const page = await browser.newPage({ viewport: { width: 1100, height: 620 }, colorScheme: "light" });
   page.setDefaultTimeout(30_000);
   /** Saved only if JEV_TEST_SCREENSHOTS names a folder. */
   const screenshot = async (name: string) => {
@@ -31,6 +31,12 @@ export async function openWindow(browser: Browser, url: string) {
   const file = (name: string) => named(page.locator(".explorer-folders-view"), name);
   const line = (text: string) => page.locator(".editor-instance .view-line", { hasText: text });
   const labels = (items: Locator) => items.evaluateAll((all) => all.map((item) => item.ariaLabel?.trim()));
+  const drag = async (from: [number, number], to: [number, number]) => {
+    await page.mouse.move(...from);
+    await page.mouse.down();
+    await page.mouse.move(...to);
+    await page.mouse.up();
+  };
 
   return {
     page,
@@ -64,11 +70,15 @@ export async function openWindow(browser: Browser, url: string) {
       await page.keyboard.press("Home");
       for (let done = 0; done < count; done++) await page.keyboard.press("Shift+ArrowDown");
     },
-    /** A folder's first window gives the view no more than its heading, or a few rows. */
+    /** The view starts closed, and opens to five rows. Rows out of sight are not in the page. */
     async showView() {
       const header = pane.locator(".pane-header");
       if ((await header.getAttribute("aria-expanded")) === "false") await header.click();
-      await expect.poll(() => header.getAttribute("aria-expanded")).toBe("true");
+      await expect.poll(async () => (await pane.boundingBox())?.height).toBeGreaterThan(100);
+      const { x, y, width } = await pane.boundingBox();
+      await drag([x + 100, y], [x + 100, 320]);
+      await drag([x + width, 200], [x + 380, 200]);
+      await expect.poll(async () => (await pane.boundingBox())?.height).toBeGreaterThan(250);
     },
   };
 }
