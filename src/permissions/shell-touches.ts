@@ -22,7 +22,7 @@ export function shellTouches(commands: readonly SimpleCommand[], place: Place): 
     const hasMoved = !lost && directory !== place.cwd && !/^(cd|pushd|popd)$/.test(program);
     return [
       ...(hasMoved ? [{ use: "read", path: directory } as const] : []),
-      ...namedTouches(command),
+      ...namedTouches(command, commands),
       ...walkTouches(command, commands),
       ...hiddenTouches(command, commands, place),
     ];
@@ -36,14 +36,13 @@ function inGitFolder(command: SimpleCommand): SimpleCommand {
   return { ...command, lost, directory: lost ? command.directory : resolve(command.directory, folder) };
 }
 
-function namedTouches(command: SimpleCommand): Touch[] {
+function namedTouches(command: SimpleCommand, all: readonly SimpleCommand[]): Touch[] {
   const { reads = [], writes = [], mentions = [], whole, doubt } = operandsOf(command);
   const { program, redirectsIn, redirectsOut, dynamic, forms } = command;
   const reach = (word: string): Touch[] => {
     const touches = wordTouches(word, command, { use: "read", deep: whole === "reads" });
     // A search of several files labels its lines, so they are sifted afterwards.
-    const isLabelled =
-      runsGrep(command) && touches.length > 2 && !command.args.some((arg) => /^-[a-zA-Z]*[hI]/.test(arg));
+    const isLabelled = touches.length > 2 && keepsLabels(command, all);
     const isGlob = dynamic.includes(word) && word.includes("*");
     return isGlob && (isLabelled || LISTERS.includes(program)) ? touches.slice(0, 1) : touches;
   };
@@ -54,6 +53,13 @@ function namedTouches(command: SimpleCommand): Touch[] {
     ...writes.flatMap((word) => wordTouches(word, command, { use: "write", deep: whole === "writes", doubt })),
     ...[...mentions, ...(script ?? [])].flatMap(reach).filter((one) => !one.doubt && one.path && existsSync(one.path)),
   ];
+}
+
+/** A search whose lines reach the result with their files' names. */
+function keepsLabels(command: SimpleCommand, all: readonly SimpleCommand[]): boolean {
+  if (!runsGrep(command) || command.redirectsOut.some(isFile)) return false;
+  const walking = { ...command, args: [...command.args, "-r"] };
+  return unlabelledFolders(walking, all, [command.directory]).length === 0;
 }
 
 /** Commands that take their files from a walk, and whose output or effect cannot be sorted by file afterwards. */

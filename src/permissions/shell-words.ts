@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { dirname, isAbsolute, join, parse, resolve } from "node:path";
 import type { SimpleCommand } from "../evidence/shell/command.ts";
 import { isFile } from "../evidence/shell/files.ts";
@@ -19,7 +20,9 @@ export function wordTouches(word: string, command: SimpleCommand, how: Omit<Touc
     const paths = [resolve(command.directory, value), ...throughLinks(value, command.directory)];
     if (!isDynamic) return paths.map((path) => ({ ...how, path }));
     const matches = COMPUTED.test(value) ? undefined : expandGlob(resolve(command.directory, value));
-    if (matches) return [...paths, ...matches].map((path) => ({ ...how, path }));
+    // Braces can name a new file, and a wildcard cannot.
+    const found = matches?.filter((path) => value.includes("{") || existsSync(path));
+    if (found) return [...paths, ...found].map((path) => ({ ...how, path }));
     const at = value.search(/[$`*?[{]|^~/);
     if (at === 0 && COMPUTED.test(value)) return [{ use: how.use, doubt: word }];
     const folder = resolve(command.directory, dirname(`${value.slice(0, at)}x`));

@@ -29,6 +29,7 @@ const results = (box, count) =>
     .at(-1)
     .messages.filter(({ role }) => role === "tool")
     .slice(-count)
+    .sort((one, other) => one.tool_call_id.localeCompare(other.tool_call_id, "en", { numeric: true }))
     .map(textOf);
 
 test("no route brings in denied content, with judging off, a fault in the config and no UI", async () => {

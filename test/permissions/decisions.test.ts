@@ -10,6 +10,7 @@ describe.each(
   Object.entries({
     pass: [
       "npm test",
+      "cat */guide.md",
       "mv src/a.ts certs",
       "git status && git add . && git commit -m 'Keep private/a out' && git push origin private",
       "git commit -am private",
@@ -40,6 +41,8 @@ describe.each(
       "wc -l < private/a",
       "cat ~/.ssh/id",
       "cat priv*/a",
+      "grep token */a",
+      "grep token */* | cut -d: -f2",
       "cat {src,private}/a",
       "cat certs/*",
       "for d in src private; do cat $d/a; done",
