@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { Browser, Locator } from "playwright-core";
-import { expect, onTestFinished } from "vitest";
+import { expect, onTestFinished, vi } from "vitest";
 
 const TINT = /^rgba\((59, 167, 255|108, 188, 255), 0\.1\d*\)$/;
 /** Runs in the page: the numbers of the lines whose background is the highlight's. */
@@ -23,7 +23,12 @@ export async function openWindow(browser: Browser, url: string) {
     if (task.result?.state === "fail") await screenshot(`failed-${task.id}`);
     await page.close();
   });
-  await page.goto(url);
+  // code-server now and then opens a workspace file with no folders at all. Its own explorer tells, not our view.
+  const load = async () => {
+    await page.goto(url);
+    await page.locator(".explorer-folders-view").getByRole("treeitem").first().waitFor({ timeout: 15_000 });
+  };
+  await vi.waitFor(load, 60_000);
   const pane = page.locator(".pane", { has: page.locator(".pane-header h3", { hasText: "Context Explorer" }) });
   const named = (list: Locator, name: string) =>
     list.getByRole("treeitem").filter({ has: page.getByText(name, { exact: true }) });
