@@ -34,7 +34,7 @@ test.each([
   ["error: disk full\rcopying 51%\n", "error: disk full"],
   ["a\u0000b\u001b]0;title\u0007\u202ec", "a b c"],
 ])("%j is shown as %j", (log, text) => {
-  expect(texts(log, 1).map((line) => line.trim())).toEqual([text]);
+  expect(texts(log, 1)).toEqual([text]);
 });
 
 test("a cause far from the end keeps its number and its details, through a flood of other errors", () => {
