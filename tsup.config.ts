@@ -3,7 +3,7 @@ import { defineConfig, type Options } from "tsup";
 import { version } from "./package.json";
 import { packVsix } from "./src/vscode/package/vsix.ts";
 
-const plugin: Options = {
+export const plugin: Options = {
   entry: {
     extension: "src/host/extension.ts",
     cli: "src/cli/bin.ts",

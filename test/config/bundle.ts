@@ -1,14 +1,14 @@
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "tsup";
-import shipped from "../../tsup.config.ts";
+import { plugin } from "../../tsup.config.ts";
 
 /** Bundles a script, given relative to this folder, as the package is bundled. Twenty of these start quickly. */
 export async function bundle(script, outDir) {
   const name = basename(script, ".ts");
   const entry = { [name]: fileURLToPath(new URL(script, import.meta.url)) };
   await build({
-    ...shipped,
+    ...plugin,
     config: false,
     entry,
     outDir,
