@@ -2,12 +2,12 @@ import { homedir } from "node:os";
 import type { Command } from "commander";
 import { loadConfig } from "../config/load.ts";
 import { listLines, statusLines } from "../permissions/describe.ts";
-import { inheritedPreset } from "../permissions/inheritance.ts";
 import type { Permissions } from "../permissions/permissions.ts";
 import { projectPermissions } from "../permissions/project.ts";
 import { addStarter, STARTERS } from "../permissions/starters.ts";
-import { findPresetsFile, saveActivePreset } from "../permissions/store.ts";
+import { switchPreset } from "../permissions/switch.ts";
 import { oneLine } from "../text/terminal.ts";
+import { here } from "./setup-options.ts";
 
 export function addAcpmCommand(program: Command): void {
   const acpm = program.command("acpm").description("show, switch or add this project's permission presets");
@@ -52,14 +52,6 @@ async function print(describe: (permissions: Permissions) => string[]): Promise<
 }
 
 async function switchTo(name: string): Promise<void> {
-  // The call gate cannot see into a script that the agent runs, but the script's environment tells.
-  if (inheritedPreset(process.env))
-    throw new Error("This command was started from a session with a preset. Type /acpm switch NAME there instead.");
-  await saveActivePreset(await findPresetsFile(process.cwd()), name);
-  const { active, problem } = await load();
-  if (active?.preset.name !== name)
-    throw new Error(
-      `Saved activePreset, but ${problem ?? `${active?.by} outranks it: change or remove that setting.`}`,
-    );
+  await switchPreset(name, here());
   console.log(oneLine(`New sessions start with ${name}. In a running one, type /acpm reload.`));
 }

@@ -8,6 +8,7 @@ const COLOURS: Readonly<Record<Status, number>> = { ok: 32, warning: 33, error: 
 
 interface Flags extends SetupFlags {
   readonly json?: boolean;
+  readonly live?: boolean;
 }
 
 export function addDoctorCommand(program: Command): void {
@@ -17,6 +18,7 @@ export function addDoctorCommand(program: Command): void {
     .addOption(projectOption())
     .addOption(providerOption("check this provider, whatever the config says"))
     .option("--command <path>", "shake hands with this jev executable (default: this copy)")
+    .option("--live", "also ask the plugin's judge six known questions; shows answers, latency and cost")
     .option("--json", "print JSON (the default when stdout is not a terminal)")
     .option("--no-json", "print text")
     // jev-layer's scripts pass the same flags to every setup command.
@@ -25,12 +27,13 @@ export function addDoctorCommand(program: Command): void {
 }
 
 async function printDiagnosis(flags: Flags): Promise<void> {
-  const { json = !process.stdout.isTTY, command, provider } = flags;
-  const report = await diagnose({ ...here(), cwd: await existingProject(flags), command, provider });
-  // `hasColors` heeds NO_COLOR and TERM=dumb.
-  const isColoured = process.stdout.isTTY && process.stdout.hasColors();
-  const paint = (status: Status, text: string): string =>
-    isColoured ? `\x1b[${COLOURS[status]}m${text}\x1b[0m` : text;
+  const { json = !process.stdout.isTTY, command, provider, live } = flags;
+  const report = await diagnose({ ...here(), cwd: await existingProject(flags), command, provider, live });
   console.log(json ? JSON.stringify(report, null, 2) : reportLines(report, paint).join("\n"));
   if (!report.ok) process.exitCode = 1;
+}
+
+export function paint(status: Status, text: string): string {
+  // `hasColors` heeds NO_COLOR and TERM=dumb.
+  return process.stdout.isTTY && process.stdout.hasColors() ? `\x1b[${COLOURS[status]}m${text}\x1b[0m` : text;
 }

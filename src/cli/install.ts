@@ -4,21 +4,21 @@ import { installLayer } from "../setup/install.ts";
 import { printOutcome, projectOf, projectOption, providerOption, type SetupFlags } from "./setup-options.ts";
 
 export function addInstallCommand(program: Command): void {
-  installs(program.command("install").description("create .jev/config.json, the MCP server's settings for a project"));
+  const about = "create .jev/config.json, the MCP server's settings for a project";
+  withInstallOptions(program.command("install").description(about)).action(install);
 }
 
-export function addInitCommand(program: Command): void {
-  installs(program.command("init").description("set up a project, as install does"));
+export function withInstallOptions(command: Command): Command {
+  return (
+    command
+      .addOption(projectOption())
+      .addOption(providerOption("the judge to write into .jev/config.json; demo is the embedded one"))
+      .option("--force", "back up .jev/config.json, and start again from the defaults")
+      // jev-layer's scripts pass the same flags to every setup command.
+      .addOption(new Option("--command <path>").hideHelp())
+  );
 }
 
-function installs(command: Command): void {
-  command
-    .addOption(projectOption())
-    .addOption(providerOption("the judge to write into the config; demo is the embedded one"))
-    .option("--force", "back up an existing config, and start again from the defaults")
-    // jev-layer's scripts pass the same flags to every setup command.
-    .addOption(new Option("--command <path>").hideHelp())
-    .action(async (flags: SetupFlags) =>
-      printOutcome(await installLayer({ ...flags, project: projectOf(flags), home: homedir() })),
-    );
+export async function install(flags: SetupFlags): Promise<void> {
+  printOutcome(await installLayer({ ...flags, project: projectOf(flags), home: homedir() }));
 }

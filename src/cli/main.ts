@@ -3,7 +3,7 @@ import { type CommandLoader, runProgram } from "./program.ts";
 /** In the order of the help. Only the command that was typed is loaded. */
 const COMMANDS: Readonly<Record<string, CommandLoader>> = {
   install: async () => (await import("./install.ts")).addInstallCommand,
-  init: async () => (await import("./install.ts")).addInitCommand,
+  init: async () => (await import("./init.ts")).addInitCommand,
   add: async () => (await import("./add.ts")).addAddCommand,
   doctor: async () => (await import("./doctor.ts")).addDoctorCommand,
   mcp: async () => (await import("./mcp.ts")).addMcpCommand,

@@ -10,6 +10,7 @@ export type CommandLoader = () => Promise<(program: Command) => void>;
 
 const EPILOGUE = `
 Examples:
+  jev init                      set up the plugin, step by step
   jev add codex                 offer Jev's tools to Codex in this project
   jev doctor                    check the setup, and say how to mend it
   jev search "retry on 429"     find code by what it does

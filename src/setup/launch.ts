@@ -53,7 +53,7 @@ export async function missingPart([command, script]: Launch, { cwd, env }: Surro
   return script && isAbsolute(script) && !(await isFile(script, constants.R_OK)) ? script : undefined;
 }
 
-/** npx deletes and replaces its downloads without notice. */
+/** npx, `pnpm dlx` and bunx delete and replace their downloads without notice. */
 export function isTemporary(launch: Launch): boolean {
-  return launch.some((part) => part.includes(join("/", "_npx", "/")));
+  return launch.some((part) => /[\\/](?:_npx|dlx|bunx-\d+-[^\\/]+)[\\/]/.test(part));
 }

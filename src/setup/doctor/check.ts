@@ -5,6 +5,8 @@ import type { LaunchChoices } from "../launch.ts";
 /** `cwd` is the project. */
 export interface Patient extends Surroundings, LaunchChoices {
   readonly routing: LoadedRouting;
+  /** Whether the judge may be contacted. */
+  readonly live?: boolean;
 }
 
 export type Finding =

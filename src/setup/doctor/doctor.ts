@@ -1,10 +1,11 @@
 import { loadRouting } from "../../config/routing.ts";
 import { errorMessage } from "../../files/read.ts";
 import { oneLine } from "../../text/terminal.ts";
-import { type Check, fault, type Patient } from "./check.ts";
+import { type Check, type Finding, fault, type Patient } from "./check.ts";
 import { handshake } from "./handshake.ts";
 import { harnessChecks } from "./harness-checks.ts";
 import { layerKey, pluginKey } from "./key-checks.ts";
+import { liveJudge } from "./live-check.ts";
 import { pluginInstallation } from "./plugin-check.ts";
 import { presets } from "./presets-check.ts";
 import type { Report } from "./report.ts";
@@ -15,6 +16,7 @@ const CHECKS: readonly Check[] = [
   pluginInstallation,
   pluginConfig,
   pluginKey,
+  liveJudge,
   trust,
   presets,
   layerConfig,
@@ -28,6 +30,11 @@ async function rowsOf({ name, run }: Check, patient: Patient): Promise<Report["c
   const findings = await run(patient).catch((error: unknown) => [
     fault(`could not be checked: ${errorMessage(error)}`, "Remove that cause, and run `jev doctor` again."),
   ]);
+  return rowsFor(name, findings);
+}
+
+/** Safe to print. */
+export function rowsFor(name: string, findings: readonly Finding[]): Report["checks"] {
   return findings.map((finding) => ({
     name,
     status: finding.status,
@@ -36,7 +43,7 @@ async function rowsOf({ name, run }: Check, patient: Patient): Promise<Report["c
   }));
 }
 
-/** Writes nothing and contacts no judge. The report is safe to print. */
+/** Writes nothing and contacts no judge unless `live`. The report is safe to print. */
 export async function diagnose(subject: Omit<Patient, "routing">): Promise<Report> {
   const patient = { ...subject, routing: await loadRouting(subject) };
   const checks = (await Promise.all(CHECKS.map((check) => rowsOf(check, patient)))).flat();

@@ -19,13 +19,17 @@ export type Status = Report["checks"][number]["status"];
 
 const STATUS_WIDTH = "warning".length;
 
-export function reportLines({ checks }: Report, paint = (_status: Status, text: string): string => text): string[] {
-  const count = (wanted: Status): string => plural(checks.filter(({ status }) => status === wanted).length, wanted);
+type Paint = (status: Status, text: string) => string;
+
+export function checkLines({ name, status, detail, mend }: Report["checks"][number], paint?: Paint): string[] {
+  const label = status.padEnd(STATUS_WIDTH);
   return [
-    ...checks.flatMap(({ name, status, detail, mend }) => [
-      `${paint(status, status.padEnd(STATUS_WIDTH))} ${name}: ${detail}`,
-      ...(mend ? [`${" ".repeat(STATUS_WIDTH)} Mend: ${mend}`] : []),
-    ]),
-    `${count("error")}, ${count("warning")}.`,
+    `${paint?.(status, label) ?? label} ${name}: ${detail}`,
+    ...(mend ? [`${" ".repeat(STATUS_WIDTH)} Mend: ${mend}`] : []),
   ];
+}
+
+export function reportLines({ checks }: Report, paint?: Paint): string[] {
+  const count = (wanted: Status): string => plural(checks.filter(({ status }) => status === wanted).length, wanted);
+  return [...checks.flatMap((check) => checkLines(check, paint)), `${count("error")}, ${count("warning")}.`];
 }

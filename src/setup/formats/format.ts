@@ -1,4 +1,4 @@
-export type Value = string | boolean | readonly string[] | { readonly [key: string]: Value };
+export type Value = string | number | boolean | readonly string[] | { readonly [key: string]: Value };
 
 /** A config language, edited as text so that comments and layout survive. */
 export interface Format {

@@ -1,0 +1,38 @@
+import { join } from "node:path";
+import type { Surroundings } from "../../session/find.ts";
+import { type Finding, fault, ok } from "../doctor/check.ts";
+import { PACKAGE_FOLDER } from "../launch.ts";
+import { isOnPath, runProgram } from "./programs.ts";
+
+const COMMANDS = {
+  vscode: "code",
+  "vscode-insiders": "code-insiders",
+  vscodium: "codium",
+  cursor: "cursor",
+  windsurf: "windsurf",
+  "code-server": "code-server",
+} as const;
+
+export type Editor = keyof typeof COMMANDS;
+export const EDITORS = Object.keys(COMMANDS) as Editor[];
+
+const VSIX = join(PACKAGE_FOLDER, "dist", "context-explorer.vsix");
+
+export async function findEditors(around: Surroundings): Promise<Editor[]> {
+  const found = await Promise.all(EDITORS.map((editor) => isOnPath(COMMANDS[editor], around)));
+  return EDITORS.filter((_, index) => found[index]);
+}
+
+export async function installExplorer(editor: Editor, around: Surroundings): Promise<Finding[]> {
+  const command = COMMANDS[editor];
+  if (!(await isOnPath(command, around)))
+    return [
+      fault(
+        `${editor}'s command, \`${command}\`, is not on PATH`,
+        `In the editor, run "Extensions: Install from VSIX" and pick ${VSIX}.`,
+      ),
+    ];
+  // Without --force, an editor keeps a build that has the same version.
+  await runProgram(command, ["--install-extension", VSIX, "--force"], around);
+  return [ok(`the Context Explorer is installed in ${editor}`)];
+}

@@ -1,0 +1,70 @@
+import type { Config } from "../../config/schema.ts";
+import { type Env, resolveTarget, sameOrigin, VENDORS } from "../../judge/target.ts";
+import { type Finding, fault } from "../doctor/check.ts";
+import { tryJudge } from "../doctor/live-check.ts";
+import type { JudgeChoice, Settings } from "./plan.ts";
+import { valueProblem } from "./settings.ts";
+
+/** Several times the longest key that a vendor issues. */
+const MAX_KEY_CHARS = 4096;
+
+export function keyProblem(key: string): string | undefined {
+  const isOneWord = /^[!-~]+$/.test(key) && key.length <= MAX_KEY_CHARS;
+  return isOneWord ? undefined : "expected a key: one line of ASCII, with no spaces";
+}
+
+export function endpointProblem(endpoint: string): string | undefined {
+  const problem = valueProblem("provider.jev_compatible.endpoint", endpoint);
+  if (problem !== undefined || endpoint === "") return problem;
+  const { username, password, search } = new URL(endpoint);
+  return username || password || search ? "expected a URL with no password or query; give a key separately" : undefined;
+}
+
+/** `config` as it would be with this judge. */
+export function withJudge(config: Config, { selected, endpoint, model, key }: JudgeChoice): Config {
+  if (selected === "local") return { ...config, provider: { ...config.provider, selected } };
+  const saved = config.provider[selected];
+  const origin = (url: string | undefined): string => url || VENDORS[selected].endpoint;
+  // A saved key was meant for the server saved with it.
+  const hasMoved = endpoint !== undefined && !sameOrigin(origin(endpoint), origin(saved.endpoint));
+  const entry = {
+    endpoint: endpoint ?? saved.endpoint,
+    model: model ?? saved.model,
+    apiKey: key ?? (hasMoved ? "" : saved.apiKey),
+  };
+  return { ...config, provider: { ...config.provider, selected, [selected]: entry } };
+}
+
+export function judgeSettings(config: Config, choice: JudgeChoice): Settings {
+  const { selected } = choice;
+  const entry = selected === "local" ? {} : withJudge(config, choice).provider[selected];
+  return {
+    "provider.selected": selected,
+    ...Object.fromEntries(Object.entries(entry).map(([name, value]) => [`provider.${selected}.${name}`, value])),
+  };
+}
+
+export function describeJudge(config: Config, env: Env): string {
+  const target = resolveTarget(config, env);
+  if (target.kind === "embedded") return "the embedded judge, which sends nothing";
+  return `${target.model} at ${target.endpoint}, key: ${target.keySource}`;
+}
+
+/** An error among the findings means that the choice should not be saved. */
+export async function checkJudge(config: Config, choice: JudgeChoice, env: Env): Promise<Finding[]> {
+  if (choice.selected === "local") return [];
+  const candidate = withJudge(config, choice);
+  const target = resolveTarget(candidate, env);
+  if (target.kind === "embedded") {
+    const mend = `Set ${VENDORS[choice.selected].keyVariable}, or give one with --key-env NAME or --key-stdin.`;
+    return [fault(`${choice.selected} has no key`, mend)];
+  }
+  const findings = await tryJudge(candidate, env);
+  // The usual mend names the setting, where this key has not been saved.
+  const isTyped = choice.key !== undefined;
+  return findings.map((one) =>
+    one.status === "error" && isTyped ? fault(one.detail, one.mend.replace("its apiKey setting", "the key")) : one,
+  );
+}
+
+export const hasFailed = (findings: readonly Finding[]): boolean => findings.some(({ status }) => status === "error");

@@ -1,0 +1,29 @@
+import { cp, mkdtemp, rename, rm } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import manifest from "../../../package.json" with { type: "json" };
+import { undefinedIfAbsent } from "../../files/read.ts";
+import { ensureFolder } from "../../files/write.ts";
+import { PACKAGE_NAME } from "../../update/copy.ts";
+import { isTemporary, PACKAGE_FOLDER } from "../launch.ts";
+
+/** The folder that hosts are given. They load it in place, so it cannot be one that npx will delete. */
+export function lastingFolder(home: string): string {
+  return isTemporary([PACKAGE_FOLDER]) ? join(home, ".omo", "packages", PACKAGE_NAME) : PACKAGE_FOLDER;
+}
+
+/** Puts this copy in `lastingFolder`. Every library is bundled, so the package's own files are all that it needs. */
+export async function makeLasting(home: string): Promise<void> {
+  const folder = lastingFolder(home);
+  if (folder === PACKAGE_FOLDER) return;
+  await ensureFolder(dirname(folder));
+  const staging = await mkdtemp(`${folder}.new-`);
+  try {
+    for (const name of ["package.json", "LICENSE", ...manifest.files]) {
+      await cp(join(PACKAGE_FOLDER, name), join(staging, "new", name), { recursive: true }).catch(undefinedIfAbsent);
+    }
+    await rename(folder, join(staging, "old")).catch(undefinedIfAbsent);
+    await rename(join(staging, "new"), folder);
+  } finally {
+    await rm(staging, { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,44 @@
+import { once } from "node:events";
+import { delimiter, join } from "node:path";
+import { text } from "node:stream/consumers";
+import spawn from "cross-spawn";
+import type { Surroundings } from "../../session/find.ts";
+import { oneLine } from "../../text/terminal.ts";
+import { missingPart, PACKAGE_FOLDER } from "../launch.ts";
+
+/** An editor's first start on a slow disk takes half a minute. */
+const TIMEOUT_MS = 120_000;
+/** The end of a program's output says why it failed. */
+const QUOTED_CHARS = 300;
+
+/** In a clone, `npx jev` puts the tests' own pi on PATH, and that is not a host that the user runs. */
+function usersOwn(env: Surroundings["env"]): Surroundings["env"] {
+  const ours = join(PACKAGE_FOLDER, "node_modules", ".bin");
+  const folders = env.PATH?.split(delimiter).filter((folder) => folder !== ours);
+  return folders ? { ...env, PATH: folders.join(delimiter) } : env;
+}
+
+export async function isOnPath(command: string, around: Surroundings): Promise<boolean> {
+  return (await missingPart([command], { ...around, env: usersOwn(around.env) })) === undefined;
+}
+
+/** Runs in the home folder, so that no project's settings are loaded. Rejects with the end of what it printed. */
+export async function runProgram(command: string, args: readonly string[], { home, env }: Surroundings): Promise<void> {
+  const child = spawn(command, args, {
+    cwd: home,
+    env: usersOwn(env),
+    stdio: ["ignore", "pipe", "pipe"],
+    timeout: TIMEOUT_MS,
+    killSignal: "SIGKILL",
+  });
+  const pipes = [child.stdout, child.stderr].flatMap((pipe) => pipe ?? []);
+  const printed = Promise.all(pipes.map((pipe) => text(pipe).catch(() => "")));
+  const [code] = await once(child, "exit");
+  // A process that it left running may hold the pipes open.
+  const patience = setTimeout(() => pipes.map((pipe) => pipe.destroy()), 1000);
+  const output = oneLine((await printed).join(" ")).slice(-QUOTED_CHARS);
+  clearTimeout(patience);
+  if (code === 0) return;
+  const ending = code === null ? "was stopped before it finished" : `exited with ${code}`;
+  throw new Error(`\`${[command, ...args].join(" ")}\` ${ending}${output && `: ${output}`}`);
+}

@@ -1,0 +1,33 @@
+import { grantConsent, reviewProject } from "../../config/consent.ts";
+import type { ProviderName } from "../../config/routing-file.ts";
+import { findFolder, prepareFolder } from "../../contexty/folder.ts";
+import { switchPreset } from "../../permissions/switch.ts";
+import type { Surroundings } from "../../session/find.ts";
+import { type Finding, ok } from "../doctor/check.ts";
+import { installLayer } from "../install.ts";
+
+/** A starter, or a preset that the project already has. */
+export async function activatePreset(name: string, around: Surroundings): Promise<Finding[]> {
+  const file = await switchPreset(name, around, { orStarter: true });
+  return [ok(`${name} is the active preset in ${file}`)];
+}
+
+/** The plugin exports a session's context only where this folder exists. */
+export async function shareContext(around: Surroundings): Promise<Finding[]> {
+  const folder = await findFolder(around);
+  await prepareFolder(folder);
+  return [ok(`sessions in this project show their context through ${folder.path}`)];
+}
+
+/** With `confirmed`, a person chose the provider, so it need not wait for `jev trust`. */
+export async function setUpLayer(
+  provider: ProviderName | undefined,
+  confirmed: boolean,
+  around: Surroundings,
+): Promise<Finding[]> {
+  const { lines } = await installLayer({ project: around.cwd, home: around.home, provider });
+  const review = confirmed && provider ? await reviewProject(around) : undefined;
+  // A grant covers all that waits, and the person has seen nothing else that a cloned project asks for.
+  if (review?.lines.join() === `provider = "${provider}"` && !review.problem) await grantConsent(review);
+  return [ok(`${lines[0]} \`jev add HARNESS\` offers the server to a harness.`)];
+}
