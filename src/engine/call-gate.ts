@@ -7,17 +7,20 @@ export interface PendingCall {
   readonly signal: AbortSignal | undefined;
 }
 
+/** Rules go before the judge is paid for, and a file is copied only once nothing can stop its edit. */
+const ORDER = ["permission preset", "ban list", "preflight", "revert snapshot"] as const;
+
 export interface Guard {
-  readonly name: string;
+  readonly name: (typeof ORDER)[number];
   /** What a throw from `objection` means for the call. */
   readonly onError: "allow" | "block";
   /** Why the call must not run, in words for the model. A guard can object; it can never approve. */
   objection(pending: PendingCall): Promise<string | undefined>;
 }
 
-/** Runs the guards in order, up to the first objection. Never rejects, since hosts block a call on any throw. */
+/** Runs the guards in `ORDER`, up to the first objection. Never rejects, since hosts block a call on any throw. */
 export async function firstObjection(guards: readonly Guard[], pending: PendingCall): Promise<string | undefined> {
-  for (const guard of guards) {
+  for (const guard of guards.toSorted((one, other) => ORDER.indexOf(one.name) - ORDER.indexOf(other.name))) {
     try {
       const objection = await guard.objection(pending);
       if (objection !== undefined) return objection;

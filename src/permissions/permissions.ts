@@ -8,6 +8,7 @@ import type { Bequest } from "./inheritance.ts";
 import { OwnFiles } from "./own-files.ts";
 import { type Objection, Policy } from "./policy.ts";
 import type { Preset, PresetsFile } from "./preset.ts";
+import { STARTERS } from "./starters.ts";
 import { findPresetsFile, presetNamed, readPresets, readSessionChoice, rootOf } from "./store.ts";
 import { needsOf } from "./touches.ts";
 
@@ -23,7 +24,12 @@ interface Choice {
   readonly name: string;
   /** Who chose it, in words for the user. */
   readonly by: string;
+  /** How to take the choice back. */
+  readonly undo?: string;
 }
+
+const UNSET_DEFAULT =
+  "remove acpm.defaultPreset from your config (~/.omo/jev-plugin.jsonc, the project's, or contexty.config.json): in a global file, every project must have that preset";
 
 /** The rules in force, as the files stood when they were loaded. */
 export class Permissions {
@@ -107,9 +113,19 @@ export class Permissions {
       this.#policies.push(new Policy(preset, { ...place, cwd: rootOf(this.file) }));
       this.active ??= { preset, by: choice.by };
     } catch (error) {
-      throw new Error(`${errorMessage(error)} It is named by ${choice.by}: add that preset, or name another.`);
+      throw new Error(`${errorMessage(error)} It is named by ${choice.by}. ${mendOf(choice, this.presets)}`);
     }
   }
+}
+
+function mendOf({ name, undo }: Choice, presets: readonly Preset[]): string {
+  const isStarter = STARTERS.some((starter) => starter.name === name);
+  const ways = [
+    isStarter ? `run \`jev acpm add ${name}\` in a terminal` : "add that preset",
+    presets.length > 0 && "type /acpm switch NAME",
+    undo,
+  ];
+  return `To go on, ${ways.filter(Boolean).join(", or ")}.`;
 }
 
 async function choose(
@@ -123,7 +139,8 @@ async function choose(
   if (second && loaded.presetProblems.length > 0)
     throw new Error(describeProblems(loaded.presetProblems, "That may hide acpm.defaultPreset."));
   const { defaultPreset } = loaded.config.acpm;
-  if (defaultPreset) return { name: defaultPreset, by: "acpm.defaultPreset" };
-  if (content?.activePreset) return { name: content.activePreset, by: "activePreset" };
+  if (defaultPreset) return { name: defaultPreset, by: "acpm.defaultPreset", undo: UNSET_DEFAULT };
+  if (content?.activePreset)
+    return { name: content.activePreset, by: "activePreset", undo: "run `jev acpm switch NAME` in a terminal" };
   return first && { name: first.name, by: "its place as the first preset" };
 }

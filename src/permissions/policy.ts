@@ -55,7 +55,7 @@ export class Policy {
     return found;
   }
 
-  #against({ use, path, deep, names, doubt }: Touch): Objection | undefined {
+  #against({ use, path, deep, names, skips, doubt }: Touch): Objection | undefined {
     const object = (what: string, unsure = doubt): Objection =>
       unsure === undefined
         ? { verdict: "deny", reason: `${this.#name} ${what}.` }
@@ -70,7 +70,8 @@ export class Policy {
     if (this.#off.has(`file-${use}`)) return object(`turns off file-${use}`);
     const direct = (path === undefined ? this.#rules.all : this.#rules.matches(path)).findLast(forbids);
     if (direct) return object(says(direct));
-    const below = path !== undefined && deep && ruleBelow(this.#rules, this.#root, { folder: path, names, forbids });
+    const below =
+      path !== undefined && deep && ruleBelow(this.#rules, this.#root, { folder: path, names, skips, forbids });
     if (!below) return undefined;
     const folder = shortPath(path, this.#root);
     return below.certain

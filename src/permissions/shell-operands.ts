@@ -1,7 +1,10 @@
-import { resolve } from "node:path";
-import { names, operands, optionValues, type SimpleCommand } from "../evidence/shell/command.ts";
+import { basename, resolve } from "node:path";
+import { names, operands, optionValues, type SimpleCommand, unbundled } from "../evidence/shell/command.ts";
 import { namedFiles } from "../evidence/shell/files.ts";
+import { gitPrinted, gitWords } from "../evidence/shell/git.ts";
 import { rewritesFiles } from "../evidence/shell/rewriters.ts";
+import { expandGlob } from "../paths/expand.ts";
+import { findRoots } from "./shell-feeds.ts";
 import { isFolder } from "./tree.ts";
 
 /** A command's words by what it does with them. The evidence record needs only edits; a rule needs all that may be a path. */
@@ -12,6 +15,8 @@ export interface Operands {
   readonly mentions?: readonly string[];
   /** Folders among `reads` or `writes` are taken whole. */
   readonly whole?: "reads" | "writes";
+  /** Globs for the names that are left out of a whole folder. */
+  readonly skips?: readonly string[];
   /** What leaves it open which of the files below `writes` are changed. */
   readonly doubt?: string;
 }
@@ -26,15 +31,29 @@ const TAKES_VERBS = names(
 );
 const TEXT_OPTION =
   /^-(-?[\w-]*(exclude|ignore|message|title|body|grep|filter|name|env-file|format)[\w-]*|[a-z]?m|[kIS])$/;
-const FIND_ACTION = /^-(exec|execdir|ok)$/;
 const RECURSIVE = /^(-[a-zA-Z]*[rRa]|--recursive$|--archive$)/;
-const GIT_VALUED = names("-C -c -m -am -b -B -L -S -G -n --message --grep --author");
+const OUTPUT_OPTIONS = names("--output --outfile --outFile --out-file --outdir --outDir --out-dir --output-dir");
+/** Elsewhere `-o` is often a format or a setting. */
+const COMPILERS = names("cc c++ gcc g++ clang clang++ rustc go pandoc iconv");
+/** They replace the file that they are given, unless told to print. */
+const CONVERTERS = names("gzip gunzip bzip2 bunzip2 xz unxz dos2unix unix2dos");
 
 export function operandsOf(command: SimpleCommand): Operands {
   const { program, args } = command;
+  const own = byProgram(command);
+  const options = COMPILERS.includes(program) ? ["-o", ...OUTPUT_OPTIONS] : OUTPUT_OPTIONS;
+  // `--output json` names no file.
+  const isPath = (word: string): boolean => /[./]/.test(word) || isFolder(resolve(command.directory, word));
+  const outputs = optionValues(args, options).filter(isPath);
+  const writesOutputs = outputs.length > 0 && !OPENS_NOTHING.includes(program) && !/grep$|^rg$/.test(program);
+  return writesOutputs ? { ...own, writes: [...(own.writes ?? []), ...outputs] } : own;
+}
+
+function byProgram(command: SimpleCommand): Operands {
+  const { program, args } = command;
   const words = operands(args);
   const isRecursive = args.some((arg) => RECURSIVE.test(arg));
-  const named = namedFiles(withFolderTarget(command));
+  const named = namedFiles(command);
   switch (program.toLowerCase()) {
     case "git":
       return named.writes ? { ...named, whole: "writes" } : gitOperands(command);
@@ -53,69 +72,80 @@ export function operandsOf(command: SimpleCommand): Operands {
     case "chmod":
     case "chown":
     case "chgrp":
-      return { writes: words.slice(1), whole: args.includes("-R") ? "writes" : undefined };
+      return {
+        writes: args.some((arg) => /^-[rwx]+$/.test(arg)) ? words : words.slice(1),
+        whole: args.includes("-R") ? "writes" : undefined,
+      };
     case "rsync":
     case "scp":
     case "install": {
       const files = operands(args, names("--exclude -e -m -o -g -i -P"));
-      const excludes = args.some((arg) => arg.startsWith("--exclude"));
-      return { reads: files.slice(0, -1), writes: files.slice(-1), whole: excludes ? undefined : "reads" };
+      return { reads: files.slice(0, -1), writes: files.slice(-1), ...wholeExcept(args) };
     }
-    case "zip":
-      return { writes: words.slice(0, 1), reads: words.slice(1), whole: isRecursive ? "reads" : undefined };
+    case "zip": {
+      const excluded = args.includes("-x") ? args.slice(args.indexOf("-x")) : [];
+      const files = operands(args.slice(0, args.length - excluded.length));
+      const skips = operands(excluded);
+      return { writes: files.slice(0, 1), reads: files.slice(1), whole: isRecursive ? "reads" : undefined, skips };
+    }
     case "tar":
       return tarOperands(args);
     case "unzip":
       return { mentions: words, writes: args.includes("-l") ? [] : [optionValues(args, ["-d"])[0] ?? "."] };
-    case "wget":
-      return { writes: optionValues(args, names("-O -P --output-document")) };
-    case "curl":
-      return { ...named, mentions: mentioned(args) };
+    case "wget": {
+      const targets = optionValues(unbundled(args, "OP"), names("-O -P --output-document --directory-prefix"));
+      return { writes: targets.length > 0 || args.includes("--spider") ? targets : ["."] };
+    }
+    case "curl": {
+      const keepsName = args.some((arg) => /^(-[sSfLkJ]*O[sSfLkJ]*|--remote-name)$/.test(arg));
+      return { writes: keepsName ? ["."] : named.writes, mentions: mentioned(args) };
+    }
     case "find":
       return { mentions: findRoots(args) };
   }
+  if (CONVERTERS.includes(program) && !args.some((arg) => /^(-[a-z0-9]*[ctl]|--stdout)/.test(arg)))
+    return { writes: words };
   if (named.reads || named.writes) return named;
   if (OPENS_NOTHING.includes(program) && command.manager === undefined) return {};
   const mentions = mentioned(args).filter((word) => !TAKES_VERBS.includes(program) || /[./]/.test(word));
-  if (!rewritesFiles(command) || /^(python|node|bun|deno|tsx|ruby|php)$/.test(program)) return { mentions };
+  if (!rewritesFiles(command) || /^(python|node|bun|deno|tsx|ruby|php)$/.test(program)) {
+    // A package script's bare words are filters, as in `npm test -- private`.
+    return { mentions: mentions.filter((word) => command.manager === undefined || /[./]/.test(word)) };
+  }
   const targets = mentions.filter((word) => /[./]/.test(word) || !/^(format|fmt|fix|check|lint|run)$/.test(word));
   return { writes: targets.length > 0 ? targets : ["."] };
 }
 
-/** Only the disk tells that `mv a src` means `src/a`. */
-function withFolderTarget(command: SimpleCommand): SimpleCommand {
-  const { program, args, directory } = command;
+/** Only the disk tells that `mv a src` means `src/a`, and what `mv a/* src` puts there. Gives one command a source. */
+export function spelledOut(command: SimpleCommand): SimpleCommand[] {
+  const { program, args, directory, dynamic } = command;
+  const verb = program === "git" ? args.slice(0, 1) : [];
   const target = args.at(-1) ?? "";
-  const transfers = /^(cp|mv|ln)$/.test(program) || (program === "git" && args[0] === "mv");
-  if (!transfers || args.includes("-T") || !isFolder(resolve(directory, target))) return command;
-  const sources = operands(args).slice(0, -1);
-  const isSpelledOut = !sources.some((word) => command.dynamic.includes(word));
-  return isSpelledOut ? { ...command, args: [...args.slice(0, -1), `${target}/`], dynamic: [] } : command;
+  const transfers = /^(cp|mv|ln)$/.test(verb[0] ?? program) && !args.some((arg) => /^(-[tT]$|--target)/.test(arg));
+  if (!transfers || dynamic.includes(target) || !isFolder(resolve(directory, target))) return [command];
+  const options = [...verb, ...args.filter((arg) => arg.startsWith("-"))];
+  const redirected = [...command.redirectsIn, ...command.redirectsOut].filter((word) => dynamic.includes(word));
+  const moves = operands(args.slice(verb.length, -1)).flatMap((word) => {
+    const isDynamic = dynamic.includes(word);
+    const found = isDynamic && !/[$`]|^~/.test(word) ? expandGlob(resolve(directory, word)) : undefined;
+    return (found?.length ? found : [word]).map((source) => {
+      const created = `${target}/${basename(source)}`;
+      const open = isDynamic && found === undefined ? [source, created] : [];
+      return { ...command, args: [...options, source, created], dynamic: [...redirected, ...open] };
+    });
+  });
+  return moves.length > 0 ? moves : [command];
 }
 
-export function findRoots(args: readonly string[]): readonly string[] {
-  const rest = args.filter((arg) => !/^-[HLP]$/.test(arg));
-  const end = rest.findIndex((arg) => /^[-(!]/.test(arg));
-  const roots = end < 0 ? rest : rest.slice(0, end);
-  return roots.length > 0 ? roots : ["."];
-}
-
-/** The command that `find` runs on what it finds. */
-export function findAction(command: SimpleCommand): SimpleCommand | undefined {
-  const at = command.args.findIndex((arg) => FIND_ACTION.test(arg));
-  const [program, ...args] = at < 0 ? [] : command.args.slice(at + 1);
-  return program === undefined ? undefined : { ...command, program, args: args.filter((arg) => !/^[;+]$/.test(arg)) };
-}
-
-/** The name filters of a `find` or a `grep`, if every file that it takes must pass one. */
-export function nameFilters({ program, args }: SimpleCommand): readonly string[] | undefined {
-  if (program !== "find") {
-    const globs = optionValues(args, ["--include"]);
-    return globs.length > 0 ? globs : undefined;
-  }
-  const globs = args.filter((_, at) => args[at - 1] === "-name" && !/^(!|-not)$/.test(args[at - 2] ?? ""));
-  const branches = args.filter((arg) => /^-or?$/.test(arg)).length + 1;
-  return globs.length >= branches && !args.includes("-prune") ? globs : undefined;
+/** Exclusions that are read from a file cannot be followed. */
+function wholeExcept(args: readonly string[]): Operands {
+  const isListed = args.some((arg) => /^--(exclude-from|filter|exclude-vcs-ignores)/.test(arg));
+  return isListed
+    ? {}
+    : {
+        whole: "reads",
+        skips: optionValues(args, ["--exclude"]).flatMap((glob) => /^\{(.*)\}$/.exec(glob)?.[1]?.split(",") ?? glob),
+      };
 }
 
 function mentioned(args: readonly string[]): string[] {
@@ -127,28 +157,36 @@ function mentioned(args: readonly string[]): string[] {
 
 function gitOperands(command: SimpleCommand): Operands {
   const { args } = command;
-  const [verb = "", ...words] = operands(args, GIT_VALUED);
-  const paths = words.filter((word) => !/^:[!^(]/.test(word));
+  const { verb, words: paths } = gitWords(args);
   const afterDashes = args.includes("--") ? args.slice(args.indexOf("--") + 1) : [];
   if (verb === "grep") return { mentions: paths.slice(1) };
-  if (/^(add|diff|show|blame|log|cat-file|archive|hash-object)$/.test(verb)) {
-    const inRevisions = paths.flatMap((word) => /^[^:]*:(.+)$/.exec(word)?.[1] ?? []);
-    return { mentions: paths, reads: inRevisions };
-  }
+  if (/^(add|diff|show|blame|log|cat-file|archive|hash-object)$/.test(verb))
+    return { mentions: paths, reads: gitPrinted(args) };
+  if (verb === "clone") return { writes: [paths[1] ?? "."] };
+  if (paths[0] === "add" && /^(submodule|worktree)$/.test(verb))
+    return { writes: [paths[verb === "worktree" ? 1 : 2] ?? "."] };
   if (!rewritesFiles(command)) return {};
   if (verb === "clean")
     return { writes: paths.length > 0 ? paths : ["."], whole: "writes", doubt: "what git clean removes" };
-  const files = verb === "restore" ? paths : verb === "checkout" ? paths.filter((word) => /[./]/.test(word)) : [];
+  // The first word of a checkout may be a branch, and that of a stash is its verb.
+  const takesPaths = verb === "checkout" || (verb === "stash" && paths[0] === "push");
+  const files = paths.filter((word, at) => verb === "restore" || (takesPaths && (at > 0 || /[./]/.test(word))));
   return { writes: files.length + afterDashes.length > 0 ? [...files, ...afterDashes] : ["."] };
 }
 
-function tarOperands(args: readonly string[]): Operands {
-  const mode = args[0] ?? "";
+function tarOperands(typed: readonly string[]): Operands {
+  // The first word holds options with or without its dash.
+  const args = unbundled(
+    typed.map((arg, at) => (at === 0 && !arg.startsWith("-") ? `-${arg.replace(/f(.*)/, "$1f")}` : arg)),
+    "fC",
+  );
+  const has = (mode: RegExp): boolean => args.some((arg) => mode.test(arg));
   const into = optionValues(args, ["-C", "--directory"]);
-  const [archive = "", ...files] = operands(args.slice(1), ["-C", "--exclude"]);
-  if (/^-?[a-z]*x|^--extract/.test(mode)) return { mentions: [archive], writes: into.length > 0 ? into : ["."] };
-  if (!/^-?[a-z]*c|^--create/.test(mode)) return { mentions: mentioned(args) };
-  const excludes = args.some((arg) => arg.startsWith("--exclude"));
+  const archives = optionValues(args, ["-f", "--file"]);
+  if (has(/^-[a-zA-Z]*x|^--extract/))
+    return { mentions: archives, writes: has(/^-[a-zA-Z]*O/) ? [] : into.length > 0 ? into : ["."] };
+  if (!has(/^-[a-zA-Z]*c|^--create/)) return { mentions: mentioned(args) };
+  const files = operands(args, names("-C -f --directory --file --exclude"));
   const reads = files.map((file) => (file.startsWith("/") ? file : [...into, file].join("/")));
-  return { writes: [archive], reads, whole: excludes ? undefined : "reads" };
+  return { writes: archives, reads, ...wholeExcept(args) };
 }

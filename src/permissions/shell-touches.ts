@@ -2,16 +2,19 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { runsGrep, unlabelledFolders } from "../context/control/searches.ts";
 import type { Place } from "../evidence/call.ts";
+import { inlineCode } from "../evidence/shell/code.ts";
 import { names, optionValues, type SimpleCommand } from "../evidence/shell/command.ts";
-import { isFile } from "../evidence/shell/files.ts";
-import { findAction, findRoots, nameFilters, operandsOf } from "./shell-operands.ts";
+import { isFile, namedFiles } from "../evidence/shell/files.ts";
+import { feedOf, findAction, isFinder } from "./shell-feeds.ts";
+import { operandsOf, spelledOut } from "./shell-operands.ts";
 import { wordTouches } from "./shell-words.ts";
-import { codeTouches, type Touch } from "./touch.ts";
+import { codeTouches, type Touch, type Use } from "./touch.ts";
 
-const INTERPRETER = /^(python|node|bun|deno|tsx|ruby|perl|php)$/;
 const SHELL = /^(ba|z|da|k)?sh$/;
 /** They show names and sizes, so a glob that happens to take in a denied file does no harm. */
 const LISTERS = names("ls du wc stat file tree find");
+/** Stands for the files that `find` or `xargs` hands to a command. */
+const FOUND = "{}";
 const DIFF_TARGET = /^(?:\+\+\+|---) (?:[ab]\/)?([^\t\n]+)|^rename to (.+)/gm;
 
 /** The files that a line's commands may reach, as far as their words and the disk tell. */
@@ -20,9 +23,10 @@ export function shellTouches(commands: readonly SimpleCommand[], place: Place): 
     const command = inGitFolder(typed);
     const { directory, lost, program } = command;
     const hasMoved = !lost && directory !== place.cwd && !/^(cd|pushd|popd)$/.test(program);
+    const action = isFinder(command) ? findAction(command) : undefined;
     return [
       ...(hasMoved ? [{ use: "read", path: directory } as const] : []),
-      ...namedTouches(command, commands),
+      ...[command, ...(action ? [action] : [])].flatMap(spelledOut).flatMap((one) => namedTouches(one, commands)),
       ...walkTouches(command, commands),
       ...hiddenTouches(command, commands, place),
     ];
@@ -33,14 +37,20 @@ function inGitFolder(command: SimpleCommand): SimpleCommand {
   const [folder] = command.program === "git" && command.args[0] === "-C" ? optionValues(command.args, ["-C"]) : [];
   if (folder === undefined) return command;
   const lost = command.lost || command.dynamic.includes(folder);
-  return { ...command, lost, directory: lost ? command.directory : resolve(command.directory, folder) };
+  return {
+    ...command,
+    args: command.args.slice(2),
+    lost,
+    directory: lost ? command.directory : resolve(command.directory, folder),
+  };
 }
 
 function namedTouches(command: SimpleCommand, all: readonly SimpleCommand[]): Touch[] {
-  const { reads = [], writes = [], mentions = [], whole, doubt } = operandsOf(command);
+  const { reads = [], writes = [], mentions = [], whole, skips, doubt } = operandsOf(command);
   const { program, redirectsIn, redirectsOut, dynamic, forms } = command;
   const reach = (word: string): Touch[] => {
-    const touches = wordTouches(word, command, { use: "read", deep: whole === "reads" });
+    const touches = wordTouches(word, command, { use: "read", deep: whole === "reads", skips });
+    if (LISTERS.includes(program) && touches.every((one) => one.doubt)) return [];
     // A search of several files labels its lines, so they are sifted afterwards.
     const isLabelled = touches.length > 2 && keepsLabels(command, all);
     const isGlob = dynamic.includes(word) && word.includes("*");
@@ -57,32 +67,45 @@ function namedTouches(command: SimpleCommand, all: readonly SimpleCommand[]): To
 
 /** A search whose lines reach the result with their files' names. */
 function keepsLabels(command: SimpleCommand, all: readonly SimpleCommand[]): boolean {
-  if (!runsGrep(command) || command.redirectsOut.some(isFile)) return false;
+  if (!runsGrep(command) || isSaved(command, all)) return false;
   const walking = { ...command, args: [...command.args, "-r"] };
   return unlabelledFolders(walking, all, [command.directory]).length === 0;
 }
 
+/** Lines that go to a file are never sifted, just like lines without their file's name. */
+function isSaved(command: SimpleCommand, all: readonly SimpleCommand[]): boolean {
+  const { pipeline } = command;
+  const piped = pipeline === undefined ? [command] : all.filter((other) => other.pipeline === pipeline);
+  const isCounted = piped.some(({ program }) => program === "wc");
+  return !isCounted && piped.some(({ program, redirectsOut }) => program === "tee" || redirectsOut.some(isFile));
+}
+
 /** Commands that take their files from a walk, and whose output or effect cannot be sorted by file afterwards. */
 function walkTouches(command: SimpleCommand, all: readonly SimpleCommand[]): Touch[] {
-  const { program, args, forms, directory, redirectsOut } = command;
+  const { program, args, forms, directory, pipeline } = command;
   const isFed = forms.some(([word]) => word === "xargs");
-  const isFind = program === "find";
+  const isFind = isFinder(command);
   if (!isFed && !isFind && !runsGrep(command)) return [];
-  const source = isFed ? all.find((other) => other.program === "find" && other.pipeline === command.pipeline) : command;
-  const how = {
-    deep: true,
-    names: source && nameFilters(source),
-    doubt: `the files that ${isFed ? "xargs" : program} takes`,
-  };
+  const first = isFed && pipeline !== undefined ? all.find((other) => other.pipeline === pipeline) : undefined;
+  const source = first ?? command;
+  const { roots, ...filters } = feedOf(source);
+  const how = { ...filters, deep: true, doubt: `the files that ${isFed ? "xargs" : program} takes` };
+  const walk = (use: Use): Touch[] => roots.flatMap((root) => wordTouches(root, source, { ...how, use }));
+
   const worker = isFind ? findAction(command) : command;
-  const changes = worker && !runsGrep(worker) && operandsOf({ ...worker, args: [...worker.args, "{}"] }).writes?.length;
-  if (changes || (isFind && args.includes("-delete"))) {
-    const roots = source ? findRoots(source.args) : ["."];
-    return roots.flatMap((root) => wordTouches(root, source ?? command, { ...how, use: "write" }));
+  if (isFind && args.includes("-delete")) return walk("write");
+  if (worker === undefined) return [];
+  if (!runsGrep(worker)) {
+    const fed = worker.args.includes(FOUND) ? worker : { ...worker, args: [...worker.args, FOUND] };
+    const { writes = [], reads = [] } = operandsOf(fed);
+    if (writes.some((word) => word.endsWith(FOUND)) && !(worker.program === "cp" && reads.includes(FOUND)))
+      return walk("write");
+    const shows =
+      SHELL.test(worker.program) || (namedFiles(fed).reads?.includes(FOUND) && !LISTERS.includes(worker.program));
+    return shows ? walk("read") : [];
   }
   const reads = (operandsOf(command).reads ?? []).map((word) => resolve(directory, word));
-  // Lines that go to a file are never sifted, just like lines without their file's name.
-  const seen = redirectsOut.some(isFile) ? { ...command, args: [...args, "--no-filename"] } : command;
+  const seen = isSaved(command, all) ? { ...command, args: [...args, "--no-filename"] } : command;
   return unlabelledFolders(seen, all, reads).map((path) => ({ ...how, use: "read", path }));
 }
 
@@ -90,10 +113,8 @@ function walkTouches(command: SimpleCommand, all: readonly SimpleCommand[]): Tou
 function hiddenTouches(command: SimpleCommand, all: readonly SimpleCommand[], place: Place): Touch[] {
   const { program, args, stdin, directory, dynamic, forms, pipeline } = command;
   const [name = ""] = forms.at(-1) ?? [];
-  if (INTERPRETER.test(program) || command.manager === "bun") {
-    const code = [...optionValues(args, names("-c -e -p -r --eval")), stdin ?? ""].join("\n");
-    return codeTouches(code, { ...place, cwd: directory });
-  }
+  const code = inlineCode(command);
+  if (code !== undefined) return codeTouches(code, { ...place, cwd: directory });
   const applies = program === "patch" || (program === "git" && args[0] === "apply");
   if (applies && !args.some((arg) => /^--(check|dry-run|stat)$/.test(arg))) {
     if (stdin === undefined) return [{ use: "write", path: directory, deep: true, doubt: "the files in the patch" }];

@@ -12,7 +12,7 @@ const COMPUTED = /[$`]|^~/;
 
 /** What one word of a command reaches, with its loop's values and its glob filled in. */
 export function wordTouches(word: string, command: SimpleCommand, how: Omit<Touch, "path">): Touch[] {
-  if (!isFile(word) || word === "-") return [];
+  if (!isFile(word) || word === "-" || word === "{}") return [];
   const isDynamic = command.dynamic.some((typed) => typed.endsWith(word));
   return (isDynamic ? loopValues(word, command) : [word]).flatMap((value): Touch[] => {
     if (command.lost && !isAbsolute(value))

@@ -42,7 +42,7 @@ function touchesOf({ tool, input }: ToolCall, action: Action, place: Place): Tou
       return [...shellTouches(action.commands, place), ...unread.map((doubt): Touch => ({ use: "write", doubt }))];
     }
     case "script":
-      return codeTouches(strings(input.code).join("\n"), place);
+      return codeTouches(strings(input.code).join("\n"), place, { hasTools: true });
     case "edit": {
       const open = action.unresolved.map((target): Touch => {
         const { base, glob } = splitGlob(target);

@@ -1,5 +1,5 @@
 import { type Dirent, existsSync, readdirSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import picomatch from "picomatch";
 import type { Place } from "../evidence/call.ts";
 import { realPath, resolvePath } from "../paths/resolve.ts";
@@ -14,6 +14,7 @@ interface Search<Rule> {
   readonly folder: string;
   /** Only files of these names, or in folders of these names, count. */
   readonly names: readonly string[] | undefined;
+  readonly skips?: readonly string[];
   forbids(rule: Rule): boolean;
 }
 
@@ -21,24 +22,28 @@ interface Search<Rule> {
 export function ruleBelow<Rule extends { readonly path: string }>(
   rules: Pick<PathRules<Rule>, "below" | "matchReal">,
   root: Place,
-  { folder, names, forbids }: Search<Rule>,
+  { folder, names, skips = [], forbids }: Search<Rule>,
 ): { rule: Rule; certain: boolean } | undefined {
   if (!isFolder(folder)) return undefined;
   const isGlob = ({ path }: Rule): boolean => splitGlob(path).glob !== undefined;
   const candidates = rules.below(folder).filter(forbids);
   const plain = candidates.find((rule) => !isGlob(rule) && existsSync(resolvePath(rule.path, root)));
-  if (plain && names === undefined) return { rule: plain, certain: true };
+  if (plain && names === undefined && skips.length === 0) return { rule: plain, certain: true };
   const possible = plain ?? candidates.find(isGlob);
   if (possible === undefined) return undefined;
 
   const isNamed = names ? picomatch([...names].filter(Boolean), { dot: true }) : () => true;
-  const pending = [{ path: realPath(folder), taken: false }];
+  const skipped = skips.map((glob) => glob.replace(/^(\.?\/|\*+\/)|\/\**$/g, "")).filter(Boolean);
+  const isSkipped = picomatch(skipped, { dot: true });
+  const top = realPath(folder);
+  const pending = [{ path: top, taken: false }];
   let seen = 0;
   for (const parent of pending) {
     if (NOT_WALKED.has(parent.path.split(/[/\\]/).at(-1) ?? "") && plain === undefined) continue;
     for (const entry of entriesOf(parent.path)) {
       if (++seen > MAX_NAMES) return { rule: possible, certain: false };
       const path = join(parent.path, entry.name);
+      if (skipped.length > 0 && (isSkipped(entry.name) || isSkipped(relative(top, path)))) continue;
       const taken = parent.taken || isNamed(entry.name);
       const rule = taken ? rules.matchReal(path) : undefined;
       if (rule && forbids(rule)) return { rule, certain: true };

@@ -98,7 +98,9 @@ describe("shell commands", () => {
     ["levels", `${"( ".repeat(80)}a${" )".repeat(80)}`],
     ["levels", `${"$(".repeat(50_000)}a${")".repeat(50_000)}`],
     ["levels", "$(echo ')' ".repeat(50_000)],
-    ["substitutions", "$(a #)\n".repeat(50_000)],
+    ["levels", `cat <<E\n${"$(a #)\n".repeat(1900)}`],
+    ["levels", "$(cat <<E\n)\nE\n".repeat(1900)],
+    ["substitutions", "$(a) ".repeat(50_000)],
     ["expand", `a=${"x".repeat(4000)}; echo ${"$a".repeat(300)}`],
     ["syntax", "echo 'open"],
   ])("says when it gives up: %s", (reason, command) => expect(bash(command).unresolved.join()).toContain(reason));

@@ -46,6 +46,15 @@ export function operands(args: readonly string[], valued: readonly string[] = []
   return [...before, ...args.slice(end + 1)];
 }
 
+/** Parts short options that share a dash from the last, which takes a value: `-sSLo` is `-sSL -o`, and `-ox` is `-o x`. */
+export function unbundled(args: readonly string[], valued: string): string[] {
+  const bundle = new RegExp(`^-((?:(?![${valued}])[a-zA-Z])*)([${valued}])(.*)$`, "s");
+  return args.flatMap((arg) => {
+    const [, flags, option, value] = bundle.exec(arg) ?? [];
+    return option === undefined ? arg : [flags ? `-${flags}` : [], `-${option}`, value || []].flat();
+  });
+}
+
 /** Every value given to one of `options`, as `-x value` or `--option=value`. */
 export function optionValues(args: readonly string[], options: readonly string[]): string[] {
   return args.flatMap((arg, at) => {

@@ -1,7 +1,9 @@
 import { basename, isAbsolute, join, resolve } from "node:path";
-import { names, operands, optionValues, type SimpleCommand } from "./command.ts";
+import { names, operands, optionValues, type SimpleCommand, unbundled } from "./command.ts";
+import { gitPrinted } from "./git.ts";
 import { patchPaths } from "./patch.ts";
 import { rewritesFiles } from "./rewriters.ts";
+import { SEARCHERS, searchedFiles } from "./searchers.ts";
 
 export interface FileEffects {
   /** Absolute and normalised. */
@@ -19,9 +21,9 @@ interface Operands {
 }
 
 const DEVICE = /^(\/dev\/(null|zero|tty|u?random|std(in|out|err)|fd\/\d+)$|\$null$|nul$|[<>]\()/i;
-const PRINTERS = names("cat nl tac less more bat wc diff cmp od xxd strings sort uniq cut source . get-content");
-const SEARCHERS = names("grep egrep fgrep rg ag awk jq");
-const SEARCH_VALUED = names("-e -f -A -B -C -m -g -t --regexp --include --exclude --exclude-dir --glob --type");
+const PRINTERS = names(
+  "cat nl tac less more bat wc diff cmp od xxd strings sort cut source . get-content base64 base32 hexdump rev paste fold column zcat pr expand comm join sdiff",
+);
 const REMOVERS = names("rm unlink shred touch tee remove-item tee-object");
 const SED_SCRIPTS = names("-e -f --expression --file");
 
@@ -56,16 +58,23 @@ export function namedFiles(command: SimpleCommand): Operands {
     const valued = program === "sort" || program === "cut" ? names("-o -k -t -d -f") : ["-TotalCount", "-Tail"];
     return { reads: operands(args, valued), writes: outputs.length > 0 ? outputs : undefined };
   }
-  if (SEARCHERS.includes(program)) {
-    const valued = program === "awk" ? names("-F -v -f") : program === "jq" ? [] : SEARCH_VALUED;
-    const hasPattern = program !== "jq" && optionValues(args, names("-e -f --regexp")).length > 0;
-    return { reads: operands(args, valued).slice(hasPattern ? 0 : 1) };
-  }
+  if (SEARCHERS.includes(program)) return searchedFiles(program, args);
   if (REMOVERS.includes(program)) return { writes: operands(args) };
   switch (program) {
     case "head":
     case "tail":
       return { reads: operands(args, ["-n", "-c"]) };
+    case "uniq": {
+      const [input = "", output] = operands(args, names("-f -s -w"));
+      return { reads: [input], writes: output === undefined ? undefined : [output] };
+    }
+    case "iconv":
+      return { reads: operands(args, names("-f -t -o")) };
+    case "yq": {
+      const words = operands(args, ["-o", "-p"]).filter((word) => !/^(e|eval)$/.test(word));
+      const files = words.filter((word, at) => at > 0 || (words.length === 1 && /\.ya?ml$/.test(word)));
+      return { reads: files, writes: args.includes("-i") ? files : undefined };
+    }
     case "truncate":
       return { writes: operands(args, ["-s"]) };
     case "sed":
@@ -81,11 +90,13 @@ export function namedFiles(command: SimpleCommand): Operands {
       return transfer(command, args, true);
     case "git":
       if (args[0] === "mv") return transfer(command, args.slice(1), true);
-      return args[0] === "rm" && !args.includes("--cached") ? { writes: operands(args.slice(1)) } : {};
+      return args[0] === "rm" && !args.includes("--cached")
+        ? { writes: operands(args.slice(1)) }
+        : { reads: gitPrinted(args) };
     case "dd":
       return { reads: optionValues(args, ["if"]), writes: optionValues(args, ["of"]) };
     case "curl":
-      return { writes: optionValues(args, ["-o", "--output"]).filter((path) => path !== "-") };
+      return { writes: optionValues(unbundled(args, "oXHdu"), ["-o", "--output"]).filter((path) => path !== "-") };
     case "set-content":
     case "add-content":
     case "out-file":

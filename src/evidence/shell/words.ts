@@ -25,6 +25,9 @@ const MAX_VARIABLE_CHARS = 4096;
 /** Each subshell copies them. Further ones stay unresolved. */
 const MAX_VARIABLES = 200;
 const MAX_EXPANSION_CHARS = 1_000_000;
+const MKTEMP = /^\$\(mktemp( -[dq]+| --suffix[= ][\w.]+| -d?t [\w.-]+| \/tmp\/[\w.-]+)*\)$/;
+/** Wherever it is, it holds no file of the project. */
+const TEMP_FOLDER = /^\$(TMPDIR|\{TMPDIR(:-\/tmp)?\})$/;
 
 export function assign(scope: Scope, name: string, value: Expanded | undefined): void {
   scope.variables.delete(name);
@@ -64,7 +67,8 @@ function expandPart(part: WordPart, scope: Scope): Expanded {
       return join(part.parts, scope);
     default: {
       // Its name is random, but its place is known.
-      if (/^\$\(mktemp( -d)?\)$/.test(part.text)) return { value: `/tmp/tmp.${part.pos}`, known: true };
+      if (MKTEMP.test(part.text)) return { value: `/tmp/tmp.${part.pos}`, known: true };
+      if (TEMP_FOLDER.test(part.text) && !scope.variables.has("TMPDIR")) return { value: "/tmp/", known: true };
       const name = part.text === "$(pwd)" ? "PWD" : /^\$\{?(\w+)\}?$/.exec(part.text)?.[1];
       const value = name === "PWD" && !scope.lost ? scope.directory : scope.variables.get(name ?? "");
       scope.spent.chars += value?.length ?? 0;

@@ -19,7 +19,7 @@ import { trust } from "./trust.ts";
 import { updates } from "./updates.ts";
 import { usage } from "./usage.ts";
 
-/** Started in this order, which is also the order of their listeners and of their guards on a tool call. */
+/** Started in this order, which is also the order of their listeners. */
 export const FEATURES: readonly Feature[] = [
   status,
   usage,

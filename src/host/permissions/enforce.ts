@@ -1,6 +1,9 @@
+import * as z from "zod";
 import { sift } from "../../context/control/sift.ts";
 import { parseAction } from "../../evidence/action.ts";
 import type { ToolCall } from "../../evidence/call.ts";
+import { readSmallFile } from "../../files/read.ts";
+import { replaceFile } from "../../files/write.ts";
 import { rootOf } from "../../permissions/store.ts";
 import { resultSchema } from "../../session/messages.ts";
 import { inert, oneLine } from "../../text/terminal.ts";
@@ -13,6 +16,9 @@ const NOT_COVERED =
   "Jev: a subagent in a process of its own inherits the permission preset if it loads this plugin. One that runs inside the host without extensions, as OmO's in-process subagents do, is not covered. A preset with shell off blocks both.";
 /** A dialog must fit a terminal. */
 const MAX_SHOWN_CHARS = 1500;
+/** Some 40,000 lines of a search, and a second or two of sifting. */
+const MAX_LOG_BYTES = 4 * 1024 * 1024;
+const logSchema = z.object({ details: z.object({ fullOutputPath: z.string() }) });
 
 /** Resolves to why the user's yes is missing, or to undefined when it was given. */
 export async function refusalOf(session: Session, title: string, message: string): Promise<string | undefined> {
@@ -59,19 +65,30 @@ export function enforcePreset(keeper: Keeper): void {
     },
   });
 
-  session.on("tool_result", (event) => {
+  session.on("tool_result", async (event) => {
     const { permissions } = keeper;
     if (!permissions.restricts) return undefined;
     const replaced = (text: string): object => ({ content: [{ type: "text", text }], details: {} });
     try {
       const action = parseAction({ id: event.toolCallId, tool: event.toolName, input: event.input }, session.place);
-      const sifted = sift(resultSchema.parse(event).content, action, permissions, rootOf(permissions.file), SIFTED);
-      return sifted && replaced(sifted.text);
+      const sifted = (text: string): string | undefined =>
+        sift(text, action, permissions, rootOf(permissions.file), SIFTED)?.text;
+      const log = logSchema.safeParse(event).data?.details.fullOutputPath;
+      if (log !== undefined && permissions.patterns.length > 0) await siftLog(log, sifted);
+      const text = sifted(resultSchema.parse(event).content);
+      return text === undefined ? undefined : replaced(text);
     } catch (error) {
       session.reportError(error);
       return replaced("[jev] The call ran, but its output could not be checked against the permission preset.");
     }
   });
+}
+
+/** A host cuts a long output, and points the agent to a file that holds all of it. */
+async function siftLog(file: string, sifted: (text: string) => string | undefined): Promise<void> {
+  const whole = await readSmallFile(file, MAX_LOG_BYTES).catch(() => undefined);
+  const text = whole && sifted(whole);
+  if (text) await replaceFile(file, Buffer.from(text));
 }
 
 function shown({ tool, input }: ToolCall, session: Session): string {
