@@ -13,7 +13,7 @@ const presets = [GUARDED, preset("no-shell", {}, ["shell"]), preset("look", {}, 
 const { ".git/HEAD": _head, ...sources } = FILES;
 const files = { ...sources, [PRESETS]: { version: 1, presets } };
 /** pi's script tool is off until it is named. */
-const args = host.name === "pi" ? ["--tools", "read,write,grep,bash,codemode,acpm"] : [];
+const args = host.name === "pi" ? ["--tools", "read,write,grep,bash,codemode,acpm,jev_recall"] : [];
 
 function nested(command) {
   const run = (tools) => `await ${tools}.bash(${JSON.stringify({ command })}).catch(String)`;
@@ -101,4 +101,38 @@ test("the user answers, switches and mends, and a child process inherits the ses
   box.model.script(write("src/new.ts"), "Blocked.");
   await child.prompt("Write");
   expect(results(box, 1)).toEqual([has('"look" turns off file-write')]);
+});
+
+test("after a switch, neither a pin, a recall nor the log of a long output brings in denied content", async () => {
+  const many = (text, count) => `token ${text} in a line that is long enough\n`.repeat(count);
+  const box = await sandbox({
+    files: {
+      ...files,
+      [PRESETS]: { version: 1, activePreset: "open", presets },
+      "certs/site.pem": many(SECRET, 60),
+      "notes/many.txt": many("open", 2100),
+    },
+    config: { mode: "off", dcp: { enabled: true } },
+    replies: [bash("grep -rn token certs src"), "Seen."],
+  });
+  const session = await box.open({ args });
+  const say = async (...replies) => {
+    box.model.script(...replies, "Done.");
+    await session.prompt("Go on");
+    return JSON.stringify(box.model.requests.at(-1));
+  };
+  await session.command("/ctx add @private/a");
+  await session.prompt("Look");
+  await session.command("/dcp sweep 1");
+  const before = await say();
+  expect(before).toContain(SECRET);
+
+  await session.command("/acpm switch guarded");
+  const [, id] = /by the user.*?id: ([\w-]+)/.exec(before);
+  expect(await say(call("jev_recall", { id }))).not.toContain(SECRET);
+  expect(results(box, 1)).toEqual([has("out of your reach")]);
+
+  const [, log] = /Full output: ([^\]]+)\]/.exec(await say(bash("grep -rn token certs notes")));
+  expect(readFileSync(log, "utf8")).toContain("notes/many.txt:1:");
+  expect(readFileSync(log, "utf8")).not.toContain(SECRET);
 });

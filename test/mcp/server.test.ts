@@ -81,8 +81,14 @@ test("survives bad lines, keeps notices off stdout, and answers the last call af
   expect(exitCode).toBe(0);
 });
 
-test("code search is offered on the user's setting, and not on a project's word alone", async () => {
-  const source = { "project/cart.js": "export function roundCents(total) {\n  return Math.round(total);\n}\n" };
+test("code search is offered on the user's setting, under the project's preset, and not on a project's word alone", async () => {
+  const source = {
+    "project/cart.js": "export function roundCents(total) {\n  return Math.round(total);\n}\n",
+    "project/private/cents.js": "export const roundCents = 1;\n",
+    "project/.contexty/permissions.json": {
+      presets: [{ name: "p", folderPermissions: [{ path: "private", access: "denied" }] }],
+    },
+  };
   const start = (owner: string) => {
     const place = scratch({
       ...source,

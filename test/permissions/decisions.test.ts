@@ -9,6 +9,15 @@ const patch = (lines) => ({ input: `*** Begin Patch\n${lines}\n*** End Patch` })
 describe.each(
   Object.entries({
     pass: [
+      "mv src/* . && cp docs/*.md src",
+      "grep -rl token src | xargs sed -i s/a/b/",
+      "git ls-files '*.ts' | xargs cat; wc -l $(git ls-files)",
+      'f=$(mktemp /tmp/x.XXXX); npm test -- private > $f 2> "$TMPDIR/err"',
+      "jq --arg a private .x src/a.ts; rg --max-depth 2 --color never private",
+      "rsync -a --exclude private --exclude '*.pem' . /tmp/copy",
+      "tar czf /tmp/a.tgz --exclude={private,certs} .",
+      "gzip -c vendor/lib.js; aws s3 ls --output json; ssh -o vendor host",
+      "find src -name '*.ts' -exec cp {} /tmp \\;",
       "npm test",
       "cat */guide.md",
       "mv src/a.ts certs",
@@ -32,6 +41,29 @@ describe.each(
       "jev acpm status; cat .contexty/permissions.json; echo jev trust",
     ],
     deny: [
+      "cat {private/a,src/a.ts}",
+      "touch {src,vendor}/new.js",
+      "mv docs/*.md vendor",
+      "grep -f private/a src/a.ts",
+      "grep -etoken private/a",
+      "rg --files private",
+      "gawk -i inplace 1 vendor/lib.js",
+      "yq -i .a=1 vendor/lib.js",
+      "git -C vendor rm lib.js",
+      "git checkout HEAD vendor",
+      "git stash push vendor",
+      "git clone ../other vendor/x",
+      "git log -L1,2:private/a",
+      "curl -sSLo vendor/x http://localhost",
+      "cd vendor && wget http://localhost/x",
+      "tar -C vendor -xzf a.tgz",
+      "tar czf /tmp/a.tgz --exclude node_modules .",
+      "rsync -a --exclude private . /tmp/copy",
+      "gzip vendor/lib.js",
+      "tsc --outDir vendor",
+      "gcc -o vendor/a a.c",
+      "chmod -x vendor/lib.js",
+      "find src -name '*.ts' -exec cp {} vendor/ \\;",
       'd=private; head "$d/a"',
       "cd private && cat a",
       "cd src; cat ../private/a",
@@ -66,6 +98,12 @@ describe.each(
       "git apply <<E\n--- a/vendor/lib.js\n+++ b/vendor/lib.js\nE",
     ],
     ask: [
+      "node -e \"console.log(require('./private/a'))\"",
+      "ruby -e 'puts IO.read(\"certs/site.pem\")'",
+      "rg -l token | xargs base64",
+      "fd -e pem -x cat",
+      "find . -name '*.pem' -exec sh -c 'cat $0' {} \\;",
+      "grep -r token . | tee /tmp/found",
       'head "$(cat list)"',
       "cat $FILE",
       "cd $DIR && cat a",
@@ -143,6 +181,12 @@ it("with no preset, asks only about the settings", async () => {
   const permissions = await load(project({}));
   const lines = ["cat private/a $A | sh", 'rm -rf "$d" *', "jev trust", "echo > .omo/jev-plugin.jsonc"];
   expect(lines.map((command) => verdict(permissions, "bash", { command })).join()).toBe("pass,pass,ask,ask");
+});
+
+it("with no preset, lets ordinary work run beside the settings", async () => {
+  const permissions = await load(project({ ".omo/jev-plugin.jsonc": {}, "~/.omo/jev-plugin.jsonc": {} }));
+  for (const command of ["mv src/* .", 'mv "$f" .', "mv docs/*.md ~", "git clean -fd", "mv docs/guide.md .omo"])
+    expect(verdict(permissions, "bash", { command }), command).toBe("pass");
 });
 
 it("denies a read however its path is spelled, and whatever surrounds it", () => {

@@ -34,6 +34,7 @@ it.each([
   [{ [PRESETS]: '{ "presets": [], "presets": [] }' }, /twice/],
   [{ [PRESETS]: { presets: [preset("a"), preset("a")] } }, /two presets/],
   [{ ...chosen, [GLOBAL]: byDefault("z") }, /no preset "z".*a, b, c, d.*acpm\.defaultPreset/],
+  [{ [GLOBAL]: byDefault("no-secrets") }, /jev acpm add no-secrets.*or remove acpm\.defaultPreset from/],
   [{ ...chosen, [GLOBAL]: '{ "acpm": { ' }, /may hide acpm\.defaultPreset/],
 ])("fails closed on %j", async (files, mend) => {
   const permissions = await load(project(files));

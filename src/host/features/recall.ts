@@ -1,8 +1,10 @@
 import { randomBytes } from "node:crypto";
 import * as z from "zod";
 import type { IndexedCall, Turn } from "../../context/calls.ts";
+import { sift } from "../../context/control/sift.ts";
 import { withholds } from "../../context/edits.ts";
 import { type Original, OUTPUT_ENTRY, outputSchema, pageOf, RECALL_TOOL } from "../../context/recall.ts";
+import { parseAction } from "../../evidence/action.ts";
 import { dataOf } from "../../session/entries.ts";
 import type { Feature } from "../feature.ts";
 import type { Session } from "../session.ts";
@@ -20,9 +22,23 @@ export function keepOutput(session: Session, toolCallId: string, original: Origi
   return id;
 }
 
-function refuseWithheld(session: Session, { anchor, paths }: IndexedCall): void {
+/** A search or a diff from before a switch of preset may hold lines of files that it never named. */
+function holdsDeniedLines(session: Session, { call, outcome }: IndexedCall): boolean {
+  const { place } = session;
+  const action = parseAction(call, place);
+  const covering = (...paths: readonly string[]): string | undefined => paths.find((path) => !session.mayRead(path));
+  // The filters' patterns are not known here, and a script may print a search's lines.
+  const sieve = { patterns: [""], covering, place };
+  return (
+    sift(outcome.text, action.kind === "script" ? { ...action, kind: "search" } : action, sieve, place.cwd) !==
+    undefined
+  );
+}
+
+function refuseWithheld(session: Session, source: IndexedCall): void {
+  const { anchor, paths } = source;
   const isWithheld = session.delivery.standing("stub").some((stub) => stub.anchor === anchor && withholds(stub));
-  if (isWithheld || !paths.every((path) => session.mayRead(path))) {
+  if (isWithheld || !paths.every((path) => session.mayRead(path)) || holdsDeniedLines(session, source)) {
     throw new Error("The user has put this content out of your reach. Go on without it.");
   }
 }
