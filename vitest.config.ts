@@ -13,8 +13,13 @@ export default defineConfig({
         test: {
           name: "main",
           include: ["test/**/*.test.ts"],
-          exclude: ["test/package/install.test.ts", "test/browser/**", "test/vscode/editor/**"],
+          exclude: ["test/package/install.test.ts", "test/browser/**", "test/faults/soak/**", "test/vscode/editor/**"],
         },
+      },
+      {
+        // Takes minutes, so `npm test` leaves it to `npm run test:soak`.
+        extends: true,
+        test: { name: "soak", include: ["test/faults/soak/*.test.ts"], testTimeout: 900_000 },
       },
       {
         // Needs Chromium, so `npm test` leaves it to `npm run test:browser`.
