@@ -132,6 +132,8 @@ test("after a switch, neither a pin, a recall nor the log of a long output bring
   expect(await say(call("jev_recall", { id }))).not.toContain(SECRET);
   expect(results(box, 1)).toEqual([has("out of your reach")]);
 
+  // senpi drops what it cuts, and keeps no log.
+  if (host.name !== "pi") return;
   const [, log] = /Full output: ([^\]]+)\]/.exec(await say(bash("grep -rn token certs notes")));
   expect(readFileSync(log, "utf8")).toContain("notes/many.txt:1:");
   expect(readFileSync(log, "utf8")).not.toContain(SECRET);
