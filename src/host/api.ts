@@ -61,12 +61,11 @@ export interface HostContext {
   readonly signal?: AbortSignal;
   readonly modelRegistry: {
     getAvailable(): readonly HostModel[];
-    /** Not on omp. Resolves to an assistant's message, which may hold an error. */
-    complete?(
+    /** Not on omp. */
+    readonly complete?: Complete;
+    getApiKeyAndHeaders?(
       model: HostModel,
-      request: { systemPrompt: string; messages: readonly Message[] },
-      options: { maxTokens: number; signal: AbortSignal },
-    ): Promise<unknown>;
+    ): Promise<{ ok: true; apiKey?: string; headers?: object } | { ok: false; error: string }>;
   };
   readonly scopedModels?: readonly { readonly model: HostModel }[];
   /** `tokens` is null just after a compaction. */
@@ -79,6 +78,13 @@ export interface HostContext {
   requestReload?(): Promise<void>;
   isProjectTrusted?(): boolean;
 }
+
+/** Resolves to an assistant's message, which may hold an error. */
+export type Complete = (
+  model: HostModel,
+  request: { systemPrompt: string; messages: readonly Message[] },
+  options: { maxTokens: number; signal: AbortSignal },
+) => Promise<unknown>;
 
 export interface HostModel {
   readonly provider: string;

@@ -1,5 +1,5 @@
 import type { Env } from "../judge/target.ts";
-import type { Host } from "./api.ts";
+import type { Session } from "./session.ts";
 
 /** `--offline` sets the first; senpi and OmO also read their own. */
 const OFFLINE_VARIABLES = ["PI_OFFLINE", "SENPI_OFFLINE", "OMO_OFFLINE"];
@@ -13,7 +13,14 @@ export function isOffline(env: Env): boolean {
   return OFFLINE_VARIABLES.some((name) => isSwitchedOn(env[name]));
 }
 
-/** OmO runs a subagent in a process of its own, or as a worker in a shared host. */
-export function isSubagent(host: Pick<Host, "sessionKind">, env: Env): boolean {
-  return host.sessionKind === "worker" || isSwitchedOn(env.OMO_SENPI_TASK_RPC_CHILD);
+/** A subagent in its parent's process. senpi says so, and omp opens such a session with an entry of its own. */
+export function isWorker({ host, context }: Pick<Session, "host" | "context">): boolean {
+  return (
+    host.sessionKind === "worker" || context.sessionManager.getBranch().some(({ type }) => type === "session_init")
+  );
+}
+
+/** OmO also runs subagents in processes of their own. */
+export function isSubagent(session: Pick<Session, "host" | "context">): boolean {
+  return isSwitchedOn(process.env.OMO_SENPI_TASK_RPC_CHILD) || isWorker(session);
 }

@@ -9,9 +9,6 @@ import { Session } from "./session.ts";
 /** The events that go to the features as they come. */
 const PASSED_ON = [
   "input",
-  "before_agent_start",
-  "agent_start",
-  "agent_end",
   "agent_settled",
   "session_before_compact",
   "session_before_tree",
@@ -29,6 +26,7 @@ const PASSED_ON = [
 export default function jev(host: Host): void {
   let session: Session | undefined;
   let startedId: string | undefined;
+  let isRunning = false;
   const descriptions = registerCommands(host, FEATURES, () => session);
   for (const feature of FEATURES) {
     for (const [type, lookOf] of Object.entries(feature.looks ?? {})) {
@@ -56,6 +54,7 @@ export default function jev(host: Host): void {
   async function stop(): Promise<void> {
     const ending = session;
     session = undefined;
+    isRunning = false;
     await ending?.close();
   }
 
@@ -86,6 +85,21 @@ export default function jev(host: Host): void {
   });
 
   for (const name of PASSED_ON) on(name, (current, event, context) => current.emit(name, event, context));
+
+  on("agent_start", (current, event, context) => {
+    isRunning = true;
+    return current.emit("agent_start", event, context);
+  });
+  on("agent_end", (current, event, context) => {
+    isRunning = false;
+    return current.emit("agent_end", event, context);
+  });
+  on("before_agent_start", (current, event, context) => {
+    if (!isRunning || event.preview || context.isIdle()) return current.emit("before_agent_start", event, context);
+    // omp announces a prompt typed in mid-run like a new run, and outside its terminal that stands in for `input`.
+    if (context.mode === "tui" || event.prompt === undefined) return undefined;
+    return current.emit("input", { text: event.prompt, source: "rpc" }, context);
+  });
 
   on("tool_call", async (current, { toolCallId: id, toolName: tool, input }, context) => {
     const reason = await current.objectionTo({ id, tool, input }, context);

@@ -6,7 +6,7 @@ import { parseMessage } from "../session/messages.ts";
 import { cut } from "../text/cut.ts";
 import { oneLine } from "../text/terminal.ts";
 import { nameOf } from "./act/models.ts";
-import type { HostContext, HostModel } from "./api.ts";
+import type { Complete, HostContext, HostModel } from "./api.ts";
 
 /** About 4,000 tokens, which any model's window holds. */
 const MAX_SENT_CHARS = 16_000;
@@ -14,6 +14,13 @@ const MAX_SENT_CHARS = 16_000;
 const MAX_TOKENS = 2048;
 const TIMEOUT_MS = 30_000;
 const MAX_REASON_CHARS = 200;
+
+/** omp serves its own copy under this name. In a variable, so that neither the bundler nor a host's loader follows it. */
+const OMP_MODELS = ["@oh-my-pi", "pi-ai"].join("/");
+
+interface OmpModels {
+  completeSimple(model: HostModel, request: object, options: object): Promise<unknown>;
+}
 
 const faultSchema = z.object({ errorMessage: z.string() });
 
@@ -46,19 +53,34 @@ export async function askSideModel(context: HostContext, question: SideQuestion)
 }
 
 async function complete(context: HostContext, question: SideQuestion, signal: AbortSignal): Promise<SideAnswer> {
-  const { modelRegistry } = context;
   question.signal?.throwIfAborted();
-  if (modelRegistry.complete === undefined) throw new Error("this host lets no extension ask a model");
   const model = findModel(context, question.model);
   const text = createClear(question.redact, MAX_SENT_CHARS)(question.text);
   const messages = [{ role: "user", content: [{ type: "text", text }], timestamp: Date.now() }];
   const request = { systemPrompt: question.instructions, messages };
-  const reply = await modelRegistry.complete(model, request, { maxTokens: MAX_TOKENS, signal });
+  const reply = await send(context, model, request, { maxTokens: MAX_TOKENS, signal });
   const parsed = parseMessage(reply);
   if (parsed?.role !== "assistant" || parsed.interrupted || parsed.text.trim() === "") {
     throw new Error(`${nameOf(model)}: ${faultSchema.safeParse(reply).data?.errorMessage ?? "the answer was empty"}`);
   }
   return { ok: true, text: parsed.text.trim(), model: nameOf(model) };
+}
+
+async function send(
+  { modelRegistry }: HostContext,
+  ...[model, request, options]: Parameters<Complete>
+): Promise<unknown> {
+  if (modelRegistry.complete) return modelRegistry.complete(model, request, options);
+  const auth = await modelRegistry.getApiKeyAndHeaders?.(model);
+  if (auth === undefined) throw new Error("this host lets no extension ask a model");
+  if (!auth.ok) throw new Error(auth.error);
+  const library: OmpModels = await import(OMP_MODELS);
+  const { apiKey, headers } = auth;
+  return library.completeSimple(
+    model,
+    { ...request, systemPrompt: [request.systemPrompt] },
+    { ...options, apiKey, headers },
+  );
 }
 
 /** Never falls back on another model: the choice says who may receive the text. */

@@ -2,7 +2,6 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { sandbox } from "../support/harness.ts";
-import { host } from "../support/host.ts";
 import { assertEachExtendsTheLast, transcript } from "../support/requests.ts";
 import { bash, call } from "../support/scripted-model.ts";
 
@@ -19,11 +18,8 @@ test("/tls reports, asks the model with redacted lines, and can be cancelled, wi
   await session.command("/tls echo 'error: hunter22 refused' >&2; exit 4");
   await until(/Error \(exit code 4\).*error: __JEV_REDACTED_0__ refused/s);
   expect(readFileSync([...shown().matchAll(/Full log: (.*)/g)][1][1], "utf8")).toBe("error: hunter22 refused\n");
-  if (host.name === "omp") await until(/No cause or fix was added: this host/);
-  else {
-    await until(/Explained by mock\/scripted\nA scripted summary/);
-    expect(JSON.stringify(box.model.sideRequests)).toContain("__JEV_REDACTED_0__ refused");
-  }
+  await until(/Explained by mock\/scripted\nA scripted summary/);
+  expect(JSON.stringify(box.model.sideRequests)).toContain("__JEV_REDACTED_0__ refused");
   expect(JSON.stringify([box.model.sideRequests, shown()])).not.toContain("hunter22");
 
   const running = session.command("/tls echo step $((6 * 7)); touch begun; sleep 60");

@@ -16,7 +16,7 @@ const TYPED: readonly string[] = ["sweep", "decompress", "recompress"];
 export const prune: Feature<Pruner | undefined> = {
   start(session) {
     const { dcp } = session.config;
-    if (!dcp.enabled || (isSubagent(session.host, process.env) && !dcp.experimental.allowSubAgents)) return undefined;
+    if (!dcp.enabled || (isSubagent(session) && !dcp.experimental.allowSubAgents)) return undefined;
     if (dcp.experimental.customPrompts) {
       session.tell("warning", "Jev: dcp.experimental.customPrompts has no effect. Remove it to silence this notice.");
     }

@@ -51,7 +51,7 @@ export const review: Feature<State> = {
     const watcher = new Watcher(session, store, signal);
     const state = { session, watcher, reverter: new Reverter(session, store), signal, isMoving: false };
     session.on("session_shutdown", () => ended.abort());
-    if (isSubagent(session.host, process.env)) return state;
+    if (isSubagent(session)) return state;
     watcher.subscribe();
     store.sweep().catch((error: unknown) => session.reportError(error));
     if (session.config.aasm.mode === "passive") return state;

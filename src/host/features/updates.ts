@@ -53,7 +53,7 @@ async function lookForUpdate(session: Session): Promise<void> {
 
 export const updates: Feature<void> = {
   start(session) {
-    if (isOffline(process.env) || isSubagent(session.host, process.env)) return;
+    if (isOffline(process.env) || isSubagent(session)) return;
     // A read-only home or a missing npm would otherwise draw a warning at every start.
     lookForUpdate(session).catch(() => undefined);
   },

@@ -22,7 +22,7 @@ const logSchema = z.object({ details: z.object({ fullOutputPath: z.string() }) }
 
 /** Resolves to why the user's yes is missing, or to undefined when it was given. */
 export async function refusalOf(session: Session, title: string, message: string): Promise<string | undefined> {
-  if (!session.context.hasUI || isSubagent(session.host, process.env)) return "Nobody is here to ask.";
+  if (!session.context.hasUI || isSubagent(session)) return "Nobody is here to ask.";
   return (await session.context.ui.confirm(title, inert(message))) ? undefined : "The user said no.";
 }
 

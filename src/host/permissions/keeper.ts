@@ -4,7 +4,7 @@ import { type Bequest, bequeath, inheritedPreset } from "../../permissions/inher
 import { Permissions } from "../../permissions/permissions.ts";
 import { presetNamed, readPresets, saveSessionChoice } from "../../permissions/store.ts";
 import { dataOf } from "../../session/entries.ts";
-import { isSubagent } from "../environment.ts";
+import { isSubagent, isWorker } from "../environment.ts";
 import type { Session } from "../session.ts";
 
 const CHOICE_ENTRY = "jev:preset";
@@ -14,10 +14,11 @@ const choiceSchema = z.object({ presetName: z.string() });
 export class Keeper {
   readonly session: Session;
   readonly #inherited: Bequest | undefined;
+  readonly #isWorker: boolean;
   permissions: Permissions;
 
   static async start(session: Session): Promise<Keeper> {
-    const inherited = inheritedPreset(process.env, isSubagent(session.host, process.env));
+    const inherited = inheritedPreset(process.env, isSubagent(session));
     const keeper = new Keeper(session, inherited, await load(session, session.loaded, inherited));
     keeper.handDown();
     return keeper;
@@ -26,6 +27,7 @@ export class Keeper {
   private constructor(session: Session, inherited: Bequest | undefined, permissions: Permissions) {
     this.session = session;
     this.#inherited = inherited;
+    this.#isWorker = isWorker(session);
     this.permissions = permissions;
   }
 
@@ -54,7 +56,7 @@ export class Keeper {
 
   /** Sessions that share a process share its environment, so this is done again before each call. */
   handDown(): void {
-    if (this.#inherited || this.session.host.sessionKind === "worker") return;
+    if (this.#inherited || this.#isWorker) return;
     const { active, file } = this.permissions;
     bequeath(process.env, active && { file, preset: active.preset.name });
   }
