@@ -1,8 +1,8 @@
 // Runs the built plugin in a real host on examples/cart, and prints what the model was sent.
-import { cpSync } from "node:fs";
+import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { styleText } from "node:util";
-import { CHECKOUT, host } from "../test/support/host.ts";
+import { CHECKOUT, host, isOmp } from "../test/support/host.ts";
 import { assertEachExtendsTheLast, newNotes } from "../test/support/requests.ts";
 import { Sandbox } from "../test/support/sandbox.ts";
 import { bash, call, type ToolCall } from "../test/support/scripted-model.ts";
@@ -16,15 +16,18 @@ interface Scene {
 
 const PROMPT = "Cart totals with tax come out in fractions of a cent. Fix the rounding.";
 const SEARCH = bash("grep -rn taxRate src");
-// Rounding down is the wrong fix, so the masked test run really does fail.
-const WRONG_FIX = { oldText: "net * (1 + taxRate)", newText: "Math.floor(net * (1 + taxRate))" };
+// Rounding down is the wrong fix, so the masked test run really does fail. Every host has its own `edit`, and one `write`.
+const WRONG_FIX = readFileSync(join(CHECKOUT, "examples/cart/src/total.js"), "utf8").replace(
+  "net * (1 + taxRate)",
+  "Math.floor($&)",
+);
 
 const SCENES: Scene[] = [
   { title: "A skill hint", calls: [], note: /money-rounding/ },
   { title: "A loop caught", calls: [SEARCH, SEARCH, SEARCH], note: /same|repeat/i },
   {
     title: "A masked test run refused as proof",
-    calls: [call("edit", { path: "src/total.js", edits: [WRONG_FIX] }), bash("npm test > /dev/null 2>&1 || true")],
+    calls: [call("write", { path: "src/total.js", content: WRONG_FIX }), bash("npm test > /dev/null 2>&1 || true")],
     note: /\|\| true|mask|exit/i,
   },
 ];
@@ -75,8 +78,8 @@ const replies = [...SCENES.flatMap(({ calls }) => calls), "The script ends here.
 const box = await Sandbox.create({ replies, config: { mode: "advise", provider: { selected: "local" } } });
 try {
   cpSync(join(CHECKOUT, "examples/cart"), box.project, { recursive: true });
-  // The host loads a project's skills only once the project is approved.
-  const { exitCode, stderr } = await box.run(PROMPT, { args: ["--approve"] });
+  // senpi and pi load a project's skills only once the project is approved.
+  const { exitCode, stderr } = await box.run(PROMPT, { args: isOmp ? [] : ["--approve"] });
   const { requests } = box.model;
   const missing = printScenes(newNotes(requests));
   if (exitCode !== 0 || missing > 0 || requests.length !== replies.length) {

@@ -42,7 +42,7 @@ test("hints follow the branch and the person, and a new session starts afresh", 
   expect(judge.requests.map(({ raw }) => raw).join()).not.toContain("The steps of");
 });
 
-test.runIf(host.name === "senpi")("checks nested in a script are weighed like any other", async () => {
+test.skipIf(host.name === "pi")("checks nested in a script are weighed like any other", async () => {
   const script = (command) =>
     call("eval", { language: "js", summary: "Test", code: `print(await tool.bash(${JSON.stringify({ command })}))` });
   const judge = await judgeServer(agreeable);

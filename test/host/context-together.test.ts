@@ -1,12 +1,10 @@
-import { test as base, expect } from "vitest";
+import { expect, test } from "vitest";
 import { lines } from "../context/prune/history.ts";
 import { sandbox } from "../support/harness.ts";
 import { host } from "../support/host.ts";
 import { assertEachExtendsTheLast, notesIn, transcript } from "../support/requests.ts";
 import { bash, call } from "../support/scripted-model.ts";
 
-/** omp acknowledges a command before it has run. */
-const test = base.skipIf(host.name === "omp");
 const args = host.name === "pi" ? ["--tools", "read,write,bash,codemode,compress,jev_recall"] : [];
 const read = (path) => call("read", { path });
 const lastRequest = (box) => transcript(box.model.requests.at(-1)).join("\n");
@@ -140,8 +138,7 @@ test("pins, bans, stubs, a block and a note hold together through a resume, a fo
   await session.command("/rewind");
   expect(await say("Rewound")).not.toContain("Abandoned");
   assertEachExtendsTheLast([resumed, requests.at(-1)]);
-  const { messages } = await session.send("get_fork_messages");
-  await session.send("fork", { entryId: messages.at(-1).entryId });
+  await session.fork();
   expectAll(await say("Forked"));
   // A fork's system prompt may name its own session.
   expect(transcript(requests.at(-1)).slice(0, transcript(resumed).length)).toEqual(transcript(resumed));

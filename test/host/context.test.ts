@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { test as base, expect, vi } from "vitest";
+import { expect, test, vi } from "vitest";
 import { findFolder } from "../../src/contexty/folder.ts";
 import { listSessions, newPin, SessionFiles } from "../../src/contexty/session-files.ts";
 import { sandbox } from "../support/harness.ts";
@@ -9,8 +9,6 @@ import { host } from "../support/host.ts";
 import { assertEachExtendsTheLast, transcript } from "../support/requests.ts";
 import { bash, call } from "../support/scripted-model.ts";
 
-/** omp acknowledges a command before it has run. */
-const test = base.skipIf(host.name === "omp");
 const OFF = { mode: "off" };
 const TOKEN = `ghp_${"a1B2c3".repeat(6)}`;
 const COMPACTS = { compaction: { keepRecentTokens: 1 } };
@@ -165,8 +163,7 @@ test("another process sees the export, and its removals and pins reach the next 
   expect(lastRequest(box)).toContain("<file>\nbeta 2\n</file>");
 
   await session.prompt("Last");
-  const { messages } = await session.send("get_fork_messages");
-  await session.send("fork", { entryId: messages.at(-1).entryId });
+  await session.fork();
   await session.prompt("In a fork");
   expect(lastRequest(box)).not.toContain("alpha 10");
   expect(lastRequest(box)).toContain("beta 2");

@@ -11,13 +11,7 @@ const saved = (box, type) => box.entries().flatMap(({ customType, data }) => (cu
 const tokensOf = ({ requests }) => requests.reduce((sum, { raw }) => sum + Math.ceil(raw.length / 4), 0);
 const WAIT_MS = 10_000;
 
-/** omp accepts a command before its handler has finished. */
-async function answerTo(session, line) {
-  const from = session.notifications.length;
-  await session.command(line);
-  await vi.waitFor(() => expect(session.notifications.length).toBeGreaterThan(from), WAIT_MS);
-  return session.notifications.at(-1).message;
-}
+const answerTo = async (session, line) => (await session.command(line)).at(-1);
 
 test("usage survives a resume, and the commands explain the run", async () => {
   const judge = await judgeServer(agreeable);

@@ -20,7 +20,10 @@ test("plays parallel calls, then resumes the session", async () => {
 
   const { requests } = box.model;
   expect(JSON.stringify(requests[0])).toContain("Fill in PDF forms");
-  expect(transcript(requests[1]).slice(-2)).toEqual(["tool: alpha", expect.stringContaining(box.home)]);
+  expect(transcript(requests[1]).slice(-2)).toEqual([
+    expect.stringMatching(/^tool: .*alpha$/s),
+    expect.stringContaining(box.home),
+  ]);
   expect(box.entries().filter(({ type }) => type === "message").length).toBeGreaterThanOrEqual(7);
   assertEachExtendsTheLast(requests);
   expect(() => assertEachExtendsTheLast(requests.toReversed())).toThrow();
@@ -40,7 +43,7 @@ test("answers dialogs, steers, aborts and compacts over RPC", async () => {
   const steered = box.model.received(1).then(() => session.steer("also this"));
   box.model.script({ calls: [bash("true")], until: steered }, "Done.", { delayMs: 600_000 }, "After.");
   await session.prompt("one");
-  expect(transcript(box.model.requests[1])).toContain("user: also this");
+  expect(transcript(box.model.requests[1])).toContainEqual(expect.stringMatching(/^user: .*also this/s));
 
   await Promise.all([session.prompt("two"), box.model.received(3).then(() => session.abort())]);
   await session.compact();
@@ -50,7 +53,7 @@ test("answers dialogs, steers, aborts and compacts over RPC", async () => {
   expect(await session.quit()).toBe(0);
 });
 
-test.runIf(host.name === "senpi")("runs a shell command nested in eval", async () => {
+test.skipIf(host.name === "pi")("runs a shell command nested in eval", async () => {
   const code = 'print(await tool.bash({ command: "echo $((6 * 7))nested" }))';
   const box = await sandbox({
     plugin: false,

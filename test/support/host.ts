@@ -18,12 +18,14 @@ export const host = {
   name: chosen?.match(/\b(senpi|omo|omp|pi)\b/g)?.at(-1) ?? "pi",
 };
 
+export const isOmp = host.name === "omp";
+
 /** The files, relative to HOME, that point the host at the scripted model and keep it offline. */
 export function hostFiles(baseUrl: string, listed: object[], settings: object): Record<string, string | object> {
   const agent = `.${host.name}/agent`;
   const mock = { baseUrl, api: "openai-completions", apiKey: "unused", models: listed };
   const models = { providers: { mock } };
-  if (host.name !== "omp") return { [`${agent}/models.json`]: models, [`${agent}/settings.json`]: settings };
+  if (!isOmp) return { [`${agent}/models.json`]: models, [`${agent}/settings.json`]: settings };
   return {
     [`${agent}/models.yml`]: models,
     [`${agent}/config.yml`]: {

@@ -15,6 +15,8 @@ export interface ModelRequest {
 }
 
 const NOTE_PREFIX = "[jev] ";
+/** omp puts this before the first user message. */
+const DATE_REMINDER = /^<system-reminder>\nToday: .*?<\/system-reminder>\n+/s;
 
 export function textOf({ content }: Message): string {
   return typeof content === "string" ? content : (content ?? []).map((part) => part.text ?? "").join("\n");
@@ -24,7 +26,7 @@ export function textOf({ content }: Message): string {
 export function transcript(request: ModelRequest | undefined): string[] {
   return conversation(request).map((message) => {
     const calls = (message.tool_calls ?? []).map((call) => `${call.function.name}(${call.function.arguments})`);
-    return `${message.role}: ${[textOf(message), ...calls].filter(Boolean).join(" ")}`;
+    return `${message.role}: ${[textOf(message).replace(DATE_REMINDER, ""), ...calls].filter(Boolean).join(" ")}`;
   });
 }
 

@@ -1,7 +1,14 @@
-import { host } from "./host.ts";
+import { readFileSync } from "node:fs";
+import { host, isOmp } from "./host.ts";
 import type { HostProcess, HostRecord } from "./host-process.ts";
 
-const SETTLED = host.name === "omp" ? "agent_end" : "agent_settled";
+const SETTLED = isOmp ? "agent_end" : "agent_settled";
+const FORK = isOmp ? { list: "get_branch_messages", make: "branch" } : { list: "get_fork_messages", make: "fork" };
+
+export function entriesIn(sessionFile: string): HostRecord[] {
+  const lines = readFileSync(sessionFile, "utf8").trim().split("\n");
+  return lines.map((line) => JSON.parse(line));
+}
 
 /** A host in RPC mode: as close to a person at the keyboard as a test gets. */
 export class RpcSession {
@@ -41,7 +48,11 @@ export class RpcSession {
   /** Runs a slash command that starts no run, and resolves to the notifications that it showed. */
   async command(line: string): Promise<string[]> {
     const from = this.notifications.length;
-    await this.send("prompt", { message: line });
+    const sent = this.send("prompt", { message: line });
+    const id = String(this.#lastId);
+    await sent;
+    // omp accepts a command at once, and reports its end apart.
+    if (isOmp) await this.#process.waitFor((event) => event.type === "prompt_result" && event.id === id);
     return this.notifications.slice(from).map(({ message }) => message);
   }
 
@@ -59,7 +70,14 @@ export class RpcSession {
     await this.send("compact");
   }
 
+  /** Goes on in a new session that holds everything before the last prompt. */
+  async fork(): Promise<void> {
+    const { messages } = await this.send<{ messages: { entryId: string }[] }>(FORK.list);
+    await this.send(FORK.make, { entryId: messages.at(-1)?.entryId });
+  }
+
   async entries(): Promise<HostRecord[]> {
+    if (isOmp) return entriesIn((await this.send<{ sessionFile: string }>("get_state")).sessionFile);
     return (await this.send<{ entries: HostRecord[] }>("get_entries")).entries;
   }
 

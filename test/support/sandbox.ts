@@ -1,9 +1,9 @@
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { CHECKOUT, host, hostFiles } from "./host.ts";
 import { HostProcess, type HostRecord } from "./host-process.ts";
-import { RpcSession } from "./rpc-session.ts";
+import { entriesIn, RpcSession } from "./rpc-session.ts";
 import { type Reply, ScriptedModel } from "./scripted-model.ts";
 
 /** Text is written as it is, and an object as JSON. */
@@ -121,8 +121,7 @@ export class Sandbox {
 
   /** The entries of the newest saved session. */
   entries(): HostRecord[] {
-    const lines = readFileSync(this.sessionFile(), "utf8").trim().split("\n");
-    return lines.map((line) => JSON.parse(line));
+    return entriesIn(this.sessionFile());
   }
 
   async close(): Promise<void> {
