@@ -13,8 +13,6 @@ export const plugin: Options = {
   },
   format: "esm",
   target: "node20",
-  // write-file-atomic names its temporary files after `__filename`.
-  shims: true,
   // Shared chunks have hashed names, which an update would delete under a running session.
   splitting: false,
   // Inlined CommonJS libraries still `require` Node's own modules.

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { join } from "node:path";
 import * as z from "zod";
 import { findTrackedPins } from "../contexty/consent.ts";
-import { readSmallFile } from "../files/read.ts";
+import { errorMessage, readSmallFile } from "../files/read.ts";
 import { updateFile } from "../files/write.ts";
 import { oneLine } from "../text/terminal.ts";
 import { CONTEXTY_FILE, readOwnContexty } from "./contexty-file.ts";
@@ -75,6 +75,8 @@ export async function grantConsent({ grants }: ProjectReview): Promise<void> {
     await updateFile(grant.recordFile, (current) => {
       const others = grantsIn(current).filter((digests) => digests.join() !== grant.digests.join());
       return recordText(grant.project, [...others, grant.digests].slice(-MAX_GRANTS));
+    }).catch((error: unknown) => {
+      throw new Error(`Could not save your consent in ${grant.recordFile}: ${errorMessage(error)}`);
     });
   }
 }

@@ -1,4 +1,5 @@
-import { access, constants, mkdir, readdir, readFile, realpath, stat } from "node:fs/promises";
+import { randomInt } from "node:crypto";
+import { access, constants, mkdir, open, readdir, readFile, realpath, rename, rm, stat } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { MAX_BYTES, readSmallFile, undefinedIfAbsent } from "./read.ts";
 
@@ -88,9 +89,27 @@ export async function ensureFolder(folder: string): Promise<void> {
   await mkdir(folder, { recursive: true, mode: OWNER_ONLY_FOLDER });
 }
 
+/** Not write-file-atomic, which takes a short write on a full disk for a whole one and keeps the stump. */
 async function replace(path: string, content: string | Buffer, mode: number): Promise<void> {
-  const { default: writeFileAtomic } = await import("write-file-atomic");
-  await writeFileAtomic(path, content, { mode });
+  const target = await realpath(path).catch(() => path);
+  const owner = await stat(target).catch(undefinedIfAbsent);
+  const draft = `${target}.${randomInt(1e9, 1e10)}`;
+  const file = await open(draft, "wx", mode);
+  try {
+    try {
+      await file.writeFile(content);
+      // Only root may keep another's ownership, and some file systems have neither owners nor modes.
+      if (owner) await file.chown(owner.uid, owner.gid).catch(() => {});
+      await file.chmod(mode).catch(() => {});
+      await file.sync();
+    } finally {
+      await file.close();
+    }
+    await rename(draft, target);
+  } catch (error) {
+    await rm(draft, { force: true });
+    throw error;
+  }
 }
 
 /** Renaming over a file ignores its permissions, and root ignores everyone's, so the mode bits are checked too. */

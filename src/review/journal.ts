@@ -104,7 +104,7 @@ export class Journal {
   async discard(): Promise<void> {
     this.#discarded = true;
     await this.#queue;
-    await rm(this.folder, { recursive: true, force: true });
+    await rm(this.folder, { recursive: true, force: true }).catch(undefinedIfAbsent);
   }
 
   async #beforeEdit(path: string, sighting: Sighting): Promise<void> {

@@ -1,9 +1,9 @@
-import { writeFile } from "node:fs/promises";
+import { lstat } from "node:fs/promises";
 import { dirname, join, sep } from "node:path";
 import { appendLine } from "../files/append.ts";
 import { findLinesBackward } from "../files/lines.ts";
 import { errorMessage } from "../files/read.ts";
-import { DEFAULT_WAIT_MS, withLock } from "../files/write.ts";
+import { DEFAULT_WAIT_MS, replaceFile, withLock } from "../files/write.ts";
 import { digest } from "../text/digest.ts";
 import { oneLine } from "../text/terminal.ts";
 import { SCHEMA_VERSION } from "./operation.ts";
@@ -57,8 +57,9 @@ export function openCaseLog(file: string, redact: Redact, warn: (message: string
 /** Cases hold the user's requests. A folder outside `.jev` is not ours to change, nor is a .gitignore that exists. */
 async function hideFromGit(file: string): Promise<void> {
   const folder = dirname(file);
-  if (!folder.split(sep).includes(".jev")) return;
-  await writeFile(join(folder, ".gitignore"), "*.jsonl*\n.gitignore\n", { flag: "wx" }).catch(() => {});
+  const ignoreFile = join(folder, ".gitignore");
+  if (!folder.split(sep).includes(".jev") || (await lstat(ignoreFile).catch(() => undefined))) return;
+  await replaceFile(ignoreFile, Buffer.from("*.jsonl*\n.gitignore\n")).catch(() => {});
 }
 
 /** Undefined for a torn line. */
