@@ -3,6 +3,7 @@ import { type Command, InvalidArgumentError } from "commander";
 import { loadConfig } from "../config/load.ts";
 import { createRedactor } from "../judge/redact.ts";
 import { type Captured, captureCommand, captureLog } from "../logs/capture.ts";
+import { Excerpter } from "../logs/excerpt.ts";
 import { headline, numbered, type Progress, progressLine } from "../logs/report.ts";
 import { savedLines } from "../logs/saved-log.ts";
 import { DEFAULT_LINES, summarise } from "../logs/summary.ts";
@@ -56,7 +57,9 @@ async function printSummary(words: readonly string[], { json, maxLines, exitCode
 
   const redact = createRedactor(config, process.env);
   const { excerpt, ...outcome } =
-    words.length > 0 ? await run(words, redact) : { ...(await captureLog(process.stdin)), exitCode: given };
+    words.length > 0
+      ? await run(words, redact)
+      : { ...(await captureLog(process.stdin, new Excerpter(redact))), exitCode: given };
   const summary = summarise(excerpt, { exitCode: outcome.exitCode, maxLines, redact });
   process.exitCode = outcome.exitCode;
   if (json) console.log(printableJson({ ...summary, ...outcome }, 2));
@@ -78,7 +81,11 @@ async function run(words: readonly string[], redact: (text: string) => string): 
     }
   };
   const command = words.length === 1 ? words.join("") : words;
-  const captured = await captureCommand({ command, cwd: process.cwd(), stdin: "inherit", signal: cancel.signal }, show);
+  const captured = await captureCommand(
+    { command, cwd: process.cwd(), stdin: "inherit", signal: cancel.signal },
+    redact,
+    show,
+  );
   if (redraws) stderr.write(ERASE_LINE);
   return captured;
 }

@@ -1,6 +1,6 @@
 import { type CommandOptions, startCommand } from "./command.ts";
 import { type Excerpt, Excerpter } from "./excerpt.ts";
-import { plain } from "./plain.ts";
+import { plain, type Redact } from "./plain.ts";
 import type { Ending, Progress } from "./report.ts";
 import { type Saved, SavedLog } from "./saved-log.ts";
 
@@ -13,7 +13,7 @@ export interface Captured extends Saved, Ending {
 }
 
 /** Reads a log to its end, no faster than it can be saved. */
-export async function captureLog(log: AsyncIterable<Buffer>, excerpter = new Excerpter()): Promise<Captured> {
+export async function captureLog(log: AsyncIterable<Buffer>, excerpter: Excerpter): Promise<Captured> {
   const saved = await SavedLog.create();
   try {
     for await (const chunk of log) {
@@ -30,10 +30,11 @@ export async function captureLog(log: AsyncIterable<Buffer>, excerpter = new Exc
 
 export async function captureCommand(
   options: CommandOptions,
+  redact: Redact,
   onProgress: (progress: Progress) => void,
 ): Promise<Captured> {
   const startedAt = Date.now();
-  const excerpter = new Excerpter();
+  const excerpter = new Excerpter(redact);
   let recent = Buffer.alloc(0);
   async function* watched(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
     for await (const chunk of chunks) {
@@ -48,7 +49,7 @@ export async function captureCommand(
       .toString()
       .split(/[\r\n]/)
       .slice(recent.length < LATEST_BYTES ? 0 : 1);
-    const latest = plain(whole.findLast((line) => plain(line) !== "") ?? "");
+    const latest = plain(whole.findLast((line) => plain(line) !== "") ?? "", redact);
     onProgress({ seconds: Math.floor((Date.now() - startedAt) / 1000), lineCount: excerpter.lineCount, latest });
   }, PROGRESS_MS);
   try {

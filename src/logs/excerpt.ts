@@ -1,4 +1,4 @@
-import { plain, squeeze } from "./plain.ts";
+import { bound, plain, type Redact } from "./plain.ts";
 import { HINT, SIGN, type Sign, shapeOf, signOf } from "./signs.ts";
 
 /** This much of a log's end is kept whole. Of what comes before, only the places that look like trouble. */
@@ -40,10 +40,16 @@ export class Excerpter {
   readonly #tail: Block[] = [];
   readonly #places = new Map<Sign, LogLine[][]>();
   readonly #shapes = new Set<string>();
+  readonly #redact: Redact | undefined;
   #closeReads = CLOSE_READS.first;
   #tailChars = 0;
   #unfinished = "";
   #lineCount = 0;
+
+  /** `redact` is for the lines that are too long to keep whole. */
+  constructor(redact?: Redact) {
+    this.#redact = redact;
+  }
 
   get lineCount(): number {
     return this.#lineCount;
@@ -53,7 +59,7 @@ export class Excerpter {
     for (let at = 0; at < chunk.length; at += BLOCK_BYTES) {
       const text = this.#unfinished + this.#decoder.decode(chunk.subarray(at, at + BLOCK_BYTES), { stream: true });
       const end = text.lastIndexOf("\n") + 1;
-      this.#unfinished = text.length - end > BLOCK_BYTES ? squeeze(text.slice(end)) : text.slice(end);
+      this.#unfinished = text.length - end > BLOCK_BYTES ? bound(text.slice(end)) : text.slice(end);
       if (end > 0) this.#add(text.slice(0, end));
     }
   }
@@ -62,7 +68,7 @@ export class Excerpter {
     const last = this.#unfinished + this.#decoder.decode();
     if (last !== "") this.#add(`${last}\n`);
     const earlier = new Map([...this.#places.values()].flat(2).map((line) => [line.number, line]));
-    const tail = this.#tail.flatMap(({ firstLine, text }) => linesOf(text.split("\n"), firstLine));
+    const tail = this.#tail.flatMap(({ firstLine, text }) => linesOf(text.split("\n"), firstLine, this.#redact));
     const lines = [...[...earlier.values()].sort((a, b) => a.number - b.number), ...tail];
     return { lines, totalLines: this.#lineCount };
   }
@@ -96,7 +102,7 @@ export class Excerpter {
       const following = sign === SIGN.error ? text.slice(end + 1).split("\n", LINES_AFTER) : [];
       const places = this.#places.get(sign) ?? [];
       // Copied, because a slice would hold on to its whole block.
-      places.push(structuredClone(linesOf([raw, ...following], number)));
+      places.push(structuredClone(linesOf([raw, ...following], number, this.#redact)));
       if (places.length > 2 * PLACES) places.splice(PLACES, 1);
       this.#places.set(sign, places);
     }
@@ -111,6 +117,8 @@ export class Excerpter {
   }
 }
 
-function linesOf(raw: readonly string[], firstLine: number): LogLine[] {
-  return raw.map((line, index) => ({ number: firstLine + index, text: plain(line) })).filter(({ text }) => text !== "");
+function linesOf(raw: readonly string[], firstLine: number, redact: Redact | undefined): LogLine[] {
+  return raw
+    .map((line, index) => ({ number: firstLine + index, text: plain(line, redact) }))
+    .filter(({ text }) => text !== "");
 }

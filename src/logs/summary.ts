@@ -2,6 +2,7 @@ import { findSummaries, outputLine } from "../evidence/checks/summaries.ts";
 import { cut } from "../text/cut.ts";
 import { type Excerpt, Excerpter, type LogLine } from "./excerpt.ts";
 import { pickLines, type SignedLine } from "./pick.ts";
+import { redactOrWithhold } from "./plain.ts";
 import { endingOf, SIGN, signOf } from "./signs.ts";
 
 export const STATUSES = ["Success", "Warning", "Error"] as const;
@@ -36,18 +37,14 @@ export function summarise({ lines, totalLines }: Excerpt, options: Options): Log
 }
 
 export function summariseText(text: string, options: Options): LogSummary {
-  const excerpter = new Excerpter();
+  const excerpter = new Excerpter(options.redact);
   excerpter.push(Buffer.from(text));
   return summarise(excerpter.end(), options);
 }
 
 /** Redacts, then cuts. */
 export function shown(text: string, redact: (text: string) => string): string {
-  try {
-    return cut(redact(text), SHOWN_CHARS);
-  } catch {
-    return "(not shown: a redaction pattern is too costly on this line)";
-  }
+  return cut(redactOrWithhold(text, redact), SHOWN_CHARS);
 }
 
 function statusOf(lines: readonly SignedLine[], exitCode: number | undefined): Status {

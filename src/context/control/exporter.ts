@@ -6,6 +6,8 @@ import { cut, cutAtWord } from "../../text/cut.ts";
 const PREVIEW_CHARS = 200;
 /** What is redacted before the cut, so that a secret which starts inside a preview is seen whole. */
 const REDACTED_CHARS = 2000;
+/** The end of that much may hold the first words of a secret, and is never shown. */
+const EDGE_CHARS = 200;
 /** The longest that the agent is kept waiting by a first export of a long session. */
 const SLICE_MS = 4;
 
@@ -43,7 +45,9 @@ export class Exporter {
 
   #short(text: string): string {
     try {
-      return cut(this.#redact(cutAtWord(text, REDACTED_CHARS)), PREVIEW_CHARS);
+      const redacted = this.#redact(cutAtWord(text, REDACTED_CHARS));
+      const safeChars = text.length > REDACTED_CHARS ? redacted.length - EDGE_CHARS : PREVIEW_CHARS;
+      return cut(redacted, Math.min(safeChars, PREVIEW_CHARS));
     } catch {
       return "";
     }

@@ -1,4 +1,3 @@
-import { cutAtWord } from "../../text/cut.ts";
 import type { Action } from "../action.ts";
 import type { Outcome } from "../call.ts";
 import type { SimpleCommand } from "../shell/command.ts";
@@ -57,7 +56,13 @@ function withoutPlainScripts(
   return candidates.filter((run) => !run.needsSummary || scripts.includes(run));
 }
 
+/** Leaves out whole arguments, since part of one could be part of a secret, which redaction would miss. */
 function spell(words: readonly string[]): string {
   const quoted = words.map((word) => (/\s|^$/.test(word) ? JSON.stringify(word) : word));
-  return cutAtWord(quoted.join(" "), MAX_COMMAND_CHARS);
+  let chars = 0;
+  const firstOver = quoted.findIndex((word) => {
+    chars += word.length + 1;
+    return chars >= MAX_COMMAND_CHARS;
+  });
+  return (firstOver < 0 ? quoted : [...quoted.slice(0, firstOver), "…"]).join(" ");
 }

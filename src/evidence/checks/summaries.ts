@@ -1,5 +1,4 @@
 import { stripVTControlCharacters } from "node:util";
-import { cutAtWord } from "../../text/cut.ts";
 import { FORMATS, type Format } from "./formats.ts";
 
 /** Runners sum up at the end. The head is kept for the first of several commands. */
@@ -10,7 +9,8 @@ const MAX_LINE_CHARS = 300;
 /** Lines of one tool this close together are one report, as with Mocha's "passing" and "failing". */
 const REPORT_LINES = 4;
 const MAX_TEST_NAMES = 5;
-const MAX_NAME_CHARS = 120;
+/** A longer name may have lost its end with its line, and redaction would miss half a secret there. */
+const MAX_NAME_CHARS = 200;
 /** What pnpm, Turborepo and Docker Compose put before each line of a child's output. */
 const TASK_PREFIX = /^(?:[\w@/.-]+[: ](?:test|build|lint|typecheck)[\w:-]*: |[\w-]+-\d+ +\| )/;
 
@@ -117,6 +117,8 @@ export function findTestNames(lines: readonly string[]): string[] {
   const found = [FAILING_TEST, PASSING_TEST].flatMap((pattern) =>
     lines.flatMap((line) => pattern.exec(line)?.slice(1).find(Boolean) ?? []),
   );
-  const withoutTimes = found.map((name) => cutAtWord(name.replace(/ [([]?[\d.]+ ?m?s[)\]]?$/, ""), MAX_NAME_CHARS));
+  const withoutTimes = found.map((name) =>
+    name.length > MAX_NAME_CHARS ? "(a long name)" : name.replace(/ [([]?[\d.]+ ?m?s[)\]]?$/, ""),
+  );
   return [...new Set(withoutTimes)].slice(0, MAX_TEST_NAMES);
 }

@@ -108,6 +108,7 @@ async function runAndExplain(
   const { captureCommand } = await import("../../logs/capture.ts");
   const { excerpt, ...outcome } = await captureCommand(
     { command, cwd: place.cwd, stdin: "ignore", signal },
+    redact,
     (progress) => showProgress(progressLine(progress, redact)),
   );
   const summary = summarise(excerpt, { exitCode: outcome.exitCode, redact });
