@@ -37,7 +37,8 @@ function agrees(answer: unknown, fromJev: boolean): boolean {
 
 function passes(folder: string, file: string): boolean {
   const { status, body } = recording.parse(JSON.parse(readFileSync(join(folder, file), "utf8")));
-  if (status !== 200) return classify(status, body) === EXPECTED_FAULTS.find(([name]) => name.test(file))?.[1];
+  if (status !== 200)
+    return classify(status, JSON.stringify(body)) === EXPECTED_FAULTS.find(([name]) => name.test(file))?.[1];
   const reply = parseReply(body);
   if (!reply?.usage || !reply.model) return false;
   return Object.values(reply.answers).every((answer) => agrees(answer, file.startsWith("jev-")));

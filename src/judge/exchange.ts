@@ -41,7 +41,8 @@ type Result = { readonly kind: "replied"; readonly reply: Reply } | Failure;
 
 interface Received {
   readonly status: number;
-  readonly json: unknown;
+  /** Undefined for a body that is too long, or is not JSON. */
+  readonly json: { readonly text: string; readonly value: unknown } | undefined;
   readonly retryAfterMs: number | undefined;
 }
 
@@ -84,10 +85,10 @@ export async function exchange(
     .catch(() => undefined);
 
   const { sent, received } = seen;
-  const reply = received && received.status < 300 ? parseReply(received.json) : undefined;
+  const reply = received && received.status < 300 ? parseReply(received.json?.value) : undefined;
   let result: Result;
   if (reply && Object.keys(body.questions).some((id) => id in reply.answers)) result = { kind: "replied", reply };
-  else if (received) result = failed(classify(received.status, received.json), received);
+  else if (received) result = failed(classify(received.status, received.json?.text), received);
   else if (signal.aborted) result = failed("cancelled");
   else result = failed(seen.timedOut ? "timeout" : "unreachable");
 
@@ -127,7 +128,7 @@ async function receive(
   return { status: response.status, json: await readJson(response), retryAfterMs: retryAfterMs(response.headers) };
 }
 
-async function readJson(response: Response): Promise<unknown> {
+async function readJson(response: Response): Promise<Received["json"]> {
   const chunks: Uint8Array[] = [];
   let bytes = 0;
   for await (const chunk of response.body ?? []) {
@@ -136,7 +137,8 @@ async function readJson(response: Response): Promise<unknown> {
     chunks.push(chunk);
   }
   try {
-    return JSON.parse(new TextDecoder().decode(Buffer.concat(chunks)));
+    const text = new TextDecoder().decode(Buffer.concat(chunks));
+    return { text, value: JSON.parse(text) };
   } catch {
     return undefined;
   }

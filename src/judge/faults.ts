@@ -10,12 +10,12 @@ export interface Failure {
   readonly retryAfterMs?: number | undefined;
 }
 
-/** What a reply that holds no answers means. `json` is undefined when the body is not JSON. */
-export function classify(status: number, json: unknown): FaultKind {
-  const text = JSON.stringify(json) ?? "";
+/** What a reply that holds no answers means. `jsonText` is undefined when the body is not JSON. */
+export function classify(status: number, jsonText: string | undefined): FaultKind {
+  const text = jsonText ?? "";
   if (status < 300) return "garbled";
   if (status === 402 || ((status === 403 || status === 429) && SPENT_CREDIT.test(text))) return "credit";
-  if (status === 403 && json === undefined) return "firewall";
+  if (status === 403 && jsonText === undefined) return "firewall";
   // OpenRouter's moderation also answers 403, about one body.
   if (status === 403 && /flagged|moderation/i.test(text)) return "firewall";
   if (status === 401 || status === 403) return "key";
