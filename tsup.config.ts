@@ -1,6 +1,7 @@
-import { basename } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { defineConfig, type Options } from "tsup";
 import { version } from "./package.json";
+import { noticesFor } from "./scripts/notices.ts";
 import { packVsix } from "./src/vscode/package/vsix.ts";
 
 export const plugin: Options = {
@@ -29,6 +30,18 @@ export const plugin: Options = {
   },
   esbuildPlugins: [
     {
+      name: "notices",
+      setup(build) {
+        build.onEnd(({ outputFiles = [], metafile }) => {
+          const [first] = outputFiles;
+          if (!first || !metafile) return;
+          const text = noticesFor(Object.keys(metafile.inputs));
+          const path = join(dirname(first.path), "THIRD-PARTY-NOTICES.txt");
+          outputFiles.push({ path, text, contents: Buffer.from(text), hash: "" });
+        });
+      },
+    },
+    {
       // Only people who select OpenRouter pay for loading its client, and `jev mcp` pays for no other command.
       name: "lazy-bundles",
       setup(build) {
@@ -51,10 +64,11 @@ const editor: Options = {
     {
       name: "vsix",
       setup(build) {
-        build.onEnd(({ outputFiles = [] }) => {
+        build.onEnd(({ outputFiles = [], metafile }) => {
+          const notices = noticesFor(Object.keys(metafile?.inputs ?? {}));
           for (const file of outputFiles) {
             file.path = file.path.replace(/\.cjs$/, ".vsix");
-            file.contents = packVsix(file.contents, version);
+            file.contents = packVsix(file.contents, version, notices);
           }
         });
       },

@@ -5,7 +5,7 @@ import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } 
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
-const BUILD_INPUTS = ["src", "tsconfig.json", "tsup.config.ts", "package-lock.json"];
+const BUILD_INPUTS = ["src", "scripts", "tsconfig.json", "tsup.config.ts", "package-lock.json"];
 
 /** Most of the development install by size, and none of it is needed to bundle. */
 const CHECK_TOOLS = /^(@biomejs\/|@earendil-works\/|@types\/|(bun|fast-check|tsx|vitest)$)/;

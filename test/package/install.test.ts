@@ -84,6 +84,7 @@ test.each(ways)("advises a run once installed by $way", async ({ command, folder
   if (folder === byNpm) await run([...hostInstall, installed], options);
 
   expect(readdirSync(join(installed, "dist")).sort()).toEqual([
+    "THIRD-PARTY-NOTICES.txt",
     "cli.js",
     "context-explorer.vsix",
     "extension.js",

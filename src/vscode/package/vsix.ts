@@ -8,6 +8,7 @@ const CONTENT_TYPES = `<?xml version="1.0" encoding="utf-8"?>
 <Types xmlns="http://schemas.openxmlformats.org/package/2006/content-types">
   <Default Extension=".json" ContentType="application/json"/>
   <Default Extension=".cjs" ContentType="application/javascript"/>
+  <Default Extension=".txt" ContentType="text/plain"/>
   <Default Extension=".vsixmanifest" ContentType="text/xml"/>
 </Types>
 `;
@@ -30,12 +31,13 @@ function packageManifest(version: string): string {
 }
 
 /** The installable file for the extension's bundled code. */
-export function packVsix(bundle: Uint8Array, version: string): Uint8Array {
+export function packVsix(bundle: Uint8Array, version: string, notices: string): Uint8Array {
   const entries = {
     "[Content_Types].xml": strToU8(CONTENT_TYPES),
     "extension.vsixmanifest": strToU8(packageManifest(version)),
     "extension/package.json": strToU8(JSON.stringify({ ...MANIFEST, version }, null, 2)),
     "extension/extension.cjs": bundle,
+    "extension/THIRD-PARTY-NOTICES.txt": strToU8(notices),
   };
   return zipSync(entries, { mtime: ENTRY_DATE });
 }
