@@ -1,5 +1,6 @@
 import { findNodeAtLocation, getNodeValue, type Node } from "jsonc-parser";
 import * as z from "zod";
+import { toDotPath } from "zod/v4/core";
 import { lineAt, parseJsonc, propertiesOf } from "../config/jsonc.ts";
 import { CATEGORIES } from "../evidence/tools.ts";
 import { patternProblem } from "../paths/rules.ts";
@@ -52,7 +53,7 @@ export function parsePresets(text: string, file: string): PresetsFile {
     const place = (issue?.path ?? []).filter((step) => typeof step !== "symbol");
     const key = issue?.code === "unrecognized_keys" ? issue.keys.slice(0, 1) : [];
     const node = findNodeAtLocation(root, [...place, ...key]) ?? findNodeAtLocation(root, place.slice(0, -1));
-    throw fault(node?.offset, `${z.core.toDotPath(place) || "the file"}: ${issue?.message}`);
+    throw fault(node?.offset, `${toDotPath(place) || "the file"}: ${issue?.message}`);
   }
   const names = new Set<string>();
   for (const [at, { name }] of data.presets.entries()) {
