@@ -65,9 +65,11 @@ function argumentsOf(input: ToolCall["input"]): StateValue {
 /** The programs and written paths come from the whole call, so they show what a cut argument may hide. */
 export function describeCall({ tool, input }: ToolCall, { commands, writes }: Action, { cwd }: Place): State {
   const programs = [...new Set(commands.map(({ program }) => program))].join(" ");
+  // senpi adds a timeout to the live call and saves none, and the call must read the same after a resume.
+  const { timeout: _timeout, ...untimed } = input;
   return {
     tool,
-    arguments: argumentsOf(input),
+    arguments: argumentsOf(commands.length > 0 ? untimed : input),
     programs: programs || undefined,
     writes: writes.map((path) => relative(cwd, path)).join("\n") || undefined,
   };

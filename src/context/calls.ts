@@ -42,6 +42,11 @@ export class CallIndex {
     return this.turns.slice(this.#compactedTurns);
   }
 
+  /** Whether the newest turn has a call that has not returned. */
+  get awaitsResult(): boolean {
+    return this.#open !== undefined && this.#open.turn.calls.length < this.#open.calls.length;
+  }
+
   /** Reads what the branch has gained, then the last turn of a request, which a host may not have saved yet. */
   update(branch: readonly BranchEntry[], messages: readonly Message[] = []): this {
     for (const entry of branch.slice(this.#entriesRead)) this.#read(entry);

@@ -30,6 +30,7 @@ export const resultSchema = z.object({
       isError: z.boolean().optional().catch(undefined),
       background: z.boolean().optional().catch(undefined),
       bash_id: z.string().optional().catch(undefined),
+      async: z.object({ state: z.string(), jobId: z.string() }).optional().catch(undefined),
     })
     .catch({}),
 });

@@ -10,6 +10,8 @@ const STILL_RUNNING =
 const POLL_STATUS = /^status: (\w+)(?: exit_code: (-?\d+))?/;
 const JOB_NOTICE =
   /^<system-reminder>Background terminal session (\S+) finished: (\w+)(?: \(exit code (-?\d+)\))?\.(?:\nFinal output:\n)?/;
+const OMP_JOB_NOTICE = /^<system-notice>\nBackground job (\S+) has completed\..*\n/;
+const OMP_SUCCESS_TRAILER = /\nWall time: \S+ seconds\s*$/;
 
 function jobOutcome(jobId: string | undefined, state: string, code: string | undefined, text: string): Outcome {
   const exitCode = code === undefined ? undefined : Number(code);
@@ -30,6 +32,8 @@ export function outcomeOf({ tool, input }: ToolCall, { content: text, isError, d
   }
   if (kind !== "shell") return { status, text };
 
+  // omp moves a command to the background after a minute, or when the user types, and reports no error.
+  if (details.async?.state === "running") return { status: "running", text, jobId: details.async.jobId };
   const running = STILL_RUNNING.exec(text);
   if (running || details.background || (tool === "monitor" && status === "ok"))
     return { status: "running", text, jobId: jobId ?? running?.[1] };
@@ -38,9 +42,20 @@ export function outcomeOf({ tool, input }: ToolCall, { content: text, isError, d
   return { status: "failed", text, exitCode: trailer[1] === undefined ? undefined : Number(trailer[1]) };
 }
 
-/** The outcome in senpi's notice that a background job has ended. */
+/** omp says "completed" of a failure too. Output that it cut short has no closing line, and so proves nothing. */
+function ompJobOutcome(notice: string): Outcome | undefined {
+  const [heading, jobId] = OMP_JOB_NOTICE.exec(notice) ?? [];
+  if (heading === undefined) return undefined;
+  const text = notice.slice(heading.length).replace(/<\/system-notice>\s*$/, "");
+  const ending = text.slice(-TRAILER_CHARS);
+  const failure = FAILURE_TRAILER.exec(ending);
+  if (failure) return jobOutcome(jobId, "failed", failure[1], text);
+  return OMP_SUCCESS_TRAILER.test(ending) ? jobOutcome(jobId, "completed", "0", text) : undefined;
+}
+
+/** The outcome in a host's notice that a background job has ended. */
 export function jobNoticeOutcome(notice: string): Outcome | undefined {
   const [heading, jobId, state, code] = JOB_NOTICE.exec(notice) ?? [];
-  if (heading === undefined || state === undefined) return undefined;
+  if (heading === undefined || state === undefined) return ompJobOutcome(notice);
   return jobOutcome(jobId, state, code, notice.slice(heading.length).replace(/<\/system-reminder>$/, ""));
 }

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod";
 import type { Turn } from "../../context/calls.ts";
 import { EDIT_ENTRY, editEntrySchema, type Summary } from "../../context/edits.ts";
@@ -9,6 +10,9 @@ import { oneLine } from "../../text/terminal.ts";
 import type { Session } from "../session.ts";
 import { registerTool } from "../tools.ts";
 import type { Pruner } from "./pruner.ts";
+
+/** omp may start a tool a few ticks before it saves the message that calls it. The bound is only a backstop. */
+const SAVE_WAIT = { tries: 50, ms: 10 };
 
 const words = z.string().trim().min(1);
 const summary = words.describe("Everything from these messages that later work needs: paths, decisions, results");
@@ -46,6 +50,8 @@ async function compress(pruner: Pruner, ranges: readonly Range[]): Promise<strin
   const { session, rules, invited } = pruner;
   const settings = pruner.dcp.compress;
   if (pruner.manual && !invited) throw new Error("Manual mode is on: compress only when the user asks for it.");
+  for (let left = SAVE_WAIT.tries; left > 0 && !session.delivery.calls().awaitsResult; left--)
+    await sleep(SAVE_WAIT.ms);
   if (ranges.length === 0) return outline(pruner.holding()).join("\n") || "There is nothing to compress yet.";
   if (settings.permission === "ask" && !invited) await askUser(pruner, ranges);
 
