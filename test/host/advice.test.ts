@@ -85,7 +85,7 @@ test("a prompt typed in mid-run gets its hint, and compaction neither adds nor r
   });
   const session = await box.open();
   const steered = box.model.received(1).then(() => session.steer("Also the sql-migrations"));
-  box.model.script({ calls: [bash("true")], until: steered }, "One.", "Two.", "Three.");
+  box.model.script({ calls: [call("read", { path: "." })], until: steered }, "One.", "Two.", "Three.");
   await session.prompt("Look around");
   await session.prompt("Look again");
   const { requests } = box.model;

@@ -9,6 +9,8 @@ const args = host.name === "pi" ? ["--tools", "read,write,bash,codemode,compress
 const read = (path) => call("read", { path });
 const lastRequest = (box) => transcript(box.model.requests.at(-1)).join("\n");
 const LOG = `${lines(150, "step")}\nTypeError: total is null\n${lines(150, "later")}\n`;
+/** omp would shorten a test's log itself, to under the size at which we do. */
+const WHOLE_OUTPUT = { shellMinimizer: { enabled: false } };
 const PROJECT = {
   "package.json": { scripts: { test: "cat build.log; exit 1" } },
   "build.log": LOG,
@@ -76,7 +78,7 @@ test("pins, bans, stubs, a block and a note hold together through a resume, a fo
   });
   const box = await sandbox({
     config: { mode: "off", tls: { shortenResults: true } },
-    settings: { compaction: { keepRecentTokens: 1 } },
+    settings: { ...WHOLE_OUTPUT, compaction: { keepRecentTokens: 1 } },
     extensions: [REWIND],
     files: {
       ...PROJECT,
@@ -153,6 +155,7 @@ test("pins, bans, stubs, a block and a note hold together through a resume, a fo
 test("with judging off, a script's log is shortened and recalled, and its check is spared", async () => {
   const box = await sandbox({
     config: { mode: "off", dcp: { enabled: true }, tls: { shortenResults: true } },
+    settings: WHOLE_OUTPUT,
     files: PROJECT,
     replies: [
       script("npm test", `"BEFORE\\n" + out + "\\nAFTER"`),

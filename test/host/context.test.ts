@@ -5,7 +5,7 @@ import { expect, test, vi } from "vitest";
 import { findFolder } from "../../src/contexty/folder.ts";
 import { listSessions, newPin, SessionFiles } from "../../src/contexty/session-files.ts";
 import { sandbox } from "../support/harness.ts";
-import { host } from "../support/host.ts";
+import { host, isOmp } from "../support/host.ts";
 import { assertEachExtendsTheLast, transcript } from "../support/requests.ts";
 import { bash, call } from "../support/scripted-model.ts";
 
@@ -60,7 +60,7 @@ test("a ban takes text out, keeps it out of calls and summaries, and can be undo
 
   await session.command("/ban undo");
   await session.prompt("And now?");
-  expect(lastRequest(box)).toContain("tool: needle CLASSIFIED");
+  expect(lastRequest(box)).toMatch(/^(tool: |1:)needle CLASSIFIED/m);
 
   await session.command("/ban **/*.txt --project");
   await session.compact();
@@ -137,7 +137,7 @@ test("another process sees the export, and its removals and pins reach the next 
   const box = await sandbox({
     config: OFF,
     files: { "a.ts": numbered("alpha", 30), "b.ts": numbered("beta", 5), "c.ts": `token = "${TOKEN}"\n` },
-    replies: [[read("a.ts", { offset: 10, limit: 5 }), read("c.ts")], "Read."],
+    replies: [[isOmp ? read("a.ts:10-14") : read("a.ts", { offset: 10, limit: 5 }), read("c.ts")], "Read."],
   });
   git(box, "init");
   mkdirSync(join(box.project, ".contexty"));

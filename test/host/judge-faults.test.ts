@@ -1,5 +1,6 @@
 import { expect, test, vi } from "vitest";
 import { sandbox } from "../support/harness.ts";
+import { isOmp } from "../support/host.ts";
 import { assertEachExtendsTheLast, newNotes } from "../support/requests.ts";
 import { bash } from "../support/scripted-model.ts";
 import { agreeable, configFor, FILES, judgeServer, LOOP, SKILLS } from "./scenario.ts";
@@ -48,7 +49,8 @@ test("a late answer is used at the next request, and the connection is kept warm
   assertEachExtendsTheLast(box.model.requests);
 });
 
-test("Esc ends a wait, with no warning and no note, and the next prompt is judged", async () => {
+// omp tells an extension nothing of Esc.
+test.skipIf(isOmp)("Esc ends a wait, with no warning and no note, and the next prompt is judged", async () => {
   const judge = await judgeServer((request) => (judge.requests.length === 1 ? { fail: "hang" } : agreeable(request)));
   const box = await sandbox({ skills: SKILLS, config: configFor(judge), replies: ["Done."] });
   const session = await box.open();

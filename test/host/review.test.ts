@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { sandbox } from "../support/harness.ts";
+import { isOmp } from "../support/host.ts";
 import { transcript } from "../support/requests.ts";
 import { bash, call } from "../support/scripted-model.ts";
 import { configFor, judgeServer } from "./scenario.ts";
@@ -30,7 +31,10 @@ function viewOf(box) {
 }
 const shownBy = (session) => () => session.notifications.map(({ message }) => message).join("\n");
 
-test("passive costs nothing; active reviews by the model, reverts by dialog or keyword, and undoes", async () => {
+/** omp gets no dialog, as it cannot run the command that an answer needs. */
+const withDialog = test.skipIf(isOmp);
+
+withDialog("passive costs nothing; active reviews by the model, reverts by dialog or keyword, and undoes", async () => {
   const box = await sandbox({
     config: '{\n  // mine\n  "mode": "off"\n}\n',
     files: { "app.js": "old", "mine.js": "old" },
@@ -118,8 +122,8 @@ test("the judge's review may come late, covers mid-run prompts, and a revert out
   await run;
   expect(session.menus).toEqual([]);
   held.resolve();
-  await soon(() => session.menus).toHaveLength(1);
-  await session.command("revert");
+  await soon(shown).toMatch(/The review objects|\/aasm revert rewinds/);
+  await session.command(isOmp ? "/aasm revert" : "revert");
   await soon(shown).toContain("Reverted the reply");
   expect(["app.js", "good.js"].map(read)).toEqual(["one", "good"]);
   expect((await session.command("/jev report")).join()).toContain("architectureReview");

@@ -41,7 +41,7 @@ test("answers dialogs, steers, aborts and compacts over RPC", async () => {
   expect(await session.command("/ask")).toEqual(["true"]);
 
   const steered = box.model.received(1).then(() => session.steer("also this"));
-  box.model.script({ calls: [bash("true")], until: steered }, "Done.", { delayMs: 600_000 }, "After.");
+  box.model.script({ calls: [call("read", { path: "." })], until: steered }, "Done.", { delayMs: 600_000 }, "After.");
   await session.prompt("one");
   expect(transcript(box.model.requests[1])).toContainEqual(expect.stringMatching(/^user: .*also this/s));
 

@@ -20,15 +20,18 @@ export const host = {
 
 export const isOmp = host.name === "omp";
 
+/** The host's own settings, relative to HOME. */
+export const SETTINGS_FILE = `.${host.name}/agent/${isOmp ? "config.yml" : "settings.json"}`;
+
 /** The files, relative to HOME, that point the host at the scripted model and keep it offline. */
 export function hostFiles(baseUrl: string, listed: object[], settings: object): Record<string, string | object> {
   const agent = `.${host.name}/agent`;
   const mock = { baseUrl, api: "openai-completions", apiKey: "unused", models: listed };
   const models = { providers: { mock } };
-  if (!isOmp) return { [`${agent}/models.json`]: models, [`${agent}/settings.json`]: settings };
+  if (!isOmp) return { [`${agent}/models.json`]: models, [SETTINGS_FILE]: settings };
   return {
     [`${agent}/models.yml`]: models,
-    [`${agent}/config.yml`]: {
+    [SETTINGS_FILE]: {
       startup: { checkUpdate: false },
       marketplace: { autoUpdate: "off" },
       dev: { autoqa: false },
