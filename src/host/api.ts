@@ -185,6 +185,8 @@ export interface HostEvents {
     readonly systemPromptOptions?: { readonly skills?: readonly SkillInfo[] };
   };
   agent_start: unknown;
+  /** omp only: just before `agent_end`, and unlike it awaited. A handler may have the run go on. */
+  session_stop: unknown;
   agent_end: unknown;
   /** Not on omp. */
   agent_settled: unknown;

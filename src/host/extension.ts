@@ -1,4 +1,5 @@
 import { errorMessage } from "../files/read.ts";
+import { withStandIns } from "./abilities.ts";
 import type { Host, HostContext, HostEvents } from "./api.ts";
 import { registerCommands } from "./commands.ts";
 import { FEATURES } from "./features/registry.ts";
@@ -9,6 +10,7 @@ import { Session } from "./session.ts";
 /** The events that go to the features as they come. */
 const PASSED_ON = [
   "input",
+  "session_stop",
   "agent_settled",
   "session_before_compact",
   "session_before_tree",
@@ -23,7 +25,8 @@ const PASSED_ON = [
 ] as const;
 
 /** The extension's factory. All state lives inside it, since one process may run many sessions. */
-export default function jev(host: Host): void {
+export default function jev(given: Host): void {
+  const host = withStandIns(given);
   let session: Session | undefined;
   let startedId: string | undefined;
   let isRunning = false;

@@ -10,6 +10,7 @@ import { createRedactor } from "../judge/redact.ts";
 import { connectJudge, type RemoteJudge } from "../judge/remote.ts";
 import { resolveTarget, type Target } from "../judge/target.ts";
 import type { Entry } from "../session/entries.ts";
+import { fitToHost } from "./abilities.ts";
 import type { Host, HostContext } from "./api.ts";
 import { Delivery } from "./delivery.ts";
 import type { Feature } from "./feature.ts";
@@ -49,7 +50,7 @@ export class Session {
   static async start(host: Host, context: HostContext, features: readonly Feature[]): Promise<Session> {
     const projectTrusted = context.isProjectTrusted?.() ?? false;
     const loaded = await loadConfig({ cwd: context.cwd, home: homedir(), projectTrusted, maintain: true });
-    const session = new Session(host, context, loaded);
+    const session = new Session(host, context, fitToHost(host, loaded));
     for (const feature of features) {
       try {
         session.#states.set(feature, await feature.start(session));

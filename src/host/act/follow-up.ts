@@ -3,6 +3,7 @@ import type { RunEvent } from "../../evidence/events.ts";
 import { DECISION_ENTRY, followUpSchema } from "../../ledger/decisions.ts";
 import { dataOf, type Entry } from "../../session/entries.ts";
 import { replayBranch } from "../../session/replay.ts";
+import type { HostContext } from "../api.ts";
 import type { Session } from "../session.ts";
 import { record } from "./record.ts";
 
@@ -19,20 +20,32 @@ export function followUpOnEdits(session: Session): void {
   session.on("jev:observed", (event) => {
     if (event.type === "reply" || event.type === "turn" || event.type === "prompt") latest = event;
   });
-  // Not from `turn_end`: senpi 2026.8 hangs when a follow-up that was queued there calls a tool.
-  session.on("agent_end", (_event, context) => {
+
+  /** The follow-up that the latest reply calls for, given once. */
+  function take(context: HostContext): string | undefined {
     const event = latest;
     latest = undefined;
-    const { config, run, host } = session;
-    if (event?.type !== "reply" || config.mode !== "act" || !config.decisions.completionFollowUp) return;
+    const { config, run } = session;
+    if (event?.type !== "reply" || config.mode !== "act" || !config.decisions.completionFollowUp) return undefined;
     // What the user has typed meanwhile comes first, and may be "stop".
-    if (context.signal?.aborted || context.hasPendingMessages?.()) return;
+    if (context.signal?.aborted || context.hasPendingMessages?.()) return undefined;
     const situation = run?.engine.situation();
     const content = situation && followUp(situation, event, () => sinceLastFollowUp(session.branch()));
+    if (content !== undefined) record(session, { kind: "follow-up", mode: config.mode });
+    return content;
+  }
+
+  // By `agent_end`, omp has gone on to its next prompt or its exit.
+  session.on("session_stop", (_event, context) => {
+    const additionalContext = take(context);
+    return additionalContext && { continue: true, additionalContext };
+  });
+  // Not from `turn_end`: senpi 2026.8 hangs when a follow-up that was queued there calls a tool.
+  session.on("agent_end", (_event, context) => {
+    const content = take(context);
     if (content === undefined) return;
-    record(session, { kind: "follow-up", mode: config.mode });
     // A custom message is no request of the user's, live or replayed.
-    host.sendMessage(
+    session.host.sendMessage(
       { customType: FOLLOW_UP_MESSAGE, content, display: true },
       { deliverAs: "followUp", triggerTurn: true },
     );
