@@ -7,7 +7,7 @@ import { agentDirs, HOST_NAMES, type Surroundings } from "../session/find.ts";
 
 /** Collections nest skills two or three folders deep. The bound keeps a link to a large tree from being walked. */
 const MAX_DEPTH = 5;
-const FRONT_MATTER = /^---\r?\n(.*?)\r?\n---/s;
+const FRONT_MATTER = /^---[ \t]*\r?\n(.*?)\r?\n---/s;
 
 const frontMatterSchema = z.object({
   name: z.string().min(1).optional().catch(undefined),

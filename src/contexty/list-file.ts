@@ -72,7 +72,7 @@ export class ListFile<Item> {
       if (current.trim() === "") return `${JSON.stringify({ [key]: added }, null, 2)}\n`;
       if (gone.length + added.length > MAX_SINGLE_EDITS || kept.length === 0)
         return set(current, [key], [...kept, ...added]);
-      const shorter = gone.reduce((text, at) => set(text, [key, at], undefined), current);
+      const shorter = gone.reduce((text, at) => withoutItem(text, key, at), current);
       return added.reduce((text: string, item) => set(text, [key, -1], item), shorter);
     };
     await updateFile(this.path, change, { maxBytes });
@@ -104,6 +104,14 @@ export class ListFile<Item> {
     const bad = nodes[parsed.findIndex(({ success }) => !success)];
     return bad ? faulty(bad.offset, `each of "${key}" must be ${expected}`) : { items };
   }
+}
+
+/** Another item must remain. `modify` takes the last one out wrongly unless a space follows it. */
+function withoutItem(text: string, key: string, at: number): string {
+  const { root } = parseJsonc(text);
+  const [previous, item, next] = [at - 1, at, at + 1].map((index) => root && findNodeAtLocation(root, [key, index]));
+  if (next || !previous || !item) return applyEdits(text, modify(text, [key, at], undefined, FORMAT));
+  return text.slice(0, previous.offset + previous.length) + text.slice(item.offset + item.length);
 }
 
 /** Changes whenever the file does. Empty when there is none. */

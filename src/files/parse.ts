@@ -4,6 +4,12 @@ import type * as z from "zod";
 /** For JSON or JSONC that a program wrote. Undefined when the text is missing, broken or of another shape. */
 export function parseAs<Value>(schema: z.ZodType<Value>, text: string | undefined): Value | undefined {
   const errors: ParseError[] = [];
-  const value: unknown = parse(text ?? "", errors, { allowTrailingComma: true });
-  return errors.length === 0 ? schema.safeParse(value).data : undefined;
+  try {
+    const value: unknown = parse(text ?? "", errors, { allowTrailingComma: true });
+    return errors.length === 0 ? schema.safeParse(value).data : undefined;
+  } catch (error) {
+    // The parser recurses, so very deep text fills the stack.
+    if (error instanceof RangeError) return undefined;
+    throw error;
+  }
 }

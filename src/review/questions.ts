@@ -59,7 +59,10 @@ export function explainInstructions(findings: readonly Finding[]): string {
 /** A model's spelling of one of our names: "God object", "critical". */
 function spelled<Name extends string>(names: readonly Name[]): z.ZodType<Name> {
   const bare = (text: string): string => text.toLowerCase().replace(/[^a-z]/g, "");
-  return z.preprocess((given) => names.find((name) => bare(name) === bare(String(given))), z.enum(names));
+  return z.preprocess(
+    (given) => names.find((name) => typeof given === "string" && bare(name) === bare(given)),
+    z.enum(names),
+  );
 }
 
 const sentence = z.string().optional().catch(undefined);

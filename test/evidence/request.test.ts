@@ -1,5 +1,7 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { amend, isGoAhead, parseRequest } from "../../src/evidence/request.ts";
+import { SEEDED, soup } from "../faults/arbitraries.ts";
 
 test.each([
   ["Korean numbers with no space", "해 줘:\n1.로그인 수정\n2)테스트 추가", ["로그인 수정", "테스트 추가"]],
@@ -54,4 +56,17 @@ test.each([
   ),
 ])("%s, typed in mid-run, leaves the requirements %j", (typed, requirements) => {
   expect(amend(parseRequest("Fix it"), parseRequest(typed)).requirements).toEqual(requirements);
+});
+
+test("a list's items are its requirements, whatever a host attaches and whatever code is pasted", () => {
+  const item = fc.stringMatching(/^[a-z가][a-z가 ,]{0,20}[a-z]$/u);
+  const marker = fc.constantFrom("- ", "* ", "1. ", "2) ", "(3) ", "一、", "- [x] ");
+  const other = soup("- not this", "1. nor this", "<skill>", "</skill>", "@@ -1", "/**", "<file>");
+  const list = fc.array(fc.tuple(marker, item), { minLength: 1 });
+  const property = fc.property(list, other, fc.constantFrom("\n", "\r\n"), (items, pasted, newline) => {
+    const code = ["````", pasted.replaceAll("<", ""), "````"];
+    const lines = [`<file name="a">${pasted}</file>`, "Do this:", ...code, ...items.map((parts) => parts.join(""))];
+    expect(parseRequest(lines.join(newline)).requirements).toEqual(items.map(([, text]) => text));
+  });
+  fc.assert(property, SEEDED);
 });

@@ -101,8 +101,7 @@ test.skipIf(host.name === "omp")("with every feature on, no planted secret leave
   expectRedacted({
     judge: judge.requests.map(({ body }) => body),
     "side model": box.model.sideRequests.map(({ messages }) => messages),
-    notes: box.entries().filter(({ data }) => data?.kind === "note"),
-    cards,
+    "cards and notes": [cards, box.entries().filter(({ data }) => data?.kind === "note")],
     notices: shown(),
     export: textsUnder(join(box.project, ".contexty")),
   });

@@ -1,5 +1,7 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parseReply, readChoice, readNoul, readScore } from "../../src/judge/reply.ts";
+import { damaged, SEEDED } from "../faults/arbitraries.ts";
 
 test("recomputes confidence, whatever the server states", () => {
   const choice = readChoice({ choice: "b", confidence: 0.1, probabilities: { b: 0.8, a: 0.19 } }, ["a", "b", "c"]);
@@ -34,4 +36,23 @@ test("a bare score has no confidence, and must be in range", () => {
 
 test("bad usage or a bad model name does not spoil a reply", () => {
   expect(parseReply({ answers: {}, usage: "lots", model: "\u001b[2J" })).toEqual({ answers: {} });
+});
+
+test("a reply of any shape gives only numbers that are in range", () => {
+  const spread = { choice: "0", score: 0.3, noul: 0.5, probabilities: { 0: 0.7, 1: 0.3 } };
+  const sound = { answers: { a: spread }, usage: { input_tokens: 1, output_tokens: 0, cost: 0.1 } };
+  const property = fc.property(damaged(sound), (body) => {
+    const { answers, usage } = parseReply(body) ?? {};
+    const [choice, score] = [readChoice(answers?.a, ["0", "1"]), readScore(answers?.a, 2)];
+    const shares = [
+      readNoul(answers?.a),
+      choice?.confidence,
+      ...(choice?.weights ?? []),
+      score.score,
+      score.confidence,
+    ];
+    expect(shares.filter((share = 0) => !(share >= 0 && share <= 1))).toEqual([]);
+    expect(Object.values(usage ?? {}).filter((amount = 0) => !(Number.isFinite(amount) && amount >= 0))).toEqual([]);
+  });
+  fc.assert(property, SEEDED);
 });

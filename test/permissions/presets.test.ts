@@ -1,7 +1,10 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import fc from "fast-check";
 import { expect, it } from "vitest";
+import { parsePresets } from "../../src/permissions/preset.ts";
 import { addStarter, STARTERS } from "../../src/permissions/starters.ts";
+import { damaged, SEEDED } from "../faults/arbitraries.ts";
 import { jev } from "../support/cli.ts";
 import { GUARDED, load, PRESETS, preset, project, verdict } from "./project.ts";
 
@@ -78,4 +81,19 @@ it("jev acpm adds, lists and switches, and jev doctor finds a fault", async () =
   );
   expect((await jev(["acpm", "switch", "open"], place)).exitCode).toBe(0);
   expect((await load(place)).active?.preset.name).toBe("open");
+});
+
+it("gives any damaged file either all of its rules or a message with its line", () => {
+  const sound = { version: 1, presets: [{ name: "a", folderPermissions: [{ path: "keys", access: "denied" }] }] };
+  const property = fc.property(damaged(sound), (file) => {
+    let read: ReturnType<typeof parsePresets>;
+    try {
+      read = parsePresets(JSON.stringify(file, null, 2), "p.json");
+    } catch (error) {
+      return void expect(error.message).toMatch(/^p\.json:\d+: .+\.$/s);
+    }
+    const rules = ({ presets }) => presets.flatMap(({ folderPermissions = [] }) => folderPermissions).length;
+    expect(rules(read)).toBe(rules(file));
+  });
+  fc.assert(property, SEEDED);
 });

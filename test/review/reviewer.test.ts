@@ -1,8 +1,10 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { choiceIn } from "../../src/review/keywords.ts";
 import { readReply } from "../../src/review/questions.ts";
 import { promptLimit, recentPrompts, recurringReport } from "../../src/review/report.ts";
 import { reviewPrompt } from "../../src/review/reviewer.ts";
+import { damaged, SEEDED } from "../faults/arbitraries.ts";
 
 const redact = (text) => text.replaceAll("sesame", "*");
 const GOD = { pattern: "god_object", severity: "Warning", why: "Too much.", fix: "Split." };
@@ -72,4 +74,12 @@ test("the report counts a fork's prompts once, skips go-aheads, and says what it
   expect((await recurringReport(many, down)).at(-1)).toBe("30 prompts not reviewed: down.");
   expect(down.sent).toHaveLength(1);
   expect([undefined, 0, 30, 1e9].map(promptLimit)).toEqual([20, 5, 30, 100]);
+});
+
+test("a model's findings of any shape give known patterns, once each, or no reading", () => {
+  const property = fc.property(damaged({ findings: [GOD, GOD] }), (reply) => {
+    const [findings] = readReply(`Here: ${JSON.stringify(reply)}.`, 1, redact) ?? [[]];
+    expect([[], ["god_object"]]).toContainEqual(findings.map(({ pattern }) => pattern));
+  });
+  fc.assert(property, { ...SEEDED, examples: [[{ findings: [{ ...GOD, pattern: { toString: 1 } }] }]] });
 });

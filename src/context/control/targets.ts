@@ -6,7 +6,7 @@ import { patternProblem, splitGlob } from "../../paths/rules.ts";
 
 const PROJECT_FLAG = /(?:^|\s)--project(?=\s|$)/g;
 /** Hosts complete a name with spaces as `@"a b.ts"`. */
-const WORD = /(?:"[^"]*"|(?<=^|\s|@)'[^']*'|\\ |\S)+/g;
+const WORD = /(?:"[^"]*"|(?<=^|(?<!\\)\s|@)'[^']*'|\\ |\S)+/g;
 const RANGE = /^(.+?)(?::|#L)(\d+)(?:[-–]L?(\d+))?$/;
 
 /** The paths that follow a command, and whether `--project` is among them. */

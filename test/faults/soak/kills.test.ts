@@ -22,7 +22,9 @@ test.each(Object.keys(WRITES))("%s survives a full disk, and a kill at each step
   async function withFault(fault) {
     const { home, write, state } = trial(kind);
     const result = await write(fault);
-    expectOldOrNew(await state(), before, after, JSON.stringify(fault));
+    const found = await state();
+    expectOldOrNew(found, before, after, JSON.stringify(fault));
+    if (fault.blocks === 0) expect(found).toEqual(before);
     ageLocks(dirname(home));
     expect(await write()).toEqual(WHOLE);
     expect(await state(), `the write after ${JSON.stringify(fault)}`).toEqual(after);
