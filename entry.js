@@ -4,7 +4,10 @@ import { fileURLToPath } from "node:url";
 /** Hosts install a folder without building it, and pi refuses to start if an extension fails to load. */
 function warnNotBuilt(_event, context) {
   const folder = fileURLToPath(new URL(".", import.meta.url));
-  const warning = `Jev is off because it is not built. Run \`npm ci\` in ${folder}, then start the agent again.`;
+  // omp installs with Bun, which runs a package's build only once it is trusted, and from then on at each update.
+  const [, ompPlugins, name] = /^(.*[\\/]plugins)[\\/]node_modules[\\/]([^\\/]+)[\\/]$/.exec(folder) ?? [];
+  const mend = ompPlugins ? `\`bun pm trust ${name}\` in ${ompPlugins}` : `\`npm ci\` in ${folder}`;
+  const warning = `Jev is off because it is not built. Run ${mend}, then start the agent again.`;
   if (context.hasUI) context.ui.notify(warning, "warning");
   else console.error(warning);
 }

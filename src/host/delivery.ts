@@ -39,8 +39,12 @@ export class Delivery {
     return this.#standing;
   }
 
+  /** omp may save a note before the prompt that it follows, so going back to that prompt leaves the note behind, unseen. */
   get spoken(): string[] {
-    return this.standing("note").map(({ key }) => key);
+    const notes = this.standing("note");
+    if (notes.length === 0) return [];
+    const prompts = new Set(this.calls().turns.map(({ anchor }) => anchor));
+    return notes.flatMap(({ anchor, key }) => (anchor.startsWith("user:") && !prompts.has(anchor) ? [] : key));
   }
 
   /** The edits of one kind that are in force, oldest first. */

@@ -46,7 +46,7 @@ export class Listeners {
       try {
         const returned = listener(changes ? Object.assign({}, event, changes) : event, context);
         const answer: unknown = returned instanceof Promise ? await returned : returned;
-        if (answer !== undefined && name === "input") return answer;
+        if (answer !== undefined && (name === "input" || name === "session_stop")) return answer;
         // Each listener gets a result as the one before left it, so that no filter stands in for another.
         if (answer && name === "tool_result") changes = { ...changes, ...answer };
       } catch (error) {

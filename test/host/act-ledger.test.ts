@@ -46,7 +46,7 @@ test.each(["jev_compatible", "respan-ai"])(
     expect(why).toContain("toolPreflight: blocked bash (risk 1.00)");
     expect(judge.requests.some(({ raw }) => sent.endsWith(raw))).toBe(true);
     expect(report).toContain("Preflight: 3 of 5 blocked");
-    const ours = (await session.entries()).filter(({ type }) => type === "custom");
+    const ours = (await session.entries()).filter(({ customType }) => customType?.startsWith("jev:"));
     const usage = ours.filter(({ customType }) => customType === "jev:usage").map(({ data }) => data);
     expect(usage.filter(({ decisions }) => decisions.toolPreflight)).toHaveLength(5);
     expect(JSON.stringify([judge.requests.map(({ raw }) => raw), ours, shown])).not.toMatch(

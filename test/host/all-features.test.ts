@@ -152,7 +152,7 @@ test("every feature holds through subagents, an abort, a reload, a move in the t
     "Mend the total",
     ...[change("draft", "one"), test, change("one", "two"), test],
     call(isOmp ? "task" : "subagent", { task }),
-    ...[bash("npm test"), isOmp ? call("yield", { data: "They fail." }) : "They fail."],
+    ...[[bash("npm test"), read("private/b")], isOmp ? call("yield", { data: "They fail." }) : "They fail."],
     ...[change("two", "three"), test, change("three", "fixed"), test, "Done."],
   );
   const second = run.splice(5, 2);
@@ -162,6 +162,8 @@ test("every feature holds through subagents, an abort, a reload, a move in the t
   expect(notesIn(second[0])).toContainEqual(has('"sql-migrations" skill'));
   expect(notesIn(run.at(-1)).at(-1)).toMatch(/evidence.*`npm test`/);
   expect(seen()).not.toContain('"sql-migrations" skill');
+  // Only omp marks it as a subagent, which keeps its parent's preset.
+  if (isOmp) expect(results(second[1])).toContainEqual(has("denies private"));
   if (isOmp) expect(toolsOf(second[0])).not.toContain("compress");
   expectTheUsersWishes();
 
@@ -175,7 +177,7 @@ test("every feature holds through subagents, an abort, a reload, a move in the t
 
   // A review's objection, and a revert of the files and the conversation.
   await say("One GOD class", change("fixed", "fixed by one class"), test, "Built.");
-  await soon(shown).toMatch(/Warning: god object.*\/aasm revert|The review objects/s);
+  await soon(shown).toContain("rewinds the conversation and takes back total.js");
   await session.command("/aasm revert");
   expect(readFileSync(join(box.project, "total.js"), "utf8")).toBe("// fixed\n");
 
@@ -200,6 +202,8 @@ test("every feature holds through subagents, an abort, a reload, a move in the t
 
   // A subagent's process keeps its parent's preset, and gets neither a review nor the tools that need a user.
   Object.assign(box.env, { JEV_ACPM_PARENT: bequest, OMO_SENPI_TASK_RPC_CHILD: "1" });
+  // omp's shell keeps the environment that it started with, which names the first preset.
+  if (isOmp) box.env.JEV_ACPM_PARENT = bequest.replace('"open"', '"guarded"');
   box.model.script(read("private/a"), "Refused.");
   const child = await box.run("One GOD class", { args });
   expect(child).toMatchObject({ exitCode: 0, answer: "Refused." });

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { sandbox } from "../support/harness.ts";
-import { host } from "../support/host.ts";
+import { host, isOmp } from "../support/host.ts";
 import { newNotes, notesIn } from "../support/requests.ts";
 import { call } from "../support/scripted-model.ts";
 import { agreeable, configFor, edit, FILES, judgeServer, SKILLS } from "./scenario.ts";
@@ -20,7 +20,8 @@ test("hints follow the branch and the person, and a new session starts afresh", 
   const notesAfter = (prompt) => session.prompt(prompt).then(() => notesIn(box.model.requests.at(-1)));
   const hint = [expect.stringContaining('"pdf-forms" skill')];
 
-  expect(await notesAfter("/say Use release-notes")).toEqual([]);
+  // In RPC mode omp does not say who sent a message.
+  if (!isOmp) expect(await notesAfter("/say Use release-notes")).toEqual([]);
   expect(judge.requests).toEqual([]);
   expect(await notesAfter("/skill:sql-migrations and then release-notes")).toEqual([]);
   expect(await notesAfter("Use pdf-forms here")).toEqual(hint);
@@ -56,4 +57,20 @@ test.skipIf(host.name === "pi")("checks nested in a script are weighed like any 
     [expect.stringContaining("not proof")],
     [expect.stringMatching(/evidence.*`npm test`/)],
   ]);
+});
+
+test.runIf(isOmp)("a check in omp's background proves nothing until it has ended well", async () => {
+  const box = await sandbox({ files: FILES, config: configFor(await judgeServer(agreeable)) });
+  const session = await box.open();
+  const inBackground = call("bash", { command: "npm test", async: true });
+  const cardsAfter = async (text) => {
+    const count = box.model.requests.length + 4;
+    box.model.script(edit(text), inBackground, "Waiting.", "It ended.");
+    await session.prompt("Mend the total");
+    await box.model.received(count);
+    await expect.poll(async () => (await session.send("get_state")).isStreaming, { timeout: 10_000 }).toBe(false);
+    return box.entries().flatMap(({ customType, data }) => (customType === "jev:card" ? data.lines[0] : []));
+  };
+  expect(await cardsAfter("wrong")).toEqual(["Failed: `npm test`"]);
+  expect(await cardsAfter("fixed")).toHaveLength(1);
 });

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { sandbox } from "../support/harness.ts";
-import { host } from "../support/host.ts";
+import { host, isOmp } from "../support/host.ts";
 import { assertEachExtendsTheLast, newNotes, transcript } from "../support/requests.ts";
 import { call } from "../support/scripted-model.ts";
 import { edit, FILES, SKILLS } from "./scenario.ts";
@@ -54,29 +54,33 @@ const OTHER_EXTENSION = `export default (pi) => {
   pi.registerCommand("nudge", { handler: () => { setTimeout(() => pi.sendUserMessage("${INJECTED} next")); } });
 };`;
 
-test("another extension's messages are no request: they draw no hint and do not hide a loop", async () => {
-  const box = await sandbox({
-    files: FILES,
-    skills: SKILLS,
-    config,
-    extensions: [OTHER_EXTENSION],
-    replies: [...attempt("one"), ...attempt("two"), "Stuck.", ...attempt("three"), "Still stuck.", "Filled."],
-  });
-  const session = await box.open({ args });
-  await session.prompt("Mend the total");
-  await session.prompt("/nudge");
-  await session.prompt(INJECTED);
+// In RPC mode omp does not say who sent a message.
+test.skipIf(isOmp)(
+  "another extension's messages are no request: they draw no hint and do not hide a loop",
+  async () => {
+    const box = await sandbox({
+      files: FILES,
+      skills: SKILLS,
+      config,
+      extensions: [OTHER_EXTENSION],
+      replies: [...attempt("one"), ...attempt("two"), "Stuck.", ...attempt("three"), "Still stuck.", "Filled."],
+    });
+    const session = await box.open({ args });
+    await session.prompt("Mend the total");
+    await session.prompt("/nudge");
+    await session.prompt(INJECTED);
 
-  const { requests } = box.model;
-  expect(transcript(requests.at(-1))).toEqual(
-    expect.arrayContaining([`user: ${INJECTED} now`, `user: ${INJECTED} next`]),
-  );
-  expect(newNotes(requests)).toEqual([
-    ...[[], [], [], [], [], [], []],
-    note(/loop.*failed 3 times/),
-    note(/"pdf-forms" skill/),
-  ]);
-  expect(cardsIn(box).map((lines) => lines.filter((line) => /^\d/.test(line)))).toEqual([
-    ["1. Mend the total: no evidence"],
-  ]);
-});
+    const { requests } = box.model;
+    expect(transcript(requests.at(-1))).toEqual(
+      expect.arrayContaining([`user: ${INJECTED} now`, `user: ${INJECTED} next`]),
+    );
+    expect(newNotes(requests)).toEqual([
+      ...[[], [], [], [], [], [], []],
+      note(/loop.*failed 3 times/),
+      note(/"pdf-forms" skill/),
+    ]);
+    expect(cardsIn(box).map((lines) => lines.filter((line) => /^\d/.test(line)))).toEqual([
+      ["1. Mend the total: no evidence"],
+    ]);
+  },
+);

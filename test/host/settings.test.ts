@@ -2,6 +2,7 @@ import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { sandbox } from "../support/harness.ts";
+import { isOmp } from "../support/host.ts";
 import { newNotes, notesIn } from "../support/requests.ts";
 import { agreeable, configFor, FILES, judgeServer, KEY, LOOP, SKILLS } from "./scenario.ts";
 
@@ -146,6 +147,8 @@ test("stands down beside the earlier plugin", async () => {
   });
   const { answer, stderr } = await box.run(PROMPT);
   expect(answer).toBe("Done.");
-  expect(stderr.match(/^Jev.*/gm)).toEqual([expect.stringMatching(/standing down.*extension-0\.ts.*omo remove/)]);
+  // omp does not say where a command comes from.
+  const notice = isOmp ? /standing down.*omp plugin uninstall/ : /standing down.*extension-0\.ts.*omo remove/;
+  expect(stderr.match(/^Jev.*/gm)).toEqual([expect.stringMatching(notice)]);
   expect([judge.requests, newNotes(box.model.requests)]).toEqual([[], [[]]]);
 });

@@ -9,8 +9,8 @@ const bundle = (version) => `export default (pi) => {
   pi.registerCommand("again", { handler: (_, ctx) => ctx.reload() });
 };`;
 
-function unbuiltCopy(box) {
-  const installed = join(box.root, "installed");
+function unbuiltCopy(box, folder = "installed") {
+  const installed = join(box.root, folder);
   for (const file of ["package.json", "entry.js"]) cpSync(join(CHECKOUT, file), join(installed, file));
   return installed;
 }
@@ -23,6 +23,12 @@ test("a checkout that is not built says how to build it, and the agent still run
     answer: "Done.",
     stderr: expect.stringContaining(`Run \`npm ci\` in ${installed}`),
   });
+});
+
+test("a copy that omp installed from Git says how to let Bun build it", async () => {
+  const box = await sandbox({ plugin: false });
+  const { stderr } = await box.run("Hello", { args: ["-e", unbuiltCopy(box, "plugins/node_modules/omo-jev-plugin")] });
+  expect(stderr).toContain(`Run \`bun pm trust omo-jev-plugin\` in ${join(box.root, "plugins")},`);
 });
 
 // omp's reload does not run extensions again.
