@@ -45,7 +45,7 @@ test.skipIf(host.name === "omp")("where nothing can be saved, the agent and each
   // Modes do not bind root. A file where a folder should be refuses every user.
   const block = (name) => writeFileSync(join(box.home, name), "");
   for (const name of [".cache", ".omo/jev-plugin-consent"]) block(name);
-  const session = await box.open({ args: host.name === "pi" ? ["--approve"] : [] });
+  const session = await box.open({ args: ["--approve"] });
   rmSync(join(box.home, ".omo"), { recursive: true, maxRetries: 5 });
   block(".omo");
 

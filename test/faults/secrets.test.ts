@@ -82,7 +82,7 @@ test.skipIf(host.name === "omp")("with every feature on, no planted secret leave
   });
   gitInit(box.project);
   box.model.answerSide = () => JSON.stringify({ findings: [{ pattern: "god_object", why: riddled(400) }] });
-  const session = await box.open({ args: host.name === "pi" ? ["--approve"] : [] });
+  const session = await box.open({ args: ["--approve"] });
   const shown = () => session.notifications.map(({ message }) => message).join("\n");
   await session.command("/ctx add @build.log");
   await session.prompt(`Upload it:\n1. Use ${riddled(300)}\n2. Keep ${riddled(16_000, 5)}\n${PEM}`);
