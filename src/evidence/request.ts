@@ -13,6 +13,7 @@ export interface Request {
 const WRAPPER_OPENING = /<(skill-instruction|skill|file|system-reminder)(?: [^>\n]{0,2000})?>/g;
 const SKILL_PREAMBLE = /^The user explicitly invoked the ".*$/gm;
 const SKILL_INVOCATION = /(?<=<skill(?:-instruction)? name=")[^"\n]{1,200}|(?<=(?:^|\s)[/$]skill:)\S+/g;
+const OMP_SKILL_HEADING = /^\[IMPORTANT: User invoked the "([^"\n]{1,200})" skill/;
 const MENTION = /(?<=^|\s)\$[\w-]+/g;
 const INJECTED =
   /^\s*(?:\[SYSTEM (?:DIRECTIVE|REMINDER)|<system-(?:notice|directive)|<task-notification)|<!-- OMO_INTERNAL/;
@@ -50,8 +51,18 @@ function withoutWrappers(prompt: string): string {
     .trim();
 }
 
+/** omp sets a skill's body between a heading and a footer, with the user's words last. The other hosts use a tag. */
+function withSkillTag(prompt: string): string {
+  const name = OMP_SKILL_HEADING.exec(prompt)?.[1];
+  if (name === undefined) return prompt;
+  const footer = prompt.lastIndexOf("\n[Skill directory: ");
+  const [, words = ""] = (footer >= 0 && /\nUser: (.*)/s.exec(prompt.slice(footer))) || [];
+  return `<skill name="${name}"></skill>${words}`;
+}
+
 /** Undefined for a message that a host or an extension wrote in the user's name. */
-export function parseRequest(prompt: string): Request | undefined {
+export function parseRequest(sent: string): Request | undefined {
+  const prompt = withSkillTag(sent);
   const text = withoutWrappers(prompt);
   const invokedSkills = prompt.match(SKILL_INVOCATION) ?? [];
   if (INJECTED.test(text) || (text === "" && invokedSkills.length === 0)) return undefined;

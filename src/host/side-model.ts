@@ -66,12 +66,12 @@ async function complete(context: HostContext, question: SideQuestion, signal: Ab
   return { ok: true, text: parsed.text.trim(), model: nameOf(model) };
 }
 
-async function send(
-  { modelRegistry }: HostContext,
-  ...[model, request, options]: Parameters<Complete>
-): Promise<unknown> {
+async function send(context: HostContext, ...[model, request, options]: Parameters<Complete>): Promise<unknown> {
+  const { modelRegistry } = context;
   if (modelRegistry.complete) return modelRegistry.complete(model, request, options);
-  const auth = await modelRegistry.getApiKeyAndHeaders?.(model);
+  // Known by a member of its own: on another host, Bun could answer the import by downloading that package.
+  const isOmp = "getAsyncJobSnapshot" in context;
+  const auth = isOmp ? await modelRegistry.getApiKeyAndHeaders?.(model) : undefined;
   if (auth === undefined) throw new Error("this host lets no extension ask a model");
   if (!auth.ok) throw new Error(auth.error);
   const library: OmpModels = await import(OMP_MODELS);

@@ -39,6 +39,9 @@ export class Replay {
     if (entry.type !== "message" && entry.type !== "custom_message") return [];
     const message = parseMessage(entry.type === "message" ? entry.message : { ...entry, role: "custom" });
     if (message === undefined) return [];
+    // omp saves a prompt that invokes a skill as a message of its own kind.
+    const isSkillPrompt = message.role === "custom" && message.customType === "skill-prompt";
+    if (isSkillPrompt) return this.#prompt(message.content);
     switch (message.role) {
       case "toolResult":
         this.#turn?.results.push(message);
@@ -48,10 +51,8 @@ export class Replay {
         this.#turn = { message, results: [] };
         return events;
       }
-      case "user": {
-        const request = this.#injected.delete(digest(message.content)) ? undefined : parseRequest(message.content);
-        return [...this.end(), ...(request ? [{ type: "prompt", request } as const] : [])];
-      }
+      case "user":
+        return this.#prompt(message.content);
       default: {
         const event = noticeEvent(message.customType, message.content);
         // A loop warning is saved after the turn's results, but the host gave it while the turn was open.
@@ -66,6 +67,11 @@ export class Replay {
     this.#turn = undefined;
     this.#nested.clear();
     return events;
+  }
+
+  #prompt(text: string): RunEvent[] {
+    const request = this.#injected.delete(digest(text)) ? undefined : parseRequest(text);
+    return [...this.end(), ...(request ? [{ type: "prompt", request } as const] : [])];
   }
 
   #remember({ customType, data }: Entry): void {

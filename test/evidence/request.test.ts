@@ -70,3 +70,12 @@ test("a list's items are its requirements, whatever a host attaches and whatever
   });
   fc.assert(property, SEEDED);
 });
+
+test.each([
+  ["\nUser: add an index", "add an index"],
+  ["", ""],
+])("omp's skill prompt that ends %j gives the user's words and none of the skill's", (ending, text) => {
+  const heading = '[IMPORTANT: User invoked the "sql" skill; follow its instructions. Full skill below.]';
+  const prompt = `${heading}\n\n1. A step\nUser: an example\n\n---\n\n[Skill directory: /skills/sql]\nResolve paths.${ending}`;
+  expect(parseRequest(prompt)).toMatchObject({ text, invokedSkills: ["sql"] });
+});

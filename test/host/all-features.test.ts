@@ -37,7 +37,8 @@ const PROJECT = {
 };
 
 /** Commands for what RPC lacks, and a tool that runs a second session in this process, as omp's `task` does. */
-const EXTENSION = `export default (pi) => {
+const EXTENSION = `import * as sdk from "@earendil-works/pi-coding-agent";
+export default (pi) => {
   pi.registerCommand("again", { handler: (_, ctx) => ctx.reload() });
   pi.registerCommand("back", { handler: async (_, ctx) => {
     const prompt = ctx.sessionManager.getBranch().findLast((entry) => entry.message?.role === "user");
@@ -45,7 +46,6 @@ const EXTENSION = `export default (pi) => {
   } });
   pi.registerTool({ name: "subagent", label: "s", description: "Delegate", parameters: { type: "object", properties: { task: { type: "string" } } },
     async execute(_id, { task }, _signal, _update, { cwd, model }) {
-      const sdk = await import("@earendil-works/pi-coding-agent");
       const resourceLoader = new sdk.DefaultResourceLoader({ cwd, agentDir: sdk.getAgentDir(), additionalExtensionPaths: [${JSON.stringify(CHECKOUT)}] });
       await resourceLoader.reload();
       const { session } = await sdk.createAgentSession({ cwd, model, resourceLoader, sessionManager: sdk.SessionManager.inMemory(cwd) });

@@ -90,6 +90,8 @@ export class Sandbox {
     if (!options.models) box.#args.push("--model", `mock/${modelId}`);
     box.#args.push("--session-dir", box.#sessions);
     if (plugin) box.#args.push("-e", plugin);
+    // Where there is no such folder, Bun downloads what an extension imports, in place of the host's own copy.
+    if (extensions.length > 0) mkdirSync(join(box.root, "node_modules"));
     for (const [index, source] of extensions.entries()) {
       write(box.root, { [`extension-${index}.ts`]: source });
       box.#args.push("-e", join(box.root, `extension-${index}.ts`));
