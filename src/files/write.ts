@@ -1,7 +1,8 @@
 import { randomInt } from "node:crypto";
 import { access, constants, mkdir, open, readdir, readFile, realpath, rename, rm, stat } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
-import { MAX_BYTES, readSmallFile, undefinedIfAbsent } from "./read.ts";
+import { setTimeout as sleep } from "node:timers/promises";
+import { errorCode, MAX_BYTES, readSmallFile, undefinedIfAbsent } from "./read.ts";
 
 /** A lock this old was left by a killed process. A live holder refreshes it twice as often. */
 const STALE_LOCK_MS = 5000;
@@ -58,15 +59,18 @@ export async function withLock<Result>(
   // Imported late: it patches fs and hooks process signals, which a start that only reads should not pay for.
   const { default: lockfile } = await import("proper-lockfile");
   let lostLock: Error | undefined;
-  const release = await lockfile.lock(path, {
-    realpath: false,
-    stale: STALE_LOCK_MS,
-    retries: { retries: Math.ceil(waitMs / RETRY_MS), factor: 1, minTimeout: RETRY_MS },
-    // The default throws from a timer, which would end the host.
-    onCompromised: (error) => {
-      lostLock = error;
-    },
-  });
+  // The default throws from a timer, which would end the host.
+  const onCompromised = (error: Error): void => {
+    lostLock = error;
+  };
+  // The library's own retries would also wait out a full or read-only disk.
+  const acquire = (retries: number): Promise<() => Promise<void>> =>
+    lockfile.lock(path, { realpath: false, stale: STALE_LOCK_MS, onCompromised }).catch(async (error: unknown) => {
+      if (retries <= 0 || errorCode(error) !== "ELOCKED") throw error;
+      await sleep(RETRY_MS);
+      return acquire(retries - 1);
+    });
+  const release = await acquire(waitMs / RETRY_MS);
   try {
     return await work(() => {
       if (lostLock) throw lostLock;

@@ -30,6 +30,13 @@ test("a held lock, a read-only file and a dangling link are refused", async () =
   expect(lstatSync(join(home, "link")).isSymbolicLink()).toBe(true);
 });
 
+test("only a held lock is waited for", async () => {
+  const { home } = scratch();
+  put(join(home, "file"), "");
+  const waitingForEver = updateFile(join(home, "file", "inside"), () => "new", { waitMs: Infinity });
+  await expect(waitingForEver).rejects.toMatchObject({ code: "ENOTDIR" });
+});
+
 test("backups in the same millisecond are numbered", async () => {
   const { home } = scratch();
   vi.setSystemTime(new Date("2020-09-28T10:20:30.123Z"));

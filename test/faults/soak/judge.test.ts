@@ -16,12 +16,13 @@ const WARM_PROMPTS = 25;
 /** The record of 800 more turns, and the collector's noise. A leak of the huge bodies alone is several times this. */
 const MAX_EXTRA_BYTES = 12_000_000;
 
+/** No two calls are the same, or senpi's own loop guard would speak. */
 const STEPS = [
-  () => bash("sh check.sh"),
+  (turn) => bash(`sh check.sh ${turn}`),
   (turn) => bash(`echo turn ${turn} >> turns.txt`),
   (turn) => edit(`draft ${turn}`),
   (turn) => edit(`fixed ${turn}`),
-  () => call("read", { path: "total.js" }),
+  (turn) => call("read", { path: "total.js", limit: turn + 9 }),
   (turn) => call("read", { path: `absent-${turn}.js` }),
 ];
 const picks = fc.sample(fc.noBias(fc.nat(STEPS.length - 1)), { seed: SEED, numRuns: PROMPTS * TURNS_PER_PROMPT });
