@@ -4,6 +4,10 @@ import { measureAudit } from "./audit.ts";
 import { measureCommands } from "./commands.ts";
 import { measureControl } from "./control.ts";
 import { measureEditor } from "./editor.ts";
+import { measureHandlers } from "./host/handlers.ts";
+import { measureLoad } from "./host/load.ts";
+import { measureOutage } from "./host/outage.ts";
+import { measureLargeRun, measureRun } from "./host/runs.ts";
 import { configuredJudging, embeddedJudging, type Judging } from "./judging.ts";
 import { measureLogs } from "./logs.ts";
 import { measureLoops } from "./loops.ts";
@@ -19,6 +23,11 @@ import { printTable, type Row } from "./table.ts";
 type Suite = (dataDir: string, judging: Judging) => Promise<Row[]>;
 
 const SUITES: Readonly<Record<string, Suite>> = {
+  load: measureLoad,
+  run: measureRun,
+  "large-run": measureLargeRun,
+  handlers: measureHandlers,
+  outage: measureOutage,
   loops: measureLoops,
   commands: measureCommands,
   selection: measureSelection,
@@ -34,21 +43,28 @@ const SUITES: Readonly<Record<string, Suite>> = {
   "search-speed": () => measureSearchSpeed(program.opts<{ largeTree?: boolean }>().largeTree === true),
 };
 
+const NEED_DATA = ["loops", "commands", "selection", "pruning", "logs", "permissions", "search"];
+
 const program = new Command("npm run bench --")
-  .argument("<data>", "the folder of evaluation sets; see docs/benchmarks.md")
+  .argument("[data]", "the folder of evaluation sets (see docs/benchmarks.md); without it, the other suites run")
   .addOption(new Option("--only <suites...>", "run only these").choices(Object.keys(SUITES)))
   .option("--judge", "ask your configured judge: about 7,000 calls, which send it the evaluation data")
   .option("--checkouts <folder>", "the repositories of the code search set, each in a folder of its name")
   .option("--large-tree", "also search 50,000 generated files: about two minutes and 1 GB of disk")
   .showHelpAfterError()
   .parse();
-const { only = Object.keys(SUITES), judge } = program.opts<{ only?: string[]; judge?: boolean }>();
+const [dataDir] = program.args;
+const runnable = Object.keys(SUITES).filter((name) => dataDir !== undefined || !NEED_DATA.includes(name));
+const { only = runnable, judge } = program.opts<{ only?: string[]; judge?: boolean }>();
+const lacking = only.filter((name) => !runnable.includes(name));
+if (lacking.length > 0)
+  program.error(`Name the folder of evaluation sets to run: ${lacking.join(", ")}.`, { exitCode: 2 });
 
 try {
   const judging = judge ? await configuredJudging() : embeddedJudging();
   console.log(`Measured with ${judging.name}.`);
   for (const [name, measure] of Object.entries(SUITES).filter(([name]) => only.includes(name))) {
-    const rows = await measure(program.args[0] ?? "", judging);
+    const rows = await measure(dataDir ?? "", judging);
     printTable(name, rows);
     if (rows.some(({ met }) => met === false)) process.exitCode = 1;
   }

@@ -2,6 +2,13 @@ export type Row = { measure: string; value: string; baseline?: string; target?: 
 
 const HEADER = ["Measure", "Value", "Baseline", "Target", ""];
 
+/** The value below which this share of them lies. */
+export function quantile(values: readonly number[], share: number): number {
+  return values.toSorted((a, b) => a - b)[Math.floor(values.length * share)] ?? Number.NaN;
+}
+
+export const median = (values: readonly number[]): number => quantile(values, 0.5);
+
 export function printTable(title: string, rows: readonly Row[]): void {
   const lines = [HEADER, ...rows.map(cellsOf)];
   const widths = HEADER.map((_, column) => Math.max(...lines.map((cells) => cells[column]?.length ?? 0)));

@@ -1,0 +1,75 @@
+// A healthy run's time, memory and cache prefix, beside the bare host's.
+import type { JudgeHandler } from "../../test/support/judge-server.ts";
+import { median, type Row } from "../table.ts";
+import { budgeted, interleaved, PLUGIN_SETUPS, type Trial, trial, waitsIn } from "./trial.ts";
+import { bulky, healthy, type Workload } from "./workloads.ts";
+
+const JUDGE_MS = 300;
+const TIME_RATIO = 1.05;
+const EXTRA_MB = 30;
+/** One at the prompt, and one when a check first passes on new edits. */
+const WAITS = 2;
+
+/** Sees progress, and takes the first check offered as proof of each requirement. */
+const content: JudgeHandler = ({ body }) => {
+  const answers = Object.entries(body.questions).flatMap(([id, { criteria }]) => {
+    if (id === "progress") return [[id, Object.keys(criteria).length - 1]];
+    return /^requirement_\d+$/.test(id) ? [[id, Object.keys(criteria)[0]]] : [];
+  });
+  return { answers: Object.fromEntries(answers), delayMs: JUDGE_MS };
+};
+
+const waits = (run: Trial): number => waitsIn(run, JUDGE_MS);
+const ownMs = (run: Trial): number => run.runMs - waits(run) * JUDGE_MS;
+const seconds = (ms: number): string => `${(ms / 1000).toFixed(2)} s`;
+
+async function measure(workload: Workload, rounds: number): Promise<Row[]> {
+  const trials = await interleaved(rounds, (setup) => trial(workload, setup, content));
+  const turns = workload.replies.length;
+  return PLUGIN_SETUPS.flatMap((setup): Row[] => {
+    const compare = (read: (run: Trial) => number, show: (value: number) => string) => {
+      const [ours, bare] = [median(trials[setup].map(read)), median(trials.bare.map(read))];
+      return { ours, bare, cells: { value: show(ours), baseline: show(bare) } };
+    };
+    const waited = compare(waits, String);
+    const time = compare(ownMs, seconds);
+    const memory = compare(
+      (run) => run.peakMb,
+      (mb) => `${mb.toFixed(0)} MB`,
+    );
+    const kept = compare((run) => turns - 1 - run.breaks, String);
+    return [
+      { measure: `${workload.name}, ${setup}: wall time`, ...compare((run) => run.runMs, seconds).cells },
+      { measure: "  waits for the judge", ...waited.cells, ...budgeted(setup, `${WAITS}`, waited.ours <= WAITS) },
+      {
+        measure: "  wall time less those waits",
+        ...time.cells,
+        ...budgeted(setup, seconds(TIME_RATIO * time.bare), time.ours <= TIME_RATIO * time.bare),
+      },
+      { measure: "  which adds to a turn", value: `${((time.ours - time.bare) / turns).toFixed(1)} ms` },
+      { measure: "  CPU time", ...compare((run) => run.cpuMs, seconds).cells },
+      {
+        measure: "  peak memory",
+        ...memory.cells,
+        ...budgeted(setup, `${EXTRA_MB} MB more`, memory.ours <= memory.bare + EXTRA_MB),
+      },
+      {
+        measure: "  requests that keep the prefix",
+        ...kept.cells,
+        ...budgeted(setup, "as many", kept.ours >= kept.bare),
+      },
+    ];
+  });
+}
+
+export async function measureRun(): Promise<Row[]> {
+  return [...(await measure(healthy(200), 5)), ...(await measure(bulky(1), 3))];
+}
+
+export async function measureLargeRun(): Promise<Row[]> {
+  return [
+    ...(await measure(healthy(2000), 1)),
+    ...(await measure(healthy(200, 1000), 3)),
+    ...(await measure(bulky(10), 3)),
+  ];
+}
