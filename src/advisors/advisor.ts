@@ -86,6 +86,8 @@ export type Purpose = "recovery" | "proof" | "progress" | "next-action" | "disco
 export interface Inquiry {
   readonly kind: "inquiry";
   readonly purpose: Purpose;
+  /** The answer is expected to repeat an earlier one, so the agent is not held for it. */
+  readonly confirms?: boolean;
   /** Batched with other advisors' questions. Two advisors may share a question by using its id. */
   readonly questions: Questions;
   /** Facts that these questions need beyond the shared state. */

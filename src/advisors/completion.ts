@@ -102,6 +102,7 @@ function mapRequirements(situation: Situation, proof: Proof): Inquiry {
   const judged = request.requirements.slice(0, JUDGED_REQUIREMENTS);
   const offered = proof.fresh.toSorted((a, b) => a.at - b.at).slice(-OFFERED_CHECKS);
   const options = offer(situation, offered);
+  const isClean = proof.unchecked.length + proof.failed.length === 0;
   const idOf = (index: number): string => `requirement_${index + 1}`;
 
   const read = (answers: Answers): Verdict => {
@@ -113,8 +114,7 @@ function mapRequirements(situation: Situation, proof: Proof): Inquiry {
       const run = offered.find(({ id }) => id === name);
       return run ? [{ requirementIndex, resultId: run.id, kind: run.kind, tool: run.tool }] : [];
     });
-    const completionEvidence =
-      links.length === request.requirements.length && proof.unchecked.length + proof.failed.length === 0;
+    const completionEvidence = links.length === request.requirements.length && isClean;
     return speak(
       {
         // Another round of edit and test that proves just as much is not news.
@@ -130,6 +130,8 @@ function mapRequirements(situation: Situation, proof: Proof): Inquiry {
   return {
     kind: "inquiry",
     purpose: "proof",
+    // An agent checks many times a request. Once all was proven, another clean pass is not worth a wait.
+    confirms: situation.found().completionEvidence === true && isClean,
     questions: Object.fromEntries(judged.map((text, index) => [idOf(index), question(text, index, options)])),
     state: { passed_checks: options.map(({ name, description }) => ({ id: name, description })) },
     read,

@@ -78,12 +78,12 @@ export class Consultations {
     this.#inFlight += 1;
     const { signal } = this.#stop;
     // During an outage a call is only a probe, and nobody waits for it.
-    const healthy = judge.healthy();
+    const awaited = judge.healthy() ? decisive.filter(({ inquiry }) => !inquiry.confirms) : [];
     const answers = judge.ask(state, questions, signal).then((judgment) => {
       this.#inFlight -= 1;
       return judgment.kind === "answered" && !signal.aborted ? judgment.answers : this.#embedded(open, signal);
     });
-    return [{ open, remote: true, decisive: healthy ? decisive : [], answers }];
+    return [{ open, remote: true, decisive: awaited, answers }];
   }
 
   async #embedded(open: readonly OpenInquiry[], signal: AbortSignal): Promise<Answers | undefined> {

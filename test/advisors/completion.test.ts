@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { act, edit, patch, read, refused, script, sh, story, times } from "../support/story.ts";
 
 const only = ["completion"];
@@ -175,4 +175,17 @@ test("stops pointing out a habit that the agent keeps, and still tells the user"
     expect(run.end()[0]).toMatch(/^Masked/);
   }
   expect(spoke).toEqual([true, true, true, false, false]);
+});
+
+test.each([
+  ["every requirement was proven", [1, 2], [], false],
+  ["a requirement was left unlinked", [1], [], true],
+  ["another check has failed since", [1, 2], [sh("npm run lint", "error", 1)], true],
+])("whether the agent waits at a second pass, when %s", async (_, linked, between, waits) => {
+  const run = await story({ only, judge: linking(...linked) });
+  await run.play(LIST, edit("src/a.ts"), pass, edit("src/a.ts"), ...between);
+  const settle = vi.spyOn(run.engine, "settle");
+  await run.step(pass);
+  expect(run.requests).toHaveLength(2);
+  expect(settle.mock.settledResults[0].value?.decisions).toEqual(waits ? ["completion"] : undefined);
 });
