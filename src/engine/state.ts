@@ -9,13 +9,21 @@ const SHOWN_RESULTS = 6;
 /** Results with text share `stateChars` among this many. */
 const QUOTED_RESULTS = 4;
 
+/** A result is redacted whole, and quoted in several calls. A step belongs to one run, whose settings are fixed. */
+const excerpts = new WeakMap<TurnStep, string | undefined>();
+
 /** What the judge is told about the run. Tool text is here only if a setting allows it; arguments never are. */
 export function sharedState(evidence: Evidence, config: Config, redact: (text: string) => string): State {
   const { history } = evidence;
 
   const textOf = (step: TurnStep): string | undefined => {
     const allowed = config.includeToolOutput || (config.includeToolErrors && step.status === "failed");
-    const text = allowed && history.slice(-QUOTED_RESULTS).includes(step) ? evidence.textOf(step) : undefined;
+    if (!allowed || !history.slice(-QUOTED_RESULTS).includes(step)) return undefined;
+    if (!excerpts.has(step)) excerpts.set(step, excerptOf(evidence.textOf(step)));
+    return excerpts.get(step);
+  };
+
+  const excerptOf = (text: string | undefined): string | undefined => {
     try {
       return text && cutMiddle(redact(text), Math.floor(config.limits.stateChars / QUOTED_RESULTS));
     } catch {
