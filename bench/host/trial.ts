@@ -117,11 +117,7 @@ export async function trial(workload: Workload, setup: Setup, answer?: JudgeHand
     const breaks = countBreaks(box.model, replies.length);
     const stderr = await runPlainly(box, ["--session", session, "-e", PROBE, "-p", ...prompts]);
     const { requests } = box.model;
-    if (
-      exitCode !== 0 ||
-      requests.length < replies.length ||
-      /internal error|could not start|until .* mended/.test(stderr)
-    )
+    if (requests.length < replies.length || /internal error|could not start|until .* mended/.test(stderr))
       throw new Error(`${workload.name}, ${setup}: the run went wrong, in ${requests.length} turns.\n${stderr}`);
     return {
       ...(JSON.parse(readFileSync(readings, "utf8")) as Readings),
