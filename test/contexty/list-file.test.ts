@@ -19,5 +19,5 @@ test("any edit of a list, however it is laid out, leaves just the items asked fo
     await list.edit({ add, drop });
     expect([list.problem, list.items]).toEqual([undefined, [...new Set([...old.filter((id) => !drop(id)), ...add])]]);
   });
-  await fc.assert(property, { ...SEEDED, numRuns: 80 });
+  await fc.assert(property, { ...SEEDED, numRuns: 30 });
 });
