@@ -1,5 +1,4 @@
 import { dirname, join, resolve } from "node:path";
-import validRange from "semver/ranges/valid.js";
 import * as z from "zod";
 import type { Place } from "../evidence/call.ts";
 import { parseAs } from "../files/parse.ts";
@@ -54,6 +53,7 @@ export async function registryCopy(folder: string, { cwd, home }: Place): Promis
   const followsLatest = settings?.packages.some((source) =>
     [PACKAGE_SOURCE, `${PACKAGE_SOURCE}@latest`].includes(source),
   );
+  const { default: validRange } = await import("semver/ranges/valid.js");
   // npm records a tarball, a Git URL or an alias here in place of a range.
   const cameFromRegistry = root !== undefined && validRange(root.dependencies[PACKAGE_NAME]) !== null;
   if (version === undefined || !settings || !followsLatest || !cameFromRegistry) return undefined;

@@ -1,4 +1,3 @@
-import gt from "semver/functions/gt.js";
 import * as z from "zod";
 import { parseAs } from "../files/parse.ts";
 import type { Env } from "../judge/target.ts";
@@ -23,6 +22,11 @@ export const updateSchema = z.discriminatedUnion("status", [
 ]);
 export type Update = z.output<typeof updateSchema>;
 
+/** Loaded on demand: semver compiles its patterns as it loads, which the host's start would wait for. */
+async function isNewer(version: string, than: string): Promise<boolean> {
+  return (await import("semver/functions/gt.js")).default(version, than);
+}
+
 export class Updater {
   readonly #copy: Copy;
   readonly #schedule: Schedule;
@@ -41,7 +45,7 @@ export class Updater {
     const current = this.#copy.version;
     const asked = (await this.#schedule.claim("check")) ? await this.#ask() : undefined;
     const available = asked ?? release.safeParse(await this.#schedule.latest()).data;
-    if (available !== undefined && gt(available, current)) return { status: "update", current, available };
+    if (available !== undefined && (await isNewer(available, current))) return { status: "update", current, available };
     return asked === undefined ? undefined : { status: "current", current };
   }
 
@@ -52,7 +56,7 @@ export class Updater {
     const job = { ...this.#where, limitMs: INSTALL_LIMIT_MS, output: "ignore" } as const;
     const succeeded = (await runInBackground([...hostCommand, "update", PACKAGE_SOURCE], job)) !== undefined;
     // Hosts report success even when npm left the old version in place.
-    return succeeded && gt((await versionIn(folder)) ?? version, version) ? "installed" : "failed";
+    return succeeded && (await isNewer((await versionIn(folder)) ?? version, version)) ? "installed" : "failed";
   }
 
   async #ask(): Promise<string | undefined> {
