@@ -39,12 +39,11 @@ export function anchorOf({ role, timestamp, toolCallId }: Message): string {
  * so each request extends the one before and the prompt cache holds.
  */
 export function render(messages: readonly Message[], edits: readonly Edit[]): Message[] {
-  return renderer(edits)(messages);
+  return renderer(inForce(edits))(messages);
 }
 
 /** `render` for many requests under the same edits, which are sorted out once. */
-export function renderer(edits: readonly Edit[]): (messages: readonly Message[]) => Message[] {
-  const standing = inForce(edits);
+export function renderer(standing: readonly Standing[]): (messages: readonly Message[]) => Message[] {
   const stubbed = stubber(standing);
   const summaries = standing.filter((edit) => edit.kind === "summary");
   const pins = standing.filter((edit) => edit.kind === "pin");

@@ -10,8 +10,8 @@ const callPart = z.object({
 const otherPart = z.object({ type: z.string() }).transform(() => ({ type: "other" as const }));
 
 const parts = z.union([
-  z.string().transform((text) => [{ type: "text" as const, text }]),
   z.array(z.union([textPart, callPart, otherPart])),
+  z.string().transform((text) => [{ type: "text" as const, text }]),
 ]);
 
 function joinText(content: z.output<typeof parts>): string {
@@ -32,6 +32,8 @@ export const resultSchema = z.object({
       bash_id: z.string().optional().catch(undefined),
       async: z.object({ state: z.string(), jobId: z.string() }).optional().catch(undefined),
     })
+    // Most results have none, and a default costs far less than a caught error.
+    .default({})
     .catch({}),
 });
 export type Result = z.output<typeof resultSchema>;

@@ -66,6 +66,7 @@ function proofsAmong(calls: readonly IndexedCall[]): Set<IndexedCall> {
   const seen = new Set<string>();
   let isCurrent = true;
   for (const indexed of calls.toReversed()) {
+    if (indexed.inner.length + indexed.facts.checks.length === 0 && !indexed.facts.changesFiles) continue;
     for (const { checks, changesFiles } of [indexed.facts, ...indexed.inner]) {
       for (const { kind, directory, command } of checks) {
         const name = isCurrent ? `${directory} ${command}` : kind;
