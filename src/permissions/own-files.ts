@@ -17,9 +17,12 @@ const AT_HOME = [
 ];
 const FOLDER_OF_OURS = /[/\\]\.(contexty([/\\]sessions([/\\][^/\\]+)?)?|omo|jev)$/;
 const OUR_COMMAND =
-  /(?:^|[\s/\\])(?:jev|omo-jev-plugin|cli\.js)(?:@\S+|\.cmd)?\s+(?:--\s+)?(trust|acpm\s+(?:switch|add))(?=\s|$)/;
+  /(?:^|[\s/\\])(?:jev|omo-jev-plugin|cli\.js)(?:@\S+|\.cmd)?\s+(?:--\s+)?(init|trust|acpm\s+(?:switch|add))(?=\s|$)/;
 /** They run the command that they are given, and `script` gives it the terminal that `jev trust` takes for a person. */
 const LAUNCHERS = /^(jev|omo-jev-plugin|cli\.js|node|bun|script|expect|tmux|screen|setsid|watch)$/;
+/** Flags of `jev init` that may send more to a judge, or to another one, and words whose value is unknown. */
+const MAY_SEND_MORE = /--(judge(?![ =]local(\s|$))|endpoint|key-|code-search)|[$`]/;
+const GIVES_NO_TERMINAL = /^(jev|omo-jev-plugin|cli\.js|node|bun)$/;
 
 /** The files and commands that set the rules. They are the user's to change, with or without a preset. */
 export class OwnFiles {
@@ -46,8 +49,12 @@ export class OwnFiles {
     return this.#rules.matches(path).length > 0 || (path.endsWith(CHOICE_FILE) && realPath(path).includes(".contexty"));
   }
 
-  objections({ touches, commands }: Needs): Objection[] {
-    const verb = commands.map(settingVerb).find(Boolean);
+  objections({ touches, commands }: Needs, hasPreset: boolean): Objection[] {
+    const verb = commands.map((command) => settingVerb(command, hasPreset)).find(Boolean);
+    if (verb === "init")
+      return [
+        { verdict: "ask", reason: "`jev init` changes the user's settings. They can also run it in a terminal." },
+      ];
     if (verb) return [{ verdict: "ask", reason: `\`jev ${verb}\` changes what the agent may do.` }];
     for (const { use, path, deep, names, doubt } of touches) {
       if (use === "read" || path === undefined) continue;
@@ -63,7 +70,12 @@ export class OwnFiles {
   }
 }
 
-function settingVerb({ program, args }: SimpleCommand): string | undefined {
-  if (!LAUNCHERS.test(program) || args.includes("--help")) return undefined;
-  return OUR_COMMAND.exec([program, ...operands(args)].join(" "))?.[1];
+function settingVerb({ program, args }: SimpleCommand, hasPreset: boolean): string | undefined {
+  // After a flag, `--help` may be that flag's value.
+  const isHelp = /^(--help|-h)$/.test(args.at(-1) ?? "") && !args.at(-2)?.startsWith("-");
+  if (!LAUNCHERS.test(program) || isHelp) return undefined;
+  const verb = OUR_COMMAND.exec([program, ...operands(args)].join(" "))?.[1];
+  // With no preset to loosen, an agent may set the plugin up unattended.
+  const isPlainSetup = !hasPreset && GIVES_NO_TERMINAL.test(program) && !MAY_SEND_MORE.test(args.join(" "));
+  return verb === "init" && isPlainSetup ? undefined : verb;
 }

@@ -87,7 +87,7 @@ export class Permissions {
       if (!isFileTool || needs.touches.some(({ path }) => path !== this.file))
         return { verdict: "deny", reason: `No tool runs until the permission presets are mended. ${this.problem}` };
     }
-    const all = [...this.#policies, this.#ownFiles].flatMap((rules) => rules.objections(needs));
+    const all = [...this.#policies, this.#ownFiles].flatMap((rules) => rules.objections(needs, this.restricts));
     const reasons = [...new Set(all.map(({ reason }) => reason))];
     const question: Objection = { verdict: "ask", reason: [...new Set([reasons[0], reasons.at(-1)])].join(" ") };
     return all.find(({ verdict }) => verdict === "deny") ?? (all.length > 0 ? question : undefined);

@@ -183,6 +183,20 @@ it("with no preset, asks only about the settings", async () => {
   expect(lines.map((command) => verdict(permissions, "bash", { command })).join()).toBe("pass,pass,ask,ask");
 });
 
+it.each([
+  ["jev init --help", "pass", "pass"],
+  ["npm init -y; git init", "pass", "pass"],
+  ["jev init", "ask", "pass"],
+  ["node /opt/jev/dist/cli.js init --no-tui --judge local --preset no-secrets --dcp", "ask", "pass"],
+  ["npx omo-jev-plugin init --endpoint=http://localhost:1", "ask", "ask"],
+  ["jev init --judge respan-ai --preset --help", "ask", "ask"],
+  ["jev init $FLAGS", "ask", "ask"],
+  ["script -qc 'jev init' /dev/null", "ask", "ask"],
+])("%s: %s under a preset, %s with none", async (command, ...expected) => {
+  const both = [guarded, await load(project({}))];
+  expect(both.map((permissions) => verdict(permissions, "bash", { command }))).toEqual(expected);
+});
+
 it("with no preset, lets ordinary work run beside the settings", async () => {
   const permissions = await load(project({ ".omo/jev-plugin.jsonc": {}, "~/.omo/jev-plugin.jsonc": {} }));
   for (const command of ["mv src/* .", 'mv "$f" .', "mv docs/*.md ~", "git clean -fd", "mv docs/guide.md .omo"])
