@@ -22,6 +22,7 @@ With --project, --provider or --force, it does what jev install does, then only 
 Examples:
   jev init
   jev init --no-tui --preset no-secrets --dcp --ide vscode
+  jev init --no-tui --deny 'data,*.sqlite' --read-only vendor --tools-off web
   jev init --no-tui --judge jev_compatible --key-stdin < key.txt`;
 
 export function addInitCommand(program: Command): void {

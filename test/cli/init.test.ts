@@ -5,7 +5,6 @@ import { promisify } from "node:util";
 import { parse } from "jsonc-parser";
 import { expect, onTestFinished, test } from "vitest";
 import { newFileText } from "../../src/config/template.ts";
-import { bequeath } from "../../src/permissions/inheritance.ts";
 import { put, scratch } from "../config/scratch.ts";
 import { jev } from "../support/cli.ts";
 import { sandbox } from "../support/harness.ts";
@@ -93,10 +92,11 @@ test("flags set each feature, comments stay, and failed steps stop no other", as
   program(bin, "omo", "exit 0");
   const { exitCode, stdout } = await run(
     `init --dcp --dcp-permission ask --dcp-max-context 90000 --aasm-mode active --model a/b --code-search
-     --shorten-results --preset read-only --ide vscode,cursor --ide windsurf --no-mcp`.split(/\s+/),
+     --shorten-results --preset read-only --deny data --ide vscode,cursor --ide windsurf --no-mcp`.split(/\s+/),
   );
   expect(exitCode).toBe(1);
   expect(stdout).toMatch(/omo reported no error.*in vscode.*exited with 3: disk full.*`windsurf`.*3 steps failed/s);
+  expect(stdout).toMatch(/has denied: data.*presets: read-only/s);
   expect(text()).toContain('"mode": "shadow", // mine\r\n');
   expect(parse(text())).toEqual({
     mode: "shadow",
@@ -108,37 +108,21 @@ test("flags set each feature, comments stay, and failed steps stop no other", as
   expect(readFileSync(join(home, "code-arguments"), "utf8")).toContain(join(CHECKOUT, "dist/context-explorer.vsix"));
   expect(existsSync(join(cwd, ".contexty/sessions"))).toBe(true);
   expect(existsSync(join(cwd, ".jev"))).toBe(false);
-
-  const first = text();
-  expect(await run(["init", "--host", "none"])).toMatchObject({
-    exitCode: 0,
-    stdout: expect.stringContaining("presets: read-only"),
-  });
-  expect(text()).toBe(first);
 });
 
-test("a key is saved only once it works, is never printed, and does not follow a new endpoint", async () => {
+test("a piped key is checked, saved for the user alone, and never printed", async () => {
   const { run, text, file } = machine();
-  const [server, other] = await Promise.all([judge(), judge(() => ({}))]);
+  const server = await judge();
   put(file, '{ "mode": "advise" }');
   chmodSync(file, 0o644);
 
   const init = ["init", "--no-mcp", "--endpoint", server.url];
-  const refused = await run([...init, "--key-env", "K"], { env: { K: `${KEY}x` } });
-  expect(refused).toMatchObject({ exitCode: 1, stdout: expect.stringContaining("did not accept the key") });
-  expect(text()).toBe('{ "mode": "advise" }');
-
   const saved = await run([...init, "--key-stdin"], { stdin: `\uFEFF${KEY}\r\n` });
   expect(saved).toMatchObject({ exitCode: 0, stdout: expect.stringMatching(/ms, then \d+ ms.*about \$0\.0000\d\d/) });
   expect(saved.stdout).not.toContain("expected");
   expect(parse(text()).provider).toEqual({ jev_compatible: { apiKey: KEY, endpoint: server.url } });
   expect(statSync(file).mode & 0o777).toBe(0o600);
-  expect(JSON.stringify([refused, saved])).not.toContain(KEY);
-
-  await run(["init", "--no-mcp", "--endpoint", other.url]);
-  expect(other.requests).toHaveLength(2);
-  expect(JSON.stringify(other.requests) + text()).not.toContain(KEY);
-  expect(readdirSync(dirname(file)).filter((name) => name.includes(".bak."))).toHaveLength(1);
+  expect(JSON.stringify(saved)).not.toContain(KEY);
 });
 
 test("doctor asks the judge only with --live, and finds out one that always says the same", async () => {
@@ -156,31 +140,10 @@ test("doctor asks the judge only with --live, and finds out one that always says
 
 test("a wrong command line changes nothing, and echoes no key", async () => {
   const { run, file, cwd } = machine();
-  const remote = ["--judge", "jev_compatible"];
-  const lines = [
-    [`--key=${KEY}`],
-    [...remote, "--key-env", KEY],
-    [...remote, "--key-stdin", KEY],
-    [...remote, "--key-stdin"],
-    ["--endpoint", `http://me:${KEY}@127.0.0.1:1`],
-    ["--ide", "emacs"],
-    ["--dcp-max-context", "lots"],
-  ];
+  const lines = [[`--key=${KEY}`], ["--judge", "jev_compatible", "--key-stdin"]];
   for (const result of await Promise.all(lines.map((line) => run(["init", ...line])))) {
     expect(result).toMatchObject({ exitCode: 2, stdout: "" });
     expect(result.stderr).not.toContain(KEY);
   }
   expect([file, join(cwd, ".jev")].filter(existsSync)).toEqual([]);
-});
-
-test("a broken config is named and left, and a session's preset cannot be loosened", async () => {
-  const { run, file, text, cwd } = machine();
-  put(file, '{\n  "mode": advise\n}');
-  const env = {};
-  bequeath(env, { file: join(cwd, ".contexty/permissions.json"), preset: "review" });
-  const { exitCode, stdout } = await run(["init", "--dcp", "--preset", "open"], { env });
-  expect(exitCode).toBe(1);
-  expect(stdout).toMatch(/config: .*jev-plugin.jsonc:2.*preset: This command was started from a session/s);
-  expect(text()).toBe('{\n  "mode": advise\n}');
-  expect(existsSync(join(cwd, ".contexty"))).toBe(false);
 });

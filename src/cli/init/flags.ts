@@ -1,11 +1,13 @@
 import { text } from "node:stream/consumers";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import * as z from "zod";
+import { CATEGORIES, type Category } from "../../evidence/tools.ts";
 import type { Env } from "../../judge/target.ts";
 import { STARTERS } from "../../permissions/starters.ts";
 import { EDITORS, type Editor } from "../../setup/init/editors.ts";
 import { HOSTS, type Host } from "../../setup/init/hosts.ts";
 import { endpointProblem, keyProblem } from "../../setup/init/judge.ts";
+import { pathsProblem, splitPaths } from "../../setup/init/limits.ts";
 import type { JudgeChoice, Plan } from "../../setup/init/plan.ts";
 import { valueProblem } from "../../setup/init/settings.ts";
 
@@ -19,6 +21,9 @@ export interface InitFlags {
   readonly keyStdin?: boolean;
   readonly verify: boolean;
   readonly preset?: string;
+  readonly deny?: string[];
+  readonly readOnly?: string[];
+  readonly toolsOff?: Category[];
   readonly dcp?: boolean;
   readonly dcpPermission?: string;
   readonly dcpMaxContext?: string | number;
@@ -37,6 +42,15 @@ function names(flag: string, about: string, known: readonly string[]): Option {
     if (listed.some((name) => name !== "none" && !known.includes(name)))
       throw new InvalidArgumentError(`Choose from ${choices}, with commas between.`);
     return known.filter((name) => listed.includes(name) || earlier.includes(name));
+  });
+}
+
+function paths(flag: string, about: string): Option {
+  return new Option(`${flag} <paths>`, about).argParser((typed, earlier: string[] = []) => {
+    const listed = splitPaths(typed);
+    const problem = listed.length > 0 ? pathsProblem(typed) : "Give paths or globs, with commas between.";
+    if (problem !== undefined) throw new InvalidArgumentError(problem);
+    return [...earlier, ...listed];
   });
 }
 
@@ -78,6 +92,9 @@ export const answerOptions = (): Option[] => [
     "--preset <name>",
     `the project's permission preset: ${STARTERS.map((one) => one.name).join(", ")} or none`,
   ),
+  paths("--deny", "add paths to the preset that the agent may not read or change"),
+  paths("--read-only", "add paths that it may only read"),
+  names("--tools-off", "turn these kinds of tool off", CATEGORIES),
   ...toggle("dcp", "prune old tool results"),
   setting("--dcp-permission <level>", "whether the agent may compress: allow, ask or deny", "dcp.compress.permission"),
   setting(
@@ -115,6 +132,7 @@ async function judgeOf(flags: InitFlags, env: Env, command: Command): Promise<Ju
 
 /** The answers that the command line gives. A wrong one ends the command before anything has changed. */
 export async function planOf(flags: InitFlags, env: Env, command: Command): Promise<Plan> {
+  const { deny: denied, readOnly, toolsOff } = flags;
   return {
     hosts: flags.host,
     replace: flags.replace,
@@ -130,6 +148,7 @@ export async function planOf(flags: InitFlags, env: Env, command: Command): Prom
       "aasm.model": flags.model,
     },
     preset: flags.preset === "none" ? null : flags.preset,
+    limits: (denied ?? readOnly ?? toolsOff) && { denied, readOnly, toolsOff },
     editors: flags.ide,
     mcp: flags.mcp,
   };

@@ -1,18 +1,18 @@
-import { cancel, confirm, intro, log, multiselect, outro, select } from "@clack/prompts";
+import { cancel, confirm, intro, log, multiselect, outro } from "@clack/prompts";
 import { configFileIn } from "../../config/global.ts";
 import { valueAt } from "../../config/merge.ts";
 import type { Config } from "../../config/schema.ts";
 import { errorMessage } from "../../files/read.ts";
-import { STARTERS } from "../../permissions/starters.ts";
-import { findPresetsFile, readPresets } from "../../permissions/store.ts";
 import type { Surroundings } from "../../session/find.ts";
 import { findEditors } from "../../setup/init/editors.ts";
 import { copiesIn, describeCopy, findHosts, type Host } from "../../setup/init/hosts.ts";
 import { describeJudge, withJudge } from "../../setup/init/judge.ts";
+import { describeLimits } from "../../setup/init/limits.ts";
 import type { Plan, Settings } from "../../setup/init/plan.ts";
 import { changesTo, describeChange, ownConfig } from "../../setup/init/settings.ts";
 import { oneLine } from "../../text/terminal.ts";
 import { askJudge } from "./ask-judge.ts";
+import { askPreset } from "./ask-preset.ts";
 import { answer, Cancelled } from "./prompts.ts";
 
 const FEATURES = [
@@ -53,32 +53,16 @@ async function askFeatures(config: Config, given: Settings): Promise<Settings> {
   return { ...given, ...Object.fromEntries(open.map(({ key, on, off }) => [key, picked.includes(key) ? on : off])) };
 }
 
-async function askPreset(cwd: string): Promise<string | null> {
-  const file = await readPresets(await findPresetsFile(cwd));
-  const own = file?.presets ?? [];
-  const active = file?.activePreset || own[0]?.name;
-  const offered = [...own, ...STARTERS.filter(({ name }) => !own.some((preset) => preset.name === name))];
-  return answer(
-    select<string | null>({
-      message: "A permission preset for this project?",
-      options: [
-        { value: null, label: active ? `Keep ${oneLine(active)}` : "None" },
-        ...offered
-          .filter(({ name }) => name !== active)
-          .map(({ name, description }) => ({ value: name, label: oneLine(`${name}: ${description ?? "your own"}`) })),
-      ],
-    }),
-  );
-}
-
 function summary(plan: Plan, config: Config | undefined, { cwd, home, env }: Surroundings): string[] {
   const changes = config ? changesTo(config, plan.settings).map(describeChange) : [];
+  const limits = describeLimits(plan.limits);
   return [
     plan.hosts?.length ? `Register the plugin with ${plan.hosts.join(", ")}` : [],
     plan.replace ? "Remove other copies of it from those hosts" : [],
     config ? `Use ${describeJudge(plan.judge ? withJudge(config, plan.judge) : config, env)}` : [],
     changes.length > 0 ? `Set ${changes.join(", ")} in ${configFileIn(home)}` : [],
     plan.preset ? `Use the preset ${plan.preset} in ${cwd}` : [],
+    limits ? `Add to the project's preset ${limits}` : [],
     plan.editors?.length ? `Install the Context Explorer in ${plan.editors.join(", ")}` : [],
     plan.mcp ? `Set up the MCP server's settings in ${cwd}` : [],
   ].flat();
@@ -98,13 +82,13 @@ async function ask(given: Plan, around: Surroundings): Promise<Plan> {
   const config = await ownConfig(around.home).catch(skip);
   const judge = given.judge ?? (config && (await askJudge(config, given.verify, around.env)));
   const settings = config ? await askFeatures(config, given.settings) : given.settings;
-  const preset = given.preset === undefined && inProject ? await askPreset(around.cwd).catch(skip) : given.preset;
+  const { preset, limits } = (inProject && (await askPreset(given, around.cwd).catch(skip))) || given;
   const editors = given.editors ?? (await askWhich("Install the Context Explorer in", await findEditors(around)));
   const mcpQuestion = { message: "Set up this project for other agents too, over MCP?", initialValue: false };
   const mcp = given.mcp ?? (inProject && (await answer(confirm(mcpQuestion))));
   // A judge picked here has been tried already.
   const verify = given.verify && given.judge !== undefined;
-  const plan: Plan = { hosts, replace, judge, verify, settings, preset, editors, mcp, confirmed: true };
+  const plan: Plan = { hosts, replace, judge, verify, settings, preset, limits, editors, mcp, confirmed: true };
 
   log.info(summary(plan, config, around).map(oneLine).join("\n"));
   if (!(await answer(confirm({ message: "Go ahead?" })))) throw new Cancelled();

@@ -1,4 +1,5 @@
 import type { Config } from "../../config/schema.ts";
+import type { Category } from "../../evidence/tools.ts";
 import type { Finding } from "../doctor/check.ts";
 import type { Editor } from "./editors.ts";
 import type { Host } from "./hosts.ts";
@@ -15,6 +16,13 @@ export interface JudgeChoice {
   readonly key?: string;
 }
 
+/** The user's own rules, on top of a preset. */
+export interface Limits {
+  readonly denied?: readonly string[];
+  readonly readOnly?: readonly string[];
+  readonly toolsOff?: readonly Category[];
+}
+
 /** Every answer, from flags or from the wizard. Nothing changes until it is complete; what is left out stays as it is. */
 export interface Plan {
   readonly hosts?: readonly Host[];
@@ -24,8 +32,9 @@ export interface Plan {
   /** Whether the judge has yet to answer before it is saved. */
   readonly verify: boolean;
   readonly settings: Settings;
-  /** Null where the user wants none. */
+  /** Null where the user wants no change. */
   readonly preset?: string | null;
+  readonly limits?: Limits;
   readonly editors?: readonly Editor[];
   /** Whether the project gets the MCP server's settings. */
   readonly mcp?: boolean;

@@ -7,6 +7,7 @@ import type { Report } from "../doctor/report.ts";
 import { installExplorer } from "./editors.ts";
 import { findHosts, HOSTS, register } from "./hosts.ts";
 import { checkJudge, describeJudge, hasFailed, judgeSettings, withJudge } from "./judge.ts";
+import { addLimits, describeLimits } from "./limits.ts";
 import type { JudgeChoice, Plan, Step } from "./plan.ts";
 import { activatePreset, setUpLayer, shareContext } from "./project.ts";
 import { ownConfig, saveSettings } from "./settings.ts";
@@ -24,7 +25,7 @@ const NO_HOST = warning(
 
 async function stepsOf(plan: Plan, around: Surroundings): Promise<Step[]> {
   const { home, env } = around;
-  const { judge, preset, editors = [], replace = false, mcp = true, confirmed = false } = plan;
+  const { judge, preset, limits = {}, editors = [], replace = false, mcp = true, confirmed = false } = plan;
   const hosts = plan.hosts ?? (await findHosts(around));
   let layerProvider: ProviderName | undefined;
 
@@ -44,6 +45,7 @@ async function stepsOf(plan: Plan, around: Surroundings): Promise<Step[]> {
     plan.hosts === undefined && hosts.length === 0 && { name: "host", run: async () => [NO_HOST] },
     ...hosts.map((host) => ({ name: "host", run: () => register(host, replace, around) })),
     typeof preset === "string" && { name: "preset", run: () => activatePreset(preset, around) },
+    describeLimits(limits) !== "" && { name: "preset", run: () => addLimits(limits, preset ?? undefined, around) },
     ...editors.map((editor) => ({ name: "editor", run: () => installExplorer(editor, around) })),
     editors.length > 0 && around.cwd !== home && { name: "editor", run: () => shareContext(around) },
     mcp && { name: "mcp", run: () => setUpLayer(layerProvider, confirmed, around) },

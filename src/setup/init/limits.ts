@@ -1,0 +1,70 @@
+import { applyEdits, modify } from "jsonc-parser";
+import { loadConfig } from "../../config/load.ts";
+import { updateFile } from "../../files/write.ts";
+import { patternProblem } from "../../paths/rules.ts";
+import { MAX_PRESETS_BYTES, type Preset, parsePresets, type Rule } from "../../permissions/preset.ts";
+import { projectPermissions } from "../../permissions/project.ts";
+import { addPreset, presetNamed } from "../../permissions/store.ts";
+import { switchPreset } from "../../permissions/switch.ts";
+import type { Surroundings } from "../../session/find.ts";
+import { type Finding, ok } from "../doctor/check.ts";
+import type { Limits } from "./plan.ts";
+
+/** Holds the limits of a project that has no preset. */
+const CUSTOM: Preset = { name: "custom", defaultPolicy: "allow-all", folderPermissions: [], toolPermissions: [] };
+const FORMAT = { formattingOptions: { insertSpaces: true, tabSize: 2 } };
+
+/** A comma inside a glob's braces separates nothing. */
+export function splitPaths(typed: string): string[] {
+  return typed.split(/,(?![^{}]*\})/).flatMap((path) => path.trim() || []);
+}
+
+export function pathsProblem(typed: string): string | undefined {
+  const problemOf = (path: string): string | undefined =>
+    path.startsWith("!") ? 'A path cannot start with "!".' : patternProblem(path);
+  return splitPaths(typed).map(problemOf).find(Boolean);
+}
+
+/** Empty when there are none. */
+export function describeLimits({ denied = [], readOnly = [], toolsOff = [] }: Limits = {}): string {
+  return Object.entries({ denied, "read-only": readOnly, off: toolsOff })
+    .flatMap(([label, items]) => (items.length > 0 ? `${label}: ${items.join(", ")}` : []))
+    .join("; ");
+}
+
+/** Adds to the preset `chosen`, or else to the active one, and keeps its other rules. */
+export async function addLimits(limits: Limits, chosen: string | undefined, around: Surroundings): Promise<Finding[]> {
+  const { cwd, home } = around;
+  const loaded = await loadConfig({ cwd, home, projectTrusted: true, maintain: false });
+  const { active, problem, file } = await projectPermissions(cwd, loaded, home);
+  if (problem !== undefined) throw new Error(problem);
+  const name = chosen ?? active?.preset.name ?? CUSTOM.name;
+  if (chosen === undefined && !active) await addPreset(file, CUSTOM);
+  await switchPreset(name, around);
+  await updateFile(file, (text = "") => withLimits(text, file, name, limits), { maxBytes: MAX_PRESETS_BYTES });
+  return [ok(`${name} in ${file} has ${describeLimits(limits)}`)];
+}
+
+function withLimits(text: string, file: string, name: string, limits: Limits): string {
+  const { presets } = parsePresets(text, file);
+  const preset = presetNamed(name, presets, file);
+  let next = text;
+  const put = (list: keyof Preset, at: number, value: object): void => {
+    next = applyEdits(next, modify(next, ["presets", presets.indexOf(preset), list, at], value, FORMAT));
+  };
+  const wanted = new Map<string, Rule["access"]>();
+  for (const path of limits.readOnly ?? []) wanted.set(path, "read-only");
+  for (const path of limits.denied ?? []) wanted.set(path, "denied");
+  // An index of -1 appends.
+  for (const [path, access] of wanted) {
+    const at = preset.folderPermissions.findIndex((rule) => rule.path === path);
+    if (preset.folderPermissions[at]?.access !== access) put("folderPermissions", at, { path, access });
+  }
+  for (const category of limits.toolsOff ?? []) {
+    const at = preset.toolPermissions.findIndex((rule) => rule.category === category);
+    if (preset.toolPermissions[at]?.enabled !== false) put("toolPermissions", at, { category, enabled: false });
+  }
+  // A fault in this file would block every tool.
+  parsePresets(next, file);
+  return next;
+}
