@@ -1,7 +1,8 @@
 import * as vscode from "vscode";
 import { prepareFolder } from "../contexty/folder.ts";
+import { errorMessage } from "../files/read.ts";
 import { inert } from "../text/terminal.ts";
-import { addTargets, removeRows, type Target } from "./model/edits.ts";
+import { addTargets, addToProject, removeRows, type Target } from "./model/edits.ts";
 import { selectedLines } from "./model/lines.ts";
 import { type Project, type Snapshot, sessionTitle } from "./model/project.ts";
 import { literal } from "./model/text.ts";
@@ -10,6 +11,7 @@ import type { Workspace } from "./workspace.ts";
 
 const MAX_REASONS = 3;
 const NO_SESSION = "There is no session here yet. Run /ctx in your agent, then try again.";
+const PINNED_FOR_PROJECT = "No session yet, so this is pinned for every session of the project.";
 const NOT_ON_DISK = "The agent reads files from disk. Save this one there, then add it.";
 
 /** From a menu `clicked` is the file under the pointer; from the palette there is none, and the open file is meant. */
@@ -75,14 +77,26 @@ async function add(workspace: Workspace, targets: readonly Target[], session?: S
   const owners = targets.map(({ path }) => (session ? undefined : workspace.ownerOf(path)));
   const reasons: string[] = [];
   for (const owner of new Set(owners)) {
-    if (owner && !owner.shown) throw new Error(NO_SESSION);
     const into = session ?? (owner ?? (await pickProject(workspace.withSession)))?.shown;
     const own = targets.filter((_, at) => owners[at] === owner);
     if (into) reasons.push(...(await addTargets(into, own)));
+    else if (owner) reasons.push(...(await addBeforeAnySession(owner, own)));
   }
   if (reasons.length === 0) return;
   const more = reasons.length > MAX_REASONS ? ` And ${reasons.length - MAX_REASONS} more.` : "";
   throw new Error(`Left out ${reasons.slice(0, MAX_REASONS).join(" ")}${more}`);
+}
+
+/** No row shows such a pin until a session starts, so a notice says where it went. */
+async function addBeforeAnySession({ folder }: Project, targets: readonly Target[]): Promise<string[]> {
+  const { reasons, file, undo } = await addToProject(folder, targets);
+  const tell = async (): Promise<void> => {
+    const picked = await vscode.window.showInformationMessage(PINNED_FOR_PROJECT, "Show Pins", "Undo");
+    if (picked === "Undo") await undo?.();
+    else if (picked) await vscode.window.showTextDocument(vscode.Uri.file(file));
+  };
+  if (undo) tell().catch((error: unknown) => vscode.window.showWarningMessage(literal(errorMessage(error))));
+  return reasons;
 }
 
 /** A pin names lines on disk, which are other lines while the editor holds unsaved changes. */

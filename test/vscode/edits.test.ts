@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { strFromU8, unzipSync } from "fflate";
 import { expect, test } from "vitest";
 import { version } from "../../package.json";
-import { addTargets, removeRows } from "../../src/vscode/model/edits.ts";
+import { ProjectFiles } from "../../src/contexty/project-files.ts";
+import { addTargets, addToProject, removeRows } from "../../src/vscode/model/edits.ts";
 import { Project } from "../../src/vscode/model/project.ts";
 import { rowsOf } from "../../src/vscode/model/tree.ts";
 import { CHECKOUT } from "../support/host.ts";
@@ -91,6 +92,22 @@ test("removing a folder ends its pin, and removing one of its files does not", a
   expect(await names()).toEqual(["d/b", "d/c"]);
   await removeRows(view.shown, [row]);
   expect(await names()).toEqual([]);
+});
+
+test("before any session a file is pinned for the project, once, and undoing keeps older pins", async () => {
+  const { root, folder } = await project({ a: "a", b: "b", binary: "\0" });
+  const add = (...names: string[]) =>
+    addToProject(
+      folder,
+      names.map((name) => ({ path: join(root, name) })),
+    );
+  const pinned = async () => (await new ProjectFiles(folder).pins.refresh()).map(({ path }) => path);
+  expect(await add("binary")).toMatchObject({ reasons: [expect.stringContaining("not a text")], undo: undefined });
+  await add("a");
+  const { undo } = await add("a", "b");
+  expect(await pinned()).toEqual(["a", "b"]);
+  await undo();
+  expect(await pinned()).toEqual(["a"]);
 });
 
 test("removals made while the agent exports are all kept", async () => {

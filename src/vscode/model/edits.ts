@@ -1,10 +1,11 @@
 import { Bans } from "../../context/control/bans.ts";
 import { PinReader, placeText } from "../../context/control/pins.ts";
+import { type ContextyFolder, prepareFolder } from "../../contexty/folder.ts";
 import { type LineRange, type Pin, pinId } from "../../contexty/formats.ts";
 import type { Part } from "../../contexty/parts.ts";
 import { filesOf, type PinnedFile } from "../../contexty/pinned-files.ts";
 import { ProjectFiles } from "../../contexty/project-files.ts";
-import { newPin } from "../../contexty/session-files.ts";
+import { isSamePlace, newPin, type SessionFiles } from "../../contexty/session-files.ts";
 import { isInside, realPath, resolvePath } from "../../paths/resolve.ts";
 import type { Snapshot } from "./project.ts";
 import { pathKey, type Row } from "./tree.ts";
@@ -15,8 +16,10 @@ export interface Target {
   readonly lines?: LineRange;
 }
 
+type Destination = Pick<Snapshot, "folder" | "parts"> & { readonly files: Pick<SessionFiles, "pin" | "remove"> };
+
 /** Pins what the plugin would accept, as far as the files tell, and gives a reason for each file that it would not. */
-export async function addTargets({ folder, files, parts }: Snapshot, targets: readonly Target[]): Promise<string[]> {
+export async function addTargets({ folder, files, parts }: Destination, targets: readonly Target[]): Promise<string[]> {
   const { place } = folder;
   const nameOf = ({ path = "", lines }: Partial<Target>): string => pathKey(placeText(path, lines, place));
   const pins = targets.map(({ path, lines }) => newPin(folder, realPath(path), lines));
@@ -45,6 +48,25 @@ export async function addTargets({ folder, files, parts }: Snapshot, targets: re
   const replaced = parts.filter((part) => isPin(part) && takenNames.has(nameOf(part)));
   if (replaced.length > 0) await files.remove(replaced.map(({ id }) => id));
   return states.flatMap((state) => (state.problem ? `${nameOf(state)}: ${state.problem}.` : []));
+}
+
+/** As `addTargets`, for every session of the project. `undo` is there if anything was pinned. */
+export async function addToProject(
+  folder: ContextyFolder,
+  targets: readonly Target[],
+): Promise<{ reasons: string[]; file: string; undo?: () => Promise<void> }> {
+  const list = new ProjectFiles(folder).pins;
+  const remove = (ids: readonly string[]): Promise<void> => list.edit({ drop: (pin) => ids.includes(pinId(pin)) });
+  let undo: (() => Promise<void>) | undefined;
+  async function pin(pins: readonly Pin[]): Promise<void> {
+    await prepareFolder(folder);
+    const old = await list.refresh();
+    const add = pins.filter((one) => !old.some((other) => isSamePlace(one, other)));
+    await list.edit({ add });
+    undo = () => remove(add.map(pinId));
+  }
+  const reasons = await addTargets({ folder, parts: [], files: { pin, remove } }, targets);
+  return { reasons, file: list.path, undo };
 }
 
 /** A folder's row takes its pins with it, or a file that is created there later would join the context. */

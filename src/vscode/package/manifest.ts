@@ -55,7 +55,11 @@ export const MANIFEST = {
         "To see what your agent's model is sent, run /ctx in the agent, or begin here.",
         `[Turn On for This Project](command:${commandId("enable")})`,
       ),
-      welcome("waiting", "No session yet. Send a prompt to an agent that has omo-jev-plugin, or run /ctx in it."),
+      welcome(
+        "waiting",
+        "No session yet. Send your agent a prompt, or run /ctx in it. If it has no /ctx, run jev init in a terminal.",
+        "Meanwhile, right-click a file and choose Add to Context to pin it for every session.",
+      ),
     ],
     commands: Object.entries(COMMANDS).map(([name, looks]) => ({
       command: `${PREFIX}.${name}`,

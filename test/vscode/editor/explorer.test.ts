@@ -119,6 +119,24 @@ test("the round trip: what the agent read shows, and a removal and a selection r
   expect(sent()).toContain("tool: passed");
 });
 
+test("a file that is added before any session reaches the first one, unless that is undone", async () => {
+  const box = await sandbox({ files: { "plan.txt": "the plan\n", "slip.txt": "a slip\n" }, replies: ["Read."] });
+  const window = await open(box.project);
+  const notice = window.page.locator(".notification-toast", { hasText: "pinned for every session" });
+  await window.menu(window.file("slip.txt"), "Add to Context");
+  await notice.getByRole("button", { name: "Undo" }).click();
+  await notice.waitFor({ state: "detached" });
+  await window.menu(window.file("plan.txt"), "Add to Context");
+  await notice.waitFor();
+  await window.screenshot("no-session");
+
+  await box.run("Begin");
+  const sent = transcript(box.model.requests.at(-1)).join("\n");
+  expect(sent).toContain("the plan");
+  expect(sent).not.toContain("a slip");
+  await expect.poll(window.rows).toEqual([expect.stringMatching(/^plan.txt, full file · .* · pinned$/)]);
+});
+
 test("files, folders and selections are added by menu, drag and status bar, and odd names stay text", async () => {
   const odd = "[x](command:y) $(bug) <b>.bin";
   const files = { "a.txt": numbered("a", 12), "설계 메모.txt": "메모\n", "docs/one.txt": "1\n", [odd]: "\0" };
