@@ -149,7 +149,7 @@ test("another process sees the export, and its removals and pins reach the next 
   const [{ id }] = await listSessions(folder);
   const files = new SessionFiles(folder, id);
   await vi.waitFor(async () => expect(await files.parts()).toHaveLength(2), 5000);
-  const [part] = await files.parts();
+  const part = (await files.parts()).find(({ path }) => path.endsWith("a.ts"));
   expect(part).toMatchObject({ path: join(box.project, "a.ts"), lines: { from: 10, to: 14 }, standing: "held" });
   const exported = join(folder.path, "sessions", id, "tool-parts.json");
   expect(readFileSync(exported, "utf8")).not.toContain(TOKEN);
