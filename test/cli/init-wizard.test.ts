@@ -183,6 +183,7 @@ test.each([
   "--ide emacs",
   "--dcp-max-context lots",
   "--deny ,",
+  "--read-only --dcp",
   "--read-only !a",
   "--tools-off network",
 ])("%s is refused, and no key is echoed", async (line) => {

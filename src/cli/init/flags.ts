@@ -48,7 +48,9 @@ function names(flag: string, about: string, known: readonly string[]): Option {
 function paths(flag: string, about: string): Option {
   return new Option(`${flag} <paths>`, about).argParser((typed, earlier: string[] = []) => {
     const listed = splitPaths(typed);
-    const problem = listed.length > 0 ? pathsProblem(typed) : "Give paths or globs, with commas between.";
+    // In `--read-only --dcp`, the second flag would be taken for a path.
+    const problem =
+      listed.length > 0 && !typed.startsWith("--") ? pathsProblem(typed) : "Give paths or globs, with commas between.";
     if (problem !== undefined) throw new InvalidArgumentError(problem);
     return [...earlier, ...listed];
   });

@@ -62,7 +62,7 @@ function summary(plan: Plan, config: Config | undefined, { cwd, home, env }: Sur
     config ? `Use ${describeJudge(plan.judge ? withJudge(config, plan.judge) : config, env)}` : [],
     changes.length > 0 ? `Set ${changes.join(", ")} in ${configFileIn(home)}` : [],
     plan.preset ? `Use the preset ${plan.preset} in ${cwd}` : [],
-    limits ? `Add to the project's preset ${limits}` : [],
+    limits ? `Add to the project's preset (${limits})` : [],
     plan.editors?.length ? `Install the Context Explorer in ${plan.editors.join(", ")}` : [],
     plan.mcp ? `Set up the MCP server's settings in ${cwd}` : [],
   ].flat();
