@@ -128,6 +128,7 @@ test("a file that is added before any session reaches the first one, unless that
   await notice.waitFor({ state: "detached" });
   await window.menu(window.file("plan.txt"), "Add to Context");
   await notice.waitFor();
+  await window.pane.getByText("pin it for every session").waitFor();
   await window.screenshot("no-session");
 
   await box.run("Begin");
