@@ -16,8 +16,8 @@ function key<Schema extends z.ZodType>(
 const section = <Shape extends z.ZodRawShape>(shape: Shape): z.ZodPrefault<z.ZodObject<Shape, z.core.$strict>> =>
   z.strictObject(shape).prefault({} as never);
 
-const names = (about: string): z.ZodDefault<z.ZodArray<z.ZodString>> =>
-  key(list(z.string().trim().min(1).max(512), 254), about);
+const listedName = z.string().trim().min(1).max(512);
+const names = (about: string): z.ZodDefault<z.ZodArray<z.ZodString>> => key(list(listedName, 254), about);
 
 // The model decides which vendor receives the text.
 const model = (about: string): z.ZodOptional<z.ZodString> =>

@@ -57,8 +57,10 @@ const provider = z.strictObject({
     .prefault({}),
   localFallback: z
     .strictObject({
-      endpoint: setting(url, "Base URL of the server that takes over when credit runs out.", { project: changes }),
-      model: setting(name, "The fallback server's model.", { project: changes }),
+      endpoint: setting(url.clone(), "Base URL of the server that takes over when credit runs out.", {
+        project: changes,
+      }),
+      model: setting(name.clone(), "The fallback server's model.", { project: changes }),
       apiKey: apiKey("The fallback server's key, if it needs one."),
       timeoutMs: setting(whole(100, 30_000, 10_000), "Longest wait for the fallback server.", { project: changes }),
     })

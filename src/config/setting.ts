@@ -41,20 +41,24 @@ export interface Section {
 
 const declared = new WeakMap<z.core.$ZodType, Rules<unknown> & { about: string }>();
 
-/** Declares a key's meaning and trust rule beside its type, so that none can be added without one. */
+/**
+ * Declares a key's meaning and trust rule beside its type, so that none can be added without one. The schema must be
+ * the key's own. Copying each, as `describe` and every chained check do, would slow the host's start.
+ */
 export function setting<Schema extends z.ZodType>(
   schema: Schema,
   about: string,
   rules: Rules<z.output<Schema>>,
 ): Schema {
-  const described = schema.describe(about);
-  declared.set(described, { about, ...rules });
-  return described;
+  if (declared.has(schema)) throw new Error(`"${about}" shares its schema with another key`);
+  z.globalRegistry.add(schema, { description: about });
+  declared.set(schema, { about, ...rules });
+  return schema;
 }
 
 export const flag = (initial: boolean): z.ZodDefault<z.ZodBoolean> => z.boolean().default(initial);
 export const whole = (min: number, max: number, initial: number): z.ZodDefault<z.ZodInt> =>
-  z.int().min(min).max(max).default(initial);
+  z.int().check(z.gte(min), z.lte(max)).default(initial);
 export const list = <Item extends z.ZodType>(item: Item, max: number): z.ZodDefault<z.ZodArray<Item>> =>
   z.array(item).max(max).default([]);
 
