@@ -9,6 +9,8 @@ import type { Touch } from "./touch.ts";
 /** Past this, a loop's variable counts as unknown. */
 const MAX_LOOP_VALUES = 200;
 const COMPUTED = /[$`]|^~/;
+/** These are always digits, so a scratch name such as `log-$$.txt` stays in its folder. */
+const NUMBER_VARIABLE = /\$(?:\$|(?:RANDOM|BASHPID|PPID)\b|\{(?:RANDOM|BASHPID|PPID)\})/g;
 
 /** What one word of a command reaches, with its loop's values and its glob filled in. */
 export function wordTouches(word: string, command: SimpleCommand, how: Omit<Touch, "path">): Touch[] {
@@ -19,7 +21,8 @@ export function wordTouches(word: string, command: SimpleCommand, how: Omit<Touc
       return [{ use: how.use, doubt: `${value}, after a cd to an unknown folder` }];
     const paths = [resolve(command.directory, value), ...throughLinks(value, command.directory)];
     if (!isDynamic) return paths.map((path) => ({ ...how, path }));
-    const matches = COMPUTED.test(value) ? undefined : expandGlob(resolve(command.directory, value));
+    const glob = value.replace(NUMBER_VARIABLE, "[0-9]*");
+    const matches = COMPUTED.test(glob) ? undefined : expandGlob(resolve(command.directory, glob));
     // Braces can name a new file, and a wildcard cannot.
     const found = matches?.filter((path) => value.includes("{") || existsSync(path));
     if (found) return [...paths, ...found].map((path) => ({ ...how, path }));
