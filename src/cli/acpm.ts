@@ -1,13 +1,11 @@
-import { homedir } from "node:os";
 import type { Command } from "commander";
-import { loadConfig } from "../config/load.ts";
 import { listLines, statusLines } from "../permissions/describe.ts";
 import type { Permissions } from "../permissions/permissions.ts";
 import { projectPermissions } from "../permissions/project.ts";
 import { addStarter, STARTERS } from "../permissions/starters.ts";
 import { switchPreset } from "../permissions/switch.ts";
 import { oneLine } from "../text/terminal.ts";
-import { here } from "./setup-options.ts";
+import { here, loadSettings } from "./surroundings.ts";
 
 export function addAcpmCommand(program: Command): void {
   const acpm = program.command("acpm").description("show, switch or add this project's permission presets");
@@ -36,15 +34,8 @@ export function addAcpmCommand(program: Command): void {
     });
 }
 
-async function load(): Promise<Permissions> {
-  const cwd = process.cwd();
-  const loaded = await loadConfig({ cwd, home: homedir(), projectTrusted: true, maintain: false });
-  for (const warning of loaded.warnings) console.error(warning);
-  return projectPermissions(cwd, loaded);
-}
-
 async function print(describe: (permissions: Permissions) => string[]): Promise<void> {
-  const permissions = await load();
+  const permissions = await projectPermissions(process.cwd(), await loadSettings());
   const text = describe(permissions).join("\n");
   if (permissions.problem === undefined) return console.log(text);
   console.error(text);

@@ -1,7 +1,9 @@
 import { Argument, type Command } from "commander";
 import { addServer } from "../setup/add.ts";
 import { HARNESS_NAMES, harnessNamed } from "../setup/harnesses.ts";
-import { here, printOutcome, projectOf, projectOption, providerOption, type SetupFlags } from "./setup-options.ts";
+import { providerOption } from "./options.ts";
+import { printOutcome, projectOf, projectOption, type SetupFlags } from "./setup-options.ts";
+import { here } from "./surroundings.ts";
 
 export function addAddCommand(program: Command): void {
   program

@@ -1,10 +1,12 @@
 import { type Command, Option } from "commander";
 import { diagnose } from "../setup/doctor/doctor.ts";
 import { reportLines, type Status } from "../setup/doctor/report.ts";
-import { existingProject, here, projectOption, providerOption, type SetupFlags } from "./setup-options.ts";
+import { providerOption } from "./options.ts";
+import { painter, printJson } from "./output.ts";
+import { existingProject, projectOption, type SetupFlags } from "./setup-options.ts";
+import { here } from "./surroundings.ts";
 
-/** Green, yellow and red. */
-const COLOURS: Readonly<Record<Status, number>> = { ok: 32, warning: 33, error: 31 };
+export const paint = painter<Status>({ ok: "green", warning: "yellow", error: "red" });
 
 interface Flags extends SetupFlags {
   readonly json?: boolean;
@@ -29,11 +31,7 @@ export function addDoctorCommand(program: Command): void {
 async function printDiagnosis(flags: Flags): Promise<void> {
   const { json = !process.stdout.isTTY, command, provider, live } = flags;
   const report = await diagnose({ ...here(), cwd: await existingProject(flags), command, provider, live });
-  console.log(json ? JSON.stringify(report, null, 2) : reportLines(report, paint).join("\n"));
+  if (json) printJson(report);
+  else console.log(reportLines(report, paint).join("\n"));
   if (!report.ok) process.exitCode = 1;
-}
-
-export function paint(status: Status, text: string): string {
-  // `hasColors` heeds NO_COLOR and TERM=dumb.
-  return process.stdout.isTTY && process.stdout.hasColors() ? `\x1b[${COLOURS[status]}m${text}\x1b[0m` : text;
 }

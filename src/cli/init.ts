@@ -8,7 +8,8 @@ import { plural } from "../text/terminal.ts";
 import { paint } from "./doctor.ts";
 import { answerOptions, type InitFlags, planOf } from "./init/flags.ts";
 import { install, withInstallOptions } from "./install.ts";
-import { here, projectOf, type SetupFlags } from "./setup-options.ts";
+import { projectOf, type SetupFlags } from "./setup-options.ts";
+import { here } from "./surroundings.ts";
 
 /** What a shell reports for Ctrl-C. */
 const CANCELLED = 130;

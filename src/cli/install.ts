@@ -1,7 +1,8 @@
 import { homedir } from "node:os";
 import { type Command, Option } from "commander";
 import { installLayer } from "../setup/install.ts";
-import { printOutcome, projectOf, projectOption, providerOption, type SetupFlags } from "./setup-options.ts";
+import { providerOption } from "./options.ts";
+import { printOutcome, projectOf, projectOption, type SetupFlags } from "./setup-options.ts";
 
 export function addInstallCommand(program: Command): void {
   const about = "create .jev/config.json, the MCP server's settings for a project";

@@ -1,4 +1,4 @@
-import { type CommandLoader, runProgram } from "./program.ts";
+import { type CommandLoader, runCommandLine } from "./program.ts";
 
 /** In the order of the help. Only the command that was typed is loaded. */
 const COMMANDS: Readonly<Record<string, CommandLoader>> = {
@@ -18,4 +18,4 @@ const COMMANDS: Readonly<Record<string, CommandLoader>> = {
 };
 
 const typed = Object.entries(COMMANDS).find(([name]) => name === process.argv[2]);
-await runProgram(typed ? [typed[1]] : Object.values(COMMANDS));
+await runCommandLine(typed ? [typed[1]] : Object.values(COMMANDS));

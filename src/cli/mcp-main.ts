@@ -1,4 +1,4 @@
 import { addMcpCommand } from "./mcp.ts";
-import { runProgram } from "./program.ts";
+import { runCommandLine } from "./program.ts";
 
-await runProgram([async () => addMcpCommand]);
+await runCommandLine([async () => addMcpCommand]);

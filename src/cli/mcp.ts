@@ -1,12 +1,14 @@
-import { type Command, Option } from "commander";
-import { PROVIDERS, type ProviderName } from "../config/routing-file.ts";
+import type { Command } from "commander";
+import type { ProviderName } from "../config/routing-file.ts";
 import { openLayer } from "../routing/layer.ts";
+import { providerOption } from "./options.ts";
+import { printWarnings } from "./output.ts";
 
 export function addMcpCommand(program: Command): void {
   program
     .command("mcp")
     .description("serve Jev's tools to a harness, over MCP on stdin and stdout")
-    .addOption(new Option("--provider <name>", "the judge for requests that name none").choices(PROVIDERS))
+    .addOption(providerOption("the judge for requests that name none"))
     .action(async ({ provider }: { provider?: ProviderName }) => {
       const cwd = process.cwd();
       const [layer, { serve }] = await Promise.all([
@@ -14,7 +16,7 @@ export function addMcpCommand(program: Command): void {
         // biome-ignore lint/style/noRestrictedImports: this command is how the MCP front door is started.
         import("../mcp/serve.ts"),
       ]);
-      for (const notice of layer.notices) console.error(notice);
+      printWarnings(layer.notices);
       if (process.stdin.isTTY) console.error("Waiting for MCP messages. `jev add` sets up a harness; Ctrl-D quits.");
       await serve(layer, cwd);
     });

@@ -32,7 +32,7 @@ function exitCodeOf(error: unknown): number {
 }
 
 /** Runs the command line with these commands, and sets the exit code. */
-export async function runProgram(commands: readonly CommandLoader[]): Promise<void> {
+export async function runCommandLine(commands: readonly CommandLoader[]): Promise<void> {
   // A reader that has seen enough, such as `head`, is no fault.
   process.stdout.on("error", (error) => {
     if (errorCode(error) === "EPIPE") process.exit();

@@ -1,13 +1,15 @@
 import { createReadStream } from "node:fs";
 import { realpath } from "node:fs/promises";
 import { resolve } from "node:path";
-import { type Command, InvalidArgumentError, Option } from "commander";
-import { PROVIDERS, type ProviderName } from "../config/routing-file.ts";
+import type { Command } from "commander";
+import type { ProviderName } from "../config/routing-file.ts";
 import { errorMessage, undefinedIfAbsent } from "../files/read.ts";
 import { replaceFile } from "../files/write.ts";
 import { openLayer } from "../routing/layer.ts";
 import { replay } from "../routing/replay/replay.ts";
 import { oneLine, printableJson } from "../text/terminal.ts";
+import { providerOption, wholeNumber } from "./options.ts";
+import { printWarnings } from "./output.ts";
 
 interface Flags {
   readonly input?: string;
@@ -21,20 +23,15 @@ export function addReplayCommand(program: Command): void {
     .command("replay")
     .description("decide the recorded cases again, and print a JSON report of agreement, outcomes, latency and cost")
     .option("--input <file>", "the cases (default: the project's .jev/replay/cases.jsonl)")
-    .addOption(
-      new Option("--provider <name>", "the judge; any but demo is sent the cases")
-        .choices(PROVIDERS)
-        .env("JEV_REPLAY_PROVIDER")
-        .default("demo"),
-    )
-    .option("--limit <n>", "replay only the first n cases", count)
+    .addOption(providerOption("the judge; any but demo is sent the cases").env("JEV_REPLAY_PROVIDER").default("demo"))
+    .option("--limit <n>", "replay only the first n cases", wholeNumber(1))
     .option("--output <file>", "also write the report to this file")
     .action(printReplay);
 }
 
 async function printReplay({ input, output, provider, limit }: Flags): Promise<void> {
   const layer = await openLayer({ cwd: process.cwd(), env: process.env, provider });
-  for (const notice of layer.notices) console.error(notice);
+  printWarnings(layer.notices);
   if (!layer.settings.enabled && provider !== "demo") {
     throw new Error(`JEV_LAYER_ENABLED turns the layer off, so nothing is sent to ${provider}. Unset it, or use demo.`);
   }
@@ -56,9 +53,4 @@ async function printReplay({ input, output, provider, limit }: Flags): Promise<v
     console.error(oneLine(`Skipped ${lines} of the lines. The first is ${file}:${first.line}: ${first.reason}.`));
   }
   if (output !== undefined) await replaceFile(resolve(output), Buffer.from(`${text}\n`));
-}
-
-function count(written: string): number {
-  if (!/^[1-9]\d*$/.test(written)) throw new InvalidArgumentError("Give a whole number above 0.");
-  return Number(written);
 }

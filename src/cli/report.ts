@@ -1,10 +1,8 @@
-import { homedir } from "node:os";
 import type { Command } from "commander";
-import { loadConfig } from "../config/load.ts";
-import { errorMessage } from "../files/read.ts";
 import { reportLines, sessionCount } from "../ledger/report-lines.ts";
 import { reportOnSaved } from "../ledger/saved-sessions.ts";
-import { oneLine } from "../text/terminal.ts";
+import { printJson } from "./output.ts";
+import { here, loadSettings } from "./surroundings.ts";
 
 const NONE_FOUND =
   "No saved session was found. Run this where the agent was started, or name session files or folders.";
@@ -15,21 +13,14 @@ export function addReportCommand(program: Command): void {
     .description("add up notes, waits and cost over saved sessions, subagents' included")
     .argument("[sessions...]", "session files, or folders of them (default: this project's)")
     .option("--json", "print the figures as JSON")
-    .action((paths: string[], { json = false }: { json?: boolean }) =>
-      printReport(paths, json).catch((error: unknown) => {
-        console.error(oneLine(errorMessage(error)));
-        process.exitCode = 1;
-      }),
-    );
+    .action(printReport);
 }
 
-async function printReport(paths: readonly string[], json: boolean): Promise<void> {
-  const around = { cwd: process.cwd(), home: homedir(), env: process.env };
+async function printReport(paths: readonly string[], { json }: { json?: boolean }): Promise<void> {
   // Of the settings, only what counts as a check is used.
-  const { config, warnings } = await loadConfig({ ...around, projectTrusted: true, maintain: false });
-  for (const warning of warnings) console.error(warning);
-  const report = await reportOnSaved({ ...around, config, paths, warn: console.error });
+  const { config } = await loadSettings();
+  const report = await reportOnSaved({ ...here(), config, paths, warn: console.error });
   if (report.sessions === 0) console.error(NONE_FOUND);
-  if (json) console.log(JSON.stringify(report, null, 2));
+  if (json) printJson(report);
   else if (report.sessions > 0) console.log(reportLines(report, sessionCount(report)).join("\n"));
 }

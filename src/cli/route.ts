@@ -4,7 +4,7 @@ import { readFile, stat } from "node:fs/promises";
 import { type Command, Option } from "commander";
 import { getNodeValue } from "jsonc-parser";
 import { lineAt, parseJsonc } from "../config/jsonc.ts";
-import { PROVIDERS, type ProviderName } from "../config/routing-file.ts";
+import type { ProviderName } from "../config/routing-file.ts";
 import { type Line, readLines } from "../files/lines.ts";
 import { errorMessage } from "../files/read.ts";
 import { MAX_LINE_BYTES, parseRecord } from "../routing/cases.ts";
@@ -14,6 +14,8 @@ import { ERROR_CODES, parseInput } from "../routing/operation.ts";
 import { ENGINES, routeInput } from "../routing/request.ts";
 import { route } from "../routing/route.ts";
 import { printableJson } from "../text/terminal.ts";
+import { providerOption } from "./options.ts";
+import { printWarnings } from "./output.ts";
 
 /** An indented object, which is one request however broken. */
 const SPREAD_OVER_LINES = /^\{\s*\n.*\n\}$/s;
@@ -28,7 +30,7 @@ export function addRouteCommand(program: Command): void {
     .command("cli")
     .description("route requests given as JSON lines on stdin, and print one decision a line")
     .option("--input <file>", "read one request, or JSON lines, from a file")
-    .addOption(new Option("--provider <name>", "the judge, unless a request names one").choices(PROVIDERS))
+    .addOption(providerOption("the judge, unless a request names one"))
     .addOption(new Option("--engine <name>", "both names mean the built-in router").choices(ENGINES))
     .addHelpText("after", "\nExits with 1 if a request was invalid. A fallback is an answer, and exits with 0.")
     .action((flags: Flags) =>
@@ -40,7 +42,7 @@ export function addRouteCommand(program: Command): void {
 
 async function routeAll({ input = "-", provider }: Flags): Promise<void> {
   const layer = await openLayer({ cwd: process.cwd(), env: process.env, provider });
-  for (const notice of layer.notices) console.error(notice);
+  printWarnings(layer.notices);
   if (input === "-" && process.stdin.isTTY) console.error("Type one JSON request a line. Ctrl-D ends.");
   for await (const line of input === "-" ? readLines(process.stdin, MAX_LINE_BYTES) : requestsIn(input)) {
     if (!process.stdout.write(`${await answer(line, layer)}\n`)) await once(process.stdout, "drain");

@@ -1,9 +1,7 @@
 import { realpath } from "node:fs/promises";
-import { homedir } from "node:os";
 import type { Command } from "commander";
-import { loadConfig } from "../config/load.ts";
 import { type Config, isJudging } from "../config/schema.ts";
-import { errorMessage, undefinedIfAbsent } from "../files/read.ts";
+import { undefinedIfAbsent } from "../files/read.ts";
 import type { Exchange } from "../judge/exchange.ts";
 import { connectJudge, type RemoteJudge } from "../judge/remote.ts";
 import { resolveTarget } from "../judge/target.ts";
@@ -13,7 +11,8 @@ import { CodeIndex, findGitRoot } from "../search/code-index.ts";
 import { excerptText, progressText, summaryOf } from "../search/format.ts";
 import { MAX_RESULTS } from "../search/format-limits.ts";
 import { search } from "../search/search.ts";
-import { oneLine, printableJson } from "../text/terminal.ts";
+import { printJson } from "./output.ts";
+import { loadSettings } from "./surroundings.ts";
 
 /** A search that ends sooner shows no progress. */
 const PROGRESS_MS = 1_000;
@@ -33,12 +32,7 @@ export function addSearchCommand(program: Command): void {
     .option("--json", "print the results as JSON")
     .option("--limit <n>", `most results, up to ${MAX_RESULTS}`, Number, 10)
     .option("--local", "send nothing to the judge, even with experimentalCodeSearch on")
-    .action((query: string, dir: string, flags: Flags) =>
-      printSearch(query, dir, flags).catch((error: unknown) => {
-        console.error(oneLine(errorMessage(error)));
-        process.exitCode = 1;
-      }),
-    );
+    .action(printSearch);
 }
 
 async function printSearch(query: string, dir: string, { json, local, limit }: Flags): Promise<void> {
@@ -46,11 +40,10 @@ async function printSearch(query: string, dir: string, { json, local, limit }: F
   if (path === undefined) throw new Error(`${dir} does not exist. Give a folder or file, and put the query in quotes.`);
   const root = await findGitRoot(path);
   if (root === undefined) throw new Error(`${path} is not in a Git project. Search inside one, or run \`git init\`.`);
-  // The searched project's redactions are the ones that matter. What a clone could abuse still needs `jev trust`.
-  const loaded = await loadConfig({ cwd: path, home: homedir(), projectTrusted: true, maintain: false });
-  const { config, warnings } = loaded;
+  // The searched project's redactions are the ones that matter.
+  const loaded = await loadSettings(path);
+  const { config } = loaded;
   const mayRead = await projectReadFilter(path, loaded);
-  for (const warning of warnings) console.error(warning);
 
   let spent = NO_SPEND;
   const judge = local ? undefined : judgeFor(config, (exchange) => (spent = addSpend(spent, spendOf(exchange))));
@@ -59,7 +52,7 @@ async function printSearch(query: string, dir: string, { json, local, limit }: F
     const scope = { mayRead, signal: new AbortController().signal };
     const cwd = process.cwd();
     const result = await search({ index, root, cwd, query, path, limit, judge, onProgress: progress(), ...scope });
-    if (json) console.log(printableJson(result, 2));
+    if (json) printJson(result);
     else if (result.results.length > 0) console.log(result.results.map(excerptText).join("\n\n"));
     console.error(summaryOf(result));
     if (spent.requests > 0) console.error(`Jev usage: ${spendText(spent)}`);

@@ -1,11 +1,10 @@
 import { stat } from "node:fs/promises";
-import { homedir } from "node:os";
 import { resolve } from "node:path";
 import { Option } from "commander";
-import { PROVIDERS, type ProviderName } from "../config/routing-file.ts";
-import type { Surroundings } from "../session/find.ts";
+import type { ProviderName } from "../config/routing-file.ts";
 import type { Outcome } from "../setup/add.ts";
 import { inert } from "../text/terminal.ts";
+import { printWarnings } from "./output.ts";
 
 export interface SetupFlags {
   /** True when the flag is given with no folder. */
@@ -16,11 +15,6 @@ export interface SetupFlags {
 }
 
 export const projectOption = (): Option => new Option("--project [dir]", "the project's folder (default: this one)");
-export const providerOption = (about: string): Option => new Option("--provider <name>", about).choices(PROVIDERS);
-
-export function here(): Surroundings {
-  return { cwd: process.cwd(), home: homedir(), env: process.env };
-}
 
 export function projectOf({ project }: SetupFlags): string {
   return resolve(typeof project === "string" ? project : ".");
@@ -35,5 +29,5 @@ export async function existingProject(flags: SetupFlags): Promise<string> {
 
 export function printOutcome({ lines, warnings }: Outcome): void {
   for (const line of lines) console.log(inert(line));
-  for (const line of warnings) console.error(inert(line));
+  printWarnings(warnings.map(inert));
 }

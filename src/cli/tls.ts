@@ -1,14 +1,15 @@
-import { homedir } from "node:os";
-import { type Command, InvalidArgumentError } from "commander";
-import { loadConfig } from "../config/load.ts";
+import type { Command } from "commander";
 import { createRedactor } from "../judge/redact.ts";
 import { type Captured, captureCommand, captureLog } from "../logs/capture.ts";
 import { Excerpter } from "../logs/excerpt.ts";
 import { headline, numbered, type Progress, progressLine } from "../logs/report.ts";
 import { savedLines } from "../logs/saved-log.ts";
 import { DEFAULT_LINES, summarise } from "../logs/summary.ts";
-import { inert, printableJson } from "../text/terminal.ts";
+import { inert } from "../text/terminal.ts";
 import { wrap } from "../text/wrap.ts";
+import { wholeNumber } from "./options.ts";
+import { printJson } from "./output.ts";
+import { loadSettings } from "./surroundings.ts";
 
 const MAX_LINES = 1000;
 const MISUSED = { exitCode: 2 };
@@ -22,13 +23,6 @@ interface Flags {
   readonly exitCode?: number;
   readonly maxLines: number;
 }
-
-const wholeNumber =
-  (min: number, max: number) =>
-  (typed: string): number => {
-    if (/^\d+$/.test(typed) && Number(typed) >= min && Number(typed) <= max) return Number(typed);
-    throw new InvalidArgumentError(`Give a whole number from ${min} to ${max}.`);
-  };
 
 export function addTlsCommand(program: Command): void {
   program
@@ -50,9 +44,7 @@ export function addTlsCommand(program: Command): void {
 }
 
 async function printSummary(words: readonly string[], { json, maxLines, exitCode: given }: Flags): Promise<void> {
-  const place = { cwd: process.cwd(), home: homedir() };
-  const { config, warnings } = await loadConfig({ ...place, projectTrusted: true, maintain: false });
-  for (const warning of warnings) console.error(warning);
+  const { config } = await loadSettings();
   if (!config.tls.enabled) throw new Error('Log summaries are off, so nothing was run. Set "tls.enabled" to true.');
 
   const redact = createRedactor(config, process.env);
@@ -62,7 +54,7 @@ async function printSummary(words: readonly string[], { json, maxLines, exitCode
       : { ...(await captureLog(process.stdin, new Excerpter(redact))), exitCode: given };
   const summary = summarise(excerpt, { exitCode: outcome.exitCode, maxLines, redact });
   process.exitCode = outcome.exitCode;
-  if (json) console.log(printableJson({ ...summary, ...outcome }, 2));
+  if (json) printJson({ ...summary, ...outcome });
   else
     console.log([headline(summary, outcome), ...numbered(summary.lines), ...savedLines(outcome).map(inert)].join("\n"));
 }

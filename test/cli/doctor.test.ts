@@ -30,6 +30,15 @@ test("a sound setup passes with a real handshake, and an unused plugin key is po
   expect(readdirSync(place.cwd)).toEqual([".codex", ".git"]);
 });
 
+test("JSON holds no character that a terminal would obey, and still gives the folder's name", async () => {
+  const place = scratch({});
+  const project = join(place.root, "a\u009bb\u202ec");
+  put(join(project, "file"), "");
+  const { stdout } = await jev(["doctor", "--json", "--project", project], place);
+  expect(stdout).not.toMatch(/[\u009b\u202e]/);
+  expect(JSON.parse(stdout).project).toBe(project);
+});
+
 test("each fault is named with its mend, and no command from a project's config is run", async () => {
   const place = scratch('{\n  "mode": "loud"\n}');
   const inProject = (file, content) => put(join(place.cwd, file), content);
