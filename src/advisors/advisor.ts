@@ -103,6 +103,16 @@ export interface Card {
   readonly lines: readonly string[];
 }
 
+/** A note as a saved session holds it. */
+export type SavedNote = Pick<Note, "key" | "callId">;
+
+/** What to look for in the turns after a note: a deed that it asks for, or one that it asks the agent to stop. */
+export interface Deed {
+  readonly wanted: boolean;
+  /** Asked after each turn. */
+  seen(): boolean;
+}
+
 export interface Advisor {
   readonly id: DecisionKey;
   /** Of the notes for one request, only the highest is spoken. */
@@ -110,7 +120,11 @@ export interface Advisor {
   readonly moments: readonly Moment[];
   /** Its verdicts carry effects, so it runs in `act` and `shadow`, and not in `advise`. */
   readonly acts?: true;
+  /** The ids of its questions, by which their cost is charged to it. `step` also covers `step_1`. */
+  readonly asks?: readonly string[];
   consider(situation: Situation): Verdict | Inquiry;
+  /** Lets a report say whether a note was followed. Undefined for one that asks for nothing that a session shows. */
+  deedFor?(note: SavedNote, evidence: Evidence): Deed | undefined;
   /** Called when the agent ends its run by itself. */
   conclude?(situation: Situation): Card | undefined;
 }

@@ -11,6 +11,7 @@ import {
   type VerifiedRequirement,
 } from "./advisor.ts";
 import { completionCard } from "./completion-card.ts";
+import { runsCheck } from "./deeds.ts";
 import { CHECK_NAMES, commandOf, DOUBT_WORDING, listFiles } from "./proof-wording.ts";
 
 /** Each costs a question, and more would not fit in a note. */
@@ -142,6 +143,7 @@ export const completion: Advisor = {
   id: "completion",
   priority: 60,
   moments: ["turn"],
+  asks: ["requirement"],
   consider(situation) {
     const { latestChecks, work } = situation.evidence;
     if (latestChecks.length === 0) return silent("no check ran in this turn");
@@ -152,4 +154,6 @@ export const completion: Advisor = {
     return isNew ? mapRequirements(situation, proof) : silent("no check passed on new edits");
   },
   conclude: (situation) => completionCard(situation, JUDGED_REQUIREMENTS),
+  // A note that all is proven asks for nothing.
+  deedFor: ({ key }, evidence) => (/^proof:\d+:true:/.test(key) ? undefined : runsCheck(evidence)),
 };

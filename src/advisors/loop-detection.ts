@@ -1,5 +1,6 @@
 import { type Loop, sameCallAndResult, sameFailure, type TurnStep } from "../evidence/loops.ts";
 import { type Advisor, type Inquiry, type Situation, silent, speak, type Verdict } from "./advisor.ts";
+import { stopsRepeating } from "./deeds.ts";
 import { openFailure, REMEDIES, wayOut, whileStuckOn } from "./recovery.ts";
 
 /** Two failures this close together may be one approach tried twice. */
@@ -70,6 +71,7 @@ export const loopDetection: Advisor = {
   id: "loopDetection",
   priority: 50,
   moments: ["turn"],
+  asks: ["looping"],
   consider(situation) {
     const { loop } = situation.evidence;
     if (loop !== undefined) return warn(situation, loop.step, loop.firstTurn, describe(loop));
@@ -77,4 +79,5 @@ export const loopDetection: Advisor = {
     const last = rest.at(-1);
     return first && last ? inquire(situation, first, last) : silent("nothing repeats");
   },
+  deedFor: stopsRepeating,
 };

@@ -32,6 +32,7 @@ export const modelRouting: Advisor = {
   priority: NEVER_OUTRANKED,
   moments: ["prompt"],
   acts: true,
+  asks: ["model"],
   consider({ catalogue: { opening }, config, request, callsLeft }) {
     if (opening === undefined) return silent("the model changes only as a prompt opens a run");
     if (opening.chosen.model) return silent("you have just chosen the model");

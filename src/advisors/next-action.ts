@@ -2,6 +2,7 @@ import type { TurnStep } from "../evidence/loops.ts";
 import { isEverydayTool } from "../evidence/tools.ts";
 import { acceptedPick } from "../judge/pick.ts";
 import { type Advisor, type Situation, silent, speak, type Verdict } from "./advisor.ts";
+import { usesTool } from "./deeds.ts";
 import { isSettledLoop, isStalled, openFailure, REMEDIES, whileStuckOn } from "./recovery.ts";
 import { toolChoice } from "./tool-choice.ts";
 
@@ -30,6 +31,7 @@ export const nextAction: Advisor = {
   id: "nextAction",
   priority: 20,
   moments: ["prompt", "turn"],
+  asks: ["tool"],
   consider(situation) {
     const { moment, evidence, config, callsLeft } = situation;
     // The request's words have not changed since the prompt, and they are all that the embedded judge reads.
@@ -52,4 +54,5 @@ export const nextAction: Advisor = {
       },
     };
   },
+  deedFor: ({ key }, evidence) => usesTool(key.replace(/^tool:\d+:/, ""), evidence),
 };

@@ -2,6 +2,7 @@ import { isImproving, type TurnStep } from "../evidence/loops.ts";
 import type { Evidence } from "../evidence/record.ts";
 import type { ScoreQuestion } from "../judge/judge.ts";
 import { type Advisor, type Situation, silent, speak, type Verdict } from "./advisor.ts";
+import { stopsRepeating } from "./deeds.ts";
 import { isSettledLoop, openFailure, REMEDIES, wayOut, whileStuckOn } from "./recovery.ts";
 
 /** Nearer to "no progress" than to "some". */
@@ -62,6 +63,7 @@ export const resultAssessment: Advisor = {
   id: "resultAssessment",
   priority: 40,
   moments: ["turn"],
+  asks: ["progress"],
   consider(situation) {
     const { evidence } = situation;
     const { history, latest, latestChecks } = evidence;
@@ -85,4 +87,5 @@ export const resultAssessment: Advisor = {
       },
     };
   },
+  deedFor: stopsRepeating,
 };

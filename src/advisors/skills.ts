@@ -63,6 +63,7 @@ export const skills: Advisor = {
   id: "skills",
   priority: 30,
   moments: ["prompt"],
+  asks: ["skill"],
   consider(situation) {
     const { catalogue, request } = situation;
     if (catalogue.skills.length === 0) return silent("no skill is loaded");
@@ -80,4 +81,8 @@ export const skills: Advisor = {
       },
     };
   },
+  deedFor: ({ key }, evidence) => ({
+    wanted: true,
+    seen: () => evidence.knowsSkill(key.replace(/^skill:/, ""), undefined),
+  }),
 };

@@ -26,6 +26,7 @@ export const thinkingLevel: Advisor = {
   priority: NEVER_OUTRANKED,
   moments: ["prompt"],
   acts: true,
+  asks: ["thinking"],
   consider({ catalogue: { opening }, config, request, callsLeft, found }) {
     if (opening === undefined) return silent("the level changes only as a prompt opens a run");
     if (opening.chosen.level) return silent("you have just chosen the level");

@@ -8,6 +8,7 @@ export const toolActivation: Advisor = {
   priority: NEVER_OUTRANKED,
   moments: ["prompt", "turn"],
   acts: true,
+  asks: ["activate"],
   consider({ catalogue: { dormantTools = [], opening }, config, evidence, request, moment, callsLeft }) {
     const options = dormantTools.filter(({ name }) => config.activatableTools.includes(name));
     if (options.length === 0) return silent("no tool in activatableTools is waiting to be activated");

@@ -1,6 +1,7 @@
 import { TOOL_SEARCH } from "../evidence/tools.ts";
 import { acceptedPick } from "../judge/pick.ts";
 import { type Advisor, type Situation, silent, speak, type Verdict } from "./advisor.ts";
+import { usesTool } from "./deeds.ts";
 import { isSettledLoop, openFailure } from "./recovery.ts";
 import { toolChoice } from "./tool-choice.ts";
 
@@ -23,6 +24,7 @@ export const toolDiscovery: Advisor = {
   id: "toolDiscovery",
   priority: 10,
   moments: ["prompt", "turn"],
+  asks: ["tool", "discover_tools"],
   consider(situation) {
     const { catalogue, config, evidence } = situation;
     const hasSearched = (): boolean => evidence.history.some(({ tool }) => tool === TOOL_SEARCH);
@@ -60,4 +62,5 @@ export const toolDiscovery: Advisor = {
       },
     };
   },
+  deedFor: (_note, evidence) => usesTool(TOOL_SEARCH, evidence),
 };

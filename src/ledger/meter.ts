@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { ADVISORS } from "../advisors/registry.ts";
 import type { Wait } from "../engine/wait.ts";
 import type { Exchange } from "../judge/exchange.ts";
 import { dataOf, type Entry } from "../session/entries.ts";
@@ -16,32 +17,31 @@ import {
   usageSchema,
 } from "./usage.ts";
 
-/** Whose question an id is, whatever a dialect has added to its end. Where two ask it, the first that is on pays. */
-const ASKERS: readonly (readonly [id: RegExp, ...decisions: string[]])[] = [
-  [/^skill(?:_|$)/, "skills"],
-  [/^tool(?:_fits|__\d+)?$/, "nextAction", "toolDiscovery"],
-  [/^discover_tools$/, "toolDiscovery"],
-  [/^looping$/, "loopDetection"],
-  [/^progress(?:_|$)/, "resultAssessment"],
-  [/^requirement_/, "completion"],
-  [/^outside_request$/, "toolPreflight"],
-  [/^activate(?:_|$)/, "toolActivation"],
-  [/^model(?:_|$)/, "modelRouting"],
-  [/^thinking(?:_|$)/, "thinkingLevel"],
-  [/^search_/, "codeSearch"],
-  [/^architecture_/, "architectureReview"],
-];
+/** Who asks the questions whose ids start with each stem. The longest stem comes first, as it says most. */
+const ASKERS = [
+  ...ADVISORS,
+  { id: "toolPreflight", asks: ["outside_request"] },
+  { id: "codeSearch", asks: ["search"] },
+  { id: "architectureReview", asks: ["architecture"] },
+]
+  .flatMap(({ id, asks = [] }) => asks.map((stem) => ({ stem, decision: id })))
+  .sort((one, other) => other.stem.length - one.stem.length);
 
 const bodySchema = z.object({ questions: z.record(z.string(), z.unknown()) });
 
 type Enabled = Readonly<Record<string, boolean>>;
 
+/** A dialect may have added to the id's end. Where two decisions share a question, the first that is on pays. */
+function payerOf(id: string, enabled: Enabled): string {
+  return ASKERS.find(({ stem, decision }) => enabled[decision] && `${id}_`.startsWith(`${stem}_`))?.decision ?? "other";
+}
+
 /** Each decision's part of a request, by the length of its questions. The parts add up to 1. */
 function partsOf(body: string, enabled: Enabled): [decision: string, part: number][] {
-  const sizes = Object.entries(bodySchema.parse(JSON.parse(body)).questions).map(([id, question]): [string, number] => {
-    const [, ...askers] = ASKERS.find(([pattern]) => pattern.test(id)) ?? [];
-    return [askers.find((name) => enabled[name]) ?? "other", JSON.stringify(question).length];
-  });
+  const sizes = Object.entries(bodySchema.parse(JSON.parse(body)).questions).map(([id, question]): [string, number] => [
+    payerOf(id, enabled),
+    JSON.stringify(question).length,
+  ]);
   const total = sizes.reduce((sum, [, size]) => sum + size, 0);
   return sizes.map(([decision, size]) => [decision, size / total]);
 }

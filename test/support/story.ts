@@ -1,4 +1,5 @@
 import { onTestFinished } from "vitest";
+import type { Advisor } from "../../src/advisors/advisor.ts";
 import type { Controls } from "../../src/advisors/controls.ts";
 import { ADVISORS } from "../../src/advisors/registry.ts";
 import { configSchema } from "../../src/config/schema.ts";
@@ -58,6 +59,20 @@ export interface StoryOptions {
   hurried?: boolean;
 }
 
+/** Fails the test on a question whose cost no report could charge to its advisor. */
+function askingOnlyAsDeclared(advisor: Advisor): Advisor {
+  const isDeclared = (id: string) => advisor.asks?.some((stem) => `${id}_`.startsWith(`${stem}_`));
+  return {
+    ...advisor,
+    consider(situation) {
+      const result = advisor.consider(situation);
+      const stray = Object.keys(result.kind === "inquiry" ? result.questions : {}).find((id) => !isDeclared(id));
+      if (stray) throw new Error(`Add "${stray}" to the \`asks\` of ${advisor.id}.`);
+      return result;
+    },
+  };
+}
+
 /** The real engine, advisors and judge client, with no host: for tables of silent and firing cases. */
 export async function story({ skills = {}, tools = EVERYDAY_TOOLS, only, ...options }: StoryOptions = {}) {
   const server = options.judge && (await startJudgeServer(options.judge));
@@ -88,7 +103,7 @@ export async function story({ skills = {}, tools = EVERYDAY_TOOLS, only, ...opti
   const engine = new Engine({
     config,
     evidence,
-    advisors: ADVISORS.filter(({ id }) => only?.includes(id) ?? true),
+    advisors: ADVISORS.filter(({ id }) => only?.includes(id) ?? true).map(askingOnlyAsDeclared),
     judge,
     redact: createRedactor(config, {}),
     catalogue: () => catalogue,
