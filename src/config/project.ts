@@ -3,6 +3,7 @@ import { basename, dirname, join, relative, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type * as z from "zod";
 import { readSmallFile } from "../files/read.ts";
+import { findGitRoot, foldersUpToGitRoot } from "../git/root.ts";
 import { configFileIn } from "./global.ts";
 import { type Entry, type Layer, readLayer } from "./layer.ts";
 import { valueAt } from "./merge.ts";
@@ -40,7 +41,7 @@ export async function findProject(cwd: string, home: string, kind = PLUGIN_FILE)
 /** The Git root above `cwd`; outside a repository, `cwd` itself. */
 export async function workspaceRoot(cwd: string): Promise<string> {
   const start = await canonical(cwd);
-  return (await foldersUpToGitRoot(start))?.at(-1) ?? start;
+  return (await findGitRoot(start)) ?? start;
 }
 
 /** The nearest folder that holds `name`, from `cwd` up to the Git root. Failing that, the workspace's root. */
@@ -53,21 +54,12 @@ export async function nearestFolderWith(name: string, cwd: string): Promise<stri
 
 /** `Project.id` for a real path. */
 export async function projectId(folder: string): Promise<string> {
-  const gitRoot = (await foldersUpToGitRoot(folder))?.at(-1);
+  const gitRoot = await findGitRoot(folder);
   return gitRoot ? join(await sharedGitFolder(gitRoot), relative(gitRoot, folder)) : folder;
 }
 
 function canonical(path: string): Promise<string> {
   return realpath(path).catch(() => resolve(path));
-}
-
-async function foldersUpToGitRoot(start: string): Promise<string[] | undefined> {
-  const folders: string[] = [];
-  for (let folder = start; folder !== folders.at(-1); folder = dirname(folder)) {
-    folders.push(folder);
-    if (await lstat(join(folder, ".git")).catch(() => undefined)) return folders;
-  }
-  return undefined;
 }
 
 /** Follows a worktree's `.git` file to its repository, but only if that repository names the worktree in return. */

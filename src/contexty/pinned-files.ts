@@ -2,6 +2,7 @@ import { readdir, stat } from "node:fs/promises";
 import { join } from "node:path";
 import type { Place } from "../evidence/call.ts";
 import { errorMessage, readSmallFile } from "../files/read.ts";
+import { findGitRoot } from "../git/root.ts";
 import { resolvePath } from "../paths/resolve.ts";
 import { digest } from "../text/digest.ts";
 import { type LineRange, type Pin, pinId } from "./formats.ts";
@@ -39,7 +40,7 @@ export async function filesOf(pin: Pin, place: Place): Promise<PinnedFile[]> {
 }
 
 async function namesIn(folder: string): Promise<string[]> {
-  const { findGitRoot, listGitFiles } = await import("../search/git.ts");
+  const { listGitFiles } = await import("../git/files.ts");
   const inGit = (await findGitRoot(folder)) !== undefined;
   const listed = inGit ? String(await listGitFiles(folder, AbortSignal.timeout(LISTING_TIMEOUT_MS))).split("\0") : [];
   const known = new Set(

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { findGitRoot } from "../git/root.ts";
 import type { ContextyFolder } from "./folder.ts";
 import { BANS, BLACKLIST, OLD_PARTS, PINS, type Pin } from "./formats.ts";
 import { ListFile } from "./list-file.ts";
@@ -51,7 +52,7 @@ export class ProjectFiles {
   async trackedPins(): Promise<Pin[]> {
     const [own, old] = [this.pins.items, this.oldPins];
     if (own.length + old.length === 0) return [];
-    const { findGitRoot, listTracked } = await import("../search/git.ts");
+    const { listTracked } = await import("../git/files.ts");
     const { cwd } = this.folder.place;
     if ((await findGitRoot(cwd)) === undefined) return [];
     const tracked = await listTracked(cwd, [":(icase).contexty"], AbortSignal.timeout(GIT_TIMEOUT_MS)).catch(() => [

@@ -1,12 +1,12 @@
 import { isJudging } from "../config/schema.ts";
 import { errorMessage } from "../files/read.ts";
+import { findGitRoot } from "../git/root.ts";
 import { connectJudge } from "../judge/remote.ts";
 import { resolveTarget } from "../judge/target.ts";
 import type { Layer } from "../routing/layer.ts";
 import { type Operation, OperationError } from "../routing/operation.ts";
 import type { CodeIndex } from "../search/code-index.ts";
 import { SearchError } from "../search/errors.ts";
-import { findGitRoot } from "../search/git.ts";
 import { SEARCH_TOOL, type SearchInput } from "../search/tool.ts";
 
 interface CodeSearch extends Operation<SearchInput> {

@@ -11,7 +11,7 @@ import { standingFor } from "./standing.ts";
 import { type Scope, type Survey, Surveyor } from "./survey.ts";
 
 export { SearchError } from "./errors.ts";
-export { findGitRoot } from "./git.ts";
+
 export type { Scope } from "./survey.ts";
 
 export interface Hit {

@@ -1,9 +1,9 @@
 import { realpath, stat } from "node:fs/promises";
 import { dirname, isAbsolute, join, relative, sep } from "node:path";
+import { GitError, listGitFiles } from "../git/files.ts";
 import type { IndexCache } from "./cache.ts";
 import { kindOf } from "./coverage.ts";
 import { MAX_FILES, SearchError, tooManyFiles } from "./errors.ts";
-import { listGitFiles } from "./git.ts";
 import { Pace } from "./pace.ts";
 import { indexSource, isCurrent, readSource, type SourceFile, statRegular } from "./source-file.ts";
 
@@ -55,7 +55,7 @@ export class Surveyor {
     // The list seldom changes, so the last one's files are checked while Git makes the new one.
     const last = this.#last?.base === base ? this.#last : undefined;
     const [output, early] = await Promise.all([
-      listGitFiles(join(this.#root, folder), scope.signal),
+      listFolder(join(this.#root, folder), scope.signal),
       last && this.#check(last.entries, scope, pace),
     ]);
     const checked =
@@ -129,4 +129,16 @@ function isUnder(base: string, path: string): boolean {
 function* namesIn(output: Buffer): Iterable<string> {
   for (let start = 0, end = output.indexOf(0); end >= 0; start = end + 1, end = output.indexOf(0, start))
     yield output.toString("utf8", start, end);
+}
+
+async function listFolder(folder: string, signal: AbortSignal): Promise<Buffer> {
+  try {
+    return await listGitFiles(folder, signal);
+  } catch (error) {
+    if (!(error instanceof GitError)) throw error;
+    if (error.kind === "too-many-files") throw tooManyFiles(folder);
+    if (error.kind === "no-git") throw new SearchError("Code search needs Git. Install it, or add it to PATH.");
+    const mend = error.kind === "no-repository" ? ". Search inside one, or run `git init` there." : "";
+    throw new SearchError(error.message + mend);
+  }
 }

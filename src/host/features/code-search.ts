@@ -1,4 +1,5 @@
 import { isJudging } from "../../config/schema.ts";
+import { findGitRoot } from "../../git/root.ts";
 import type { CodeIndex } from "../../search/code-index.ts";
 import { SEARCH_TOOL } from "../../search/tool.ts";
 import type { Feature } from "../feature.ts";
@@ -10,7 +11,7 @@ export const codeSearch: Feature<void> = {
     const { config, context } = session;
     if (!config.experimentalCodeSearch || !isJudging(config) || !context.isProjectTrusted?.()) return;
     const { cwd } = session.place;
-    const root = await (await import("../../search/git.ts")).findGitRoot(cwd);
+    const root = await findGitRoot(cwd);
     if (root === undefined) return;
 
     let index: CodeIndex | undefined;

@@ -1,11 +1,11 @@
 import { execFile } from "node:child_process";
 import { existsSync } from "node:fs";
-import { lstat, realpath } from "node:fs/promises";
-import { dirname, join, resolve } from "node:path";
+import { realpath } from "node:fs/promises";
+import { join } from "node:path";
 import { errorCode } from "../files/read.ts";
-import { SearchError, tooManyFiles } from "./errors.ts";
+import { findGitRoot } from "./root.ts";
 
-/** Half a million usual paths: far past the file limit, even when most of them are not source. */
+/** Half a million usual paths: far past code search's file limit, even when most of them are not source. */
 const MAX_LISTING_BYTES = 32 * 1024 * 1024;
 /** A repository's own config can name a command for Git to run on every listing. */
 const RUN_NOTHING = ["-c", "core.fsmonitor=", "-c", "core.hooksPath=/dev/null", "--no-optional-locks"];
@@ -14,13 +14,14 @@ const REDIRECTS = /^GIT_(?:DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX)$/;
 /** An entry of `git ls-files --stage` with a submodule's mode. */
 const SUBMODULE = /(?:^|\0)160000 \w+ \d\t([^\0]+)/g;
 
-class GitFailure extends SearchError {}
+/** The message is written for the user. */
+export class GitError extends Error {
+  readonly kind: "no-git" | "no-repository" | "too-many-files" | "failed";
 
-/** The top of the work tree that holds `folder`, or undefined outside Git. Runs nothing. */
-export async function findGitRoot(folder: string): Promise<string | undefined> {
-  const here = resolve(folder);
-  if (await lstat(join(here, ".git")).catch(() => undefined)) return here;
-  return dirname(here) === here ? undefined : findGitRoot(dirname(here));
+  constructor(kind: GitError["kind"], message: string) {
+    super(message);
+    this.kind = kind;
+  }
 }
 
 /** The paths under `folder` that Git tracks or does not ignore, submodules' too: relative to it, each ended by a NUL. */
@@ -33,8 +34,8 @@ export async function listGitFiles(folder: string, signal: AbortSignal): Promise
   // Git's own `--recurse-submodules` leaves out new files.
   for (const name of submodules) {
     const inner = await listGitFiles(join(folder, name), signal).catch((error: unknown) => {
-      // One broken submodule should not cost the search of all the rest.
-      if (!(error instanceof GitFailure)) throw error;
+      // One broken submodule should not cost the listing of all the rest.
+      if (!(error instanceof GitError) || error.kind === "too-many-files") throw error;
       return "";
     });
     listings.push(Buffer.from(String(inner).replace(/[^\0]+/g, (path) => `${name}/${path}`)));
@@ -74,10 +75,11 @@ function listFiles(folder: string, flags: readonly string[], signal: AbortSignal
   });
 }
 
-function explain(error: Error, folder: string, stderr: string): SearchError {
-  if (errorCode(error) === "ERR_CHILD_PROCESS_STDIO_MAXBUFFER") return tooManyFiles(folder);
-  if (errorCode(error) === "ENOENT") return new SearchError("Code search needs Git. Install it, or add it to PATH.");
-  if (/not a git repository/i.test(stderr))
-    return new GitFailure(`${folder} is not in a Git project. Search inside one, or run \`git init\` there.`);
-  return new GitFailure(`Git could not list the files of ${folder}: ${stderr.trim() || error.message}`);
+function explain(error: Error, folder: string, stderr: string): GitError {
+  if (errorCode(error) === "ERR_CHILD_PROCESS_STDIO_MAXBUFFER")
+    return new GitError("too-many-files", `${folder} holds too many files to list`);
+  if (errorCode(error) === "ENOENT")
+    return new GitError("no-git", "listing its files needs Git; install it, or add it to PATH");
+  if (/not a git repository/i.test(stderr)) return new GitError("no-repository", `${folder} is not in a Git project`);
+  return new GitError("failed", `Git could not list the files of ${folder}: ${stderr.trim() || error.message}`);
 }
