@@ -19,7 +19,7 @@ async function measure(workload: Workload): Promise<Row[]> {
     const unaided = await trial(workload, setup);
     for (const [fault, reply] of Object.entries(FAULTS)) {
       const run = await trial(workload, setup, () => reply);
-      const waits = waitsIn(run, defaultConfig().limits.timeoutMs);
+      const waits = waitsIn(run, defaultConfig().limits.timeoutMs).length;
       const warnings = run.stderr.match(WARNING)?.length ?? 0;
       const name = `${workload.name}, judge ${fault}, ${setup}`;
       rows.push(

@@ -19,8 +19,9 @@ const content: JudgeHandler = ({ body }) => {
   return { answers: Object.fromEntries(answers), delayMs: JUDGE_MS };
 };
 
-const waits = (run: Trial): number => waitsIn(run, JUDGE_MS);
-const ownMs = (run: Trial): number => run.runMs - waits(run) * JUDGE_MS;
+const waits = (run: Trial): number => waitsIn(run, JUDGE_MS).length;
+const ownMs = (run: Trial): number =>
+  waitsIn(run, JUDGE_MS).reduce((rest, ms) => rest - Math.min(ms, JUDGE_MS), run.runMs);
 const seconds = (ms: number): string => `${(ms / 1000).toFixed(2)} s`;
 
 async function measure(workload: Workload, rounds: number): Promise<Row[]> {

@@ -141,9 +141,9 @@ export async function interleaved<Result>(
   return results;
 }
 
-/** The handlers that held the agent for most of a wait of this length. */
-export function waitsIn({ handlers }: Trial, waitMs: number): number {
-  return handlers.filter(([event, ms]) => WAITING_EVENTS.has(event) && ms > 0.8 * waitMs).length;
+/** The times of the handlers that held the agent for most of a wait of this length. */
+export function waitsIn({ handlers }: Trial, waitMs: number): number[] {
+  return handlers.filter(([event, ms]) => WAITING_EVENTS.has(event) && ms > 0.8 * waitMs).map(([, ms]) => ms);
 }
 
 /** The budgets bind default settings. With everything on, a figure is only reported. */
