@@ -6,8 +6,9 @@ import { getNodeValue } from "jsonc-parser";
 import { lineAt, parseJsonc } from "../config/jsonc.ts";
 import type { ProviderName } from "../config/routing-file.ts";
 import { type Line, readLines } from "../files/lines.ts";
+import { parseJson } from "../files/parse.ts";
 import { errorMessage } from "../files/read.ts";
-import { MAX_LINE_BYTES, parseRecord } from "../routing/cases.ts";
+import { MAX_LINE_BYTES } from "../routing/cases.ts";
 import { fallbackDecision } from "../routing/decision.ts";
 import { type Layer, openLayer } from "../routing/layer.ts";
 import { ERROR_CODES, parseInput } from "../routing/operation.ts";
@@ -75,7 +76,7 @@ async function answer(line: Line, layer: Layer): Promise<string> {
 function parseRequest({ text }: Line): unknown {
   if (text === undefined) throw new Error(`longer than ${MAX_LINE_BYTES / 1024 / 1024} MiB; send less context`);
   if (text === "{") throw new Error("a request must be on one line here; give an indented one with --input FILE");
-  const strict = parseRecord(text);
+  const strict = parseJson(text);
   if (strict !== undefined) return strict;
   const { root, error } = parseJsonc(text);
   if (!error) return root && getNodeValue(root);

@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { join } from "node:path";
 import * as z from "zod";
 import { findTrackedPins } from "../contexty/consent.ts";
+import { parseJson } from "../files/parse.ts";
 import { errorMessage, readSmallFile } from "../files/read.ts";
 import { updateFile } from "../files/write.ts";
 import { oneLine } from "../text/terminal.ts";
@@ -103,12 +104,8 @@ export async function hasConsent(home: string, project: Project, needed: Entry[]
 }
 
 /** A damaged record, or one in a later format, grants nothing. */
-function grantsIn(text = ""): string[][] {
-  try {
-    return recordSchema.parse(JSON.parse(text)).grants;
-  } catch {
-    return [];
-  }
+function grantsIn(text: string | undefined): string[][] {
+  return recordSchema.safeParse(parseJson(text)).data?.grants ?? [];
 }
 
 function recordText(project: string, grants: string[][]): string {

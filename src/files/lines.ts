@@ -9,9 +9,14 @@ export interface Line {
   readonly number: number;
   /** Trimmed. Undefined for a line past the limit, which is never held in memory. */
   readonly text: string | undefined;
+  /** No line break follows it, so its writer may not have finished. */
+  readonly isOpen?: true;
 }
 
-/** The lines of a stream that are not blank, read no faster than they are used. */
+/**
+ * The lines of a stream that are not blank, read no faster than they are used.
+ * Not `readline`, which has no limit, and also splits at U+2028 inside a JSON string.
+ */
 export async function* readLines(stream: AsyncIterable<Buffer>, maxBytes: number): AsyncGenerator<Line> {
   let pieces: Buffer[] = [];
   let bytes = 0;
@@ -20,22 +25,26 @@ export async function* readLines(stream: AsyncIterable<Buffer>, maxBytes: number
     bytes += piece.length;
     if (bytes <= maxBytes) pieces.push(piece);
   };
-  const finish = (): Line[] => {
+  const finish = (): Line => {
+    const whole = pieces.length === 1 ? pieces[0] : Buffer.concat(pieces);
     // Trimming also takes a byte-order mark and a carriage return.
-    const text = bytes > maxBytes ? undefined : Buffer.concat(pieces).toString().trim();
-    [pieces, bytes, number] = [[], 0, number + 1];
-    return text === "" ? [] : [{ number, text }];
+    const text = bytes > maxBytes ? undefined : whole?.toString().trim();
+    pieces = [];
+    bytes = 0;
+    return { number: ++number, text };
   };
   for await (const chunk of stream) {
     let start = 0;
     for (let end = chunk.indexOf(NEWLINE); end >= 0; end = chunk.indexOf(NEWLINE, start)) {
       add(chunk.subarray(start, end));
       start = end + 1;
-      yield* finish();
+      const line = finish();
+      if (line.text !== "") yield line;
     }
     add(chunk.subarray(start));
   }
-  yield* finish();
+  const last = finish();
+  if (last.text !== "") yield { ...last, isOpen: true };
 }
 
 /** The lines of a log that hold `needle`, newest first, so that a recent one is found quickly however long the log. */

@@ -13,3 +13,17 @@ export function parseAs<Value>(schema: z.ZodType<Value>, text: string | undefine
     throw error;
   }
 }
+
+/** Strict and fast, for a line of a log or a message. Undefined when the text is missing or broken. */
+export function parseJson(text: string | undefined): unknown {
+  try {
+    return JSON.parse(text ?? "");
+  } catch {
+    return undefined;
+  }
+}
+
+/** An object with keys: neither null nor a list. */
+export function isRecord(value: unknown): value is Readonly<Record<string, unknown>> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}

@@ -1,4 +1,5 @@
-import * as z from "zod";
+import type * as z from "zod";
+import { describeIssues, toolParameters } from "../text/schema.ts";
 import type { Host, HostTool, ToolOutput } from "./api.ts";
 import type { Session } from "./session.ts";
 
@@ -22,18 +23,17 @@ interface Tool<Input> {
 /** Call it only from a feature's `start`: a tool that comes later breaks the prompt cache. */
 export function registerTool<Input>(session: Session, tool: Tool<Input>): void {
   const { name, label, description } = tool;
-  const { $schema: _dialect, ...parameters } = z.toJSONSchema(tool.input, { io: "input" });
   session.host.registerTool({
     name,
     label,
     description,
-    parameters,
+    parameters: toolParameters(tool.input),
     ...((tool.prefersScript && scriptOnly(session.host)) || { loadMode: "essential" }),
     async execute(_id, given, signal = new AbortController().signal, update) {
       // omp keeps a tool across a switch to a session that does not register it.
       if (session.closed) throw new Error(`${name} is off in this session.`);
       const input = tool.input.safeParse(given);
-      if (!input.success) throw new Error(z.prettifyError(input.error));
+      if (!input.success) throw new Error(describeIssues(input.error.issues, "input"));
       return output(await tool.run(input.data, { signal, progress: (text) => update?.(output(text)) }));
     },
   });

@@ -1,3 +1,4 @@
+import { parseJson } from "../files/parse.ts";
 import type { WireBody } from "./dialects.ts";
 import { classify, describeFault, type Failure } from "./faults.ts";
 import type { Fault, FaultKind } from "./judge.ts";
@@ -136,12 +137,9 @@ async function readJson(response: Response): Promise<Received["json"]> {
     if (bytes > MAX_REPLY_BYTES) return undefined;
     chunks.push(chunk);
   }
-  try {
-    const text = new TextDecoder().decode(Buffer.concat(chunks));
-    return { text, value: JSON.parse(text) };
-  } catch {
-    return undefined;
-  }
+  const text = new TextDecoder().decode(Buffer.concat(chunks));
+  const value = parseJson(text);
+  return value === undefined ? undefined : { text, value };
 }
 
 function retryAfterMs(headers: Headers): number | undefined {

@@ -8,11 +8,11 @@ import {
 } from "@modelcontextprotocol/sdk/types.js";
 import type { jsonSchemaValidator } from "@modelcontextprotocol/sdk/validation";
 import { AjvJsonSchemaValidator } from "@modelcontextprotocol/sdk/validation/ajv";
-import * as z from "zod";
 import manifest from "../../package.json" with { type: "json" };
 import type { Layer } from "../routing/layer.ts";
 import { type Operation, OperationError, parseInput } from "../routing/operation.ts";
 import { cut } from "../text/cut.ts";
+import { toolParameters } from "../text/schema.ts";
 
 /** Harnesses know the server by this name. */
 const SERVER_NAME = "jev-layer";
@@ -54,7 +54,5 @@ export function createServer(operations: readonly Operation[], layer: Layer): To
 }
 
 function toolOf({ name, description, input }: Operation): Tool {
-  // Some model providers refuse a tool whose schema names its dialect.
-  const { $schema: _dialect, ...inputSchema } = z.toJSONSchema(input, { io: "input" });
-  return ToolSchema.parse({ name, description, inputSchema });
+  return ToolSchema.parse({ name, description, inputSchema: toolParameters(input) });
 }

@@ -1,9 +1,9 @@
 import { findNodeAtLocation, getNodeValue, type Node } from "jsonc-parser";
 import * as z from "zod";
-import { toDotPath } from "zod/v4/core";
 import { lineAt, parseJsonc, propertiesOf } from "../config/jsonc.ts";
 import { CATEGORIES } from "../evidence/tools.ts";
 import { patternProblem } from "../paths/rules.ts";
+import { describeIssues } from "../text/schema.ts";
 
 /** Room for some 10,000 rules. */
 export const MAX_PRESETS_BYTES = 1024 * 1024;
@@ -48,12 +48,12 @@ export function parsePresets(text: string, file: string): PresetsFile {
   if (repeated) throw fault(repeated.node.offset, `"${repeated.name}" is given twice; keep one`);
 
   const { data, error: invalid } = fileSchema.safeParse(getNodeValue(root));
-  const [issue] = invalid?.issues ?? [];
-  if (data === undefined) {
+  if (invalid) {
+    const [issue] = invalid.issues;
     const place = (issue?.path ?? []).filter((step) => typeof step !== "symbol");
     const key = issue?.code === "unrecognized_keys" ? issue.keys.slice(0, 1) : [];
     const node = findNodeAtLocation(root, [...place, ...key]) ?? findNodeAtLocation(root, place.slice(0, -1));
-    throw fault(node?.offset, `${toDotPath(place) || "the file"}: ${issue?.message}`);
+    throw fault(node?.offset, describeIssues(invalid.issues.slice(0, 1), "the file"));
   }
   const names = new Set<string>();
   for (const [at, { name }] of data.presets.entries()) {

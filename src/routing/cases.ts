@@ -2,6 +2,7 @@ import { lstat } from "node:fs/promises";
 import { dirname, join, sep } from "node:path";
 import { appendLine } from "../files/append.ts";
 import { findLinesBackward } from "../files/lines.ts";
+import { parseJson } from "../files/parse.ts";
 import { errorMessage } from "../files/read.ts";
 import { DEFAULT_WAIT_MS, replaceFile, withLock } from "../files/write.ts";
 import { digest } from "../text/digest.ts";
@@ -48,7 +49,7 @@ export function openCaseLog(file: string, redact: Redact, warn: (message: string
       }
     },
     async *mentioning(id) {
-      for await (const line of findLinesBackward(file, JSON.stringify(id), MAX_LINE_BYTES)) yield parseRecord(line);
+      for await (const line of findLinesBackward(file, JSON.stringify(id), MAX_LINE_BYTES)) yield parseJson(line);
     },
     exclusively: (id, work) => withLock(`${file}.${digest(id)}`, DEFAULT_WAIT_MS, work),
   };
@@ -60,15 +61,6 @@ async function hideFromGit(file: string): Promise<void> {
   const ignoreFile = join(folder, ".gitignore");
   if (!folder.split(sep).includes(".jev") || (await lstat(ignoreFile).catch(() => undefined))) return;
   await replaceFile(ignoreFile, Buffer.from("*.jsonl*\n.gitignore\n")).catch(() => {});
-}
-
-/** Undefined for a torn line. */
-export function parseRecord(line: string | undefined): unknown {
-  try {
-    return JSON.parse(line ?? "");
-  } catch {
-    return undefined;
-  }
 }
 
 function sortKeys(value: unknown): unknown {

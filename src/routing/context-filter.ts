@@ -1,4 +1,5 @@
 import type { FilterMode } from "../config/routing-file.ts";
+import { isRecord } from "../files/parse.ts";
 import type { State } from "../judge/judge.ts";
 import { type PinReason, pinReasons } from "./context-pins.ts";
 import { fitFields, fitItems, fitValue, jsonBytes } from "./fit.ts";
@@ -40,8 +41,8 @@ interface Item {
 
 /** Lists stay whole here, so that the filter can keep their newest and pinned items. */
 export function redactedContext(context: unknown, redact: Redact): State {
-  const isObject = typeof context === "object" && !Array.isArray(context);
-  const fields = context === undefined || isObject ? (context ?? {}) : { value: context };
+  const given = context ?? {};
+  const fields = isRecord(given) ? given : { value: given };
   return sanitise(fields, redact, { maxItems: Number.POSITIVE_INFINITY }) as State;
 }
 
@@ -113,8 +114,10 @@ function valuesOf(items: readonly Item[]): unknown[] {
 /** The last item, then what the harness marked, requirements, other pins and the rest; each newest first. */
 function byPreference(items: readonly Item[]): [number, unknown][] {
   const rank = (item: Item): number => {
-    const tiers = [item === items.at(-1), item.pins.includes("marked"), item.pins.includes("requirement")];
-    return [...tiers, item.pins.length > 0, true].indexOf(true);
+    if (item === items.at(-1)) return 0;
+    if (item.pins.includes("marked")) return 1;
+    if (item.pins.includes("requirement")) return 2;
+    return item.pins.length > 0 ? 3 : 4;
   };
   return items
     .toSorted((a, b) => rank(a) - rank(b) || b.position - a.position)

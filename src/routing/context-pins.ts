@@ -1,3 +1,5 @@
+import { isRecord } from "../files/parse.ts";
+
 export type PinReason = "marked" | "requirement" | "error" | "command" | "path";
 
 /** Matched against an item's field names and texts, one a line. A needless pin costs little, so these are generous. */
@@ -24,7 +26,7 @@ const SIGNS: readonly (readonly [PinReason, RegExp])[] = [
 export function pinReasons(item: unknown): PinReason[] {
   const text = textsOf(item).join("\n");
   const reasons = SIGNS.filter(([, sign]) => sign.test(text)).map(([reason]) => reason);
-  const marked = typeof item === "object" && item !== null && "pinned" in item && item.pinned;
+  const marked = isRecord(item) && item.pinned;
   return marked ? ["marked", ...reasons] : reasons;
 }
 

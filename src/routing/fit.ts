@@ -1,3 +1,4 @@
+import { isRecord } from "../files/parse.ts";
 import { cut } from "../text/cut.ts";
 
 /** A smaller piece of a text or an item would say nothing. */
@@ -52,7 +53,7 @@ export function fitValue(value: unknown, room: number): unknown {
   if (room < LEAST_BYTES / 2) return undefined;
   if (typeof value === "string") return fitText(value, room);
   if (Array.isArray(value)) return [...fitItems([...value.entries()].reverse(), room).values()];
-  return typeof value === "object" && value !== null ? fitFields(value, room) : undefined;
+  return isRecord(value) ? fitFields(value, room) : undefined;
 }
 
 function fitText(text: string, room: number): string {

@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { toDotPath } from "zod/v4/core";
 import { PROVIDERS } from "../config/routing-file.ts";
+import { describeIssues } from "../text/schema.ts";
 import type { Layer } from "./layer.ts";
 
 export const SCHEMA_VERSION = 1;
@@ -12,9 +12,6 @@ export const ERROR_CODES = {
   failed: -32603,
   unknownCorrelation: -32004,
 } as const;
-
-/** Enough to mend a request in one go. */
-const MAX_ISSUES_SHOWN = 5;
 
 /** A fault in the request, or a record that cannot be kept. A judge's failure is not one: that is a `fallback` in the result. */
 export class OperationError extends Error {
@@ -60,8 +57,5 @@ export const gatedInput = {
 export function parseInput<Input>(schema: z.ZodType<Input>, raw: unknown): Input {
   const result = schema.safeParse(raw);
   if (result.success) return result.data;
-  const faults = result.error.issues
-    .slice(0, MAX_ISSUES_SHOWN)
-    .map(({ path, message }) => `${toDotPath(path) || "request"}: ${message}`);
-  throw new OperationError("badInput", faults.join("; "));
+  throw new OperationError("badInput", describeIssues(result.error.issues, "request"));
 }

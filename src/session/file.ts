@@ -1,13 +1,14 @@
 import { createReadStream } from "node:fs";
 import { stat } from "node:fs/promises";
 import * as z from "zod";
+import { type Line, readLines } from "../files/lines.ts";
+import { parseJson } from "../files/parse.ts";
 import { undefinedIfAbsent } from "../files/read.ts";
 import type { Entry } from "./entries.ts";
 
 /** Several times a message full of images. Past it, a line is dropped as it is read, so it cannot fill the memory. */
 const MAX_LINE_BYTES = 128 * 1024 * 1024;
 const CHUNK_BYTES = 256 * 1024;
-const NEWLINE = 0x0a;
 /** A header holds a few ids and paths, so any other kind of file is told apart within this much. */
 const HEADER_BYTES = 64 * 1024;
 const DAMAGED_LINES_NAMED = 10;
@@ -42,13 +43,6 @@ export interface SessionFile {
   readonly warning: string | undefined;
 }
 
-interface Line {
-  readonly number: number;
-  readonly text: string;
-  /** No line break follows it. */
-  readonly isOpen?: boolean;
-}
-
 /** A line of the file, and the line of the entry that it follows. */
 interface Link {
   readonly line: number;
@@ -56,35 +50,8 @@ interface Link {
   readonly tool: string | undefined;
 }
 
-/** Not `readline`, which also splits at U+2028 inside a JSON string. */
-async function* linesOf(path: string, end?: number): AsyncGenerator<Line> {
-  let number = 1;
-  let pieces: Buffer[] = [];
-  // Decoding line by line keeps ASCII lines compact. Trimming also takes off a byte-order mark and a carriage return.
-  const decode = (): string => (pieces.length > 1 ? Buffer.concat(pieces) : (pieces[0] ?? "")).toString().trim();
-  const chunks: AsyncIterable<Buffer> = createReadStream(path, { highWaterMark: CHUNK_BYTES, end });
-  for await (const chunk of chunks) {
-    let from = 0;
-    for (let to = chunk.indexOf(NEWLINE); to >= 0; to = chunk.indexOf(NEWLINE, from)) {
-      pieces.push(chunk.subarray(from, to));
-      const text = decode();
-      if (text !== "") yield { number, text };
-      number += 1;
-      pieces = [];
-      from = to + 1;
-    }
-    if (pieces.length * CHUNK_BYTES < MAX_LINE_BYTES) pieces.push(chunk.subarray(from));
-  }
-  const text = decode();
-  if (text !== "") yield { number, text, isOpen: true };
-}
-
-function parseLine<Shape>(text: string, schema: z.ZodType<Shape>): Shape | undefined {
-  try {
-    return schema.safeParse(JSON.parse(text)).data;
-  } catch {
-    return undefined;
-  }
+function linesOf(path: string, end?: number): AsyncIterable<Line> {
+  return readLines(createReadStream(path, { highWaterMark: CHUNK_BYTES, end }), MAX_LINE_BYTES);
 }
 
 /** Rejects, with a message for the user, unless the file is a session. */
@@ -93,7 +60,7 @@ export async function readHeader(path: string): Promise<{ cwd?: string; line: nu
   if (file === undefined) throw new Error(`${path} does not exist.`);
   if (!file.isFile()) throw new Error(`${path} is not a regular file. Name a session's .jsonl file.`);
   for await (const { number, text } of linesOf(path, HEADER_BYTES)) {
-    const header = parseLine(text, headerSchema);
+    const header = headerSchema.safeParse(parseJson(text)).data;
     if (header) return { cwd: header.cwd, line: number };
   }
   throw new Error(
@@ -109,7 +76,7 @@ export async function openSession(path: string): Promise<SessionFile> {
   let leaf: Link | undefined;
   for await (const { number, text, isOpen } of linesOf(path)) {
     if (number === header.line) continue;
-    const entry = parseLine(text, entrySchema);
+    const entry = entrySchema.safeParse(parseJson(text)).data;
     if (entry === undefined) {
       // A host that was killed, or is writing now, leaves half a line at the end.
       if (!isOpen) damaged.push(number);
@@ -138,7 +105,7 @@ export async function openSession(path: string): Promise<SessionFile> {
 
 async function* entriesAt(path: string, lines: ReadonlySet<number>): AsyncGenerator<TimedEntry> {
   for await (const { number, text } of linesOf(path)) {
-    const entry = lines.has(number) ? parseLine(text, entrySchema) : undefined;
+    const entry = lines.has(number) ? entrySchema.safeParse(parseJson(text)).data : undefined;
     if (entry !== undefined) yield entry;
   }
 }

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
-import { isTable } from "./formats/format.ts";
+import { isRecord } from "../files/parse.ts";
 import { type Harness, SERVER_NAME } from "./harnesses.ts";
 import type { Launch } from "./launch.ts";
 
@@ -17,7 +17,7 @@ const launchSchema = z.tuple([z.string().min(1)], z.string());
 /** YAML gives "" for a key with nothing after it. */
 function tableOrNothing(value: unknown, name: string): Readonly<Record<string, unknown>> | undefined {
   if (value === undefined || value === null || value === "") return undefined;
-  if (!isTable(value)) throw new Error(`${name} should hold keys and values`);
+  if (!isRecord(value)) throw new Error(`${name} should hold keys and values`);
   return value;
 }
 

@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import { reviewProject } from "../config/consent.ts";
 import { type ProviderName, ROUTING_FILE } from "../config/routing-file.ts";
+import { isRecord } from "../files/parse.ts";
 import { errorMessage } from "../files/read.ts";
 import { updateFile } from "../files/write.ts";
 import type { Outcome } from "./add.ts";
-import { isTable } from "./formats/format.ts";
 import { json } from "./formats/json.ts";
 
 interface InstallRequest {
@@ -31,7 +31,7 @@ function newConfig(provider: ProviderName = "demo"): string {
 function withProvider(text: string, provider: ProviderName | undefined): string {
   const config = json.parse(text);
   if (config === undefined && text.trim() === "") return newConfig(provider);
-  if (config !== undefined && !isTable(config)) throw new Error("it should hold keys and values");
+  if (config !== undefined && !isRecord(config)) throw new Error("it should hold keys and values");
   return provider === undefined || config?.provider === provider ? text : json.set(text, ["provider"], provider);
 }
 

@@ -10,12 +10,17 @@ export function oneLine(text: string): string {
   return inert(text).replace(/\s+/g, " ").trim();
 }
 
-/** JSON for stdout. `JSON.stringify` leaves some characters as they are that a terminal would obey. */
-export function printableJson(value: object, indent = 0): string {
-  return JSON.stringify(value, null, indent).replace(
+/** The same JSON, without the characters that `JSON.stringify` leaves as they are and a terminal would obey. */
+export function inertJson(json: string): string {
+  return json.replace(
     /[\u007f-\u009f\p{Bidi_Control}\p{Zl}\p{Zp}]/gu,
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
   );
+}
+
+/** JSON for stdout. */
+export function printableJson(value: object, indent = 0): string {
+  return inertJson(JSON.stringify(value, null, indent));
 }
 
 export function plural(count: number, noun: string): string {

@@ -3,13 +3,13 @@ import { once } from "node:events";
 import { appendFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { parseRecord } from "../../src/routing/cases.ts";
+import { parseJson } from "../../src/files/parse.ts";
 import { place, REQUEST } from "../routing/place.ts";
 import { jev } from "../support/cli.ts";
 import { CHECKOUT } from "../support/host.ts";
 
 const line = JSON.stringify(REQUEST);
-const parsed = (text) => text.trimEnd().split("\n").map(parseRecord);
+const parsed = (text) => text.trimEnd().split("\n").map(parseJson);
 
 test("a bad line gets its own error, and the rest go on", async () => {
   const twice = { ...REQUEST, capabilities: [REQUEST.capabilities[0], REQUEST.capabilities[0]] };

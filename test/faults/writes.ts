@@ -5,11 +5,12 @@ import { readGlobal } from "../../src/config/global.ts";
 import { findFolder } from "../../src/contexty/folder.ts";
 import { ProjectFiles } from "../../src/contexty/project-files.ts";
 import { SessionFiles } from "../../src/contexty/session-files.ts";
+import { parseJson } from "../../src/files/parse.ts";
 import { countRun } from "../../src/ledger/telemetry-id.ts";
 import { SavedLog } from "../../src/logs/saved-log.ts";
 import { saveActivePreset, saveSessionChoice } from "../../src/permissions/store.ts";
 import { keepCopy, lookAt, putBack } from "../../src/review/copies.ts";
-import { openCaseLog, parseRecord } from "../../src/routing/cases.ts";
+import { openCaseLog } from "../../src/routing/cases.ts";
 import { IndexCache } from "../../src/search/cache.ts";
 import { addServer } from "../../src/setup/add.ts";
 import { HARNESSES } from "../../src/setup/harnesses.ts";
@@ -67,7 +68,7 @@ export const WRITES = {
         BULK,
       }),
     state(place) {
-      const records = textOf(place, ".jev/replay/cases.jsonl").split("\n").map(parseRecord).filter(Boolean);
+      const records = textOf(place, ".jev/replay/cases.jsonl").split("\n").map(parseJson).filter(Boolean);
       return [[...new Set(records.map((record) => record.correlation_id))], textOf(place, ".jev/replay/.gitignore")];
     },
   },

@@ -41,6 +41,6 @@ test("lines come back the same in both directions, wherever chunks end", async (
 test("a line past the limit costs only itself", async () => {
   expect(await all(readLines(Readable.from([Buffer.from("far too"), Buffer.from(" long\nok")]), 8))).toEqual([
     { number: 1, text: undefined },
-    { number: 2, text: "ok" },
+    { number: 2, text: "ok", isOpen: true },
   ]);
 });

@@ -1,4 +1,5 @@
 import { explainDecision, Verdicts } from "../../ledger/why.ts";
+import { inertJson } from "../../text/terminal.ts";
 import type { Feature } from "../feature.ts";
 import type { Session } from "../session.ts";
 
@@ -23,9 +24,6 @@ function why({ session, verdicts }: State): string[] {
   ];
 }
 
-/** JSON leaves these raw, and a terminal would act on them. Escaped, they are the same JSON. */
-const UNPRINTABLE = /[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu;
-
 function sent({ session: { judge } }: State): string[] {
   const last = judge?.lastSent();
   if (last === undefined) {
@@ -35,10 +33,7 @@ function sent({ session: { judge } }: State): string[] {
         : "Nothing is sent: the embedded judge runs on this machine.",
     ];
   }
-  return [
-    `Last sent to ${last.endpoint}, ${Buffer.byteLength(last.body)} bytes:`,
-    last.body.replace(UNPRINTABLE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`),
-  ];
+  return [`Last sent to ${last.endpoint}, ${Buffer.byteLength(last.body)} bytes:`, inertJson(last.body)];
 }
 
 export const explain: Feature<State> = {

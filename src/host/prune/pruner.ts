@@ -11,6 +11,7 @@ import { tokenCount } from "../../context/tokens.ts";
 import { anchorOf, type Message, render } from "../../context/view.ts";
 import { shortPath } from "../../paths/resolve.ts";
 import { dataOf } from "../../session/entries.ts";
+import { plural } from "../../text/terminal.ts";
 import { nameOf } from "../act/models.ts";
 import type { HostContext } from "../api.ts";
 import { cacheOf } from "../context/cache-break.ts";
@@ -109,7 +110,7 @@ export class Pruner {
       const named = [call.tool, ...paths.slice(0, 1).map((path) => shortPath(path, this.session.place))];
       return `${named.join(" ")}: ${rule}, ${tokenCount(savedTokens)}`;
     });
-    const subject = batch.length === 1 ? "1 result" : `${batch.length} results`;
+    const subject = plural(batch.length, "result");
     const stubs = batch.map(({ stub }) => stub);
     return this.apply(holding, stubs, { trigger, subject, details }, context);
   }

@@ -1,6 +1,7 @@
 import { readLines } from "../../files/lines.ts";
+import { parseJson } from "../../files/parse.ts";
 import { errorMessage } from "../../files/read.ts";
-import { MAX_LINE_BYTES, parseRecord } from "../cases.ts";
+import { MAX_LINE_BYTES } from "../cases.ts";
 import type { Layer } from "../layer.ts";
 import { parseInput, SCHEMA_VERSION } from "../operation.ts";
 import { decide } from "../route.ts";
@@ -57,7 +58,7 @@ export async function replay(cases: AsyncIterable<Buffer>, layer: Layer, limit =
 
   for await (const { number: line, text } of readLines(cases, MAX_LINE_BYTES)) {
     try {
-      const json = parseRecord(text);
+      const json = parseJson(text);
       if (json === undefined) throw new Error(text === undefined ? "too long" : "not JSON, or cut short");
       const record = parseInput(storedRecord, json);
       if (record.record_type === "execution_receipt") outcomes.add(record.host.status);

@@ -4,6 +4,7 @@ import type { Outcome, Place } from "../../evidence/call.ts";
 import type { CheckPattern } from "../../evidence/checks/check.ts";
 import { findChecks } from "../../evidence/checks/find.ts";
 import { findSummaries, outputLines } from "../../evidence/checks/summaries.ts";
+import { isRecord } from "../../files/parse.ts";
 import type { EvidenceState } from "./policy.ts";
 
 /** Enough to find the cause; a model reads them. */
@@ -138,7 +139,7 @@ function runOf(entry: unknown): Run {
 }
 
 function fieldsOf(value: unknown): Fields {
-  return typeof value === "object" && value !== null ? { ...value } : {};
+  return isRecord(value) ? value : {};
 }
 
 /** A failure must not be lost for want of brackets. */

@@ -15,10 +15,6 @@ export class SyntaxFault extends Error {
   }
 }
 
-export function isTable(value: unknown): value is Readonly<Record<string, unknown>> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
 export function nested(path: readonly string[], value: Value): Value {
   return path.reduceRight<Value>((inner, key) => ({ [key]: inner }), value);
 }

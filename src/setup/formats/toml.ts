@@ -1,5 +1,6 @@
 import { type AST, getStaticTOMLValue, ParseError, parseTOML } from "toml-eslint-parser";
-import { type Format, gapAfter, isTable, newlineOf, SyntaxFault, splice, type Value } from "./format.ts";
+import { isRecord } from "../../files/parse.ts";
+import { type Format, gapAfter, newlineOf, SyntaxFault, splice, type Value } from "./format.ts";
 
 interface Pair {
   readonly path: readonly string[];
@@ -29,7 +30,7 @@ function rows(table: Readonly<Record<string, Value>>): string[] {
 }
 
 function print(value: Value): string {
-  if (isTable(value)) return `{ ${rows(value).join(", ")} }`;
+  if (isRecord(value)) return `{ ${rows(value).join(", ")} }`;
   // JSON's escapes are a subset of TOML's.
   return Array.isArray(value) ? `[${value.map(print).join(", ")}]` : JSON.stringify(value);
 }
@@ -67,7 +68,7 @@ export const toml: Format = {
         ` ${path.slice(holder.path.length).join(".")} = ${print(value)}${after}`,
       );
     }
-    if (isTable(value)) return text + gapAfter(text) + [`[${path.join(".")}]`, ...rows(value), ""].join(newline);
+    if (isRecord(value)) return text + gapAfter(text) + [`[${path.join(".")}]`, ...rows(value), ""].join(newline);
 
     const sibling = pairs.find((pair) => pair.path.length === path.length && startsWith(pair.path, path.slice(0, -1)));
     if (!sibling) throw new Error(`there is no table ${path.slice(0, -1).join(".")} to add to`);
