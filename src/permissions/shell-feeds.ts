@@ -1,6 +1,7 @@
 import { names, operands, optionValues, type SimpleCommand } from "../evidence/shell/command.ts";
 import { namedFiles } from "../evidence/shell/files.ts";
 import { gitWords } from "../evidence/shell/git.ts";
+import { findRoots } from "../evidence/shell/walks.ts";
 
 const FIND_ACTION = /^-(exec|execdir|ok)$/;
 const FD_ACTION = /^(-[xX]|--exec(-batch)?)$/;
@@ -43,14 +44,6 @@ export function feedOf(command: SimpleCommand): Feed {
     names: filters(globs.filter((glob) => !glob.startsWith("!")).map((glob) => glob.replace(/^.*\//, ""))),
     skips: [...optionValues(args, ["--exclude", "--exclude-dir"]), ...negated],
   };
-}
-
-export function findRoots(args: readonly string[]): readonly string[] {
-  const roots = before(
-    args.filter((arg) => !/^-[HLP]$/.test(arg)),
-    /^[-(!]/,
-  );
-  return roots.length > 0 ? roots : ["."];
 }
 
 /** The command that `find` or `fd` runs on what it finds. */

@@ -3,8 +3,8 @@ import { names, operands, optionValues, type SimpleCommand, unbundled } from "..
 import { namedFiles } from "../evidence/shell/files.ts";
 import { gitPrinted, gitWords } from "../evidence/shell/git.ts";
 import { rewritesFiles } from "../evidence/shell/rewriters.ts";
+import { findRoots } from "../evidence/shell/walks.ts";
 import { expandGlob } from "../paths/expand.ts";
-import { findRoots } from "./shell-feeds.ts";
 import { isFolder } from "./tree.ts";
 
 /** A command's words by what it does with them. The evidence record needs only edits; a rule needs all that may be a path. */

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { runsGrep, unlabelledFolders } from "../context/control/searches.ts";
 import type { Place } from "../evidence/call.ts";
 import { inlineCode } from "../evidence/shell/code.ts";
 import { names, optionValues, type SimpleCommand } from "../evidence/shell/command.ts";
 import { isFile, namedFiles } from "../evidence/shell/files.ts";
+import { runsGrep, unlabelledFolders } from "../evidence/shell/walks.ts";
 import { feedOf, findAction, isFinder } from "./shell-feeds.ts";
 import { operandsOf, spelledOut } from "./shell-operands.ts";
 import { wordTouches } from "./shell-words.ts";

@@ -4,10 +4,10 @@ import type { Place, ToolCall } from "../../evidence/call.ts";
 import { inlineCode, quotedPaths } from "../../evidence/shell/code.ts";
 import { names, type SimpleCommand } from "../../evidence/shell/command.ts";
 import { fileEffects } from "../../evidence/shell/files.ts";
+import { unlabelledFolders } from "../../evidence/shell/walks.ts";
 import { expandGlob } from "../../paths/expand.ts";
 import { resolvePath } from "../../paths/resolve.ts";
 import { PathRules } from "../../paths/rules.ts";
-import { unlabelledFolders } from "./searches.ts";
 
 /** They use a file without showing it. */
 const SILENT = names("source . wc");

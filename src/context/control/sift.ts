@@ -2,9 +2,9 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import type { Action } from "../../evidence/action.ts";
+import { runsGrep } from "../../evidence/shell/walks.ts";
 import { plural } from "../../text/terminal.ts";
 import type { Bans } from "./bans.ts";
-import { runsGrep } from "./searches.ts";
 
 export const SIFTED_ENDING = "from files that the user banned left out.";
 const MAX_PATH_CHARS = 400;

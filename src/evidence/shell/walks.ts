@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { names, type SimpleCommand } from "../../evidence/shell/command.ts";
+import { names, type SimpleCommand } from "./command.ts";
 
 const GREPS = names("grep egrep fgrep rg ag ack");
 const PRINTERS = names("cat head tail sed awk nl tac");
@@ -24,20 +24,14 @@ export function unlabelledFolders(
   reads: readonly string[],
 ): readonly string[] {
   const { program, args, directory, forms, dynamic } = command;
-  if (program === "find") {
-    const prints = args.some(
-      (arg, at) =>
-        /^-exec(dir)?$/.test(arg) && [...PRINTERS, ...(args.includes(";") ? GREPS : [])].includes(args[at + 1] ?? ""),
-    );
-    return prints && !args.some((arg) => /^-[a-zA-Z]?[Hl][a-zA-Z]?$/.test(arg)) ? findRoots(command) : [];
-  }
+  if (program === "find") return findActions(args).some(printsWithoutNames) ? foldersOfFind(command) : [];
   if (runsGrep(command)) return losesNames(command, all, reads) ? (reads.length > 0 ? reads : [directory]) : [];
   if (!PRINTERS.includes(program) || all.some((other) => other.program === "mktemp")) return [];
   const isFed = forms.some(([word]) => word === "xargs");
   if (!isFed && !dynamic.some((word) => COMPUTED.test(word) && reads.includes(resolve(directory, word)))) return [];
   // In `find src | xargs cat` or `for f in src/*; do cat "$f"; done`, only `find` shows where the names come from.
   const finds = all.filter((other) => other.program === "find");
-  return finds.length > 0 ? finds.flatMap(findRoots) : [directory];
+  return finds.length > 0 ? finds.flatMap(foldersOfFind) : [directory];
 }
 
 function losesNames(command: SimpleCommand, all: readonly SimpleCommand[], reads: readonly string[]): boolean {
@@ -49,8 +43,30 @@ function losesNames(command: SimpleCommand, all: readonly SimpleCommand[], reads
   return has(HIDES_NAMES[program === "rg" ? "rg" : "grep"]) || piped.some((other) => RESHAPERS.includes(other.program));
 }
 
-function findRoots({ args, directory }: SimpleCommand): string[] {
-  const end = args.findIndex((arg) => /^[-(!]/.test(arg));
-  const roots = end < 0 ? args : args.slice(0, end);
-  return (roots.length > 0 ? roots : ["."]).map((root) => resolve(directory, root));
+/** The words of each command that `find` runs, with the `;` or `+` that ends it. */
+function findActions(args: readonly string[]): (readonly string[])[] {
+  return args.flatMap((arg, at) => {
+    if (!/^-exec(dir)?$/.test(arg)) return [];
+    const end = args.findIndex((word, index) => index > at && /^[;+]$/.test(word));
+    return [args.slice(at + 1, end < 0 ? undefined : end + 1)];
+  });
+}
+
+/** A grep names the file only if it is told to, or is handed several at once. */
+function printsWithoutNames([program = "", ...args]: readonly string[]): boolean {
+  if (!GREPS.includes(program)) return PRINTERS.includes(program);
+  if (args.some((arg) => /^-[a-zA-Z]?[Hl][a-zA-Z]?$/.test(arg))) return false;
+  return args.at(-1) === ";" || args.some((arg) => HIDES_NAMES[program === "rg" ? "rg" : "grep"].test(arg));
+}
+
+/** The folders that `find` starts from, as typed. */
+export function findRoots(args: readonly string[]): readonly string[] {
+  const words = args.filter((arg) => !/^-[HLP]$/.test(arg));
+  const end = words.findIndex((word) => /^[-(!]/.test(word));
+  const roots = end < 0 ? words : words.slice(0, end);
+  return roots.length > 0 ? roots : ["."];
+}
+
+function foldersOfFind({ args, directory }: SimpleCommand): string[] {
+  return findRoots(args).map((root) => resolve(directory, root));
 }
