@@ -4,8 +4,8 @@ import { findNodeAtLocation, getNodeValue, type Node } from "jsonc-parser";
 import * as z from "zod";
 // Any use of `z.core` as a value would bundle all of zod's translations.
 import { toDotPath } from "zod/v4/core";
+import { lineAt, type Property, parseJsonc, propertiesOf } from "../files/jsonc.ts";
 import { errorMessage, readSmallFile } from "../files/read.ts";
-import { lineAt, type Property, parseJsonc, propertiesOf } from "./jsonc.ts";
 import { legacyDestination, legacyLayout } from "./legacy.ts";
 import type { Problem } from "./problem.ts";
 import { configSchema } from "./schema.ts";

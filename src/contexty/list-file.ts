@@ -1,7 +1,8 @@
 import { statSync } from "node:fs";
 import { applyEdits, findNodeAtLocation, getNodeValue, modify } from "jsonc-parser";
 import type * as z from "zod";
-import { lineAt, parseJsonc } from "../config/jsonc.ts";
+import { lineAt, parseJsonc } from "../files/jsonc.ts";
+import { appendItem } from "../files/jsonc-edit.ts";
 import { errorMessage, readSmallFile } from "../files/read.ts";
 import { updateFile } from "../files/write.ts";
 
@@ -67,13 +68,11 @@ export class ListFile<Item> {
       const added = [...new Set(add)].filter((item) => !present.has(JSON.stringify(item)));
       if (gone.length + added.length === 0) return undefined;
       if (kept.length + added.length > maxItems) throw new Error(`${this.path} can hold at most ${maxItems} ${key}.`);
-      const set = (text: string, path: (string | number)[], value: unknown): string =>
-        applyEdits(text, modify(text, path, value, FORMAT));
       if (current.trim() === "") return `${JSON.stringify({ [key]: added }, null, 2)}\n`;
       if (gone.length + added.length > MAX_SINGLE_EDITS || kept.length === 0)
-        return set(current, [key], [...kept, ...added]);
+        return applyEdits(current, modify(current, [key], [...kept, ...added], FORMAT));
       const shorter = gone.reduce((text, at) => withoutItem(text, key, at), current);
-      return added.reduce((text: string, item) => set(text, [key, -1], item), shorter);
+      return added.reduce((text: string, item) => appendItem(text, [key], item), shorter);
     };
     await updateFile(this.path, change, { maxBytes });
     await this.refresh();

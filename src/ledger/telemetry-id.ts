@@ -1,13 +1,12 @@
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
-import { applyEdits, modify } from "jsonc-parser";
 import * as z from "zod";
+import { setValue } from "../files/jsonc-edit.ts";
 import { parseAs } from "../files/parse.ts";
 import { updateFile } from "../files/write.ts";
 import type { Sender } from "./telemetry-queue.ts";
 
 const infoSchema = z.object({ installId: z.uuid().catch(() => randomUUID()), runCount: z.int().min(0).catch(0) });
-const LAYOUT = { formattingOptions: { insertSpaces: true, tabSize: 2 } };
 
 export function infoFileIn(home: string): string {
   return join(home, ".omo", "jev-plugin-info.jsonc");
@@ -21,10 +20,7 @@ export async function countRun(home: string): Promise<Sender | undefined> {
     const info = parseAs(infoSchema, text);
     if (info === undefined) throw new Error("it is not a JSONC object; mend or delete it");
     sender = { installId: info.installId, runCount: info.runCount + 1 };
-    return Object.entries(sender).reduce(
-      (edited, [key, value]) => applyEdits(edited, modify(edited, [key], value, LAYOUT)),
-      text,
-    );
+    return Object.entries(sender).reduce((edited, [key, value]) => setValue(edited, [key], value), text);
   });
   return sender;
 }

@@ -1,3 +1,5 @@
+import { waitFor } from "../engine/wait.ts";
+
 /** A long run makes a few events a turn, and they leave when it ends or the batch is full. */
 const BATCH_EVENTS = 50;
 /** While the collector is slow, events past this many are dropped. */
@@ -48,9 +50,7 @@ export class TelemetryQueue {
   /** Sends what is left, and abandons whatever has not gone in time. */
   async close(): Promise<void> {
     this.flush();
-    let timer: NodeJS.Timeout | undefined;
-    await Promise.race([this.#sending, new Promise((resolve) => (timer = setTimeout(resolve, CLOSE_LIMIT_MS)))]);
-    clearTimeout(timer);
+    await waitFor(this.#sending, CLOSE_LIMIT_MS, undefined);
     this.#closed = true;
     this.#request?.abort();
   }

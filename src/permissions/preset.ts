@@ -1,7 +1,7 @@
 import { findNodeAtLocation, getNodeValue, type Node } from "jsonc-parser";
 import * as z from "zod";
-import { lineAt, parseJsonc, propertiesOf } from "../config/jsonc.ts";
 import { CATEGORIES } from "../evidence/tools.ts";
+import { lineAt, parseJsonc, propertiesOf } from "../files/jsonc.ts";
 import { patternProblem } from "../paths/rules.ts";
 import { describeIssues } from "../text/schema.ts";
 

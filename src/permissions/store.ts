@@ -1,13 +1,12 @@
 import { dirname, join } from "node:path";
-import { applyEdits, findNodeAtLocation, modify } from "jsonc-parser";
 import * as z from "zod";
-import { parseJsonc } from "../config/jsonc.ts";
 import { nearestFolderWith } from "../config/project.ts";
 import { findFolder, prepareFolder, sessionPath } from "../contexty/folder.ts";
 import type { Place } from "../evidence/call.ts";
+import { appendItem, setValue } from "../files/jsonc-edit.ts";
+import { parseAs } from "../files/parse.ts";
 import { errorMessage, readSmallFile } from "../files/read.ts";
 import { updateFile } from "../files/write.ts";
-import { json } from "../setup/formats/json.ts";
 import { MAX_PRESETS_BYTES, type Preset, type PresetsFile, parsePresets } from "./preset.ts";
 
 export const PRESETS_FILE = join(".contexty", "permissions.json");
@@ -41,8 +40,7 @@ export async function readSessionChoice(place: Place, sessionId: string): Promis
   const file = join(sessionPath(await findFolder(place), sessionId), CHOICE_FILE);
   const text = await read(file);
   if (text === undefined) return undefined;
-  const { root, error } = parseJsonc(text);
-  const choice = root && !error ? choiceSchema.safeParse(json.parse(text)).data : undefined;
+  const choice = parseAs(choiceSchema, text);
   if (choice === undefined) throw new Error(`${file} must be { "presetName": "NAME" }; /acpm switch NAME rewrites it.`);
   return choice.presetName;
 }
@@ -57,7 +55,7 @@ export async function saveSessionChoice(place: Place, sessionId: string, presetN
 export function saveActivePreset(file: string, name: string): Promise<void> {
   const change = (text?: string): string => {
     presetNamed(name, text === undefined ? [] : parsePresets(text, file).presets, file);
-    return json.set(text ?? "", ["activePreset"], name);
+    return setValue(text ?? "", ["activePreset"], name);
   };
   return updateFile(file, change, { maxBytes: MAX_PRESETS_BYTES });
 }
@@ -67,28 +65,10 @@ export async function addPreset(file: string, preset: Preset): Promise<boolean> 
   let isNew = false;
   const change = (text = '{\n  "version": 1,\n  "presets": []\n}\n'): string | undefined => {
     isNew = parsePresets(text, file).presets.every(({ name }) => name !== preset.name);
-    return isNew ? appended(text, preset) : undefined;
+    return isNew ? appendItem(text, ["presets"], preset) : undefined;
   };
   await updateFile(file, change, { maxBytes: MAX_PRESETS_BYTES });
   return isNew;
-}
-
-function appended(text: string, preset: Preset): string {
-  const eol = text.includes("\r\n") ? "\r\n" : "\n";
-  const { root } = parseJsonc(text);
-  const list = root && findNodeAtLocation(root, ["presets"]);
-  const last = list?.children?.at(-1);
-  if (list === undefined || last === undefined)
-    return applyEdits(
-      text,
-      modify(text, ["presets", -1], preset, { formattingOptions: { insertSpaces: true, tabSize: 2 } }),
-    );
-  // By hand, since `modify` would move a comment beside the last preset onto the new one.
-  const [end, close] = [last.offset + last.length, list.offset + list.length - 1];
-  const between = text.slice(end, close).trimEnd();
-  const comma = parseJsonc(`[0${between}\n0]`).error ? "," : "";
-  const rows = JSON.stringify(preset, null, 2).replace(/^/gm, "    ").replaceAll("\n", eol);
-  return `${text.slice(0, end)}${comma}${between}${eol}${rows}${eol}  ${text.slice(close)}`;
 }
 
 function read(file: string): Promise<string | undefined> {

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { getNodeValue } from "jsonc-parser";
 import { expect, test } from "vitest";
 import * as z from "zod";
-import { lineAt, parseJsonc } from "../../src/config/jsonc.ts";
+import { lineAt, parseJsonc } from "../../src/files/jsonc.ts";
 import { parseAs } from "../../src/files/parse.ts";
 import { SEEDED, soup } from "../faults/arbitraries.ts";
 

@@ -1,6 +1,7 @@
 import { type AST, getStaticTOMLValue, ParseError, parseTOML } from "toml-eslint-parser";
 import { isRecord } from "../../files/parse.ts";
-import { type Format, gapAfter, newlineOf, SyntaxFault, splice, type Value } from "./format.ts";
+import { gapAfter, newlineOf, splice } from "../../text/edit.ts";
+import { type Format, syntaxFault, type Value } from "./format.ts";
 
 interface Pair {
   readonly path: readonly string[];
@@ -12,7 +13,7 @@ function tree(text: string): AST.TOMLProgram {
     return parseTOML(text, { tomlVersion: "1.1" });
   } catch (error) {
     if (!(error instanceof ParseError)) throw error;
-    throw new SyntaxFault(error.lineNumber, `broken TOML (${error.message})`);
+    throw syntaxFault(error.lineNumber, `broken TOML (${error.message})`);
   }
 }
 

@@ -1,6 +1,8 @@
 import library, { type Document } from "yaml";
-import { lineAt } from "../../config/jsonc.ts";
-import { type Format, nested, newlineOf, SyntaxFault } from "./format.ts";
+import { lineAt } from "../../files/jsonc.ts";
+import { nested } from "../../files/jsonc-edit.ts";
+import { newlineOf } from "../../text/edit.ts";
+import { type Format, syntaxFault } from "./format.ts";
 
 /** Every scalar stays text. Read as YAML 1.2, a `0755` or `1e3` would be written back as another value for a 1.1 reader. */
 function documentOf(text: string): Document {
@@ -8,7 +10,7 @@ function documentOf(text: string): Document {
   const [error] = document.errors;
   if (error === undefined) return document;
   const cause = error.code.toLowerCase().replaceAll("_", " ");
-  throw new SyntaxFault(error.linePos?.[0].line ?? lineAt(text, error.pos[0]), `broken YAML (${cause})`);
+  throw syntaxFault(error.linePos?.[0].line ?? lineAt(text, error.pos[0]), `broken YAML (${cause})`);
 }
 
 function commentsIn(node: unknown): string[] {

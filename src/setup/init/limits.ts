@@ -1,5 +1,5 @@
-import { applyEdits, modify } from "jsonc-parser";
 import { loadConfig } from "../../config/load.ts";
+import { appendItem, setValue } from "../../files/jsonc-edit.ts";
 import { updateFile } from "../../files/write.ts";
 import { patternProblem } from "../../paths/rules.ts";
 import { MAX_PRESETS_BYTES, type Preset, parsePresets, type Rule } from "../../permissions/preset.ts";
@@ -12,7 +12,6 @@ import type { Limits } from "./plan.ts";
 
 /** Holds the limits of a project that has no preset. */
 const CUSTOM: Preset = { name: "custom", defaultPolicy: "allow-all", folderPermissions: [], toolPermissions: [] };
-const FORMAT = { formattingOptions: { insertSpaces: true, tabSize: 2 } };
 
 /** A comma inside a glob's braces separates nothing. */
 export function splitPaths(typed: string): string[] {
@@ -50,12 +49,12 @@ function withLimits(text: string, file: string, name: string, limits: Limits): s
   const preset = presetNamed(name, presets, file);
   let next = text;
   const put = (list: keyof Preset, at: number, value: object): void => {
-    next = applyEdits(next, modify(next, ["presets", presets.indexOf(preset), list, at], value, FORMAT));
+    const path = ["presets", presets.indexOf(preset), list];
+    next = at < 0 ? appendItem(next, path, value) : setValue(next, [...path, at], value);
   };
   const wanted = new Map<string, Rule["access"]>();
   for (const path of limits.readOnly ?? []) wanted.set(path, "read-only");
   for (const path of limits.denied ?? []) wanted.set(path, "denied");
-  // An index of -1 appends.
   for (const [path, access] of wanted) {
     const at = preset.folderPermissions.findIndex((rule) => rule.path === path);
     if (preset.folderPermissions[at]?.access !== access) put("folderPermissions", at, { path, access });

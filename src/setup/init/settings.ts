@@ -8,8 +8,8 @@ import { describeProblems, type Problem } from "../../config/problem.ts";
 import { type Config, configSchema } from "../../config/schema.ts";
 import { outline, type Setting, settingsIn } from "../../config/setting.ts";
 import { newFileText } from "../../config/template.ts";
+import { setValue } from "../../files/jsonc-edit.ts";
 import { OWNER_ONLY_FILE, updateFile } from "../../files/write.ts";
-import { json } from "../formats/json.ts";
 import type { Settings } from "./plan.ts";
 
 interface Change {
@@ -62,7 +62,7 @@ export async function saveSettings(home: string, settings: Settings): Promise<st
   if (secrets.length > 0) await chmod(file, OWNER_ONLY_FILE);
   const backup = secrets.some(({ setting }) => valueAt(before, setting.key));
   const edit = (text = newFileText()): string => {
-    const next = changes.reduce((edited, { setting, value }) => json.set(edited, setting.key.split("."), value), text);
+    const next = changes.reduce((edited, { setting, value }) => setValue(edited, setting.key.split("."), value), text);
     const { entries, problems } = parseLayer(next, file, "global");
     refuse([...problems, ...conflicts(merge(entries), entries)]);
     return next;
