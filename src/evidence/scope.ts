@@ -1,4 +1,5 @@
-import { basename, dirname, extname, isAbsolute, relative, sep } from "node:path";
+import { basename, dirname, extname, relative, sep } from "node:path";
+import { isInside } from "../paths/resolve.ts";
 import type { Check } from "./checks/check.ts";
 import { includesSuite, isForeign, staysInTargets } from "./suites.ts";
 
@@ -15,11 +16,6 @@ const GENERATED_FOLDER = new Set([".git", "node_modules", "__pycache__", "dist",
 const PACKAGE_HOLDERS = new Set(["packages", "apps", "crates", "services", "libs", "modules", "plugins"]);
 /** Folders that belong to the package above them. */
 const PACKAGE_PARTS = new Set(["src", "lib", "app", "test", "tests", "__tests__", "spec", "e2e", "build"]);
-
-export function isInside(folder: string, path: string): boolean {
-  const route = relative(folder, path);
-  return route !== ".." && !route.startsWith(`..${sep}`) && !isAbsolute(route);
-}
 
 export function isProjectCode(root: string, path: string): boolean {
   const name = basename(path);

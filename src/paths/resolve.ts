@@ -5,12 +5,17 @@ import type { Place } from "../evidence/call.ts";
 /** Linux gives up on a chain of links at the same count. */
 const MAX_LINKS = 40;
 
-/** A path as a person or a file tool spells it, made absolute: hosts drop a leading `@` and expand `~`. Touches no file. */
-export function resolvePath(typed: string, { cwd, home }: Place): string {
+/** A path as a person types it where no shell expands `~`, made absolute. Touches no file. */
+export function typedPath(typed: string, { cwd, home }: Place): string {
   return resolve(
     cwd,
-    typed.replace(/^@/, "").replace(/^~(?=$|[/\\])/, () => home),
+    typed.replace(/^~(?=$|[/\\])/, () => home),
   );
+}
+
+/** The same inside a host, whose prompts and file tools drop a leading `@`. */
+export function resolvePath(typed: string, place: Place): string {
+  return typedPath(typed.replace(/^@/, ""), place);
 }
 
 /** Where an absolute path leads once links are followed, even if the file, or a link's target, does not exist yet. */

@@ -5,6 +5,7 @@ import { fileEffects } from "../evidence/shell/files.ts";
 import { type Category, toolCategories } from "../evidence/tools.ts";
 import { resolvePath } from "../paths/resolve.ts";
 import { splitGlob } from "../paths/rules.ts";
+import { withAndWithoutLines } from "../paths/typed.ts";
 import { shellTouches } from "./shell-touches.ts";
 import { codeTouches, type Touch, type Use } from "./touch.ts";
 
@@ -16,8 +17,6 @@ export interface Needs {
 }
 
 const WRITING_NAME = /write|edit|create|delete|remove|move|rename|append|patch|replace/i;
-/** omp's `read` takes its lines after the name, as in `a.ts:10-20`. */
-const SELECTOR = /(?<=..):[^/\\]*$/;
 
 export function needsOf(call: ToolCall, parsed: Action, place: Place): Needs {
   // What is typed into a running terminal is often a command.
@@ -61,7 +60,7 @@ function touchesOf({ tool, input }: ToolCall, action: Action, place: Place): Tou
       return each(WRITING_NAME.test(String(input.action)) ? "write" : "read", action.reads);
     case "read":
     case "search":
-      return each("read", [...new Set(action.reads.flatMap((path) => [path, path.replace(SELECTOR, "")]))]);
+      return each("read", withAndWithoutLines(action.reads));
     case "other": {
       const named = [...namedPaths(input), ...strings(input.source), ...strings(input.destination)];
       const paths = named.filter((path) => !path.includes("://")).map((path) => resolvePath(path, place));

@@ -1,5 +1,6 @@
 import { readdir, stat } from "node:fs/promises";
 import { join, resolve } from "node:path";
+import { typedPath } from "../paths/resolve.ts";
 import { holdsPrompt, openSession, readHeader, type SessionFile } from "./file.ts";
 
 /** Each keeps its files under `.<name>`, and reads variables that start with its name. */
@@ -9,11 +10,6 @@ export interface Surroundings {
   readonly cwd: string;
   readonly home: string;
   readonly env: Readonly<Record<string, string | undefined>>;
-}
-
-/** A path as a person types it where no shell expands `~`. */
-export function typedPath(path: string, { cwd, home }: Surroundings): string {
-  return /^~(?:$|[/\\])/.test(path) ? join(home, path.slice(1)) : resolve(cwd, path);
 }
 
 function foldersNamedBy(suffix: string, around: Surroundings): string[] {

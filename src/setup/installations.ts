@@ -3,7 +3,8 @@ import { dirname, join } from "node:path";
 import * as z from "zod";
 import { parseAs } from "../files/parse.ts";
 import { readSmallFile } from "../files/read.ts";
-import { agentDirs, HOST_NAMES, type Surroundings, typedPath } from "../session/find.ts";
+import { typedPath } from "../paths/resolve.ts";
+import { agentDirs, HOST_NAMES, type Surroundings } from "../session/find.ts";
 import { PACKAGE_NAME, packagesSchema } from "../update/copy.ts";
 
 /** A copy of the plugin that a host is set to load. */

@@ -8,6 +8,7 @@ import { unlabelledFolders } from "../../evidence/shell/walks.ts";
 import { expandGlob } from "../../paths/expand.ts";
 import { resolvePath } from "../../paths/resolve.ts";
 import { PathRules } from "../../paths/rules.ts";
+import { withAndWithoutLines } from "../../paths/typed.ts";
 
 /** They use a file without showing it. */
 const SILENT = names("source . wc");
@@ -45,8 +46,7 @@ export class Bans {
       case "script":
         return this.#quotedIn(String(input.code), this.place.cwd);
       default:
-        // omp's `read` takes its lines after the name, as in `a.ts:10-20`.
-        return this.covering(...action.reads.flatMap((path) => [path, path.replace(/(?<=..):[^/\\]*$/, "")]));
+        return this.covering(...withAndWithoutLines(action.reads));
     }
   }
 

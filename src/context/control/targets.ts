@@ -3,19 +3,16 @@ import type { LineRange } from "../../contexty/formats.ts";
 import type { Place } from "../../evidence/call.ts";
 import { resolvePath, shortPath } from "../../paths/resolve.ts";
 import { patternProblem, splitGlob } from "../../paths/rules.ts";
+import { pathWords } from "../../paths/typed.ts";
 
 const PROJECT_FLAG = /(?:^|\s)--project(?=\s|$)/g;
-/** Hosts complete a name with spaces as `@"a b.ts"`. */
-const WORD = /(?:"[^"]*"|(?<=^|(?<!\\)\s|@)'[^']*'|\\ |\S)+/g;
 const RANGE = /^(.+?)(?::|#L)(\d+)(?:[-–]L?(\d+))?$/;
 
 /** The paths that follow a command, and whether `--project` is among them. */
 export function parseTargets(argument: string, place: Place): { targets: string[]; project: boolean } {
   const rest = argument.replace(PROJECT_FLAG, " ").trim();
   const isOneName = rest !== "" && existsSync(resolvePath(RANGE.exec(rest)?.[1] ?? rest, place));
-  const words = isOneName
-    ? [rest]
-    : (rest.match(WORD) ?? []).map((word) => word.replace(/"|^(@?)'(.*)'|\\(?= )/g, "$1$2"));
+  const words = isOneName ? [rest] : pathWords(rest);
   const unknown = words.find((word) => word.startsWith("--"));
   if (unknown) throw new Error(`There is no option ${unknown}. The only one is --project.`);
   const problem = words.map(patternProblem).find(Boolean);

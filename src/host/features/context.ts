@@ -1,13 +1,12 @@
 import { findFolder } from "../../contexty/folder.ts";
 import { shortPath } from "../../paths/resolve.ts";
+import { mention } from "../../paths/typed.ts";
 import { addBans, listBans, undoBans } from "../context/ban-command.ts";
 import { Control } from "../context/control.ts";
 import { addPins, removeParts, showContext } from "../context/ctx-command.ts";
 import { enforceBans } from "../context/enforce.ts";
 import { Wishes } from "../context/wishes.ts";
 import type { Feature } from "../feature.ts";
-
-const typed = (path: string): string => (/\s/.test(path) ? `@"${path}"` : `@${path}`);
 
 /** `/ctx`, `/ban` and the `.contexty/` files, in every mode. */
 export const context: Feature<Control> = {
@@ -35,7 +34,7 @@ export const context: Feature<Control> = {
       about: "drop a pin, or a file that was read",
       choices(control) {
         const paths = control.parts().flatMap(({ path, standing }) => (path && standing !== "removed" ? path : []));
-        return [...new Set(paths)].map((path) => typed(shortPath(path, control.wishes.place)));
+        return [...new Set(paths)].map((path) => mention(shortPath(path, control.wishes.place)));
       },
       run: removeParts,
     },
@@ -43,7 +42,7 @@ export const context: Feature<Control> = {
     "ban list": { about: "list the bans", run: listBans },
     "ban undo": {
       about: "lift a ban; the latest if none is named",
-      choices: ({ wishes }) => wishes.bans.patterns.map(typed),
+      choices: ({ wishes }) => wishes.bans.patterns.map(mention),
       run: undoBans,
     },
   },

@@ -1,5 +1,5 @@
-import { fileURLToPath } from "node:url";
 import { isDeepStrictEqual } from "node:util";
+import { PACKAGE_FOLDER } from "../../setup/launch.ts";
 import { PACKAGE_SOURCE, registryCopy } from "../../update/copy.ts";
 import { UPDATE_ENTRY, Updater, updateSchema } from "../../update/updater.ts";
 import { isOffline, isSubagent } from "../environment.ts";
@@ -7,8 +7,6 @@ import type { Feature } from "../feature.ts";
 import { reloadWhenIdle } from "../reload.ts";
 import type { Session } from "../session.ts";
 
-/** This code runs as dist/extension.js. */
-const PACKAGE_FOLDER = fileURLToPath(new URL("..", import.meta.url));
 /** Where a host compiled by Bun keeps its script, which only that binary can see. */
 const BUILT_IN_SCRIPT = /\$bunfs|~BUN/;
 

@@ -1,6 +1,7 @@
 import { realpath } from "node:fs/promises";
 import { join, sep } from "node:path";
-import { HOST_NAMES, type Surroundings, typedPath } from "../../session/find.ts";
+import { typedPath } from "../../paths/resolve.ts";
+import { HOST_NAMES, type Surroundings } from "../../session/find.ts";
 import { PACKAGE_NAME } from "../../update/copy.ts";
 import { type Finding, fault, ok, warning } from "../doctor/check.ts";
 import { findInstallations, type Installation } from "../installations.ts";
