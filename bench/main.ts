@@ -1,5 +1,5 @@
 import { Command, Option } from "commander";
-import { errorMessage } from "../src/files/read.ts";
+import { errorMessage } from "../src/text/error.ts";
 import { measureAudit } from "./audit.ts";
 import { measureCommands } from "./commands.ts";
 import { measureControl } from "./control.ts";

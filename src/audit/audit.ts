@@ -1,12 +1,12 @@
 import { setImmediate } from "node:timers/promises";
 import { type LoadedConfig, loadConfig } from "../config/load.ts";
 import { findProject } from "../config/project.ts";
-import { errorMessage } from "../files/read.ts";
+import type { Env, Surroundings } from "../config/surroundings.ts";
 import { createRedactor } from "../judge/redact.ts";
 import { connectJudge } from "../judge/remote.ts";
-import { type Env, type RemoteTarget, resolveTarget, VENDORS } from "../judge/target.ts";
+import { type RemoteTarget, resolveTarget, VENDORS } from "../judge/target.ts";
 import type { Branch } from "../session/file.ts";
-import type { Surroundings } from "../session/find.ts";
+import { errorMessage } from "../text/error.ts";
 import { oneLine } from "../text/terminal.ts";
 import { Auditor } from "./auditor.ts";
 import { SavedCatalogue } from "./catalogue.ts";

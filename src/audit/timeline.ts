@@ -1,4 +1,5 @@
-import { oneLine, plural } from "../text/terminal.ts";
+import { oneLine } from "../text/terminal.ts";
+import { plural } from "../text/words.ts";
 import { type AuditCard, type AuditNote, isNote, type Report } from "./report.ts";
 
 export type Tone = "heading" | "place" | "card";

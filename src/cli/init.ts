@@ -1,10 +1,10 @@
 import type { Command } from "commander";
-import type { Surroundings } from "../session/find.ts";
+import type { Surroundings } from "../config/surroundings.ts";
 import { diagnose } from "../setup/doctor/doctor.ts";
 import { checkLines, reportLines } from "../setup/doctor/report.ts";
 import type { Plan } from "../setup/init/plan.ts";
 import { carryOut } from "../setup/init/steps.ts";
-import { plural } from "../text/terminal.ts";
+import { plural } from "../text/words.ts";
 import { paint } from "./doctor.ts";
 import { answerOptions, type InitFlags, planOf } from "./init/flags.ts";
 import { install, withInstallOptions } from "./install.ts";

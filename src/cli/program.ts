@@ -1,6 +1,6 @@
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
-import { errorCode, errorMessage } from "../files/read.ts";
+import { errorCode, errorMessage } from "../text/error.ts";
 import { oneLine } from "../text/terminal.ts";
 
 const FAILED = 1;

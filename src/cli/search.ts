@@ -10,7 +10,7 @@ import { addSpend, NO_SPEND, spendOf, spendText } from "../ledger/usage.ts";
 import { projectReadFilter } from "../permissions/project.ts";
 import { CodeIndex } from "../search/code-index.ts";
 import { excerptText, progressText, summaryOf } from "../search/format.ts";
-import { MAX_RESULTS } from "../search/format-limits.ts";
+import { MAX_RESULTS } from "../search/result.ts";
 import { search } from "../search/search.ts";
 import { printJson } from "./output.ts";
 import { loadSettings } from "./surroundings.ts";

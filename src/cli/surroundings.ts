@@ -1,6 +1,6 @@
 import { homedir } from "node:os";
 import { type LoadedConfig, loadConfig } from "../config/load.ts";
-import type { Surroundings } from "../session/find.ts";
+import type { Surroundings } from "../config/surroundings.ts";
 import { printWarnings } from "./output.ts";
 
 export function here(): Surroundings {

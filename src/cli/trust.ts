@@ -2,7 +2,7 @@ import { homedir } from "node:os";
 import { createInterface } from "node:readline/promises";
 import type { Command } from "commander";
 import { trustProject } from "../config/trust.ts";
-import { errorMessage } from "../files/read.ts";
+import { errorMessage } from "../text/error.ts";
 import { oneLine } from "../text/terminal.ts";
 
 export function addTrustCommand(program: Command): void {

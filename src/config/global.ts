@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { errorCode, errorMessage } from "../files/read.ts";
 import { updateFile } from "../files/write.ts";
+import { errorCode, errorMessage } from "../text/error.ts";
 import { oneLine } from "../text/terminal.ts";
 import { type Layer, parseLayer, readLayer } from "./layer.ts";
 import { merge } from "./merge.ts";

@@ -5,7 +5,8 @@ import * as z from "zod";
 // Any use of `z.core` as a value would bundle all of zod's translations.
 import { toDotPath } from "zod/v4/core";
 import { lineAt, type Property, parseJsonc, propertiesOf } from "../files/jsonc.ts";
-import { errorMessage, readSmallFile } from "../files/read.ts";
+import { readSmallFile } from "../files/read.ts";
+import { errorMessage } from "../text/error.ts";
 import { legacyDestination, legacyLayout } from "./legacy.ts";
 import type { Problem } from "./problem.ts";
 import { configSchema } from "./schema.ts";

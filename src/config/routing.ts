@@ -18,8 +18,7 @@ import {
   routingBaseline,
   routingSchema,
 } from "./routing-file.ts";
-
-type Env = Readonly<Record<string, string | undefined>>;
+import type { Surroundings } from "./surroundings.ts";
 
 /** The layer's files and variables, resolved. */
 export interface RoutingSettings {
@@ -52,7 +51,7 @@ const onOrOff = z.stringbool();
 const seconds = z.coerce.number().positive().max(MAX_TIMEOUT_S);
 
 /** Never rejects and never writes. A bad value costs only itself, and becomes a notice. */
-export async function loadRouting({ cwd, home, env }: { cwd: string; home: string; env: Env }): Promise<LoadedRouting> {
+export async function loadRouting({ cwd, home, env }: Surroundings): Promise<LoadedRouting> {
   const namedFile = env.JEV_CONFIG?.trim() ? resolve(cwd, env.JEV_CONFIG.trim()) : undefined;
   // No host vouches for the project here. What a clone could abuse needs consent all the same.
   const [plugin, global, own, named, project] = await Promise.all([

@@ -1,3 +1,5 @@
+import { withCommas } from "../text/words.ts";
+
 const ASCII_CHARS_PER_TOKEN = 4;
 /** A Korean, Chinese or Japanese character has two bytes beyond its first, and costs about one token. */
 const TOKENS_PER_EXTRA_BYTE = 0.4;
@@ -11,7 +13,7 @@ export function estimateTokens(text: string): number {
 }
 
 export function tokenCount(tokens: number): string {
-  return `${Math.round(tokens).toLocaleString("en-US")} tokens`;
+  return `${withCommas(tokens)} tokens`;
 }
 
 interface Part {

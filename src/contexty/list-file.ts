@@ -3,8 +3,9 @@ import { applyEdits, findNodeAtLocation, getNodeValue, modify } from "jsonc-pars
 import type * as z from "zod";
 import { lineAt, parseJsonc } from "../files/jsonc.ts";
 import { appendItem } from "../files/jsonc-edit.ts";
-import { errorMessage, readSmallFile } from "../files/read.ts";
+import { readSmallFile } from "../files/read.ts";
 import { updateFile } from "../files/write.ts";
+import { errorMessage } from "../text/error.ts";
 
 /** Some 100,000 ids. */
 const MAX_LIST_BYTES = 4 * 1024 * 1024;

@@ -1,5 +1,6 @@
 import * as z from "zod";
-import { errorMessage, readSmallFile } from "../files/read.ts";
+import { readSmallFile } from "../files/read.ts";
+import { errorMessage } from "../text/error.ts";
 import { type LineRange, MAX_PARTS_BYTES } from "./formats.ts";
 
 const STANDINGS = ["held", "pinned", "pruned", "banned", "removed", "withheld"] as const;

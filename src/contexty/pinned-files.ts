@@ -1,10 +1,11 @@
 import { readdir, stat } from "node:fs/promises";
 import { join } from "node:path";
 import type { Place } from "../evidence/call.ts";
-import { errorMessage, readSmallFile } from "../files/read.ts";
+import { readSmallFile } from "../files/read.ts";
 import { findGitRoot } from "../git/root.ts";
 import { resolvePath } from "../paths/resolve.ts";
 import { digest } from "../text/digest.ts";
+import { errorMessage } from "../text/error.ts";
 import { type LineRange, type Pin, pinId } from "./formats.ts";
 
 /** A range may come from a file this large. */

@@ -1,5 +1,6 @@
 import { fileURLToPath } from "node:url";
 import { resolvePath } from "../paths/resolve.ts";
+import { errorMessage } from "../text/error.ts";
 import type { Place, ToolCall } from "./call.ts";
 import type { SimpleCommand } from "./shell/command.ts";
 import { type FileEffects, fileEffects } from "./shell/files.ts";
@@ -30,8 +31,7 @@ export function parseAction(call: ToolCall, place: Place): Action {
   try {
     return { ...nothing, ...describe(kind, call, place) };
   } catch (error) {
-    const reason = error instanceof Error ? error.message : String(error);
-    return { ...nothing, unresolved: [reason], changesFiles: kind === "edit" };
+    return { ...nothing, unresolved: [errorMessage(error)], changesFiles: kind === "edit" };
   }
 }
 

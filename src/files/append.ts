@@ -1,7 +1,7 @@
 import { constants, type FileHandle, open } from "node:fs/promises";
 import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { errorCode } from "./read.ts";
+import { errorCode } from "../text/error.ts";
 import { ensureFolder, OWNER_ONLY_FILE } from "./write.ts";
 
 const NEWLINE = 0x0a;

@@ -1,4 +1,5 @@
 import { lstat, readFile, stat } from "node:fs/promises";
+import { errorCode } from "../text/error.ts";
 
 /** Far above any settings file written by hand, and small enough to parse in a moment. */
 export const MAX_BYTES = 256 * 1024;
@@ -25,13 +26,7 @@ export async function readSmallFile(path: string, maxBytes = MAX_BYTES): Promise
   }
 }
 
-export function errorCode(error: unknown): unknown {
-  return error instanceof Error && "code" in error ? error.code : undefined;
-}
-
-export function errorMessage(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
-}
+export { errorCode, errorMessage } from "../text/error.ts";
 
 /** For `.catch()`: a path that does not exist is an answer, any other failure is still a failure. */
 export function undefinedIfAbsent(error: unknown): undefined {

@@ -2,7 +2,8 @@ import { randomInt } from "node:crypto";
 import { access, constants, mkdir, open, readdir, readFile, realpath, rename, rm, stat } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { errorCode, MAX_BYTES, readSmallFile, undefinedIfAbsent } from "./read.ts";
+import { errorCode } from "../text/error.ts";
+import { MAX_BYTES, readSmallFile, undefinedIfAbsent } from "./read.ts";
 
 /** A lock this old was left by a killed process. A live holder refreshes it twice as often. */
 const STALE_LOCK_MS = 5000;

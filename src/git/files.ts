@@ -2,7 +2,7 @@ import { execFile } from "node:child_process";
 import { existsSync } from "node:fs";
 import { realpath } from "node:fs/promises";
 import { join } from "node:path";
-import { errorCode } from "../files/read.ts";
+import { errorCode } from "../text/error.ts";
 import { findGitRoot } from "./root.ts";
 
 /** Half a million usual paths: far past code search's file limit, even when most of them are not source. */

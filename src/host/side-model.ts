@@ -1,9 +1,9 @@
 import * as z from "zod";
 import { waitFor } from "../engine/wait.ts";
-import { errorMessage } from "../files/read.ts";
 import { createClear } from "../judge/gate.ts";
 import { parseMessage } from "../session/messages.ts";
 import { cut } from "../text/cut.ts";
+import { errorMessage } from "../text/error.ts";
 import { oneLine } from "../text/terminal.ts";
 import { nameOf } from "./act/models.ts";
 import type { Complete, HostContext, HostModel } from "./api.ts";

@@ -1,8 +1,9 @@
 import type { Config } from "../config/schema.ts";
+import type { Env } from "../config/surroundings.ts";
 import { compilePattern, type Span } from "../text/pattern.ts";
 import { findSecretAssignments } from "./secret-assignments.ts";
 import { findSecretShapes } from "./secret-shapes.ts";
-import { type Env, VENDORS } from "./target.ts";
+import { VENDORS } from "./target.ts";
 
 /** Stands for whatever was redacted with no setting. The user's own entries are numbered. */
 export const SECRET_PLACEHOLDER = "__JEV_REDACTED_SECRET__";

@@ -1,4 +1,5 @@
 import type { Config } from "../config/schema.ts";
+import type { Env } from "../config/surroundings.ts";
 import { type Exchange, exchange, ping, type Recorder, type Sent } from "./exchange.ts";
 import { describeFault, type Failure } from "./faults.ts";
 import { type Cleared, createGate } from "./gate.ts";
@@ -6,7 +7,7 @@ import { type Health, trackHealth } from "./health.ts";
 import type { Answers, FaultKind, Judge, Judgment, Questions, State } from "./judge.ts";
 import { createRedactor } from "./redact.ts";
 import { buildRequest, JEV_LIMITS, type Limits, tightened } from "./request.ts";
-import { type Env, fallbackTarget, type RemoteTarget, sameOrigin, VENDORS } from "./target.ts";
+import { fallbackTarget, type RemoteTarget, sameOrigin, VENDORS } from "./target.ts";
 
 /** Node's fetch drops a connection after four idle seconds. */
 const WARM_INTERVAL_MS = 3_000;

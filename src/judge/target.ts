@@ -1,6 +1,7 @@
 import type { Config } from "../config/schema.ts";
+import type { Env } from "../config/surroundings.ts";
 
-export type Env = Readonly<Record<string, string | undefined>>;
+export type { Env };
 export type Provider = "jev_compatible" | "respan-ai";
 
 export interface RemoteTarget {

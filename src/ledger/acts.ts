@@ -1,5 +1,6 @@
+import { withCommas } from "../text/words.ts";
 import type { ActDecision } from "./decisions.ts";
-import { costText, count } from "./usage.ts";
+import { costText } from "./usage.ts";
 
 export const NO_ACTS = {
   preflightCalls: 0,
@@ -41,13 +42,15 @@ export function addAct(acts: Acts, act: ActDecision): Acts {
 export function actLines(acts: Acts): string[] {
   const { preflightCalls, blocked, wouldBlock, unjudged, switches } = acts;
   const preflight = [
-    `Preflight: ${count(blocked)} of ${count(preflightCalls)} blocked`,
-    wouldBlock > 0 && `${count(wouldBlock)} would have been, but for shadow mode`,
-    unjudged > 0 && `${count(unjudged)} had no verdict`,
+    `Preflight: ${withCommas(blocked)} of ${withCommas(preflightCalls)} blocked`,
+    wouldBlock > 0 && `${withCommas(wouldBlock)} would have been, but for shadow mode`,
+    unjudged > 0 && `${withCommas(unjudged)} had no verdict`,
   ];
   const cost = costText(acts.knownCacheCost, acts.unpricedSwitches > 0);
   return [
     ...(preflightCalls > 0 ? [preflight.filter(Boolean).join(" · ")] : []),
-    ...(switches > 0 ? [`Switches: ${switches} · ${count(acts.cacheTokensLost)} cached tokens lost, ${cost}`] : []),
+    ...(switches > 0
+      ? [`Switches: ${switches} · ${withCommas(acts.cacheTokensLost)} cached tokens lost, ${cost}`]
+      : []),
   ];
 }

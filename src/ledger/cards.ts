@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { plural } from "../text/terminal.ts";
+import { plural } from "../text/words.ts";
 import { actSchema, preflightText, switchLine } from "./decisions.ts";
 
 export const CARD_ENTRY = "jev:card";

@@ -1,8 +1,9 @@
-import { oneLine, plural } from "../text/terminal.ts";
+import { oneLine } from "../text/terminal.ts";
+import { plural, withCommas } from "../text/words.ts";
 import { actLines } from "./acts.ts";
 import { NOT_CAUSAL, summaryLines } from "./feedback.ts";
 import type { Report } from "./report.ts";
-import { costText, count, spendText } from "./usage.ts";
+import { costText, spendText } from "./usage.ts";
 
 /** Under the smallest sum that is shown, a difference is only rounding. */
 const LEAST_DOLLARS = 0.0000005;
@@ -29,7 +30,7 @@ export function reportLines({ advisors, judge, act, agent, shadow }: Report, sco
   const cache =
     agent.cacheHitRate === null
       ? "unknown, since its model reported no tokens"
-      : `${(agent.cacheHitRate * 100).toFixed(1)}% of ${count(agent.promptTokens)} prompt tokens`;
+      : `${(agent.cacheHitRate * 100).toFixed(1)}% of ${withCommas(agent.promptTokens)} prompt tokens`;
   return [
     `Jev report: ${scope}`,
     ...table([["advisor", "notes", "followed", "waited", "cost"], ...rows]),

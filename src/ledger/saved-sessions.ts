@@ -1,10 +1,12 @@
 import { readdir, stat } from "node:fs/promises";
 import { join } from "node:path";
 import type { Config } from "../config/schema.ts";
-import { errorMessage, undefinedIfAbsent } from "../files/read.ts";
+import type { Surroundings } from "../config/surroundings.ts";
+import { undefinedIfAbsent } from "../files/read.ts";
 import { typedPath } from "../paths/resolve.ts";
 import { openSession, readHeader } from "../session/file.ts";
-import { findSessions, type Surroundings } from "../session/find.ts";
+import { findSessions } from "../session/find.ts";
+import { errorMessage } from "../text/error.ts";
 import { oneLine } from "../text/terminal.ts";
 import { type Report, Tally } from "./report.ts";
 

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import type { Exchange } from "../judge/exchange.ts";
 import { costOf } from "../judge/prices.ts";
+import { withCommas } from "../text/words.ts";
 
 export const USAGE_ENTRY = "jev:usage";
 
@@ -89,10 +90,6 @@ export function spentBetween(before: Spend, after: Spend): Spend {
   };
 }
 
-export function count(value: number): string {
-  return String(Math.round(value)).replace(/\B(?=(?:\d{3})+$)/g, ",");
-}
-
 /** A request costs millionths of a dollar, so small sums keep six decimals. */
 function dollars(value: number): string {
   if (value === 0) return "$0";
@@ -106,7 +103,7 @@ export function costText(knownCost: number, unpriced: boolean): string {
 
 export function spendText({ inputTokens, outputTokens, estimatedCost, knownCost, failed }: UsageEntry["turn"]): string {
   const cost = costText(knownCost ?? estimatedCost ?? 0, estimatedCost === null);
-  return `${count(inputTokens)} in, ${count(outputTokens)} out, ${cost}${failed > 0 ? `, ${failed} failed` : ""}`;
+  return `${withCommas(inputTokens)} in, ${withCommas(outputTokens)} out, ${cost}${failed > 0 ? `, ${failed} failed` : ""}`;
 }
 
 export function usageLine({ turn, session }: UsageEntry): string {

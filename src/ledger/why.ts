@@ -4,7 +4,7 @@ import type { Config } from "../config/schema.ts";
 import type { Advice } from "../engine/notes.ts";
 import type { Round } from "../engine/rounds.ts";
 import { dataOf, type Entry } from "../session/entries.ts";
-import { plural } from "../text/terminal.ts";
+import { plural } from "../text/words.ts";
 import { type ActDecision, DECISION_ENTRY, followUpSchema, preflightSchema, preflightText } from "./decisions.ts";
 
 /** Where the run stands. The evidence record is one. */

@@ -1,5 +1,4 @@
 import { isJudging } from "../config/schema.ts";
-import { errorMessage } from "../files/read.ts";
 import { findGitRoot } from "../git/root.ts";
 import { connectJudge } from "../judge/remote.ts";
 import { resolveTarget } from "../judge/target.ts";
@@ -8,6 +7,7 @@ import { type Operation, OperationError } from "../routing/operation.ts";
 import type { CodeIndex } from "../search/code-index.ts";
 import { SearchError } from "../search/errors.ts";
 import { SEARCH_TOOL, type SearchInput } from "../search/tool.ts";
+import { errorMessage } from "../text/error.ts";
 
 interface CodeSearch extends Operation<SearchInput> {
   close(): Promise<void>;

@@ -3,7 +3,7 @@ import { describeProblems } from "../config/problem.ts";
 import { workspaceRoot } from "../config/project.ts";
 import type { Action } from "../evidence/action.ts";
 import type { Place, ToolCall } from "../evidence/call.ts";
-import { errorMessage } from "../files/read.ts";
+import { errorMessage } from "../text/error.ts";
 import type { Bequest } from "./inheritance.ts";
 import { OwnFiles } from "./own-files.ts";
 import { type Objection, Policy } from "./policy.ts";

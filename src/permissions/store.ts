@@ -5,8 +5,9 @@ import { findFolder, prepareFolder, sessionPath } from "../contexty/folder.ts";
 import type { Place } from "../evidence/call.ts";
 import { appendItem, setValue } from "../files/jsonc-edit.ts";
 import { parseAs } from "../files/parse.ts";
-import { errorMessage, readSmallFile } from "../files/read.ts";
+import { readSmallFile } from "../files/read.ts";
 import { updateFile } from "../files/write.ts";
+import { errorMessage } from "../text/error.ts";
 import { MAX_PRESETS_BYTES, type Preset, type PresetsFile, parsePresets } from "./preset.ts";
 
 export const PRESETS_FILE = join(".contexty", "permissions.json");

@@ -1,5 +1,5 @@
 import { loadConfig } from "../config/load.ts";
-import type { Surroundings } from "../session/find.ts";
+import type { Surroundings } from "../config/surroundings.ts";
 import { inheritedPreset } from "./inheritance.ts";
 import { projectPermissions } from "./project.ts";
 import { addStarter, STARTERS } from "./starters.ts";

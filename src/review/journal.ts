@@ -2,8 +2,9 @@ import { lstat, rm } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { Action } from "../evidence/action.ts";
-import { errorMessage, undefinedIfAbsent } from "../files/read.ts";
+import { undefinedIfAbsent } from "../files/read.ts";
 import { realPath } from "../paths/resolve.ts";
+import { errorMessage } from "../text/error.ts";
 import { type FileState, keepCopy, lookAt, type Sighting } from "./copies.ts";
 import type { Changes } from "./restore.ts";
 

@@ -3,8 +3,8 @@ import { basename, dirname } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
 import type { Place } from "../evidence/call.ts";
-import { errorMessage } from "../files/read.ts";
 import { realPath, shortPath } from "../paths/resolve.ts";
+import { errorMessage } from "../text/error.ts";
 import { type FileState, keepCopy, lookAt, putBack, type Sighting, stateSchema } from "./copies.ts";
 
 /** Names that fit on a line or two. Files that were left are always listed in full. */

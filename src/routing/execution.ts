@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { errorMessage } from "../files/read.ts";
+import { errorMessage } from "../text/error.ts";
 import { LAYER_OFF } from "./decision.ts";
 import type { Layer } from "./layer.ts";
 import { commonInput, type Operation, OperationError, SCHEMA_VERSION } from "./operation.ts";

@@ -1,9 +1,10 @@
 import { homedir } from "node:os";
 import { type LoadedRouting, loadRouting } from "../config/routing.ts";
 import type { ProviderName } from "../config/routing-file.ts";
+import type { Env } from "../config/surroundings.ts";
 import { cached } from "../judge/gate.ts";
 import { createRedactor } from "../judge/redact.ts";
-import { type Env, VENDORS } from "../judge/target.ts";
+import { VENDORS } from "../judge/target.ts";
 import { type CaseLog, openCaseLog } from "./cases.ts";
 import { openProvider, type ProviderJudge } from "./providers.ts";
 import type { Redact } from "./sanitise.ts";

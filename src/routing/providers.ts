@@ -1,13 +1,14 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import type { LoadedRouting } from "../config/routing.ts";
 import type { ProviderName } from "../config/routing-file.ts";
+import type { Env } from "../config/surroundings.ts";
 import { waitFor } from "../engine/wait.ts";
 import type { Exchange } from "../judge/exchange.ts";
 import { describeFault } from "../judge/faults.ts";
 import type { Fault, FaultKind, Judgment, Questions, State } from "../judge/judge.ts";
 import { localJudge } from "../judge/local.ts";
 import { connectJudge } from "../judge/remote.ts";
-import type { Env, RemoteTarget } from "../judge/target.ts";
+import type { RemoteTarget } from "../judge/target.ts";
 import { addSpend, NO_SPEND, type Spend, spendOf } from "../ledger/usage.ts";
 import { targetOf } from "./targets.ts";
 

@@ -9,8 +9,6 @@ import type { Operation } from "./operation.ts";
 import { type Policy, type RouteRequest, routeInput } from "./request.ts";
 import { routingCase } from "./routing-case.ts";
 
-export type { Decision } from "./decision.ts";
-
 /** Version 1 fixes both numbers. */
 const DEFAULT_MIN_CONFIDENCE = 0.62;
 const MAX_CONTEXT_BYTES = 6000;

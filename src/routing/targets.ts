@@ -1,6 +1,7 @@
 import type { LoadedRouting } from "../config/routing.ts";
 import { PLUGIN_JUDGE } from "../config/routing-file.ts";
-import { type Env, type RemoteTarget, resolveTarget, VENDORS } from "../judge/target.ts";
+import type { Env } from "../config/surroundings.ts";
+import { type RemoteTarget, resolveTarget, VENDORS } from "../judge/target.ts";
 
 export type RemoteProvider = keyof typeof PLUGIN_JUDGE;
 

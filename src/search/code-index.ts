@@ -10,10 +10,6 @@ import { readSource, type SourceFile, statRegular } from "./source-file.ts";
 import { standingFor } from "./standing.ts";
 import { type Scope, type Survey, Surveyor } from "./survey.ts";
 
-export { SearchError } from "./errors.ts";
-
-export type { Scope } from "./survey.ts";
-
 export interface Hit {
   /** Relative to the root, with forward slashes. */
   readonly path: string;

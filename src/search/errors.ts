@@ -1,3 +1,5 @@
+import { withCommas } from "../text/words.ts";
+
 /** Twice the largest tree in the benchmark, and about a gigabyte of source. */
 export const MAX_FILES = 100_000;
 
@@ -5,6 +7,6 @@ export const MAX_FILES = 100_000;
 export class SearchError extends Error {}
 
 export function tooManyFiles(folder: string): SearchError {
-  const limit = MAX_FILES.toLocaleString("en-US");
+  const limit = withCommas(MAX_FILES);
   return new SearchError(`${folder} holds more than ${limit} files to search. Narrow \`path\` to one of its folders.`);
 }

@@ -1,5 +1,6 @@
-import { inert, plural } from "../text/terminal.ts";
-import type { Excerpt, SearchResult } from "./format-limits.ts";
+import { inert } from "../text/terminal.ts";
+import { plural } from "../text/words.ts";
+import type { Excerpt, SearchResult } from "./result.ts";
 
 /** About 3,000 tokens of an agent's context. */
 const MAX_ANSWER_CHARS = 12_000;

@@ -1,11 +1,14 @@
 import { join, relative, resolve, sep } from "node:path";
 import type { RemoteJudge } from "../judge/remote.ts";
+import { firstFew } from "../text/words.ts";
 import { chooseFiles, FILES_PER_CALL } from "./by-outline.ts";
-import { type CodeIndex, type Found, type Hit, type Scope, SearchError } from "./code-index.ts";
-import { bounded, type Excerpt, MAX_QUERY_CHARS, MAX_RESULTS, type SearchResult } from "./format-limits.ts";
+import type { CodeIndex, Found, Hit } from "./code-index.ts";
+import { SearchError } from "./errors.ts";
 import { rerank, SHORTLIST } from "./rerank.ts";
 import { type Ask, askerFor, UNSURE } from "./rerank-controls.ts";
+import { bounded, type Excerpt, MAX_QUERY_CHARS, MAX_RESULTS, type SearchResult } from "./result.ts";
 import { isOwnCode } from "./standing.ts";
+import type { Scope } from "./survey.ts";
 
 /** With fewer of its words in the code, a query is in another language or in other words. A guess. */
 const LEAST_WORDS_FOUND = 0.5;
@@ -66,8 +69,7 @@ export async function search(request: Search): Promise<SearchResult> {
 /** A project's largest source files are often its most important, so the reader is told where else to look. */
 function tooLarge(paths: readonly string[]): string[] {
   if (paths.length === 0) return [];
-  const more = paths.length > MAX_NAMED ? ` and ${paths.length - MAX_NAMED} more` : "";
-  return [`Source over limits.searchFileBytes, not searched: ${paths.slice(0, MAX_NAMED).join(", ")}${more}.`];
+  return [`Source over limits.searchFileBytes, not searched: ${firstFew(paths, MAX_NAMED)}.`];
 }
 
 function barelyOccurs({ hits, wordsFound }: Found): boolean {

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { MAX_QUERY_CHARS } from "./format-limits.ts";
+import { MAX_QUERY_CHARS } from "./result.ts";
 
 /** Code search as a model meets it, in the host and over MCP alike. */
 export const SEARCH_TOOL = {

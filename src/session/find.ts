@@ -1,16 +1,13 @@
 import { readdir, stat } from "node:fs/promises";
 import { join, resolve } from "node:path";
+import type { Surroundings } from "../config/surroundings.ts";
 import { typedPath } from "../paths/resolve.ts";
 import { holdsPrompt, openSession, readHeader, type SessionFile } from "./file.ts";
 
 /** Each keeps its files under `.<name>`, and reads variables that start with its name. */
 export const HOST_NAMES = ["omo", "senpi", "pi"] as const;
 
-export interface Surroundings {
-  readonly cwd: string;
-  readonly home: string;
-  readonly env: Readonly<Record<string, string | undefined>>;
-}
+export type { Surroundings };
 
 function foldersNamedBy(suffix: string, around: Surroundings): string[] {
   return HOST_NAMES.map((name) => around.env[`${name.toUpperCase()}_${suffix}`]).flatMap((folder) =>

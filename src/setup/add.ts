@@ -1,10 +1,11 @@
 import { lstat } from "node:fs/promises";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { errorMessage, readSmallFile } from "../files/read.ts";
+import type { Surroundings } from "../config/surroundings.ts";
+import { readSmallFile } from "../files/read.ts";
 import { updateFile } from "../files/write.ts";
 import { typedPath } from "../paths/resolve.ts";
-import type { Surroundings } from "../session/find.ts";
+import { errorMessage } from "../text/error.ts";
 import { entryIn, type ServerEntry, withServer } from "./entry.ts";
 import { type Harness, SERVER_NAME } from "./harnesses.ts";
 import { ignoreLocalFiles } from "./install.ts";

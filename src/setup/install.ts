@@ -2,8 +2,8 @@ import { join } from "node:path";
 import { reviewProject } from "../config/consent.ts";
 import { type ProviderName, ROUTING_FILE } from "../config/routing-file.ts";
 import { isRecord } from "../files/parse.ts";
-import { errorMessage } from "../files/read.ts";
 import { updateFile } from "../files/write.ts";
+import { errorMessage } from "../text/error.ts";
 import type { Outcome } from "./add.ts";
 import { json } from "./formats/json.ts";
 

@@ -1,10 +1,11 @@
 import { stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import * as z from "zod";
+import type { Surroundings } from "../config/surroundings.ts";
 import { parseAs } from "../files/parse.ts";
 import { readSmallFile } from "../files/read.ts";
 import { typedPath } from "../paths/resolve.ts";
-import { agentDirs, HOST_NAMES, type Surroundings } from "../session/find.ts";
+import { agentDirs, HOST_NAMES } from "../session/find.ts";
 import { PACKAGE_NAME, packagesSchema } from "../update/copy.ts";
 
 /** A copy of the plugin that a host is set to load. */

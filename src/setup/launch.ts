@@ -2,7 +2,7 @@ import { access, constants, stat } from "node:fs/promises";
 import { basename, delimiter, isAbsolute, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { ProviderName } from "../config/routing-file.ts";
-import type { Surroundings } from "../session/find.ts";
+import type { Env, Surroundings } from "../config/surroundings.ts";
 
 /** A program and its arguments. */
 export type Launch = readonly [command: string, ...args: string[]];
@@ -20,7 +20,7 @@ const CLI = join(PACKAGE_FOLDER, "dist", "cli.js");
 const isPath = (command: string): boolean => basename(command) !== command;
 
 /** This copy of `jev`, by absolute paths: a harness started from a desktop icon has almost nothing on PATH. */
-export function ownCommand(env: Surroundings["env"]): Launch {
+export function ownCommand(env: Env): Launch {
   // Inside a compiled host, `execPath` is the host.
   const runtime = /^(?:node|bun)/i.test(basename(process.execPath)) ? process.execPath : "node";
   return [env.JEV_NODE || runtime, CLI];

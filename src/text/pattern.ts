@@ -1,3 +1,4 @@
+import { errorMessage } from "./error.ts";
 import { compileProgram, type Program, type Step } from "./pattern-program.ts";
 
 // Users' patterns do not run on the runtime's engine. On Bun 1.5 a `node:vm` timeout does not interrupt a match,
@@ -22,7 +23,7 @@ export function patternProblem(source: string): string | undefined {
     return "this pattern can match the empty string; make it need at least one character (+ in place of *)";
   } catch (error) {
     // The parser's message quotes the pattern, which may spell out a secret. The reason comes last.
-    const reason = error instanceof Error ? error.message.split(": ").at(-1) : "unknown fault";
+    const reason = errorMessage(error).split(": ").at(-1);
     return `this is not a usable JavaScript regular expression (${reason})`;
   }
 }

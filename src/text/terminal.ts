@@ -23,6 +23,4 @@ export function printableJson(value: object, indent = 0): string {
   return inertJson(JSON.stringify(value, null, indent));
 }
 
-export function plural(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
-}
+export { plural } from "./words.ts";

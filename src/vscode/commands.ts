@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import { prepareFolder } from "../contexty/folder.ts";
-import { errorMessage } from "../files/read.ts";
+import { errorMessage } from "../text/error.ts";
 import { inert } from "../text/terminal.ts";
 import { addTargets, addToProject, removeRows, type Target } from "./model/edits.ts";
 import { selectedLines } from "./model/lines.ts";

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { errorMessage } from "../files/read.ts";
+import { errorMessage } from "../text/error.ts";
 import { addFiles, addSelection, addUris, enable, remove, reset, selectSession } from "./commands.ts";
 import { type Command, PREFIX } from "./ids.ts";
 import { highlightLines, offerSelection } from "./marks.ts";

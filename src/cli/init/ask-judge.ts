@@ -1,6 +1,7 @@
 import { log, password, select, text } from "@clack/prompts";
 import type { Config } from "../../config/schema.ts";
-import { type Env, resolveTarget, VENDORS } from "../../judge/target.ts";
+import type { Env } from "../../config/surroundings.ts";
+import { resolveTarget, VENDORS } from "../../judge/target.ts";
 import { rowsFor } from "../../setup/doctor/doctor.ts";
 import { checkLines } from "../../setup/doctor/report.ts";
 import {

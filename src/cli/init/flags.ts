@@ -1,8 +1,8 @@
 import { text } from "node:stream/consumers";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import * as z from "zod";
+import type { Env } from "../../config/surroundings.ts";
 import { CATEGORIES, type Category } from "../../evidence/tools.ts";
-import type { Env } from "../../judge/target.ts";
 import { STARTERS } from "../../permissions/starters.ts";
 import { EDITORS, type Editor } from "../../setup/init/editors.ts";
 import { HOSTS, type Host } from "../../setup/init/hosts.ts";

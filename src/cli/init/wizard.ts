@@ -2,14 +2,14 @@ import { cancel, confirm, intro, log, multiselect, outro } from "@clack/prompts"
 import { configFileIn } from "../../config/global.ts";
 import { valueAt } from "../../config/merge.ts";
 import type { Config } from "../../config/schema.ts";
-import { errorMessage } from "../../files/read.ts";
-import type { Surroundings } from "../../session/find.ts";
+import type { Surroundings } from "../../config/surroundings.ts";
 import { findEditors } from "../../setup/init/editors.ts";
 import { copiesIn, describeCopy, findHosts, type Host } from "../../setup/init/hosts.ts";
 import { describeJudge, withJudge } from "../../setup/init/judge.ts";
 import { describeLimits } from "../../setup/init/limits.ts";
 import type { Plan, Settings } from "../../setup/init/plan.ts";
 import { changesTo, describeChange, ownConfig } from "../../setup/init/settings.ts";
+import { errorMessage } from "../../text/error.ts";
 import { oneLine } from "../../text/terminal.ts";
 import { askJudge } from "./ask-judge.ts";
 import { askPreset } from "./ask-preset.ts";

@@ -2,8 +2,9 @@ import type { LineRange } from "../../contexty/formats.ts";
 import { stampOf } from "../../contexty/list-file.ts";
 import { excerpt, type PinnedFile, readPinned } from "../../contexty/pinned-files.ts";
 import type { Place } from "../../evidence/call.ts";
-import { errorMessage } from "../../files/read.ts";
 import { shortPath } from "../../paths/resolve.ts";
+import { errorMessage } from "../../text/error.ts";
+import { withCommas } from "../../text/words.ts";
 import { type Edit, type Pin, undoOf } from "../edits.ts";
 import { estimateTokens } from "../tokens.ts";
 
@@ -50,9 +51,7 @@ export class PinReader {
       const fits = spent + state.tokens <= budget;
       this.#known.set(file.id, { stamp, state });
       spent += fits ? state.tokens : 0;
-      states.push(
-        fits ? state : withheld(file, `pins may take ${budget.toLocaleString("en")} tokens in all; remove one`),
-      );
+      states.push(fits ? state : withheld(file, `pins may take ${withCommas(budget)} tokens in all; remove one`));
     }
     return states;
   }
@@ -68,7 +67,7 @@ async function load(file: PinnedFile, given: string | undefined): Promise<PinSta
     const { text, lines } = excerpt(all, file.lines && (moved(all, file.lines, given) ?? file.lines));
     const tokens = estimateTokens(text);
     if (tokens <= MAX_FILE_TOKENS) return { ...file, lines, body: text, tokens };
-    const [size, limit] = [tokens, MAX_FILE_TOKENS].map((count) => count.toLocaleString("en"));
+    const [size, limit] = [tokens, MAX_FILE_TOKENS].map(withCommas);
     return withheld(file, `it has about ${size} tokens, and the limit is ${limit}; pin a range of it`);
   } catch (error) {
     return withheld(file, errorMessage(error));

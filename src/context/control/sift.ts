@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import type { Action } from "../../evidence/action.ts";
 import { runsGrep } from "../../evidence/shell/walks.ts";
-import { plural } from "../../text/terminal.ts";
+import { plural } from "../../text/words.ts";
 import type { Bans } from "./bans.ts";
 
 export const SIFTED_ENDING = "from files that the user banned left out.";

@@ -3,7 +3,7 @@ import type { Part } from "../../contexty/parts.ts";
 import { rangesText } from "../../contexty/ranges.ts";
 import type { Place } from "../../evidence/call.ts";
 import { shortPath } from "../../paths/resolve.ts";
-import { plural } from "../../text/terminal.ts";
+import { plural, withCommas } from "../../text/words.ts";
 
 /** About a screen. Past it, pins and the largest files are shown. */
 const MAX_FILES = 40;
@@ -22,7 +22,7 @@ export const isPresent = ({ standing }: Part): boolean => standing === "held" ||
 export const tokensOf = (parts: readonly Part[]): number => parts.reduce((total, { tokens }) => total + tokens, 0);
 
 export function tokensText(tokens: number): string {
-  return `~${tokens.toLocaleString("en")} tokens`;
+  return `~${withCommas(tokens)} tokens`;
 }
 
 /** The lines of `/ctx`. No columns: hosts wrap notices, and Korean names are twice as wide as they are long. */

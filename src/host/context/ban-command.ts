@@ -3,7 +3,7 @@ import { banPattern, parsePlace, parseTargets } from "../../context/control/targ
 import { prepareFolder } from "../../contexty/folder.ts";
 import { resolvePath } from "../../paths/resolve.ts";
 import { splitGlob } from "../../paths/rules.ts";
-import { plural } from "../../text/terminal.ts";
+import { plural } from "../../text/words.ts";
 import type { Control } from "./control.ts";
 import { lastCompaction, settle } from "./ctx-command.ts";
 

@@ -1,6 +1,6 @@
 import { readLines } from "../../files/lines.ts";
 import { parseJson } from "../../files/parse.ts";
-import { errorMessage } from "../../files/read.ts";
+import { errorMessage } from "../../text/error.ts";
 import { MAX_LINE_BYTES } from "../cases.ts";
 import type { Layer } from "../layer.ts";
 import { parseInput, SCHEMA_VERSION } from "../operation.ts";

@@ -1,5 +1,5 @@
 import { loadRouting } from "../../config/routing.ts";
-import { errorMessage } from "../../files/read.ts";
+import { errorMessage } from "../../text/error.ts";
 import { oneLine } from "../../text/terminal.ts";
 import { type Check, type Finding, fault, type Patient } from "./check.ts";
 import { handshake } from "./handshake.ts";

@@ -1,4 +1,5 @@
 import { loadConfig } from "../../config/load.ts";
+import type { Surroundings } from "../../config/surroundings.ts";
 import { appendItem, setValue } from "../../files/jsonc-edit.ts";
 import { updateFile } from "../../files/write.ts";
 import { patternProblem } from "../../paths/rules.ts";
@@ -6,7 +7,6 @@ import { MAX_PRESETS_BYTES, type Preset, parsePresets, type Rule } from "../../p
 import { projectPermissions } from "../../permissions/project.ts";
 import { addPreset, presetNamed } from "../../permissions/store.ts";
 import { switchPreset } from "../../permissions/switch.ts";
-import type { Surroundings } from "../../session/find.ts";
 import { type Finding, ok } from "../doctor/check.ts";
 import type { Limits } from "./plan.ts";
 

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { delimiter, join } from "node:path";
 import { text } from "node:stream/consumers";
 import spawn from "cross-spawn";
-import type { Surroundings } from "../../session/find.ts";
+import type { Env, Surroundings } from "../../config/surroundings.ts";
 import { oneLine } from "../../text/terminal.ts";
 import { missingPart, PACKAGE_FOLDER } from "../launch.ts";
 
@@ -12,7 +12,7 @@ const TIMEOUT_MS = 120_000;
 const QUOTED_CHARS = 300;
 
 /** In a clone, `npx jev` puts the tests' own pi on PATH, and that is not a host that the user runs. */
-function usersOwn(env: Surroundings["env"]): Surroundings["env"] {
+function usersOwn(env: Env): Env {
   const ours = join(PACKAGE_FOLDER, "node_modules", ".bin");
   const folders = env.PATH?.split(delimiter).filter((folder) => folder !== ours);
   return folders ? { ...env, PATH: folders.join(delimiter) } : env;

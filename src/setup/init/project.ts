@@ -1,8 +1,8 @@
 import { grantConsent, reviewProject } from "../../config/consent.ts";
 import type { ProviderName } from "../../config/routing-file.ts";
+import type { Surroundings } from "../../config/surroundings.ts";
 import { findFolder, prepareFolder } from "../../contexty/folder.ts";
 import { switchPreset } from "../../permissions/switch.ts";
-import type { Surroundings } from "../../session/find.ts";
 import { type Finding, ok } from "../doctor/check.ts";
 import { installLayer } from "../install.ts";
 

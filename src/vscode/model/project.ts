@@ -3,8 +3,8 @@ import { basename } from "node:path";
 import type { ContextyFolder } from "../../contexty/folder.ts";
 import type { Part } from "../../contexty/parts.ts";
 import { listSessions, SessionFiles, type SessionInfo, sessionsStamp } from "../../contexty/session-files.ts";
-import { errorMessage } from "../../files/read.ts";
 import { realPath } from "../../paths/resolve.ts";
+import { errorMessage } from "../../text/error.ts";
 import { oneLine } from "../../text/terminal.ts";
 import { groupBy, isShown, pathKey } from "./tree.ts";
 

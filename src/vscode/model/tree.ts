@@ -3,7 +3,8 @@ import type { Part } from "../../contexty/parts.ts";
 import { rangesText } from "../../contexty/ranges.ts";
 import type { Place } from "../../evidence/call.ts";
 import { resolvePath, shortPath } from "../../paths/resolve.ts";
-import { inert, oneLine, plural } from "../../text/terminal.ts";
+import { inert, oneLine } from "../../text/terminal.ts";
+import { plural } from "../../text/words.ts";
 
 /** With more files than this, folders start closed: the editor asks for each open folder's rows one by one. */
 const MAX_OPEN_FILES = 200;
