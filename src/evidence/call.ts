@@ -20,3 +20,8 @@ export interface Outcome {
   /** The background job that this call started or asked about. */
   readonly jobId?: string;
 }
+
+/** A shell result without the line with which hosts end the output of a failed command, or space at its end. */
+export function withoutExitLine(text: string): string {
+  return text.replace(/(?:^|\n)Command exited with code -?\d+\s*$/, "").trimEnd();
+}

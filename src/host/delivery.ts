@@ -5,7 +5,7 @@ import { Holding } from "../context/prune/holding.ts";
 import { anchorOf, type Message, renderer, withhold } from "../context/view.ts";
 import type { Advice } from "../engine/notes.ts";
 import type { Place } from "../evidence/call.ts";
-import { dataOf, type Entry } from "../session/entries.ts";
+import { dataOf, type Entry, roleOf } from "../session/entries.ts";
 import type { Host } from "./api.ts";
 
 /** What a delivery needs of its session. */
@@ -88,7 +88,7 @@ export class Delivery {
    * request on: a change of event would swap a note with what another extension adds.
    */
   onContext(messages: readonly Message[]): { messages: Message[] } | undefined {
-    this.#hostHasSystemMessages ??= this.#setup.branch().some(isSystemMessage);
+    this.#hostHasSystemMessages ??= this.#setup.branch().some((entry) => roleOf(entry) === "system");
     this.#deferred = this.#hostHasSystemMessages && !messages.some(({ role }) => role === "system");
     return this.#deferred ? undefined : this.#view(messages);
   }
@@ -110,8 +110,4 @@ export class Delivery {
       return { messages: withhold(messages, this.#standing) };
     }
   }
-}
-
-function isSystemMessage({ message }: Entry): boolean {
-  return typeof message === "object" && message !== null && "role" in message && message.role === "system";
 }

@@ -1,4 +1,5 @@
 import type { Env } from "../judge/target.ts";
+import type { Host } from "./api.ts";
 import type { Session } from "./session.ts";
 
 /** `--offline` sets the first; senpi and OmO also read their own. */
@@ -23,4 +24,9 @@ export function isWorker({ host, context }: Pick<Session, "host" | "context">): 
 /** OmO also runs subagents in processes of their own. */
 export function isSubagent(session: Pick<Session, "host" | "context">): boolean {
   return isSwitchedOn(process.env.OMO_SENPI_TASK_RPC_CHILD) || isWorker(session);
+}
+
+/** Only senpi, and so OmO, can set a model for one session. */
+export function isSenpi(host: Host): boolean {
+  return host.setSessionModel !== undefined;
 }

@@ -6,6 +6,7 @@ import { FEATURES } from "./features/registry.ts";
 import { rivalNotice } from "./rival.ts";
 import { registerLook, tell } from "./screen.ts";
 import { Session } from "./session.ts";
+import { callIn } from "./tool-events.ts";
 
 /** The events that go to the features as they come. */
 const PASSED_ON = [
@@ -104,8 +105,8 @@ export default function jev(given: Host): void {
     return current.emit("input", { text: event.prompt, source: "rpc" }, context);
   });
 
-  on("tool_call", async (current, { toolCallId: id, toolName: tool, input }, context) => {
-    const reason = await current.objectionTo({ id, tool, input }, context);
+  on("tool_call", async (current, event, context) => {
+    const reason = await current.objectionTo(callIn(event), context);
     return reason === undefined ? undefined : { block: true, reason };
   });
   on("context", async (current, event, context) => {

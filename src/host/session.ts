@@ -38,6 +38,7 @@ export class Session {
   readonly readFilters: ((path: string) => boolean)[] = [];
   readonly #states = new Map<Feature, unknown>();
   readonly #listeners = new Listeners((error) => this.reportError(error));
+  readonly #warned = new Set<string>();
   #reportedError = false;
   #closed = false;
   /** As loaded, but for a mode chosen in this session. */
@@ -133,6 +134,12 @@ export class Session {
 
   tell(level: "info" | "warning", ...lines: readonly string[]): void {
     if (!this.#closed) tell(this.context, level, ...lines);
+  }
+
+  /** For a state of affairs that may last: each message is given once in a session, under the plugin's name. */
+  warnOnce(message: string): void {
+    if (!this.#warned.has(message)) this.tell("warning", `Jev: ${message}`);
+    this.#warned.add(message);
   }
 
   /** Saves an entry that the model never sees. Where the host cannot draw it, the user is told instead. */

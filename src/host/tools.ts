@@ -1,7 +1,9 @@
 import type * as z from "zod";
 import { describeIssues, toolParameters } from "../text/schema.ts";
-import type { Host, HostTool, ToolOutput } from "./api.ts";
+import type { Host, HostTool } from "./api.ts";
+import { isSenpi } from "./environment.ts";
 import type { Session } from "./session.ts";
+import { textOutput } from "./tool-events.ts";
 
 interface Call {
   /** Aborts on Esc. */
@@ -34,7 +36,7 @@ export function registerTool<Input>(session: Session, tool: Tool<Input>): void {
       if (session.closed) throw new Error(`${name} is off in this session.`);
       const input = tool.input.safeParse(given);
       if (!input.success) throw new Error(describeIssues(input.error.issues, "input"));
-      return output(await tool.run(input.data, { signal, progress: (text) => update?.(output(text)) }));
+      return textOutput(await tool.run(input.data, { signal, progress: (text) => update?.(textOutput(text)) }));
     },
   });
 }
@@ -44,10 +46,5 @@ function scriptOnly(host: Host): Pick<HostTool, "exposure"> | undefined {
   const active = host.getActiveTools();
   if (active.includes("codemode")) return { exposure: "codemode" };
   if (!active.includes("eval")) return undefined;
-  const isSenpi = host.setSessionModel !== undefined;
-  return isSenpi ? { exposure: "eval" } : {};
-}
-
-function output(text: string): ToolOutput {
-  return { content: [{ type: "text", text }], details: {} };
+  return isSenpi(host) ? { exposure: "eval" } : {};
 }

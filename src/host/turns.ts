@@ -4,9 +4,9 @@ import type { Evidence } from "../evidence/record.ts";
 import type { StepFacts } from "../evidence/step.ts";
 import { toolKind } from "../evidence/tools.ts";
 import { parseMessage, resultSchema } from "../session/messages.ts";
-import { outcomeOf } from "../session/outcome.ts";
 import { turnEvent } from "../session/replay.ts";
 import type { HostEvents } from "./api.ts";
+import { callIn, outcomeIn } from "./tool-events.ts";
 
 /** What a session keeps of one script's calls. Plain reads go first when there are more. */
 const SAVED_NESTED_STEPS = 200;
@@ -41,10 +41,9 @@ export class Turns {
   }
 
   returned(event: HostEvents["tool_result"]): void {
-    const { toolCallId: id, toolName: tool, input, parentToolCallId: parentId } = event;
+    const { toolCallId: id, toolName: tool, parentToolCallId: parentId } = event;
     if (!this.#topLevel.has(id)) {
-      const call = { id, tool, input };
-      this.#loose.push({ parentId, step: this.#evidence.finish(call, outcomeOf(call, resultSchema.parse(event))) });
+      this.#loose.push({ parentId, step: this.#evidence.finish(callIn(event), outcomeIn(event)) });
       return;
     }
     const isScript = toolKind(tool) === "script";

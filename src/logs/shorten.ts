@@ -1,5 +1,6 @@
 import type { Action } from "../evidence/action.ts";
 import type { Outcome } from "../evidence/call.ts";
+import { withoutExitLine } from "../evidence/call.ts";
 import { numbered } from "./report.ts";
 import { summariseText } from "./summary.ts";
 
@@ -11,8 +12,6 @@ const VIEWERS =
   /^(?:cat|bat|nl|head|tail|sed|awk|cut|sort|uniq|wc|tr|jq|yq|[ef]?grep|rg|find|fd|ls|tree|diff|git|gh|curl|man|xargs|cd|echo|printf|pwd|true)$/;
 /** Where a host that cut the output says that it put the rest. */
 const HOST_NOTICE = /^\[.*Full output: .*\]$/m;
-/** The line with which hosts end the output of a failed command. A script may or may not print it. */
-const HOST_TRAILER = /\nCommand exited with code -?\d+\s*$/;
 
 /** A finished call. */
 export interface Ran {
@@ -40,7 +39,8 @@ function keyLines({ action, outcome: { status, exitCode, text } }: Ran): string 
  */
 function withKeyLines(printed: string, commands: readonly Ran[]): string {
   return commands.reduce((text, command) => {
-    const log = command.outcome.text.replace(HOST_TRAILER, "").trim();
+    // A script may or may not print the exit line.
+    const log = withoutExitLine(command.outcome.text).trimStart();
     const copy = [log, JSON.stringify(log).slice(1, -1)].find((form) => text.includes(form));
     const lines = copy && keyLines(command);
     return copy && lines ? text.replaceAll(copy, () => `${lines}\n`) : text;

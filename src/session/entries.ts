@@ -61,3 +61,15 @@ export function dataOf<Data>(branch: readonly Entry[], customType: string, schem
     return parsed?.success ? [parsed.data] : [];
   });
 }
+
+const roleSchema = z.object({ role: z.string(), toolName: z.string().optional().catch(undefined) });
+
+/** A message's role, without the cost of parsing its content. */
+export function roleOf({ type, message }: Entry): string | undefined {
+  return type === "message" ? roleSchema.safeParse(message).data?.role : undefined;
+}
+
+/** The tool that gave this entry, if it is a result. */
+export function toolOf({ type, message }: Entry): string | undefined {
+  return type === "message" ? roleSchema.safeParse(message).data?.toolName : undefined;
+}

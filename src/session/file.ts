@@ -5,6 +5,7 @@ import { type Line, readLines } from "../files/lines.ts";
 import { parseJson } from "../files/parse.ts";
 import { undefinedIfAbsent } from "../files/read.ts";
 import type { Entry } from "./entries.ts";
+import { roleOf, toolOf } from "./entries.ts";
 
 /** Several times a message full of images. Past it, a line is dropped as it is read, so it cannot fill the memory. */
 const MAX_LINE_BYTES = 128 * 1024 * 1024;
@@ -114,18 +115,6 @@ function describeDamage(lines: readonly number[]): string {
   if (lines.length === 1) return `line ${lines[0]}, which is not a session entry`;
   const more = lines.length > DAMAGED_LINES_NAMED ? ` and ${lines.length - DAMAGED_LINES_NAMED} more` : "";
   return `lines ${lines.slice(0, DAMAGED_LINES_NAMED).join(", ")}${more}, which are not session entries`;
-}
-
-const roleSchema = z.object({ role: z.string(), toolName: z.string().optional().catch(undefined) });
-
-/** A message's role, without the cost of parsing its content. */
-export function roleOf({ type, message }: Entry): string | undefined {
-  return type === "message" ? roleSchema.safeParse(message).data?.role : undefined;
-}
-
-/** The tool that gave this entry, if it is a result. */
-export function toolOf({ type, message }: Entry): string | undefined {
-  return type === "message" ? roleSchema.safeParse(message).data?.toolName : undefined;
 }
 
 export async function holdsPrompt(branch: Branch): Promise<boolean> {

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { dataOf, type Entry } from "../../session/entries.ts";
+import { dataOf, type Entry, roleOf } from "../../session/entries.ts";
 import { breakCost, isPriced, type Prices, requestCost, USUAL_RATIOS } from "../cache-price.ts";
 import { tokenCount } from "../tokens.ts";
 
@@ -51,14 +51,12 @@ export function breakLines(branch: readonly Entry[]): string[] {
   return [`Cache lost to bans, removals and changed pins: ${tokenCount(tokens)}${price}`];
 }
 
-const reply = z.object({ role: z.literal("assistant") });
-
 /** The branch's balance. Tokens that were not sent are valued as cache reads, and none is counted past a compaction. */
 export function statsLines(branch: readonly Entry[], listed: Prices): string[] {
   const totals = { changes: 0, perRequest: 0, unsent: 0, rewritten: 0 };
   for (const entry of branch) {
     if (entry.type === "compaction") totals.perRequest = 0;
-    if (reply.safeParse(entry.message).success) totals.unsent += Math.max(0, totals.perRequest);
+    if (roleOf(entry) === "assistant") totals.unsent += Math.max(0, totals.perRequest);
     for (const { savedTokens, cacheBreak } of dataOf([entry], PRUNE_ENTRY, pruneSchema)) {
       totals.changes += 1;
       totals.perRequest += savedTokens;

@@ -1,3 +1,4 @@
+import { withoutExitLine } from "../../evidence/call.ts";
 import { cut, cutMiddle } from "../../text/cut.ts";
 import { type IndexedCall, turnId } from "../calls.ts";
 import { type Stub, stubOf } from "../edits.ts";
@@ -24,7 +25,6 @@ const WHY: Readonly<Record<Rule, string>> = {
 const ENDING_CHARS = 120;
 /** A failed call's longer arguments, such as a script, keep this much. */
 const ARGUMENT_CHARS = 200;
-const HOST_TRAILER = /\s*Command exited with code -?\d+\s*$/;
 
 function outcomeText({ outcome, facts, inner, action }: IndexedCall): string {
   const status = { ok: "succeeded", failed: "failed", running: "was still running" }[outcome.status];
@@ -35,10 +35,7 @@ function outcomeText({ outcome, facts, inner, action }: IndexedCall): string {
     .map((check) => (check.kind === "behavior" ? "" : `, ${check.kind} ${check.status}`));
   // The last line of a file or a listing is no outcome.
   const onlyLooked = facts.failure === undefined && action.reads.length > 0 && !action.changesFiles;
-  const tail = outcome.text
-    .slice(-ENDING_CHARS * 4)
-    .replace(HOST_TRAILER, "")
-    .trimEnd();
+  const tail = withoutExitLine(outcome.text.slice(-ENDING_CHARS * 4));
   const ending = onlyLooked ? "" : cut(tail.slice(tail.lastIndexOf("\n") + 1).trim(), ENDING_CHARS).toWellFormed();
   return `${status}${exit}${[...new Set(checks)].join("")}${ending && `, ending: ${ending}`}`;
 }

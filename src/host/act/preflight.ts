@@ -26,19 +26,17 @@ function preflightFor(session: Session): Preflight | undefined {
 
 function noJudgeWarning({ config }: Session): string {
   return config.preflightOnError === "block"
-    ? 'Jev: preflight has no judge and preflightOnError is "block", so every tool call but a plain read will be blocked. Set up a judge, or change that setting.'
-    : "Jev: preflight has no judge, so every tool call runs unchecked. Set up a judge, or turn off decisions.toolPreflight.";
+    ? 'preflight has no judge and preflightOnError is "block", so every tool call but a plain read will be blocked. Set up a judge, or change that setting.'
+    : "preflight has no judge, so every tool call runs unchecked. Set up a judge, or turn off decisions.toolPreflight.";
 }
 
 export function guardCalls(session: Session): void {
   let preflight: Preflight | undefined;
-  let warned = false;
+
   const isEnforced = (): boolean => preflight !== undefined && session.config.mode === "act";
   const renew = (): void => {
     preflight = preflightFor(session);
-    if (warned || !isEnforced() || session.judge !== undefined) return;
-    warned = true;
-    session.tell("warning", noJudgeWarning(session));
+    if (isEnforced() && session.judge === undefined) session.warnOnce(noJudgeWarning(session));
   };
   session.guards.push({
     name: "preflight",

@@ -2,9 +2,8 @@ import { stubOf } from "../../context/edits.ts";
 import { RECALL_TOOL } from "../../context/recall.ts";
 import { parseAction } from "../../evidence/action.ts";
 import { LONG_CHARS, type Ran, shortened } from "../../logs/shorten.ts";
-import { resultSchema } from "../../session/messages.ts";
-import { outcomeOf } from "../../session/outcome.ts";
 import type { Session } from "../session.ts";
+import { callIn, outcomeIn } from "../tool-events.ts";
 
 /** Of a script that runs a long command in a loop, only this many outputs are kept until the next request. */
 const MOST_KEPT = 50;
@@ -17,8 +16,8 @@ export function shortenArrivals(session: Session): void {
   const arrived = new Set<string>();
   let long: Ran[] = [];
   session.on("tool_result", (event) => {
-    const call = { id: event.toolCallId, tool: event.toolName, input: event.input };
-    const outcome = outcomeOf(call, resultSchema.parse(event));
+    const call = callIn(event);
+    const outcome = outcomeIn(event);
     // A recall is asked for because the key lines were not enough.
     if (outcome.text.length < LONG_CHARS || call.tool === RECALL_TOOL) return;
     arrived.add(call.id);

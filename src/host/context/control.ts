@@ -51,7 +51,7 @@ export class Control {
     if (states.length + standing.length === 0) return;
     for (const { path, lines, problem } of states) {
       if (problem)
-        this.wishes.tellOnce(`The pin of ${placeText(path, lines, this.wishes.place)} is left out: ${problem}.`);
+        this.session.warnOnce(`The pin of ${placeText(path, lines, this.wishes.place)} is left out: ${problem}.`);
     }
     const last = messages.findLast((message) => this.#lasts(message));
     const edits = pinEdits(states, standing, last ? anchorOf(last) : "", this.wishes.place);
@@ -132,7 +132,7 @@ export class Control {
         const title = this.session.delivery.calls().turns.find(({ role }) => role === "user")?.text;
         await this.#exporter.write(this.parts(), title);
       })
-      .catch((error: unknown) => this.wishes.tellOnce(`Could not export the context: ${errorMessage(error)}`));
+      .catch((error: unknown) => this.session.warnOnce(`Could not export the context: ${errorMessage(error)}`));
     return this.#writing;
   }
 

@@ -21,7 +21,7 @@ export async function settle(control: Control): Promise<number> {
   const changed = await control.withhold();
   await control.pins(true);
   await prepareFolder(control.wishes.project.folder).catch((error: unknown) =>
-    control.wishes.tellOnce(`Could not export the context: ${errorMessage(error)}`),
+    control.session.warnOnce(`Could not export the context: ${errorMessage(error)}`),
   );
   control.exportSoon();
   await control.flush();

@@ -2,7 +2,7 @@ import { sift } from "../../context/control/sift.ts";
 import { refusal } from "../../context/control/stubs.ts";
 import { type Message, withhold } from "../../context/view.ts";
 import { parseAction } from "../../evidence/action.ts";
-import { resultSchema } from "../../session/messages.ts";
+import { callIn, outcomeIn, textOutput } from "../tool-events.ts";
 import type { Control } from "./control.ts";
 
 /** Holds bans at every way into the context besides the view: calls, scripts' calls, our own tools and summaries. */
@@ -27,11 +27,10 @@ export function enforceBans(control: Control): void {
   });
   session.on("agent_end", () => topLevel.clear());
   session.on("tool_result", (event) => {
-    const { toolCallId: id, toolName: tool, input } = event;
-    if (topLevel.delete(id) || wishes.bans.patterns.length === 0) return undefined;
-    const action = parseAction({ id, tool, input }, session.place);
-    const sifted = sift(resultSchema.parse(event).content, action, wishes.bans, wishes.project.folder.place.cwd);
-    return sifted && { content: [{ type: "text", text: sifted.text }], details: {} };
+    if (topLevel.delete(event.toolCallId) || wishes.bans.patterns.length === 0) return undefined;
+    const action = parseAction(callIn(event), session.place);
+    const sifted = sift(outcomeIn(event).text, action, wishes.bans, wishes.project.folder.place.cwd);
+    return sifted && textOutput(sifted.text);
   });
 
   // Hosts summarise the very arrays that they hand over here, and take no replacement for them.

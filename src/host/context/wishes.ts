@@ -27,7 +27,7 @@ export class Wishes {
   removed: ReadonlySet<string> = new Set();
   sessionBans: readonly string[];
   readonly #session: Session;
-  readonly #told = new Set<string>();
+
   #blacklist: readonly string[] = [];
   #pinSources: readonly unknown[] = [];
   #pinned: readonly PinnedFile[] = [];
@@ -58,7 +58,7 @@ export class Wishes {
   async refresh(): Promise<void> {
     for (const file of [...this.project.files, this.own.pins, this.own.blacklist]) {
       await file.refresh();
-      if (file.problem) this.tellOnce(`${file.problem} What could be read still applies.`);
+      if (file.problem) this.#session.warnOnce(`${file.problem} What could be read still applies.`);
     }
     const patterns = [...new Set([...this.project.bans.items, ...this.sessionBans])];
     if (patterns.join("\0") !== this.bans.patterns.join("\0"))
@@ -104,23 +104,20 @@ export class Wishes {
     return this.#pinned;
   }
 
-  tellOnce(message: string): void {
-    if (!this.#told.has(message)) this.#session.tell("warning", `Jev: ${message}`);
-    this.#told.add(message);
-  }
-
   async #sharedPins(): Promise<Pin[]> {
     const { project } = this;
     const pins = [...project.pins.items, ...project.oldPins];
     if (pins.length === 0) return [];
     if (!this.#session.context.isProjectTrusted?.()) {
-      this.tellOnce(`Ignoring the pins in ${project.folder.path} until the host trusts this project.`);
+      this.#session.warnOnce(`Ignoring the pins in ${project.folder.path} until the host trusts this project.`);
       return [];
     }
     const tracked = await project.trackedPins();
     const asking = await pinsAsProject(project.folder, tracked);
     if (await hasConsent(this.place.home, asking, asking.layer.entries)) return pins;
-    this.tellOnce(`Ignoring the pins that Git tracks in ${project.folder.path} until you confirm with /jev trust.`);
+    this.#session.warnOnce(
+      `Ignoring the pins that Git tracks in ${project.folder.path} until you confirm with /jev trust.`,
+    );
     return pins.filter((pin) => !tracked.includes(pin));
   }
 }

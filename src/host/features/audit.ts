@@ -3,7 +3,8 @@ import { type AuditedSession, audit as auditSession } from "../../audit/audit.ts
 import { timeline } from "../../audit/timeline.ts";
 import { resolvePath } from "../../paths/resolve.ts";
 import { unquoted } from "../../paths/typed.ts";
-import { holdsPrompt, openSession, toolOf } from "../../session/file.ts";
+import { toolOf } from "../../session/entries.ts";
+import { holdsPrompt, openSession } from "../../session/file.ts";
 import { openLatestSession, type Surroundings } from "../../session/find.ts";
 import type { HostContext } from "../api.ts";
 import type { Feature } from "../feature.ts";

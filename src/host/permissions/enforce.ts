@@ -5,15 +5,15 @@ import type { ToolCall } from "../../evidence/call.ts";
 import { readSmallFile } from "../../files/read.ts";
 import { replaceFile } from "../../files/write.ts";
 import { rootOf } from "../../permissions/store.ts";
-import { resultSchema } from "../../session/messages.ts";
 import { inert, oneLine } from "../../text/terminal.ts";
 import { isSubagent } from "../environment.ts";
 import type { Session } from "../session.ts";
+import { callIn, outcomeIn, textOutput } from "../tool-events.ts";
 import type { Keeper } from "./keeper.ts";
 
 const SIFTED = "from files that the permission preset denies left out.";
 const NOT_COVERED =
-  "Jev: a subagent in a process of its own inherits the permission preset if it loads this plugin. One that runs inside the host without extensions, as OmO's in-process subagents do, is not covered. A preset with shell off blocks both.";
+  "a subagent in a process of its own inherits the permission preset if it loads this plugin. One that runs inside the host without extensions, as OmO's in-process subagents do, is not covered. A preset with shell off blocks both.";
 /** A dialog must fit a terminal. */
 const MAX_SHOWN_CHARS = 1500;
 /** Some 40,000 lines of a search, and a second or two of sifting. */
@@ -30,7 +30,7 @@ export async function refusalOf(session: Session, title: string, message: string
 export function enforcePreset(keeper: Keeper): void {
   const { session } = keeper;
   let dialogs: Promise<unknown> = Promise.resolve();
-  let toldOfSubagents = false;
+
   session.readFilters.push((path) => keeper.permissions.mayRead(path));
   session.guards.push({
     name: "permission preset",
@@ -43,9 +43,7 @@ export function enforcePreset(keeper: Keeper): void {
       keeper.handDown();
       const objection = keeper.permissions.objection(call, action);
       if (objection === undefined) {
-        const starts = action.kind === "delegate" && keeper.permissions.restricts && !toldOfSubagents;
-        if (starts) session.tell("warning", NOT_COVERED);
-        toldOfSubagents ||= starts;
+        if (action.kind === "delegate" && keeper.permissions.restricts) session.warnOnce(NOT_COVERED);
         return undefined;
       }
       const reason = oneLine(objection.reason);
@@ -68,18 +66,17 @@ export function enforcePreset(keeper: Keeper): void {
   session.on("tool_result", async (event) => {
     const { permissions } = keeper;
     if (!permissions.restricts) return undefined;
-    const replaced = (text: string): object => ({ content: [{ type: "text", text }], details: {} });
     try {
-      const action = parseAction({ id: event.toolCallId, tool: event.toolName, input: event.input }, session.place);
+      const action = parseAction(callIn(event), session.place);
       const sifted = (text: string): string | undefined =>
         sift(text, action, permissions, rootOf(permissions.file), SIFTED)?.text;
       const log = logSchema.safeParse(event).data?.details.fullOutputPath;
       if (log !== undefined && permissions.patterns.length > 0) await siftLog(log, sifted);
-      const text = sifted(resultSchema.parse(event).content);
-      return text === undefined ? undefined : replaced(text);
+      const text = sifted(outcomeIn(event).text);
+      return text === undefined ? undefined : textOutput(text);
     } catch (error) {
       session.reportError(error);
-      return replaced("[jev] The call ran, but its output could not be checked against the permission preset.");
+      return textOutput("[jev] The call ran, but its output could not be checked against the permission preset.");
     }
   });
 }

@@ -15,6 +15,7 @@ import { plural } from "../../text/terminal.ts";
 import { nameOf } from "../act/models.ts";
 import type { HostContext } from "../api.ts";
 import { cacheOf } from "../context/cache-break.ts";
+import { isSenpi } from "../environment.ts";
 import type { Session } from "../session.ts";
 
 const MANUAL_ENTRY = "jev:prune-mode";
@@ -80,7 +81,7 @@ export class Pruner {
     return {
       size: context.model?.contextWindow ?? 0,
       used: context.getContextUsage?.()?.tokens ?? holding.tokensFrom(),
-      hostClears: this.session.host.setSessionModel !== undefined,
+      hostClears: isSenpi(this.session.host),
     };
   }
 

@@ -5,7 +5,7 @@ import type { Journal } from "../../review/journal.ts";
 import { restore, restoredLines } from "../../review/restore.ts";
 import type { Revert, RevertStore } from "../../review/store.ts";
 import type { Entry } from "../../session/entries.ts";
-import { roleOf } from "../../session/file.ts";
+import { roleOf } from "../../session/entries.ts";
 import type { HostContext } from "../api.ts";
 import type { Session } from "../session.ts";
 

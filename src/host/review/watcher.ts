@@ -8,6 +8,7 @@ import type { RevertStore } from "../../review/store.ts";
 import { digest } from "../../text/digest.ts";
 import { Prompts } from "../prompts.ts";
 import type { Session } from "../session.ts";
+import { outcomeIn } from "../tool-events.ts";
 import { Offer } from "./offer.ts";
 import { indexOfPrompt } from "./revert.ts";
 import { reviewersOf } from "./reviewers.ts";
@@ -72,8 +73,8 @@ export class Watcher {
       onError: "allow",
       objection: async ({ call, action }) => void (await this.#record((journal) => journal.begin(call.id, action))),
     });
-    session.on("tool_result", ({ toolCallId, isError = false }) =>
-      this.#record((journal) => journal.end(toolCallId, isError)),
+    session.on("tool_result", (event) =>
+      this.#record((journal) => journal.end(event.toolCallId, outcomeIn(event).status === "failed")),
     );
     session.on("turn_end", () => this.#record((journal) => journal.forgetOpenCalls()));
 
