@@ -10,7 +10,7 @@ import { eventsOf, readTrajectories, type Trajectory } from "./trajectories.ts";
 const LOOPING_STREAK = 4;
 
 /** What the shipped engine says along a recorded run. */
-export async function adviceOn(run: Trajectory, { config, judge, redact }: Judging): Promise<Advice[]> {
+async function adviceOn(run: Trajectory, { config, judge, redact }: Judging): Promise<Advice[]> {
   const tools = [...new Set(run.steps.map(({ tool }) => tool))].map((name) => ({ name, description: "" }));
   const engine = new Engine({
     config,

@@ -15,7 +15,7 @@ export const USUAL_SKILLS = 100;
 const TOPICS = ["PDF forms", "SQL migrations", "release notes", "Helm charts", "CSS grids", "load tests", "icon sets"];
 const VERBS = ["Write", "Review", "Convert", "Debug", "Publish"];
 
-export const sourceOf = (part: number): string =>
+const sourceOf = (part: number): string =>
   Array.from({ length: 10 }, (_, line) => `export const total${part}_${line} = sum(items) * ${line};\n`).join("");
 
 /** `sh check.sh` fails once src/0.js says "broken". */

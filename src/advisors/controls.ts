@@ -1,6 +1,6 @@
 import type { Prefix, Prices } from "../context/cache-price.ts";
 import type { Answer, Option } from "../judge/judge.ts";
-import { acceptedPick, type Pick } from "../judge/pick.ts";
+import { acceptedPick, type Picked } from "../judge/pick.ts";
 
 /** From least thinking to most. */
 export const THINKING_LEVELS = ["off", "minimal", "low", "medium", "high", "xhigh", "max"] as const;
@@ -40,6 +40,6 @@ export interface Controls {
 }
 
 /** Shared words are reason enough for a hint, but not for a change. */
-export function judgedPick(answer: Answer | undefined, least: { fit: number; confidence: number }): Pick {
+export function judgedPick(answer: Answer | undefined, least: { fit: number; confidence: number }): Picked {
   return answer?.type === "ranking" ? { reason: "the embedded judge changes nothing" } : acceptedPick(answer, least);
 }

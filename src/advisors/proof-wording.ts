@@ -1,6 +1,7 @@
 import { relative } from "node:path";
 import type { Check, CheckKind, Doubt } from "../evidence/checks/check.ts";
 import { UNNAMED_FILES } from "../evidence/step.ts";
+import { firstFew } from "../text/words.ts";
 import type { Situation } from "./advisor.ts";
 
 /** Enough to recognise a command, and short enough for several to fit in a note. */
@@ -32,10 +33,7 @@ export function commandOf({ quote }: Situation, check: Check): string {
 }
 
 export function listFiles({ evidence, quote }: Situation, paths: readonly string[], most: number): string {
-  const names = paths
-    .slice(0, most)
-    .map((path) =>
-      path === UNNAMED_FILES ? "files changed by a command" : quote(relative(evidence.place.cwd, path), PATH_CHARS),
-    );
-  return names.join(", ") + (paths.length > most ? ` and ${paths.length - most} more` : "");
+  return firstFew(paths, most, (path) =>
+    path === UNNAMED_FILES ? "files changed by a command" : quote(relative(evidence.place.cwd, path), PATH_CHARS),
+  );
 }

@@ -72,7 +72,7 @@ function alternativeTool({ evidence, catalogue }: Situation, step: Step): string
   return kinds.flatMap((kind) => untried.filter((name) => toolKind(name) === kind))[0];
 }
 
-export interface WayOut {
+interface WayOut {
   readonly advice: string;
   readonly recovery: NonNullable<Findings["recovery"]>;
 }

@@ -1,7 +1,7 @@
 import { styleText } from "node:util";
 import { printableJson } from "../text/terminal.ts";
 
-export type Style = "bold" | "dim" | "green" | "yellow" | "red";
+type Style = "bold" | "dim" | "green" | "yellow" | "red";
 
 /** Warnings go to stderr, so that stdout holds the result alone. */
 export function printWarnings(warnings: readonly string[]): void {

@@ -21,7 +21,7 @@ const MAX_GRANTS = 16;
 /** A grant is the digests of the values that a person confirmed together. */
 const recordSchema = z.object({ version: z.literal(1), project: z.string(), grants: z.array(z.array(z.string())) });
 
-export interface ProjectReview {
+interface ProjectReview {
   /** The project's config file or files, safe to print. */
   file: string;
   /** The settings that need consent, one a line, safe to print. Empty when none does. */

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
 
 /** The value of a dotted key before the project's file is applied. */
-export type UserValue = (key: string) => unknown;
+type UserValue = (key: string) => unknown;
 
 /** Whether a project needs consent to replace `current` with `next`. Asked only when the two differ. */
 type NeedsConsent<Value> = { ask(next: Value, current: Value, userValue: UserValue): boolean }["ask"];

@@ -1,6 +1,6 @@
 import { grantConsent, reviewProject, revokeConsent } from "./consent.ts";
 
-export interface TrustRequest {
+interface TrustRequest {
   readonly cwd: string;
   readonly home: string;
   readonly revoke: boolean;
@@ -8,7 +8,7 @@ export interface TrustRequest {
   readonly confirm: ((question: string, settings: readonly string[]) => Promise<boolean>) | undefined;
 }
 
-export interface TrustOutcome {
+interface TrustOutcome {
   /** False when consent was needed and not given. */
   readonly ok: boolean;
   /** Safe to print. */

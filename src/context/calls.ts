@@ -4,7 +4,7 @@ import type { StepFacts } from "../evidence/step.ts";
 import { type Entry, NESTED_ENTRY, nestedSchema } from "../session/entries.ts";
 import { parseMessage } from "../session/messages.ts";
 import { IndexedCall, type Project, type Turn } from "./indexed-call.ts";
-import { OUTPUT_ENTRY, outputSchema, RECALL_TOOL } from "./recall.ts";
+import { RECALL_TOOL } from "./recall.ts";
 import { contentTokens } from "./tokens.ts";
 import { anchorOf, type Message } from "./view.ts";
 
@@ -25,8 +25,6 @@ export class CallIndex {
   readonly #project: Project;
   readonly #known = new Set<string>();
   readonly #nested = new Map<string, readonly StepFacts[]>();
-  /** The call that each kept output came from. */
-  readonly #outputs = new Map<string, string>();
   /** How many turns came before each entry. */
   readonly #turnsBefore = new Map<string | undefined, number>();
   #open: { readonly turn: Turn; readonly calls: readonly ToolCall[] } | undefined;
@@ -58,11 +56,10 @@ export class CallIndex {
     return this;
   }
 
-  /** The calls whose content a recall of this id returns: a result's, a turn's or a kept output's. */
+  /** The calls whose content a recall of this id returns: a result's or a turn's. */
   sourcesOf(id: string): IndexedCall[] {
-    const callId = this.#outputs.get(id);
     const turn = this.turnNamed(id);
-    return this.all.filter((each) => each.turn === turn || each.call.id === callId || each.id === id);
+    return this.all.filter((each) => each.turn === turn || each.id === id);
   }
 
   turnNamed(id: string): Turn | undefined {
@@ -79,8 +76,6 @@ export class CallIndex {
     }
     const nested = entry.customType === NESTED_ENTRY ? nestedSchema.safeParse(entry.data).data : undefined;
     if (nested) this.#nested.set(nested.parentId, nested.steps);
-    const output = entry.customType === OUTPUT_ENTRY ? outputSchema.safeParse(entry.data).data : undefined;
-    if (output) this.#outputs.set(output.id, output.toolCallId);
   }
 
   #add(message: Message): void {

@@ -10,7 +10,7 @@ import { type LineRange, type Pin, pinId } from "./formats.ts";
 
 /** A range may come from a file this large. */
 const MAX_FILE_BYTES = 8 * 1024 * 1024;
-export const MAX_FOLDER_FILES = 200;
+const MAX_FOLDER_FILES = 200;
 const LISTING_TIMEOUT_MS = 5000;
 
 /** One file of a pin. Blacklisting either `id` or `pinId` drops it; they differ for a file of a pinned folder. */

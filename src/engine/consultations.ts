@@ -13,7 +13,7 @@ export interface OpenInquiry {
   readonly inquiry: Inquiry;
 }
 
-export interface Batch {
+interface Batch {
   readonly open: readonly OpenInquiry[];
   readonly remote: boolean;
   /** Those of `open` that the agent may be kept waiting for. */

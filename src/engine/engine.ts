@@ -16,7 +16,7 @@ import { type Wait, waitFor } from "./wait.ts";
 /** The embedded judge answers without I/O, so this bound is only a backstop. */
 const EMBEDDED_WAIT_MS = 1000;
 
-export interface EngineSetup {
+interface EngineSetup {
   readonly config: Config;
   readonly evidence: Evidence;
   readonly advisors: readonly Advisor[];

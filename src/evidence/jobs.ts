@@ -1,7 +1,7 @@
 import type { Action } from "./action.ts";
 import type { Outcome } from "./call.ts";
 
-export interface Job {
+interface Job {
   /** The id of the call that started it. */
   readonly id: string;
   readonly action: Action;

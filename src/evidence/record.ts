@@ -16,7 +16,7 @@ const HISTORY_STEPS = 40;
 /** No advisor quotes an older result, so its text is let go. */
 const QUOTABLE_RESULTS = 8;
 
-export interface EvidenceOptions {
+interface EvidenceOptions {
   readonly place: Place;
   readonly checkPatterns: readonly CheckPattern[];
   /** `curl --fail` proves something only to a judge that may read its output. */

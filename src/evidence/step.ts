@@ -42,7 +42,7 @@ export interface Step extends StepFacts {
   readonly nested?: "known" | "unknown";
 }
 
-export interface Observation {
+interface Observation {
   readonly call: ToolCall;
   readonly action: Action;
   readonly outcome: Outcome;

@@ -37,7 +37,7 @@ interface SideQuestion {
 }
 
 /** `text` is a model's and must be made inert before it is shown. `reason` is safe to print. */
-export type SideAnswer =
+type SideAnswer =
   | { readonly ok: true; readonly text: string; readonly model: string }
   | { readonly ok: false; readonly reason: string };
 

@@ -20,7 +20,7 @@ export interface Encoded {
   read(answers: Reply["answers"]): Answer;
 }
 
-export interface Dialect {
+interface Dialect {
   state(state: State): WireBody["state"];
   question(id: string, question: ClearedQuestion): Encoded;
 }

@@ -1,9 +1,9 @@
 import type { Answer } from "./judge.ts";
 
-export type Pick = { readonly name: string } | { readonly name?: undefined; readonly reason: string };
+type Picked = { readonly name: string } | { readonly name?: undefined; readonly reason: string };
 
 /** The option that an answer commits to, or why it commits to none. */
-export function acceptedPick(answer: Answer | undefined, least: { fit: number; confidence: number }): Pick {
+export function acceptedPick(answer: Answer | undefined, least: { fit: number; confidence: number }): Picked {
   if (answer?.type === "ranking") {
     return answer.pick === undefined ? { reason: "no option's words stand out" } : { name: answer.pick };
   }

@@ -33,7 +33,7 @@ export interface RemoteJudge extends Judge {
   lastSent(): Sent | undefined;
 }
 
-export interface JudgeSetup {
+interface JudgeSetup {
   readonly config: Config;
   readonly env: Env;
   readonly target: RemoteTarget;

@@ -37,7 +37,7 @@ const SHRINK = 0.75;
 
 const NOT_ASKED: Answer = { type: "unknown", reason: "the question did not fit the judge's limits" };
 
-export interface JudgeRequest {
+interface JudgeRequest {
   readonly body: WireBody;
   read(answers: Reply["answers"]): Answers;
 }

@@ -23,7 +23,7 @@ export interface RemoteTarget {
 
 export type Target = { readonly kind: "embedded"; readonly why: "selected" | "no-key" } | RemoteTarget;
 
-export const SYSTEM_ONE_PATH = "/v1/systemone";
+const SYSTEM_ONE_PATH = "/v1/systemone";
 
 export const VENDORS = {
   jev_compatible: {

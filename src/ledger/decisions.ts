@@ -5,7 +5,7 @@ import type { Round } from "../engine/rounds.ts";
 
 export const DECISION_ENTRY = "jev:decision";
 
-export interface TurnDecision extends Findings {
+interface TurnDecision extends Findings {
   readonly kind: "turn";
   readonly mode: Mode;
   readonly turnIndex: number;

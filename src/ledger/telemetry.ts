@@ -15,7 +15,7 @@ const MODEL_ID = /^(?![a-z]:)(?!.*\.(?:gguf|bin|safetensors)$)[\w@][\w.:@+-]{0,6
 const thinkingLevel = z.enum(THINKING_LEVELS).nullable().catch(null);
 
 /** The session as it stands when an event is made. */
-export interface Facts {
+interface Facts {
   readonly sessionId: string;
   readonly mode: Mode;
   readonly judge: Target;

@@ -7,7 +7,7 @@ const FIND_ACTION = /^-(exec|execdir|ok)$/;
 const FD_ACTION = /^(-[xX]|--exec(-batch)?)$/;
 
 /** The files that a command walks to, for itself or for the next in its pipeline. */
-export interface Feed {
+interface Feed {
   readonly roots: readonly string[];
   readonly names?: readonly string[];
   readonly skips?: readonly string[];

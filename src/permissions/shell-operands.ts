@@ -8,7 +8,7 @@ import { expandGlob } from "../paths/expand.ts";
 import { isFolder } from "./tree.ts";
 
 /** A command's words by what it does with them. The evidence record needs only edits; a rule needs all that may be a path. */
-export interface Operands {
+interface Operands {
   readonly reads?: readonly string[];
   readonly writes?: readonly string[];
   /** Words of a program that we don't know. Each counts as read if such a file exists. */

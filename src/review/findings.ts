@@ -13,7 +13,7 @@ export const PATTERN_IDS = [
   "tight_coupling",
   "mixed_concerns",
 ] as const;
-export type PatternId = (typeof PATTERN_IDS)[number];
+type PatternId = (typeof PATTERN_IDS)[number];
 
 interface Pattern {
   readonly name: string;

@@ -5,6 +5,7 @@ import * as z from "zod";
 import type { Place } from "../evidence/call.ts";
 import { realPath, shortPath } from "../paths/resolve.ts";
 import { errorMessage } from "../text/error.ts";
+import { firstFew } from "../text/words.ts";
 import { type FileState, keepCopy, lookAt, putBack, type Sighting, stateSchema } from "./copies.ts";
 
 /** Names that fit on a line or two. Files that were left are always listed in full. */
@@ -21,7 +22,7 @@ export const changesSchema = z.object({
 });
 export type Changes = z.output<typeof changesSchema>;
 
-export interface Restored {
+interface Restored {
   readonly written: string[];
   readonly removed: string[];
   readonly left: Changes["left"];
@@ -93,8 +94,7 @@ function isWhereItWas(path: string): boolean {
 
 export function namesOf(paths: readonly string[], place: Place): string {
   const real = { cwd: realPath(place.cwd), home: realPath(place.home) };
-  const names = paths.slice(0, NAMES_SHOWN).map((path) => shortPath(path, real));
-  return names.join(", ") + (paths.length > NAMES_SHOWN ? ` and ${paths.length - NAMES_SHOWN} more` : "");
+  return firstFew(paths, NAMES_SHOWN, (path) => shortPath(path, real));
 }
 
 export function restoredLines({ written, removed, left }: Restored, place: Place): string[] {

@@ -21,7 +21,7 @@ export interface Reviewers {
   ): Promise<{ readonly ok: true; readonly text: string } | { readonly ok: false; readonly reason: string }>;
 }
 
-export type Review =
+type Review =
   | { readonly kind: "reviewed"; readonly findings: readonly Finding[] }
   | { readonly kind: "failed"; readonly reason: string };
 

@@ -14,7 +14,7 @@ const MAX_PICKS = 8;
 /** Below this, an option holds only what is left over from the judge's real picks. */
 const LEAST_PROBABILITY = 0.05;
 
-export interface Outline {
+interface Outline {
   readonly path: string;
   readonly symbols: readonly string[];
 }

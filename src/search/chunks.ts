@@ -8,7 +8,7 @@ const MAX_LINES = 50;
 const PREAMBLE = /^\s*(?:\/[/*]|\*|#(?!define)|@|--|;;|\[[A-Z])/;
 const HEADING = /^#{1,6} /;
 
-export interface Chunk {
+interface Chunk {
   /** Counted from 1, inclusive. */
   readonly startLine: number;
   readonly endLine: number;

@@ -11,7 +11,7 @@ import { type Harness, SERVER_NAME } from "./harnesses.ts";
 import { ignoreLocalFiles } from "./install.ts";
 import { isTemporary, type Launch, type LaunchChoices, missingPart, serverLaunch } from "./launch.ts";
 
-export interface AddRequest extends LaunchChoices {
+interface AddRequest extends LaunchChoices {
   readonly project: string;
   /** A config file to edit in place of the harness's usual one. */
   readonly file?: string;

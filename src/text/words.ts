@@ -2,9 +2,10 @@ export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 
-/** As in "a, b and 3 more". */
-export function firstFew(items: readonly (string | number)[], most: number): string {
-  return items.slice(0, most).join(", ") + (items.length > most ? ` and ${items.length - most} more` : "");
+/** As in "a, b and 3 more". Only the items shown are passed to `name`. */
+export function firstFew<Item>(items: readonly Item[], most: number, name: (item: Item) => string = String): string {
+  const shown = items.slice(0, most).map((item) => name(item));
+  return shown.join(", ") + (items.length > most ? ` and ${items.length - most} more` : "");
 }
 
 /** A whole number, as in "12,345". `toLocaleString` would load the locale data, which takes milliseconds. */

@@ -20,7 +20,7 @@ export const updateSchema = z.discriminatedUnion("status", [
   z.object({ status: z.literal("current"), current: z.string() }),
   z.object({ status: z.literal("update"), current: z.string(), available: release }),
 ]);
-export type Update = z.output<typeof updateSchema>;
+type Update = z.output<typeof updateSchema>;
 
 /** Loaded on demand: semver compiles its patterns as it loads, which the host's start would wait for. */
 async function isNewer(version: string, than: string): Promise<boolean> {

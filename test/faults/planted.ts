@@ -3,7 +3,7 @@ const secret = (kind: number, length: number) => `Zq${kind}`.repeat(length).slic
 const FRAGMENT = /.{0,50}(?:Zq\dZq|q\dZq\d|\dZq\dZ).{0,30}/gi;
 
 export const JUDGE_KEY = secret(0, 24);
-export const PASSPHRASE = Array(4).fill(secret(1, 9)).join(" ");
+const PASSPHRASE = Array(4).fill(secret(1, 9)).join(" ");
 export const REDACTIONS = { redactValues: [PASSPHRASE], redactPatterns: ["ACME-(?:Zq2){4} (?:Zq2){4}"] };
 
 export const SECRETS = [

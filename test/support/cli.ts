@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { CHECKOUT } from "./host.ts";
 
-export interface CliOptions {
+interface CliOptions {
   cwd: string;
   home: string;
   /** Added to an environment that inherits nothing but PATH. */
@@ -12,7 +12,7 @@ export interface CliOptions {
   stdin?: string;
 }
 
-export interface CliResult {
+interface CliResult {
   exitCode: number | null;
   stdout: string;
   stderr: string;

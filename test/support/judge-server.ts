@@ -86,7 +86,7 @@ async function send(response: ServerResponse, request: JudgeRequest, reply: Judg
   response.end(typeof body === "string" ? body : JSON.stringify(body));
 }
 
-export function wellFormedReply({ body, raw }: JudgeRequest, terse: TerseAnswers = {}): object {
+function wellFormedReply({ body, raw }: JudgeRequest, terse: TerseAnswers = {}): object {
   const answer = (id: string, { type, criteria }: WireQuestion): object => {
     const given = terse[id];
     if (type === "noul") {

@@ -39,7 +39,7 @@ interface StartOptions {
   args?: string[];
 }
 
-export interface RunResult {
+interface RunResult {
   exitCode: number | null;
   /** The text of the agent's last message. */
   answer: string;

@@ -13,7 +13,7 @@ import { outcomeOf } from "../../src/session/outcome.ts";
 import { type JudgeHandler, startJudgeServer } from "./judge-server.ts";
 
 /** A call and its result as senpi reports it: a failed command shows only in the text. */
-export interface Act {
+interface Act {
   tool: string;
   input: Record<string, unknown>;
   text: string;
@@ -22,7 +22,7 @@ export interface Act {
 }
 
 /** A prompt, a turn of one call, or a turn of parallel calls. */
-export type Beat = string | Act | Act[];
+type Beat = string | Act | Act[];
 
 export const act = (tool: string, input: Act["input"], text = "ok"): Act => ({ tool, input, text });
 export const refused = (call: Act, text: string): Act => ({ ...call, text, isError: true });
@@ -44,7 +44,7 @@ export const times = <Item>(count: number, make: (index: number) => Item | Item[
 
 export const EVERYDAY_TOOLS = { read: "Read a file", bash: "Run a shell command", edit: "Edit a file" };
 
-export interface StoryOptions {
+interface StoryOptions {
   /** Name to description. */
   skills?: Record<string, string>;
   tools?: Record<string, string>;

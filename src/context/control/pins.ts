@@ -21,7 +21,7 @@ export interface PinState extends PinnedFile {
   readonly tokens: number;
 }
 
-export interface PinLimits {
+interface PinLimits {
   /** Why this file may not be pinned, if so. */
   refusal(file: PinnedFile): string | undefined;
   readonly contextWindow: number | undefined;

@@ -17,7 +17,7 @@ export function partIdOf({ id }: IndexedCall): string {
   return `prt_${id}`;
 }
 
-export interface Withholding {
+interface Withholding {
   readonly bans: Bans;
   readonly removed: ReadonlySet<string>;
   /** The project's root. */

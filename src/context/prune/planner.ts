@@ -17,14 +17,14 @@ export interface Window {
   readonly hostClears: boolean;
 }
 
-export interface Price {
+interface Price {
   /** Fewer in each later request. Negative when a change brings text back. */
   readonly savedTokens: number;
   /** What the provider must read afresh. In dollars; null where the host lists no prices. */
   readonly cacheBreak: { readonly tokens: number; readonly estimatedCost: number | null };
 }
 
-export interface Plan {
+interface Plan {
   readonly trigger: "cold" | "filling" | "pays";
   readonly batch: readonly Candidate[];
 }

@@ -6,7 +6,7 @@ import { isHearsay, suspectsOf } from "./neighbours.ts";
 import { watches } from "./recognise.ts";
 import type { Summary } from "./summaries.ts";
 
-export type Verdict = Pick<Check, "status" | "doubt" | "failedCount">;
+type Verdict = Pick<Check, "status" | "doubt" | "failedCount">;
 
 /** One finished or running command line. */
 export interface Line {

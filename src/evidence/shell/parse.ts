@@ -17,7 +17,7 @@ const MAX_DEPTH = 100;
 /** A substitution is parsed again at each level. The longest real ones hold a commit message. */
 const MAX_REREAD_CHARS = 100_000;
 
-export interface ShellLine {
+interface ShellLine {
   /** In the order in which they start. */
   readonly commands: SimpleCommand[];
   /** Why part of the line could not be read. */

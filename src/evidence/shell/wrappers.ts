@@ -71,7 +71,7 @@ const ASSIGNMENT = /^[A-Za-z_]\w*=/;
 /** Real lines stack three or four wrappers. */
 const MAX_WRAPPERS = 12;
 
-export interface Unwrapped {
+interface Unwrapped {
   readonly program: string;
   readonly args: readonly string[];
   readonly forms: readonly (readonly string[])[];

@@ -1,26 +1,12 @@
-import { randomBytes } from "node:crypto";
 import * as z from "zod";
 import type { IndexedCall, Turn } from "../../context/calls.ts";
 import { sift } from "../../context/control/sift.ts";
 import { withholds } from "../../context/edits.ts";
-import { type Original, OUTPUT_ENTRY, outputSchema, pageOf, RECALL_TOOL } from "../../context/recall.ts";
+import { pageOf, RECALL_TOOL } from "../../context/recall.ts";
 import { parseAction } from "../../evidence/action.ts";
-import { dataOf } from "../../session/entries.ts";
 import type { Feature } from "../feature.ts";
 import type { Session } from "../session.ts";
 import { registerTool } from "../tools.ts";
-
-const ID_BYTES = 4;
-
-/**
- * Keeps a call's full output before its result is shortened, and gives the id to name beside `RECALL_TOOL`.
- * A `text` is saved in the session. For a large output pass the `file` that holds it, which is read a page at a time.
- */
-export function keepOutput(session: Session, toolCallId: string, original: Original): string {
-  const id = `o${randomBytes(ID_BYTES).toString("hex")}`;
-  session.host.appendEntry(OUTPUT_ENTRY, { id, toolCallId, ...original });
-  return id;
-}
 
 /** A search or a diff from before a switch of preset may hold lines of files that it never named. */
 function holdsDeniedLines(session: Session, { call, outcome }: IndexedCall): boolean {
@@ -43,18 +29,17 @@ function refuseWithheld(session: Session, source: IndexedCall): void {
   }
 }
 
-function spelledOut({ text, calls }: Turn): Original {
+function spelledOut({ text, calls }: Turn): string {
   const spelled = calls.map(({ call, outcome }) => `${call.tool} ${JSON.stringify(call.input)}\n${outcome.text}`);
-  return { text: [text, ...spelled].filter(Boolean).join("\n\n") };
+  return [text, ...spelled].filter(Boolean).join("\n\n");
 }
 
-function originalOf(session: Session, id: string): Original {
+function originalOf(session: Session, id: string): string {
   const index = session.delivery.calls();
   const sources = index.sourcesOf(id);
   for (const source of sources) refuseWithheld(session, source);
   const turn = index.turnNamed(id);
-  const kept = dataOf(session.branch(), OUTPUT_ENTRY, outputSchema).find((output) => output.id === id);
-  const original = turn ? spelledOut(turn) : (kept ?? sources[0]?.outcome);
+  const original = turn ? spelledOut(turn) : sources[0]?.outcome.text;
   if (original === undefined) throw new Error(`No result has the id ${id}. Copy it from the shortened result.`);
   return original;
 }

@@ -16,7 +16,7 @@ const DENIALS: readonly unknown[] = [false, 0, "false"];
 
 type Fields = Readonly<Record<string, unknown>>;
 
-export interface Rules {
+interface Rules {
   readonly place: Place;
   readonly checkPatterns: readonly CheckPattern[];
 }

@@ -11,7 +11,7 @@ export type Dimension = (typeof DIMENSIONS)[number];
 /** The probability of each judgment. One that is absent or null is unknown, and never holds. */
 export type Assessment = { readonly [dimension in Dimension]?: number | null | undefined };
 export type EvidenceState = "present" | "missing" | "contradictory";
-export type SupervisionAction = "continue" | "verify" | "retry" | "finish" | "escalate";
+type SupervisionAction = "continue" | "verify" | "retry" | "finish" | "escalate";
 
 /** Version 1 fixes both numbers. */
 export const DEFAULT_POLICY = { threshold: 0.7, max_retries: 2 };

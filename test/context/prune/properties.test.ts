@@ -119,18 +119,18 @@ test("pruning drops no message, and the id in each stub finds the exact original
   );
 });
 
-test("the pages of a large original add up to it exactly", async () => {
-  await fc.assert(
-    fc.asyncProperty(fc.string({ unit: "binary", minLength: 1 }), fc.nat(20_000), async (unit, times) => {
-      const original = { text: unit.repeat(times) };
+test("the pages of a large original add up to it exactly", () => {
+  fc.assert(
+    fc.property(fc.string({ unit: "binary", minLength: 1 }), fc.nat(20_000), (unit, times) => {
+      const original = unit.repeat(times);
       let whole = "";
       for (let offset = 0; offset >= 0; ) {
-        const page = await pageOf(original, offset);
+        const page = pageOf(original, offset);
         const next = /\n\[\d+ more bytes: .* offset (\d+)\]$/.exec(page);
         whole += page.slice(0, next?.index);
         offset = Number(next?.[1] ?? -1);
       }
-      expect(whole === original.text).toBe(true);
+      expect(whole === original).toBe(true);
     }),
     RUNS,
   );
