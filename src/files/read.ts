@@ -26,8 +26,6 @@ export async function readSmallFile(path: string, maxBytes = MAX_BYTES): Promise
   }
 }
 
-export { errorCode, errorMessage } from "../text/error.ts";
-
 /** For `.catch()`: a path that does not exist is an answer, any other failure is still a failure. */
 export function undefinedIfAbsent(error: unknown): undefined {
   if (errorCode(error) === "ENOENT" || errorCode(error) === "ENOTDIR") return undefined;

@@ -1,4 +1,4 @@
-import { errorMessage } from "../files/read.ts";
+import { errorMessage } from "../text/error.ts";
 import { withStandIns } from "./abilities.ts";
 import type { Host, HostContext, HostEvents } from "./api.ts";
 import { registerCommands } from "./commands.ts";

@@ -1,6 +1,6 @@
 import type { Answer } from "./judge.ts";
 
-type Picked = { readonly name: string } | { readonly name?: undefined; readonly reason: string };
+export type Picked = { readonly name: string } | { readonly name?: undefined; readonly reason: string };
 
 /** The option that an answer commits to, or why it commits to none. */
 export function acceptedPick(answer: Answer | undefined, least: { fit: number; confidence: number }): Picked {

@@ -1,7 +1,6 @@
 import type { Config } from "../config/schema.ts";
 import type { Env } from "../config/surroundings.ts";
 
-export type { Env };
 export type Provider = "jev_compatible" | "respan-ai";
 
 export interface RemoteTarget {

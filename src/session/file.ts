@@ -4,6 +4,7 @@ import * as z from "zod";
 import { type Line, readLines } from "../files/lines.ts";
 import { parseJson } from "../files/parse.ts";
 import { undefinedIfAbsent } from "../files/read.ts";
+import { firstFew } from "../text/words.ts";
 import type { Entry } from "./entries.ts";
 import { roleOf, toolOf } from "./entries.ts";
 
@@ -113,8 +114,7 @@ async function* entriesAt(path: string, lines: ReadonlySet<number>): AsyncGenera
 
 function describeDamage(lines: readonly number[]): string {
   if (lines.length === 1) return `line ${lines[0]}, which is not a session entry`;
-  const more = lines.length > DAMAGED_LINES_NAMED ? ` and ${lines.length - DAMAGED_LINES_NAMED} more` : "";
-  return `lines ${lines.slice(0, DAMAGED_LINES_NAMED).join(", ")}${more}, which are not session entries`;
+  return `lines ${firstFew(lines, DAMAGED_LINES_NAMED)}, which are not session entries`;
 }
 
 export async function holdsPrompt(branch: Branch): Promise<boolean> {

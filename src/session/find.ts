@@ -7,8 +7,6 @@ import { holdsPrompt, openSession, readHeader, type SessionFile } from "./file.t
 /** Each keeps its files under `.<name>`, and reads variables that start with its name. */
 export const HOST_NAMES = ["omo", "senpi", "pi"] as const;
 
-export type { Surroundings };
-
 function foldersNamedBy(suffix: string, around: Surroundings): string[] {
   return HOST_NAMES.map((name) => around.env[`${name.toUpperCase()}_${suffix}`]).flatMap((folder) =>
     folder ? typedPath(folder, around) : [],

@@ -22,5 +22,3 @@ export function inertJson(json: string): string {
 export function printableJson(value: object, indent = 0): string {
   return inertJson(JSON.stringify(value, null, indent));
 }
-
-export { plural } from "./words.ts";

@@ -6,7 +6,7 @@ import { stubEdits } from "../../context/control/stubs.ts";
 import { anchorOf, type Message } from "../../context/view.ts";
 import type { Part } from "../../contexty/parts.ts";
 import type { PinnedFile } from "../../contexty/pinned-files.ts";
-import { errorMessage } from "../../files/read.ts";
+import { errorMessage } from "../../text/error.ts";
 import { userText } from "../prompts.ts";
 import type { Session } from "../session.ts";
 import { recordBreak } from "./cache-break.ts";

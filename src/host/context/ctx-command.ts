@@ -7,10 +7,10 @@ import { prepareFolder } from "../../contexty/folder.ts";
 import { type LineRange, PINS, type Pin, pinId } from "../../contexty/formats.ts";
 import { filesOf } from "../../contexty/pinned-files.ts";
 import { isSamePlace, newPin } from "../../contexty/session-files.ts";
-import { errorMessage } from "../../files/read.ts";
 import { isInside, realPath, resolvePath } from "../../paths/resolve.ts";
 import { PathRules } from "../../paths/rules.ts";
-import { plural } from "../../text/terminal.ts";
+import { errorMessage } from "../../text/error.ts";
+import { plural } from "../../text/words.ts";
 import type { Control } from "./control.ts";
 
 const USAGE = "Use /ctx, /ctx all, /ctx add @path[:from-to] [--project], or /ctx remove @path[:from-to] [--project].";

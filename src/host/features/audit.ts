@@ -1,11 +1,12 @@
 import { homedir } from "node:os";
 import { type AuditedSession, audit as auditSession } from "../../audit/audit.ts";
 import { timeline } from "../../audit/timeline.ts";
+import type { Surroundings } from "../../config/surroundings.ts";
 import { resolvePath } from "../../paths/resolve.ts";
 import { unquoted } from "../../paths/typed.ts";
 import { toolOf } from "../../session/entries.ts";
 import { holdsPrompt, openSession } from "../../session/file.ts";
-import { openLatestSession, type Surroundings } from "../../session/find.ts";
+import { openLatestSession } from "../../session/find.ts";
 import type { HostContext } from "../api.ts";
 import type { Feature } from "../feature.ts";
 

@@ -11,7 +11,7 @@ import { tokenCount } from "../../context/tokens.ts";
 import { anchorOf, type Message, render } from "../../context/view.ts";
 import { shortPath } from "../../paths/resolve.ts";
 import { dataOf } from "../../session/entries.ts";
-import { plural } from "../../text/terminal.ts";
+import { plural } from "../../text/words.ts";
 import { nameOf } from "../act/models.ts";
 import type { HostContext } from "../api.ts";
 import { cacheOf } from "../context/cache-break.ts";
