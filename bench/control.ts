@@ -8,7 +8,7 @@ import { prune } from "../src/host/features/prune.ts";
 import { Session } from "../src/host/session.ts";
 import { PathRules } from "../src/paths/rules.ts";
 import type { Entry } from "../src/session/entries.ts";
-import type { Row } from "./table.ts";
+import { median, quantile, type Row } from "./table.ts";
 
 const SAMPLES = 300;
 const FILES = 200;
@@ -17,7 +17,7 @@ const BUDGET_MS_PER_CALL = 2 / 500;
 const RULES = 500;
 const TEXT = "export const answer = compute(question);\n".repeat(50);
 
-const p99 = (times: number[]): number => times.sort((a, b) => a - b)[Math.floor(times.length * 0.99)] ?? Number.NaN;
+const p99 = (times: number[]): number => quantile(times, 0.99);
 
 async function timed(work: () => unknown): Promise<number> {
   const start = performance.now();
@@ -70,7 +70,7 @@ async function measureSession(setup: string, cwd: string, calls: number): Promis
     `${calls.toLocaleString("en")} calls, ${setup}`,
   ];
   return [
-    { measure: `a request at ${size}, p50`, value: `${times[SAMPLES / 2]?.toFixed(2)} ms` },
+    { measure: `a request at ${size}, p50`, value: `${median(times).toFixed(2)} ms` },
     {
       measure: `a request at ${size}, p99`,
       value: `${time.toFixed(2)} ms`,
