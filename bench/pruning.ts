@@ -4,7 +4,7 @@ import { configSchema } from "../src/config/schema.ts";
 import { USUAL_RATIOS } from "../src/context/cache-price.ts";
 import { CallIndex } from "../src/context/calls.ts";
 import type { Stub } from "../src/context/edits.ts";
-import { Holding } from "../src/context/prune/holding.ts";
+import { Holding } from "../src/context/holding.ts";
 import { plan } from "../src/context/prune/planner.ts";
 import { Rules } from "../src/context/prune/rules.ts";
 import { type Message, render } from "../src/context/view.ts";

@@ -8,7 +8,7 @@ import type { RemoteJudge } from "../judge/remote.ts";
 import { roleOf } from "../session/entries.ts";
 import type { TimedEntry } from "../session/file.ts";
 import { Replay } from "../session/replay.ts";
-import { cut } from "../text/cut.ts";
+import { quoteLine } from "../text/quote.ts";
 import { oneLine } from "../text/terminal.ts";
 import type { SavedCatalogue } from "./catalogue.ts";
 import { CheckLog } from "./checks.ts";
@@ -129,7 +129,7 @@ export class Auditor {
 
   #excerpt(text: string): string {
     try {
-      return cut(oneLine(this.#setup.redact(text)), EXCERPT_CHARS);
+      return quoteLine(text, this.#setup.redact, EXCERPT_CHARS);
     } catch {
       return "(not shown, since it could not be redacted)";
     }

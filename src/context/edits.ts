@@ -31,8 +31,6 @@ const pin = z.object({
   text: z.string(),
   /** Absolute. Reads of this file or folder are not pruned. */
   path: z.string().optional(),
-  /** The owner's own record, such as a range or a digest. The view does not read it. */
-  meta: z.record(z.string(), z.unknown()).optional(),
 });
 
 /** Stands for the messages from `from` to `to`, and for the results of any calls that `to` made. */

@@ -16,6 +16,10 @@ export function tokenCount(tokens: number): string {
   return `${withCommas(tokens)} tokens`;
 }
 
+export function roughTokens(tokens: number): string {
+  return `~${tokenCount(tokens)}`;
+}
+
 interface Part {
   readonly type?: string;
   readonly text?: string;

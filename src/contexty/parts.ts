@@ -26,6 +26,9 @@ export interface Part {
   readonly failed?: boolean;
 }
 
+export const isPresent = ({ standing }: Part): boolean => standing === "held" || standing === "pinned";
+export const tokensOf = (parts: readonly Part[]): number => parts.reduce((total, { tokens }) => total + tokens, 0);
+
 /** A part in opencode-contexty's shape, with our own facts under `metadata`. `title` and `preview` must be redacted. */
 export function partText(part: Part, sessionID: string): string {
   const { id, tool, standing, path, lines, tokens, title, preview, callId = id, time = 0 } = part;

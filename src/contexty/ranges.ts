@@ -22,3 +22,8 @@ export function rangesText(parts: readonly Pick<Part, "lines">[]): string {
   const listed = merged.slice(0, MAX_LISTED_RANGES).map(({ from, to }) => `${from}-${to}`);
   return `lines ${listed.join(", ")}${merged.length > MAX_LISTED_RANGES ? ", …" : ""}`;
 }
+
+/** Undefined stands for a whole file. */
+export function isSameRange(one: LineRange | undefined, other: LineRange | undefined): boolean {
+  return one?.from === other?.from && one?.to === other?.to;
+}

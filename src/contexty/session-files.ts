@@ -14,6 +14,7 @@ import { BLACKLIST, type LineRange, PINS, type Pin, pinId } from "./formats.ts";
 import { ListFile, stampOf } from "./list-file.ts";
 import { type Part, readParts } from "./parts.ts";
 import { excerpt, filesOf, type PinnedFile, readPinned } from "./pinned-files.ts";
+import { isSameRange } from "./ranges.ts";
 
 const PARTS_FILE = "tool-parts.json";
 const META_FILE = "meta.json";
@@ -51,7 +52,7 @@ export function newPin(folder: ContextyFolder, path: string, lines?: LineRange):
 }
 
 export function isSamePlace(one: Pin, other: Pin): boolean {
-  return one.path === other.path && one.lines?.from === other.lines?.from && one.lines?.to === other.lines?.to;
+  return one.path === other.path && isSameRange(one.lines, other.lines);
 }
 
 /** One session's files. Any process may pin and remove; only the plugin calls `writeExport`. */

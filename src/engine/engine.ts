@@ -5,8 +5,7 @@ import type { RunEvent } from "../evidence/events.ts";
 import type { Evidence } from "../evidence/record.ts";
 import type { Request } from "../evidence/request.ts";
 import type { RemoteJudge } from "../judge/remote.ts";
-import { cut } from "../text/cut.ts";
-import { oneLine } from "../text/terminal.ts";
+import { quoteLine } from "../text/quote.ts";
 import { Consultations } from "./consultations.ts";
 import { type Advice, NoteQueue } from "./notes.ts";
 import { guarded, type Round, Rounds } from "./rounds.ts";
@@ -134,7 +133,7 @@ export class Engine {
       catalogue: this.#setup.catalogue(),
       found: () => this.#rounds.found,
       callsLeft: () => this.#consultations.callsLeft,
-      quote: (text, maxChars) => cut(oneLine(redact(text)), maxChars),
+      quote: (text, maxChars) => quoteLine(text, redact, maxChars),
     };
   }
 

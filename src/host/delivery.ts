@@ -1,7 +1,7 @@
 import type { Config } from "../config/schema.ts";
 import { CallIndex } from "../context/calls.ts";
 import { EDIT_ENTRY, type Edit, editEntrySchema, inForce, type Standing, withholds } from "../context/edits.ts";
-import { Holding } from "../context/prune/holding.ts";
+import { Holding } from "../context/holding.ts";
 import { anchorOf, type Message, renderer, withhold } from "../context/view.ts";
 import type { Advice } from "../engine/notes.ts";
 import type { Place } from "../evidence/call.ts";

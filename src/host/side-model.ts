@@ -2,11 +2,10 @@ import * as z from "zod";
 import { waitFor } from "../engine/wait.ts";
 import { createClear } from "../judge/gate.ts";
 import { parseMessage } from "../session/messages.ts";
-import { cut } from "../text/cut.ts";
 import { errorMessage } from "../text/error.ts";
-import { oneLine } from "../text/terminal.ts";
-import { nameOf } from "./act/models.ts";
+import { quoteLine } from "../text/quote.ts";
 import type { Complete, HostContext, HostModel } from "./api.ts";
+import { nameOf } from "./models.ts";
 
 /** About 4,000 tokens, which any model's window holds. */
 const MAX_SENT_CHARS = 16_000;
@@ -103,7 +102,7 @@ function findModel({ model: current, modelRegistry }: HostContext, wanted: strin
 
 function failure(error: unknown, redact: (text: string) => string): SideAnswer {
   try {
-    return { ok: false, reason: cut(oneLine(redact(errorMessage(error))), MAX_REASON_CHARS) };
+    return { ok: false, reason: quoteLine(errorMessage(error), redact, MAX_REASON_CHARS) };
   } catch {
     return { ok: false, reason: "its error could not be redacted" };
   }

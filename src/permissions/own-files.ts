@@ -3,10 +3,10 @@ import type { Place } from "../evidence/call.ts";
 import { operands, type SimpleCommand } from "../evidence/shell/command.ts";
 import { isInside, realPath, shortPath } from "../paths/resolve.ts";
 import { PathRules } from "../paths/rules.ts";
+import { ruleBelow } from "./below.ts";
+import type { Needs } from "./needs.ts";
 import type { Objection } from "./policy.ts";
 import { CHOICE_FILE, PRESETS_FILE } from "./store.ts";
-import type { Needs } from "./touches.ts";
-import { ruleBelow } from "./tree.ts";
 
 const IN_A_PROJECT = [PRESETS_FILE, ".omo/jev-plugin.jsonc", ".jev/config.json", "contexty.config.json"];
 const AT_HOME = [

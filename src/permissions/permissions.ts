@@ -5,12 +5,12 @@ import type { Action } from "../evidence/action.ts";
 import type { Place, ToolCall } from "../evidence/call.ts";
 import { errorMessage } from "../text/error.ts";
 import type { Bequest } from "./inheritance.ts";
+import { needsOf } from "./needs.ts";
 import { OwnFiles } from "./own-files.ts";
 import { type Objection, Policy } from "./policy.ts";
 import type { Preset, PresetsFile } from "./preset.ts";
 import { STARTERS } from "./starters.ts";
 import { findPresetsFile, presetNamed, readPresets, readSessionChoice, rootOf } from "./store.ts";
-import { needsOf } from "./touches.ts";
 
 interface Sources {
   readonly place: Place;

@@ -1,11 +1,11 @@
 import type { Place } from "../evidence/call.ts";
 import type { Category } from "../evidence/tools.ts";
 import { shortPath } from "../paths/resolve.ts";
+import { ruleBelow } from "./below.ts";
+import type { Needs } from "./needs.ts";
 import type { Preset, Rule } from "./preset.ts";
 import { Rules } from "./rules.ts";
 import type { Touch } from "./touch.ts";
-import type { Needs } from "./touches.ts";
-import { ruleBelow } from "./tree.ts";
 
 /** There is no "allow": without an objection, the host's own permissions decide. */
 export interface Objection {

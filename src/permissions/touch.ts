@@ -3,7 +3,7 @@ import type { Place } from "../evidence/call.ts";
 import { quotedPaths } from "../evidence/shell/code.ts";
 import { codeWritesFiles } from "../evidence/shell/rewriters.ts";
 import { resolvePath } from "../paths/resolve.ts";
-import { isFolder } from "./tree.ts";
+import { isFolder } from "./below.ts";
 
 export type Use = "read" | "write";
 

@@ -1,6 +1,5 @@
 import * as z from "zod";
-import { cut } from "../text/cut.ts";
-import { oneLine } from "../text/terminal.ts";
+import { quoteLine } from "../text/quote.ts";
 
 export const REVIEW_ENTRY = "jev:review";
 /** Enough of a prompt to know it again. */
@@ -75,7 +74,7 @@ export function warrantsRevert({ severity }: Finding): boolean {
 }
 
 export function quote(prompt: string, redact: (text: string) => string): string {
-  return cut(oneLine(redact(prompt)), QUOTE_CHARS);
+  return quoteLine(prompt, redact, QUOTE_CHARS);
 }
 
 export function titleOf({ pattern, severity }: Finding): string {

@@ -1,8 +1,7 @@
 import * as z from "zod";
 import { parseAs } from "../files/parse.ts";
 import type { Answers, Questions } from "../judge/judge.ts";
-import { cut } from "../text/cut.ts";
-import { oneLine } from "../text/terminal.ts";
+import { quoteLine } from "../text/quote.ts";
 import { type Finding, gravestFirst, PATTERN_IDS, PATTERNS, SEVERITIES, type Severity } from "./findings.ts";
 
 /** The least probability for each severity. These are guesses: no live judge has been measured on the questions. */
@@ -79,7 +78,7 @@ const replySchema = z.object({ findings: z.array(itemSchema.optional().catch(und
 export function readReply(reply: string, requests: number, redact: (text: string) => string): Finding[][] | undefined {
   const parsed = parseAs(replySchema, reply.slice(reply.indexOf("{"), reply.lastIndexOf("}") + 1));
   if (parsed === undefined) return undefined;
-  const tidy = (text: string | undefined): string | undefined => text && cut(oneLine(redact(text)), SENTENCE_CHARS);
+  const tidy = (text: string | undefined): string | undefined => text && quoteLine(text, redact, SENTENCE_CHARS);
   return Array.from({ length: requests }, (_, index) => {
     const own = parsed.findings.flatMap((item) =>
       item && (requests === 1 || item.request === index + 1)

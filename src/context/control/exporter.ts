@@ -1,5 +1,6 @@
 import { setImmediate as pause } from "node:timers/promises";
 import { type Part, partText } from "../../contexty/parts.ts";
+import { isSameRange } from "../../contexty/ranges.ts";
 import type { SessionFiles } from "../../contexty/session-files.ts";
 import { cut, cutAtWord } from "../../text/cut.ts";
 
@@ -56,9 +57,5 @@ export class Exporter {
 
 function isSame(one: Part, other: Part): boolean {
   const keys = ["standing", "path", "tokens", "title", "preview"] as const;
-  return (
-    keys.every((key) => one[key] === other[key]) &&
-    one.lines?.from === other.lines?.from &&
-    one.lines?.to === other.lines?.to
-  );
+  return keys.every((key) => one[key] === other[key]) && isSameRange(one.lines, other.lines);
 }

@@ -2,7 +2,7 @@ import type { LineRange } from "../../contexty/formats.ts";
 import type { Part, Standing } from "../../contexty/parts.ts";
 import type { IndexedCall } from "../calls.ts";
 import type { Stub } from "../edits.ts";
-import type { Holding } from "../prune/holding.ts";
+import type { Holding } from "../holding.ts";
 import { estimateTokens } from "../tokens.ts";
 import type { PinState } from "./pins.ts";
 import { SIFTED_ENDING } from "./sift.ts";

@@ -2,9 +2,9 @@ import { cut } from "../../text/cut.ts";
 import { oneLine } from "../../text/terminal.ts";
 import { type Turn, turnId } from "../calls.ts";
 import type { Summary } from "../edits.ts";
+import type { Holding } from "../holding.ts";
 import { RECALL_TOOL } from "../recall.ts";
 import { estimateTokens } from "../tokens.ts";
-import type { Holding } from "./holding.ts";
 
 export interface Range {
   readonly startId: string;

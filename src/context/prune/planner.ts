@@ -1,7 +1,7 @@
 import { breakCost, EXPECTED_REQUESTS, isPriced, type Prices, requestCost, USUAL_RATIOS } from "../cache-price.ts";
 import type { Turn } from "../calls.ts";
 import { type Edit, inForce } from "../edits.ts";
-import { Holding } from "./holding.ts";
+import { Holding } from "../holding.ts";
 import type { Candidate } from "./stubs.ts";
 
 export interface Cache {

@@ -1,6 +1,6 @@
 import type { Place } from "../../evidence/call.ts";
 import type { IndexedCall } from "../calls.ts";
-import type { Holding } from "./holding.ts";
+import type { Holding } from "../holding.ts";
 import { type Dcp, Protection, toolsNamed } from "./protection.ts";
 import { type Candidate, candidateOf, type Rule } from "./stubs.ts";
 

@@ -2,9 +2,9 @@ import { type Effect, type Opening, THINKING_LEVELS } from "../../advisors/contr
 import { breakCost, isPriced } from "../../context/cache-price.ts";
 import { type SwitchDecision, switchLine } from "../../ledger/decisions.ts";
 import type { HostContext } from "../api.ts";
+import { availableModels, modelOf, nameOf, prefixOf } from "../models.ts";
 import type { Session } from "../session.ts";
 import { Choices, type Setup } from "./choices.ts";
-import { availableModels, modelOf, nameOf, prefixOf } from "./models.ts";
 import { record } from "./record.ts";
 
 /** Low for English and about right for Korean and Chinese: a window must not be thought roomier than it is. */

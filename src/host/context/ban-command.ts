@@ -5,7 +5,6 @@ import { resolvePath } from "../../paths/resolve.ts";
 import { splitGlob } from "../../paths/rules.ts";
 import { plural } from "../../text/words.ts";
 import type { Control } from "./control.ts";
-import { lastCompaction, settle } from "./ctx-command.ts";
 
 export async function listBans({ wishes }: Control): Promise<string[]> {
   await wishes.refresh();
@@ -28,10 +27,10 @@ export async function addBans(control: Control, argument: string): Promise<strin
     await prepareFolder(folder);
     await wishes.project.bans.edit({ add: patterns });
   } else wishes.save([...new Set([...wishes.sessionBans, ...patterns])]);
-  const changed = await settle(control);
+  const changed = await control.settle();
 
   const missing = patterns.filter((one) => !splitGlob(one).glob && !existsSync(resolvePath(one, folder.place)));
-  const hasSummary = lastCompaction(control) !== undefined || session.delivery.standing("summary").length > 0;
+  const hasSummary = control.compactionSummary !== undefined || session.delivery.standing("summary").length > 0;
   const hasHistory = session.delivery.calls().turns.length > 0;
   return [
     `Banned ${patterns.join(", ")} for ${project ? "the project" : "this session"}; ${plural(changed, "result")} taken out.`,
@@ -58,6 +57,6 @@ export async function undoBans(control: Control, argument: string): Promise<stri
   const inProject = shared.items.some(isLifted);
   if (inProject) await shared.edit({ drop: isLifted });
   if (wishes.sessionBans.some(isLifted)) wishes.save(wishes.sessionBans.filter((one) => !isLifted(one)));
-  await settle(control);
+  await control.settle();
   return [`Lifted the ban on ${lifted.join(", ")}${inProject ? " for the project" : ""}.`];
 }

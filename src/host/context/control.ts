@@ -4,12 +4,13 @@ import { partsOf } from "../../context/control/parts.ts";
 import { PinReader, type PinState, pinEdits, placeText } from "../../context/control/pins.ts";
 import { stubEdits } from "../../context/control/stubs.ts";
 import { anchorOf, type Message } from "../../context/view.ts";
+import { prepareFolder } from "../../contexty/folder.ts";
 import type { Part } from "../../contexty/parts.ts";
 import type { PinnedFile } from "../../contexty/pinned-files.ts";
 import { errorMessage } from "../../text/error.ts";
+import { recordBreak } from "../cache-break.ts";
 import { userText } from "../prompts.ts";
 import type { Session } from "../session.ts";
-import { recordBreak } from "./cache-break.ts";
 import type { Wishes } from "./wishes.ts";
 
 /** An editor's view trails the agent by at most this, and a burst of calls is written once. */
@@ -111,6 +112,22 @@ export class Control {
     });
   }
 
+  /** Ends every command: the view and the export follow at once. Gives the number of results that changed. */
+  async settle(): Promise<number> {
+    const changed = await this.withhold();
+    await this.pins(true);
+    await prepareFolder(this.wishes.project.folder).catch((error: unknown) => this.#exportFailed(error));
+    this.exportSoon();
+    await this.flush();
+    return changed;
+  }
+
+  /** The host's summary of what it has compacted away, if anything. */
+  get compactionSummary(): string | undefined {
+    const entry = this.session.branch().findLast(({ type }) => type === "compaction");
+    return entry && "summary" in entry ? String(entry.summary) : undefined;
+  }
+
   parts(): Part[] {
     return partsOf(this.session.delivery.holding(), this.#pins?.states ?? []);
   }
@@ -132,8 +149,12 @@ export class Control {
         const title = this.session.delivery.calls().turns.find(({ role }) => role === "user")?.text;
         await this.#exporter.write(this.parts(), title);
       })
-      .catch((error: unknown) => this.session.warnOnce(`Could not export the context: ${errorMessage(error)}`));
+      .catch((error: unknown) => this.#exportFailed(error));
     return this.#writing;
+  }
+
+  #exportFailed(error: unknown): void {
+    this.session.warnOnce(`Could not export the context: ${errorMessage(error)}`);
   }
 
   /** senpi adds messages of its own that the next request lacks, and a pin anchored to one would move. */

@@ -1,41 +1,28 @@
+import { overviewLines } from "../../context/control/overview.ts";
 import { placeText } from "../../context/control/pins.ts";
 import { parsePlace, parseTargets } from "../../context/control/targets.ts";
-import { overviewLines, tokensText } from "../../context/control/tree.ts";
 import { breakLines } from "../../context/prune/savings.ts";
-import { estimateTokens } from "../../context/tokens.ts";
-import { prepareFolder } from "../../contexty/folder.ts";
+import { estimateTokens, roughTokens } from "../../context/tokens.ts";
 import { type LineRange, PINS, type Pin, pinId } from "../../contexty/formats.ts";
 import { filesOf } from "../../contexty/pinned-files.ts";
+import { isSameRange } from "../../contexty/ranges.ts";
 import { isSamePlace, newPin } from "../../contexty/session-files.ts";
 import { isInside, realPath, resolvePath } from "../../paths/resolve.ts";
 import { PathRules } from "../../paths/rules.ts";
-import { errorMessage } from "../../text/error.ts";
 import { plural } from "../../text/words.ts";
 import type { Control } from "./control.ts";
 
 const USAGE = "Use /ctx, /ctx all, /ctx add @path[:from-to] [--project], or /ctx remove @path[:from-to] [--project].";
 const MAX_REASONS = 5;
 
-/** Ends every command: the view and the export follow at once. A project that cannot be written is only told so. */
-export async function settle(control: Control): Promise<number> {
-  const changed = await control.withhold();
-  await control.pins(true);
-  await prepareFolder(control.wishes.project.folder).catch((error: unknown) =>
-    control.session.warnOnce(`Could not export the context: ${errorMessage(error)}`),
-  );
-  control.exportSoon();
-  await control.flush();
-  return changed;
-}
-
 export async function showContext(control: Control, argument: string): Promise<string[]> {
   if (!["", "all"].includes(argument)) throw new Error(USAGE);
-  await settle(control);
+  await control.settle();
   const holding = control.session.delivery.holding();
   const summaries = [...new Set(holding.covers.values())].map(({ text }) => text);
   const sizes = [
     ...holding.turns.filter((turn) => holding.shows(turn)).map(({ tokens }) => tokens),
-    ...[...summaries, lastCompaction(control) ?? ""].map(estimateTokens),
+    ...[...summaries, control.compactionSummary ?? ""].map(estimateTokens),
   ];
   const overview = overviewLines({
     parts: control.parts(),
@@ -47,11 +34,6 @@ export async function showContext(control: Control, argument: string): Promise<s
   const unpinned = control.wishes.project.unpinnedOldParts;
   const oldParts = `Not pinned: ${plural(unpinned, "part")} of the old .contexty/tool-parts.json. Only its first ${PINS.maxItems} reads of files are.`;
   return [...overview, ...(unpinned > 0 ? [oldParts] : []), ...breakLines(control.session.branch())];
-}
-
-export function lastCompaction({ session }: Control): string | undefined {
-  const entry = session.branch().findLast(({ type }) => type === "compaction");
-  return entry && "summary" in entry ? String(entry.summary) : undefined;
 }
 
 export async function addPins(control: Control, argument: string): Promise<string[]> {
@@ -83,7 +65,7 @@ export async function addPins(control: Control, argument: string): Promise<strin
       await wishes.own.pin([pin]);
       if (project) await wishes.project.pins.edit({ add: [pin], drop: (old) => isSamePlace(old, pin) });
       await wishes.refresh();
-      const tokens = tokensText(taken.reduce((total, state) => total + state.tokens, 0));
+      const tokens = roughTokens(taken.reduce((total, state) => total + state.tokens, 0));
       const size = taken[0]?.path === path ? tokens : `${plural(taken.length, "file")}, ${tokens}`;
       report.push(
         `Pinned ${placeText(path, taken[0]?.lines, wishes.place)} (${size})${project ? " for the project" : ""}.`,
@@ -94,7 +76,7 @@ export async function addPins(control: Control, argument: string): Promise<strin
       ...(reasons.length > MAX_REASONS ? [`… and ${reasons.length - MAX_REASONS} more.`] : []),
     );
   }
-  await settle(control);
+  await control.settle();
   return report;
 }
 
@@ -103,7 +85,7 @@ export async function removeParts(control: Control, argument: string): Promise<s
   const { pins: shared, folder } = wishes.project;
   const { targets, project } = parseTargets(argument, wishes.place);
   if (targets.length === 0) throw new Error(USAGE);
-  await settle(control);
+  await control.settle();
   const report: string[] = [];
   for (const target of targets) {
     const { path, lines } = parsePlace(target, wishes.place);
@@ -129,10 +111,6 @@ export async function removeParts(control: Control, argument: string): Promise<s
         `Removed ${name}.${isShared && !project ? " New sessions still pin it; add --project to end that." : ""}`,
       );
   }
-  await settle(control);
+  await control.settle();
   return report;
-}
-
-function isSameRange(one: LineRange | undefined, other: LineRange | undefined): boolean {
-  return one?.from === other?.from && one?.to === other?.to;
 }

@@ -4,7 +4,7 @@ import { COMPRESS_TOOL } from "../../context/prune/protection.ts";
 import { breakLines, pruneLine, statsLines } from "../../context/prune/savings.ts";
 import { tokenCount } from "../../context/tokens.ts";
 import type { HostContext } from "../api.ts";
-import { pricesOf } from "../context/cache-break.ts";
+import { pricesOf } from "../cache-break.ts";
 import type { Command } from "../feature.ts";
 import { savedBlocks } from "./compress.ts";
 import type { Pruner } from "./pruner.ts";

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import type { Edit } from "../../context/edits.ts";
-import type { Holding } from "../../context/prune/holding.ts";
+import type { Holding } from "../../context/holding.ts";
 import { nudgeOf } from "../../context/prune/nudge.ts";
 import { type Cache, plan, priceOf, type Window } from "../../context/prune/planner.ts";
 import type { Dcp } from "../../context/prune/protection.ts";
@@ -12,10 +12,10 @@ import { anchorOf, type Message, render } from "../../context/view.ts";
 import { shortPath } from "../../paths/resolve.ts";
 import { dataOf } from "../../session/entries.ts";
 import { plural } from "../../text/words.ts";
-import { nameOf } from "../act/models.ts";
 import type { HostContext } from "../api.ts";
-import { cacheOf } from "../context/cache-break.ts";
+import { cacheOf } from "../cache-break.ts";
 import { isSenpi } from "../environment.ts";
+import { nameOf } from "../models.ts";
 import type { Session } from "../session.ts";
 
 const MANUAL_ENTRY = "jev:prune-mode";

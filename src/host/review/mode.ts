@@ -4,7 +4,7 @@ import type { Config } from "../../config/schema.ts";
 import { updateFile } from "../../files/write.ts";
 import { json } from "../../setup/formats/json.ts";
 import { errorMessage } from "../../text/error.ts";
-import { nameOf } from "../act/models.ts";
+import { nameOf } from "../models.ts";
 import type { Session } from "../session.ts";
 import { hasJudge } from "./reviewers.ts";
 

@@ -1,6 +1,6 @@
-import { isPresent } from "../../context/control/tree.ts";
 import type { LineRange } from "../../contexty/formats.ts";
 import type { Part } from "../../contexty/parts.ts";
+import { isPresent } from "../../contexty/parts.ts";
 import { mergeRanges } from "../../contexty/ranges.ts";
 
 /** As the editor counts: from 0. */

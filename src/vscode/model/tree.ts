@@ -1,5 +1,6 @@
-import { isPresent, tokensOf, tokensText } from "../../context/control/tree.ts";
+import { roughTokens } from "../../context/tokens.ts";
 import type { Part } from "../../contexty/parts.ts";
+import { isPresent, tokensOf } from "../../contexty/parts.ts";
 import { rangesText } from "../../contexty/ranges.ts";
 import type { Place } from "../../evidence/call.ts";
 import { resolvePath, shortPath } from "../../paths/resolve.ts";
@@ -59,7 +60,7 @@ export function groupBy<Item>(items: readonly Item[], keyOf: (item: Item) => str
 }
 
 export function sizeText(parts: readonly Part[]): string {
-  return tokensText(tokensOf(parts.filter(isPresent)));
+  return roughTokens(tokensOf(parts.filter(isPresent)));
 }
 
 /** The top rows: folders, files, then the results that are no file's text. */

@@ -1,6 +1,6 @@
 import { configSchema } from "../../../src/config/schema.ts";
 import { CallIndex } from "../../../src/context/calls.ts";
-import { Holding } from "../../../src/context/prune/holding.ts";
+import { Holding } from "../../../src/context/holding.ts";
 import { Rules } from "../../../src/context/prune/rules.ts";
 
 export const PLACE = { cwd: "/project", home: "/home/user" };

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { CallIndex } from "../../../src/context/calls.ts";
 import { undoOf } from "../../../src/context/edits.ts";
+import { Holding } from "../../../src/context/holding.ts";
 import { blocksOf, outline } from "../../../src/context/prune/blocks.ts";
-import { Holding } from "../../../src/context/prune/holding.ts";
 import { nudgeOf } from "../../../src/context/prune/nudge.ts";
 import { plan, priceOf } from "../../../src/context/prune/planner.ts";
 import { statsLines } from "../../../src/context/prune/savings.ts";

@@ -1,7 +1,7 @@
-import { names, operands, optionValues, type SimpleCommand } from "../evidence/shell/command.ts";
-import { namedFiles } from "../evidence/shell/files.ts";
-import { gitWords } from "../evidence/shell/git.ts";
-import { findRoots } from "../evidence/shell/walks.ts";
+import { names, operands, optionValues, type SimpleCommand } from "../../evidence/shell/command.ts";
+import { namedFiles } from "../../evidence/shell/files.ts";
+import { gitWords } from "../../evidence/shell/git.ts";
+import { findRoots } from "../../evidence/shell/walks.ts";
 
 const FIND_ACTION = /^-(exec|execdir|ok)$/;
 const FD_ACTION = /^(-[xX]|--exec(-batch)?)$/;

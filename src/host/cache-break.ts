@@ -1,10 +1,10 @@
-import { isWarm, type Prices } from "../../context/cache-price.ts";
-import type { Edit } from "../../context/edits.ts";
-import { type Cache, priceOf } from "../../context/prune/planner.ts";
-import { BREAK_ENTRY } from "../../context/prune/savings.ts";
-import { modelOf } from "../act/models.ts";
-import type { HostContext } from "../api.ts";
-import type { Session } from "../session.ts";
+import { isWarm, type Prices } from "../context/cache-price.ts";
+import type { Edit } from "../context/edits.ts";
+import { type Cache, priceOf } from "../context/prune/planner.ts";
+import { BREAK_ENTRY } from "../context/prune/savings.ts";
+import type { HostContext } from "./api.ts";
+import { modelOf } from "./models.ts";
+import type { Session } from "./session.ts";
 
 export function pricesOf({ model }: HostContext): Prices {
   return modelOf(model ?? { provider: "", id: "" }).prices;

@@ -1,11 +1,11 @@
 import { basename, resolve } from "node:path";
-import { names, operands, optionValues, type SimpleCommand, unbundled } from "../evidence/shell/command.ts";
-import { namedFiles } from "../evidence/shell/files.ts";
-import { gitPrinted, gitWords } from "../evidence/shell/git.ts";
-import { rewritesFiles } from "../evidence/shell/rewriters.ts";
-import { findRoots } from "../evidence/shell/walks.ts";
-import { expandGlob } from "../paths/expand.ts";
-import { isFolder } from "./tree.ts";
+import { names, operands, optionValues, type SimpleCommand, unbundled } from "../../evidence/shell/command.ts";
+import { namedFiles } from "../../evidence/shell/files.ts";
+import { gitPrinted, gitWords } from "../../evidence/shell/git.ts";
+import { rewritesFiles } from "../../evidence/shell/rewriters.ts";
+import { findRoots } from "../../evidence/shell/walks.ts";
+import { expandGlob } from "../../paths/expand.ts";
+import { isFolder } from "../below.ts";
 
 /** A command's words by what it does with them. The evidence record needs only edits; a rule needs all that may be a path. */
 interface Operands {

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { dirname, isAbsolute, join, parse, resolve } from "node:path";
-import type { SimpleCommand } from "../evidence/shell/command.ts";
-import { isFile } from "../evidence/shell/files.ts";
-import { expandGlob } from "../paths/expand.ts";
-import { realPath } from "../paths/resolve.ts";
-import type { Touch } from "./touch.ts";
+import type { SimpleCommand } from "../../evidence/shell/command.ts";
+import { isFile } from "../../evidence/shell/files.ts";
+import { expandGlob } from "../../paths/expand.ts";
+import { realPath } from "../../paths/resolve.ts";
+import type { Touch } from "../touch.ts";
 
 /** Past this, a loop's variable counts as unknown. */
 const MAX_LOOP_VALUES = 200;

@@ -1,9 +1,11 @@
 import { posix } from "node:path";
 import type { Part } from "../../contexty/parts.ts";
+import { isPresent, tokensOf } from "../../contexty/parts.ts";
 import { rangesText } from "../../contexty/ranges.ts";
 import type { Place } from "../../evidence/call.ts";
 import { shortPath } from "../../paths/resolve.ts";
-import { plural, withCommas } from "../../text/words.ts";
+import { plural } from "../../text/words.ts";
+import { roughTokens } from "../tokens.ts";
 
 /** About a screen. Past it, pins and the largest files are shown. */
 const MAX_FILES = 40;
@@ -16,13 +18,6 @@ interface Overview {
   readonly place: Place;
   /** Lifts the limit on files. */
   readonly all: boolean;
-}
-
-export const isPresent = ({ standing }: Part): boolean => standing === "held" || standing === "pinned";
-export const tokensOf = (parts: readonly Part[]): number => parts.reduce((total, { tokens }) => total + tokens, 0);
-
-export function tokensText(tokens: number): string {
-  return `~${withCommas(tokens)} tokens`;
 }
 
 /** The lines of `/ctx`. No columns: hosts wrap notices, and Korean names are twice as wide as they are long. */
@@ -43,18 +38,18 @@ export function overviewLines({ parts, conversationTokens, bans, place, all }: O
   const others = parts.filter((part) => part.path === undefined && isPresent(part));
   const gone = (["pruned", "removed", "banned"] as const).flatMap((standing) => {
     const these = parts.filter((part) => part.standing === standing);
-    return these.length > 0 ? `${plural(these.length, "result")} ${standing} (${tokensText(tokensOf(these))})` : [];
+    return these.length > 0 ? `${plural(these.length, "result")} ${standing} (${roughTokens(tokensOf(these))})` : [];
   });
   const total = tokensOf(parts.filter(isPresent)) + conversationTokens;
   return [
-    `Context: ${tokensText(total)}, besides the system prompt and tools`,
+    `Context: ${roughTokens(total)}, besides the system prompt and tools`,
     files.length === 0 ? "No files yet. Pin one with /ctx add @path." : [],
     treeLines(shown.map(([path, group]) => [shortPath(path, place), fileText(group)])),
     shown.length < files.length
       ? `… and ${plural(files.length - shown.length, "smaller file")}; /ctx all lists them`
       : [],
-    others.length > 0 ? `Other results: ${others.length}, ${tokensText(tokensOf(others))}` : [],
-    `Conversation: ${tokensText(conversationTokens)}`,
+    others.length > 0 ? `Other results: ${others.length}, ${roughTokens(tokensOf(others))}` : [],
+    `Conversation: ${roughTokens(conversationTokens)}`,
     gone.length > 0 ? `Left out: ${gone.join(", ")}` : [],
     bans.length > 0 ? `Banned: ${bans.join(", ")}` : [],
   ].flat();
@@ -66,7 +61,7 @@ function fileText(group: readonly Part[]): string {
       const parts = group.filter((part) => part.standing === standing);
       if (standing === "withheld") return `[pin withheld: ${parts[0]?.title}]`;
       const mark = standing === "held" ? "" : ` [${standing}]`;
-      return `${rangesText(parts)}${parts.some(isPresent) ? `, ${tokensText(tokensOf(parts))}` : ""}${mark}`;
+      return `${rangesText(parts)}${parts.some(isPresent) ? `, ${roughTokens(tokensOf(parts))}` : ""}${mark}`;
     })
     .join(" · ");
 }

@@ -1,14 +1,14 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import type { Place } from "../evidence/call.ts";
-import { inlineCode } from "../evidence/shell/code.ts";
-import { names, optionValues, type SimpleCommand } from "../evidence/shell/command.ts";
-import { isFile, namedFiles } from "../evidence/shell/files.ts";
-import { runsGrep, unlabelledFolders } from "../evidence/shell/walks.ts";
-import { feedOf, findAction, isFinder } from "./shell-feeds.ts";
-import { operandsOf, spelledOut } from "./shell-operands.ts";
-import { wordTouches } from "./shell-words.ts";
-import { codeTouches, type Touch, type Use } from "./touch.ts";
+import type { Place } from "../../evidence/call.ts";
+import { inlineCode } from "../../evidence/shell/code.ts";
+import { names, optionValues, type SimpleCommand } from "../../evidence/shell/command.ts";
+import { isFile, namedFiles } from "../../evidence/shell/files.ts";
+import { runsGrep, unlabelledFolders } from "../../evidence/shell/walks.ts";
+import { codeTouches, type Touch, type Use } from "../touch.ts";
+import { feedOf, findAction, isFinder } from "./feeds.ts";
+import { operandsOf, spelledOut } from "./operands.ts";
+import { wordTouches } from "./words.ts";
 
 const SHELL = /^(ba|z|da|k)?sh$/;
 /** They show names and sizes, so a glob that happens to take in a denied file does no harm. */

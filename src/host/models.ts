@@ -1,7 +1,7 @@
 import * as z from "zod";
-import { type Model, THINKING_LEVELS } from "../../advisors/controls.ts";
-import { isWarm, type Prefix } from "../../context/cache-price.ts";
-import type { HostContext, HostModel } from "../api.ts";
+import { type Model, THINKING_LEVELS } from "../advisors/controls.ts";
+import { isWarm, type Prefix } from "../context/cache-price.ts";
+import type { HostContext, HostModel } from "./api.ts";
 
 const NO_PRICES = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
 /** A model has these only if its map names them. */

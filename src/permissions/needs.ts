@@ -6,7 +6,7 @@ import { type Category, toolCategories } from "../evidence/tools.ts";
 import { resolvePath } from "../paths/resolve.ts";
 import { splitGlob } from "../paths/rules.ts";
 import { withAndWithoutLines } from "../paths/typed.ts";
-import { shellTouches } from "./shell-touches.ts";
+import { shellTouches } from "./shell/touches.ts";
 import { codeTouches, type Touch, type Use } from "./touch.ts";
 
 /** All that a call needs permission for. */
