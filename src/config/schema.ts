@@ -70,6 +70,10 @@ const provider = z.strictObject({
 const decision = (initial: boolean, about: string): z.ZodDefault<z.ZodBoolean> =>
   setting(flag(initial), about, { project: turnsOn });
 
+/** For a decision that the earlier plugin does not know: it would reject a generated file that held the key. */
+const newDecision = (initial: boolean, about: string): z.ZodDefault<z.ZodBoolean> =>
+  setting(flag(initial), about, { project: turnsOn, generated: false });
+
 const decisions = z.strictObject({
   skills: decision(true, "Suggest a skill that fits the request."),
   nextAction: decision(true, "Suggest the next tool."),
@@ -82,10 +86,7 @@ const decisions = z.strictObject({
   toolPreflight: setting(flag(false), "Judge risky tool calls before they run.", { project: changes }),
   modelRouting: decision(false, "Choose among models."),
   thinkingLevel: decision(false, "Choose the thinking level."),
-  completionFollowUp: setting(flag(false), "Ask once for a check when a run ends with unproven edits.", {
-    project: turnsOn,
-    generated: false,
-  }),
+  completionFollowUp: newDecision(false, "Ask once for a check when a run ends with unproven edits."),
 });
 
 const display = z.strictObject({

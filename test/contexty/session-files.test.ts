@@ -1,7 +1,7 @@
 import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { findFolder } from "../../src/contexty/folder.ts";
 import { partText } from "../../src/contexty/parts.ts";
 import { ProjectFiles } from "../../src/contexty/project-files.ts";
@@ -62,4 +62,15 @@ test("nothing is written through a linked folder", async () => {
   const { cwd, folder } = await project();
   symlinkSync(join(cwd, "src"), join(folder.path, "sessions"));
   await expect(new SessionFiles(folder, "s1").remove(["a"])).rejects.toThrow("is a link");
+});
+
+test("a folder's pin says what it lacks when Git is not installed", async () => {
+  const { cwd, folder } = await project();
+  const files = new SessionFiles(folder, "s1");
+  await files.pin([newPin(folder, join(cwd, "src"))]);
+  vi.stubEnv("PATH", cwd);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  expect(await files.parts()).toMatchObject([
+    { standing: "withheld", title: expect.stringMatching(/^listing its files needs Git/) },
+  ]);
 });

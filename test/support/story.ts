@@ -50,8 +50,8 @@ interface StoryOptions {
   tools?: Record<string, string>;
   /** What the host would let `act` change. */
   controls?: Controls;
-  config?: object;
-  /** Only these advisors run. */
+  config?: { decisions?: object; [key: string]: unknown };
+  /** Only these advisors run, also those that are off by default, unless `config` turns them off. */
   only?: string[];
   /** The script of a loopback judge. Left out, the embedded judge answers. */
   judge?: JudgeHandler;
@@ -77,7 +77,8 @@ function askingOnlyAsDeclared(advisor: Advisor): Advisor {
 export async function story({ skills = {}, tools = EVERYDAY_TOOLS, only, ...options }: StoryOptions = {}) {
   const server = options.judge && (await startJudgeServer(options.judge));
   const provider = server ? { jev_compatible: { endpoint: server.url } } : { selected: "local" };
-  const config = configSchema.parse({ mode: "advise", provider, ...options.config });
+  const decisions = { ...Object.fromEntries(only?.map((id) => [id, true]) ?? []), ...options.config?.decisions };
+  const config = configSchema.parse({ mode: "advise", provider, ...options.config, decisions });
   const target = resolveTarget(config, {});
   const warnings = [];
   const judge =
