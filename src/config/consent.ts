@@ -1,25 +1,13 @@
-import { createHash } from "node:crypto";
-import { join } from "node:path";
-import * as z from "zod";
 import { findTrackedPins } from "../contexty/consent.ts";
-import { parseJson } from "../files/parse.ts";
-import { readSmallFile } from "../files/read.ts";
-import { updateFile } from "../files/write.ts";
-import { errorMessage } from "../text/error.ts";
 import { oneLine } from "../text/terminal.ts";
 import { CONTEXTY_FILE, readOwnContexty } from "./contexty-file.ts";
 import { readGlobal } from "./global.ts";
+import { type Grant, grantFor, hasConsent } from "./grants.ts";
 import type { Entry } from "./layer.ts";
 import { merge } from "./merge.ts";
 import { describeProblems } from "./problem.ts";
-import { findProject, type Project, sortByStanding } from "./project.ts";
+import { findProject, sortByStanding } from "./project.ts";
 import { ROUTING_FILE, readOwnRouting, routingBaseline } from "./routing-file.ts";
-
-/** Worktrees on different branches hold different values, so a project keeps its latest few grants. */
-const MAX_GRANTS = 16;
-
-/** A grant is the digests of the values that a person confirmed together. */
-const recordSchema = z.object({ version: z.literal(1), project: z.string(), grants: z.array(z.array(z.string())) });
 
 interface ProjectReview {
   /** The project's config file or files, safe to print. */
@@ -30,7 +18,7 @@ interface ProjectReview {
   /** Set when the file is invalid: the user should mend it before consenting. */
   problem?: string;
   /** What `grantConsent` stores for each file: the values shown, even if the file changes while the user reads them. */
-  grants: { recordFile: string; project: string; digests: string[] }[];
+  grants: Grant[];
 }
 
 /** Covers all of a project's settings files. Undefined when it has none. Only reads, and never rejects. */
@@ -63,66 +51,8 @@ export async function reviewProject({ cwd, home }: { cwd: string; home: string }
     lines: asking.flatMap(({ needed }) => needed.map(describe)),
     consented: consents.every(Boolean),
     problem: problems.length > 0 ? describeProblems(problems) : undefined,
-    grants: files.map(({ project, needed }) => ({
-      recordFile: recordFile(home, project),
-      project: project.id,
-      digests: needed.map(digestOf),
-    })),
+    grants: files.map(({ project, needed }) => grantFor(home, project, needed)),
   };
-}
-
-/** Call only after a person has confirmed `review.lines`. Rejects when the record cannot be written. */
-export async function grantConsent({ grants }: ProjectReview): Promise<void> {
-  for (const grant of grants) {
-    await updateFile(grant.recordFile, (current) => {
-      const others = grantsIn(current).filter((digests) => digests.join() !== grant.digests.join());
-      return recordText(grant.project, [...others, grant.digests].slice(-MAX_GRANTS));
-    }).catch((error: unknown) => {
-      throw new Error(`Could not save your consent in ${grant.recordFile}: ${errorMessage(error)}`);
-    });
-  }
-}
-
-/** Withdraws every grant for the project, in all its worktrees. */
-export async function revokeConsent({ grants }: ProjectReview): Promise<void> {
-  for (const { recordFile, project } of grants) {
-    await updateFile(recordFile, (current) => (current === undefined ? undefined : recordText(project, [])));
-  }
-}
-
-/**
- * A grant must cover every value that needs it, and the file must still hold every value granted:
- * dropping the project's `apiKey` beside a granted `endpoint` would send the user's own key there.
- */
-export async function hasConsent(home: string, project: Project, needed: Entry[]): Promise<boolean> {
-  if (needed.length === 0) return true;
-  const wanted = needed.map(digestOf);
-  const present = project.layer.entries.map(digestOf);
-  const record = await readSmallFile(recordFile(home, project)).catch(() => undefined);
-  return grantsIn(record).some(
-    (granted) => wanted.every((one) => granted.includes(one)) && granted.every((one) => present.includes(one)),
-  );
-}
-
-/** A damaged record, or one in a later format, grants nothing. */
-function grantsIn(text: string | undefined): string[][] {
-  return recordSchema.safeParse(parseJson(text)).data?.grants ?? [];
-}
-
-function recordText(project: string, grants: string[][]): string {
-  return `${JSON.stringify({ version: 1, project, grants } satisfies z.input<typeof recordSchema>, null, 2)}\n`;
-}
-
-function recordFile(home: string, project: Project): string {
-  return join(home, ".omo", "jev-plugin-consent", `${sha256(project.id)}.json`);
-}
-
-function digestOf({ setting, value }: Entry): string {
-  return sha256(JSON.stringify([setting.key, value]));
-}
-
-function sha256(text: string): string {
-  return createHash("sha256").update(text).digest("hex");
 }
 
 function describe({ setting, value }: Entry): string {

@@ -1,7 +1,7 @@
 import { oneLine } from "../text/terminal.ts";
-import { hasConsent } from "./consent.ts";
 import { CONTEXTY_FILE, readOwnContexty } from "./contexty-file.ts";
 import { readGlobal } from "./global.ts";
+import { hasConsent } from "./grants.ts";
 import type { Entry } from "./layer.ts";
 import { conflicts, merge } from "./merge.ts";
 import { describeProblems, type Problem } from "./problem.ts";

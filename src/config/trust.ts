@@ -1,4 +1,5 @@
-import { grantConsent, reviewProject, revokeConsent } from "./consent.ts";
+import { reviewProject } from "./consent.ts";
+import { grantConsent, revokeConsent } from "./grants.ts";
 
 interface TrustRequest {
   readonly cwd: string;

@@ -58,7 +58,7 @@ export interface Report {
   readonly shadow: ShadowSummary;
 }
 
-export interface ReportedSession {
+interface ReportedSession {
   readonly cwd: string;
   readonly branch: Branch;
   readonly isSubagent: boolean;

@@ -1,7 +1,8 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { grantConsent, reviewProject } from "../../src/config/consent.ts";
+import { reviewProject } from "../../src/config/consent.ts";
 import { readGlobal } from "../../src/config/global.ts";
+import { grantConsent } from "../../src/config/grants.ts";
 import { findFolder } from "../../src/contexty/folder.ts";
 import { ProjectFiles } from "../../src/contexty/project-files.ts";
 import { SessionFiles } from "../../src/contexty/session-files.ts";

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { hasConsent } from "../../config/consent.ts";
+import { hasConsent } from "../../config/grants.ts";
 import { Bans } from "../../context/control/bans.ts";
 import { pinsAsProject } from "../../contexty/consent.ts";
 import type { ContextyFolder } from "../../contexty/folder.ts";

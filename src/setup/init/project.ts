@@ -1,4 +1,5 @@
-import { grantConsent, reviewProject } from "../../config/consent.ts";
+import { reviewProject } from "../../config/consent.ts";
+import { grantConsent } from "../../config/grants.ts";
 import type { ProviderName } from "../../config/routing-file.ts";
 import type { Surroundings } from "../../config/surroundings.ts";
 import { findFolder, prepareFolder } from "../../contexty/folder.ts";
