@@ -111,6 +111,8 @@ describe.each(
       "grep -rh token .",
       "grep -r token . > /tmp/found",
       "find . -type f -exec cat {} +",
+      "find . -name a -exec grep token {} +",
+      "find . -name a | xargs grep token",
       "find . -name '*.js' | xargs rm",
       "git apply fix.diff",
       'eval "$COMMAND"',

@@ -24,10 +24,16 @@ export function unlabelledFolders(
   reads: readonly string[],
 ): readonly string[] {
   const { program, args, directory, forms, dynamic } = command;
-  if (program === "find") return findActions(args).some(printsWithoutNames) ? foldersOfFind(command) : [];
-  if (runsGrep(command)) return losesNames(command, all, reads) ? (reads.length > 0 ? reads : [directory]) : [];
-  if (!PRINTERS.includes(program) || all.some((other) => other.program === "mktemp")) return [];
   const isFed = forms.some(([word]) => word === "xargs");
+  if (program === "find") {
+    const hides = findActions(args).some((words) => printsWithoutNames(words, seeksOneFile(command)));
+    return hides ? foldersOfFind(command) : [];
+  }
+  if (runsGrep(command)) {
+    if (losesNames(command, all, reads)) return reads.length > 0 ? reads : [directory];
+    return isFed && printsWithoutNames([program, ...args], true) ? all.filter(seeksOneFile).flatMap(foldersOfFind) : [];
+  }
+  if (!PRINTERS.includes(program) || all.some((other) => other.program === "mktemp")) return [];
   if (!isFed && !dynamic.some((word) => COMPUTED.test(word) && reads.includes(resolve(directory, word)))) return [];
   // In `find src | xargs cat` or `for f in src/*; do cat "$f"; done`, only `find` shows where the names come from.
   const finds = all.filter((other) => other.program === "find");
@@ -53,10 +59,19 @@ function findActions(args: readonly string[]): (readonly string[])[] {
 }
 
 /** A grep names the file only if it is told to, or is handed several at once. */
-function printsWithoutNames([program = "", ...args]: readonly string[]): boolean {
+function printsWithoutNames([program = "", ...args]: readonly string[], mayGetOne: boolean): boolean {
   if (!GREPS.includes(program)) return PRINTERS.includes(program);
   if (args.some((arg) => /^-[a-zA-Z]?[Hl][a-zA-Z]?$/.test(arg))) return false;
-  return args.at(-1) === ";" || args.some((arg) => HIDES_NAMES[program === "rg" ? "rg" : "grep"].test(arg));
+  return (
+    mayGetOne || args.at(-1) === ";" || args.some((arg) => HIDES_NAMES[program === "rg" ? "rg" : "grep"].test(arg))
+  );
+}
+
+/** A name without a wildcard is likely to match a single file. */
+function seeksOneFile({ program, args }: SimpleCommand): boolean {
+  const isSought = (at: number): boolean =>
+    /^-i?name$/.test(args[at - 1] ?? "") && !/^(!|-not)$/.test(args[at - 2] ?? "");
+  return program === "find" && args.some((arg, at) => isSought(at) && !/[*?[]/.test(arg) && args[at + 1] !== "-prune");
 }
 
 /** The folders that `find` starts from, as typed. */
