@@ -42,7 +42,9 @@ function complete(family: Family, typed: string, session: Session | undefined): 
     ...[...family.subcommands].map(([name, { command }]) => ({ value: name, label: name, description: command.about })),
     ...(choices || []).map((choice) => ({ value: lead + choice, label: choice })),
   ].filter(({ value }) => value.startsWith(typed.trimStart()));
-  return matching.length > 0 ? matching : null;
+  // An open list would take the Enter that was meant to run a command typed in full.
+  const isTypedInFull = matching.some(({ value }) => value === typed.trimStart());
+  return matching.length > 0 && !isTypedInFull ? matching : null;
 }
 
 async function run(family: Family, typed: string, session: Session | undefined, context: HostContext): Promise<void> {
