@@ -4,14 +4,20 @@ import { version } from "./package.json";
 import { noticesFor } from "./scripts/notices.ts";
 import { packVsix } from "./src/vscode/package/vsix.ts";
 
+/**
+ * A runtime compiles all of a file before it runs any of it, so each of these is left out of the bundle that imports it
+ * on first use. It gets its own copy of whatever it imports, and so can share no state or class with that bundle.
+ */
+const LAZY_BUNDLES = {
+  main: "src/cli/main.ts",
+  "mcp-main": "src/cli/mcp-main.ts",
+  openrouter: "src/judge/openrouter.ts",
+  "front-matter": "src/audit/front-matter.ts",
+  versions: "src/update/versions.ts",
+};
+
 export const plugin: Options = {
-  entry: {
-    extension: "src/host/extension.ts",
-    cli: "src/cli/bin.ts",
-    main: "src/cli/main.ts",
-    "mcp-main": "src/cli/mcp-main.ts",
-    openrouter: "src/judge/openrouter.ts",
-  },
+  entry: { extension: "src/host/extension.ts", cli: "src/cli/bin.ts", ...LAZY_BUNDLES },
   format: "esm",
   target: "node20",
   // Shared chunks have hashed names, which an update would delete under a running session.
@@ -42,10 +48,10 @@ export const plugin: Options = {
       },
     },
     {
-      // Only people who select OpenRouter pay for loading its client, and `jev mcp` pays for no other command.
       name: "lazy-bundles",
       setup(build) {
-        build.onResolve({ filter: /\/(openrouter|main|mcp-main)\.ts$/ }, ({ kind, path }) =>
+        const filter = new RegExp(`/(${Object.keys(LAZY_BUNDLES).join("|")})\\.ts$`);
+        build.onResolve({ filter }, ({ kind, path }) =>
           kind === "dynamic-import" ? { path: `./${basename(path, ".ts")}.js`, external: true } : undefined,
         );
       },

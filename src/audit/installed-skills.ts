@@ -8,7 +8,6 @@ import { agentDirs, HOST_NAMES } from "../session/find.ts";
 
 /** Collections nest skills two or three folders deep. The bound keeps a link to a large tree from being walked. */
 const MAX_DEPTH = 5;
-const FRONT_MATTER = /^---[ \t]*\r?\n(.*?)\r?\n---/s;
 
 const frontMatterSchema = z.object({
   name: z.string().min(1).optional().catch(undefined),
@@ -18,11 +17,10 @@ const frontMatterSchema = z.object({
 
 /** Undefined for a file that a host would not offer to the model either. */
 async function readSkill(path: string): Promise<Skill | undefined> {
-  // Imported here so that a host's start does not pay for it.
-  const { default: yaml } = await import("yaml");
+  const { frontMatterOf } = await import("./front-matter.ts");
   try {
     const text = (await readSmallFile(path)) ?? "";
-    const fields = frontMatterSchema.parse(yaml.parse(FRONT_MATTER.exec(text)?.[1] ?? "", { logLevel: "error" }));
+    const fields = frontMatterSchema.parse(frontMatterOf(text));
     return { name: fields.name ?? basename(dirname(path)), description: fields.description, path, body: () => text };
   } catch {
     return undefined;

@@ -53,7 +53,7 @@ export async function registryCopy(folder: string, { cwd, home }: Place): Promis
   const followsLatest = settings?.packages.some((source) =>
     [PACKAGE_SOURCE, `${PACKAGE_SOURCE}@latest`].includes(source),
   );
-  const { default: validRange } = await import("semver/ranges/valid.js");
+  const { validRange } = await import("./versions.ts");
   // npm records a tarball, a Git URL or an alias here in place of a range.
   const cameFromRegistry = root !== undefined && validRange(root.dependencies[PACKAGE_NAME]) !== null;
   if (version === undefined || !settings || !followsLatest || !cameFromRegistry) return undefined;

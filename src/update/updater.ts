@@ -24,7 +24,7 @@ type Update = z.output<typeof updateSchema>;
 
 /** Loaded on demand: semver compiles its patterns as it loads, which the host's start would wait for. */
 async function isNewer(version: string, than: string): Promise<boolean> {
-  return (await import("semver/functions/gt.js")).default(version, than);
+  return (await import("./versions.ts")).isNewer(version, than);
 }
 
 export class Updater {

@@ -88,9 +88,11 @@ test.each(ways)("advises a run once installed by $way", async ({ command, folder
     "cli.js",
     "context-explorer.vsix",
     "extension.js",
+    "front-matter.js",
     "main.js",
     "mcp-main.js",
     "openrouter.js",
+    "versions.js",
   ]);
   expect(readdirSync(installed)).toEqual(
     expect.arrayContaining(["jev-plugin.example.jsonc", "jev-plugin.schema.json"]),
