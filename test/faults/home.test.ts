@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { REQUEST } from "../routing/place.ts";
 import { gitInit, SOURCES } from "../search/judges.ts";
 import { jev } from "../support/cli.ts";
@@ -46,8 +46,11 @@ test.skipIf(host.name === "omp")("where nothing can be saved, the agent and each
   const block = (name) => writeFileSync(join(box.home, name), "");
   for (const name of [".cache", ".omo/jev-plugin-consent"]) block(name);
   const session = await box.open({ args: ["--approve"] });
-  rmSync(join(box.home, ".omo"), { recursive: true, maxRetries: 5 });
-  block(".omo");
+  // The install id may be being written there at this moment.
+  await vi.waitFor(() => {
+    rmSync(join(box.home, ".omo"), { recursive: true, force: true });
+    block(".omo");
+  });
 
   await session.prompt("Rewrite the banner");
   expect(readFileSync(join(box.project, "src/banner.ts"), "utf8")).toBe("new");
