@@ -7,21 +7,21 @@ import { SessionFiles } from "../src/contexty/session-files.ts";
 import { heldLines } from "../src/vscode/model/lines.ts";
 import { Project } from "../src/vscode/model/project.ts";
 import { rowsOf, type Row as TreeRow } from "../src/vscode/model/tree.ts";
-import type { Row } from "./table.ts";
+import { median, type Row } from "./table.ts";
 
 const PARTS = 10_000;
 const FILES = 2500;
 const SESSIONS = 100;
 const SAMPLES = 21;
 
-async function median(measure: string, budgetMs: number, work: () => unknown): Promise<Row> {
+async function timedRow(measure: string, budgetMs: number, work: () => unknown): Promise<Row> {
   const times: number[] = [];
   while (times.length < SAMPLES) {
     const start = performance.now();
     await work();
     times.push(performance.now() - start);
   }
-  const time = times.sort((one, other) => one - other)[SAMPLES >> 1] ?? Number.NaN;
+  const time = median(times);
   return { measure, value: `${time.toFixed(1)} ms`, target: `${budgetMs} ms`, met: time < budgetMs };
 }
 
@@ -43,10 +43,10 @@ export async function measureEditor(): Promise<Row[]> {
     project.chosen = "large";
     const top = (): TreeRow[] => rowsOf(project.shown?.parts ?? [], folder.place);
     return [
-      await median("reading an export of 10,000 parts", 500, () => project.refresh(true)),
-      await median("its tree, with every row opened", 200, () => opened(top())),
-      await median("one file's highlight", 5, () => heldLines(project.partsOf(pathOf(0)), PARTS)),
-      await median("a look for changes, with 100 sessions", 5, () => project.refresh()),
+      await timedRow("reading an export of 10,000 parts", 500, () => project.refresh(true)),
+      await timedRow("its tree, with every row opened", 200, () => opened(top())),
+      await timedRow("one file's highlight", 5, () => heldLines(project.partsOf(pathOf(0)), PARTS)),
+      await timedRow("a look for changes, with 100 sessions", 5, () => project.refresh()),
     ];
   } finally {
     rmSync(cwd, { recursive: true });

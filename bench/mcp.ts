@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
-import type { Row } from "./table.ts";
+import { median, type Row } from "./table.ts";
 
 const COMMAND = fileURLToPath(new URL("../dist/cli.js", import.meta.url));
 const STARTS = 21;
@@ -38,15 +38,11 @@ export async function measureMcp(): Promise<Row[]> {
   return [
     {
       measure: "Handshake done, p50",
-      value: `${median(times.ready)} ms`,
-      baseline: `${median(times.bare)} ms (empty Node)`,
+      value: `${Math.round(median(times.ready))} ms`,
+      baseline: `${Math.round(median(times.bare))} ms (empty Node)`,
       target: `< ${TARGET_MS} ms`,
-      met: median(times.ready) < TARGET_MS,
+      met: Math.round(median(times.ready)) < TARGET_MS,
     },
-    { measure: "Tools listed, p50", value: `${median(times.listed)} ms` },
+    { measure: "Tools listed, p50", value: `${Math.round(median(times.listed))} ms` },
   ];
-}
-
-function median(times: readonly number[]): number {
-  return Math.round(times.toSorted((a, b) => a - b)[times.length >> 1] ?? Number.NaN);
 }

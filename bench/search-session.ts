@@ -1,6 +1,7 @@
 // One session's searches, in a process of its own so that its memory and cold start are real. Prints one JSON line.
 import { spawnSync } from "node:child_process";
 import { CodeIndex } from "../src/search/code-index.ts";
+import { median } from "./table.ts";
 
 const QUERIES = ["where the session token is saved", "parse config file", "handleRequest", "cache the query result"];
 const REPEATS = 15;
@@ -54,7 +55,6 @@ await fresh.find("token", { ...scope, signal: cancel.signal, onProgress: pressEs
 const cancelMs = performance.now() - cancelledAt;
 await fresh.close();
 
-const median = (values: number[]): number | undefined => values.sort((a, b) => a - b)[values.length >> 1];
 const [repeatMs, ripgrepMs] = [median(ours), median(ripgrep)];
 console.log(
   JSON.stringify({ firstMs, firstCpuMs, megabytes, blockedMs, progressReports, repeatMs, ripgrepMs, cancelMs }),
