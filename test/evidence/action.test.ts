@@ -62,6 +62,9 @@ describe("shell commands", () => {
 
   it.each([
     "git apply x.diff",
+    "find . -name '*.ts' -exec grep -q a {} \\; -execdir perl -pi -e s/a/b/ {} +",
+    "find . -name '*.py' -exec black {} +",
+    "fd -e orig -X rm",
     "patch -p1",
     "git checkout -- .",
     "git stash",
@@ -86,6 +89,7 @@ describe("shell commands", () => {
     "git checkout -b topic",
     "git stash list",
     "git apply --check x.diff",
+    "find . -exec grep -i -e rm -e sed {} +",
     "cargo fmt --check",
     "python -c \"print(open('a').read())\"",
   ])("%j changes nothing", (command) => expect(bash(command).changesFiles).toBe(false));

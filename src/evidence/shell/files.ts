@@ -1,5 +1,6 @@
 import { basename, isAbsolute, join, resolve } from "node:path";
 import { names, operands, optionValues, type SimpleCommand, unbundled } from "./command.ts";
+import { finderActions } from "./finders.ts";
 import { gitPrinted } from "./git.ts";
 import { patchPaths } from "./patch.ts";
 import { rewritesFiles } from "./rewriters.ts";
@@ -38,8 +39,10 @@ export function fileEffects(command: SimpleCommand): FileEffects {
 
   const unresolved = [...reads, ...writes].filter((word) => !isKnown(word));
   const name = command.forms.at(-1)?.[0] ?? "";
-  // `xargs rm` takes its files from its input.
-  const fed = named.writes !== undefined && command.forms.some(([word]) => word === "xargs");
+  // `xargs rm` and `find -exec rm` are handed their files as they run.
+  const fed =
+    (named.writes !== undefined && command.forms.some(([word]) => word === "xargs")) ||
+    finderActions(command).some((action) => namedFiles(action).writes !== undefined);
   const rewrites = fed || rewritesFiles(command);
   if (rewrites || dynamic.has(name)) unresolved.push(name);
   return { reads: paths(reads), writes: paths(writes), unresolved, changesFiles: rewrites || writes.length > 0 };

@@ -1,4 +1,5 @@
 import { names, operands, type SimpleCommand } from "./command.ts";
+import { finderActions, isFinder } from "./finders.ts";
 
 const FIX_OPTION = /^--(write|fix|fix-only|apply|apply-unsafe|in-place|autocorrect|autocorrect-all|auto-correct)$/;
 const CHECK_OPTION = /^--(check|check-only|diff|dry-run|verify-no-changes|list-different|stat|help|version|test)$/;
@@ -17,7 +18,6 @@ const SHORT_FIX_OPTIONS = new Map(
     rubocop: "-a -A",
     jest: "-u --updateSnapshot",
     vitest: "-u --update",
-    find: "-delete",
   }),
 );
 const INTERPRETERS = names("python node bun deno tsx ruby php");
@@ -30,7 +30,9 @@ export function codeWritesFiles(code: string): boolean {
 }
 
 /** The command changes files that its words do not list. */
-export function rewritesFiles({ program, args, manager, stdin }: SimpleCommand): boolean {
+export function rewritesFiles(command: SimpleCommand): boolean {
+  const { program, args, manager, stdin } = command;
+  if (isFinder(command)) return args.includes("-delete") || finderActions(command).some(rewritesFiles);
   if (program === "git") return gitRewrites(args);
   if (INTERPRETERS.includes(program) || (manager === "bun" && args.length === 0)) {
     return [stdin ?? "", program, ...args].some(codeWritesFiles);
@@ -43,8 +45,6 @@ export function rewritesFiles({ program, args, manager, stdin }: SimpleCommand):
       .some((option) => args.includes(option))
   )
     return true;
-  if (program === "find")
-    return args.includes("-exec") && (args.includes("rm") || (args.includes("sed") && args.includes("-i")));
   if (program === "apply_patch") return stdin === undefined && args.length === 0;
   if (manager !== undefined) return /^(format|fmt|prettier)$|(^|[:-])(fix|write)$/.test(program);
   return FORMAT_VERB_TOOLS.includes(program) && /^(fmt|format|fix)$/.test(operands(args)[0] ?? "");

@@ -1,9 +1,9 @@
 import { basename, resolve } from "node:path";
 import { names, operands, optionValues, type SimpleCommand, unbundled } from "../../evidence/shell/command.ts";
 import { namedFiles } from "../../evidence/shell/files.ts";
+import { finderRoots, isFinder } from "../../evidence/shell/finders.ts";
 import { gitPrinted, gitWords } from "../../evidence/shell/git.ts";
 import { rewritesFiles } from "../../evidence/shell/rewriters.ts";
-import { findRoots } from "../../evidence/shell/walks.ts";
 import { expandGlob } from "../../paths/expand.ts";
 import { isFolder } from "../below.ts";
 
@@ -54,6 +54,7 @@ function byProgram(command: SimpleCommand): Operands {
   const words = operands(args);
   const isRecursive = args.some((arg) => RECURSIVE.test(arg));
   const named = namedFiles(command);
+  if (isFinder(command)) return { mentions: finderRoots(command) };
   switch (program.toLowerCase()) {
     case "git":
       return named.writes ? { ...named, whole: "writes" } : gitOperands(command);
@@ -100,8 +101,6 @@ function byProgram(command: SimpleCommand): Operands {
       const keepsName = args.some((arg) => /^(-[sSfLkJ]*O[sSfLkJ]*|--remote-name)$/.test(arg));
       return { writes: keepsName ? ["."] : named.writes, mentions: mentioned(args) };
     }
-    case "find":
-      return { mentions: findRoots(args) };
   }
   if (CONVERTERS.includes(program) && !args.some((arg) => /^(-[a-z0-9]*[ctl]|--stdout)/.test(arg)))
     return { writes: words };

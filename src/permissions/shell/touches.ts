@@ -4,9 +4,10 @@ import type { Place } from "../../evidence/call.ts";
 import { inlineCode } from "../../evidence/shell/code.ts";
 import { names, optionValues, type SimpleCommand } from "../../evidence/shell/command.ts";
 import { isFile, namedFiles } from "../../evidence/shell/files.ts";
+import { finderActions, isFinder } from "../../evidence/shell/finders.ts";
 import { runsGrep, unlabelledFolders } from "../../evidence/shell/walks.ts";
 import { codeTouches, type Touch, type Use } from "../touch.ts";
-import { feedOf, findAction, isFinder } from "./feeds.ts";
+import { feedOf } from "./feeds.ts";
 import { operandsOf, spelledOut } from "./operands.ts";
 import { wordTouches } from "./words.ts";
 
@@ -23,10 +24,9 @@ export function shellTouches(commands: readonly SimpleCommand[], place: Place): 
     const command = inGitFolder(typed);
     const { directory, lost, program } = command;
     const hasMoved = !lost && directory !== place.cwd && !/^(cd|pushd|popd)$/.test(program);
-    const action = isFinder(command) ? findAction(command) : undefined;
     return [
       ...(hasMoved ? [{ use: "read", path: directory } as const] : []),
-      ...[command, ...(action ? [action] : [])].flatMap(spelledOut).flatMap((one) => namedTouches(one, commands)),
+      ...[command, ...finderActions(command)].flatMap(spelledOut).flatMap((one) => namedTouches(one, commands)),
       ...walkTouches(command, commands),
       ...hiddenTouches(command, commands, place),
     ];
@@ -92,21 +92,26 @@ function walkTouches(command: SimpleCommand, all: readonly SimpleCommand[]): Tou
   const how = { ...filters, deep: true, doubt: `the files that ${isFed ? "xargs" : program} takes` };
   const walk = (use: Use): Touch[] => roots.flatMap((root) => wordTouches(root, source, { ...how, use }));
 
-  const worker = isFind ? findAction(command) : command;
   if (isFind && args.includes("-delete")) return walk("write");
-  if (worker === undefined) return [];
-  if (!runsGrep(worker)) {
-    const fed = worker.args.includes(FOUND) ? worker : { ...worker, args: [...worker.args, FOUND] };
-    const { writes = [], reads = [] } = operandsOf(fed);
-    if (writes.some((word) => word.endsWith(FOUND)) && !(worker.program === "cp" && reads.includes(FOUND)))
-      return walk("write");
-    const shows =
-      SHELL.test(worker.program) || (namedFiles(fed).reads?.includes(FOUND) && !LISTERS.includes(worker.program));
-    return shows ? walk("read") : [];
-  }
+  const workers = isFind ? finderActions(command) : [command];
+  const handled = workers.flatMap((worker) => useOfFed(worker) ?? []).flatMap(walk);
+  if (!workers.some(runsGrep)) return handled;
   const reads = (operandsOf(command).reads ?? []).map((word) => resolve(directory, word));
-  const seen = isSaved(command, all) ? { ...command, args: [...args, "--no-filename"] } : command;
-  return unlabelledFolders(seen, all, reads).map((path) => ({ ...how, use: "read", path }));
+  const isUnsifted = isSaved(command, all);
+  if (isFind && isUnsifted) return [...handled, ...walk("read")];
+  const seen = isUnsifted ? { ...command, args: [...args, "--no-filename"] } : command;
+  return [...handled, ...unlabelledFolders(seen, all, reads).map((path): Touch => ({ ...how, use: "read", path }))];
+}
+
+/** What a command does to the files that it is handed. A search is left out, since its lines may yet be sifted. */
+function useOfFed(worker: SimpleCommand): Use | undefined {
+  if (runsGrep(worker)) return undefined;
+  const { program, args } = worker;
+  const fed = args.includes(FOUND) ? worker : { ...worker, args: [...args, FOUND] };
+  const { writes = [], reads = [] } = operandsOf(fed);
+  if (writes.some((word) => word.endsWith(FOUND)) && !(program === "cp" && reads.includes(FOUND))) return "write";
+  const shows = SHELL.test(program) || (namedFiles(fed).reads?.includes(FOUND) && !LISTERS.includes(program));
+  return shows ? "read" : undefined;
 }
 
 /** Code, patches and computed commands. */

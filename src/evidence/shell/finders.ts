@@ -1,0 +1,83 @@
+// `find` and `fd`: where they start, which names they take, and what they run on each.
+import { names, operands, optionValues, type SimpleCommand } from "./command.ts";
+import { unwrap } from "./wrappers.ts";
+
+const FIND_ACTION = /^-(exec|ok)(dir)?$/;
+const FD_ACTION = /^(-[xX]|--exec(-batch)?)$/;
+const FD_VALUED = names("-e -t -E -d --extension --type --exclude --max-depth");
+
+/** A command that a finder runs on what it finds. */
+export interface FinderAction extends SimpleCommand {
+  /** It is handed many files at once, not one by one. */
+  readonly batched: boolean;
+}
+
+export function isFinder({ program }: SimpleCommand): boolean {
+  return /^(find|fd|fdfind)$/.test(program);
+}
+
+/** The folders that a finder starts from, as typed. */
+export function finderRoots(command: SimpleCommand): readonly string[] {
+  const own = partsOf(command).own.filter((arg) => !/^-[HLP]$/.test(arg));
+  const end = own.findIndex((word) => /^[-(!]/.test(word));
+  const roots =
+    command.program === "find" ? own.slice(0, end < 0 ? undefined : end) : operands(own, FD_VALUED).slice(1);
+  return roots.length > 0 ? roots : ["."];
+}
+
+/** None for any other program. A finder that another one runs is not followed further, which bounds the nesting. */
+export function finderActions(command: SimpleCommand): FinderAction[] {
+  if (!isFinder(command) || "batched" in command) return [];
+  return partsOf(command).actions.map(({ words, batched }) => {
+    const { program, args, forms, manager } = unwrap(words);
+    return { ...command, program, args, forms, manager, batched };
+  });
+}
+
+/** A finder's name filters, if every file that it takes must pass one. */
+export function finderNames(command: SimpleCommand): readonly string[] | undefined {
+  const { own } = partsOf(command);
+  if (command.program !== "find") {
+    const endings = optionValues(own, ["-e", "--extension"]);
+    return endings.length > 0 ? endings.map((ending) => `*.${ending}`) : undefined;
+  }
+  const globs = soughtNames(own, ["-name"]);
+  const branches = own.filter((arg) => /^-or?$/.test(arg)).length + 1;
+  return globs.length >= branches && !own.includes("-prune") ? globs : undefined;
+}
+
+/** A name without a wildcard is likely to match a single file. */
+export function seeksOneFile(command: SimpleCommand): boolean {
+  const sought = command.program === "find" ? soughtNames(partsOf(command).own, ["-name", "-iname"]) : [];
+  return sought.some((name) => !/[*?[]/.test(name));
+}
+
+function soughtNames(args: readonly string[], tests: readonly string[]): string[] {
+  return args.filter(
+    (_, at) =>
+      tests.includes(args[at - 1] ?? "") && !/^(!|-not)$/.test(args[at - 2] ?? "") && args[at + 1] !== "-prune",
+  );
+}
+
+interface Parts {
+  readonly own: string[];
+  readonly actions: { readonly words: string[]; batched: boolean }[];
+}
+
+/** Parts a finder's own words from those of the commands that it runs. */
+function partsOf({ program, args }: SimpleCommand): Parts {
+  const opener = program === "find" ? FIND_ACTION : FD_ACTION;
+  const parts: Parts = { own: [], actions: [] };
+  let open: Parts["actions"][number] | undefined;
+  for (const arg of args) {
+    if (open === undefined && opener.test(arg)) {
+      open = { words: [], batched: /^-X$|-batch$/.test(arg) };
+      parts.actions.push(open);
+    } else if (open === undefined) parts.own.push(arg);
+    else if (arg === ";" || (arg === "+" && open.words.at(-1) === "{}")) {
+      open.batched ||= arg === "+";
+      open = undefined;
+    } else open.words.push(arg);
+  }
+  return parts;
+}
