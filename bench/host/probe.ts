@@ -4,7 +4,7 @@ import { writeFileSync } from "node:fs";
 type Handler = (event: unknown, context: unknown) => unknown;
 
 interface ProbedHost {
-  on(name: string, handler: Handler, options?: unknown): void;
+  on(name: string, handler: Handler, options?: unknown): unknown;
   registerTool(tool: object): void;
 }
 
@@ -50,7 +50,7 @@ export default async function probe(host: ProbedHost): Promise<void> {
         handlers.push([name, performance.now() - startedAt]);
         return answer;
       };
-      host.on(name, timed, options);
+      return host.on(name, timed, options);
     };
     await (await import(plugin)).default(Object.create(host, { on: { value: on } }));
   }

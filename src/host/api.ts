@@ -9,7 +9,8 @@ import type { Entry } from "../session/entries.ts";
 export interface Host {
   /** "worker" for a subagent in a host that runs many sessions. */
   readonly sessionKind?: string;
-  on<Name extends keyof HostEvents>(name: Name, handler: Handler<Name>, options?: { previewSafe: boolean }): void;
+  /** pi returns the function that unsubscribes. */
+  on<Name extends keyof HostEvents>(name: Name, handler: Handler<Name>, options?: { previewSafe: boolean }): unknown;
   appendEntry(customType: string, data: unknown): void;
   registerEntryRenderer?(customType: string, render: EntryRenderer): void;
   registerCommand(name: string, command: HostCommand): void;
@@ -200,5 +201,6 @@ export interface HostEvents {
   tool_call: ToolEvent & { readonly input: Readonly<Record<string, unknown>> };
   tool_result: ToolEvent & { readonly input: Readonly<Record<string, unknown>>; readonly isError?: boolean };
   tool_execution_end: ToolEvent & { readonly result?: { readonly isError?: boolean } };
+  turn_start: unknown;
   turn_end: { readonly message: Message; readonly toolResults: readonly Message[] };
 }

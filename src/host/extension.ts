@@ -1,12 +1,13 @@
 import { errorMessage } from "../text/error.ts";
 import { withStandIns } from "./abilities.ts";
-import type { Host, HostContext, HostEvents } from "./api.ts";
+import type { Handler, Host, HostContext, HostEvents } from "./api.ts";
 import { registerCommands } from "./commands.ts";
 import { FEATURES } from "./features/registry.ts";
 import { rivalNotice } from "./rival.ts";
 import { registerLook, tell } from "./screen.ts";
 import { Session } from "./session.ts";
 import { callIn } from "./tool-events.ts";
+import { onTurnEnd } from "./turn-ends.ts";
 
 /** The events that go to the features as they come. */
 const PASSED_ON = [
@@ -20,10 +21,15 @@ const PASSED_ON = [
   "tool_execution_start",
   "tool_result",
   "tool_execution_end",
-  "turn_end",
   "model_select",
   "thinking_level_select",
 ] as const;
+
+type SessionHandler<Name extends keyof HostEvents> = (
+  session: Session,
+  event: HostEvents[Name],
+  context: HostContext,
+) => unknown;
 
 /** The extension's factory. All state lives inside it, since one process may run many sessions. */
 export default function jev(given: Host): void {
@@ -39,11 +45,8 @@ export default function jev(given: Host): void {
   }
 
   /** No handler of ours throws: a host would block the tool call, or show a stack trace. */
-  function on<Name extends keyof HostEvents>(
-    name: Name,
-    handle: (session: Session, event: HostEvents[Name], context: HostContext) => unknown,
-  ): void {
-    const handler = async (event: HostEvents[Name], context: HostContext): Promise<unknown> => {
+  function safely<Name extends keyof HostEvents>(handle: SessionHandler<Name>): Handler<Name> {
+    return async (event, context) => {
       try {
         return session && (await handle(session, event, context));
       } catch (error) {
@@ -51,8 +54,11 @@ export default function jev(given: Host): void {
         return undefined;
       }
     };
+  }
+
+  function on<Name extends keyof HostEvents>(name: Name, handle: SessionHandler<Name>): void {
     // One `before_agent_start` handler without this flag turns off senpi's cache prewarm.
-    host.on(name, handler, name === "before_agent_start" ? { previewSafe: true } : undefined);
+    host.on(name, safely(handle), name === "before_agent_start" ? { previewSafe: true } : undefined);
   }
 
   async function stop(): Promise<void> {
@@ -89,6 +95,11 @@ export default function jev(given: Host): void {
   });
 
   for (const name of PASSED_ON) on(name, (current, event, context) => current.emit(name, event, context));
+  // Before `agent_end` is subscribed to, since on pi that may end the last turn.
+  onTurnEnd(
+    host,
+    safely<"turn_end">((current, event, context) => current.emit("turn_end", event, context)),
+  );
 
   on("agent_start", (current, event, context) => {
     isRunning = true;
