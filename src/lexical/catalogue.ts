@@ -36,9 +36,19 @@ interface Index extends Bm25Index {
 }
 
 const indexes = new WeakMap<readonly Entry[], Index>();
+/** Every turn of a run puts the same request to the same tools. */
+const latest = new WeakMap<readonly Entry[], { readonly text: string; readonly ranking: Ranking<Entry> }>();
 
 /** The index lives as long as the array: pass the same one again, and never change it. */
 export function rankCatalogue<Item extends Entry>(text: string, entries: readonly Item[]): Ranking<Item> {
+  const known = latest.get(entries);
+  if (known?.text === text) return known.ranking as Ranking<Item>;
+  const ranking = rank(text, entries);
+  latest.set(entries, { text, ranking });
+  return ranking;
+}
+
+function rank<Item extends Entry>(text: string, entries: readonly Item[]): Ranking<Item> {
   const request = readRequest(text);
   const index = indexOf(entries);
   const scores = scoreDocuments(index, withRelatives(request.weights, index.families), MIN_CATALOGUE_SIZE);

@@ -7,7 +7,7 @@ import { resolvePath } from "../paths/resolve.ts";
 import { splitGlob } from "../paths/rules.ts";
 import { withAndWithoutLines } from "../paths/typed.ts";
 import { shellTouches } from "./shell/touches.ts";
-import { codeTouches, type Touch, type Use } from "./touch.ts";
+import { codeTouches, type Touch, type Use, type Wanted } from "./touch.ts";
 
 /** All that a call needs permission for. */
 export interface Needs {
@@ -18,13 +18,13 @@ export interface Needs {
 
 const WRITING_NAME = /write|edit|create|delete|remove|move|rename|append|patch|replace/i;
 
-export function needsOf(call: ToolCall, parsed: Action, place: Place): Needs {
+export function needsOf(call: ToolCall, parsed: Action, place: Place, wanted: Wanted): Needs {
   // What is typed into a running terminal is often a command.
   const typed =
     call.tool === "bash_input" ? { ...call, tool: "bash", input: { command: call.input.input } } : undefined;
   const action = typed ? parseAction(typed, place) : parsed;
   const fetches = action.kind === "read" && namedPaths(call.input).some((path) => /^https?:\/\//i.test(path));
-  const touches = touchesOf(call, action, place);
+  const touches = touchesOf(call, action, place, wanted);
   return {
     categories: fetches ? ["web"] : toolCategories(call.tool),
     touches: typed ? touches.filter(({ doubt }) => doubt === undefined) : touches,
@@ -32,13 +32,19 @@ export function needsOf(call: ToolCall, parsed: Action, place: Place): Needs {
   };
 }
 
-function touchesOf({ tool, input }: ToolCall, action: Action, place: Place): Touch[] {
+/** Why part of a shell line was not read as commands. */
+function unreadParts({ commands, unresolved }: Action): string[] {
+  if (unresolved.length === 0) return [];
+  const explained = new Set(commands.flatMap((command) => fileEffects(command).unresolved));
+  return unresolved.filter((reason) => !explained.has(reason));
+}
+
+function touchesOf({ tool, input }: ToolCall, action: Action, place: Place, wanted: Wanted): Touch[] {
   const each = (use: Use, paths: readonly string[]): Touch[] => paths.map((path) => ({ use, path }));
   switch (action.kind) {
     case "shell": {
-      const explained = new Set(action.commands.flatMap((command) => fileEffects(command).unresolved));
-      const unread = action.unresolved.filter((reason) => !explained.has(reason));
-      return [...shellTouches(action.commands, place), ...unread.map((doubt): Touch => ({ use: "write", doubt }))];
+      const unread = unreadParts(action).map((doubt): Touch => ({ use: "write", doubt }));
+      return [...shellTouches(action.commands, place, wanted), ...unread];
     }
     case "script":
       return codeTouches(strings(input.code).join("\n"), place, { hasTools: true });

@@ -80,7 +80,7 @@ export class Permissions {
   objection(call: ToolCall, action: Action): Objection | undefined {
     // With no preset, only what could change the settings is worth a look at the disk.
     if (!this.restricts && (action.kind === "read" || action.kind === "search")) return undefined;
-    const needs = needsOf(call, action, this.place);
+    const needs = needsOf(call, action, this.place, this.restricts ? "all" : "writes");
     if (this.problem !== undefined && action.kind !== "plan" && call.tool !== "acpm") {
       // The agent may help to mend the file.
       const isFileTool = (action.kind === "read" || action.kind === "edit") && needs.touches.length > 0;

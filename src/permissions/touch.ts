@@ -7,6 +7,9 @@ import { isFolder } from "./below.ts";
 
 export type Use = "read" | "write";
 
+/** Which touches a caller needs. Finding what is read may list folders, which is spared where no rule is about reading. */
+export type Wanted = "all" | "writes";
+
 /** One way in which a call may reach files. */
 export interface Touch {
   readonly use: Use;

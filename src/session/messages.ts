@@ -1,18 +1,20 @@
 import * as z from "zod";
 
-const textPart = z.object({ type: z.literal("text"), text: z.string() });
-const callPart = z.object({
-  type: z.literal("toolCall"),
-  id: z.string(),
-  name: z.string(),
-  arguments: z.record(z.string(), z.unknown()).catch({}),
-});
-const otherPart = z.object({ type: z.string() }).transform(() => ({ type: "other" as const }));
+/** A turn parses several of these, and a union that tries its options in order words an error for each that fails. */
+const part = z
+  .discriminatedUnion("type", [
+    z.object({ type: z.literal("text"), text: z.string() }),
+    z.object({
+      type: z.literal("toolCall"),
+      id: z.string(),
+      name: z.string(),
+      arguments: z.record(z.string(), z.unknown()).catch({}),
+    }),
+    z.object({ type: z.enum(["thinking", "image"]) }),
+  ])
+  .or(z.object({ type: z.string() }).transform(() => ({ type: "other" as const })));
 
-const parts = z.union([
-  z.array(z.union([textPart, callPart, otherPart])),
-  z.string().transform((text) => [{ type: "text" as const, text }]),
-]);
+const parts = z.union([z.array(part), z.string().transform((text) => [{ type: "text" as const, text }])]);
 
 function joinText(content: z.output<typeof parts>): string {
   return content.flatMap((part) => (part.type === "text" ? part.text : [])).join("\n");

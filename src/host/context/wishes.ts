@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import * as z from "zod";
 import { hasConsent } from "../../config/grants.ts";
 import { Bans } from "../../context/control/bans.ts";
@@ -32,6 +33,7 @@ export class Wishes {
   #pinSources: readonly unknown[] = [];
   #pinned: readonly PinnedFile[] = [];
   #savedId: string | undefined;
+  #hadFolder = false;
 
   constructor(session: Session, folder: ContextyFolder) {
     const saved = dataOf(session.branch(), WISHES_ENTRY, wishesSchema).at(-1);
@@ -56,10 +58,10 @@ export class Wishes {
 
   /** Picks up what other processes have written. */
   async refresh(): Promise<void> {
-    for (const file of [...this.project.files, this.own.pins, this.own.blacklist]) {
-      await file.refresh();
-      if (file.problem) this.#session.warnOnce(`${file.problem} What could be read still applies.`);
-    }
+    // This runs before every request, and most projects have no folder.
+    const hasFolder = existsSync(this.project.folder.path);
+    if (hasFolder || this.#hadFolder) await this.#readFiles();
+    this.#hadFolder = hasFolder;
     const patterns = [...new Set([...this.project.bans.items, ...this.sessionBans])];
     if (patterns.join("\0") !== this.bans.patterns.join("\0"))
       this.bans = new Bans(patterns, this.project.folder.place, this.place);
@@ -102,6 +104,13 @@ export class Wishes {
     this.#pinSources = sources;
     this.#pinned = files.filter(({ id }) => !this.removed.has(id));
     return this.#pinned;
+  }
+
+  async #readFiles(): Promise<void> {
+    for (const file of [...this.project.files, this.own.pins, this.own.blacklist]) {
+      await file.refresh();
+      if (file.problem) this.#session.warnOnce(`${file.problem} What could be read still applies.`);
+    }
   }
 
   async #sharedPins(): Promise<Pin[]> {

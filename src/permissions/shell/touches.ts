@@ -6,7 +6,7 @@ import { names, optionValues, type SimpleCommand } from "../../evidence/shell/co
 import { isFile, namedFiles } from "../../evidence/shell/files.ts";
 import { finderActions, isFinder } from "../../evidence/shell/finders.ts";
 import { runsGrep, unlabelledFolders } from "../../evidence/shell/walks.ts";
-import { codeTouches, type Touch, type Use } from "../touch.ts";
+import { codeTouches, type Touch, type Use, type Wanted } from "../touch.ts";
 import { feedOf } from "./feeds.ts";
 import { operandsOf, spelledOut } from "./operands.ts";
 import { wordTouches } from "./words.ts";
@@ -19,15 +19,15 @@ const FOUND = "{}";
 const DIFF_TARGET = /^(?:\+\+\+|---) (?:[ab]\/)?([^\t\n]+)|^rename to (.+)/gm;
 
 /** The files that a line's commands may reach, as far as their words and the disk tell. */
-export function shellTouches(commands: readonly SimpleCommand[], place: Place): Touch[] {
+export function shellTouches(commands: readonly SimpleCommand[], place: Place, wanted: Wanted): Touch[] {
   return commands.flatMap((typed) => {
     const command = inGitFolder(typed);
     const { directory, lost, program } = command;
     const hasMoved = !lost && directory !== place.cwd && !/^(cd|pushd|popd)$/.test(program);
     return [
       ...(hasMoved ? [{ use: "read", path: directory } as const] : []),
-      ...[command, ...finderActions(command)].flatMap(spelledOut).flatMap((one) => namedTouches(one, commands)),
-      ...walkTouches(command, commands),
+      ...[command, ...finderActions(command)].flatMap(spelledOut).flatMap((one) => namedTouches(one, commands, wanted)),
+      ...walkTouches(command, commands, wanted),
       ...hiddenTouches(command, commands, place),
     ];
   });
@@ -45,9 +45,14 @@ function inGitFolder(command: SimpleCommand): SimpleCommand {
   };
 }
 
-function namedTouches(command: SimpleCommand, all: readonly SimpleCommand[]): Touch[] {
+function namedTouches(command: SimpleCommand, all: readonly SimpleCommand[], wanted: Wanted): Touch[] {
   const { reads = [], writes = [], mentions = [], whole, skips, doubt } = operandsOf(command);
   const { program, redirectsIn, redirectsOut, dynamic, forms } = command;
+  const written = [
+    ...redirectsOut.flatMap((word) => wordTouches(word, command, { use: "write" })),
+    ...writes.flatMap((word) => wordTouches(word, command, { use: "write", deep: whole === "writes", doubt })),
+  ];
+  if (wanted === "writes") return written;
   const reach = (word: string): Touch[] => {
     const touches = wordTouches(word, command, { use: "read", deep: whole === "reads", skips });
     if (LISTERS.includes(program) && touches.every((one) => one.doubt)) return [];
@@ -59,8 +64,7 @@ function namedTouches(command: SimpleCommand, all: readonly SimpleCommand[]): To
   const script = forms.at(-1)?.[0]?.includes("/") ? forms.at(-1)?.slice(0, 1) : undefined;
   return [
     ...[...redirectsIn, ...reads].flatMap(reach),
-    ...redirectsOut.flatMap((word) => wordTouches(word, command, { use: "write" })),
-    ...writes.flatMap((word) => wordTouches(word, command, { use: "write", deep: whole === "writes", doubt })),
+    ...written,
     ...[...mentions, ...(script ?? [])].flatMap(reach).filter((one) => !one.doubt && one.path && existsSync(one.path)),
   ];
 }
@@ -81,11 +85,11 @@ function isSaved(command: SimpleCommand, all: readonly SimpleCommand[]): boolean
 }
 
 /** Commands that take their files from a walk, and whose output or effect cannot be sorted by file afterwards. */
-function walkTouches(command: SimpleCommand, all: readonly SimpleCommand[]): Touch[] {
+function walkTouches(command: SimpleCommand, all: readonly SimpleCommand[], wanted: Wanted): Touch[] {
   const { program, args, forms, directory, pipeline } = command;
   const isFed = forms.some(([word]) => word === "xargs");
   const isFind = isFinder(command);
-  if (!isFed && !isFind && !runsGrep(command)) return [];
+  if (!isFed && !isFind && (wanted === "writes" || !runsGrep(command))) return [];
   const first = isFed && pipeline !== undefined ? all.find((other) => other.pipeline === pipeline) : undefined;
   const source = first ?? command;
   const { roots, ...filters } = feedOf(source);
