@@ -2,7 +2,7 @@ import { type Action, parseAction } from "../evidence/action.ts";
 import type { Outcome, Place, ToolCall } from "../evidence/call.ts";
 import type { CheckPattern } from "../evidence/checks/check.ts";
 import { deriveStep, type StepFacts } from "../evidence/step.ts";
-import { resultSchema } from "../session/messages.ts";
+import { parseResult } from "../session/messages.ts";
 import { outcomeOf } from "../session/outcome.ts";
 import { digest } from "../text/digest.ts";
 import { contentTokens } from "./tokens.ts";
@@ -78,7 +78,7 @@ export class IndexedCall {
   }
 
   get outcome(): Outcome {
-    this.#outcome ??= outcomeOf(this.call, resultSchema.parse(this.result));
+    this.#outcome ??= outcomeOf(this.call, parseResult(this.result));
     return this.#outcome;
   }
 

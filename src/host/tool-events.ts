@@ -1,5 +1,5 @@
 import type { Outcome, ToolCall } from "../evidence/call.ts";
-import { resultSchema } from "../session/messages.ts";
+import { parseResult } from "../session/messages.ts";
 import { outcomeOf } from "../session/outcome.ts";
 import type { HostEvents, ToolOutput } from "./api.ts";
 
@@ -9,7 +9,7 @@ export function callIn({ toolCallId, toolName, input }: HostEvents["tool_call"])
 
 /** The result's text, and whether the call failed, as a saved session would give them. */
 export function outcomeIn(event: HostEvents["tool_result"]): Outcome {
-  return outcomeOf(callIn(event), resultSchema.parse(event));
+  return outcomeOf(callIn(event), parseResult(event));
 }
 
 /** Empty `details` replace the host's, which can hold a copy of the text that was there. */

@@ -1,4 +1,5 @@
 import type { Message } from "../context/view.ts";
+import { callsIn } from "../session/messages.ts";
 import type { Handler, Host, HostContext } from "./api.ts";
 import { isSenpi } from "./environment.ts";
 
@@ -23,13 +24,9 @@ export function onTurnEnd(host: Host, handle: Handler<"turn_end">): void {
     if (message.role === "assistant") open = { message, toolResults: [] };
     if (message.role !== "toolResult" || open === undefined) return undefined;
     // By `turn_start`, the tools of the next request are fixed.
-    return open.toolResults.push(message) === callCount(open.message) ? end(event, context) : undefined;
+    return open.toolResults.push(message) === callsIn(open.message.content).length ? end(event, context) : undefined;
   });
   // A reply, or a turn that was cut short. Not sooner: pi saves a message after `message_end`, and a card must follow it.
   host.on("turn_start", end);
   host.on("agent_end", end);
-}
-
-function callCount({ content }: Message): number {
-  return Array.isArray(content) ? content.filter((part) => part?.type === "toolCall").length : 0;
 }

@@ -3,7 +3,7 @@ import type { RunEvent } from "../evidence/events.ts";
 import type { Evidence } from "../evidence/record.ts";
 import type { StepFacts } from "../evidence/step.ts";
 import { toolKind } from "../evidence/tools.ts";
-import { parseMessage, resultSchema } from "../session/messages.ts";
+import { parseMessage, parseResult } from "../session/messages.ts";
 import { turnEvent } from "../session/replay.ts";
 import type { HostEvents } from "./api.ts";
 import { callIn, outcomeIn } from "./tool-events.ts";
@@ -64,7 +64,7 @@ export class Turns {
     if (message?.role !== "assistant") return undefined;
     this.#closed.add(key);
     const parsed = results
-      .flatMap((result) => resultSchema.safeParse(result).data ?? [])
+      .map(parseResult)
       .map((result) => ({ ...result, isError: result.isError || this.#failed.has(result.toolCallId) }));
     const event = turnEvent(message, parsed, this.#nested);
     this.#topLevel.clear();

@@ -17,23 +17,13 @@ const shownDecision = z.object({
   looping: z.boolean().nullish(),
   progress: z.object({ score: z.number() }).nullish(),
   recovery: z.object({ kind: z.string(), tool: z.string() }).nullish(),
-  verifiedRequirements: z.array(z.unknown()).nullish(),
+  verifiedRequirements: z.array(z.unknown()).readonly().nullish(),
 });
 
 /** A decision's picks, a few words each. */
-export function picksOf(decision: unknown): string[] {
-  const {
-    skill,
-    tool,
-    model,
-    thinkingLevel,
-    activateTool,
-    discoverTools,
-    looping,
-    progress,
-    recovery,
-    verifiedRequirements,
-  } = shownDecision.safeParse(decision).data ?? {};
+export function picksOf(decision: z.output<typeof shownDecision>): string[] {
+  const { skill, tool, model, thinkingLevel, activateTool, discoverTools, looping, progress, recovery } = decision;
+  const { verifiedRequirements } = decision;
   return [
     skill && `skill ${skill}`,
     tool && `tool ${tool}`,
@@ -53,5 +43,5 @@ export function decisionLine(decision: unknown): string {
   if (act?.kind === "preflight") return `Jev: preflight ${preflightText(act)}`;
   if (act?.kind === "switch") return switchLine(act);
   if (act?.kind === "follow-up") return "Jev: asked for a check";
-  return `Jev: ${picksOf(decision).join(" · ") || "no pick"}`;
+  return `Jev: ${picksOf(shownDecision.safeParse(decision).data ?? {}).join(" · ") || "no pick"}`;
 }

@@ -1,67 +1,92 @@
-import * as z from "zod";
+// The parts of a senpi, pi or omp message that we read. By hand, since schemas took a sixth of our time at every turn.
+import type { ToolCall } from "../evidence/call.ts";
+import { isRecord } from "../files/parse.ts";
 
-/** A turn parses several of these, and a union that tries its options in order words an error for each that fails. */
-const part = z
-  .discriminatedUnion("type", [
-    z.object({ type: z.literal("text"), text: z.string() }),
-    z.object({
-      type: z.literal("toolCall"),
-      id: z.string(),
-      name: z.string(),
-      arguments: z.record(z.string(), z.unknown()).catch({}),
-    }),
-    z.object({ type: z.enum(["thinking", "image"]) }),
-  ])
-  .or(z.object({ type: z.string() }).transform(() => ({ type: "other" as const })));
+type Fields = Readonly<Record<string, unknown>>;
 
-const parts = z.union([z.array(part), z.string().transform((text) => [{ type: "text" as const, text }])]);
-
-function joinText(content: z.output<typeof parts>): string {
-  return content.flatMap((part) => (part.type === "text" ? part.text : [])).join("\n");
+export interface Result {
+  readonly toolCallId: string;
+  readonly content: string;
+  /** Flagged in the result or in its details. */
+  readonly isError: boolean;
+  /** A shell command that the host has left running. */
+  readonly background: boolean;
+  readonly jobId: string | undefined;
 }
 
-const text = parts.transform(joinText).catch("");
+export interface AssistantMessage {
+  readonly role: "assistant";
+  readonly text: string;
+  readonly calls: readonly ToolCall[];
+  readonly interrupted: boolean;
+}
 
-export const resultSchema = z.object({
-  toolCallId: z.string(),
-  toolName: z.string().catch(""),
-  content: text,
-  isError: z.boolean().catch(false),
-  details: z
-    .object({
-      isError: z.boolean().optional().catch(undefined),
-      background: z.boolean().optional().catch(undefined),
-      bash_id: z.string().optional().catch(undefined),
-      async: z.object({ state: z.string(), jobId: z.string() }).optional().catch(undefined),
-    })
-    // Most results have none, and a default costs far less than a caught error.
-    .default({})
-    .catch({}),
-});
-export type Result = z.output<typeof resultSchema>;
-
-const messageSchema = z.discriminatedUnion("role", [
-  z.object({ role: z.literal("user"), content: text }),
-  z
-    .object({ role: z.literal("assistant"), content: parts, stopReason: z.string().catch("stop") })
-    .transform(({ role, content, stopReason }) => ({
-      role,
-      text: joinText(content),
-      calls: content.flatMap((part) =>
-        part.type === "toolCall" ? { id: part.id, tool: part.name, input: part.arguments } : [],
-      ),
-      interrupted: stopReason === "aborted" || stopReason === "error",
-    })),
-  resultSchema.extend({ role: z.literal("toolResult") }),
-  // Sessions before format 3 call it `hookMessage`.
-  z.object({ role: z.enum(["custom", "hookMessage"]), customType: z.string(), content: text }),
-]);
-
-/** The parts of a senpi, pi or omp message that we read. */
-export type SessionMessage = z.output<typeof messageSchema>;
-export type AssistantMessage = Extract<SessionMessage, { role: "assistant" }>;
+type SessionMessage =
+  | AssistantMessage
+  | (Result & { readonly role: "toolResult" })
+  | { readonly role: "user"; readonly content: string }
+  | { readonly role: "custom"; readonly customType: string; readonly content: string };
 
 /** Undefined for a role that we have no use for, and for anything that is no message. */
 export function parseMessage(message: unknown): SessionMessage | undefined {
-  return messageSchema.safeParse(message).data;
+  if (!isRecord(message)) return undefined;
+  const { role, content, customType, stopReason, toolCallId } = message;
+  switch (role) {
+    case "user":
+      return { role, content: textOf(content) };
+    case "assistant": {
+      if (typeof content !== "string" && !Array.isArray(content)) return undefined;
+      const interrupted = stopReason === "aborted" || stopReason === "error";
+      return { role, text: textOf(content), calls: callsIn(content), interrupted };
+    }
+    case "toolResult":
+      return typeof toolCallId === "string" ? { role, ...parseResult(message) } : undefined;
+    // Sessions before format 3 call it `hookMessage`.
+    case "hookMessage":
+    case "custom":
+      return typeof customType === "string" ? { role: "custom", customType, content: textOf(content) } : undefined;
+    default:
+      return undefined;
+  }
+}
+
+/** A tool's result, from its message or its event. A field of the wrong type counts as absent. */
+export function parseResult(result: unknown): Result {
+  const { toolCallId, content, isError, details } = fieldsOf(result);
+  const { isError: detailsFlagError, background, bash_id: senpiJob, async } = fieldsOf(details);
+  // omp moves a command to the background after a minute, or when the user types.
+  const { state, jobId } = fieldsOf(async);
+  const ompJob = state === "running" ? stringOf(jobId) : undefined;
+  return {
+    toolCallId: stringOf(toolCallId) ?? "",
+    content: textOf(content),
+    isError: isError === true || detailsFlagError === true,
+    background: background === true || ompJob !== undefined,
+    jobId: ompJob ?? stringOf(senpiJob),
+  };
+}
+
+export function callsIn(content: unknown): ToolCall[] {
+  return partsOf(content, "toolCall").flatMap(({ id, name, arguments: input }) =>
+    typeof id === "string" && typeof name === "string" ? { id, tool: name, input: fieldsOf(input) } : [],
+  );
+}
+
+function textOf(content: unknown): string {
+  if (typeof content === "string") return content;
+  return partsOf(content, "text")
+    .flatMap(({ text }) => stringOf(text) ?? [])
+    .join("\n");
+}
+
+function partsOf(content: unknown, type: string): Fields[] {
+  return Array.isArray(content) ? content.filter((part) => isRecord(part) && part.type === type) : [];
+}
+
+function fieldsOf(value: unknown): Fields {
+  return isRecord(value) ? value : {};
+}
+
+function stringOf(value: unknown): string | undefined {
+  return typeof value === "string" ? value : undefined;
 }

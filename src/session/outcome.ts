@@ -20,10 +20,11 @@ function jobOutcome(jobId: string | undefined, state: string, code: string | und
 }
 
 /** Settles the hosts' differences: senpi, for one, reports a failed command only in its text. */
-export function outcomeOf({ tool, input }: ToolCall, { content: text, isError, details }: Result): Outcome {
+export function outcomeOf({ tool, input }: ToolCall, result: Result): Outcome {
+  const { content: text, isError, background } = result;
   const kind = toolKind(tool);
-  const jobId = typeof input.bash_id === "string" ? input.bash_id : details.bash_id;
-  const status = isError || details.isError ? "failed" : "ok";
+  const jobId = typeof input.bash_id === "string" ? input.bash_id : result.jobId;
+  const status = isError ? "failed" : "ok";
   if (kind === "poll") {
     const [, state, code] = POLL_STATUS.exec(text) ?? [];
     // A poll that does not say that its job has ended is still a wait.
@@ -32,10 +33,8 @@ export function outcomeOf({ tool, input }: ToolCall, { content: text, isError, d
   }
   if (kind !== "shell") return { status, text };
 
-  // omp moves a command to the background after a minute, or when the user types, and reports no error.
-  if (details.async?.state === "running") return { status: "running", text, jobId: details.async.jobId };
   const running = STILL_RUNNING.exec(text);
-  if (running || details.background || (tool === "monitor" && status === "ok"))
+  if (running || background || (tool === "monitor" && status === "ok"))
     return { status: "running", text, jobId: jobId ?? running?.[1] };
   const trailer = FAILURE_TRAILER.exec(text.slice(-TRAILER_CHARS));
   if (trailer === null || trailer[1] === "0") return { status, text, exitCode: status === "ok" ? 0 : undefined };

@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
-import { resultSchema } from "../../src/session/messages.ts";
+import { parseResult } from "../../src/session/messages.ts";
 import { jobNoticeOutcome, outcomeOf } from "../../src/session/outcome.ts";
 
 test("a command that omp moves to the background is still running", () => {
   const details = { async: { state: "running", jobId: "bg_1", type: "bash" } };
-  const result = resultSchema.parse({ toolCallId: "1", content: "3 passed so far", details });
+  const result = parseResult({ toolCallId: "1", content: "3 passed so far", details });
   const call = { id: "1", tool: "bash", input: { command: "npm test" } };
   expect(outcomeOf(call, result)).toMatchObject({ status: "running", jobId: "bg_1" });
 });
