@@ -9,6 +9,11 @@ const TIME_RATIO = 1.05;
 const EXTRA_MB = 30;
 /** One at the prompt, and one when a check first passes on new edits. */
 const WAITS = 2;
+/** Two runs of the bare host differ by more than the budget allows, so a verdict takes many. */
+const ROUNDS = 15;
+/** Each takes minutes. */
+const LONG_ROUNDS = 3;
+const EVERYTHING_ON_STRIDE = 5;
 
 /** Sees progress, and takes the first check offered as proof of each requirement. */
 const content: JudgeHandler = ({ body }) => {
@@ -25,7 +30,7 @@ const ownMs = (run: Trial): number =>
 const seconds = (ms: number): string => `${(ms / 1000).toFixed(2)} s`;
 
 async function measure(workload: Workload, rounds: number): Promise<Row[]> {
-  const trials = await interleaved(rounds, (setup) => trial(workload, setup, content));
+  const trials = await interleaved(rounds, (setup) => trial(workload, setup, content), EVERYTHING_ON_STRIDE);
   const turns = workload.replies.length;
   return PLUGIN_SETUPS.flatMap((setup): Row[] => {
     const compare = (read: (run: Trial) => number, show: (value: number) => string) => {
@@ -47,6 +52,7 @@ async function measure(workload: Workload, rounds: number): Promise<Row[]> {
         ...time.cells,
         ...budgeted(setup, seconds(TIME_RATIO * time.bare), time.ours <= TIME_RATIO * time.bare),
       },
+      { measure: "  against the bare host", value: `${(time.ours / time.bare).toFixed(3)} ×` },
       { measure: "  which adds to a turn", value: `${((time.ours - time.bare) / turns).toFixed(1)} ms` },
       { measure: "  CPU time", ...compare((run) => run.cpuMs, seconds).cells },
       {
@@ -64,13 +70,13 @@ async function measure(workload: Workload, rounds: number): Promise<Row[]> {
 }
 
 export async function measureRun(): Promise<Row[]> {
-  return [...(await measure(healthy(200), 5)), ...(await measure(bulky(1), 3))];
+  return [...(await measure(healthy(200), ROUNDS)), ...(await measure(bulky(1), ROUNDS))];
 }
 
 export async function measureLargeRun(): Promise<Row[]> {
-  return [
-    ...(await measure(healthy(2000), 1)),
-    ...(await measure(healthy(200, 1000), 3)),
-    ...(await measure(bulky(10), 3)),
-  ];
+  return [...(await measure(healthy(200, 1000), ROUNDS)), ...(await measure(bulky(10), ROUNDS))];
+}
+
+export function measureLongRun(): Promise<Row[]> {
+  return measure(healthy(2000), LONG_ROUNDS);
 }

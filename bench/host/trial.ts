@@ -3,7 +3,7 @@ import { execFile, execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setImmediate as nextTick } from "node:timers/promises";
-import { isDeepStrictEqual, promisify } from "node:util";
+import { promisify } from "node:util";
 import { STARTERS } from "../../src/permissions/starters.ts";
 import { CHECKOUT, host } from "../../test/support/host.ts";
 import { type JudgeHandler, startJudgeServer } from "../../test/support/judge-server.ts";
@@ -75,20 +75,23 @@ export async function sandboxFor(setup: Setup, endpoint: string | undefined, mor
   return box;
 }
 
-function extendsTheLast(last: ModelRequest, next: ModelRequest): boolean {
-  return isDeepStrictEqual([last.tools, last.messages], [next.tools, next.messages.slice(0, last.messages.length)]);
+/** A request's tools and messages, left open at the end so that a longer conversation starts with it. */
+function prefixOf(request: ModelRequest | undefined): string {
+  return JSON.stringify([request?.tools, request?.messages]).slice(0, -"]]".length);
 }
 
 /** Compares requests as they come and lets them go, since thousands of whole ones would fill this process. */
 async function countBreaks(model: ScriptedModel, turns: number): Promise<number> {
   let breaks = 0;
-  for (let turn = 1; turn < turns; turn++) {
+  let last = "";
+  for (let turn = 0; turn < turns; turn++) {
     await model.received(turn + 1);
     // The reply goes first.
     await nextTick();
-    const [last, next] = model.requests.slice(turn - 1);
-    if (last && next && !extendsTheLast(last, next)) breaks += 1;
-    delete model.requests[turn - 1];
+    const next = prefixOf(model.requests[turn]);
+    if (next.slice(0, last.length) !== last) breaks += 1;
+    last = next;
+    if (turn > 0) delete model.requests[turn - 1];
   }
   return breaks;
 }
@@ -131,13 +134,20 @@ export async function trial(workload: Workload, setup: Setup, answer?: JudgeHand
   }
 }
 
-/** The setups take turns, so that a change in the machine's load falls on them all. */
+/**
+ * The setups take turns, so that a change in the machine's load falls on them all. Everything on, which has no budget
+ * and may wait for the judge at each write, runs only in every `stride`th round.
+ */
 export async function interleaved<Result>(
   rounds: number,
   measure: (setup: Setup) => Promise<Result>,
+  stride = 1,
 ): Promise<Record<Setup, Result[]>> {
   const results: Record<Setup, Result[]> = { bare: [], defaults: [], "everything on": [] };
-  for (let round = 0; round < rounds; round++) for (const setup of SETUPS) results[setup].push(await measure(setup));
+  for (let round = 0; round < rounds; round++) {
+    const setups = SETUPS.filter((setup) => setup !== "everything on" || round % stride === 0);
+    for (const setup of setups) results[setup].push(await measure(setup));
+  }
   return results;
 }
 

@@ -3,7 +3,7 @@ import { createServer, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
-import { type ModelRequest, transcript } from "./requests.ts";
+import { type ModelRequest, textOf } from "./requests.ts";
 
 export interface ToolCall {
   tool: string;
@@ -80,7 +80,8 @@ export class ScriptedModel {
 
 /** pi sends no tools with these. senpi's summary requests keep the tools and end with a marked instruction. */
 function isSideRequest(request: ModelRequest): boolean {
-  return !request.tools?.length || /\[INTERNAL [A-Z -]+ INSTRUCTION/.test(transcript(request).at(-1) ?? "");
+  const last = request.messages.findLast(({ role }) => role !== "system" && role !== "developer");
+  return !request.tools?.length || /\[INTERNAL [A-Z -]+ INSTRUCTION/.test(last ? textOf(last) : "");
 }
 
 function longForm(reply: Reply): FullReply {
