@@ -21,7 +21,7 @@ const OFFERED_CHECKS = 4;
 /** Shared among the requirements that a note quotes. */
 const QUOTED_CHARS = 120;
 
-function maskedCheck(situation: Situation, hasNewPass: boolean): Verdict | undefined {
+function maskedCheck(situation: Situation, { masked }: Proof, hasNewPass: boolean): Verdict | undefined {
   const { evidence } = situation;
   // A job that the host itself reports as running needs no telling, and a failed line shows its own failure.
   const isPlainToSee = (id: string): boolean => evidence.latest.some((step) => step.id === id && step.status !== "ok");
@@ -31,8 +31,7 @@ function maskedCheck(situation: Situation, hasNewPass: boolean): Verdict | undef
       ({ turn, status, checks }) =>
         turn < evidence.turn && status === "ok" && checks.some((check) => check.kind === kind && check.doubt === doubt),
     );
-  const unresolved = evidence.work.proof().masked;
-  const check = unresolved.find(
+  const check = masked.find(
     ({ id, kind, doubt }) =>
       doubt !== undefined &&
       doubt !== "not-reached" &&
@@ -149,7 +148,7 @@ export const completion: Advisor = {
     if (latestChecks.length === 0) return silent("no check ran in this turn");
     const proof = work.proof();
     const isNew = proof.fresh.some((run) => latestChecks.some(({ id }) => id === run.id));
-    const masked = maskedCheck(situation, isNew);
+    const masked = maskedCheck(situation, proof, isNew);
     if (masked !== undefined) return masked;
     return isNew ? mapRequirements(situation, proof) : silent("no check passed on new edits");
   },

@@ -99,7 +99,10 @@ function powershellAsBash(source: string): string {
 }
 
 export function strings(value: unknown): string[] {
-  return [value].flat().filter((item): item is string => typeof item === "string" && item !== "");
+  if (value === undefined) return [];
+  return (Array.isArray(value) ? value : [value]).filter(
+    (item): item is string => typeof item === "string" && item !== "",
+  );
 }
 
 function unique(items: readonly string[]): string[] {

@@ -1,3 +1,4 @@
+import type { Check } from "./checks/check.ts";
 import type { Step } from "./step.ts";
 
 export interface TurnStep extends Step {
@@ -72,10 +73,11 @@ export function sameFailure(history: readonly TurnStep[], step: TurnStep): TurnS
 /** The same check failed last time too, with more failures. */
 export function isImproving(history: readonly TurnStep[], step: TurnStep): boolean {
   return step.checks.some(({ kind, failedCount }) => {
-    const before = history
-      .flatMap((other) => (other.turn < step.turn ? other.checks : []))
-      .findLast((check) => check.kind === kind)?.failedCount;
-    return failedCount !== undefined && before !== undefined && failedCount < before;
+    if (failedCount === undefined) return false;
+    const isLike = (check: Check): boolean => check.kind === kind;
+    const earlier = history.findLast(({ turn, checks }) => turn < step.turn && checks.some(isLike));
+    const before = earlier?.checks.findLast(isLike)?.failedCount;
+    return before !== undefined && failedCount < before;
   });
 }
 

@@ -71,13 +71,16 @@ export class Work {
 
   proof(): Proof {
     const runs = [...this.#checks.values()];
-    const edits = [...this.#edits];
     const passed = runs.filter((run) => run.status === "passed");
     const fresh: CheckRun[] = [];
     const stale: CheckRun[] = [];
+    const unchecked = new Set(this.#edits.keys());
     for (const run of passed) {
-      const covered = edits.filter(([path]) => this.#covers(run, path));
-      if (covered.length > 0) (covered.every(([, at]) => at < run.at) ? fresh : stale).push(run);
+      const covered = [...this.#edits].filter(([path]) => this.#covers(run, path));
+      if (covered.length === 0) continue;
+      const isFresh = covered.every(([, at]) => at < run.at);
+      (isFresh ? fresh : stale).push(run);
+      if (isFresh) for (const [path] of covered) unchecked.delete(path);
     }
     const standing = runs.filter((run) => !passed.some((later) => this.#supersedes(later, run)));
     return {
@@ -85,7 +88,7 @@ export class Work {
       stale,
       failed: standing.filter((run) => run.status === "failed"),
       masked: standing.filter((run) => run.status === "unknown"),
-      unchecked: edits.map(([path]) => path).filter((path) => !fresh.some((run) => this.#covers(run, path))),
+      unchecked: [...unchecked],
       maybeCheckedElsewhere: this.#lastUnseenWorkAt > this.#lastEditAt,
     };
   }

@@ -54,6 +54,7 @@ export interface HostContext {
   };
   readonly sessionManager: {
     getBranch(): readonly Entry[];
+    getLeafId?(): string | null;
     getSessionId(): string;
     getSessionFile?(): string | undefined;
     getSessionDir?(): string;

@@ -39,6 +39,7 @@ export class Session {
   readonly #states = new Map<Feature, unknown>();
   readonly #listeners = new Listeners((error) => this.reportError(error));
   readonly #warned = new Set<string>();
+  #branch: { readonly leaf: string | null | undefined; readonly entries: readonly Entry[] } | undefined;
   #reportedError = false;
   #closed = false;
   /** As loaded, but for a mode chosen in this session. */
@@ -92,8 +93,12 @@ export class Session {
     return this.#closed;
   }
 
+  /** Hosts walk the whole tree for each call, and one request may need the branch several times. */
   branch(): readonly Entry[] {
-    return this.context.sessionManager.getBranch();
+    const { sessionManager } = this.context;
+    const leaf = sessionManager.getLeafId?.();
+    if (!leaf || leaf !== this.#branch?.leaf) this.#branch = { leaf, entries: sessionManager.getBranch() };
+    return this.#branch.entries;
   }
 
   hasStarted(feature: Feature): boolean {
