@@ -47,7 +47,9 @@ export default async function probe(host: ProbedHost): Promise<void> {
       const timed: Handler = async (event, context) => {
         const startedAt = performance.now();
         const answer = await handler(event, context);
-        handlers.push([name, performance.now() - startedAt]);
+        // Several handlers of one event count as one.
+        const earlierMs = handlers.at(-1)?.[0] === name ? (handlers.pop()?.[1] ?? 0) : 0;
+        handlers.push([name, earlierMs + performance.now() - startedAt]);
         return answer;
       };
       return host.on(name, timed, options);

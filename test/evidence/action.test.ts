@@ -50,6 +50,7 @@ describe("shell commands", () => {
     ["(cd api; rm a); rm b", [], ["/p/api/a", "/p/b"]],
     ['D=out; echo x | sudo tee "$D/a"', [], ["/p/out/a"]],
     ["cp a b lib/", ["/p/a", "/p/b"], ["/p/lib/a", "/p/lib/b"]],
+    ["find . -exec cp {} /tmp/last.xml \\;", [], ["/tmp/last.xml"]],
     ["mv a ../b", ["/p/a"], ["/p/a", "/b"]],
     ["bash -lc 'cd x && touch a'", [], ["/p/x/a"]],
     ["echo $(cat a)", ["/p/a"], []],

@@ -32,20 +32,33 @@ const SED_SCRIPTS = names("-e -f --expression --file");
 export function fileEffects(command: SimpleCommand): FileEffects {
   const named = namedFiles(command);
   const reads = [...command.redirectsIn, ...(named.reads ?? [])].filter(isFile);
-  const writes = [...command.redirectsOut, ...(named.writes ?? [])].filter(isFile);
+  const found = finderWrites(command);
+  const writes = [...command.redirectsOut, ...(named.writes ?? []), ...found.targets].filter(isFile);
   const dynamic = new Set(command.dynamic);
   const isKnown = (word: string): boolean => !dynamic.has(word) && (!command.lost || isAbsolute(word));
   const paths = (words: string[]): string[] => words.filter(isKnown).map((word) => resolve(command.directory, word));
 
   const unresolved = [...reads, ...writes].filter((word) => !isKnown(word));
   const name = command.forms.at(-1)?.[0] ?? "";
-  // `xargs rm` and `find -exec rm` are handed their files as they run.
-  const fed =
-    (named.writes !== undefined && command.forms.some(([word]) => word === "xargs")) ||
-    finderActions(command).some((action) => namedFiles(action).writes !== undefined);
-  const rewrites = fed || rewritesFiles(command);
+  // `xargs rm` takes its files from its input.
+  const fed = named.writes !== undefined && command.forms.some(([word]) => word === "xargs");
+  const rewrites = fed || found.changesFound || rewritesFiles(command);
   if (rewrites || dynamic.has(name)) unresolved.push(name);
   return { reads: paths(reads), writes: paths(writes), unresolved, changesFiles: rewrites || writes.length > 0 };
+}
+
+/** What a finder's actions write: the files that it finds, for which `{}` stands or `fd` adds a word, and other targets. */
+function finderWrites(command: SimpleCommand): { changesFound: boolean; targets: string[] } {
+  const lists = finderActions(command).flatMap((action) => {
+    const { writes } = namedFiles(action);
+    return writes ? [writes] : [];
+  });
+  // An absolute target still tells where it lands, as in `cp {} /tmp/out/`.
+  const isFound = (word: string): boolean => word.includes("{") && !isAbsolute(word);
+  return {
+    changesFound: lists.some((words) => words.length === 0 || words.some(isFound)),
+    targets: lists.flat().filter((word) => !isFound(word)),
+  };
 }
 
 export function isFile(word: string): boolean {

@@ -1,10 +1,13 @@
 // `find` and `fd`: where they start, which names they take, and what they run on each.
+import { isAbsolute, join } from "node:path";
 import { names, operands, optionValues, type SimpleCommand } from "./command.ts";
 import { unwrap } from "./wrappers.ts";
 
 const FIND_ACTION = /^-(exec|ok)(dir)?$/;
 const FD_ACTION = /^(-[xX]|--exec(-batch)?)$/;
-const FD_VALUED = names("-e -t -E -d --extension --type --exclude --max-depth");
+const FD_VALUED = names(
+  "-e -t -E -d -c -S -o -j --extension --type --exclude --max-depth --min-depth --exact-depth --color --size --owner --threads --changed-within --changed-before --newer --older --max-results --batch-size --ignore-file --path-separator --format --and --search-path --base-directory",
+);
 
 /** A command that a finder runs on what it finds. */
 export interface FinderAction extends SimpleCommand {
@@ -18,11 +21,26 @@ export function isFinder({ program }: SimpleCommand): boolean {
 
 /** The folders that a finder starts from, as typed. */
 export function finderRoots(command: SimpleCommand): readonly string[] {
-  const own = partsOf(command).own.filter((arg) => !/^-[HLP]$/.test(arg));
-  const end = own.findIndex((word) => /^[-(!]/.test(word));
-  const roots =
-    command.program === "find" ? own.slice(0, end < 0 ? undefined : end) : operands(own, FD_VALUED).slice(1);
+  const { own } = partsOf(command);
+  if (command.program !== "find") return fdRoots(own);
+  const words = own.filter((arg) => !/^-[HLP]$/.test(arg));
+  const end = words.findIndex((word) => /^[-(!]/.test(word));
+  return orHere(end < 0 ? words : words.slice(0, end));
+}
+
+function fdRoots(args: readonly string[]): readonly string[] {
+  const roots = orHere([...operands(args, FD_VALUED).slice(1), ...optionValues(args, ["--search-path"])]);
+  const base = optionValues(args, ["--base-directory"]).at(-1);
+  return roots.map((root) => (base === undefined || isAbsolute(root) ? root : join(base, root)));
+}
+
+function orHere(roots: readonly string[]): readonly string[] {
   return roots.length > 0 ? roots : ["."];
+}
+
+/** Globs for the names that a finder is told to pass over. */
+export function finderSkips(command: SimpleCommand): readonly string[] {
+  return command.program === "find" ? [] : optionValues(partsOf(command).own, ["-E", "--exclude"]);
 }
 
 /** None for any other program. A finder that another one runs is not followed further, which bounds the nesting. */

@@ -7,6 +7,7 @@ const PRINTERS = names("cat head tail sed awk nl tac");
 const RESHAPERS = names("cut awk sed tr");
 /** A loop's variable or a command's output. One in capitals, such as `$LOG`, is the environment's, and names one file. */
 const COMPUTED = /^(?!\/).*(?:\$\{?[a-z(]|`)/;
+const PLAIN_GLOB = /^[^$`*]*\*[^$`]*$/;
 const RECURSIVE = /^(-[a-zA-Z]*[rR]|--(dereference-)?recursive)/;
 const SHOWS_NO_LINES = /^(-[a-zA-Z]*[lcq][a-zA-Z]*$|--files|--count)/;
 const HIDES_NAMES = {
@@ -41,8 +42,19 @@ export function unlabelledFolders(
   if (!PRINTERS.includes(program) || all.some((other) => other.program === "mktemp")) return [];
   if (!isFed && !dynamic.some((word) => COMPUTED.test(word) && reads.includes(resolve(directory, word)))) return [];
   // In `find src | xargs cat` or `for f in src/*; do cat "$f"; done`, only the finder shows where the names come from.
-  const finds = all.filter(isFinder);
+  const finds = all.filter((other) => isFinder(other) && mayFeed(other, command));
   return finds.length > 0 ? finds.flatMap(foldersOfFind) : [directory];
+}
+
+function mayFeed(finder: SimpleCommand, { forms, pipeline, loops = {} }: SimpleCommand): boolean {
+  if (pipeline !== undefined && pipeline === finder.pipeline) return true;
+  const loopsOverGlob = Object.values(loops).some((words) => words.some((word) => PLAIN_GLOB.test(word)));
+  return !loopsOverGlob && !forms.some(([word]) => word === "xargs");
+}
+
+/** Whether a search prints lines, and not just names or counts. */
+export function showsLines({ args }: SimpleCommand): boolean {
+  return !args.some((arg) => SHOWS_NO_LINES.test(arg));
 }
 
 function losesNames(command: SimpleCommand, all: readonly SimpleCommand[], reads: readonly string[]): boolean {
@@ -50,12 +62,15 @@ function losesNames(command: SimpleCommand, all: readonly SimpleCommand[], reads
   const piped = all.filter((other) => pipeline !== undefined && other.pipeline === pipeline);
   const has = (flag: RegExp): boolean => args.some((arg) => flag.test(arg));
   const walks = program.endsWith("grep") ? has(RECURSIVE) : reads.length > 0 || (piped[0] ?? command) === command;
-  if (!walks || has(SHOWS_NO_LINES)) return false;
+  if (!walks || !showsLines(command)) return false;
   return has(HIDES_NAMES[program === "rg" ? "rg" : "grep"]) || piped.some((other) => RESHAPERS.includes(other.program));
 }
 
 /** A grep names the file only if it is told to, or is handed several at once. */
-function printsWithoutNames({ program, args }: SimpleCommand, mayGetOne: boolean): boolean {
+function printsWithoutNames(command: SimpleCommand, mayGetOne: boolean): boolean {
+  const { program, args } = command;
+  // A finder that another one runs is not taken apart.
+  if (isFinder(command)) return args.some((arg) => PRINTERS.includes(arg) || GREPS.includes(arg));
   if (!GREPS.includes(program)) return PRINTERS.includes(program);
   if (args.some((arg) => /^-[a-zA-Z]?[Hl][a-zA-Z]?$/.test(arg))) return false;
   return mayGetOne || args.some((arg) => HIDES_NAMES[program === "rg" ? "rg" : "grep"].test(arg));

@@ -1,6 +1,6 @@
 import { names, operands, optionValues, type SimpleCommand } from "../../evidence/shell/command.ts";
 import { namedFiles } from "../../evidence/shell/files.ts";
-import { finderNames, finderRoots, isFinder } from "../../evidence/shell/finders.ts";
+import { finderNames, finderRoots, finderSkips, isFinder } from "../../evidence/shell/finders.ts";
 import { gitWords } from "../../evidence/shell/git.ts";
 
 /** The files that a command walks to, for itself or for the next in its pipeline. */
@@ -14,7 +14,8 @@ export function feedOf(command: SimpleCommand): Feed {
   const { program, args } = command;
   const filters = (globs: string[]): string[] | undefined => (globs.length > 0 ? globs : undefined);
   const from = (roots: readonly string[] = []): readonly string[] => (roots.length > 0 ? roots : ["."]);
-  if (isFinder(command)) return { roots: finderRoots(command), names: finderNames(command) };
+  if (isFinder(command))
+    return { roots: finderRoots(command), names: finderNames(command), skips: finderSkips(command) };
   if (program === "git") {
     const { verb, words } = gitWords(args);
     const specs = verb === "ls-files" ? words : verb === "grep" ? words.slice(1) : [];

@@ -5,7 +5,7 @@ import { inlineCode } from "../../evidence/shell/code.ts";
 import { names, optionValues, type SimpleCommand } from "../../evidence/shell/command.ts";
 import { isFile, namedFiles } from "../../evidence/shell/files.ts";
 import { finderActions, isFinder } from "../../evidence/shell/finders.ts";
-import { runsGrep, unlabelledFolders } from "../../evidence/shell/walks.ts";
+import { runsGrep, showsLines, unlabelledFolders } from "../../evidence/shell/walks.ts";
 import { codeTouches, type Touch, type Use, type Wanted } from "../touch.ts";
 import { feedOf } from "./feeds.ts";
 import { operandsOf, spelledOut } from "./operands.ts";
@@ -102,7 +102,7 @@ function walkTouches(command: SimpleCommand, all: readonly SimpleCommand[], want
   if (!workers.some(runsGrep)) return handled;
   const reads = (operandsOf(command).reads ?? []).map((word) => resolve(directory, word));
   const isUnsifted = isSaved(command, all);
-  if (isFind && isUnsifted) return [...handled, ...walk("read")];
+  if (isFind && isUnsifted && workers.filter(runsGrep).some(showsLines)) return [...handled, ...walk("read")];
   const seen = isUnsifted ? { ...command, args: [...args, "--no-filename"] } : command;
   return [...handled, ...unlabelledFolders(seen, all, reads).map((path): Touch => ({ ...how, use: "read", path }))];
 }
