@@ -7,7 +7,7 @@ import { measureEditor } from "./editor.ts";
 import { measureHandlers } from "./host/handlers.ts";
 import { measureLoad } from "./host/load.ts";
 import { measureOutage } from "./host/outage.ts";
-import { measureLargeRun, measureLongRun, measureRun } from "./host/runs.ts";
+import { measureLargeRun, measureLongRun, measurePacedRun, measureRun } from "./host/runs.ts";
 import { configuredJudging, embeddedJudging, type Judging } from "./judging.ts";
 import { measureLogs } from "./logs.ts";
 import { measureLoops } from "./loops.ts";
@@ -26,6 +26,7 @@ const SUITES: Readonly<Record<string, Suite>> = {
   load: measureLoad,
   run: measureRun,
   "large-run": measureLargeRun,
+  "paced-run": measurePacedRun,
   "long-run": measureLongRun,
   handlers: measureHandlers,
   outage: measureOutage,

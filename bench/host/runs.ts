@@ -2,7 +2,7 @@
 import type { JudgeHandler } from "../../test/support/judge-server.ts";
 import { median, type Row } from "../table.ts";
 import { budgeted, interleaved, PLUGIN_SETUPS, type Trial, trial, waitsIn } from "./trial.ts";
-import { bulky, healthy, type Workload } from "./workloads.ts";
+import { bulky, healthy, paced, type Workload } from "./workloads.ts";
 
 const JUDGE_MS = 300;
 const TIME_RATIO = 1.05;
@@ -13,6 +13,8 @@ const WAITS = 2;
 const ROUNDS = 15;
 /** Each takes minutes. */
 const LONG_ROUNDS = 3;
+/** Still several times quicker than a real model. */
+const MODEL_MS = 100;
 const EVERYTHING_ON_STRIDE = 5;
 
 /** Sees progress, and takes the first check offered as proof of each requirement. */
@@ -75,6 +77,10 @@ export async function measureRun(): Promise<Row[]> {
 
 export async function measureLargeRun(): Promise<Row[]> {
   return [...(await measure(healthy(200, 1000), ROUNDS)), ...(await measure(bulky(10), ROUNDS))];
+}
+
+export function measurePacedRun(): Promise<Row[]> {
+  return measure(paced(healthy(200), MODEL_MS), LONG_ROUNDS);
 }
 
 export function measureLongRun(): Promise<Row[]> {

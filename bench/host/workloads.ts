@@ -1,5 +1,5 @@
 // What the scripted agent does, and the project that it does it in.
-import { bash, call, type Reply } from "../../test/support/scripted-model.ts";
+import { bash, call, longForm, type Reply } from "../../test/support/scripted-model.ts";
 
 export interface Workload {
   readonly name: string;
@@ -48,6 +48,12 @@ export function healthy(turns: number, skills = USUAL_SKILLS): Workload {
     replies: [...Array.from({ length: turns - 1 }, (_, turn) => healthyTurn(turn)), "Done."],
     skills,
   };
+}
+
+/** A model that takes time leaves the host idle, which is when runtimes compile and collect. */
+export function paced(run: Workload, delayMs: number): Workload {
+  const replies = run.replies.map((reply) => ({ ...longForm(reply), delayMs }));
+  return { ...run, name: `${run.name}, ${delayMs} ms a reply`, replies };
 }
 
 export function bulky(megabytes: number): Workload {

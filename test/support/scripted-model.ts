@@ -84,7 +84,7 @@ function isSideRequest(request: ModelRequest): boolean {
   return !request.tools?.length || /\[INTERNAL [A-Z -]+ INSTRUCTION/.test(last ? textOf(last) : "");
 }
 
-function longForm(reply: Reply): FullReply {
+export function longForm(reply: Reply): FullReply {
   if (typeof reply === "string") return { text: reply };
   if (Array.isArray(reply)) return { calls: reply };
   return "tool" in reply ? { calls: [reply] } : reply;
