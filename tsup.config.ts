@@ -11,7 +11,10 @@ import { packVsix } from "./src/vscode/package/vsix.ts";
 const LAZY_BUNDLES = {
   main: "src/cli/main.ts",
   "mcp-main": "src/cli/mcp-main.ts",
+  typesafe: "src/judge/typesafe.ts",
   openrouter: "src/judge/openrouter.ts",
+  searcher: "src/search/searcher.ts",
+  lockfile: "src/files/lockfile.ts",
   "front-matter": "src/audit/front-matter.ts",
   versions: "src/update/versions.ts",
 };
@@ -20,6 +23,8 @@ export const plugin: Options = {
   entry: { extension: "src/host/extension.ts", cli: "src/cli/bin.ts", ...LAZY_BUNDLES },
   format: "esm",
   target: "node20",
+  // Less text to parse at each start. For a profile or a stack trace with names, build with `--no-minify`.
+  minify: true,
   // Shared chunks have hashed names, which an update would delete under a running session.
   splitting: false,
   // Inlined CommonJS libraries still `require` Node's own modules.
@@ -29,9 +34,6 @@ export const plugin: Options = {
   esbuildOptions(options) {
     // jsonc-parser's `main` is a UMD file whose own imports a bundler cannot follow.
     options.mainFields = ["module", "main"];
-    // Less text to parse at each start. Names stay, for stack traces and for errors named after their class.
-    options.minifyWhitespace = true;
-    options.minifySyntax = true;
     options.lineLimit = 200;
   },
   esbuildPlugins: [
@@ -51,8 +53,11 @@ export const plugin: Options = {
       name: "lazy-bundles",
       setup(build) {
         const filter = new RegExp(`/(${Object.keys(LAZY_BUNDLES).join("|")})\\.ts$`);
+        // A host caches modules for life, so a reload after an update must ask for the new ones by a new name.
         build.onResolve({ filter }, ({ kind, path }) =>
-          kind === "dynamic-import" ? { path: `./${basename(path, ".ts")}.js`, external: true } : undefined,
+          kind === "dynamic-import"
+            ? { path: `./${basename(path, ".ts")}.js?v=${version}`, external: true }
+            : undefined,
         );
       },
     },
@@ -65,6 +70,7 @@ const editor: Options = {
   format: "cjs",
   target: "node20",
   external: ["vscode"],
+  minify: true,
   esbuildOptions: plugin.esbuildOptions,
   esbuildPlugins: [
     {

@@ -57,8 +57,7 @@ export async function withLock<Result>(
   waitMs: number,
   work: (assertHeld: () => void) => Promise<Result>,
 ): Promise<Result> {
-  // Imported late: it patches fs and hooks process signals, which a start that only reads should not pay for.
-  const { default: lockfile } = await import("proper-lockfile");
+  const { lock } = await import("./lockfile.ts");
   let lostLock: Error | undefined;
   // The default throws from a timer, which would end the host.
   const onCompromised = (error: Error): void => {
@@ -66,7 +65,7 @@ export async function withLock<Result>(
   };
   // The library's own retries would also wait out a full or read-only disk.
   const acquire = (retries: number): Promise<() => Promise<void>> =>
-    lockfile.lock(path, { realpath: false, stale: STALE_LOCK_MS, onCompromised }).catch(async (error: unknown) => {
+    lock(path, { realpath: false, stale: STALE_LOCK_MS, onCompromised }).catch(async (error: unknown) => {
       if (retries <= 0 || errorCode(error) !== "ELOCKED") throw error;
       await sleep(RETRY_MS);
       return acquire(retries - 1);

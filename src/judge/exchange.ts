@@ -5,7 +5,6 @@ import type { Fault, FaultKind } from "./judge.ts";
 import type { Post } from "./post.ts";
 import { parseReply, type Reply, type Usage } from "./reply.ts";
 import type { Provider, RemoteTarget } from "./target.ts";
-import { post as postToTypeSafe } from "./typesafe.ts";
 
 /** A reply to a thousand questions is under 100 kB. */
 const MAX_REPLY_BYTES = 2_000_000;
@@ -48,7 +47,7 @@ interface Received {
 }
 
 async function loadClient(provider: Provider): Promise<Post> {
-  return provider === "respan-ai" ? (await import("./openrouter.ts")).post : postToTypeSafe;
+  return (await (provider === "respan-ai" ? import("./openrouter.ts") : import("./typesafe.ts"))).post;
 }
 
 /** Makes one request, and never rejects. */

@@ -9,6 +9,8 @@ export async function bundle(script, outDir) {
   const entry = { [name]: fileURLToPath(new URL(script, import.meta.url)) };
   await build({
     ...plugin,
+    // Everything goes in the one file.
+    esbuildPlugins: [],
     config: false,
     entry,
     outDir,

@@ -89,9 +89,12 @@ test.each(ways)("advises a run once installed by $way", async ({ command, folder
     "context-explorer.vsix",
     "extension.js",
     "front-matter.js",
+    "lockfile.js",
     "main.js",
     "mcp-main.js",
     "openrouter.js",
+    "searcher.js",
+    "typesafe.js",
     "versions.js",
   ]);
   expect(readdirSync(installed)).toEqual(

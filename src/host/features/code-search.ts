@@ -23,11 +23,7 @@ export const codeSearch: Feature<void> = {
       prefersScript: true,
       input: SEARCH_TOOL.input,
       async run({ query, path }, { signal, progress }) {
-        const [{ CodeIndex }, { search }, { answerText, progressText }] = await Promise.all([
-          import("../../search/code-index.ts"),
-          import("../../search/search.ts"),
-          import("../../search/format.ts"),
-        ]);
+        const { CodeIndex, search, answerText, progressText } = await import("../../search/searcher.ts");
         index ??= new CodeIndex({ root, maxFileBytes: config.limits.searchFileBytes });
         const result = await search({
           index,

@@ -1,0 +1,4 @@
+// A bundle of its own, which only a session's first search loads.
+export { CodeIndex } from "./code-index.ts";
+export { answerText, progressText } from "./format.ts";
+export { search } from "./search.ts";
