@@ -25,6 +25,7 @@ export const DOUBT_WORDING: Readonly<Record<Doubt, { readonly cause: string; rea
   background: { cause: "it was started in the background", mend: "Wait for its exit status" },
   "no-tests": { cause: "no tests ran", mend: "Fix the path or filter so that the tests run" },
   "not-reached": { cause: "it may never have started", mend: "Run it by itself" },
+  "not-started": { cause: "its program or path was not found", mend: "Correct the command" },
   unfinished: { cause: "it did not run to an end", mend: "Run it once to its end" },
 };
 

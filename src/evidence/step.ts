@@ -89,8 +89,25 @@ function writesOf({ changesFiles, writes, commands }: Action): string[] {
   return changesFiles && (writes.length === 0 || commands.some(rewritesFiles)) ? [...writes, UNNAMED_FILES] : writes;
 }
 
+/** It did not run, so it read, changed and failed nothing. */
+function refusedStep({ call, action }: Observation): StepFacts {
+  return {
+    id: call.id,
+    tool: call.tool,
+    kind: action.kind,
+    status: "refused",
+    callSignature: callSignature(call),
+    waiting: false,
+    reads: [],
+    writes: [],
+    changesFiles: false,
+    checks: [],
+  };
+}
+
 export function deriveStep(observation: Observation, patterns: readonly CheckPattern[]): StepFacts {
   const { call, action, outcome } = observation;
+  if (outcome.status === "refused") return refusedStep(observation);
   const checks = findChecks(action, outcome, patterns);
   const failed = isFailure(observation, checks);
   const empty = EMPTY_RESULT.test(outcome.text.trim());

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { STATUSES } from "../evidence/call.ts";
 import { CHECK_KINDS, DOUBTS } from "../evidence/checks/check.ts";
 import { FAILURE_KINDS } from "../evidence/failure.ts";
 import type { StepFacts } from "../evidence/step.ts";
@@ -15,7 +16,7 @@ const stepFacts: z.ZodType<StepFacts> = z.object({
   id: z.string(),
   tool: z.string(),
   kind: z.enum(ACTION_KINDS),
-  status: z.enum(["ok", "failed", "running"]),
+  status: z.enum(STATUSES),
   failure: z.object({ kind: z.enum(FAILURE_KINDS), signature: z.string() }).optional(),
   callSignature: z.string(),
   resultSignature: z.string().optional(),
@@ -34,6 +35,12 @@ const stepFacts: z.ZodType<StepFacts> = z.object({
       packages: strings,
       targets: strings,
       failedCount: z.number().optional(),
+      passedCount: z.number().optional(),
+      skippedCount: z.number().optional(),
+      failingTests: strings.optional(),
+      failingFiles: strings.optional(),
+      showedNothing: z.literal(true).optional(),
+      variables: strings.optional(),
       testNames: strings,
       editedAfter: z.boolean(),
     }),

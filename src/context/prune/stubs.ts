@@ -27,7 +27,9 @@ const ENDING_CHARS = 120;
 const ARGUMENT_CHARS = 200;
 
 function outcomeText({ outcome, facts, inner, action }: IndexedCall): string {
-  const status = { ok: "succeeded", failed: "failed", running: "was still running" }[outcome.status];
+  const status = { ok: "succeeded", failed: "failed", running: "was still running", refused: "was refused" }[
+    outcome.status
+  ];
   const exit = outcome.exitCode ? ` with exit code ${outcome.exitCode}` : "";
   // A script succeeds whatever becomes of the checks that it runs.
   const checks = [facts, ...inner]

@@ -2,7 +2,15 @@ export const CHECK_KINDS = ["test", "build", "typecheck", "lint", "behavior"] as
 export type CheckKind = (typeof CHECK_KINDS)[number];
 
 /** Why a run proves nothing. */
-export const DOUBTS = ["pipe", "ignored-status", "background", "no-tests", "not-reached", "unfinished"] as const;
+export const DOUBTS = [
+  "pipe",
+  "ignored-status",
+  "background",
+  "no-tests",
+  "not-reached",
+  "unfinished",
+  "not-started",
+] as const;
 export type Doubt = (typeof DOUBTS)[number];
 
 /** One run of a test, build, type checker or linter. Plain JSON data. */
@@ -20,6 +28,16 @@ export interface Check {
   /** Absolute paths of the files and folders that the command names. */
   readonly targets: string[];
   readonly failedCount?: number;
+  /** Tests that passed, and those skipped, deselected or expected to fail. Only where the whole run's totals show. */
+  readonly passedCount?: number;
+  readonly skippedCount?: number;
+  /** The tests that the output names as failing, and the absolute paths of the files that it blames. */
+  readonly failingTests?: string[];
+  readonly failingFiles?: string[];
+  /** Its status is unknown, and none of its output reached the result either. */
+  readonly showedNothing?: true;
+  /** The names of the environment variables that its line sets for it. */
+  readonly variables?: string[];
   /** A few, failing ones first. */
   readonly testNames: string[];
   /** The same command line changes files after this check. */
