@@ -1,10 +1,12 @@
-import { requirementsOf } from "./requirements.ts";
+import { listedItems } from "./requirements.ts";
 
 export interface Request {
   /** The user's own words, without the skill bodies, files and reminders that a host wraps round them. */
   readonly text: string;
   /** The numbered or bulleted items outside code blocks, else the whole text. */
   readonly requirements: readonly string[];
+  /** Whether the user wrote a list of things to do. */
+  readonly hasList: boolean;
   readonly invokedSkills: readonly string[];
   /** Names written as `$name`, which invoke a skill only if one is so called. */
   readonly mentions: readonly string[];
@@ -66,9 +68,11 @@ export function parseRequest(sent: string): Request | undefined {
   const text = withoutWrappers(prompt);
   const invokedSkills = prompt.match(SKILL_INVOCATION) ?? [];
   if (INJECTED.test(text) || (text === "" && invokedSkills.length === 0)) return undefined;
+  const items = listedItems(text);
   return {
     text,
-    requirements: requirementsOf(text),
+    requirements: items.length > 0 || text === "" ? items : [text],
+    hasList: items.length > 0,
     invokedSkills,
     mentions: (text.match(MENTION) ?? []).map((mention) => mention.slice(1)),
   };
@@ -85,6 +89,7 @@ export function amend(earlier: Request, addition: Request): Request {
     // The newest words lead, since long text is cut from its end.
     text: `${addition.text}\n\n(Said during work on: ${earlier.text})`,
     requirements: [...new Set([...earlier.requirements, ...(ASIDE.test(addition.text) ? [] : addition.requirements)])],
+    hasList: earlier.hasList || addition.hasList,
     invokedSkills: [...earlier.invokedSkills, ...addition.invokedSkills],
   };
 }

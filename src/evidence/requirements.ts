@@ -32,8 +32,8 @@ function proseLines(text: string): string[] {
   });
 }
 
-/** The numbered or bulleted items outside code, else the whole text. */
-export function requirementsOf(text: string): string[] {
+/** The numbered or bulleted items outside code. */
+export function listedItems(text: string): string[] {
   const items: string[][] = [];
   let open: string[] | undefined;
   for (const line of proseLines(text)) {
@@ -44,5 +44,5 @@ export function requirementsOf(text: string): string[] {
     } else if (INDENTED.test(line)) open?.push(line.trim());
     else open = undefined;
   }
-  return items.length > 0 ? items.map((lines) => lines.join(" ")) : [text];
+  return items.map((lines) => lines.join(" "));
 }

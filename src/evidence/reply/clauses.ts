@@ -1,0 +1,73 @@
+import type { CheckWord, Role } from "./vocabulary.ts";
+import type { Word } from "./words.ts";
+
+export interface Clause {
+  /** What joins it to the clause before. */
+  readonly joint: "but" | "and" | "colon";
+  readonly words: readonly Word[];
+}
+
+const CHECKS: readonly Role[] = ["test", "build", "typecheck", "lint", "any"];
+/** Words that may stand between a negation and what it denies: "no new type errors", "did not all pass". */
+const TRANSPARENT: readonly Role[] = [...CHECKS, "filler", "article", "all", "part", "count", "remains", "now"];
+/** What a word becomes when it is denied. */
+const DENIED: Partial<Record<Role, Role>> = {
+  pass: "fail",
+  fine: "error",
+  fail: "fine",
+  failed: "fine",
+  error: "fine",
+  fixed: "blocked",
+  run: "unchecked",
+  blocked: "other",
+};
+
+export function isCheck(role: Role | undefined): role is CheckWord {
+  return role !== undefined && CHECKS.includes(role);
+}
+
+export function has(words: readonly Word[], ...roles: Role[]): boolean {
+  return words.some(({ role }) => roles.includes(role));
+}
+
+/** The place of the word that a negation denies. Korean denies backwards, as does "errors: 0". */
+function deniedBy(words: readonly Word[], at: number): number | undefined {
+  const directions = /^[않못없]/.test(words[at]?.text ?? "") || at === words.length - 1 ? [-1, 1] : [1];
+  for (const step of directions) {
+    let index = at + step;
+    while (
+      has(words.slice(Math.max(index, 0), index + 1), ...TRANSPARENT) ||
+      /^(?:able|to|get|수|하지|하지는)$/.test(words[index]?.text ?? "")
+    )
+      index += step;
+    if (DENIED[words[index]?.role ?? "other"] !== undefined) return index;
+  }
+  return undefined;
+}
+
+/** Folds each negation into the word that it denies, so that "no failures" is a good result and "not run" one word. */
+function withNegationsApplied(clause: readonly Word[]): Word[] {
+  const words = [...clause];
+  for (const [at, { role, text }] of clause.entries()) {
+    const index = role === "not" || role === "none" ? deniedBy(words, at) : undefined;
+    const denied = index === undefined ? undefined : words[index];
+    if (index === undefined || denied === undefined) continue;
+    words[index] = { role: DENIED[denied.role] ?? denied.role, text: `${text} ${denied.text}` };
+    words[at] = { role: "filler", text };
+  }
+  return words;
+}
+
+export function clausesOf(sentence: readonly Word[]): Clause[] {
+  const clauses: { joint: Clause["joint"]; words: Word[] }[] = [{ joint: "but", words: [] }];
+  for (const word of sentence) {
+    const { role } = word;
+    const last = clauses.at(-1);
+    if (role !== "but" && role !== "and" && role !== "colon") last?.words.push(word);
+    else if (last?.words.length !== 0) clauses.push({ joint: role, words: [] });
+    else if (role === "but") last.joint = role;
+  }
+  return clauses
+    .filter(({ words }) => words.length > 0)
+    .map(({ joint, words }) => ({ joint, words: withNegationsApplied(words) }));
+}
