@@ -1,7 +1,7 @@
 import { parseAction } from "../evidence/action.ts";
 import type { Place } from "../evidence/call.ts";
 import type { FinishedCall, RunEvent } from "../evidence/events.ts";
-import { isProjectCode } from "../evidence/scope.ts";
+import { isProjectCode } from "../evidence/project-code.ts";
 import { UNNAMED_FILES } from "../evidence/step.ts";
 import type { Situation } from "./advisor.ts";
 import { commandOf, listFiles } from "./proof-wording.ts";

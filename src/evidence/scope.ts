@@ -1,69 +1,128 @@
-import { basename, dirname, extname, relative, sep } from "node:path";
+import { basename, dirname, relative, sep } from "node:path";
 import { isInside } from "../paths/resolve.ts";
 import type { Check } from "./checks/check.ts";
-import { includesSuite, isForeign, staysInTargets } from "./suites.ts";
+import type { WorkspacePackage } from "./packages.ts";
+import { PACKAGE_HOLDERS } from "./project-code.ts";
+import { dotted, isUnder, selectionOf } from "./selection.ts";
+import { isExclusion, ownersOf, selectedBy, withDependencies } from "./selectors.ts";
+import { includesSuite, isForeign, isTestFile, staysInTargets } from "./suites.ts";
 
-/** Prose, pictures and logs: no test, build or lint is owed for changing them. */
-const NOT_CODE = new Set(
-  ".md .mdx .rst .adoc .txt .log .out .patch .diff .bak .orig .tmp .png .jpg .jpeg .gif .svg .pdf".split(" "),
-);
-const BUILD_INPUT = /^(?:CMakeLists|requirements.*|constraints)\.txt$/;
-const NOT_CODE_NAME = /^(?:LICEN[CS]E|NOTICE|README|CHANGELOG|AUTHORS|\.gitignore)$/;
-const SCRATCH_OR_SETTINGS = /^(?:\/private)?\/(?:tmp|var|dev|etc)\/|[/\\](?:\.|Temp[/\\])/;
-const GENERATED_FOLDER = new Set([".git", "node_modules", "__pycache__", "dist", "coverage", ".cache"]);
+export interface Project {
+  readonly root: string;
+  /** Empty when the manifests are unknown, as in a saved session. */
+  readonly packages: readonly WorkspacePackage[];
+}
 
-/** Folders whose children are packages. */
-const PACKAGE_HOLDERS = new Set(["packages", "apps", "crates", "services", "libs", "modules", "plugins"]);
 /** Folders that belong to the package above them. */
 const PACKAGE_PARTS = new Set(["src", "lib", "app", "test", "tests", "__tests__", "spec", "e2e", "build"]);
 
-export function isProjectCode(root: string, path: string): boolean {
-  const name = basename(path);
-  if (NOT_CODE_NAME.test(name) || (!isInside(root, path) && SCRATCH_OR_SETTINGS.test(path))) return false;
-  if (segments(root, path).some((segment) => GENERATED_FOLDER.has(segment))) return false;
-  return BUILD_INPUT.test(name) || !NOT_CODE.has(extname(name).toLowerCase());
+/** Whether a check's result says anything about a file: one package's tests don't vouch for another's edits. */
+export function covers(project: Project, check: Check, path: string): boolean {
+  const { root, packages } = project;
+  if (staysInTargets(check, path) && !isNamed(check, path)) return false;
+  const isPart =
+    PACKAGE_PARTS.has(basename(check.directory)) && !packages.some(({ folder }) => folder === check.directory);
+  const folder = isPart ? dirname(check.directory) : check.directory;
+  if (isForeign(check, path, packageByShape(root, path) === packageByShape(root, folder))) return false;
+  return coversByManifests(project, check, folder, path) ?? coversByShape(root, check, folder, path);
+}
+
+/** Whether a file is among those that the command names; true if it names none. */
+export function isNamed(check: Check, path: string): boolean {
+  const { labels } = selectionOf(check);
+  if (check.targets.length === 0 && labels.length === 0) return true;
+  const way = relative(check.directory, path);
+  const module = dotted(way).split(".");
+  const endings = module.map((_, at) => module.slice(at).join("."));
+  return (
+    // Jest and Vitest take any part of a path, and a workspace's script starts in its own package.
+    check.targets.some(
+      (target) => isInside(target, path) || way.includes(relative(check.directory, target) || sep + sep),
+    ) || labels.some((label) => isUnder(label, dotted(way)) || endings.some((ending) => label.startsWith(`${ending}.`)))
+  );
+}
+
+/** Undefined where the manifests can't tell: the file is in no package, or a selector names none. */
+function coversByManifests(
+  { root, packages }: Project,
+  check: Check,
+  folder: string,
+  path: string,
+): boolean | undefined {
+  const owners = ownersOf(packages, path);
+  const [owner] = owners;
+  // A lone manifest at the root says nothing of the folders below it.
+  if (owner === undefined || packages.every((one) => one.folder === root)) return undefined;
+  const hasSelectors = check.packages.length > 0;
+  const places = check.targets.length > 0 ? check.targets : [folder];
+  const ran = hasSelectors
+    ? selectedBy(check, packages, root)
+    : places.flatMap((place) => packagesAt(packages, place, folder));
+  if (ran === undefined || (!hasSelectors && ran.length === 0)) return undefined;
+  if (owners.some((one) => ran.includes(one))) return true;
+  if (check.kind === "lint" || isTestFile(path)) return false;
+  if (withDependencies(packages, ran).some((one) => owners.includes(one))) return true;
+  // The settings and shared code that lie above a package are part of its run.
+  const isShared = !PACKAGE_PARTS.has(segments(owner.folder, path)[0] ?? "");
+  return isShared && isInside(folder, path) && ran.some((one) => isInside(owner.folder, one.folder));
+}
+
+/** The packages that a run of `place` takes in. Tests kept at the top of a workspace may exercise any of it. */
+function packagesAt(packages: Project["packages"], place: string, folder: string): WorkspacePackage[] {
+  const below = packages.filter((one) => isInside(place, one.folder));
+  const owners = ownersOf(packages, place);
+  if (below.length > 0) return place === folder ? [...below, ...owners] : below;
+  const top = owners[0]?.folder ?? folder;
+  return packages.filter((one) => isInside(top, one.folder));
+}
+
+function coversByShape(root: string, check: Check, folder: string, path: string): boolean {
+  if (!isInside(folder, path)) return false;
+  const edited = packageByShape(isInside(root, folder) ? folder : root, path);
+  if (edited === undefined) return true;
+  const wanted = check.packages.filter((selector) => !isExclusion(selector));
+  const targeted = wanted.length > 0 ? [] : check.targets.map((target) => packageByShape(folder, target));
+  return (
+    !check.packages.some(
+      (selector) => isExclusion(selector) && !selector.includes("*") && suggests(selector.slice(1), edited),
+    ) &&
+    (wanted.length === 0 || wanted.some((selector) => suggests(selector, edited))) &&
+    (targeted.length === 0 || targeted.some((name) => name === undefined || name === edited))
+  );
 }
 
 function segments(root: string, path: string): string[] {
   return relative(root, path).split(sep);
 }
 
-/** The package that a path's shape puts it in; undefined for the project's own. A saved session has no files to ask. */
-function packageOf(root: string, path: string): string | undefined {
+/** The package that a path's shape puts it in; undefined for the project's own. */
+function packageByShape(root: string, path: string): string | undefined {
   const [first = "", ...rest] = segments(root, path);
-  if (PACKAGE_HOLDERS.has(first)) return rest[0]?.startsWith("@") ? rest[1] : rest[0];
+  if (PACKAGE_HOLDERS.includes(first)) return rest[0]?.startsWith("@") ? rest[1] : rest[0];
   return !PACKAGE_PARTS.has(first) && PACKAGE_PARTS.has(rest[0] ?? "") ? first : undefined;
 }
 
-function selects(selector: string, packageName: string): boolean {
+function suggests(selector: string, folderName: string): boolean {
   const name = selector.replace(/\.{3}/g, "").split(/[/:]/).findLast(Boolean) ?? "";
-  return name.includes("*") || name === packageName || name.endsWith(`-${packageName}`);
-}
-
-/** Whether a check's result says anything about a file: one package's tests don't vouch for another's edits. */
-export function covers(root: string, check: Check, path: string): boolean {
-  const folder = PACKAGE_PARTS.has(basename(check.directory)) ? dirname(check.directory) : check.directory;
-  if (!isInside(folder, path)) return false;
-  const isTargeted = check.targets.length === 0 || check.targets.some((target) => isInside(target, path));
-  if (!isTargeted && staysInTargets(check, path)) return false;
-  const edited = isInside(root, folder) ? packageOf(folder, path) : packageOf(root, path);
-  if (edited === undefined) return true;
-  if (isForeign(check, path)) return false;
-  const targeted = check.targets.map((target) => packageOf(folder, target));
-  return (
-    (check.packages.length === 0 || check.packages.some((selector) => selects(selector, edited))) &&
-    (targeted.length === 0 || targeted.some((name) => name === undefined || name === edited))
-  );
+  return name.includes("*") || name === folderName || name.endsWith(`-${folderName}`);
 }
 
 /** Whether `wide` runs at least what `narrow` ran, as far as their arguments show. */
 export function includesScope(wide: Check, narrow: Check): boolean {
+  return includesPlaces(wide, narrow) && includesSuite(wide, narrow);
+}
+
+/** The same, for folders, packages and files alone. */
+export function includesPlaces(wide: Check, narrow: Check): boolean {
+  const wanted = ({ packages }: Check): string[] => packages.filter((selector) => !isExclusion(selector));
   const packagesMatch =
-    wide.packages.length === 0 ||
-    (narrow.packages.length > 0 && narrow.packages.every((name) => wide.packages.includes(name)));
+    wide.packages.filter(isExclusion).every((selector) => narrow.packages.includes(selector)) &&
+    (wanted(wide).length === 0 ||
+      (wanted(narrow).length > 0 && wanted(narrow).every((name) => wide.packages.includes(name))));
   const targetsMatch =
     wide.targets.length === 0 ||
-    (narrow.targets.length > 0 &&
-      narrow.targets.every((target) => wide.targets.some((folder) => isInside(folder, target))));
-  return isInside(wide.directory, narrow.directory) && packagesMatch && targetsMatch && includesSuite(wide, narrow);
+    (narrow.targets.length > 0 ? narrow.targets : [narrow.directory]).every((target) =>
+      wide.targets.some((folder) => isInside(folder, target)),
+    );
+  return isInside(wide.directory, narrow.directory) && packagesMatch && targetsMatch;
 }

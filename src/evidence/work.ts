@@ -1,5 +1,6 @@
 import type { Check } from "./checks/check.ts";
-import { covers, includesScope, isProjectCode } from "./scope.ts";
+import { isProjectCode } from "./project-code.ts";
+import { covers, includesScope } from "./scope.ts";
 import { type Step, UNNAMED_FILES } from "./step.ts";
 
 export interface CheckRun extends Check {
@@ -94,7 +95,7 @@ export class Work {
   }
 
   #covers(run: CheckRun, path: string): boolean {
-    return path === UNNAMED_FILES || covers(this.#root, run, path);
+    return path === UNNAMED_FILES || covers({ root: this.#root, packages: [] }, run, path);
   }
 
   /** With nothing changed in between, a pass under another command does not undo a failure of the same scope. */

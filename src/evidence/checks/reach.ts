@@ -12,22 +12,27 @@ interface Selectors {
   /** Options that name the project's file, or its folder. */
   readonly project?: string;
   readonly packages?: string;
+  /** Options that leave a package out. */
+  readonly excluded?: string;
 }
 
 const SELECTORS: readonly (readonly [RegExp, Selectors])[] = [
   [/^(g?make|ninja|go)$/, { directory: "-C --directory" }],
-  [/^cargo$/, { directory: "-C", project: "--manifest-path", packages: "-p --package" }],
+  [/^cargo$/, { directory: "-C", project: "--manifest-path", packages: "-p --package", excluded: "--exclude" }],
   [/^mvnw?$/, { project: "-f --file", packages: "-pl --projects" }],
   [/^gradlew?$/, { directory: "-p --project-dir" }],
   [/^(tsc|tsgo|vue-tsc|pyright)$/, { project: "-p --project" }],
   [/^(vitest|jest)$/, { directory: "--root --rootDir --dir" }],
-  [/^(turbo|lerna|nx)$/, { directory: "--cwd", packages: "--filter -F --scope --projects -p" }],
+  [
+    /^(turbo|lerna|nx)$/,
+    { directory: "--cwd", packages: "--filter -F --scope --projects -p", excluded: "--exclude --ignore" },
+  ],
   [/^swift$/, { directory: "--package-path" }],
   [/^(composer|deno)$/, { directory: "--working-dir -d --cwd" }],
 ];
 /** Options whose value can look like a path and is not what is checked. */
 const NOT_TARGETS = names(
-  "-c -k -t -o -r -m -run --config --ignore --deselect --cov --junitxml --settings --reporter --require --import --outDir --exclude --grep --tests --filter --cwd",
+  "-c -k -t -o -r -m -run --config --ignore --deselect --cov --junitxml --settings --reporter --require --import --outDir --exclude --grep --tests --filter --cwd --ignore-glob --ignore-pattern --exclude-pattern --testPathIgnorePatterns --skip -skip --shard --testNamePattern",
 );
 const SOURCE_FILE = /\.(py|[cm]?[jt]sx?|rb|go|rs|php|exs?|java|kt|cs|csproj|sln|swift|dart|c|cc|cpp|bats|t|vue)$/;
 const SOURCE_FOLDER = /^(tests?|specs?|src|lib|app|__tests__)$/;
@@ -42,9 +47,9 @@ export function reachOf(command: SimpleCommand): Pick<Check, "directory" | "pack
   const directory = resolve(command.directory, ...folders);
 
   const words = operands(command.args, [...NOT_TARGETS, ...Object.values(selectors).flatMap(names)]);
-  const tasks = command.program.startsWith("gradle") ? words.filter((task) => task.includes(":")) : [];
-  const modules = tasks.map((task) => task.slice(0, task.lastIndexOf(":")));
-  const selected = [...values(selectors.packages).flatMap((list) => list.split(",")), ...modules];
+  const listed = (options: string | undefined): string[] => values(options).flatMap((list) => list.split(","));
+  const excluded = listed(selectors.excluded).map((name) => `!${name}`);
+  const selected = [...listed(selectors.packages), ...packagesInTasks(command, words), ...excluded];
   const packages = [...new Set([...command.packages, ...selected])].filter((name) => name !== "");
 
   const paths = words
@@ -58,6 +63,23 @@ export function reachOf(command: SimpleCommand): Pick<Check, "directory" | "pack
   const base = selectors.directory?.includes("-C") && command.program !== "cargo" ? directory : command.directory;
   const targets = [...new Set(paths.map((path) => resolve(base, path)))];
   return { directory, packages: packages.slice(0, MAX_NAMED), targets };
+}
+
+/** Gradle's `:api:test`, Nx's `run api:test` and `test api`, and Turborepo's `api#test`. */
+function packagesInTasks({ program, args }: SimpleCommand, words: readonly string[]): string[] {
+  const before = (mark: string, tasks: readonly string[]): string[] =>
+    tasks.filter((task) => task.includes(mark)).map((task) => task.slice(0, task.lastIndexOf(mark)));
+  if (program === "turbo") return before("#", words);
+  if (program === "nx") {
+    const [verb = "", project] = operands(args, names("-t -c --target --targets --configuration"));
+    return project === undefined || /^(run-many|affected)/.test(verb) ? [] : project.split(":", 1);
+  }
+  if (!program.startsWith("gradle")) return [];
+  const skipped = optionValues(args, names("-x --exclude-task"));
+  return before(
+    ":",
+    words.filter((task) => !skipped.includes(task)),
+  );
 }
 
 export function isSourceFile(path: string): boolean {
