@@ -1,6 +1,7 @@
 import { realpath, stat } from "node:fs/promises";
 import { dirname, isAbsolute, join, relative, sep } from "node:path";
-import { GitError, listGitFiles } from "../git/files.ts";
+import { listGitFiles } from "../git/files.ts";
+import { GitError } from "../git/run.ts";
 import type { IndexCache } from "./cache.ts";
 import { kindOf } from "./coverage.ts";
 import { MAX_FILES, SearchError, tooManyFiles } from "./errors.ts";

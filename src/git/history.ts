@@ -1,0 +1,130 @@
+import { type Diff, diffCommits, pathsInCommits } from "./objects.ts";
+import type { Repository } from "./repository.ts";
+import { fieldsOf, GitError, runGit } from "./run.ts";
+import { isUnchanged, type Stamp } from "./stamp.ts";
+
+/** More moves than this between two looks are a long rebase, which counts as one. */
+const MAX_ENTRIES = 200;
+/** Entries have no id, and two of one second can be alike, so the place in the reflog is marked by several. */
+const MARK_ENTRIES = 6;
+const COMMIT = /^(?:commit|cherry-pick|revert|am)\b/;
+const MERGE_COMMIT = /^commit \(merge\)/;
+const ARRIVAL = /^(?:pull|merge|rebase|checkout|initial pull)\b/;
+
+/** Where HEAD and its reflog stood at one look. */
+export interface Position {
+  readonly head: string | null;
+  /** The newest entries, newest first. */
+  readonly mark: readonly string[];
+  readonly stamp: Stamp;
+  /** A merge that has changed the files, and not yet HEAD. */
+  readonly merge: { readonly commit: string; readonly diff: Diff } | undefined;
+}
+
+/** What happened between two positions. */
+export interface History {
+  readonly position: Position;
+  /** From the earlier HEAD to this one. */
+  readonly diff: Diff;
+  /** What each pull, merge, rebase or switch of branch brought, in order. */
+  readonly arrivals: readonly Diff[];
+  readonly committed: ReadonlySet<string>;
+}
+
+interface Move {
+  from: string | null;
+  to: string;
+  action: string;
+}
+
+export async function readHistory(
+  repository: Repository,
+  before: Position | undefined,
+  head: string | null,
+  signal: AbortSignal,
+): Promise<History> {
+  const { root } = repository;
+  const [stamp, mergeHead] = await Promise.all([repository.reflogStamp(), repository.mergeHead()]);
+  const isStill = head === null || (head === before?.head && isUnchanged(before.stamp, stamp));
+  const entries = isStill ? (before?.mark ?? []) : await readReflog(root, head, signal);
+  const merge = mergeHead === before?.merge?.commit ? before?.merge : await readMerge(root, head, mergeHead, signal);
+  const position = { head, mark: entries.slice(0, MARK_ENTRIES), stamp, merge };
+  if (!before) return { position, diff: new Map(), arrivals: [], committed: new Set() };
+
+  const moves = movesSince(before, entries);
+  const commits = moves.filter(({ action }) => COMMIT.test(action)).map(({ to }) => to);
+  const [diff, committed] = await Promise.all([
+    diffCommits(root, before.head, head, signal),
+    pathsInCommits(root, commits, signal),
+  ]);
+  const arrivals: Diff[] = [];
+  // An unfinished merge that is over was either aborted, or is among the moves now.
+  if (before.merge && merge !== before.merge) arrivals.push(reversed(before.merge.diff));
+  for (const { from, to, action } of moves) {
+    if (!ARRIVAL.test(action) && !MERGE_COMMIT.test(action)) continue;
+    const brought = from === before.head && to === head ? diff : await diffCommits(root, from, to, signal);
+    arrivals.push(MERGE_COMMIT.test(action) ? new Map([...brought].filter(([path]) => !committed.has(path))) : brought);
+  }
+  if (merge && merge !== before.merge) arrivals.push(merge.diff);
+  return { position, diff, arrivals, committed };
+}
+
+/** Newest first, each as its commit, its time and its action, with tabs between. */
+async function readReflog(root: string, head: string, signal: AbortSignal): Promise<string[]> {
+  const args = [
+    "log",
+    "--walk-reflogs",
+    "-z",
+    `-${MAX_ENTRIES}`,
+    "--no-show-signature",
+    "--date=unix",
+    "--format=%H%x09%gd%x09%gs",
+    "HEAD",
+    "--",
+  ];
+  const entries = fieldsOf(await runGit(root, args, { signal }));
+  // HEAD may have moved on since the status was taken. Those moves belong to the next look.
+  return entries.slice(
+    Math.max(
+      0,
+      entries.findIndex((entry) => entry.startsWith(head)),
+    ),
+  );
+}
+
+/** Oldest first. Arrivals in a row are one move, as the steps of a rebase must be. */
+function movesSince({ head, mark }: Position, entries: readonly string[]): Move[] {
+  let count = entries.findIndex(
+    (_, at) => mark.length > 0 && mark.every((entry, offset) => entry === entries[at + offset]),
+  );
+  // `git gc` drops old entries.
+  if (count < 0) count = entries.indexOf(mark[0] ?? "");
+  const moves: Move[] = [];
+  for (const entry of (count < 0 ? entries : entries.slice(0, count)).toReversed()) {
+    const [to = "", , action = ""] = entry.split("\t");
+    const last = moves.at(-1);
+    const from = last?.to ?? head;
+    if (last && ARRIVAL.test(last.action) && ARRIVAL.test(action)) last.to = to;
+    else if (from !== to) moves.push({ from, to, action });
+  }
+  return moves;
+}
+
+async function readMerge(
+  root: string,
+  head: string | null,
+  commit: string | undefined,
+  signal: AbortSignal,
+): Promise<Position["merge"]> {
+  if (head === null || commit === undefined) return undefined;
+  const base = await runGit(root, ["merge-base", head, commit], { signal }).catch((error: unknown) => {
+    // Unrelated histories have none.
+    if (error instanceof GitError) return "";
+    throw error;
+  });
+  return { commit, diff: await diffCommits(root, String(base).trim() || null, commit, signal) };
+}
+
+function reversed(diff: Diff): Diff {
+  return new Map(Array.from(diff, ([path, { from, to }]) => [path, { from: to, to: from }]));
+}

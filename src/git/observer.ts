@@ -1,0 +1,120 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { arrivedPaths } from "./arrival.ts";
+import type { Contents } from "./contents.ts";
+import { type Position, readHistory } from "./history.ts";
+import type { Blob } from "./objects.ts";
+import { Repository } from "./repository.ts";
+import { crowdedFolders, entryCovering, MAX_UNTRACKED, readStatus, type Status } from "./status.ts";
+
+export interface FileChange {
+  path: string;
+  /** Versions. Null is absent. */
+  from: string | null;
+  to: string | null;
+  /** It came only with a pull, a merge, a rebase or a switch of branch. */
+  arrived?: true;
+}
+
+export interface TreeChanges {
+  changes: FileChange[];
+  /** The paths in commits that were made here: not those that were pulled, or replayed by a rebase. */
+  committed: string[];
+}
+
+/** The whole work tree at one look: a file that is not in `versions` or `hidden` was as HEAD has it. */
+interface Snapshot {
+  readonly position: Position;
+  readonly versions: ReadonlyMap<string, string | null>;
+  readonly hidden: ReadonlySet<string>;
+}
+
+/** Compares the work tree with what it was at the last look. Paths are relative to the root. */
+export class Observer {
+  readonly #root: string;
+  readonly #contents: Contents;
+  readonly #isWatched: (path: string) => boolean;
+  #repository: Repository | undefined;
+  #crowded: string[] = [];
+  #last: Snapshot | undefined;
+
+  constructor(root: string, contents: Contents, isWatched: (path: string) => boolean) {
+    this.#root = root;
+    this.#contents = contents;
+    // A name that is not UTF-8 cannot be opened again from its decoded form.
+    this.#isWatched = (path) => !path.includes("\uFFFD") && isWatched(path);
+  }
+
+  hides(path: string): boolean {
+    return this.#last !== undefined && entryCovering(this.#last.hidden, path) !== undefined;
+  }
+
+  /** A look that rejects leaves the last one standing. */
+  async look(signal: AbortSignal): Promise<TreeChanges> {
+    const last = this.#last;
+    this.#repository ??= await Repository.at(this.#root, signal);
+    const status = await this.#readStatus(this.#repository, signal);
+    const { position, diff, arrivals, committed } = await readHistory(
+      this.#repository,
+      last?.position,
+      status.head,
+      signal,
+    );
+    const crowded = new Set(this.#crowded);
+    const paths = [...new Set([...status.dirty.keys(), ...(last?.versions.keys() ?? []), ...diff.keys()])];
+    const onDisk = await this.#contents.readDisk(
+      paths.filter((path) => !entryCovering(crowded, path) && this.#isWatched(path)),
+      signal,
+    );
+    // A sparse checkout leaves out files that HEAD holds.
+    for (const [path, { to }] of diff)
+      if (to && onDisk.get(path) === null && !status.dirty.has(path) && !last?.versions.has(path)) onDisk.delete(path);
+
+    const heldBefore = (path: string): Blob | null => (diff.get(path) ?? { from: status.dirty.get(path) }).from ?? null;
+    const changes = last ? await this.#changesSince(last, onDisk, heldBefore, signal) : [];
+    const arrived = await arrivedPaths(changes, arrivals, status.conflicted, this.#contents, signal);
+    signal.throwIfAborted();
+
+    // A file that changed is checked once more even if Git called it clean, as it may have been written since.
+    const changed = new Set(changes.map(({ path }) => path));
+    const versions = new Map([...onDisk].filter(([path]) => status.dirty.has(path) || changed.has(path)));
+    this.#last = { position, versions, hidden: status.hidden };
+    return {
+      changes: changes.map((change) => (arrived.has(change.path) ? { ...change, arrived: true } : change)),
+      committed: [...committed].filter(this.#isWatched),
+    };
+  }
+
+  async #readStatus(repository: Repository, signal: AbortSignal): Promise<Status> {
+    this.#crowded = this.#crowded.filter((folder) => existsSync(join(this.#root, folder)));
+    const status = await readStatus(this.#root, this.#crowded, await repository.filterKeys(signal), signal);
+    const untracked = status.untracked.length > MAX_UNTRACKED ? status.untracked.filter(this.#isWatched) : [];
+    if (untracked.length <= MAX_UNTRACKED) return status;
+    this.#crowded.push(...(await crowdedFolders(this.#root, untracked, signal)));
+    for (const folder of this.#crowded) status.hidden.add(folder);
+    return status;
+  }
+
+  async #changesSince(
+    last: Snapshot,
+    onDisk: ReadonlyMap<string, string | null>,
+    heldBefore: (path: string) => Blob | null,
+    signal: AbortSignal,
+  ): Promise<FileChange[]> {
+    // What was hidden has no earlier version: a file that is no longer ignored is not a new one.
+    const paths = [...onDisk.keys()]
+      .filter((path) => last.versions.has(path) || !entryCovering(last.hidden, path))
+      .sort();
+    const blobs = paths.flatMap((path) => {
+      const blob = last.versions.has(path) ? null : heldBefore(path);
+      return blob ? { path, blob } : [];
+    });
+    await this.#contents.readBlobs(blobs, signal);
+    return paths.flatMap((path) => {
+      const known = last.versions.get(path);
+      const from = known === undefined ? this.#contents.versionIn(path, heldBefore(path)) : known;
+      const to = onDisk.get(path) ?? null;
+      return from === to ? [] : { path, from, to };
+    });
+  }
+}

@@ -1,0 +1,174 @@
+import { existsSync } from "node:fs";
+import { realpath } from "node:fs/promises";
+import { homedir } from "node:os";
+import { join, posix } from "node:path";
+import { isInside, realPath } from "../paths/resolve.ts";
+import { Contents } from "./contents.ts";
+import { listGitFiles } from "./files.ts";
+import { blobInHead } from "./objects.ts";
+import { Observer, type TreeChanges } from "./observer.ts";
+import { findGitRoot } from "./root.ts";
+import { fieldsOf } from "./run.ts";
+import { Spelling } from "./spelling.ts";
+
+export type { FileChange, TreeChanges } from "./observer.ts";
+
+/** Four times what `git status` takes on 5,000 files with a stale index. */
+const DEADLINE_MS = 2000;
+/** One slow look may be a cold disk or a large pull. After this many in a row, looks pause. */
+const MISSES_BEFORE_PAUSE = 2;
+/** The pause doubles with each further miss. */
+const FIRST_PAUSE_MS = 15_000;
+const LONGEST_PAUSE_MS = 600_000;
+
+interface Options {
+  /** A path that is not watched is never read or reported. */
+  isWatched(path: string): boolean;
+  deadlineMs?: number;
+}
+
+/**
+ * Observes a Git work tree. It takes no lock, writes nothing, and starts no program that the repository names.
+ * Paths are absolute, and spelled under the working directory as it was given. No method rejects.
+ */
+export class WorkTree {
+  readonly root: string;
+  readonly #realRoot: string;
+  readonly #options: Options;
+  readonly #spelling: Spelling;
+  readonly #contents: Contents;
+  readonly #observer: Observer;
+  readonly #running = new Set<AbortController>();
+  #queue: Promise<unknown> = Promise.resolve();
+  #misses = 0;
+  #pausedUntil = 0;
+  #isClosed = false;
+
+  private constructor(cwd: string, realRoot: string, options: Options) {
+    this.#realRoot = realRoot;
+    this.#options = options;
+    this.#spelling = new Spelling(cwd, realRoot);
+    this.#contents = new Contents(realRoot);
+    this.#observer = new Observer(realRoot, this.#contents, (path) => options.isWatched(this.#spelling.absolute(path)));
+    this.root = this.#spelling.absolute("");
+  }
+
+  /** Undefined outside Git, and where the repository holds the home folder, which is no project. Runs nothing. */
+  static async open(cwd: string, options: Options): Promise<WorkTree | undefined> {
+    const root = await realpath(cwd).then(findGitRoot, () => undefined);
+    return root === undefined || isInside(root, realPath(homedir())) ? undefined : new WorkTree(cwd, root, options);
+  }
+
+  /**
+   * What differs from the last successful look. The first is the baseline, and has no changes. Calls queue.
+   * Undefined after a fault, past the deadline, or during a pause: a later look then reports those changes.
+   */
+  look(): Promise<TreeChanges | undefined> {
+    const look = this.#queue.then(() => this.#lookNow());
+    this.#queue = look;
+    return look;
+  }
+
+  /**
+   * Whether a look would notice a write to the path, if it is watched. Not outside the root, in a submodule or a nested
+   * repository, nor in what the last look found ignored or too full of untracked files.
+   */
+  sees(absolute: string): boolean {
+    const path = this.#spelling.relative(realPath(absolute));
+    if (path === undefined || path.split("/").includes(".git") || this.#observer.hides(path)) return false;
+    for (let folder = path; folder !== "." && folder !== ""; folder = posix.dirname(folder))
+      if (existsSync(join(this.#realRoot, folder, ".git"))) return false;
+    return true;
+  }
+
+  /** As they are on disk now. Null too for a path that is outside the root, is not watched, or cannot be read. */
+  async versionsOf(absolutes: readonly string[]): Promise<(string | null)[]> {
+    const paths = absolutes.map((absolute) => this.#watched(absolute));
+    const read = async (path: string, signal: AbortSignal) => (await this.#contents.readDisk([path], signal)).get(path);
+    const versions: (string | null)[] = [];
+    // One at a time, so that a fault costs only its own file.
+    for (const path of paths) versions.push((path && (await this.#attempt((signal) => read(path, signal)))) || null);
+    return versions;
+  }
+
+  /** The exact text of a version that was reported, or that HEAD holds. Undefined if binary, too large or forgotten. */
+  async textOf(absolute: string, version: string): Promise<string | undefined> {
+    const path = this.#watched(absolute);
+    if (path === undefined) return undefined;
+    const kept = (): string | undefined => this.#contents.textOf(path, version);
+    return (
+      kept() ??
+      this.#attempt(async (signal) => {
+        const blob = await blobInHead(this.#realRoot, path, signal);
+        if (blob) await this.#contents.rereadBlobs([{ path, blob }], signal);
+        return kept();
+      })
+    );
+  }
+
+  /** The watched files that Git tracks or does not ignore. Empty after a fault. */
+  async files(matches: (path: string) => boolean): Promise<string[]> {
+    const files = await this.#attempt(async (signal) =>
+      [...new Set(fieldsOf(await listGitFiles(this.#realRoot, signal)))]
+        .filter((path) => !path.endsWith("/") && !this.#observer.hides(path))
+        .map((path) => this.#spelling.absolute(path))
+        .filter((path) => matches(path) && this.#options.isWatched(path) && existsSync(path)),
+    );
+    return files ?? [];
+  }
+
+  /** Kills Git if it is running, and forgets the texts. */
+  close(): void {
+    this.#isClosed = true;
+    for (const work of this.#running) work.abort();
+    this.#contents.clear();
+  }
+
+  async #lookNow(): Promise<TreeChanges | undefined> {
+    const start = performance.now();
+    if (start < this.#pausedUntil) return undefined;
+    const found = await this.#attempt((signal) => this.#observer.look(signal));
+    if (!found) {
+      // A quick fault costs little, and may be over by the next look.
+      if (performance.now() - start > this.#deadlineMs / 2) this.#miss();
+      return undefined;
+    }
+    this.#misses = 0;
+    return {
+      changes: found.changes.map((change) => ({ ...change, path: this.#spelling.absolute(change.path) })),
+      committed: found.committed.map((path) => this.#spelling.absolute(path)),
+    };
+  }
+
+  #miss(): void {
+    const doublings = ++this.#misses - MISSES_BEFORE_PAUSE;
+    if (doublings >= 0)
+      this.#pausedUntil = performance.now() + Math.min(FIRST_PAUSE_MS * 2 ** doublings, LONGEST_PAUSE_MS);
+  }
+
+  get #deadlineMs(): number {
+    return this.#options.deadlineMs ?? DEADLINE_MS;
+  }
+
+  /** Undefined after a fault, and at the deadline even if a read of the disk never returns. */
+  async #attempt<Result>(work: (signal: AbortSignal) => Promise<Result>): Promise<Result | undefined> {
+    if (this.#isClosed) return undefined;
+    const controller = new AbortController();
+    const timer = setTimeout(() => controller.abort(), this.#deadlineMs);
+    const aborted = new Promise<undefined>((done) =>
+      controller.signal.addEventListener("abort", () => done(undefined)),
+    );
+    this.#running.add(controller);
+    const result = await Promise.race([work(controller.signal).catch(() => undefined), aborted]);
+    this.#running.delete(controller);
+    clearTimeout(timer);
+    // After a fault, another Git process of the same work may still be running.
+    controller.abort();
+    return result;
+  }
+
+  #watched(absolute: string): string | undefined {
+    const path = this.#spelling.relative(absolute);
+    return path && this.#options.isWatched(this.#spelling.absolute(path)) ? path : undefined;
+  }
+}
