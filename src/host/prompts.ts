@@ -11,6 +11,14 @@ export function userText(message: Message): string | undefined {
   return parsed?.role === "user" ? parsed.content : undefined;
 }
 
+/** What was typed is the surer source of the user's words, since a later extension may have added to the message. */
+function requestIn(message: string, typed: string | undefined): Request | undefined {
+  const sent = parseRequest(message);
+  if (typed === undefined || typed === message || EXPANDS.test(typed) || !message.includes(typed)) return sent;
+  const request = parseRequest(typed);
+  return request && { ...request, invokedSkills: sent?.invokedSkills ?? [] };
+}
+
 /** Tells what a person typed from what a host or an extension says in their name. */
 export class Prompts {
   readonly #markInjected: (text: string) => void;
@@ -39,9 +47,7 @@ export class Prompts {
       this.#markInjected(prompt);
       return undefined;
     }
-    const isWrapped = input !== undefined && !EXPANDS.test(input.text) && prompt.includes(input.text);
-    const request = parseRequest(isWrapped ? input.text : prompt);
-    return request && { ...request, invokedSkills: parseRequest(prompt)?.invokedSkills ?? [] };
+    return requestIn(prompt, input?.text);
   }
 
   /** The request in a message, if it is one that was typed in mid-run. */
@@ -49,7 +55,7 @@ export class Prompts {
     const text = this.#queued.length > 0 ? userText(message) : undefined;
     if (text === undefined) return undefined;
     const index = this.#queued.findIndex((typed) => text.includes(typed) || EXPANDS.test(typed));
-    const request = index < 0 ? undefined : parseRequest(text);
+    const request = index < 0 ? undefined : requestIn(text, this.#queued[index]);
     if (request !== undefined) this.#queued.splice(index, 1);
     return request;
   }

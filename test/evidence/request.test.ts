@@ -1,6 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { amend, isGoAhead, parseRequest } from "../../src/evidence/request.ts";
+import { Prompts } from "../../src/host/prompts.ts";
+import { replayBranch } from "../../src/session/replay.ts";
 import { SEEDED, soup } from "../faults/arbitraries.ts";
 
 test.each([
@@ -78,4 +80,143 @@ test.each([
   const heading = '[IMPORTANT: User invoked the "sql" skill; follow its instructions. Full skill below.]';
   const prompt = `${heading}\n\n1. A step\nUser: an example\n\n---\n\n[Skill directory: /skills/sql]\nResolve paths.${ending}`;
   expect(parseRequest(prompt)).toMatchObject({ text, invokedSkills: ["sql"] });
+});
+
+test.each([
+  "Reword the help text to say this:\nTopics:\n- themes: see themes.md\n- hooks: see hooks.md",
+  "Add this to the README:\n\n# Install\n\n1. Install Node\n2. Run the setup",
+  "Replace the intro with:\n- Add a key\n- Run it",
+  "Translate the following into Korean:\n- Add a key\n- Run it",
+  "Change the error message to:\n- Check your key\n- Try again later",
+  "Fix the build. It prints:\nCould not resolve\n- Run npm install\n- Check the path",
+  "Fix the crash\n- 2024-05-01 12:00:01 pool closed\n- 2024-05-01 12:00:02 retry",
+  "Fix this\n1) at total (src/total.ts:4:2)\n2) at main (src/main.ts:9:1)",
+  "Fix this issue.\n\n### Checklist\n- [x] I have searched the issues\n\n### Steps to reproduce\n1. Add an item\n2. Remove it\n\n### Environment\n- OS: macOS\n- Node 20",
+  "Cut a release.\n\n## 1.2.0\n- Add tax\n- Fix rounding",
+  "Update the docs to match\n- Added tax\n- Fixed rounding",
+  "Answer him.\n> - add tax\n> - fix rounding",
+  "Fix this workflow:\nsteps:\n  - uses: actions/checkout@v4\n  - run: npm test",
+  "The cart is wrong. I already tried:\n- clear the cache\n- run it again",
+  "- apples\n- pears\n\nPut those in the fixture.",
+  "도움말을 다음 내용으로 바꿔 줘:\n- 테마 추가\n- 훅 삭제",
+  "빌드 고쳐 줘. 로그:\n- 모듈 없음\n- 경로 확인",
+  "把帮助文字改成：\n- 添加主题\n- 删除钩子",
+  "修复这个问题。\n复现步骤：\n1. 添加商品\n2. 删除商品",
+])("the bullets pasted in %j are no list", (prompt) => {
+  expect(parseRequest(prompt)).toMatchObject({ hasList: false, requirements: [prompt] });
+});
+
+test.each([
+  ["Add a cart:\n- totals round half up\n- an empty cart costs 0", 2],
+  ["Add logging:\n- log each request\n- hide the keys", 2],
+  ["Fix these errors:\n- the total is negative\n- tax is counted twice", 2],
+  ["Add the following features:\n- dark theme\n- search", 2],
+  ["The cart is a mess.\n\n- split it\n- add tests", 2],
+  ["I get this error:\n```\nboom\n```\n1. Fix it\n2. Add a test", 2],
+  ["I get this error:\nTypeError: boom\n\n1. Fix it\n2. Add a test", 2],
+  ["Add this to the README:\n- one\n- two\n- three\n\nThen:\n1. Bump the version\n2. Tag it", 2],
+  ["## Steps to reproduce\n1. Open it\n\n## Acceptance criteria\n- [ ] no crash\n- [ ] a test", 2],
+  ["다음 내용을 구현해 줘:\n- 장바구니\n- 결제", 2],
+  ["实现以下功能：\n1. 购物车\n2. 支付", 2],
+])("%j lists %i things to do", (prompt, count) => {
+  expect(parseRequest(prompt)).toMatchObject({ hasList: true, requirements: { length: count } });
+});
+
+test.each([
+  ...[
+    "Thanks!",
+    "great, thanks a lot 👍",
+    "go ahead",
+    "Why is it slow?",
+    "Nice. Is it committed?",
+    "what does this do",
+  ],
+  ...["고마워요", "이거 왜 이렇게 느려?", "谢谢，辛苦了", "这个函数是做什么的？"],
+  '<skill name="review" location="/skills/review/SKILL.md">\nReview the design.\n</skill>',
+])("%j has no requirement", (prompt) => {
+  expect(parseRequest(prompt)).toMatchObject({ hasList: false, requirements: [] });
+});
+
+test.each([
+  "Could you add tax?",
+  "Why is it slow? Fix it.",
+  "The total is wrong",
+  "세금 추가해 줄래?",
+  "能帮我加上税吗？",
+])("%j is one requirement", (prompt) => {
+  expect(parseRequest(prompt)).toMatchObject({ hasList: false, requirements: [prompt] });
+});
+
+test.each([
+  ["Fix it", "Also add tax", false, ["Fix it", "Also add tax"]],
+  ["- Fix it\n- Test it", "hm, that is odd", true, ["Fix it", "Test it"]],
+  ["- Fix it\n- Test it", "I'm off to lunch, back in an hour", true, ["Fix it", "Test it"]],
+  ["- Fix it\n- Test it", "세금도 추가해 줘", true, ["Fix it", "Test it", "세금도 추가해 줘"]],
+  ["Fix this:\nTypeError: boom", "- Add tax\n- Test it", true, ["Add tax", "Test it"]],
+])("%j and then %j in mid-run", (first, typed, hasList, requirements) => {
+  expect(amend(parseRequest(first), parseRequest(typed))).toMatchObject({ hasList, requirements });
+});
+
+const ULTRAWORK = `<ultrawork-mode>\n${"1. Plan <scope> first\n- Run /skill:plan\n".repeat(450)}</ultrawork-mode>\n`;
+const STEERING = "<omo-senpi-ulw-loop>\n- Inspect the ledger\n</omo-senpi-ulw-loop>";
+const WORDS = "ulw tidy hooks";
+const piSkill = (body, words) => `<skill name="tidy" location="/s/SKILL.md">\n${body}\n</skill>\n\n${words}`;
+const senpiSkill = (name, body) =>
+  `The user explicitly invoked the "${name}" skill. Follow it.\n\n<skill-instruction name="${name}" location="/s">\n${body}\n</skill-instruction>\n\n`;
+
+test.each([
+  ["before the words", WORDS, `${ULTRAWORK}\n${WORDS}`, undefined, []],
+  ["on both sides", WORDS, `${ULTRAWORK}\n${WORDS}\n\n${STEERING}`, undefined, []],
+  [
+    "after a skill command",
+    `/skill:tidy ${WORDS}`,
+    `/skill:tidy ${WORDS}\n${ULTRAWORK}`,
+    `${senpiSkill("tidy", "- A step")}<user-request>\n${WORDS}\n${ULTRAWORK.trim()}\n</user-request>`,
+    ["tidy"],
+  ],
+])("a directive %s is not the request, in any load order", (_, typed, rewritten, expanded, invokedSkills) => {
+  const prompt = expanded ?? rewritten;
+  const message = { role: "user", content: [{ type: "text", text: prompt }] };
+  const expected = { text: WORDS, requirements: [WORDS], hasList: false, invokedSkills };
+  for (const text of [typed, rewritten]) {
+    const prompts = new Prompts(() => {});
+    prompts.typed({ text, source: "interactive" }, true);
+    expect(prompts.opened({ prompt })).toMatchObject(expected);
+    prompts.typed({ text, source: "interactive" }, false);
+    expect(prompts.delivered(message)).toMatchObject(expected);
+  }
+  expect(replayBranch([{ type: "message", id: "1", message }])).toMatchObject([{ request: expected }]);
+});
+
+test.each([
+  "<omo-senpi-start-work-continuation>\n1. Read the plan\n</omo-senpi-start-work-continuation>",
+  '<peer_message from="lead">\nFix the cart\n</peer_message>',
+  "Continue the active omo ulw-loop run.\nRun the status command.",
+])("nobody asked for %j", (prompt) => {
+  expect(parseRequest(prompt)).toBeUndefined();
+});
+
+test.each([
+  "What does <ultrawork-mode> do, up to </ultrawork-mode>",
+  "Change <file>app.log</file> to out.log",
+  "<acceptance_criteria>\nIt rounds\n</acceptance_criteria>",
+])("the tags in %j are the user's own", (prompt) => {
+  expect(parseRequest(prompt).text).toBe(prompt);
+});
+
+test("no part of an attachment becomes the request, whatever tags it holds", () => {
+  const tags = ["file", "skill", "skill-instruction", "system-reminder", "user-request"];
+  const body = soup(...tags.flatMap((tag) => [`<${tag}>`, `<${tag} name="x">`, `</${tag}>`, `\n</${tag}>\n`]), "- pw");
+  const words = "Rename <file>app.log</file>";
+  const file = (text) => `<file name="/app/logback.xml">\n${text}\n</file>\n`;
+  const property = fc.property(body, body, (one, two) => {
+    const files = parseRequest(`${file(one)}${file(two)}<file name="/a.png"></file>\n${words}`);
+    expect(files).toMatchObject({ text: words, invokedSkills: [] });
+    expect(parseRequest(piSkill(one, words)).text).toBe(words);
+    const chained = parseRequest(
+      `${senpiSkill("a", one)}${senpiSkill("b", two)}<user-request>\n${words}\n</user-request>`,
+    );
+    expect(chained).toMatchObject({ text: words, invokedSkills: expect.arrayContaining(["a", "b"]) });
+  });
+  fc.assert(property, SEEDED);
 });
