@@ -51,13 +51,13 @@ export async function measureCommands(dataDir: string): Promise<Row[]> {
   ];
 }
 
-function checksOf({ command, output, exitCode }: Run): Check[] {
+export function checksOf({ command, output, exitCode }: Run): Check[] {
   const action = parseAction({ id: "run", tool: "bash", input: { command } }, PLACE);
   return findChecks(action, { status: exitCode === 0 ? "ok" : "failed", exitCode, text: output }, []);
 }
 
 /** A run passed only if all its checks did. One with no check counts as unknown, which no label is. */
-function statusOf(checks: readonly Check[]): Check["status"] {
+export function statusOf(checks: readonly Check[]): Check["status"] {
   if (checks.some((check) => check.status === "failed")) return "failed";
   return checks.length > 0 && checks.every((check) => check.status === "passed") ? "passed" : "unknown";
 }

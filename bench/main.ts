@@ -15,6 +15,7 @@ import { measureMcp } from "./mcp.ts";
 import { measurePermissions } from "./permissions.ts";
 import { measurePruning } from "./pruning.ts";
 import { measureRouting } from "./routing.ts";
+import { measureRunners } from "./runners.ts";
 import { measureSearch } from "./search.ts";
 import { measureSearchSpeed } from "./search-speed.ts";
 import { measureSelection } from "./selection.ts";
@@ -32,6 +33,7 @@ const SUITES: Readonly<Record<string, Suite>> = {
   outage: measureOutage,
   loops: measureLoops,
   commands: measureCommands,
+  runners: measureRunners,
   selection: measureSelection,
   audit: measureAudit,
   routing: measureRouting,
@@ -45,7 +47,7 @@ const SUITES: Readonly<Record<string, Suite>> = {
   "search-speed": () => measureSearchSpeed(program.opts<{ largeTree?: boolean }>().largeTree === true),
 };
 
-const NEED_DATA = ["loops", "commands", "selection", "pruning", "logs", "permissions", "search"];
+const NEED_DATA = ["loops", "commands", "runners", "selection", "pruning", "logs", "permissions", "search"];
 
 const program = new Command("npm run bench --")
   .argument("[data]", "the folder of evaluation sets (see docs/benchmarks.md); without it, the other suites run")

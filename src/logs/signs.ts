@@ -1,4 +1,5 @@
-import { isFailureReport, namesFailingTest, namesPassingTest } from "../evidence/checks/summaries.ts";
+import { namesFailingTest, namesPassingTest } from "../evidence/checks/names.ts";
+import { isFailureReport } from "../evidence/checks/summaries.ts";
 import { classifyFailure } from "../evidence/failure.ts";
 
 /** How strongly a line's wording points at a failure. */

@@ -37,6 +37,6 @@ export function reportFor(run: Run, runs: readonly Run[], all: readonly Summary[
 }
 
 /** These print a line for each package or fault, so counting them does not tell runs apart. */
-function isRepeated({ tool, partial, diagnostic }: Format): boolean {
+export function isRepeated({ tool, partial, diagnostic }: Format): boolean {
   return diagnostic === true || (partial === true && /^(go|cargo|dotnet|xctest)$/.test(tool));
 }

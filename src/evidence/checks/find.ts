@@ -1,43 +1,73 @@
+import { resolve } from "node:path";
 import type { Action } from "../action.ts";
 import type { Outcome } from "../call.ts";
 import type { SimpleCommand } from "../shell/command.ts";
 import { type Run, reportFor } from "./attribute.ts";
 import type { Check, CheckPattern } from "./check.ts";
+import { detailsOf } from "./details.ts";
 import { isEditedAfter, isHearsay } from "./neighbours.ts";
 import { reachOf } from "./reach.ts";
-import { recognise } from "./recognise.ts";
-import { findSummaries, findTestNames, outputLines, type Summary } from "./summaries.ts";
+import { ownProgram, recognise } from "./recognise.ts";
+import { ownStatuses } from "./statuses.ts";
+import { findSummaries, outputLines, type Summary } from "./summaries.ts";
 import { type Line, verdictOf } from "./verdict.ts";
+import { printedText } from "./view.ts";
 
 const MAX_COMMAND_CHARS = 500;
 /** A line that runs more checks is a generated script; its last ones are kept. */
 const MAX_CHECKS = 32;
 
 /** The checks that a shell call ran, and what its outcome proves about each. Never throws. */
-export function findChecks({ commands }: Action, outcome: Outcome, patterns: readonly CheckPattern[]): Check[] {
-  const candidates = commands.flatMap((command): Run[] => {
-    const recognised = recognise(command, patterns);
-    if (recognised === undefined || (recognised.kind === "behavior" && outcome.text.trim() === "")) return [];
-    return [{ ...recognised, command }];
-  });
-  if (candidates.length === 0) return [];
+export function findChecks(action: Action, outcome: Outcome, patterns: readonly CheckPattern[]): Check[] {
+  const line = readLine(action, outcome, patterns);
+  return line === undefined ? [] : [...line.reports.keys()].map((run) => checkOf(run, line));
+}
 
-  const lines = outputLines(outcome.text);
+/** The runs of the project's own scripts and programs that are not checks, judged as tests are. Never throws. */
+export function findScripts(action: Action, outcome: Outcome, patterns: readonly CheckPattern[]): Check[] {
+  if (!action.commands.some((command) => ownProgram(command) !== undefined)) return [];
+  const line = readLine(action, outcome, patterns);
+  if (line === undefined) return [];
+  const checks = [...line.reports.keys()].map(({ command }) => command);
+  return line.scripts
+    .filter(({ command }) => !checks.includes(command))
+    .map((run) => ({ ...checkOf(run, line), targets: [resolve(run.command.directory, run.script ?? ".")] }));
+}
+
+function readLine({ commands }: Action, outcome: Outcome, patterns: readonly CheckPattern[]): Line | undefined {
+  const candidates = commands
+    .flatMap((command): Run[] => {
+      const recognised = recognise(command, patterns);
+      if (recognised === undefined || (recognised.kind === "behavior" && outcome.text.trim() === "")) return [];
+      return [{ ...recognised, command }];
+    })
+    .slice(-MAX_CHECKS);
+  if (candidates.length === 0) return undefined;
+
+  const lines = outputLines(printedText(outcome.text));
   const summaries = findSummaries(lines);
+  const runs = withoutPlainScripts(candidates, summaries, commands);
+  return {
+    commands,
+    outcome,
+    lines,
+    reports: new Map(runs.map((run) => [run, reportFor(run, runs, summaries)])),
+    scripts: candidates.filter((run) => run.script !== undefined && !runs.includes(run)),
+    statuses: ownStatuses(commands, outcome, lines),
+  };
+}
 
-  const runs = withoutPlainScripts(candidates.slice(-MAX_CHECKS), summaries, commands);
-  const reports = new Map(runs.map((run) => [run, reportFor(run, runs, summaries)]));
-  const line: Line = { commands, outcome, lines, reports };
-  const testNames = runs.some(({ kind }) => kind === "test") ? findTestNames(lines) : [];
-
-  return Array.from(reports, ([run, report]) => ({
+function checkOf(run: Run, line: Line): Check {
+  const verdict = verdictOf(run, line);
+  const reach = reachOf(run.command);
+  return {
     kind: run.kind,
-    ...verdictOf(run, report, line),
+    ...verdict,
     command: spell(run.command.forms[0] ?? []),
-    ...reachOf(run.command),
-    testNames: run.kind === "test" ? testNames : [],
-    editedAfter: isEditedAfter(run.command, commands),
-  }));
+    ...reach,
+    ...detailsOf(run, { ...verdict, ...reach }, line),
+    editedAfter: isEditedAfter(run.command, line.commands),
+  };
 }
 
 /** A project's script is a test run only if the output has a test summary that no known runner accounts for. */

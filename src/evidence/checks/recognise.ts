@@ -22,11 +22,15 @@ const ONLY_DESCRIBES =
 const SKIPS_TESTS = /^(-DskipTests(=true)?|-Dmaven\.test\.skip(=true)?|--no-run)$/;
 const OTHER_VERB = /^(run|help|add|install|new|create|get|doc|mod|tool|init|generate|g)$/;
 const INTERPRETERS = names("python node tsx ts-node ruby php perl bash sh zsh");
+const INSTALLED_PROGRAM =
+  /^\/(usr|bin|sbin|opt)\/|(^|\/)(node_modules|\.?venv|vendor|\.local|\.cargo)\/|(^|\/)(gradlew|mvnw)$/;
 
 export interface Recognised {
   readonly kind: CheckKind;
   /** A script of the project's own, which is a test only if a runner's summary is in the output. */
   readonly needsSummary?: true;
+  /** The file or folder of that script, as typed. */
+  readonly script?: string;
 }
 
 /** What kind of check a command is, if any. The user's patterns come first. */
@@ -39,9 +43,45 @@ export function recognise(command: SimpleCommand, patterns: readonly CheckPatter
   const kind = builtInKind(command);
   if (kind === "test" && command.args.some((arg) => SKIPS_TESTS.test(arg))) return { kind: "build" };
   if (kind !== undefined) return { kind };
+  const script = ownProgram(command);
+  if (script !== undefined) return { kind: "test", needsSummary: true, script };
   const isScript = INTERPRETERS.includes(command.program) || /\.(py|rb|[cm]?[jt]s|sh)$/.test(command.program);
   const isNestedShell = /^(ba|z)?sh$/.test(command.program) && scriptOf(command) === undefined;
   return isScript && !isNestedShell ? { kind: "test", needsSummary: true } : undefined;
+}
+
+/** The script, program or package of the project's own that a command runs. Code in the line itself is none. */
+export function ownProgram(command: SimpleCommand): string | undefined {
+  const { program, args, manager, forms } = command;
+  if (/^(go|cargo|deno|dotnet|swift)$/.test(program)) {
+    const [verb, first = "."] = operands(args.slice(0, args.includes("--") ? args.indexOf("--") : undefined));
+    return verb !== "run" || first.includes("@") ? undefined : /^(go|deno)$/.test(program) ? first : ".";
+  }
+  if (program === "java") return args.find((arg) => /\.(java|jar)$/.test(arg));
+  if (INTERPRETERS.includes(program)) {
+    const script = scriptOf(command);
+    const isInline = args
+      .slice(0, args.indexOf(script ?? ""))
+      .some((arg) => /^(-[a-z]{0,3}[epE]|--eval|--print|-)$/.test(arg));
+    return isInline && !/sh$/.test(program) ? undefined : script;
+  }
+  const path = forms.at(-1)?.[0] ?? "";
+  if (manager === undefined ? !path.includes("/") : !/\.[cm]?[jt]sx?$/.test(path)) return undefined;
+  return INSTALLED_PROGRAM.test(path) ? undefined : path;
+}
+
+/** It runs a package script or a task, whose own commands the line does not show. */
+export function runsTask({ program, manager }: SimpleCommand): boolean {
+  return TASK_RUNNERS.includes(program) || (manager !== undefined && !RUNNERS_BY_PROGRAM.has(program));
+}
+
+/** It runs a script in each package of a workspace, and a failing one need not be the last. */
+export function spansPackages({ program, manager, forms, packages }: SimpleCommand): boolean {
+  if (/^(turbo|nx|lerna)$/.test(program)) return true;
+  const isMany = (word: string): boolean => /^(--workspaces|-ws|--ws|workspaces|--recursive)$/.test(word);
+  const words = forms.flat();
+  const isWide = words.some(isMany) || (manager === "pnpm" && words.includes("-r"));
+  return manager !== undefined && (isWide || packages.length > 1 || packages.some((name) => /\*|\.\.\./.test(name)));
 }
 
 const RUNNERS_BY_PROGRAM = new Map<string, Runner[]>();

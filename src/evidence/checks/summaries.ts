@@ -8,9 +8,6 @@ const TAIL_CHARS = 48_000;
 const MAX_LINE_CHARS = 300;
 /** Lines of one tool this close together are one report, as with Mocha's "passing" and "failing". */
 const REPORT_LINES = 4;
-const MAX_TEST_NAMES = 5;
-/** A longer name may have lost its end with its line, and redaction would miss half a secret there. */
-const MAX_NAME_CHARS = 200;
 /** What pnpm, Turborepo and Docker Compose put before each line of a child's output. */
 const TASK_PREFIX = /^(?:[\w@/.-]+[: ](?:test|build|lint|typecheck)[\w:-]*: |[\w-]+-\d+ +\| )/;
 
@@ -22,10 +19,13 @@ export interface Summary {
   readonly at: number;
 }
 
+export function isReadWhole(text: string): boolean {
+  return text.length <= HEAD_CHARS + TAIL_CHARS;
+}
+
 /** The output's lines without colours or padding. Of a huge output, only the head and the tail. */
 export function outputLines(text: string): string[] {
-  const huge = text.length > HEAD_CHARS + TAIL_CHARS;
-  const parts = huge ? [text.slice(0, HEAD_CHARS), text.slice(-TAIL_CHARS)] : [text];
+  const parts = isReadWhole(text) ? [text] : [text.slice(0, HEAD_CHARS), text.slice(-TAIL_CHARS)];
   return stripVTControlCharacters(parts.join("\n…"))
     .split(/\r\n|[\r\n]/)
     .map(outputLine);
@@ -99,26 +99,7 @@ function countFailures(match: RegExpExecArray): number | undefined {
   return counts.length === 0 ? undefined : counts.reduce((sum, count) => sum + Number(count), 0);
 }
 
-const FAILING_TEST =
-  /^(?:FAILED|ERROR) (\S+::\S+)|^(?:FAIL|ERROR): (\w+ \(\S+\))|^--- FAIL: (\S+)|^test (\S+) \.\.\. FAILED|^(?:[✕×✗✖●]|\(fail\)|not ok \d+(?: -)?) (?!\d+ problem|failing tests|Console)(.+)|^FAIL +(\S+ > .+)|^rspec \S+ # (.+)/;
-const PASSING_TEST =
-  /^(?!.* # SKIP)(?:(\S+::\S+) PASSED|(\w+ \(\S+\)) \.\.\. ok|--- PASS: (\S+)|test (\S+) \.\.\. ok|(?:[✓✔√]|\(pass\)|ok \d+(?: -)?) (.+))/;
-
-export const namesFailingTest = (line: string): boolean => FAILING_TEST.test(line);
-export const namesPassingTest = (line: string): boolean => PASSING_TEST.test(line);
-
 /** Whether a known tool reports a failure with this line. */
 export function isFailureReport(line: string): boolean {
   return summariesAt([line], 0).some(({ status }) => status === "failed");
-}
-
-/** A few of the tests that the output names, failing ones first. */
-export function findTestNames(lines: readonly string[]): string[] {
-  const found = [FAILING_TEST, PASSING_TEST].flatMap((pattern) =>
-    lines.flatMap((line) => pattern.exec(line)?.slice(1).find(Boolean) ?? []),
-  );
-  const withoutTimes = found.map((name) =>
-    name.length > MAX_NAME_CHARS ? "(a long name)" : name.replace(/ [([]?[\d.]+ ?m?s[)\]]?$/, ""),
-  );
-  return [...new Set(withoutTimes)].slice(0, MAX_TEST_NAMES);
 }

@@ -2,9 +2,11 @@ import type { Outcome } from "../call.ts";
 import type { SimpleCommand } from "../shell/command.ts";
 import type { Report, Run } from "./attribute.ts";
 import type { Check, Doubt } from "./check.ts";
+import { findTestNames } from "./names.ts";
 import { isHearsay, suspectsOf } from "./neighbours.ts";
 import { watches } from "./recognise.ts";
 import type { Summary } from "./summaries.ts";
+import { isMissing } from "./unstarted.ts";
 
 type Verdict = Pick<Check, "status" | "doubt" | "failedCount">;
 
@@ -14,6 +16,10 @@ export interface Line {
   readonly outcome: Outcome;
   readonly lines: readonly string[];
   readonly reports: ReadonlyMap<Run, Report>;
+  /** The runs of the project's own scripts that are not checks. */
+  readonly scripts: readonly Run[];
+  /** The exit codes of single commands, where they are known. */
+  readonly statuses: ReadonlyMap<SimpleCommand, number>;
 }
 
 /** The exit codes of `timeout` and of death by SIGINT, SIGKILL or SIGTERM. */
@@ -24,11 +30,18 @@ function unknown(doubt: Doubt): Verdict {
   return { status: "unknown", doubt };
 }
 
-export function verdictOf(run: Run, report: Report, line: Line): Verdict {
+export function verdictOf(run: Run, line: Line): Verdict {
   const { command } = run;
+  const report = line.reports.get(run) ?? { summaries: [], shared: false };
+  const own = line.statuses.get(command);
   if (line.outcome.status === "running" || command.mask === "background") return unknown("background");
   const lineFailed = line.outcome.status === "failed" || (line.outcome.exitCode ?? 0) !== 0;
-  const vouched = !lineFailed && command.mask === undefined;
+  const vouched = own === undefined ? !lineFailed && command.mask === undefined : own === 0;
+  const ranTests =
+    report.summaries.some(({ format }) => format.kinds.length === 1) || findTestNames(line.lines).length > 0;
+  if (!vouched && !ranTests && isMissing(command, line.lines)) return unknown("not-started");
+  if (line.scripts.includes(run) && line.lines.includes("Traceback (most recent call last):"))
+    return { status: "failed" };
   const failures = report.summaries.filter(
     ({ status, format }) => status === "failed" && !(vouched && format.diagnostic),
   );
@@ -38,6 +51,9 @@ export function verdictOf(run: Run, report: Report, line: Line): Verdict {
   }
   if (watches(command) || wasInterrupted(line)) return unknown("unfinished");
   if (!report.shared && ranNothing(report.summaries, line.lines)) return unknown("no-tests");
+
+  if (own !== undefined)
+    return own === 0 ? PASSED : INTERRUPTED.includes(own) ? unknown("unfinished") : { status: "failed" };
 
   const passing = report.summaries.findLast(({ status }) => status === "passed");
   const proven = passing !== undefined && !report.shared && !isHearsay(passing, command, line.commands);

@@ -8,7 +8,14 @@ export interface Flow {
   readonly canFailLine: boolean;
   /** Shared by the commands of one pipeline. */
   readonly pipeline?: number;
+  /** Its input is the output of the pipeline's earlier commands. */
+  readonly readsPipe?: true;
+  /** Its output goes into a substitution. */
+  readonly captured?: true;
 }
+
+/** The commands, by their index in the line, that all succeeded if a status is 0. Otherwise one of them failed. */
+export type Deciders = readonly number[];
 
 /** One program run, with wrappers such as `env`, `timeout` and `npx` taken off. */
 export interface SimpleCommand extends Flow {
@@ -32,6 +39,12 @@ export interface SimpleCommand extends Flow {
   readonly redirectsOut: readonly string[];
   /** A here-document or here-string. */
   readonly stdin?: string;
+  /** The names of the environment variables that the line sets for it. */
+  readonly variables?: readonly string[];
+  /** The expansions in its words that give exit statuses, such as `$?`. */
+  readonly statuses?: Readonly<Record<string, readonly Deciders[]>>;
+  /** It follows `&&` or `||`, so it runs only if this status is 0, or only if it is not. */
+  readonly after?: { readonly deciders: Deciders; readonly succeeded: boolean };
 }
 
 /** A table row's names, written as one string with spaces between them. */

@@ -5,7 +5,8 @@ import type { Flow, SimpleCommand } from "./command.ts";
 import { andOrFlows, endsList, exitsWithPipeStatus, masked, optional, stopsUnderErrexit } from "./flow.ts";
 import { assertShallow } from "./nesting.ts";
 import { readRedirects } from "./redirects.ts";
-import { assign, type Expanded, expand, expandFields, type Scope } from "./words.ts";
+import { bothOf, echoedStatuses, type LastStatus, NO_STATUS, saveStatus, statusOf } from "./status.ts";
+import { assign, type Expanded, expand, expandFields, MAX_VARIABLES, type Scope } from "./words.ts";
 import { unwrap } from "./wrappers.ts";
 
 /** Agents write whole files through here-documents; a model's longest reply is under half of this. */
@@ -16,6 +17,9 @@ const MAX_WORDS = 10_000;
 const MAX_DEPTH = 100;
 /** A substitution is parsed again at each level. The longest real ones hold a commit message. */
 const MAX_REREAD_CHARS = 100_000;
+
+/** After these, nothing tells which command ran last. */
+const BRANCHES = /^(If|Case|For|Select|While|ArithmeticFor|Function|Coproc)$/;
 
 interface ShellLine {
   /** In the order in which they start. */
@@ -32,6 +36,9 @@ interface Walk {
   /** On the left of `&&` or `||`, where Bash ignores `set -e`. */
   readonly tested?: boolean;
   readonly loops?: SimpleCommand["loops"];
+  /** Shared by the whole line. */
+  readonly shell: { last: LastStatus };
+  readonly after?: SimpleCommand["after"];
 }
 
 /** Flattens a Bash command line. Throws a RangeError past the limits above. */
@@ -45,9 +52,11 @@ export function parseShell(source: string, place: Place): ShellLine {
     pipefail: false,
     mayHaveExited: false,
     variables: new Map([["HOME", place.home]]),
+    exported: [],
+    statuses: {},
     spent: { words: 0, chars: 0, reread: 0 },
   };
-  visitSource(source, { line, scope, flow: { canFailLine: true }, depth: 0 });
+  visitSource(source, { line, scope, flow: { canFailLine: true }, depth: 0, shell: { last: NO_STATUS } });
   return line;
 }
 
@@ -74,7 +83,11 @@ function visit(node: SyntaxNode, outer: Walk): void {
     case "AndOr": {
       const flows = andOrFlows(node, walk.flow);
       for (const [at, child] of node.commands.entries()) {
-        visit(child, { ...walk, flow: flows[at] ?? walk.flow, tested: walk.tested || at < flows.length - 1 });
+        const before = walk.shell.last;
+        const succeeded = node.operators[at - 1] === "&&";
+        const after = at === 0 ? walk.after : { deciders: before.status, succeeded };
+        visit(child, { ...walk, after, flow: flows[at] ?? walk.flow, tested: walk.tested || at < flows.length - 1 });
+        if (at > 0) walk.shell.last = succeeded ? bothOf(before, walk.shell.last) : NO_STATUS;
       }
       break;
     }
@@ -82,18 +95,20 @@ function visit(node: SyntaxNode, outer: Walk): void {
       const negated = node.prefixes.some((prefix) => prefix.type === "Negation");
       const flow = negated ? masked(walk.flow, "ignored-status") : walk.flow;
       const piped = { ...flow, pipeline: flow.pipeline ?? walk.line.commands.length };
-      for (const child of node.commands) {
-        const hidden = child !== node.commands.at(-1) && !walk.scope.pipefail;
+      const stages = node.commands.map((child, at) => {
+        const stage: Flow = at === 0 ? piped : { ...piped, readsPipe: true };
+        const hidden = at < node.commands.length - 1 && !walk.scope.pipefail;
         visit(
           child,
-          node.commands.length > 1 ? subshell(walk, hidden ? masked(piped, "pipe") : piped) : { ...walk, flow },
+          node.commands.length > 1 ? subshell(walk, hidden ? masked(stage, "pipe") : stage) : { ...walk, flow },
         );
-      }
+        return walk.shell.last.status;
+      });
+      walk.shell.last = { stages, status: negated ? [] : (walk.scope.pipefail ? stages : stages.slice(-1)).flat() };
       break;
     }
     case "Command":
-      visitChildren(walk);
-      visitCommand(node, walk);
+      visitCommand(node, walk, () => visitChildren(walk));
       break;
     case "Redirected":
       record([], node.redirects, walk);
@@ -108,7 +123,7 @@ function visit(node: SyntaxNode, outer: Walk): void {
       walk.scope.spent.reread += node.end - node.pos;
       if (walk.scope.spent.reread > MAX_REREAD_CHARS)
         throw new RangeError(`substitutions of over ${MAX_REREAD_CHARS} characters`);
-      visitChildren(subshell(walk, masked(walk.flow, "ignored-status")));
+      visitChildren(subshell(walk, { ...masked(walk.flow, "ignored-status"), captured: true }));
       break;
     case "If":
     case "Elif":
@@ -144,12 +159,14 @@ function visit(node: SyntaxNode, outer: Walk): void {
     default:
       visitChildren(walk);
   }
+  if (BRANCHES.test(node.type)) walk.shell.last = NO_STATUS;
 }
 
 function visitList(statements: readonly Statement[], walk: Walk): void {
   for (const [at, { command, background }] of statements.entries()) {
     if (background) {
       visit(command, subshell(walk, masked(walk.flow, "background")));
+      walk.shell.last = NO_STATUS;
     } else if (command.type === "Pipeline" && exitsWithPipeStatus(statements[at + 1])) {
       visit(command, { ...walk, scope: { ...walk.scope, pipefail: true } });
     } else {
@@ -159,21 +176,33 @@ function visitList(statements: readonly Statement[], walk: Walk): void {
   }
 }
 
-function visitCommand(node: Command, walk: Walk): void {
-  const { scope } = walk;
+function visitCommand(node: Command, walk: Walk, visitSubstitutions: () => void): void {
+  const { scope, shell } = walk;
+  const before = shell.last;
+  visitSubstitutions();
   scope.spent.words += node.suffix.length;
   if (scope.spent.words > MAX_WORDS) throw new RangeError(`a line of over ${MAX_WORDS} words`);
   const words = node.name === undefined ? [] : expandFields(node.name, scope);
   for (const part of node.name === undefined ? node.prefix : node.args) {
     if (part.type === "Word") words.push(...expandFields(part, scope));
     if (part.type !== "Assignment") continue;
+    saveStatus(scope, part.name, part.value.type === "Word" ? part.value.text : "", before);
+    if (words[0]?.value === "export") scope.exported = [...scope.exported, part.name].slice(-MAX_VARIABLES);
     assign(scope, part.name, part.value.type === "Word" && !part.append ? expand(part.value, scope) : undefined);
   }
-  if (words.length > 0 || node.redirects.length > 0) record(words, node.redirects, walk);
+  const assigned = node.prefix.flatMap((part) => (part.type === "Assignment" ? [part.name] : []));
+  if (words.length > 0 || node.redirects.length > 0) record(words, node.redirects, walk, assigned);
+  // A bare assignment has the status of its substitution, if it has one.
+  else if (shell.last === before) shell.last = NO_STATUS;
 }
 
-function record(words: readonly Expanded[], redirects: readonly Redirection[], walk: Walk): void {
-  const { line, scope } = walk;
+function record(
+  words: readonly Expanded[],
+  redirects: readonly Redirection[],
+  walk: Walk,
+  assigned: readonly string[] = [],
+): void {
+  const { line, scope, shell } = walk;
   if (line.commands.length >= MAX_COMMANDS) throw new RangeError(`a line of over ${MAX_COMMANDS} commands`);
   const call = unwrap(words.map((word) => word.value));
   const streams = readRedirects(redirects, scope);
@@ -185,6 +214,7 @@ function record(words: readonly Expanded[], redirects: readonly Redirection[], w
   // Named one by one: spreading these objects took a twentieth of the time that a turn costs.
   const { program, args, forms, manager, packages } = call;
   const { redirectsIn, redirectsOut, stdin } = streams;
+  const variables = [...new Set([...scope.exported, ...assigned, ...call.variables])].slice(-MAX_VARIABLES);
   line.commands.push({
     program,
     args,
@@ -198,14 +228,18 @@ function record(words: readonly Expanded[], redirects: readonly Redirection[], w
     lost,
     dynamic,
     loops: walk.loops,
+    variables: variables.length > 0 ? variables : undefined,
+    statuses: echoedStatuses(dynamic, shell.last, scope),
+    after: program === "echo" || program === "printf" ? walk.after : undefined,
     ...flow,
   });
+  shell.last = statusOf([line.commands.length - 1]);
   runBuiltin(scope, call.program, call.args, dynamic);
 
   if (call.program === "eval") visitSource(call.args.join(" "), walk);
   const script = shellScript(call.program, call.args, streams.stdin);
   if (script === undefined) return;
-  Object.assign(inner.scope, { errexit: false, pipefail: false });
+  Object.assign(inner.scope, { errexit: false, pipefail: false, exported: variables });
   setOptions(inner.scope, call.args);
   visitSource(script, { ...inner, tested: false });
 }

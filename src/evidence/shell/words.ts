@@ -1,4 +1,5 @@
 import type { Word, WordPart } from "unbash";
+import type { Deciders } from "./command.ts";
 
 /** What a shell knows at one point of a line. A subshell works on a copy. */
 export interface Scope {
@@ -10,6 +11,10 @@ export interface Scope {
   /** An earlier `exit 0` may have ended this shell. */
   mayHaveExited: boolean;
   readonly variables: Map<string, string>;
+  /** The names that the line has exported. */
+  exported: readonly string[];
+  /** The variables that hold exit statuses. */
+  statuses: Readonly<Record<string, readonly Deciders[]>>;
   /** Words read, characters that variables have added, and those of substitutions, in the whole line. Subshells share it. */
   readonly spent: { words: number; chars: number; reread: number };
 }
@@ -23,7 +28,7 @@ export interface Expanded {
 /** Linux's PATH_MAX. It also stops `a=$a$a` from doubling without end. */
 const MAX_VARIABLE_CHARS = 4096;
 /** Each subshell copies them. Further ones stay unresolved. */
-const MAX_VARIABLES = 200;
+export const MAX_VARIABLES = 200;
 const MAX_EXPANSION_CHARS = 1_000_000;
 const MKTEMP = /^\$\(mktemp( -[dq]+| --suffix[= ][\w.]+| -d?t [\w.-]+| \/tmp\/[\w.-]+)*\)$/;
 /** Wherever it is, it holds no file of the project. */

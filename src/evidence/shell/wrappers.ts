@@ -67,7 +67,7 @@ const NPM_TEST = names("test t tst");
 const MANAGER_BUILTINS = names(
   "install i add remove rm update up upgrade patch link ls list why info view init create publish pack pm audit config",
 );
-const ASSIGNMENT = /^[A-Za-z_]\w*=/;
+const ASSIGNMENT = /^([A-Za-z_]\w*)=/;
 /** Real lines stack three or four wrappers. */
 const MAX_WRAPPERS = 12;
 
@@ -78,6 +78,8 @@ interface Unwrapped {
   readonly manager?: string;
   readonly directories: readonly string[];
   readonly packages: readonly string[];
+  /** The names that a wrapper such as `env` sets. */
+  readonly variables: readonly string[];
 }
 
 interface Layer {
@@ -93,6 +95,7 @@ export function unwrap(typed: readonly string[]): Unwrapped {
   const forms = [typed];
   const directories: string[] = [];
   const packages: string[] = [];
+  const variables: string[] = [];
   let words = typed;
   let manager: string | undefined;
   while (forms.length <= MAX_WRAPPERS) {
@@ -100,11 +103,20 @@ export function unwrap(typed: readonly string[]): Unwrapped {
     if (layer === undefined || layer.inner.length === 0) break;
     directories.push(...optionValues(layer.own, listed(layer.wrapper.directory)));
     packages.push(...optionValues(layer.own, listed(layer.wrapper.packages)));
+    if (layer.manager === undefined) variables.push(...layer.own.flatMap((word) => ASSIGNMENT.exec(word)?.[1] ?? []));
     manager = layer.manager;
     words = layer.inner;
     forms.push(words);
   }
-  return { program: programName(words[0] ?? ""), args: words.slice(1), forms, manager, directories, packages };
+  return {
+    program: programName(words[0] ?? ""),
+    args: words.slice(1),
+    forms,
+    manager,
+    directories,
+    packages,
+    variables,
+  };
 }
 
 function programName(word: string): string {

@@ -1,19 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { parseAction } from "../../../src/evidence/action.ts";
-import { findChecks } from "../../../src/evidence/checks/find.ts";
+import { checks, FAIL, PASS, verdicts } from "./support.ts";
 
-function checks(command, exitCode = 0, text = "", patterns = []) {
-  const action = parseAction({ id: "1", tool: "bash", input: { command } }, { cwd: "/p", home: "/h" });
-  const outcome = typeof exitCode === "number" ? { status: exitCode ? "failed" : "ok", exitCode } : exitCode;
-  return findChecks(action, { ...outcome, text }, patterns);
-}
-const verdicts = (...args) =>
-  checks(...args)
-    .map((check) => check.doubt ?? check.status)
-    .join(" ");
-const PASS = "=== 3 passed in 0.12s ===";
-const FAIL = "=== 1 failed, 2 passed in 0.12s ===";
 const CARGO_PASS = "test result: ok. 3 passed; 0 failed; 0 ignored";
 
 describe("recognition", () => {
@@ -114,7 +102,7 @@ describe("status", () => {
     ["cargo test | head", 0, CARGO_PASS, "pipe"],
     ["npm test | tail", 0, "Tests: 3 passed, 3 total\nnpm error Lifecycle script `test` failed", "failed"],
     ["npm test | tail", 0, "Test Suites: 1 failed, 1 total\nTests: 3 passed, 3 total", "failed"],
-    ["pytest; echo exit=$?", 0, `${PASS}\nexit=1`, "ignored-status"],
+    ["pytest; echo exit=$?", 0, `${PASS}\nexit=1`, "failed"],
     ["go test ./...", 0, "?  \ta\t[no test files]\nok  \tb\t0.1s", "passed"],
   ])("%j, exit %j, %j: %s", (command, exit, text, expected) => expect(verdicts(command, exit, text)).toBe(expected));
 

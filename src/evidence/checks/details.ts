@@ -1,0 +1,49 @@
+import type { SimpleCommand } from "../shell/command.ts";
+import { isRepeated, type Run } from "./attribute.ts";
+import type { Check } from "./check.ts";
+import { countGoTests, countTests } from "./counts.ts";
+import { findFailingFiles, findFailingTests, findTestNames } from "./names.ts";
+import { spansPackages } from "./recognise.ts";
+import type { Line } from "./verdict.ts";
+import { isWhole, type View, viewOf } from "./view.ts";
+
+type Details = Pick<
+  Check,
+  "passedCount" | "skippedCount" | "failingTests" | "failingFiles" | "showedNothing" | "variables" | "testNames"
+>;
+
+/** What a run's output and line tell besides its status. */
+export function detailsOf(run: Run, { status, directory }: Pick<Check, "status" | "directory">, line: Line): Details {
+  const { command, kind } = run;
+  const { lines } = line;
+  const view = viewOf(command, line.commands, line.outcome.text);
+  const failingTests = status === "failed" && kind === "test" ? findFailingTests(lines) : [];
+  const failingFiles = status === "failed" ? findFailingFiles(lines, directory) : [];
+  const isSilent = status === "unknown" && lines.every((text) => text === "" || isEchoed(text, line.commands));
+  return {
+    ...(kind === "test" && countsOf(run, view, line)),
+    ...(failingTests.length > 0 && { failingTests }),
+    ...(failingFiles.length > 0 && { failingFiles }),
+    ...(isSilent && { showedNothing: true }),
+    ...(command.variables !== undefined && { variables: [...command.variables] }),
+    testNames: kind === "test" ? findTestNames(lines) : [],
+  };
+}
+
+/** Whether the line of output is one that the command line prints itself. */
+export function isEchoed(text: string, commands: readonly SimpleCommand[]): boolean {
+  return commands.some(({ program, args }) => program === "echo" && text === args.join(" ").trim());
+}
+
+function countsOf(run: Run, view: View, { reports, lines }: Line): Pick<Check, "passedCount" | "skippedCount"> {
+  const summaries = reports.get(run)?.summaries ?? [];
+  const isOnlyTest = [...reports.keys()].every((other) => other === run || other.kind !== "test");
+  if (!isOnlyTest || summaries.length === 0) return {};
+  if (isWhole(view)) return { ...countGoTests(lines), ...countTests(lines) };
+  const totals = summaries.filter(({ format }) => !format.diagnostic && format.kinds.length === 1);
+  const hasOneTotal = !spansPackages(run.command) && totals.every(({ format }) => !isRepeated(format));
+  // Where each count has a line of its own, `tail` may have cut between them.
+  const isOneLine = totals.every(({ format, at }) => at > 0 || !/^(mocha|bun|node|playwright)$/.test(format.tool));
+  const showsPasses = totals.some(({ format }) => format.passed !== undefined) || (totals[0]?.at ?? 0) > 1;
+  return view.end && view.lines === "all" && hasOneTotal && isOneLine && showsPasses ? countTests(lines) : {};
+}
