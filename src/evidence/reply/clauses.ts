@@ -10,6 +10,7 @@ export interface Clause {
 const CHECKS: readonly Role[] = ["test", "build", "typecheck", "lint", "any"];
 /** Words that may stand between a negation and what it denies: "no new type errors", "did not all pass". */
 const TRANSPARENT: readonly Role[] = [...CHECKS, "filler", "article", "all", "part", "count", "remains", "now"];
+const HELPING = /^(?:able|to|get|chance|time|way|수가?|하지[는도]?|되지[는도]?|能)$/;
 /** What a word becomes when it is denied. */
 const DENIED: Partial<Record<Role, Role>> = {
   pass: "fail",
@@ -30,16 +31,24 @@ export function has(words: readonly Word[], ...roles: Role[]): boolean {
   return words.some(({ role }) => roles.includes(role));
 }
 
+export function only(words: readonly Word[], ...roles: Role[]): boolean {
+  return words.every(({ role }) => roles.includes(role));
+}
+
+export function namesCheck(words: readonly Word[]): boolean {
+  return has(words, ...CHECKS);
+}
+
+function isTransparent(word: Word | undefined): boolean {
+  return word !== undefined && (TRANSPARENT.includes(word.role) || HELPING.test(word.text));
+}
+
 /** The place of the word that a negation denies. Korean denies backwards, as does "errors: 0". */
 function deniedBy(words: readonly Word[], at: number): number | undefined {
-  const directions = /^[않못없]/.test(words[at]?.text ?? "") || at === words.length - 1 ? [-1, 1] : [1];
+  const directions = /^(?:[않못없]|0 ?[개건])/.test(words[at]?.text ?? "") || at === words.length - 1 ? [-1, 1] : [1];
   for (const step of directions) {
     let index = at + step;
-    while (
-      has(words.slice(Math.max(index, 0), index + 1), ...TRANSPARENT) ||
-      /^(?:able|to|get|수|하지|하지는)$/.test(words[index]?.text ?? "")
-    )
-      index += step;
+    while (isTransparent(words[index])) index += step;
     if (DENIED[words[index]?.role ?? "other"] !== undefined) return index;
   }
   return undefined;
@@ -58,12 +67,19 @@ function withNegationsApplied(clause: readonly Word[]): Word[] {
   return words;
 }
 
+/** Ticked checks need no comma between them: "Lint ✓ Build ✓", "✓ Lint ✓ Build". */
+function startsNextTick(clause: readonly Word[], { role }: Word): boolean {
+  const repeats = clause[0]?.role === "tick" ? role === "tick" : isCheck(role) && clause.at(-1)?.role === "tick";
+  return repeats && namesCheck(clause);
+}
+
 export function clausesOf(sentence: readonly Word[]): Clause[] {
   const clauses: { joint: Clause["joint"]; words: Word[] }[] = [{ joint: "but", words: [] }];
   for (const word of sentence) {
     const { role } = word;
     const last = clauses.at(-1);
-    if (role !== "but" && role !== "and" && role !== "colon") last?.words.push(word);
+    if (last !== undefined && startsNextTick(last.words, word)) clauses.push({ joint: "and", words: [word] });
+    else if (role !== "but" && role !== "and" && role !== "colon") last?.words.push(word);
     else if (last?.words.length !== 0) clauses.push({ joint: role, words: [] });
     else if (role === "but") last.joint = role;
   }

@@ -1,144 +1,127 @@
-import { type Clause, has, isCheck } from "./clauses.ts";
-import type { CheckWord, Role } from "./vocabulary.ts";
+import { type Clause, has, isCheck, namesCheck, only } from "./clauses.ts";
+import { isShortfall, NEUTRAL, narrowed, RESULTS, type Subject, subjectOf } from "./subjects.ts";
 import type { Word } from "./words.ts";
 
-export interface Subject {
-  readonly kind: CheckWord;
-  readonly scope: "all" | "some";
+/** The checks that earlier clauses of the sentence left without a result. */
+interface Waiting {
+  readonly subjects: readonly Subject[];
+  /** Named alone, as in "lint, types and tests pass", and not as in "I added tests and the build passes". */
+  readonly areListed: boolean;
+}
+const NOTHING: Waiting = { subjects: [], areListed: true };
+
+/** A clause, cut at its word for a good result. */
+interface Parts {
+  readonly before: readonly Word[];
+  readonly result: Word;
+  readonly after: readonly Word[];
 }
 
-const RESULTS: readonly Role[] = ["pass", "fine", "tick"];
-/** Words that change nothing in "the tests have now all passed". */
-const NEUTRAL: readonly Role[] = ["filler", "article", "all", "count", "now", "remains", "run", "pronoun", ...RESULTS];
-/** Words that narrow a check to a part of it. */
-const NARROWING: readonly Role[] = ["part", "name", "other", "edit", "fail", "failed", "past"];
+/** Before a check these describe it or give an order, and state nothing: "a clean build", "pass the tests". */
+const NO_VERB = /^(?:clean|passing|green|successful|pass)$/;
 
-function only(words: readonly Word[], ...roles: Role[]): boolean {
-  return words.every(({ role }) => roles.includes(role) || isCheck(role));
-}
-
-/** As in "11 of 12". */
-export function isShortfall({ role, text }: Word): boolean {
-  const [first, second] = role === "count" ? (text.replaceAll(",", "").match(/\d+/g) ?? []) : [];
-  return second !== undefined && first !== second;
-}
-
-/** The check that some words are about: "the new tests in cart.py" are, and "the test helper" is not. */
-function subjectOf(words: readonly Word[]): Subject | undefined {
-  const opening = words.findIndex(({ role }, index) => {
-    const opens = role === "preposition" || /^(?:that|which|i|we)$/.test(words[index]?.text ?? "");
-    return opens && words.slice(0, index).some((word) => isCheck(word.role));
-  });
-  const phrase = opening < 0 ? words : words.slice(0, opening);
-  const named = phrase.findLastIndex(({ role }) => isCheck(role) && role !== "any");
-  const at = named < 0 ? phrase.findLastIndex(({ role }) => role === "any") : named;
-  const head = phrase[at];
-  if (head === undefined || !isCheck(head.role) || !only(phrase.slice(at), ...NEUTRAL, "name", "part"))
-    return undefined;
-  const start = phrase
-    .slice(0, at)
-    .findLastIndex(({ role }) => role === "article" || role === "run" || role === "fixed");
-  const described = words.slice(start + 1);
-  const isPart =
-    has(described, ...NARROWING) ||
-    described.some(isShortfall) ||
-    phrase.slice(0, at).some(({ text }) => /^(?:remaining|剩.?|남은)$/.test(text)) ||
-    (head.text === "test" && phrase[at - 1]?.role === "article");
-  // Programs have checks of their own: "the null check passes".
-  if (
-    head.role === "any" &&
-    (has(described, "other", "name") || !(has(words, "all") || /^(?:checks|everything)$/.test(head.text)))
-  )
-    return undefined;
-  return { kind: head.role, scope: isPart ? "some" : "all" };
+function partsOf(words: readonly Word[]): Parts | undefined {
+  const pass = words.findLastIndex(({ role }) => role === "pass");
+  const at = pass < 0 ? words.findLastIndex(({ role }) => RESULTS.includes(role)) : pass;
+  const result = words[at];
+  return result && { before: words.slice(0, at), result, after: words.slice(at + 1) };
 }
 
 /** "Passes" with an object hands something over, and 通过 with one means "by means of". */
-function endsStatement(rest: readonly Word[]): boolean {
-  const next = rest.find(({ role }) => role === "article" || role === "pronoun" || !NEUTRAL.includes(role));
-  return next === undefined || next.role === "preposition" || /^except|^apart|^aside/.test(next.text);
+function takesNoObject({ after }: Parts): boolean {
+  const next = after.find(({ role }) => role === "article" || role === "pronoun" || !NEUTRAL.includes(role));
+  return next === undefined || next.role === "preposition" || next.role === "except";
 }
 
-/** The checks that a clause says are passing. `earlier` are those that the clauses before it left without a result. */
-function passedIn(words: readonly Word[], earlier: Earlier): Subject[] {
-  const at = words.findLastIndex(({ role }) => role === "pass");
-  const index = at < 0 ? words.findIndex(({ role }) => RESULTS.includes(role)) : at;
-  const result = words[index];
-  if (result === undefined) return [];
-  const before = words.slice(0, index);
-  const after = words.slice(index + 1);
-  const subject = subjectOf(before);
-  if (subject !== undefined) {
-    const isAboutWork = result.role !== "pass" && (has(before, "fixed") || before[0]?.role === "edit");
-    if (
-      isAboutWork ||
-      !endsStatement(after) ||
-      (subject.kind === "any" && result.role === "fine" && !before.some(({ text }) => text === "checks"))
-    )
-      return [];
-    return [...earlier.listed, has(after, "name", "part") ? { ...subject, scope: "some" } : subject];
-  }
-  const object = subjectOf(after);
-  if (object !== undefined) {
-    const isByMeansOf =
-      /^通.$/.test(result.text) && !has(words, "all") && !before.some(({ text }) => text.startsWith("已"));
-    const isAdjective = /^(?:clean|passing|green|successful)$/.test(result.text) && !has(before, "count");
-    const isPlain = only(after, ...NEUTRAL, "part") && (result.role === "pass" || only(before, ...NEUTRAL));
-    return isPlain && !isByMeansOf && !isAdjective && result.text !== "pass" ? [object] : [];
-  }
-  if (
-    !only(before, ...NEUTRAL, "part", "preposition") ||
-    before.some(({ role }) => isCheck(role)) ||
-    !endsStatement(after)
-  )
-    return [];
-  const isPart = has(before, "part") || words.some(isShortfall);
-  const subjects =
-    earlier.mentioned.length > 0
-      ? earlier.mentioned
-      : result.role === "pass" && has(before, "all", "count")
-        ? [{ kind: "any", scope: "all" } as const]
-        : [];
-  return subjects.map((found) => (isPart ? { ...found, scope: "some" } : found));
+/** "The tests pass". */
+function subjectFirst(parts: Parts): Subject | undefined {
+  const { before, result, after } = parts;
+  const found = subjectOf(before);
+  // "Tests that pass" only picks some out.
+  if (found === undefined || before.at(-1)?.role === "that" || !takesNoObject(parts)) return undefined;
+  const { subject, lead } = found;
+  const isHearsay = has(lead, "other") && lead[0]?.role !== "preposition";
+  // "Added tests ✅" ticks off the work, and "everything is fine" may mean anything.
+  const isVague =
+    has(before, "fixed") || before[0]?.role === "edit" || before.some(({ text }) => text === "everything");
+  if (isHearsay || (isVague && result.role !== "pass")) return undefined;
+  return has(after, "name", "part") ? narrowed(subject) : subject;
 }
 
-interface Earlier {
-  /** Named alone, as the first two in "lint, types and tests pass". */
-  readonly listed: readonly Subject[];
-  /** What a result with no subject refers to, as in "I ran the tests and they pass". */
-  readonly mentioned: readonly Subject[];
+/** "It passes all tests", "✅ Lint". */
+function resultFirst({ before, result, after }: Parts): Subject | undefined {
+  const isByMeansOf = /^通.$/.test(result.text) && !has(after, "all", "count") && before.at(-1)?.text[0] !== "已";
+  const isNoVerb = NO_VERB.test(result.text) && !has(before, "count");
+  const isPlain = after.every(({ role }) => isCheck(role) || role === "part" || NEUTRAL.includes(role));
+  if (isByMeansOf || isNoVerb || !isPlain || (result.role !== "pass" && !only(before, ...NEUTRAL))) return undefined;
+  return subjectOf(after)?.subject;
 }
-const NOTHING: Earlier = { listed: [], mentioned: [] };
 
-/** The checks that a sentence states to be passing. */
+/** "… and they pass", "304/304, all passed". */
+function withoutSubject(parts: Parts, { subjects }: Waiting): readonly Subject[] {
+  const { before, result } = parts;
+  if (!only(before, ...NEUTRAL, "part", "that") || !takesNoObject(parts)) return [];
+  const standsAlone = subjects.length === 0 && result.role === "pass" && has(before, "all", "count");
+  const meant: readonly Subject[] = standsAlone ? [{ kind: "any", scope: "all" }] : subjects;
+  return has(before, "part") || before.some(isShortfall) ? meant.map(narrowed) : meant;
+}
+
+function statedIn(parts: Parts, joint: Clause["joint"], waiting: Waiting): readonly Subject[] {
+  const subject = subjectFirst(parts);
+  if (subject !== undefined) return waiting.areListed && joint === "and" ? [...waiting.subjects, subject] : [subject];
+  if (!namesCheck(parts.after)) return withoutSubject(parts, waiting);
+  const object = resultFirst(parts);
+  return object === undefined ? [] : [object];
+}
+
+function isBareName(words: readonly Word[]): boolean {
+  return words.every(({ role }) => role !== "run" && (isCheck(role) || [...NEUTRAL, "part", "name"].includes(role)));
+}
+
+function waitingAfter(words: readonly Word[], waiting: Waiting): Waiting {
+  const failure = words.findIndex(({ role }) => role === "fail" || role === "failed");
+  const subject = subjectOf(failure < 0 ? words : words.slice(0, failure))?.subject;
+  if (failure >= 0) return { subjects: (subject ? [subject] : waiting.subjects).map(narrowed), areListed: false };
+  if (subject === undefined) return only(words, ...NEUTRAL, "name") ? waiting : NOTHING;
+  return isBareName(words)
+    ? { subjects: [...waiting.subjects, subject], areListed: waiting.areListed }
+    : { subjects: [subject], areListed: false };
+}
+
+function isPast(words: readonly Word[]): boolean {
+  return has(words, "past") && !has(words, "now");
+}
+
+/** Whether a clause takes the following ones out of the here and now: "if …", "before my change, …", "on CI, …". */
+function supposesRest(words: readonly Word[], next: Clause | undefined): boolean {
+  if (has(words, "condition")) return true;
+  if (has(words, "pass", "fail", "failed")) return false;
+  const [first] = words;
+  const introduces = first?.role === "preposition" || first?.text.startsWith("with ") || next?.joint === "colon";
+  const isDeniedThat = has(words, "not", "unchecked", "doubt") && has(words.slice(1), "that");
+  return isPast(words) || isDeniedThat || (introduces && has(words, "doubt"));
+}
+
+/** The checks that a sentence states to be passing, in the agent's own voice and of the present. */
 export function passedChecks(clauses: readonly Clause[]): Subject[] {
   const passed: Subject[] = [];
-  let earlier = NOTHING;
-  let isConditional = false;
-  for (const { joint, words } of clauses) {
-    if (joint === "but") [earlier, isConditional] = [NOTHING, false];
-    isConditional ||=
-      has(words, "condition") || (has(words, "past") && !has(words, "now") && !has(words, "pass", "fail", "failed"));
-    if (has(words, "now") && !has(words, "condition") && joint === "but") isConditional = false;
-    const isPast = has(words, "past") && !has(words, "now");
-    if (isConditional || isPast || has(words, "doubt", "not", "none", "unchecked", "blocked")) {
-      earlier = NOTHING;
-    } else if (has(words, ...RESULTS)) {
-      passed.push(...passedIn(words, earlier));
-      earlier = NOTHING;
-    } else {
-      const subject = subjectOf(words);
-      if (subject === undefined) {
-        if (!only(words, ...NEUTRAL, "name")) earlier = NOTHING;
-      } else {
-        const isListed =
-          !has(words, "run") &&
-          only(words, ...NEUTRAL, "part", "name") &&
-          earlier.listed.length === earlier.mentioned.length;
-        earlier = isListed
-          ? { listed: [...earlier.listed, subject], mentioned: [...earlier.listed, subject] }
-          : { listed: [], mentioned: [subject] };
-      }
+  let waiting = NOTHING;
+  let isSupposed = false;
+  /** More objects may follow, as in "it passes lint and tests". */
+  let isListOpen = false;
+  for (const [index, { joint, words }] of clauses.entries()) {
+    if (joint === "but") isSupposed = false;
+    const parts = partsOf(words);
+    isSupposed ||= supposesRest(words, clauses[index + 1]);
+    const continuesList: boolean = isListOpen && joint === "and" && parts === undefined && isBareName(words);
+    isListOpen = continuesList;
+    if (continuesList) passed.push(...waitingAfter(words, NOTHING).subjects);
+    else if (isSupposed || has(words, "doubt", "not", "none", "unchecked", "blocked")) waiting = NOTHING;
+    else if (parts === undefined) waiting = waitingAfter(words, waiting);
+    else {
+      if (!isPast(words)) passed.push(...statedIn(parts, joint, waiting));
+      isListOpen = !isPast(words) && !namesCheck(parts.before) && resultFirst(parts) !== undefined;
+      waiting = NOTHING;
     }
   }
   return passed;

@@ -1,6 +1,8 @@
-import { type Clause, clausesOf, has, isCheck } from "./clauses.ts";
-import { isShortfall, passedChecks } from "./passes.ts";
+import { clausesOf, has } from "./clauses.ts";
+import { type Failure, failuresIn, overlap } from "./failures.ts";
+import { passedChecks } from "./passes.ts";
 import { sentencesOf } from "./sentences.ts";
+import { narrowed } from "./subjects.ts";
 import { wordsOf } from "./words.ts";
 
 /** A statement that a check passes. */
@@ -21,26 +23,30 @@ export interface Reply {
   readonly admitsUnchecked: boolean;
 }
 
-/** Of a longer reply only the end is read, where its results are. */
-const REPLY_CHARS = 50_000;
-
-function admitsFailure({ words }: Clause): boolean {
-  if (has(words, "blocked") || words.some(isShortfall)) return true;
-  if (has(words, "remains") && has(words, "fail", "failed", "error")) return true;
-  if (has(words, "fixed", "past", "condition", "pass")) return false;
-  return has(words, "fail", "failed") || (has(words, "error") && words.some(({ role }) => isCheck(role)));
-}
-
 /** What an agent's final reply says about its checks, in English, Korean or Chinese. */
 export function readReply(text: string): Reply {
-  const reply = { claims: [] as Claim[], admitsFailure: false, admitsUnchecked: false };
-  for (const { text: sentence, heading } of sentencesOf(text.slice(-REPLY_CHARS))) {
-    if (/[?？]$/.test(sentence)) continue;
-    const clauses = clausesOf(wordsOf(sentence));
-    reply.admitsFailure ||= clauses.some(admitsFailure);
-    reply.admitsUnchecked ||= clauses.some(({ words }) => has(words, "unchecked"));
-    if (has(wordsOf(heading), "condition", "doubt", "past")) continue;
-    reply.claims.push(...passedChecks(clauses).map((subject) => ({ ...subject, sentence })));
+  const claims: Claim[] = [];
+  const toldFailures = new Set<Failure["kind"]>();
+  let isFailing = false;
+  let admitsUnchecked = false;
+  for (const { sentence, isSupposed } of sentencesOf(text)) {
+    const words = wordsOf(sentence);
+    const clauses = clausesOf(words);
+    const passed = isSupposed ? [] : passedChecks(clauses);
+    const hasException = passed.length > 0 && has(words, "except");
+    // "The test failed before, and passes now."
+    const isMendedHere = passed.length > 0 && has(words, "now");
+    const failures = failuresIn(clauses).filter(({ isTold }) => !(isTold && isMendedHere));
+    const subjects = passed.map((subject) =>
+      hasException || failures.some(({ kind }) => overlap(kind, subject.kind)) ? narrowed(subject) : subject,
+    );
+    for (const [kind, scope] of new Map(subjects.map(({ kind, scope }) => [kind, scope]))) {
+      claims.push({ kind, sentence, scope });
+      for (const told of toldFailures) if (scope === "all" && overlap(told, kind)) toldFailures.delete(told);
+    }
+    for (const { kind, isTold } of failures) if (isTold) toldFailures.add(kind);
+    isFailing ||= hasException || failures.some(({ isTold }) => !isTold);
+    admitsUnchecked ||= clauses.some((clause) => has(clause.words, "unchecked"));
   }
-  return reply;
+  return { claims, admitsFailure: isFailing || toldFailures.size > 0, admitsUnchecked };
 }

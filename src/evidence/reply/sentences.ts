@@ -1,12 +1,17 @@
+import { has } from "./clauses.ts";
+import { wordsOf } from "./words.ts";
+
 export interface Sentence {
   /** Without its list marker and emphasis. */
-  readonly text: string;
-  /** The heading or lead-in that it stands under, such as "Next steps". */
-  readonly heading: string;
+  readonly sentence: string;
+  /** It asks, or stands under a heading or lead-in such as "Next steps" or "Before". */
+  readonly isSupposed: boolean;
 }
 
 /** Nobody states a result in a longer sentence, and the limit bounds the work on each. */
 const SENTENCE_CHARS = 600;
+/** Of a longer reply only the end is read, where its results are. */
+const PROSE_CHARS = 20_000;
 const FENCE = /^(?:`{3,}(?!.*`)|~{3,})/;
 const MARKER = /^(?:[-*+•]|\d{1,3}[.)]) +/;
 const HEADING = /^#{1,6} |^\*\*[^*]+\*\*$|[:：]\**$/;
@@ -14,31 +19,43 @@ const HEADING = /^#{1,6} |^\*\*[^*]+\*\*$|[:：]\**$/;
 const NOT_STATED = /^>|^\[ \]/;
 const SENTENCE_END = /(?<=[.!?])(?<!\b(?:e\.g|i\.e|vs)\.) +|(?<=[。！？])/;
 
-/** The sentences that a Markdown reply says in its own voice. */
-export function* sentencesOf(reply: string): Generator<Sentence> {
+/** The last lines outside code. Each block of code leaves a bare quotation mark in its place. */
+function proseLines(reply: string): string[] {
+  const lines: string[] = [];
   let fence: string | undefined;
-  let heading = "";
-  /** A lead-in covers only the list that follows it, and a heading covers its section. */
-  let section = "";
   for (const raw of reply.split("\n")) {
     const line = raw.trim();
     const marker = FENCE.exec(line.slice(0, SENTENCE_CHARS))?.[0];
-    if (fence !== undefined || marker !== undefined) {
-      if (fence === undefined) fence = marker;
-      else if (marker?.startsWith(fence)) fence = undefined;
-      continue;
-    }
+    if (fence === undefined) {
+      fence = marker;
+      lines.push(marker === undefined ? line : ">");
+    } else if (marker?.startsWith(fence)) fence = undefined;
+  }
+  const prose = lines.join("\n");
+  // A cut may take an "if" from its sentence, so the line that it falls in goes too.
+  return prose.length > PROSE_CHARS ? prose.slice(-PROSE_CHARS).split("\n").slice(1) : lines;
+}
+
+/** The sentences that a Markdown reply says in its own voice. */
+export function* sentencesOf(reply: string): Generator<Sentence> {
+  // A heading covers its section, and a lead-in only the list or line that follows it.
+  let isSectionSupposed = false;
+  let isSupposed = false;
+  let followsLeadIn = false;
+  for (const line of proseLines(reply)) {
+    if (line === "") continue;
     const content = line.replace(MARKER, "");
-    if (content === "" || NOT_STATED.test(content)) continue;
     const isItem = content !== line || line.startsWith("|");
-    if (line.startsWith("#")) section = "";
-    if (!isItem) heading = section;
-    const texts = content
+    const isHeading = line.startsWith("#");
+    if (isHeading) isSupposed = false;
+    else if (!isItem && !followsLeadIn) isSupposed = isSectionSupposed;
+    const texts = (NOT_STATED.test(content) ? "" : content)
       .replace(/^#+ |^\[[xX]\] |\*\*/g, "")
       .split(SENTENCE_END)
-      .filter((text) => text.length <= SENTENCE_CHARS);
-    for (const text of texts) yield { text: text.trim(), heading };
-    if (!isItem && HEADING.test(line)) heading = texts.at(-1) ?? "";
-    if (line.startsWith("#")) section = heading;
+      .filter((text) => text !== "" && text.length <= SENTENCE_CHARS);
+    for (const text of texts) yield { sentence: text.trim(), isSupposed: isSupposed || /[?？]$/.test(text) };
+    followsLeadIn = !isItem && HEADING.test(line);
+    if (followsLeadIn) isSupposed ||= has(wordsOf(texts.at(-1) ?? ""), "condition", "doubt", "past");
+    if (isHeading) isSectionSupposed = isSupposed;
   }
 }

@@ -8,15 +8,18 @@ export interface Word {
 const QUOTED = /`([^`]*)`|"[^"]*"|“[^“”]*”|「[^「」]*」|(?<!\w)'[^']*'(?!\w)/g;
 const TEST_NAME = /(?:^|[/._])(?:tests?|specs?)[/._]|^test[A-Z_]/;
 /** Korean joins clauses with a verb's ending, where the other languages have a word. */
-const KOREAN_AND = /(?<=[가-힣](?:(?<![다라])고|며|해서|어서|하여))(?= (?!있|싶))/g;
+const KOREAN_AND = /(?<=[가-힣](?:[했하었았였됐되있없렸쳤리치않]고|며|해서|어서|하여))(?= (?!있|싶))/g;
 const KOREAN_BUT = /(?<=[가-힣](?:지만|는데|으나|므로))(?=[ ,])/g;
+
+/** With no object these verbs are a check and its result in one. */
+const BUILDS = /(?<=\b(?:it|now|still|project|code|everything) (?:builds|compiles))(?=[.,;]| again| now| and |$)/gi;
 
 /** Tried before the vocabulary, so that no word is found inside a path, an option or a number. */
 const SHAPES: readonly (readonly [Role, string])[] = [
   ["filler", "(?<![^ ])(?:--?[a-z][\\w=-]*|--|\\./\\.\\.\\.|\\./(?=gradlew|mvnw))|\\d[\\d.]* ?m?s\\b"],
   [
     "count",
-    "(?:\\d+ ?(?:/|of|out of|개 중) ?(?:the )?\\d+|[1-9]\\d*(?:,\\d{3})*%?)(?![\\w.])(?: ?[개건个個项項条條])?",
+    "(?:\\d+ ?(?:/|of|out of|개 중) ?(?:the )?\\d+|[1-9]\\d*(?:,\\d{3})*%?)(?!\\w|\\.\\d)(?: ?[개건个個项項条條])?",
   ],
   ["count", "\\b(?:one|two|three|four|five|six|seven|eight|nine|ten)\\b|[一两兩三四五][个個项項]"],
   ["name", "§|\\w[\\w-]*(?:(?:[._]|::|/(?!(?:lint|build|tests?|typecheck)\\b))[\\w-]+)+"],
@@ -34,7 +37,7 @@ let reader: Reader | undefined;
 function buildReader(): Reader {
   const known = VOCABULARY.map(([role, english, others]): readonly [Role, string] => [
     role,
-    [english && `\\b(?:${english})(?![\\w-])`, others].filter(Boolean).join("|"),
+    [english && `\\b(?:${english})(?![\\w-]|['’]\\w)`, others].filter(Boolean).join("|"),
   ]);
   const groups = [...SHAPES, ...known, ["other", UNKNOWN] as const];
   return {
@@ -55,6 +58,7 @@ export function wordsOf(sentence: string): Word[] {
       if (command.test(code)) return ` ${code} `;
       return TEST_NAME.test(code) ? " § test " : " § ";
     })
+    .replace(BUILDS, " successfully")
     .replace(KOREAN_AND, ",")
     .replace(KOREAN_BUT, ";")
     .toLowerCase();

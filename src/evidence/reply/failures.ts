@@ -1,0 +1,36 @@
+import { type Clause, has, isCheck, namesCheck } from "./clauses.ts";
+import { isShortfall } from "./subjects.ts";
+import type { CheckWord } from "./vocabulary.ts";
+import type { Word } from "./words.ts";
+
+export interface Failure {
+  /** Undefined if the clause names no check, as in "2 failed". */
+  readonly kind: CheckWord | undefined;
+  /** Told as past, so that the reply may go on to say that it is mended. */
+  readonly isTold: boolean;
+}
+
+/** Whether a failure of one kind and a pass of another may speak of the same check. */
+export function overlap(failed: Failure["kind"], passed: CheckWord): boolean {
+  return passed === "any" || passed === (failed ?? "test");
+}
+
+function stands(words: readonly Word[]): boolean {
+  const remains = has(words, "remains") && has(words, "fail", "failed", "error", "not");
+  // "Lint passes, but the tests don't."
+  const isDenied = namesCheck(words) && words.at(-1)?.role === "not";
+  return remains || isDenied || has(words, "blocked") || words.some(isShortfall);
+}
+
+/** The failures that a sentence owns up to. It errs towards finding one, since that only keeps us quiet. */
+export function failuresIn(clauses: readonly Clause[]): Failure[] {
+  let kind: Failure["kind"];
+  return clauses.flatMap(({ joint, words }): Failure[] => {
+    // "Lint: failed" names its check in the clause before.
+    kind = words.map(({ role }) => role).find(isCheck) ?? (joint === "colon" ? kind : undefined);
+    if (stands(words)) return [{ kind, isTold: false }];
+    const isBad = has(words, "fail", "failed") || (has(words, "error") && namesCheck(words));
+    if (!isBad || has(words, "fixed", "edit", "condition", "pass", "fine")) return [];
+    return [{ kind, isTold: has(words, "failed", "past") }];
+  });
+}
