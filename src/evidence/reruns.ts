@@ -16,7 +16,8 @@ export function rerunsFailures(pass: Check, failed: Check): Answer {
   const [now, before] = [selectionOf(pass), selectionOf(failed)];
   const tests = failed.failingTests ?? [];
   // The output may name only some of the tests that it counts.
-  const areAllNamed = tests.length > 0 && tests.length >= (failed.failedCount ?? 0);
+  const isListCut = tests.length > 0 && tests.length < (failed.failedCount ?? 0);
+  const areAllNamed = tests.length > 0 && !isListCut;
   const forEachTest = (ask: (test: string) => Answer): Answer => all([...tests.map(ask), areAllNamed || undefined]);
   const isSame = (key: "labels" | "filters"): boolean =>
     now[key].length === 0 || (before[key].length > 0 && before[key].every((word) => now[key].includes(word)));
@@ -25,7 +26,7 @@ export function rerunsFailures(pass: Check, failed: Check): Answer {
   );
   const files = blamedFiles(failed);
   return all([
-    includesPlaces(pass, failed) || reachesFiles(pass, failed, files),
+    includesPlaces(pass, failed) || all([reachesFiles(pass, failed, files), !isListCut || undefined]),
     isSame("labels") || forEachTest((test) => isLabelled(pass, now.labels, test)),
     isSame("filters") || forEachTest((test) => any(now.filters.map((filter) => matches(filter, test)))),
     ...added.map((exclusion) => {
@@ -107,7 +108,7 @@ function leavesOutFile({ value }: Exclusion, directory: string, file: string): b
 /** Whether a failing test still runs under an excluding option. Only its name is known, not its marks or tags. */
 function spares({ option, value }: Exclusion, test: string): Answer {
   if (value === "") return undefined;
-  const excluded = value.replace(/^(?:not |!)/, "").replaceAll(" and not ", " or ");
+  const excluded = value.replace(/^(?:not |!|.*? and not )/, "").replaceAll(" and not ", " or ");
   const isHit = matches(excluded, test);
   if (isHit === true) return false;
   const goesByName = /^(?:-k|-Dtest|--deselect|-{1,2}skip|--grep-invert|--test-skip-pattern)$/.test(option);

@@ -74,7 +74,7 @@ export function selectionOf(check: Check): Selection {
       dotted,
     ),
     filters: [
-      ...patterns.map(({ value }) => value).filter((value) => !NEGATION.test(value)),
+      ...patterns.map(({ value }) => value.replace(/ and not .*/s, "")).filter((value) => !NEGATION.test(value)),
       ...(isTest ? bare(/^cargo$/).filter((word) => !/^(?:t|test|nextest|run)$/.test(word)) : []),
     ],
     exclusions: [

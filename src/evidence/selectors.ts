@@ -52,7 +52,7 @@ function matching(selector: string, packages: Packages, bases: readonly string[]
 
 /** Tools take a name, a folder, or a name without its scope or group. The first reading that finds a package is used. */
 function namedBy(pattern: string, packages: Packages, bases: readonly string[]): Packages {
-  const bare = pattern.slice(pattern.lastIndexOf(":") + 1).replace(/(?<=.)[@#].*/, "");
+  const bare = pattern.slice(pattern.lastIndexOf(":") + 1).replace(/(?<=.)@.*/, "");
   const readings: ((one: WorkspacePackage) => boolean)[] = [
     ({ name }) => fits(pattern, name) || name === `:${pattern}`,
     ...bases.map((base) => {

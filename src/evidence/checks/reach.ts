@@ -65,21 +65,16 @@ export function reachOf(command: SimpleCommand): Pick<Check, "directory" | "pack
   return { directory, packages: packages.slice(0, MAX_NAMED), targets };
 }
 
-/** Gradle's `:api:test`, Nx's `run api:test` and `test api`, and Turborepo's `api#test`. */
+/** Gradle's `:api:test`, and Nx's `run api:test` and `test api`. */
 function packagesInTasks({ program, args }: SimpleCommand, words: readonly string[]): string[] {
-  const before = (mark: string, tasks: readonly string[]): string[] =>
-    tasks.filter((task) => task.includes(mark)).map((task) => task.slice(0, task.lastIndexOf(mark)));
-  if (program === "turbo") return before("#", words);
   if (program === "nx") {
     const [verb = "", project] = operands(args, names("-t -c --target --targets --configuration"));
     return project === undefined || /^(run-many|affected)/.test(verb) ? [] : project.split(":", 1);
   }
   if (!program.startsWith("gradle")) return [];
   const skipped = optionValues(args, names("-x --exclude-task"));
-  return before(
-    ":",
-    words.filter((task) => !skipped.includes(task)),
-  );
+  const tasks = words.filter((task) => task.includes(":") && !skipped.includes(task));
+  return tasks.map((task) => task.slice(0, task.lastIndexOf(":")));
 }
 
 export function isSourceFile(path: string): boolean {
