@@ -1,12 +1,17 @@
-import { type Loop, sameCallAndResult, sameFailure, type TurnStep } from "../evidence/loops.ts";
+import { type Loop, signatureOf } from "../evidence/loops.ts";
+import { sameCallAndResult, sameFailure, type TurnStep } from "../evidence/repeats.ts";
 import { type Advisor, type Inquiry, type Situation, silent, speak, type Verdict } from "./advisor.ts";
 import { stopsRepeating } from "./deeds.ts";
-import { openFailure, REMEDIES, wayOut, whileStuckOn } from "./recovery.ts";
+import { AFTER_REFUSAL, isRefused, openFailure, REMEDIES, wayOut, whileStuckOn } from "./recovery.ts";
 
 /** Two failures this close together may be one approach tried twice. */
 const SUSPECT_STEPS = 6;
 
 function describe({ pattern, step, repeats, acrossEdits }: Loop): string {
+  if (pattern === "refusal") return `\`${step.tool}\` was refused ${repeats} times, and did not run. Do not retry it.`;
+  if (pattern === "reread") return `The last ${repeats} reads of this file showed no line that you had not seen.`;
+  if (pattern === "cycle")
+    return `The same calls keep coming round to this \`${step.tool}\` call, with the same results.`;
   if (step.failure === undefined)
     return `The same \`${step.tool}\` call has returned the same result ${repeats} times.`;
   const subject = pattern === "call" ? `The same \`${step.tool}\` call` : `\`${step.tool}\``;
@@ -14,14 +19,21 @@ function describe({ pattern, step, repeats, acrossEdits }: Loop): string {
   return `${subject} has failed ${repeats} times with ${cause}${acrossEdits ? "; the edits in between changed nothing in it" : ""}.`;
 }
 
-function warn(situation: Situation, step: TurnStep, sinceTurn: number, observation: string): Verdict {
+function warn(
+  situation: Situation,
+  loop: Pick<Loop, "step" | "firstTurn" | "signature" | "persists">,
+  observation: string,
+): Verdict {
+  const { step, firstTurn, signature, persists } = loop;
   const { advice, recovery } = wayOut(situation, step);
   const findings = { looping: true, recovery };
-  if (situation.evidence.hostWarnedSince(sinceTurn)) return silent("the host's loop guard has spoken", findings);
+  if (situation.evidence.hostWarnedSince(firstTurn)) return silent("the host's loop guard has spoken", findings);
   return speak(
     {
-      key: `loop:${situation.evidence.requestNumber}:${step.failure?.signature ?? step.callSignature}`,
-      text: `This looks like a loop. ${observation} ${advice}`,
+      key: `loop:${situation.evidence.requestNumber}:${signature}${persists ? ":again" : ""}`,
+      text: persists
+        ? `This loop is still going on. ${observation} Stop repeating it. If you are stuck, tell the user what you tried.`
+        : `This looks like a loop. ${observation} ${advice}`,
       callId: step.parentId ?? step.id,
       stillApplies: whileStuckOn(situation, step),
     },
@@ -62,7 +74,8 @@ function inquire(situation: Situation, first: TurnStep, step: TurnStep): Inquiry
       if (looping.probability < risk) {
         return silent(`loop probability ${looping.probability.toFixed(2)} is under ${risk}`, { looping: false });
       }
-      return warn(situation, step, first.turn, `Recent \`${step.tool}\` calls keep trying the same thing.`);
+      const loop = { step, firstTurn: first.turn, signature: signatureOf(step), persists: false };
+      return warn(situation, loop, `Recent \`${step.tool}\` calls keep trying the same thing.`);
     },
   };
 }
@@ -74,7 +87,8 @@ export const loopDetection: Advisor = {
   asks: ["looping"],
   consider(situation) {
     const { loop } = situation.evidence;
-    if (loop !== undefined) return warn(situation, loop.step, loop.firstTurn, describe(loop));
+    if (loop !== undefined) return warn(situation, loop, describe(loop));
+    if (isRefused(situation)) return silent(AFTER_REFUSAL);
     const [first, ...rest] = suspects(situation);
     const last = rest.at(-1);
     return first && last ? inquire(situation, first, last) : silent("nothing repeats");

@@ -1,9 +1,9 @@
-import type { TurnStep } from "../evidence/loops.ts";
+import type { TurnStep } from "../evidence/repeats.ts";
 import { isEverydayTool } from "../evidence/tools.ts";
 import { acceptedPick } from "../judge/pick.ts";
 import { type Advisor, type Situation, silent, speak, type Verdict } from "./advisor.ts";
 import { usesTool } from "./deeds.ts";
-import { isSettledLoop, isStalled, openFailure, REMEDIES, whileStuckOn } from "./recovery.ts";
+import { AFTER_REFUSAL, isRefused, isSettledLoop, isStalled, openFailure, REMEDIES, whileStuckOn } from "./recovery.ts";
 import { toolChoice } from "./tool-choice.ts";
 
 /** A background answer reaches the request after the next; any later, the agent has moved on. */
@@ -16,7 +16,8 @@ function suggest(situation: Situation, tool: string, askedAt: number, trouble: T
   const key = `tool:${evidence.requestNumber}:${tool}`;
   const name = `\`${quote(tool, NAME_CHARS)}\``;
   if (!isEverydayTool(tool) && !evidence.hasUsed(tool)) {
-    const stillApplies = (): boolean => !evidence.hasUsed(tool) && evidence.turn <= askedAt + HINT_LIFE_TURNS;
+    const stillApplies = (): boolean =>
+      !isRefused(situation) && !evidence.hasUsed(tool) && evidence.turn <= askedAt + HINT_LIFE_TURNS;
     return speak({ key, text: `The ${name} tool may fit the next step. Ignore this if not.`, stillApplies }, findings);
   }
   if (trouble === undefined) return silent(`the agent needs no telling to use ${tool}`, findings);
@@ -36,6 +37,7 @@ export const nextAction: Advisor = {
     const { moment, evidence, config, callsLeft } = situation;
     // The request's words have not changed since the prompt, and they are all that the embedded judge reads.
     if (moment === "turn" && callsLeft() === 0) return silent("only a judge can pick a tool in mid-run");
+    if (isRefused(situation)) return silent(AFTER_REFUSAL);
     if (isSettledLoop(situation)) return silent("the rules have found a loop");
     const questions = toolChoice(situation);
     if (questions.tool === undefined) return silent("no tool is active");
@@ -47,6 +49,7 @@ export const nextAction: Advisor = {
       purpose: failure ? "recovery" : "next-action",
       questions,
       read({ tool }) {
+        if (isRefused(situation)) return silent(AFTER_REFUSAL);
         if (moment === "turn" && tool?.type !== "choice") return silent("the judge gave no answer");
         const pick = acceptedPick(tool, config.thresholds);
         if (pick.name === undefined) return silent(pick.reason);

@@ -1,5 +1,5 @@
 import type { FailureKind } from "../evidence/failure.ts";
-import { isImproving, type TurnStep } from "../evidence/loops.ts";
+import { hasStandingRefusal, isImproving, type TurnStep } from "../evidence/repeats.ts";
 import type { Step } from "../evidence/step.ts";
 import { type ActionKind, TOOL_SEARCH, toolKind } from "../evidence/tools.ts";
 import type { Findings, Situation } from "./advisor.ts";
@@ -56,6 +56,13 @@ export function isSettledLoop({ evidence, config }: Situation): boolean {
   return evidence.loop !== undefined && config.decisions.loopDetection;
 }
 
+export const AFTER_REFUSAL = "a call was refused, and only the user may lift that";
+
+/** While this holds, to name another tool, path or command could lead the agent round a guard, or round its user. */
+export function isRefused({ evidence }: Situation): boolean {
+  return hasStandingRefusal(evidence.history);
+}
+
 export function isStalled(situation: Situation): boolean {
   return situation.found().progress?.stalled === true;
 }
@@ -80,17 +87,23 @@ interface WayOut {
 /** Advice that fits the step's failure, and another tool to try. */
 export function wayOut(situation: Situation, step: Step): WayOut {
   const failure = step.failure?.kind;
+  const recovery = { kind: failure ? "failure" : "stalled", tool: step.tool, failure } as const;
+  if (isRefused(situation)) {
+    return { advice: "If you cannot go on without the refused call, ask the user or report the block.", recovery };
+  }
   const other = alternativeTool(situation, step);
   const advice = failure ? REMEDIES[failure].advice : "Use the results that you have, or change the approach.";
   return {
     advice: other === undefined ? advice : `${advice} \`${other}\` may help.`,
-    recovery: { kind: failure ? "failure" : "stalled", tool: step.tool, failure, alternativeTool: other },
+    recovery: { ...recovery, alternativeTool: other },
   };
 }
 
 /** A late answer about a turn holds for one more turn, and only if that turn did not move on. */
-export function whileStuckOn({ evidence }: Situation, step: TurnStep): () => boolean {
+export function whileStuckOn(situation: Situation, step: TurnStep): () => boolean {
+  const { evidence } = situation;
   const isAlike = (next: Step): boolean =>
     next.tool === step.tool && (next.failure === undefined) === (step.failure === undefined);
-  return () => evidence.turn <= step.turn + 1 && evidence.latest.some(isAlike);
+  const wasRefused = isRefused(situation);
+  return () => evidence.turn <= step.turn + 1 && evidence.latest.some(isAlike) && (wasRefused || !isRefused(situation));
 }

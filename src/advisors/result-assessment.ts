@@ -1,9 +1,9 @@
-import { isImproving, type TurnStep } from "../evidence/loops.ts";
 import type { Evidence } from "../evidence/record.ts";
+import { isImproving, type TurnStep } from "../evidence/repeats.ts";
 import type { ScoreQuestion } from "../judge/judge.ts";
 import { type Advisor, type Situation, silent, speak, type Verdict } from "./advisor.ts";
 import { stopsRepeating } from "./deeds.ts";
-import { isSettledLoop, openFailure, REMEDIES, wayOut, whileStuckOn } from "./recovery.ts";
+import { AFTER_REFUSAL, isRefused, isSettledLoop, openFailure, REMEDIES, wayOut, whileStuckOn } from "./recovery.ts";
 
 /** Nearer to "no progress" than to "some". */
 const LOW_SCORE = 0.5;
@@ -67,6 +67,7 @@ export const resultAssessment: Advisor = {
   consider(situation) {
     const { evidence } = situation;
     const { history, latest, latestChecks } = evidence;
+    if (isRefused(situation)) return silent(AFTER_REFUSAL, { progress: undefined });
     const failure = openFailure(situation);
     const step = failure ?? latest.findLast(({ waiting, nested }) => !waiting && nested !== "known");
     if (step === undefined) return silent("the agent is waiting for a job");
@@ -82,6 +83,7 @@ export const resultAssessment: Advisor = {
       purpose: failure ? "recovery" : "progress",
       questions: { progress: PROGRESS },
       read({ progress }) {
+        if (isRefused(situation)) return silent(AFTER_REFUSAL);
         if (progress?.type === "score") return assess(situation, step, progress.score);
         return blockedAgain ? assess(situation, step, 0) : silent("no obstacle recurs", { progress: undefined });
       },

@@ -1,5 +1,6 @@
 import { type Advisor, change, NEVER_OUTRANKED, silent, type Verdict } from "./advisor.ts";
 import { judgedPick } from "./controls.ts";
+import { AFTER_REFUSAL, isRefused } from "./recovery.ts";
 
 const activate = (name: string): Verdict => change({ kind: "tool", name }, { activateTool: name });
 
@@ -9,10 +10,13 @@ export const toolActivation: Advisor = {
   moments: ["prompt", "turn"],
   acts: true,
   asks: ["activate"],
-  consider({ catalogue: { dormantTools = [], opening }, config, evidence, request, moment, callsLeft }) {
+  consider(situation) {
+    const { catalogue, config, evidence, request, moment, callsLeft } = situation;
+    const { dormantTools = [], opening } = catalogue;
     const options = dormantTools.filter(({ name }) => config.activatableTools.includes(name));
     if (options.length === 0) return silent("no tool in activatableTools is waiting to be activated");
     if (moment === "prompt" && opening === undefined) return silent("this prompt came in mid-run");
+    if (isRefused(situation)) return silent(AFTER_REFUSAL);
     const wanted = evidence.latest.find(
       ({ tool, failure }) => failure?.kind === "missing-tool" && options.some(({ name }) => name === tool),
     );
@@ -33,6 +37,7 @@ export const toolActivation: Advisor = {
         },
       },
       read(answers) {
+        if (isRefused(situation)) return silent(AFTER_REFUSAL);
         const pick = judgedPick(answers.activate, config.thresholds);
         return pick.name === undefined ? silent(pick.reason) : activate(pick.name);
       },

@@ -2,19 +2,21 @@ import { TOOL_SEARCH } from "../evidence/tools.ts";
 import { acceptedPick } from "../judge/pick.ts";
 import { type Advisor, type Situation, silent, speak, type Verdict } from "./advisor.ts";
 import { usesTool } from "./deeds.ts";
-import { isSettledLoop, openFailure } from "./recovery.ts";
+import { AFTER_REFUSAL, isRefused, isSettledLoop, openFailure } from "./recovery.ts";
 import { toolChoice } from "./tool-choice.ts";
 
 /** Enough names to show what kind of tools there are; the `tool` question describes them all. */
 const LISTED_TOOLS = 100;
 
-function suggest({ evidence }: Situation, observation: string): Verdict {
+function suggest(situation: Situation, observation: string): Verdict {
+  const { evidence } = situation;
   const { turn } = evidence;
   return speak(
     {
       key: `discover:${evidence.requestNumber}`,
       text: `${observation} \`${TOOL_SEARCH}\` can find tools that are not loaded yet.`,
-      stillApplies: () => !evidence.history.some((step) => step.tool === TOOL_SEARCH && step.turn > turn),
+      stillApplies: () =>
+        !isRefused(situation) && !evidence.history.some((step) => step.tool === TOOL_SEARCH && step.turn > turn),
     },
     { discoverTools: true },
   );
@@ -30,6 +32,7 @@ export const toolDiscovery: Advisor = {
     const hasSearched = (): boolean => evidence.history.some(({ tool }) => tool === TOOL_SEARCH);
     if (!catalogue.tools.some(({ name }) => name === TOOL_SEARCH)) return silent(`${TOOL_SEARCH} is not active`);
     if (hasSearched()) return silent("the agent has just searched for tools");
+    if (isRefused(situation)) return silent(AFTER_REFUSAL);
     if (isSettledLoop(situation)) return silent("the rules have found a loop");
     if (openFailure(situation)?.failure?.kind === "missing-tool") return suggest(situation, "That tool is not loaded.");
     if (situation.callsLeft() === 0) return silent("only a judge can tell that no tool fits");

@@ -1,6 +1,6 @@
 import type { Config } from "../config/schema.ts";
-import { isImproving, sameCallAndResult, sameFailure, type TurnStep } from "../evidence/loops.ts";
 import type { Evidence } from "../evidence/record.ts";
+import { isImproving, sameCallAndResult, sameFailure, type TurnStep } from "../evidence/repeats.ts";
 import type { State } from "../judge/judge.ts";
 import { cutMiddle } from "../text/cut.ts";
 
@@ -36,7 +36,8 @@ export function sharedState(evidence: Evidence, config: Config, redact: (text: s
     const upToStep = history.slice(0, history.indexOf(step) + 1);
     return {
       tool: step.tool,
-      status: step.failure ? "failed" : step.status === "running" ? "running" : "ok",
+      // An exit code that is only an answer, such as grep's "no match", is no failure.
+      status: step.failure ? "failed" : step.status === "failed" ? "ok" : step.status,
       failure_kind: step.failure?.kind,
       same_failure_as_before: sameFailure(upToStep, step).length > 1 || undefined,
       same_call_and_result_as_before: sameCallAndResult(upToStep, step).length > 1 || undefined,

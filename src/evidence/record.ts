@@ -5,7 +5,8 @@ import type { Check, CheckPattern } from "./checks/check.ts";
 import { findChecks } from "./checks/find.ts";
 import type { FinishedCall, RunEvent } from "./events.ts";
 import { Jobs } from "./jobs.ts";
-import { findLoop, type Loop, type TurnStep } from "./loops.ts";
+import { type Loop, Loops } from "./loops.ts";
+import type { TurnStep } from "./repeats.ts";
 import { amend, isGoAhead, type Request } from "./request.ts";
 import { deriveStep, nestSteps, type Step, type StepFacts } from "./step.ts";
 import { toolKind } from "./tools.ts";
@@ -40,6 +41,7 @@ export class Evidence {
   readonly #toolsUsed = new Set<string>();
   readonly #endedChecks: ReportedCheck[] = [];
   #jobs = new Jobs();
+  #loops = new Loops();
   #running = false;
   #hostWarnedAt = Number.NEGATIVE_INFINITY;
 
@@ -148,6 +150,7 @@ export class Evidence {
     this.latest = [];
     this.latestChecks = [];
     this.loop = undefined;
+    this.#loops = new Loops();
     this.#hostWarnedAt = Number.NEGATIVE_INFINITY;
   }
 
@@ -166,7 +169,7 @@ export class Evidence {
       ...this.#endedChecks.splice(0),
       ...steps.flatMap(({ id, parentId, checks }) => checks.map((check) => ({ ...check, id, parentId }))),
     ];
-    this.loop = findLoop(this.history, this.latest.slice(-HISTORY_STEPS));
+    this.loop = this.#loops.addTurn(this.history, this.latest.slice(-HISTORY_STEPS), (step) => this.textOf(step));
     for (const step of steps) {
       this.#toolsUsed.add(step.tool);
       for (const path of step.reads) {

@@ -5,6 +5,7 @@ import type { Check, CheckPattern } from "./checks/check.ts";
 import { findChecks } from "./checks/find.ts";
 import { classifyFailure, type FailureKind } from "./failure.ts";
 import { callSignature, failureSignature, resultSignature } from "./fingerprint.ts";
+import { printsFiles, quotesFiles } from "./printing.ts";
 import type { SimpleCommand } from "./shell/command.ts";
 import { fileEffects } from "./shell/files.ts";
 import { rewritesFiles } from "./shell/rewriters.ts";
@@ -27,6 +28,8 @@ export interface StepFacts {
   /** The call only looked in on something that is still under way. */
   readonly waiting: boolean;
   readonly reads: readonly string[];
+  /** The result is the text of `reads`, or of parts of them. */
+  readonly printsFiles?: true;
   /** May hold `UNNAMED_FILES`. */
   readonly writes: readonly string[];
   /** Those of `writes` that were deleted. */
@@ -77,12 +80,16 @@ function looksInOnJob({ program, args }: SimpleCommand, { status, exitCode }: Ou
   return WAITS.has(program) || (watches && status === "ok");
 }
 
-function isWaiting({ action, outcome }: Observation, checks: readonly Check[]): boolean {
+function isWaiting({ call, action, outcome }: Observation, checks: readonly Check[]): boolean {
   if (outcome.status === "running") return true;
   if (outcome.jobId !== undefined || checks.some((check) => check.kind !== "behavior")) return false;
   if (action.commands.some((command) => looksInOnJob(command, outcome))) return true;
-  const mayReportStatus = outcome.status === "ok" && !["read", "search", "edit"].includes(action.kind);
-  return mayReportStatus && outcome.text.length <= STATUS_REPORT_CHARS && UNDER_WAY.test(outcome.text);
+  if (outcome.status !== "ok" || outcome.text.length > STATUS_REPORT_CHARS || !UNDER_WAY.test(outcome.text))
+    return false;
+  const echoesStatus = action.commands.some(
+    ({ program, args }) => program === "echo" && UNDER_WAY.test(args.join(" ")),
+  );
+  return !quotesFiles(call, action) || echoesStatus || action.reads.some((path) => LOG_FILE.test(path));
 }
 
 function writesOf({ changesFiles, writes, commands }: Action): string[] {
@@ -140,6 +147,7 @@ export function deriveStep(observation: Observation, patterns: readonly CheckPat
     waiting: isWaiting(observation, checks),
     // A patch that updates a file shows that the file was there.
     reads: outcome.status === "failed" ? [] : [...action.reads, ...(action.patch?.updates ?? [])],
+    printsFiles: (outcome.status === "ok" && printsFiles(action)) || undefined,
     writes: tookEffect ? writesOf(action) : [],
     removes:
       action.patch?.deletes ??
@@ -161,7 +169,9 @@ export function nestSteps(script: StepFacts, inner: readonly StepFacts[] | undef
       resultSignature: step.resultSignature && digest(`${step.resultSignature}${script.resultSignature}`),
     }),
   );
-  const failure = inner.some((step) => step.failure) ? undefined : script.failure;
-  const waiting = script.waiting || inner.every((step) => step.waiting);
+  const failure = inner.some((step) => step.failure || step.status === "refused") ? undefined : script.failure;
+  const onlyReads = inner.every((step) => step.printsFiles || step.kind === "search");
+  const waiting =
+    (script.waiting && (script.status === "running" || !onlyReads)) || inner.every((step) => step.waiting);
   return [...calls, { ...script, failure, waiting, nested: "known" }];
 }

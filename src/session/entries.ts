@@ -22,6 +22,7 @@ const stepFacts: z.ZodType<StepFacts> = z.object({
   resultSignature: z.string().optional(),
   waiting: z.boolean(),
   reads: strings,
+  printsFiles: z.literal(true).optional(),
   writes: strings,
   removes: strings.optional(),
   changesFiles: z.boolean(),

@@ -6,8 +6,42 @@ const failing = (count, extra = "") =>
   sh("npm test", `${extra}FAIL cart.test.ts\n Tests  ${count} failed | 4 passed (9)`, 1);
 const poll = (status) => act("bash_output", { bash_id: "job" }, `status: ${status}\nbuilding`);
 const clocked = (i) => `[2026-03-0${i + 1}T10:00:0${i}Z] took ${i}.5s\n`;
+const numbered = (from, count, spell = (n) => `rule ${n}: keep item ${n} tidy`) =>
+  times(count, (i) => spell(from + i)).join("\n");
+const stretch = (offset, limit = 40) => act("read", { path: "RULES.md", offset, limit }, numbered(offset, limit));
+const whole = act("read", { path: "RULES.md", offset: 1, limit: 200 }, numbered(1, 120));
+const grep = (pattern, extra = {}) => act("grep", { pattern, ...extra }, `src/${pattern}.ts:3: ${pattern}()`);
+const laps = (count, period) => times(count, () => times(period, (i) => grep(`name${i}`)));
+const swap = (oldText, newText) => act("edit", { path: "a.ts", edits: [{ oldText, newText }] });
+const ORDER = 'const order = { status: "pending" };';
 
 test.each([
+  ["two laps of a cycle", laps(2, 8)],
+  ["a call that comes back between new ones", times(4, (i) => [grep("a"), ...times(6, (n) => grep(`b${i}${n}`))])],
+  ["a round of checks on a running job", times(4, () => [poll("running"), ...laps(1, 5)])],
+  ["paging through a file", times(12, (i) => stretch(1 + 30 * i))],
+  ["a close look at a few parts of a file", [whole, ...times(4, (i) => stretch(10 * i + 1))]],
+  [
+    "a close look at each of many files",
+    [...times(8, (i) => read(`${i}.ts`)), ...times(8, (i) => sh(`cat ${i}.ts`, `the text of ${i}.ts`))],
+  ],
+  ["rereading between edits", [whole, ...times(8, (i) => [edit("src/a.ts"), stretch(i + 1)])]],
+  [
+    "rereading after a subagent",
+    [whole, ...times(8, (i) => [act("task", { prompt: `${i}` }, `${i}`), stretch(i + 1)])],
+  ],
+  [
+    "rereading after a long gap",
+    [whole, ...times(6, (i) => [...times(20, (n) => read(`${i}-${n}.ts`)), stretch(i + 1)])],
+  ],
+  ["rereading a file that grows", times(8, (i) => sh(`tail -n ${i + 20} rows.csv`, numbered(1, i + 1)))],
+  [
+    "searches in a file that was read",
+    [whole, ...times(8, (i) => sh(`grep 'rule ${i + 1}:' RULES.md`, numbered(i + 1, 1)))],
+  ],
+  ["a service that says pending", times(5, () => sh("curl -s localhost:3000/job | jq .status", '"pending"'))],
+  ["a line that echoes a status", times(5, () => sh("grep -q done out.txt || echo running", "running"))],
+  ["a log that says building", times(5, () => sh("cat build.log", "building"))],
   ["a second try", times(2, () => failing(3))],
   ["a shrinking failure count", [5, 3, 1].flatMap((count) => [edit("src/a.ts"), failing(count)])],
   ["twelve polls of a running job", times(12, () => poll("running"))],
@@ -49,7 +83,51 @@ test.each([
     15,
     /poll|bash_output/,
   ],
-  ["a cycle of two calls", times(4, () => [read("a.ts"), read("b.ts")]).slice(0, 5), 5, /`read`/],
+  ["a cycle of two calls", times(4, () => [read("a.ts"), read("b.ts")]), 5, /`read`/],
+  ["a cycle of eight calls", laps(3, 8), 17, /keep coming round/],
+  [
+    "a cycle in a changing order",
+    [..."abcdef", ..."afedcb", ..."abdcef"].map((name) => grep(name)),
+    13,
+    /keep coming round/,
+  ],
+  [
+    "an edit made and undone",
+    times(3, () => [swap("a", "b"), sh("node a.js", "1"), swap("b", "a"), sh("node a.js", "2")]),
+    9,
+    /keep coming round/,
+  ],
+  [
+    "rereading at shifting offsets",
+    [whole, ...times(14, (i) => stretch(1 + ((i * 29) % 80)))],
+    6,
+    /no line that you had not seen/,
+  ],
+  ["rereading inside eval", [whole, ...times(6, (i) => script(stretch(i + 1)))], 6, /no line/],
+  [
+    "rereading through the shell",
+    [
+      whole,
+      sh("sed -n '10,20p' RULES.md", numbered(10, 11)),
+      sh("cd /project && head -5 RULES.md", numbered(1, 5)),
+      sh(
+        "nl -ba RULES.md | sed -n '30,39p'",
+        numbered(30, 10, (n) => `    ${n}\t${numbered(n, 1)}`),
+      ),
+      act(
+        "read",
+        { path: "RULES.md", limit: 9 },
+        `${numbered(1, 9)}\n\n[111 more lines in file. Use offset=10 to continue.]`,
+      ),
+      sh("tail -n 3 RULES.md", numbered(118, 3).replaceAll("\n", "\r\n")),
+    ],
+    6,
+    /no line/,
+  ],
+  ["one read, which is also a reread", times(10, () => whole), 3, /same result/],
+  ["printing a file that holds pending", times(4, () => sh("cat src/order.ts", ORDER)), 3, /same result/],
+  ["searching files that hold pending", times(4, () => sh("git grep status | head", ORDER)), 3, /same result/],
+  ["a server's read of such a file", times(4, () => act("fs_read_file", { path: "a.ts" }, ORDER)), 3, /same result/],
   ["repeats split by a bare continue", [failing(3), failing(3), "계속", failing(3)], 4, /failed 3 times/],
   [
     "mismatched edits that are never put right",
@@ -71,6 +149,27 @@ test.each([
 ])("speaks once on %s", async (_, beats, at, wording) => {
   const notes = await (await story({ only })).play("Fix the cart", ...beats);
   expect(notes).toEqual({ [at]: expect.stringMatching(wording) });
+});
+
+test.each([
+  [
+    "a cycle of five searches",
+    times(6, () => ["round", "total", "tax", "cart", "fee"].map((name) => grep(name))),
+    11,
+    21,
+  ],
+  ["one search with a reworded summary", times(20, (i) => grep("round", { summary: `look again ${i}` })), 3, 13],
+  ["a failure across sixty edits", times(60, () => [edit("src/a.ts"), failing(3)]), 6, 26],
+])("speaks once more, and no more, on %s", async (_, beats, first, second) => {
+  expect(await (await story({ only })).play("Fix the rounding in the order total.", ...beats)).toEqual({
+    [first]: expect.stringContaining("looks like a loop"),
+    [second]: expect.stringContaining("still going on"),
+  });
+});
+
+test("a new loop after an old one gets its own note", async () => {
+  const beats = [...times(4, () => grep("a")), ...times(4, () => failing(3))];
+  expect(Object.keys(await (await story({ only })).play("Fix it", ...beats))).toEqual(["3", "7"]);
 });
 
 test("does not echo the host's loop guard", async () => {
