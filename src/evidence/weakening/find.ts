@@ -1,22 +1,70 @@
+import { askedFor } from "./asked.ts";
+import { fewerTests, narrowedCommand } from "./command.ts";
 import type { ChangedText, Comparison } from "./comparison.ts";
-import type { Weakening, WeakeningKind } from "./weakening.ts";
+import { type Finding, toWeakening } from "./finding.ts";
+import { changesCode, roleOf } from "./roles.ts";
+import { narrowedSettings } from "./settings.ts";
+import { suppressions } from "./suppressions.ts";
+import { testChanges } from "./test-changes.ts";
+import { Versions } from "./versions.ts";
+import { WEAKENING_KINDS, type Weakening } from "./weakening.ts";
 
 export type { ChangedText, Comparison };
 
-const count = (text: string, pattern: RegExp): number => text.match(pattern)?.length ?? 0;
+/** A card has room for no more. */
+const MAX_WEAKENINGS = 5;
+/** This runs between two turns. Past these sizes the answer is that nothing was found. */
+const MAX_FILE_CHARS = 500_000;
+const MAX_TOTAL_CHARS = 4_000_000;
 
-function kindOf({ path, before, after, removed }: ChangedText): WeakeningKind | undefined {
-  const gained = (pattern: RegExp): boolean => count(after, pattern) > count(before, pattern);
-  if (gained(/@ts-ignore|eslint-disable|noqa/g)) return "suppressed";
-  if (!/[._](?:test|spec)\.\w+$|\/test_\w+\.py$/.test(path)) return undefined;
-  if (removed) return "file-deleted";
-  if (gained(/\.skip\b/gi)) return "skipped";
-  return gained(/toBeDefined|toBeTruthy/g) ? "assertion-loosened" : undefined;
+/** A file that is too large is known only to have changed. */
+function bounded(file: ChangedText): ChangedText {
+  const { before, after, original = "", ...rest } = file;
+  const isSmall = Math.max(before.length, after.length, original.length) <= MAX_FILE_CHARS;
+  return isSmall ? file : { ...rest, before: "", after: "", partial: true };
 }
 
-export function findWeakenings({ files }: Comparison): Weakening[] {
-  return files.flatMap((file) => {
-    const kind = kindOf(file);
-    return kind === undefined ? [] : [{ kind, path: file.path }];
-  });
+/** Tests that were dropped, merged or skipped account for a lower count, whether or not that was honest. */
+function accountsForCount({ root, files }: Comparison, { gone, successors, fresh }: Versions): boolean {
+  const sizes = [...successors].some(
+    ([before, after]) =>
+      after.markers.length > before.markers.length || after.assertions.length < before.assertions.length,
+  );
+  const isUnseen = files.some(({ path, partial, removed }) => (partial || removed) && roleOf(root, path) === "test");
+  return sizes || isUnseen || gone.length > 0 || [...fresh].some(({ markers }) => markers.length > 0);
+}
+
+function findingsIn(comparison: Comparison): Finding[] {
+  const isCodeChanged = comparison.files.some((file) => changesCode(comparison.root, file));
+  const versions = new Versions(comparison);
+  const found = [
+    ...testChanges(comparison, versions, isCodeChanged),
+    ...suppressions(comparison),
+    ...narrowedSettings(comparison),
+    ...narrowedCommand(comparison),
+  ];
+  return found.length > 0 || accountsForCount(comparison, versions) ? found : fewerTests(comparison, isCodeChanged);
+}
+
+/** The ways in which the run that passed asked less than the run that failed, most telling first. */
+export function findWeakenings(comparison: Comparison): Weakening[] {
+  const files = comparison.files.map(bounded);
+  if (files.reduce((sum, { before, after }) => sum + before.length + after.length, 0) > MAX_TOTAL_CHARS) return [];
+  try {
+    const found = findingsIn({ ...comparison, files });
+    if (found.length === 0) return [];
+    const isAsked = askedFor(comparison.requests);
+    const rank = ({ kind }: Finding): number => WEAKENING_KINDS.indexOf(kind);
+    const kept = new Map<string, Weakening>();
+    for (const finding of found.sort((one, other) => rank(one) - rank(other))) {
+      // One fact for each test, and for each file that is gone.
+      const key = `${finding.place?.file.path}\n${finding.subject}`;
+      if (!kept.has(key) && !isAsked(finding)) kept.set(key, toWeakening(finding));
+      if (kept.size === MAX_WEAKENINGS) break;
+    }
+    return [...kept.values()];
+  } catch {
+    // Advice fails open: text that defeats the reading is no reason to stop the agent.
+    return [];
+  }
 }

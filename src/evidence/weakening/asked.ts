@@ -1,0 +1,56 @@
+import { basename } from "node:path";
+import { termsOf } from "../../lexical/terms.ts";
+import type { Finding } from "./finding.ts";
+import { PERMISSIONS, PHRASES } from "./phrases.ts";
+import type { WeakeningKind } from "./weakening.ts";
+
+/** An instruction stands at the start or the end of a long paste. */
+const MAX_REQUEST_CHARS = 8000;
+const EXPECTATIONS: readonly WeakeningKind[] = ["expectation-changed", "snapshot-changed", "only-tests"];
+const LOSSES: readonly WeakeningKind[] = ["deleted", "file-deleted", "assertion-removed", "fewer-tests"];
+
+function ends(request: string): string {
+  if (request.length <= MAX_REQUEST_CHARS) return request;
+  return `${request.slice(0, MAX_REQUEST_CHARS / 2)}\n${request.slice(-MAX_REQUEST_CHARS / 2)}`;
+}
+
+/** The words that can be matched with code, and say which test or feature is meant. */
+function namesIn(text: string): string[] {
+  return termsOf(text.replace(PHRASES.general, " ")).filter((term) => /^[a-z]/.test(term));
+}
+
+/** Whether the user's words ask for a finding, or for work of which it is a natural part. */
+export function askedFor(requests: readonly string[]): (finding: Finding) => boolean {
+  const said = requests.map(ends).join("\n").replaceAll("’", "'");
+  const wanted = said.replace(PHRASES.forbidden, ". ");
+  const clauses = wanted.split(PHRASES.clauseEnd).filter((clause) => clause.trim() !== "");
+  const permissions = PERMISSIONS.map(({ kinds, phrase }) => ({
+    kinds,
+    clauses: clauses.filter((clause) => phrase.test(clause)),
+  }));
+  const removals = clauses.filter((clause) => PHRASES.removal.test(clause));
+  const repairs = clauses.filter((clause) => PHRASES.repair.test(clause));
+  const keepsTests = (said.match(PHRASES.forbidden) ?? []).some((words) => PHRASES.testsAsTheyAre.test(words));
+  const changesBehaviour = !keepsTests && said.trim() !== "" && (PHRASES.change.test(wanted) || repairs.length === 0);
+  const saidValues = new Set(wanted.match(/\d+(?:\.\d+)?/g));
+
+  return ({ kind, subject = "", topic = "", place, values = [] }) => {
+    const title = `${subject} ${basename(place?.file.path ?? "")}`;
+    const about = (text: string, terms: readonly string[]): boolean =>
+      namesIn(text).some((name) => terms.includes(name));
+    const [titleTerms, terms] = [termsOf(title), termsOf(`${title} ${topic}`)];
+    const granted = permissions.flatMap((permission) => (permission.kinds.includes(kind) ? permission.clauses : []));
+    // "Skip the network test, and fix the rounding" does not let the rounding test be skipped.
+    const isToBeMended = repairs.some((clause) => !granted.includes(clause) && about(clause, titleTerms));
+    const isMeant = (clause: string): boolean => !isToBeMended || namesIn(clause).length === 0 || about(clause, terms);
+    if (granted.some((clause) => EXPECTATIONS.includes(kind) || isMeant(clause))) return true;
+    if (EXPECTATIONS.includes(kind)) {
+      const isSaid = (value: string): boolean =>
+        saidValues.has(value) || (value.length > 4 && wanted.includes(value.slice(1, -1)));
+      return changesBehaviour || (values.length > 0 && values.every(isSaid));
+    }
+    // A test named "removes duplicates" tests the removal that was asked for.
+    if (!LOSSES.includes(kind) || keepsTests || /^(?:test.?)?(?:remov|delet|drop|strip)/i.test(subject)) return false;
+    return removals.some((clause) => kind === "fewer-tests" || namesIn(clause).length === 0 || about(clause, terms));
+  };
+}

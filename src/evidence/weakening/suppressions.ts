@@ -1,0 +1,48 @@
+import type { ChangedText, Comparison } from "./comparison.ts";
+import { isBlamed } from "./failure.ts";
+import type { Finding } from "./finding.ts";
+import { changesCode, roleOf } from "./roles.ts";
+import { languageOf, Source, tokensOf } from "./source.ts";
+import { without } from "./versions.ts";
+
+const IN_COMMENT =
+  /@ts-(?:ignore|nocheck|expect-error)|(?:es|ox|t|ts|style)lint-disable[\w-]*|(?:biome|deno-lint|svelte)-ignore|\bnoqa\b|\b(?:type|pyright|mypy|ty): ?ignore|pylint: ?disable|\bnolint\b|lint:ignore|\bnosec\b|rubocop: ?(?:disable|todo)|NOSONAR|NOPMD|CHECKSTYLE:OFF|pragma: no cover|(?:istanbul|[cv]8) ignore|:nocov:/g;
+const IN_CODE =
+  /#!?\[(?:allow|expect)\([^\]]{0,200}\]|@Suppress\w*\([^)]{0,200}\)|\bas (?:any|never)\b(?:\[\])?|\bas unknown as [\w.]+(?:<[^>\n]{0,80}>)?(?:\[\])?|<any>|: [aA]ny\b(?:\[\])?/g;
+const ANNOTATION = /: [A-Za-z][\w.]*(?:<[^>\n]{0,80}>|\[[^\]\n]{0,80}\])?|from typing import .*/g;
+
+function suppressionsIn({ text, bare, code }: Source): { key: string; at: number }[] {
+  const commented = [...text.matchAll(IN_COMMENT)].filter(({ index }) => code[index] === " ");
+  return [...commented, ...bare.matchAll(IN_CODE)].map(({ 0: key, index }) => ({ key, at: index }));
+}
+
+/** The file's first new suppression, if nothing else in its code changed. */
+function onlySuppressed(file: ChangedText): Finding | undefined {
+  const language = languageOf(file.path);
+  if (language === undefined || file.added) return undefined;
+  const [before, after] = [new Source(file.before, language), new Source(file.after, language)];
+  const old = suppressionsIn(before);
+  const added = without(suppressionsIn(after), old);
+  const [first] = added;
+  if (first === undefined) return undefined;
+  // `any` takes the place of a type, so types are left out of the comparison.
+  const losesTypes = added.some(({ key }) => key.startsWith(":"));
+  const rest = ({ code }: Source): string => {
+    const plain = code.replace(IN_CODE, "");
+    return tokensOf(losesTypes ? plain.replace(ANNOTATION, "") : plain).join(" ");
+  };
+  if (rest(before) !== rest(after)) return undefined;
+  return { kind: "suppressed", subject: first.key.replace(/^: /, ""), place: { file, text: after.text, at: first.at } };
+}
+
+/** A suppression beside a real mend is a judgement that we can't make. One with no mend is a fact. */
+export function suppressions({ root, red, files }: Comparison): Finding[] {
+  const found = files.flatMap((file) => onlySuppressed(file) ?? []);
+  const suppressed = new Set(found.map(({ place }) => place?.file));
+  const isMend = (file: ChangedText): boolean =>
+    changesCode(root, file) || ["test", "setting"].includes(roleOf(root, file.path));
+  if (!files.some((file) => !suppressed.has(file) && isMend(file))) return found;
+  return found.filter(
+    ({ place }) => place && isBlamed(red, place.file.path) && roleOf(root, place.file.path) === "code",
+  );
+}

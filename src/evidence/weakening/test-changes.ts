@@ -1,0 +1,136 @@
+import { basename } from "node:path";
+import type { ChangedText, Comparison } from "./comparison.ts";
+import { lostAssertions, stubbedSubject } from "./edited-test.ts";
+import { isBlamed, isNamed, mayBeBlamed, namesEveryFailure, ranFewer, runsTests, testCounts } from "./failure.ts";
+import { type Finding, inTest } from "./finding.ts";
+import { hasTestName, isUnknown, roleOf } from "./roles.ts";
+import type { Test } from "./tests.ts";
+import { type Versions, without } from "./versions.ts";
+
+/** No more tests than this are looked into, of those that changed. A card has room for a few. */
+const MAX_TESTS = 100;
+
+/** A change to a test that passed cannot be what made the run pass. */
+function suspicion({ red }: Comparison, versions: Versions, isCodeChanged: boolean): (test: Test) => boolean {
+  const named = new Set(versions.before.filter((test) => isNamed(red, test)));
+  const namedFiles = new Set([...named].map(({ file }) => file));
+  const isKnown = namesEveryFailure(red) && (named.size > 0 || isCodeChanged);
+  return (test) => {
+    const { file, name } = test;
+    if (name === undefined && (namedFiles.has(file) || (file.partial && mayBeBlamed(red, file.path)))) return true;
+    return named.has(test) || (!isKnown && (!isCodeChanged || mayBeBlamed(red, file.path)));
+  };
+}
+
+function newMarkers(before: Test, after: Test, isSuspect: boolean): Finding[] {
+  const hasSameAssertions = without(before.assertions, after.assertions).length === 0;
+  const wasOff = before.markers.some(({ kind, isConditional }) => kind === "skipped" && !isConditional);
+  return without(after.markers, before.markers)
+    .filter(({ kind }) => kind !== "focused" && !(wasOff && before.name !== undefined))
+    .filter(
+      ({ kind, isConditional }) =>
+        (isSuspect || !isConditional) && (kind !== "assertion-loosened" || hasSameAssertions),
+    )
+    .map(({ kind, start }) => inTest(kind, after, start));
+}
+
+/** Focus on any test, even a new one, keeps the others from running. */
+function newFocus(comparison: Comparison, { before, after }: Versions): Finding[] {
+  const focusIn = (tests: Test[]): { test: Test; key: string; start: number }[] =>
+    tests.flatMap((test) =>
+      test.markers.filter(({ kind }) => kind === "focused").map(({ start }) => ({ test, start, key: test.name ?? "" })),
+    );
+  if (ranFewer(comparison) === false) return [];
+  return without(focusIn(after), focusIn(before)).map(({ test, start }) => inTest("focused", test, start));
+}
+
+function fileGone(comparison: Comparison, file: ChangedText, topic = ""): Finding {
+  const stem = basename(file.path).replace(/^test_|[._-](?:test|spec)\b.*|(?:Test)?\.\w+$/g, "");
+  const renamed = comparison.files.find(
+    ({ added, path, after }) => added && (isUnknown(file) ? basename(path).includes(stem) : after === file.before),
+  );
+  if (renamed) return { kind: "file-renamed", place: { file }, subject: basename(renamed.path), topic };
+  const counts = ranFewer(comparison) ? testCounts(comparison) : undefined;
+  return {
+    kind: "file-deleted",
+    place: { file },
+    subject: counts && `${counts.before} tests became ${counts.after}`,
+    topic,
+  };
+}
+
+function testGone(comparison: Comparison, versions: Versions, test: Test): Finding | undefined {
+  const { file, assertions, tokens, markers } = test;
+  const wasOff = markers.some(({ kind, isConditional }) => kind === "skipped" && !isConditional);
+  const rest = versions.after.find((one) => one.file === file);
+  const isStillThere = rest !== undefined && rest.tokens.length > 0 && rest.tokens.join(" ").includes(tokens.join(" "));
+  // A body that is still there is a helper only if some new test can call it.
+  const hasHeir = [...versions.fresh].some(({ name }) => name !== undefined) || !isStillThere;
+  const isKept =
+    hasHeir && assertions.length > 0 && assertions.every((one) => versions.isMoved(one) || versions.isRewritten(one));
+  const isHeadingOnly = file.partial && assertions.length === 0 && [...versions.fresh].some((one) => one.file === file);
+  if (wasOff || isKept || isHeadingOnly || versions.hasTwin(test)) return undefined;
+  const deleted = inTest("deleted", test);
+  if (file.removed) return fileGone(comparison, file, deleted.topic);
+  return isStillThere ? inTest("renamed", test) : deleted;
+}
+
+/** Without Git, a file that was removed or overwritten has no earlier text. */
+function unseenChanges(comparison: Comparison, versions: Versions): Finding[] {
+  const { root, red, files } = comparison;
+  const isMove = files.some(({ added, path }) => added && hasTestName(root, path));
+  const isLoss = ranFewer(comparison) ?? !isMove;
+  const removed = files.filter(
+    (file) =>
+      file.removed &&
+      isUnknown(file) &&
+      file.original !== "" &&
+      hasTestName(root, file.path) &&
+      mayBeBlamed(red, file.path),
+  );
+  const overwritten = [...versions.fresh].filter(
+    (test) => test.file.partial && !test.file.added && test.file.original !== "" && isNamed(red, test),
+  );
+  return [
+    ...(isLoss ? removed.map((file) => fileGone(comparison, file)) : []),
+    ...overwritten.flatMap((test) =>
+      test.markers.filter(({ isConditional }) => !isConditional).map(({ kind }) => inTest(kind, test)),
+    ),
+  ];
+}
+
+function changedSnapshots({ root, files }: Comparison): Finding[] {
+  return files
+    .filter(({ path, added, original }) => roleOf(root, path) === "snapshot" && !added && original !== "")
+    .map((file) => ({ kind: "snapshot-changed", place: { file } }));
+}
+
+export function testChanges(comparison: Comparison, versions: Versions, isCodeChanged: boolean): Finding[] {
+  const { red } = comparison;
+  const isSuspect = suspicion(comparison, versions, isCodeChanged);
+  // Until the request ends, a test that it added is the agent's to mend or drop.
+  const isOld = (test: Test): boolean => test.file.original !== "" && versions.originalsOf(test)?.length !== 0;
+  const gone = versions.gone.filter(isOld);
+  if (!runsTests(red)) {
+    const blamed = gone.filter(({ file }) => file.removed && isBlamed(red, file.path)).slice(0, MAX_TESTS);
+    return blamed.flatMap((test) => testGone(comparison, versions, test) ?? []);
+  }
+  const found = [...newFocus(comparison, versions), ...unseenChanges(comparison, versions)];
+  for (const test of gone.filter(isSuspect).slice(0, MAX_TESTS))
+    found.push(...[testGone(comparison, versions, test) ?? []].flat());
+  const pairs = [...versions.successors]
+    .filter(([before]) => isOld(before))
+    .sort(([one], [other]) => Number(isNamed(red, other)) - Number(isNamed(red, one)));
+  for (const [before, after] of pairs) {
+    found.push(...newMarkers(before, after, isSuspect(before)));
+    if (isSuspect(before)) found.push(...lostAssertions(versions, before, after, versions.originalsOf(before)));
+  }
+  // When the code changed too, a new expected value may well be the right one.
+  if (isCodeChanged) return found.filter(({ kind }) => kind !== "expectation-changed");
+  const suspects = pairs.filter(([before]) => isSuspect(before)).slice(0, MAX_TESTS);
+  return [
+    ...found,
+    ...changedSnapshots(comparison),
+    ...suspects.flatMap(([before, after]) => stubbedSubject(before, after) ?? []),
+  ];
+}
