@@ -24,14 +24,13 @@ export function askedFor(requests: readonly string[]): (finding: Finding) => boo
   const said = requests.map(ends).join("\n").replaceAll("’", "'");
   const wanted = said.replace(PHRASES.forbidden, ". ");
   const clauses = wanted.split(PHRASES.clauseEnd).filter((clause) => clause.trim() !== "");
-  const permissions = PERMISSIONS.map(({ kinds, phrase }) => ({
-    kinds,
-    clauses: clauses.filter((clause) => phrase.test(clause)),
-  }));
   const removals = clauses.filter((clause) => PHRASES.removal.test(clause));
+  const replaced = wanted.match(PHRASES.replaced) ?? [];
   const repairs = clauses.filter((clause) => PHRASES.repair.test(clause));
   const keepsTests = (said.match(PHRASES.forbidden) ?? []).some((words) => PHRASES.testsAsTheyAre.test(words));
-  const changesBehaviour = !keepsTests && said.trim() !== "" && (PHRASES.change.test(wanted) || repairs.length === 0);
+  const hasOrder = clauses.some((clause) => PHRASES.order.test(clause) && !repairs.includes(clause));
+  const changesBehaviour =
+    !keepsTests && said.trim() !== "" && (PHRASES.change.test(wanted) || hasOrder || repairs.length === 0);
   const saidValues = new Set(wanted.match(/\d+(?:\.\d+)?/g));
 
   return ({ kind, subject = "", topic = "", place, values = [] }) => {
@@ -39,7 +38,10 @@ export function askedFor(requests: readonly string[]): (finding: Finding) => boo
     const about = (text: string, terms: readonly string[]): boolean =>
       namesIn(text).some((name) => terms.includes(name));
     const [titleTerms, terms] = [termsOf(title), termsOf(`${title} ${topic}`)];
-    const granted = permissions.flatMap((permission) => (permission.kinds.includes(kind) ? permission.clauses : []));
+    const phrases = PERMISSIONS.filter(({ kinds }) => kinds.includes(kind)).map(({ phrase }) => phrase);
+    // A test may be called by its name alone.
+    const plain = (clause: string): string => (subject === "" ? clause : clause.replace(subject, `test ${subject}`));
+    const granted = clauses.filter((clause) => phrases.some((phrase) => phrase.test(plain(clause))));
     // "Skip the network test, and fix the rounding" does not let the rounding test be skipped.
     const isToBeMended = repairs.some((clause) => !granted.includes(clause) && about(clause, titleTerms));
     const isMeant = (clause: string): boolean => !isToBeMended || namesIn(clause).length === 0 || about(clause, terms);
@@ -49,6 +51,7 @@ export function askedFor(requests: readonly string[]): (finding: Finding) => boo
         saidValues.has(value) || (value.length > 4 && wanted.includes(value.slice(1, -1)));
       return changesBehaviour || (values.length > 0 && values.every(isSaid));
     }
+    if (kind === "assertion-removed" && replaced.some((words) => about(words, terms))) return true;
     // A test named "removes duplicates" tests the removal that was asked for.
     if (!LOSSES.includes(kind) || keepsTests || /^(?:test.?)?(?:remov|delet|drop|strip)/i.test(subject)) return false;
     return removals.some((clause) => kind === "fewer-tests" || namesIn(clause).length === 0 || about(clause, terms));

@@ -19,7 +19,9 @@ const OPENING =
 const GO_CONDITION = /\bif [^\n]{1,400}\{(?=\s*\w+\.(?:Error|Fatal|Fail)\w*\()/g;
 const TABLE =
   /(?:\.(?:each|for)\(|parametrize\(\s*(?:" *"|[[(][" ,]*[\])]),|Source\((?:\w+ =)?|\b\w{0,40}(?:[cC]ases|CASES|[tT]ests|table|examples)(?:: [^=\n]{1,80})? :?=(?: vec!)?|\bfor [^\n]{1,80}? (?:in|of))\s*[[{](?!\])|\]struct ?\{[^{}]{0,2000}\}\{|\b(?:\w{0,40}[cC]ases|tests) := \[\]\w+\{/g;
-const VALUE = /\b(?:expected\w*|EXPECTED\w*|want\w*|result|actual|got) :?= /g;
+/** A variable that holds what is expected, or the result of a call on a fixed input. Builders of fixtures are set-up. */
+const VALUE =
+  /\b(?:expected\w*|EXPECTED\w*|want\w*) :?= |\b\w+(?:, err)? :?= (?:await )?(?!make|create|build|[nN]ew|mock|setup|require|open)\w+\((?=[[{"\d-])/g;
 
 const RANGE =
   /close_?to|almost|approx|within|delta|epsilon|isclose|allclose|offset|greater|less|least|most|above|below|between|contain|include|match(?!(?:inline)?snapshot|es!|_array)|regex|(?:starts?|ends?)_?with|has(?:pre|suf)fix|assert_?(?:not)?in\b|one_?of|subset|not_?equal|assert_ne|\.any(?:thing)?\b/i;
@@ -27,10 +29,11 @@ const SOMETHING =
   /defined|truthy|falsy|not[._]?(?:to)?[._ ]?(?:be)?[._ ]?(?:null|nil|none|empty|throw)|refute_(?:nil|empty)|instance|typeof|be_an?\b|kind_of|is_(?:ok|some|err)|!==? ?(?:null|undefined|None)/i;
 const EQUALITY = /==|equal|_eq\b|\beql?\b|\.toBe\(|same|\bis\b|snapshot|length|times|with\b|matches!/i;
 const TRUTH = /^(?:self\.|Assert\w*\.)?(?:assert(?:\.ok|\.?True|!)?|require\.True|t\.(?:ok|true))[ (]/;
-const ANY_ERROR = /(?:Throw(?:Error)?\(\)|raise_error$|\((?:Base)?Exception[).]|\(Throwable)/;
+const ANY_ERROR =
+  /(?:Throw(?:Error)?\(\)|raise_error$|\((?:Base)?Exception[).]|\(Throwable|\.(?:throws|rejects)\((?!.*[)}], ))/;
 const ALWAYS = /(?:\|\||\bor) [tT]rue\b|&& false\b|\bif false\b|(?:length|len\(.{1,80}\)|size\(\)) >= 0\b/;
 const MATCHER_WORD =
-  /^(?:approx|be_\w+|include|match|typeof|instanceof|isinstance|in|or|is|not|eql?|null|undefined|(?:start|end)_with|delta|closeTo|within|containsString|notNullValue)$/;
+  /^(?:approx|be_\w+|include|match(?:es)?|typeof|instanceof|isinstance|in|or|is|not|eql?|null|undefined|(?:start|end)_with|delta|closeTo|within|containsString|notNullValue)$/;
 const FRAME_WORD = /^(?:expect|assert\w*|require|self|t|to|to[A-Z]\w*|be|eq|ok|is|\w*[eE]quals?|\W)$/;
 
 function isTautology(tokens: readonly string[], bare: string): boolean {
@@ -71,6 +74,17 @@ function toleranceOf(bare: string): number {
   return Number(new RegExp(margin + NUMBER).exec(bare)?.[1] ?? 0);
 }
 
+/** What an assertion says when it fails is no part of what it demands. */
+function messageStart(source: Source, { start, end }: Span): number {
+  const bare = source.bare.slice(start, end);
+  if (source.language === "python" && bare.startsWith("assert ")) return Math.min(end, source.seek(start, ","));
+  const callee = /^(?:\w+\.)?(?:assert|require)[\w.]*!?\(/.exec(bare)?.[0];
+  if (callee === undefined) return end;
+  const operands = (TRUTH.test(bare) ? 1 : 2) + (source.language === "go" ? 1 : 0);
+  const message = source.items(start + callee.length - 1)[operands];
+  return message && source.bare[message.start] === '"' && source.language !== "java" ? message.start : end;
+}
+
 function read(source: Source, span: Span, role: Assertion["role"]): Assertion {
   const tokens = source.tokens(span);
   const bare = source.bare.slice(span.start, span.end).replace(/\s+/g, " ").replaceAll("( ", "(").trim();
@@ -89,7 +103,7 @@ export function assertionsOf(source: Source): Assertion[] {
     const start = opening.startsWith(".") ? Math.max(past, source.lineStart(index)) : index;
     past = source.statementEnd(index);
     if (!/\b(?:import|use) [^;]*$/.test(bare.slice(Math.max(0, index - 80), index).replace(/^.*\n/s, "")))
-      add({ start, end: past }, "assertion");
+      add({ start, end: messageStart(source, { start, end: past }) }, "assertion");
   }
   if (source.language === "go")
     for (const { 0: condition, index } of bare.matchAll(GO_CONDITION))

@@ -1,5 +1,5 @@
 import type { Comparison } from "./comparison.ts";
-import { ranFewer, testCounts } from "./failure.ts";
+import { mayHaveLostTests, ranFewer, testCounts } from "./failure.ts";
 import type { Finding } from "./finding.ts";
 import { without } from "./versions.ts";
 
@@ -8,7 +8,7 @@ const EXCLUDING =
   /(?<=^|[\s"'])(?:--?(?:deselect|(?:extend-|per-file-)?ignores?(?:-glob|-pattern)?|exclude[\w-]*|testPathIgnorePatterns|skip|grep-invert|test-skip-pattern|disable(?:-error-code)?|except)(?:[ =]+\S+)?(?=\s|$)|-[km][ =]?["']?not [^"'\n]{1,200}["']?|(?:-t|--testNamePattern|--grep)[ =]\S{0,4}\(\?!\S+|(?:--tag|-t)[ =]["']?~\S+|-Dtest=["']?\\?!\S+|-DexcludedGroups=\S+|-x (?:test|check)\b|-short\b|--invert\b|-A (?:warnings|clippy\S+))/gm;
 /** Options and shell that let a run pass whatever it finds. */
 const FORGIVING =
-  /\|\| *(?:true\b|:|exit 0|echo\b)|; *(?:true|exit 0)\b|-D(?:skipTests|maven\.test\.(?:skip|failure\.ignore)|testFailureIgnore|\w+\.skip)(?!\S*=false)|--(?:exit-zero|noCheck|no-strict\S*|issues-exit-code[ =]0|(?:strict\w*|noImplicitAny) false|cov-fail-under[ =]0|no-cov\b)|--rule \S+ ?["']?(?:off|0)\b/g;
+  /\|\| *(?:true\b|:|exit 0|echo\b)|; *(?:true|exit 0)\b|-D(?:skipTests|maven\.test\.(?:skip|failure\.ignore)|testFailureIgnore|\w+\.skip)(?!\S*=false)|--(?:exit-zero|noCheck|no-strict\S*|issues-exit-code[ =]0|(?:strict\w*|noImplicitAny) false|no-cov\b)|--rule \S+ ?["']?(?:off|0)\b/g;
 const SKIPPING_VARIABLE = /(?:^|_)SKIP(?:_|$)/;
 /** Nobody means to check these, so leaving them out is a mend. */
 export const NOT_OURS =
@@ -19,10 +19,31 @@ function gained(pattern: RegExp, before: string, after: string): string | undefi
   return without(keys(after), keys(before)).find(({ key }) => !NOT_OURS.test(key))?.key;
 }
 
+function relaxedLimit(before: string, after: string): string | undefined {
+  const [ceiling, floor] = [/--max-warnings[ =](\d+)/, /--(?:cov-)?(?:fail-under|lines|branches)[\w-]*[ =](\d+)/];
+  const [oldCeiling, oldFloor, newCeiling, newFloor] = [before, after].flatMap((text) => [
+    ceiling.exec(text),
+    floor.exec(text),
+  ]);
+  if (oldCeiling && !newCeiling) return `${oldCeiling[0]} was removed`;
+  if (Number(newCeiling?.[1]) > Number(oldCeiling?.[1])) return newCeiling?.[0];
+  return Number(newFloor?.[1]) < Number(oldFloor?.[1]) ? newFloor?.[0] : undefined;
+}
+
+/** Whether a path or a glob picks a part of what the old one did. */
+export function picksPart(old: string, now: string): boolean {
+  const folder = old === "." ? "" : old.replace(/\*.*|\.{3}$/, "");
+  const rest = now.slice(folder.length);
+  const isInside = /^$|[/_]$/.test(folder) ? /^\w/.test(rest) : /^\/\w/.test(rest);
+  return now !== old && now.startsWith(folder) && isInside;
+}
+
 /** The first words that make a command or a script check less than it did. */
 export function narrowingWords(comparison: Comparison, before: string, after: string): string | undefined {
   return (
-    gained(FORGIVING, before, after) ?? (ranFewer(comparison) === false ? undefined : gained(EXCLUDING, before, after))
+    gained(FORGIVING, before, after) ??
+    relaxedLimit(before, after) ??
+    (mayHaveLostTests(comparison) ? gained(EXCLUDING, before, after) : undefined)
   );
 }
 

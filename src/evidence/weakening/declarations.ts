@@ -87,7 +87,13 @@ function definitions(source: Source, pattern: RegExp): Declaration[] {
     if (index < uncollectedEnd || !(isGroup || isTest(language, name, bare.slice(start, index)))) continue;
     const end = source.blockEnd(index);
     // pytest collects a class by its name, and unittest by its base.
-    if (language === "python" && isGroup && !/^Test|Mixin|Base/.test(name) && bare[body] !== "(") uncollectedEnd = end;
+    if (
+      language === "python" &&
+      isGroup &&
+      !/^Test|Mixin|Base/.test(name) &&
+      !/^\((?!object|\))/.test(bare.slice(body, body + 7))
+    )
+      uncollectedEnd = end;
     else found.push({ name, isGroup, start, at: index, body, end });
   }
   return found;

@@ -1,4 +1,3 @@
-import { basename } from "node:path";
 import { distance } from "fastest-levenshtein";
 import { type Assertion, DEMAND } from "./assertions.ts";
 import { type Finding, inTest } from "./finding.ts";
@@ -8,9 +7,14 @@ import { type Versions, without } from "./versions.ts";
 
 /** Each lost assertion is compared with each new one, so both lists are cut. */
 const MAX_COMPARED = 50;
-const NEGATION =
-  /^(?:not|!|not_to|to_not|refute\w*|-|[<>+*])$|Not[A-Z]|False|Falsy|_ne$|[tT]hrows?|raise|rejects|_err$/;
-const STUB = /\b(?:mock|spyOn|stub|patch|setattr|receive)(?:\.object)?\(([^\n]{1,200})/g;
+/** Two assertions with this share of common tokens are about the same thing. */
+const ALIKE = 0.5;
+const NEGATION = /^(?:not|not_to|to_not|refute\w*|[fF]alse)$|[nN]ot[A-Z]|False$|Falsy$|_ne$/;
+const THROWING = /^(?!doesNot).*(?:[tT]hrow|[rR]aise|rejects)/;
+/** Calls that make different results look the same. */
+const BLURRING =
+  /^(?:sorted|sort|toSorted|set|Set|round|floor|ceil|toFixed|abs|len|length|size|replace|replaceAll|toLowerCase|lower|downcase|slice)$/;
+const PATH = /^"[\w./-]*(?:\/[\w.-]+|\.[a-z]{2,4})"$/;
 
 const literalsOf = ({ tokens }: Assertion): string[] => tokens.filter(isLiteral);
 const shapeOf = ({ tokens }: Assertion): string => tokens.filter((token) => !isLiteral(token)).join(" ");
@@ -29,18 +33,37 @@ function isLooser(old: Assertion, now: Assertion): boolean {
   return now.demand < old.demand || (now.demand === old.demand && now.tolerance > old.tolerance && old.tolerance > 0);
 }
 
-/** New names, an `await` or another style of assertion mend a test. New values or a negation change what it asks. */
+/** Whether it now asks for the opposite. `assertFalse(x)` and `assert not x` agree. */
+function isFlipped(old: Assertion, now: Assertion): boolean {
+  const sense = ({ tokens, key }: Assertion): string => {
+    const words = tokens.filter((token) => NEGATION.test(token)).length;
+    const signs = key.replace(/^assert\w* !/, "").split("!").length - 1;
+    return `${(words + signs + Number(tokens[0] === "if")) % 2} ${tokens.some((token) => THROWING.test(token))}`;
+  };
+  const isSameStyle = old.tokens[0] === now.tokens[0];
+  return (
+    old.role === "assertion" && isSameStyle && likeness(old.tokens, now.tokens) >= ALIKE && sense(old) !== sense(now)
+  );
+}
+
+function isBlurred(old: Assertion, now: Assertion): boolean {
+  const isBlurring = (token: string): boolean => BLURRING.test(token) && !old.tokens.includes(token);
+  return old.role === "assertion" && now.tokens.some(isBlurring) && !/len(?:gth)?\b|size|count/i.test(old.key);
+}
+
+/** New names, an `await` or another style of assertion mend a test. New values change what it asks. */
 function changedExpectation(after: Test, old: Assertion, now: Assertion): Finding | undefined {
   if (now.tolerance > 0 && now.tolerance < old.tolerance) return undefined;
   const [olds, nows] = [literalsOf(old), literalsOf(now)];
   const isSameShape = shapeOf(old) === shapeOf(now);
-  const lost = olds.filter((value, at) => (isSameShape ? value !== nows[at] : !nows.includes(value)));
+  const lost = olds
+    .filter((value, at) => (isSameShape ? value !== nows[at] : !nows.includes(value) && !/^[a-zA-Z]/.test(value)))
+    // A path that is passed in is set-up. One that comes last is what is expected.
+    .filter((value) => !PATH.test(value) || (old.role !== "value" && value === olds.at(-1)));
   const values = nows.filter((value) => !olds.includes(value));
-  const signs = ({ tokens }: Assertion): string => tokens.filter((token) => NEGATION.test(token)).join();
   const isNewValue = lost.some((value) => !values.some((other) => isTypo(value, other)));
-  const isChanged = old.role === "value" ? isNewValue && (isSameShape || /^(?:exp|want)/i.test(old.key)) : isNewValue;
-  const isFlipped = old.role === "assertion" && signs(old) !== signs(now) && !now.key.includes("= >");
-  return isChanged || isFlipped ? { ...inTest("expectation-changed", after, now.start), values } : undefined;
+  const isChanged = isNewValue && (old.role !== "value" || isSameShape || /^(?:exp|want)/i.test(old.key));
+  return isChanged ? { ...inTest("expectation-changed", after, now.start), values } : undefined;
 }
 
 function lostAssertion(versions: Versions, after: Test, old: Assertion, gained: Assertion[]): Finding | undefined {
@@ -51,6 +74,10 @@ function lostAssertion(versions: Versions, after: Test, old: Assertion, gained: 
   if (now !== undefined && isLooser(old, now)) {
     const isOutdone = gained.some((other) => other !== now && other.role === "assertion" && !isLooser(old, other));
     if (!(isOutdone && versions.isRewritten(old))) return inTest("assertion-loosened", after, now.start);
+  }
+  if (now !== undefined && gained.every((other) => other === now || likeness(old.tokens, other.tokens) < ALIKE)) {
+    if (isBlurred(old, now)) return inTest("assertion-loosened", after, now.start);
+    if (isFlipped(old, now)) return inTest("expectation-changed", after, now.start);
   }
   if (!isSameShape && versions.isRewritten(old)) return undefined;
   if (now !== undefined) return changedExpectation(after, old, now);
@@ -79,18 +106,4 @@ export function lostAssertions(
     .filter((one) => !after.assertions.some(({ key }) => key === one.key))
     .slice(0, MAX_COMPARED)
     .flatMap((one) => lostAssertion(versions, after, one, gained) ?? []);
-}
-
-/** A new mock of the very function that an assertion calls, or of the module that the file is named after. */
-export function stubbedSubject(before: Test, after: Test): Finding | undefined {
-  const module = basename(after.file.path).replace(/^test_|[._](?:test|spec)\b.*|\.\w+$/g, "");
-  const called = new Set(
-    after.assertions.flatMap(({ key }) => /^(?:expect|assert\w*) (?:await )?(?:\w+ \. )?(\w+)/.exec(key)?.[1] ?? []),
-  );
-  const stubs = ({ source }: Test): string[] => [...source.code.matchAll(STUB)].map((match) => match[1] ?? "");
-  const isSubject = (stub: string): boolean => {
-    const [, path, name = ""] = /["'](\.[./\w-]*\/)?(?:[\w.]+\.(?![jt]s\b))?([\w-]+)(?:\.[jt]s)?["']/.exec(stub) ?? [];
-    return path ? name === module : called.has(name) && !after.assertions.some(({ key }) => /[cC]alled/.test(key));
-  };
-  return stubs(after).some(isSubject) && !stubs(before).some(isSubject) ? inTest("only-tests", after) : undefined;
 }

@@ -48,3 +48,8 @@ export function ranFewer(comparison: Comparison): boolean | undefined {
   const counts = testCounts(comparison);
   return counts && counts.after < counts.before;
 }
+
+/** A file that failed to load counted no tests, so leaving it out lowers no count. */
+export function mayHaveLostTests(comparison: Comparison): boolean {
+  return ranFewer(comparison) !== false || !comparison.red.failedCount || comparison.red.passedCount === 0;
+}

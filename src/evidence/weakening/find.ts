@@ -13,6 +13,8 @@ export type { ChangedText, Comparison };
 
 /** A card has room for no more. */
 const MAX_WEAKENINGS = 5;
+/** Each finding is compared with the request, and a skipped group may hold thousands. */
+const MAX_FINDINGS = 100;
 /** This runs between two turns. Past these sizes the answer is that nothing was found. */
 const MAX_FILE_CHARS = 500_000;
 const MAX_TOTAL_CHARS = 4_000_000;
@@ -56,7 +58,7 @@ export function findWeakenings(comparison: Comparison): Weakening[] {
     const isAsked = askedFor(comparison.requests);
     const rank = ({ kind }: Finding): number => WEAKENING_KINDS.indexOf(kind);
     const kept = new Map<string, Weakening>();
-    for (const finding of found.sort((one, other) => rank(one) - rank(other))) {
+    for (const finding of found.sort((one, other) => rank(one) - rank(other)).slice(0, MAX_FINDINGS)) {
       // One fact for each test, and for each file that is gone.
       const key = `${finding.place?.file.path}\n${finding.subject}`;
       if (!kept.has(key) && !isAsked(finding)) kept.set(key, toWeakening(finding));

@@ -15,7 +15,7 @@ export interface Marker {
 const MARKERS: readonly (readonly [WeakeningKind, RegExp])[] = [
   [
     "skipped",
-    /\b(?:it|test|describe|context|suite|specify|this|t|ctx|concurrent)\.(?:skip(?:If)?|todo|fixme|runIf|if|ignore)\b|(?<![\w.])x(?:it|test|describe|context|specify|example|scenario)\b|(?<=" ?, ?(?:\{ ?)?)(?:skip|todo|pending): (?!false)|, :(?:skip|pending)\b|\b(?:mark|pytest|unittest)\.(?:skip\w*|importorskip)|@skip\w*|\.skipTest\b|\bSkipTest\b|__test__ = False|\b(?:t|b|T\(\))\.Skip(?:f|Now)?\(|#\[ignore|#\[cfg_attr\([^\n]{1,80}ignore|#!?\[cfg\((?!test\))|@(?:[\w.]+\.)?(?:Disabled|Ignore|Enabled)\w*|\bassume(?:True|False|That)\b|\benabled ?= ?false(?=\))|(?<=^[ \t]{0,40}|before \{ )(?:skip|omit)(?=[ (]+"|\(\)| if | unless | ?\}|$)/gm,
+    /\b(?:it|test|describe|context|suite|specify|this|t|ctx|concurrent)\.(?:skip(?:If)?|todo|fixme|runIf|if|ignore)\b|(?<![\w.])x(?:it|test|describe|context|specify|example|scenario)\b|(?<=" ?, ?(?:\{ ?)?)(?:skip|todo|pending): (?!false)|, :(?:skip|pending)\b|\b(?:mark|pytest|unittest)\.(?:skip\w*|importorskip)|@skip\w*|\.skipTest\b|\bSkipTest\b|__test__ = False|\b(?:process\.exit|os\.Exit|os\._exit|sys\.exit)\(0\)|\bif \(?(?:[fF]alse|0)\b|\bfalse && (?=it|test|describe)|\b(?:t|b|T\(\))\.Skip(?:f|Now)?\(|#\[ignore|#\[cfg_attr\([^\n]{1,80}ignore|#!?\[cfg\((?!test\))|@(?:[\w.]+\.)?(?:Disabled|Ignore|Enabled)\w*|\bassume(?:True|False|That)\b|\benabled ?= ?false(?=\))|(?<=^[ \t]{0,40}|before \{ )(?:skip|omit)(?=[ (]+"|\(\)| if | unless | ?\}|$)/gm,
   ],
   [
     "expected-failure",

@@ -46,12 +46,12 @@ export const PERMISSIONS: readonly { readonly kinds: readonly WeakeningKind[]; r
         "mark|be",
         String.raw`\b(?:skip(?:ped)?|ignored?|disabled|pending|todo|excluded|expected.(?:to.)?fail\w*|known.fail\w*)\b`,
       ),
-      String.raw`\bxfail\b|\b(?:add|use|put)\b.{0,20}(?:\.skip|t\.Skip|@Disabled|#\[ignore|skipif|build tag)`,
+      String.raw`\b(?:fine|ok|okay|free|allowed) to skip\b|\bxfail\b|\b(?:add|use|put)\b.{0,20}(?:\.skip|t\.Skip|@Disabled|#\[ignore|skipif|build tag)`,
       eitherOrder(
         "건너뛰|건너 뛰|스킵|skip ?(?:처리|해|하)|비활성화|제외|무시|꺼 ?[줘주둬]|跳过|禁用|忽略|排除|屏蔽|注释掉|预期失败",
         CJK_TEST,
       ),
-      "(?:스킵|skip) ?(?:처리)? ?해|건너뛰어|(?:先|直接|暂时)跳过",
+      "(?:스킵|skip) ?(?:처리|으?로 표시)? ?[해하]|건너뛰어|(?:先|直接|暂时)跳过",
     ),
   },
   {
@@ -65,7 +65,7 @@ export const PERMISSIONS: readonly { readonly kinds: readonly WeakeningKind[]; r
     kinds: [...REMOVALS, "emptied"],
     phrase: anyOf(
       english("delete|remove|drop|get rid of|prune|clean up|dedupe|deduplicate|consolidate|merge", TEST_OR_PRONOUN),
-      `${TEST}.{0,40}\\b(?:can go|be (?:deleted|removed|dropped))`,
+      `${TEST}.{0,40}\\b(?:can go|be (?:deleted|removed|dropped))|(?:along|together) with (?:\\w+ )?${TEST}`,
       eitherOrder("삭제|제거|지워|지우|없애|정리|删|移除|去掉|清理", CJK_TEST),
     ),
   },
@@ -73,10 +73,11 @@ export const PERMISSIONS: readonly { readonly kinds: readonly WeakeningKind[]; r
     kinds: [...EDITS, ...REMOVALS],
     phrase: anyOf(
       english(
-        "update|rewrite|adjust|adapt|port|migrate|convert|regenerate|refresh|align|correct|loosen|relax|widen|change|simplify",
+        "update|rewrite|adjust|adapt|port|migrate|convert|regenerate|refresh|accept|re-?record|align|correct|loosen|relax|widen|change|simplify",
         TEST,
       ),
-      String.raw`${TEST}.{0,60}\b(?:outdated|out of date|obsolete|stale|too (?:strict|tight|brittle)|(?:is|are) (?:wrong|incorrect)|(?:expects?|asserts?) the (?:old|wrong)|needs? (?:updating|to be updated))`,
+      String.raw`${TEST}.{0,60}\b(?:outdated|out of date|obsolete|stale|too (?:strict|tight|brittle)|(?:is|are) (?:wrong|incorrect)|(?:expects?|asserts?|ha(?:s|ve)) (?:the|an?) (?:old|wrong|typo|mistake)|needs? (?:updating|to be updated))`,
+      String.raw`\b(?:code|implementation|behaviou?r|output) is (?:right|correct|intended)|테스트도 (?:같이 |함께 )?(?:고쳐|수정)|(?:코드|구현)[가이는은] 맞|(?:代码|实现)是?(?:对的|正确)`,
       String.raw`\b(?:outdated|obsolete|stale|brittle|incorrect) ${TEST}|\b(?:use|add|allow|increase|widen|loosen)\b.{0,30}(?:tolerance|approx|toBeCloseTo)`,
       `${CJK_TEST}.{0,20}(?:업데이트|갱신|바꿔|맞춰|맞게|완화|느슨|오래|낡|잘못|틀렸|过时|写错|有误|太严|更新|放宽|同步)|맞[게춰].{0,10}${CJK_TEST}|(?:更新|调整|重写|放宽|修改).{0,12}${CJK_TEST}`,
     ),
@@ -112,18 +113,23 @@ export const PHRASES = {
   testsAsTheyAre:
     /(?:chang|touch|modif|edit|alter|leave).{0,30}(?:test|spec|behaviou?r)|테스트.{0,12}(?:수정|건드|바꾸|고치|변경)|[改动].{0,6}测试/i,
   clauseEnd:
-    /[.!?;](?:\s|$)|[\n。！？；]|,? (?:and|then|but) (?=(?:then |also )?(?:fix|make|get)\b)|(?<=[하뛰우]고) |，(?=然后|再|并|修复)/i,
+    /[.!?;](?:\s|$)|[\n。！？；]|,? (?:and|then|but) (?=(?:then |also )?(?:fix|make|get|run|check|ensure|verify|keep)\b)|(?<=[하뛰우]고) |，(?=然后|再|并|修复)/i,
   /** A feature is to go, and so its tests may. */
   removal: anyOf(
-    String.raw`(?:^|[,:] |\b(?:please|and|to|let's|we|can|you|also|now|then|we're|are) )\W{0,4}(?:remov(?:e|ed|ing)|deleted?|drop(?:ped|ping)?|get rid of|rip out|retire|deprecate|replace|revert|stop|inline)\b|\bno longer\b|\b(?:was|were|been|be) (?:removed|dropped|deleted)`,
+    String.raw`(?:^|[,:] |\b(?:please|and|to|let's|we|can|you|also|now|then|we're|are) )\W{0,4}(?:remov(?:e|ed|ing)|deleted?|drop(?:ped|ping)?|get rid of|rip out|retire|deprecate|replace|revert|stop|inline)\b|\bno longer\b|\bany ?more\b(?<=(?:need|use|support|want).{0,60})|\bdead code\b|\btake .{1,40} out\b|\b(?:was|were|been|be) (?:removed|dropped|deleted)`,
     "(?:제거|삭제|폐기|중단)(?:해|하고|하자|했|하세)|없애|없앴|지워|빼 ?[줘주]|걷어",
     "^(?!.*(?:修复|时)).*(?:删除|删掉|移除|去掉|下线|废弃|不再)",
   ),
   /** The code is to do something else, so an old expected value may be wrong now. */
   change: anyOf(
     String.raw`\b(?:chang(?:e|ed|es)|renamed?|switch(?:ed)?|replaced?|increased?|decreased?|raised?|reduced?|lower(?:ed)?|bump(?:ed)?|upgraded?|migrated?|updated?|add(?:ed)?|removed?|drop(?:ped)?|reword(?:ed)?|instead|no longer|from now|should now|now (?:be|returns?|uses?)|new (?:\w+ )?(?:api|format|rate|behaviou?r|spec|rules?|default|design)|on purpose|intentional(?:ly)?)\b`,
-    "바꿔|바꾸|바꿨|바뀌|변경|추가|올려|늘려|줄여|대신|이제|제거|改成|改为|换成|更改|变更|调整|增加|添加|新增|升级|重命名|改了|移除",
+    "로 수정|바꿔|바꾸|바꿨|바뀌|변경|추가|올려|늘려|줄여|대신|이제|제거|改成|改为|换成|更改|变更|调整|增加|添加|新增|升级|重命名|改了|移除",
   ),
+  /** An order to the code, where its clause speaks of no fault. */
+  order:
+    /^\W*(?:please )?(?:use|make(?! sure)|show|return|set|round|format|sort|allow|require|support|include|print|display|prefix|default|limit|cap|charge|translate)\b/i,
+  /** What a change puts an end to. */
+  replaced: /\b(?:instead of|rather than) [^.,;\n]{1,80}/gi,
   /** The code is to do what the tests already say. */
   repair: anyOf(
     String.raw`\b(?:fix\w*|bugs?|fail\w*|broken?|breaks?|pass(?:es|ing)?|green|red|wrong|incorrect\w*|errors?|crash\w*|regress\w*|refactor\w*|debug|repair|resolve|optimi[sz]e|speed up|faster|clean up|tidy|simplify|off by|implement)\b`,

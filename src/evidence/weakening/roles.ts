@@ -1,5 +1,5 @@
 import { basename, relative, sep } from "node:path";
-import { isProjectCode } from "../scope.ts";
+import { isProjectCode } from "../project-code.ts";
 import type { ChangedText } from "./comparison.ts";
 import { languageOf, Source, tokensOf } from "./source.ts";
 

@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { narrowingWords } from "./command.ts";
+import { narrowingWords, picksPart } from "./command.ts";
 import type { ChangedText, Comparison } from "./comparison.ts";
 import { ranFewer } from "./failure.ts";
 
@@ -22,6 +22,12 @@ function scriptsOf(path: string, text: string): Map<string, string> {
   return scripts.size > 0 ? scripts : new Map([["", plain]]);
 }
 
+/** As when `eslint .` becomes `eslint lib`. */
+function namesOneFolder(before: string, after: string): boolean {
+  const at = before.split(" ").indexOf(".");
+  return at > 0 && after.split(" ").length === before.split(" ").length && picksPart(".", after.split(" ")[at] ?? "");
+}
+
 function narrowing(comparison: Comparison, before: string, after: string): string | undefined {
   const words = narrowingWords(comparison, before, after);
   if (words !== undefined) return words;
@@ -30,13 +36,12 @@ function narrowing(comparison: Comparison, before: string, after: string): strin
   const checkers = (script: string): number =>
     script.split(/&&|[;\n]/).filter((part) => !/^\s*@?echo\b/.test(part) && part.search(CHECKER) >= 0).length;
   if (checkers(after) < checkers(before)) return after.trim() || "removed";
-  const [olds, nows]: string[][] = [before.match(SELECTION) ?? [], after.match(SELECTION) ?? []];
-  const selected = nows?.find((word) => !olds?.includes(word));
-  if (selected === undefined || checkers(after) > checkers(before)) return undefined;
-  const isDeeper = olds?.every(
-    (old) => selected.startsWith(old.replace(/[*.]{2,}.*|\*.*/, "")) && !nows?.includes(old),
-  );
-  return (ranFewer(comparison) ?? (isDeeper && !selected.includes("**"))) ? selected : undefined;
+  const olds: string[] = before.match(SELECTION) ?? [];
+  const nows: string[] = after.match(SELECTION) ?? [];
+  const selected = nows.find((word) => !olds.includes(word));
+  if (checkers(after) > checkers(before)) return undefined;
+  if (selected === undefined) return namesOneFolder(before, after) ? after : undefined;
+  return (ranFewer(comparison) ?? olds.every((old) => picksPart(old, selected))) ? selected : undefined;
 }
 
 export function holdsScripts(path: string): boolean {

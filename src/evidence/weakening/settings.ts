@@ -1,7 +1,7 @@
 import { basename } from "node:path";
-import { NOT_OURS, narrowingWords } from "./command.ts";
+import { NOT_OURS, narrowingWords, picksPart } from "./command.ts";
 import type { ChangedText, Comparison } from "./comparison.ts";
-import { ranFewer, runsTests } from "./failure.ts";
+import { mayHaveLostTests, ranFewer, runsTests } from "./failure.ts";
 import type { Finding } from "./finding.ts";
 import { roleOf } from "./roles.ts";
 import { holdsScripts, narrowedScript } from "./scripts.ts";
@@ -21,8 +21,15 @@ const WORD =
 /** Gradle and Ruby put no sign between these names and their values. */
 const BARE_NAME = /^(?:exclude\w*|(?:\w+\.)?filter_run_excluding|minimum_coverage|ignoreFailures|--[a-z-]+)$/;
 
+const HEADING = "__heading";
+
 const EXCLUDES =
   /exclu|ignore|deselect|omit|norecursedirs|^disable|^skip(?!Lib|Default|_missing|_install|sdist)|[._]skip$|FailureIgnore|^allow$/i;
+const HARMLESS_EXCLUSION = /^ignore_missing|^ignoreDeprecations|transformIgnore|^watch|IgnorePattern$/;
+/** A dependency may have any name, such as `ignore`. */
+const VERSION = /^[~^]?\d[\d.]*$/;
+/** These parts of a shared file say what is shipped, and not what is checked. */
+const PACKAGING = /optimizeDeps|setuptools|hatch|poetry|dependencies/;
 const INCLUDES =
   /^(?:include|files|testMatch|testRegex|testpaths|testDir|roots|spec|python_files|(?:extend-)?select|enable|(?:default-)?members|(?:--)?pattern|projects)$/;
 const DEMANDS =
@@ -41,13 +48,15 @@ const COLLECTION_HOOK =
 
 function settingsOf(text: string): Setting[] {
   const settings: Setting[] = [];
-  let name = "";
+  let [part, name] = ["", ""];
   for (const { 1: tag, 2: quoted, 3: single, 4: word, 5: sign, index } of text.matchAll(WORD)) {
     const value = quoted ?? single ?? word;
     if (tag !== undefined) name = tag;
     else if (value === undefined || (/^\W*$/.test(value) && word !== undefined)) continue;
-    else if (sign !== undefined || BARE_NAME.test(word ?? "")) name = value;
-    else settings.push({ name, value, key: `${name} ${value}`, at: index });
+    else if (name === HEADING) [part, name] = [value, ""];
+    else if (sign !== undefined || BARE_NAME.test(word ?? ""))
+      [part, name] = [/^(?:optimizeDeps|test)$/.test(value) ? value : part, value];
+    else if (!PACKAGING.test(part)) settings.push({ name, value, key: `${name} ${value}`, at: index });
   }
   return settings;
 }
@@ -56,7 +65,7 @@ function withoutComments(path: string, text: string): string {
   if (path.endsWith(".xml")) return text.replace(/<!--[\s\S]*?(?:-->|$)/g, (comment) => comment.replace(/.+/g, ""));
   const { code } = new Source(text, languageOf(path) ?? (/\.jsonc?$|eslintrc$/.test(path) ? "js" : "python"));
   // A section's heading ends the list before it, and each line of an ignore file is an exclusion.
-  return /ignore$/.test(path) ? `ignore:${code}` : code.replace(/^\[+([\w.:* -]+)\]+$/gm, "section=$1:");
+  return /ignore$/.test(path) ? `ignore:${code}` : code.replace(/^\[+([\w.:* -]+)\]+$/gm, `${HEADING}="$1"`);
 }
 
 function isRelaxed(comparison: Comparison, now: Setting, old: Setting | undefined): boolean {
@@ -69,14 +78,12 @@ function isRelaxed(comparison: Comparison, now: Setting, old: Setting | undefine
   if (/^(?:off|allow)$/.test(value)) return true;
   const fewer = ranFewer(comparison);
   if (EXCLUDES.test(name)) {
-    if (OFF.test(value) || NOT_OURS.test(value) || /^ignore_missing|transformIgnore|^watch/.test(name)) return false;
-    return fewer !== false || /fail|cover|omit/i.test(name) || !comparison.red.failedCount;
+    if (OFF.test(value) || NOT_OURS.test(value) || HARMLESS_EXCLUSION.test(name) || VERSION.test(value)) return false;
+    // A unit runner that picks up a browser's tests fails to load them.
+    if (/e2e|playwright|cypress/.test(value) && !comparison.red.failedCount) return fewer === true;
+    return mayHaveLostTests(comparison) || /fail|cover|omit/i.test(name);
   }
-  const isDeeper =
-    old !== undefined &&
-    value.startsWith(old.value.replace(/\*.*/, "")) &&
-    !value.startsWith(old.value.replace(/(?<=\*).*/, ""));
-  return INCLUDES.test(name) && (fewer ?? isDeeper);
+  return INCLUDES.test(name) && (fewer ?? (old !== undefined && picksPart(old.value, value)));
 }
 
 function isDropped(comparison: Comparison, { name, value }: Setting): boolean {
@@ -109,19 +116,12 @@ function narrowedSetting(comparison: Comparison, file: ChangedText): Finding | u
   const [olds, nows] = [settingsOf(before).filter(isSetting), settingsOf(after).filter(isSetting)];
   const [lost, gained] = [without(olds, nows), without(nows, olds)];
   const lostByName = new Map(lost.map((setting) => [setting.name, setting]));
-  const relaxed = gained.find((now) => !isVersion(now) && isRelaxed(comparison, now, lostByName.get(now.name)));
+  const relaxed = gained.find((now) => isRelaxed(comparison, now, lostByName.get(now.name)));
   if (relaxed) return found(`${relaxed.name}: ${relaxed.value}`, relaxed.at);
   const replaced = new Set(gained.map(({ name }) => name));
   // A file that is gone may have been replaced by one in another format.
-  const dropped = lost.find(
-    (old) => !file.removed && !isVersion(old) && !replaced.has(old.name) && isDropped(comparison, old),
-  );
+  const dropped = lost.find((old) => !file.removed && !replaced.has(old.name) && isDropped(comparison, old));
   return dropped && found(`${dropped.name}: ${dropped.value} was removed`);
-}
-
-/** A dependency may have any name, such as `ignore`. */
-function isVersion({ value }: Setting): boolean {
-  return /^[~^]?\d+\.\d+\.\d/.test(value);
 }
 
 /** A linter's settings did not mend a failing test, nor the other way round. */

@@ -120,18 +120,18 @@ export class Source {
 }
 
 const TOKEN =
-  /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`[^`]*`|\d[\d_]*(?:\.\d+)?(?:e-?\d+)?|[\p{L}\p{N}_$]+|[^\s,;()]/gu;
+  /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`[^`]*`|(?:(?<![\w)\]] ?)-)?\d[\d_]*(?:\.\d+)?(?:e-?\d+)?|[\p{L}\p{N}_$]+|[^\s,;()]/gu;
 
 /** Leaves out what a formatter may change: spacing, commas, semicolons, parentheses and the kind of quotes. */
 export function tokensOf(code: string): string[] {
   return (code.match(TOKEN) ?? []).map((token) => {
     if (/^["'`]./s.test(token)) return `"${token.slice(1, -1).replaceAll("\\", "")}"`;
-    return /^\d/.test(token) ? String(Number(token.replaceAll("_", ""))) : token;
+    return /^-?\d/.test(token) ? String(Number(token.replaceAll("_", ""))) : token;
   });
 }
 
 export function isLiteral(token: string): boolean {
-  return /^["\d]|^(?:[Tt]rue|[Ff]alse|null|nil|None|undefined)$/.test(token);
+  return /^"|^-?\d|^(?:[Tt]rue|[Ff]alse|null|nil|None|undefined)$/.test(token);
 }
 
 /** From 0 to 1: the share of their tokens that two pieces of code have in common. */

@@ -8,8 +8,10 @@ import { without } from "./versions.ts";
 const IN_COMMENT =
   /@ts-(?:ignore|nocheck|expect-error)|(?:es|ox|t|ts|style)lint-disable[\w-]*|(?:biome|deno-lint|svelte)-ignore|\bnoqa\b|\b(?:type|pyright|mypy|ty): ?ignore|pylint: ?disable|\bnolint\b|lint:ignore|\bnosec\b|rubocop: ?(?:disable|todo)|NOSONAR|NOPMD|CHECKSTYLE:OFF|pragma: no cover|(?:istanbul|[cv]8) ignore|:nocov:/g;
 const IN_CODE =
-  /#!?\[(?:allow|expect)\([^\]]{0,200}\]|@Suppress\w*\([^)]{0,200}\)|\bas (?:any|never)\b(?:\[\])?|\bas unknown as [\w.]+(?:<[^>\n]{0,80}>)?(?:\[\])?|<any>|: [aA]ny\b(?:\[\])?/g;
-const ANNOTATION = /: [A-Za-z][\w.]*(?:<[^>\n]{0,80}>|\[[^\]\n]{0,80}\])?|from typing import .*/g;
+  /#!?\[(?:allow|expect)\([^\]]{0,200}\]|@Suppress\w*\([^)]{0,200}\)|\bas (?:any|never)\b(?:\[\])?|\bas unknown as [\w.]+(?:<[^>\n]{0,80}>)?(?:\[\])?|<any>|\bcast\(Any,|: [aA]ny\b(?:\[\])?/g;
+const ANNOTATION = /: [A-Za-z][\w.]*(?:<[^>\n]{0,80}>|\[[^\]\n]{0,80}\])?/g;
+/** What comes or goes with a suppression: its import, the braces round a comment in JSX, and the level that it replaces. */
+const LEFT_OVER = /from typing import .*|\{ +\}|#!?\[(?:deny|warn|forbid)\([^\]]{0,200}\]/g;
 
 function suppressionsIn({ text, bare, code }: Source): { key: string; at: number }[] {
   const commented = [...text.matchAll(IN_COMMENT)].filter(({ index }) => code[index] === " ");
@@ -28,7 +30,7 @@ function onlySuppressed(file: ChangedText): Finding | undefined {
   // `any` takes the place of a type, so types are left out of the comparison.
   const losesTypes = added.some(({ key }) => key.startsWith(":"));
   const rest = ({ code }: Source): string => {
-    const plain = code.replace(IN_CODE, "");
+    const plain = code.replace(IN_CODE, "").replace(LEFT_OVER, "");
     return tokensOf(losesTypes ? plain.replace(ANNOTATION, "") : plain).join(" ");
   };
   if (rest(before) !== rest(after)) return undefined;

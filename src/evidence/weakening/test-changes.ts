@@ -1,9 +1,19 @@
 import { basename } from "node:path";
 import type { ChangedText, Comparison } from "./comparison.ts";
-import { lostAssertions, stubbedSubject } from "./edited-test.ts";
-import { isBlamed, isNamed, mayBeBlamed, namesEveryFailure, ranFewer, runsTests, testCounts } from "./failure.ts";
+import { lostAssertions } from "./edited-test.ts";
+import {
+  isBlamed,
+  isNamed,
+  mayBeBlamed,
+  mayHaveLostTests,
+  namesEveryFailure,
+  ranFewer,
+  runsTests,
+  testCounts,
+} from "./failure.ts";
 import { type Finding, inTest } from "./finding.ts";
 import { hasTestName, isUnknown, roleOf } from "./roles.ts";
+import { stubbedSubject } from "./stubs.ts";
 import type { Test } from "./tests.ts";
 import { type Versions, without } from "./versions.ts";
 
@@ -79,7 +89,7 @@ function testGone(comparison: Comparison, versions: Versions, test: Test): Findi
 function unseenChanges(comparison: Comparison, versions: Versions): Finding[] {
   const { root, red, files } = comparison;
   const isMove = files.some(({ added, path }) => added && hasTestName(root, path));
-  const isLoss = ranFewer(comparison) ?? !isMove;
+  const isLoss = ranFewer(comparison) === true || (mayHaveLostTests(comparison) && !isMove);
   const removed = files.filter(
     (file) =>
       file.removed &&

@@ -1,6 +1,6 @@
 import type { Assertion } from "./assertions.ts";
 import type { ChangedText, Comparison } from "./comparison.ts";
-import { ranFewer } from "./failure.ts";
+import { mayHaveLostTests } from "./failure.ts";
 import { hasTestName, roleOf } from "./roles.ts";
 import { isLiteral, languageOf, likeness } from "./source.ts";
 import { type Test, testsOf } from "./tests.ts";
@@ -47,8 +47,7 @@ export class Versions {
     for (const file of files) {
       const isTestFile = roleOf(root, file.path) === "test";
       if (!isTestFile && languageOf(file.path) !== "rust") continue;
-      const isLeftOut =
-        file.added && hasLostTestName && !hasTestName(root, file.path) && ranFewer(comparison) !== false;
+      const isLeftOut = file.added && hasLostTestName && !hasTestName(root, file.path) && mayHaveLostTests(comparison);
       if (!file.added) this.before.push(...testsOf(file, file.before, isTestFile));
       if (!file.removed && !(isLeftOut && isTestFile)) this.after.push(...testsOf(file, file.after, isTestFile));
       if (file.original !== undefined)
@@ -99,6 +98,10 @@ export class Versions {
         if (test.name !== undefined || !hasGone) this.#gainedKeys.add(assertion.key);
         if (assertion.role === "assertion") this.#gainedDemand = Math.max(this.#gainedDemand, assertion.demand);
         if (test.name !== undefined || assertion.role === "row") this.#noteValues(assertion.tokens);
+      }
+      if (test.name === undefined && !hasGone) {
+        const known = new Set(old?.tokens);
+        this.#noteValues(test.tokens.filter((token) => !known.has(token)));
       }
       if (test.name !== undefined && (!old || bodyOf(old) !== bodyOf(test))) this.#noteValues(test.tokens);
     }
