@@ -23,9 +23,10 @@ export const ADVISORS: readonly Advisor[] = [
   thinkingLevel,
 ];
 
-/** What `act` adds to `advise`. The first and last are decided outside the rounds. */
+/** What `act` adds to `advise`. The first and the last two are decided outside the rounds. */
 export const ACT_DECISIONS: readonly DecisionKey[] = [
   "toolPreflight",
   ...ADVISORS.filter(({ acts }) => acts).map(({ id }) => id),
   "completionFollowUp",
+  "exactStatus",
 ];

@@ -87,6 +87,7 @@ const decisions = z.strictObject({
   modelRouting: decision(false, "Choose among models."),
   thinkingLevel: decision(false, "Choose the thinking level."),
   completionFollowUp: newDecision(false, "Ask once for a check when a run ends with unproven edits."),
+  exactStatus: newDecision(false, "Learn the real exit code of a check that is piped into a filter."),
 });
 
 const display = z.strictObject({

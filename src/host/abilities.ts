@@ -31,6 +31,12 @@ function missingFrom(host: Host): [string, Ability][] {
   return Object.entries(ABILITIES).filter(([name]) => !(name in host));
 }
 
+/** omp, the one host that draws no entries, runs commands in a shell of its own. On Windows, pi passes them another way. */
+function missingShell(host: Host): [string, Ability][] {
+  const startsBash = "registerEntryRenderer" in host && process.platform !== "win32";
+  return startsBash ? [] : [["a Unix Bash for each command", { serves: ["decisions.exactStatus"] }]];
+}
+
 /** The host, with a harmless function in place of each that it lacks. `in` still tells the truth. */
 export function withStandIns(host: Host): Host {
   const missing = new Map(missingFrom(host));
@@ -47,7 +53,7 @@ export function withStandIns(host: Host): Host {
 /** The settings without those that this host cannot serve, and one warning that names them. */
 export function fitToHost(host: Host, loaded: LoadedConfig): LoadedConfig {
   const isOn = (key: Switch): boolean => valueAt(loaded.config, key) === true;
-  const wanted = missingFrom(host).filter(([, { serves }]) => serves.some(isOn));
+  const wanted = [...missingFrom(host), ...missingShell(host)].filter(([, { serves }]) => serves.some(isOn));
   if (wanted.length === 0) return loaded;
   const keys = [...new Set(wanted.flatMap(([, { serves }]) => serves.filter(isOn)))];
   const config = structuredClone(loaded.config);

@@ -200,7 +200,11 @@ export interface HostEvents {
   thinking_level_select: { readonly level: string };
   tool_execution_start: ToolEvent;
   tool_call: ToolEvent & { readonly input: Readonly<Record<string, unknown>> };
-  tool_result: ToolEvent & { readonly input: Readonly<Record<string, unknown>>; readonly isError?: boolean };
+  tool_result: ToolEvent & {
+    readonly input: Readonly<Record<string, unknown>>;
+    readonly isError?: boolean;
+    readonly details?: unknown;
+  };
   tool_execution_end: ToolEvent & { readonly result?: { readonly isError?: boolean } };
   turn_start: unknown;
   turn_end: { readonly message: Message; readonly toolResults: readonly Message[] };

@@ -97,8 +97,9 @@ export function explainDecision(
   verdicts: Verdicts,
   branch: readonly Entry[],
 ): string {
+  if (mode !== "act" && ["completionFollowUp", "exactStatus"].includes(decision)) return "it works only in act mode";
+  if (decision === "exactStatus") return "it gives no verdict: it only learns what a piped check exited with";
   if (decision === "completionFollowUp") {
-    if (mode !== "act") return "it works only in act mode";
     const asked = dataOf(branch, DECISION_ENTRY, followUpSchema).length;
     return asked > 0
       ? `it has asked for a check ${plural(asked, "time")} on this branch`

@@ -1,8 +1,11 @@
 // The parts of a senpi, pi or omp message that we read. By hand, since schemas took a sixth of our time at every turn.
-import type { ToolCall } from "../evidence/call.ts";
+import type { Outcome, ToolCall } from "../evidence/call.ts";
 import { isRecord } from "../files/parse.ts";
 
 type Fields = Readonly<Record<string, unknown>>;
+
+/** Where `decisions.exactStatus` puts what it learns: in a result's details, or beside them for a script's call. */
+export const EXIT_CODES_KEY = "jevExitCodes";
 
 export interface Result {
   readonly toolCallId: string;
@@ -12,6 +15,7 @@ export interface Result {
   /** A shell command that the host has left running. */
   readonly background: boolean;
   readonly jobId: string | undefined;
+  readonly exitCodes?: Outcome["exitCodes"];
 }
 
 export interface AssistantMessage {
@@ -63,6 +67,7 @@ export function parseResult(result: unknown): Result {
     isError: isError === true || detailsFlagError === true,
     background: background === true || ompJob !== undefined,
     jobId: ompJob ?? stringOf(senpiJob),
+    exitCodes: exitCodesOf(fieldsOf(details)[EXIT_CODES_KEY] ?? fieldsOf(result)[EXIT_CODES_KEY]),
   };
 }
 
@@ -70,6 +75,10 @@ export function callsIn(content: unknown): ToolCall[] {
   return partsOf(content, "toolCall").flatMap(({ id, name, arguments: input }) =>
     typeof id === "string" && typeof name === "string" ? { id, tool: name, input: fieldsOf(input) } : [],
   );
+}
+
+function exitCodesOf(value: unknown): Outcome["exitCodes"] {
+  return isRecord(value) && Object.values(value).every(Number.isInteger) ? (value as Outcome["exitCodes"]) : undefined;
 }
 
 function textOf(content: unknown): string {

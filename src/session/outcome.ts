@@ -21,7 +21,7 @@ function jobOutcome(jobId: string | undefined, state: string, code: string | und
 
 /** Settles the hosts' differences: senpi, for one, reports a failed command only in its text. */
 export function outcomeOf({ tool, input }: ToolCall, result: Result): Outcome {
-  const { content: text, isError, background } = result;
+  const { content: text, isError, background, exitCodes } = result;
   const kind = toolKind(tool);
   const jobId = typeof input.bash_id === "string" ? input.bash_id : result.jobId;
   const status = isError ? "failed" : "ok";
@@ -37,8 +37,9 @@ export function outcomeOf({ tool, input }: ToolCall, result: Result): Outcome {
   if (running || background || (tool === "monitor" && status === "ok"))
     return { status: "running", text, jobId: jobId ?? running?.[1] };
   const trailer = FAILURE_TRAILER.exec(text.slice(-TRAILER_CHARS));
-  if (trailer === null || trailer[1] === "0") return { status, text, exitCode: status === "ok" ? 0 : undefined };
-  return { status: "failed", text, exitCode: trailer[1] === undefined ? undefined : Number(trailer[1]) };
+  if (trailer === null || trailer[1] === "0")
+    return { status, text, exitCode: status === "ok" ? 0 : undefined, exitCodes };
+  return { status: "failed", text, exitCode: trailer[1] === undefined ? undefined : Number(trailer[1]), exitCodes };
 }
 
 /** omp says "completed" of a failure too. Output that it cut short has no closing line, and so proves nothing. */

@@ -41,6 +41,7 @@ test.each([
   ["modelRouting", "act", undefined, "no verdict yet"],
   ["toolPreflight", "act", { ...preflight, mode: "act", risk: 0.9 }, "blocked bash (risk 0.90)"],
   ["toolPreflight", "shadow", { ...preflight, mode: "shadow" }, "would have blocked bash"],
+  ["exactStatus", "shadow", undefined, "it works only in act mode"],
   ["completionFollowUp", "act", { kind: "follow-up", mode: "act" }, "it has asked for a check 1 time on this branch"],
 ])("%s in %s", (decision, mode, data, expected) => {
   const branch = [{ type: "custom", customType: "jev:decision", data }];

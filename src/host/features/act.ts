@@ -1,3 +1,4 @@
+import { reportExactStatus } from "../act/exact-status.ts";
 import { followUpOnEdits } from "../act/follow-up.ts";
 import { guardCalls } from "../act/preflight.ts";
 import { applySwitches } from "../act/switches.ts";
@@ -11,3 +12,6 @@ export const act: Feature<void> = {
     applySwitches(session);
   },
 };
+
+/** The part of `act` that adds to a tool's result, and so starts before the features that read one. */
+export const exactStatus: Feature<void> = { start: reportExactStatus };

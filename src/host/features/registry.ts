@@ -1,5 +1,5 @@
 import type { Feature } from "../feature.ts";
-import { act } from "./act.ts";
+import { act, exactStatus } from "./act.ts";
 import { advice } from "./advice.ts";
 import { audit } from "./audit.ts";
 import { codeSearch } from "./code-search.ts";
@@ -23,6 +23,7 @@ import { usage } from "./usage.ts";
 export const FEATURES: readonly Feature[] = [
   status,
   usage,
+  exactStatus,
   advice,
   permissions,
   context,
