@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import fc from "fast-check";
@@ -25,7 +25,7 @@ describe.skipIf(process.platform === "win32")("in Bash", () => {
     writeFileSync(join(cwd, "check"), CHECK, { mode: 0o755 });
     mkdirSync(join(cwd, "tmp"));
     vi.stubEnv("TMPDIR", join(cwd, "tmp"));
-    vi.stubEnv("BASH_ENV", undefined);
+    for (const name of ["BASH_ENV", "SSH_CLIENT", "SSH2_CLIENT"]) vi.stubEnv(name, undefined);
     watcher = new ShellWatcher();
   });
   afterEach(() => {
@@ -34,20 +34,21 @@ describe.skipIf(process.platform === "win32")("in Bash", () => {
     rmSync(cwd, { recursive: true });
   });
 
-  function run(source) {
-    const env = { PATH: `${cwd}:${process.env.PATH}`, HOME: cwd, BASH_ENV: process.env.BASH_ENV };
-    const { stdout, stderr, status, signal } = spawnSync("bash", ["-c", source], { cwd, env, stdio: ["ignore"] });
+  function run(source, stdin = "ignore") {
+    const { BASH_ENV, SHLVL } = process.env;
+    const env = { PATH: `${cwd}:${process.env.PATH}`, HOME: cwd, BASH_ENV, SHLVL };
+    const { stdout, stderr, status, signal } = spawnSync("bash", ["-c", source], { cwd, env, stdio: [stdin] });
     return { stdout: String(stdout), stderr: String(stderr), status, signal };
   }
 
   /** The codes that are learnt, once the run is seen to be the same as a plain one. */
-  async function learn(source, prefix = "") {
-    const plain = run(prefix + source);
+  async function learn(source, { prefix = "", stdin = "ignore" } = {}) {
+    const plain = run(prefix + source, stdin);
     const place = { cwd, home: cwd };
     const line = lineToWatch(source, parseShell(source, place).commands, place, ({ program }) => program === "check");
     if (line === undefined) return undefined;
     watcher.watch("id", source, line.reportsAtExit);
-    expect(run(prefix + source)).toEqual(plain);
+    expect(run(prefix + source, stdin)).toEqual(plain);
     const reports = await watcher.reports("id");
     watcher.forget("id");
     return exitCodesIn(line, reports, { status: "ok", text: plain.stdout, exitCode: plain.status ?? undefined });
@@ -99,11 +100,20 @@ describe.skipIf(process.platform === "win32")("in Bash", () => {
     await fc.assert(property, { seed: 1, numRuns: 25 });
   });
 
-  test("the user's BASH_ENV and shell prefix still run, and nothing is left behind", async () => {
+  // Node's "pipe" is a socket, for which an outermost Bash reads .bashrc.
+  test.each([
+    ["1", "ignore"],
+    ["1", "pipe"],
+    [undefined, "ignore"],
+    [undefined, "pipe"],
+  ])("the user's start-up runs as before, and nothing is left behind: SHLVL %s, input %s", async (level, stdin) => {
     writeFileSync(join(cwd, "mine.sh"), "export MINE=yes; echo started\n");
+    writeFileSync(join(cwd, ".bashrc"), "echo rc\n");
     vi.stubEnv("BASH_ENV", "mine.sh");
-    expect(await learn("check 2 | tail; echo $MINE $BASH_ENV", "set -u; true | true\n")).toEqual({ 0: 2 });
-    expect(process.env.BASH_ENV).toBe("mine.sh");
+    vi.stubEnv("SHLVL", level);
+    const prefix = "set -u; true | true\n";
+    expect(await learn("check 2 | tail; env | sort; printenv SHLVL", { prefix, stdin })).toEqual({ 0: 2 });
+    expect([process.env.BASH_ENV, process.env.SHLVL]).toEqual(["mine.sh", level]);
     watcher.close();
     expect(readdirSync(join(cwd, "tmp"))).toEqual([]);
   });
@@ -126,12 +136,12 @@ const allowingOnly = (commands) => `export default (pi) => { pi.on("tool_call", 
 
 test.skipIf(process.platform === "win32")("a host saves the real codes, and sends the same requests", async () => {
   const [failing, passing, chained, slow, inScript, refused] = [
-    "sh check 3 | tail -n 1",
-    "sh check 0 | tail -n 1",
-    'sh check 2 | grep nothing || echo "$? [$BASH_ENV]"; exit 7',
-    "sh check 1 | sleep 20",
-    "sh check 4 | tail -n 1",
-    "sh check 5 | tail -n 1",
+    "./check 3 | tail -n 1",
+    "./check 0 | tail -n 1",
+    './check 2 | grep nothing || echo "$? [$BASH_ENV]"; exit 7',
+    "./check 1 | sleep 20",
+    "./check 4 | tail -n 1",
+    "./check 5 | tail -n 1",
   ];
   const input = JSON.stringify({ command: inScript });
   const script =
@@ -144,13 +154,14 @@ test.skipIf(process.platform === "win32")("a host saves the real codes, and send
     extensions: [allowingOnly([failing, passing, chained, slow, inScript])],
     settings: { shellCommandPrefix: "export FROM_PREFIX=1" },
   });
+  chmodSync(join(box.project, "check"), 0o755);
   async function play(exactStatus) {
     // With no advisor on, what is learnt cannot lead to a note.
     const quiet = { nextAction: false, resultAssessment: false, loopDetection: false, completion: false };
     const config = {
       mode: "act",
       provider: { selected: "local" },
-      checks: [{ pattern: "sh check", kind: "test" }],
+      checks: [{ pattern: "./check", kind: "test" }],
       decisions: { ...quiet, exactStatus },
     };
     mkdirSync(join(box.home, ".omo"), { recursive: true });
@@ -179,5 +190,5 @@ test.skipIf(process.platform === "win32")("a host saves the real codes, and send
   expect(on.codes).toEqual([{ 0: 3 }, { 0: 0 }, { 0: 2 }, undefined, undefined]);
   expect(off.codes.filter(Boolean)).toEqual([]);
   expect([on.nested, off.nested]).toEqual(["failed", "unknown"]);
-  expect(readdirSync(box.project)).toEqual(["check"]);
+  expect(readdirSync(box.project).filter((name) => name !== `.${host.name}`)).toEqual(["check"]);
 });

@@ -29,11 +29,18 @@ interface Watch {
   readonly file: string;
 }
 
+/** The environment as the user had it. */
+interface Original {
+  readonly BASH_ENV: string | undefined;
+  /** Present only where `isOutermost` has us raise it. */
+  readonly SHLVL?: string | undefined;
+}
+
 /** BASH_ENV is ours only while a watched call is open, and a shell puts the user's value back before it does anything. */
 export class ShellWatcher {
   readonly #watches = new Map<string, Watch>();
   #folder: string | undefined;
-  #usersValue: string | undefined;
+  #original: Original = { BASH_ENV: undefined };
 
   /** Does nothing while BASH_ENV is another session's, or has a value that cannot be passed on. */
   watch(id: string, source: string, reportsAtExit: boolean): void {
@@ -45,12 +52,13 @@ export class ShellWatcher {
     const current = process.env.BASH_ENV;
     if (current !== script) {
       if (current?.endsWith(SCRIPT) || EXPANDED.test(current ?? "") || EXPANDED.test(script)) return;
-      this.#usersValue = current;
+      this.#original = { BASH_ENV: current, ...(isOutermost() && { SHLVL: process.env.SHLVL }) };
     }
     this.#watches.set(id, { source, reportsAtExit, file: join(this.#folder, randomUUID()) });
     for (const old of [...this.#watches.keys()].slice(0, -MAX_WATCHES)) this.forget(old);
     this.#write(script);
     process.env.BASH_ENV = script;
+    if ("SHLVL" in this.#original) process.env.SHLVL = "1";
   }
 
   /** Empty if the shell said nothing, or if two ran the same line at once, since nothing tells whose call this is. */
@@ -86,18 +94,30 @@ export class ShellWatcher {
 
   #restore(): void {
     if (this.#folder === undefined || process.env.BASH_ENV !== join(this.#folder, SCRIPT)) return;
-    if (this.#usersValue === undefined) delete process.env.BASH_ENV;
-    else process.env.BASH_ENV = this.#usersValue;
+    for (const [name, value] of Object.entries(this.#original)) {
+      if (value === undefined) delete process.env[name];
+      else process.env[name] = value;
+    }
   }
 
   /** At once, since parallel calls each rewrite it, and by a rename, since a shell may be reading it. */
   #write(script: string): void {
-    writeFileSync(`${script}.new`, scriptFor([...this.#watches.values()], this.#usersValue));
+    writeFileSync(`${script}.new`, scriptFor([...this.#watches.values()], this.#original));
     renameSync(`${script}.new`, script);
   }
 }
 
-function scriptFor(watches: readonly Watch[], usersValue: string | undefined): string {
+/**
+ * An outermost Bash whose input is a socket, as senpi's is without a terminal, takes itself for a remote shell, and runs
+ * the rc files in place of BASH_ENV. So it is started one level down, and the script does what it would have done.
+ * Under SSH, what that is depends on how Bash was built.
+ */
+function isOutermost(): boolean {
+  const { SHLVL, SSH_CLIENT, SSH2_CLIENT } = process.env;
+  return !Number(SHLVL) && SSH_CLIENT === undefined && SSH2_CLIENT === undefined;
+}
+
+function scriptFor(watches: readonly Watch[], original: Original): string {
   // One line may be the end of another, and the first pattern that matches wins.
   const longestFirst = watches.toSorted((one, other) => other.source.length - one.source.length);
   const cases = longestFirst.map(({ source, reportsAtExit }) => {
@@ -107,15 +127,24 @@ function scriptFor(watches: readonly Watch[], usersValue: string | undefined): s
     return `${quoted(source)} | *${quoted(`\n${source}`)}) ${atExit}trap ${quoted(reporter(files, true))} DEBUG ;;`;
   });
   return [
-    usersValue === undefined ? "unset BASH_ENV" : `BASH_ENV=${quoted(usersValue)}`,
+    original.BASH_ENV === undefined ? "unset BASH_ENV" : `BASH_ENV=${quoted(original.BASH_ENV)}`,
     `case \${BASH_EXECUTION_STRING-} in`,
     ...cases,
     "esac",
-    // Last, so that its traps replace ours. Unlike BASH_ENV, `.` would look for a bare name in PATH.
-    usersValue
-      ? `if [[ -e $BASH_ENV ]]; then . ${quoted(usersValue.includes("/") ? usersValue : `./${usersValue}`)}; fi`
-      : "",
+    // Last, so that the user's traps replace ours.
+    usersStartUp(original),
   ].join("\n");
+}
+
+function usersStartUp(original: Original): string {
+  const run = (file: string): string => `if [[ -e ${file} ]]; then . ${file}; fi`;
+  const { BASH_ENV: path } = original;
+  // Unlike BASH_ENV, `.` would look for a bare name in PATH.
+  const usual = path ? run(quoted(path.includes("/") ? path : `./${path}`)) : ":";
+  if (!("SHLVL" in original)) return usual;
+  const isRemote = `[[ $SHLVL == 1 && \${BASH_EXECUTION_STRING-} && -S /dev/stdin ]]`;
+  const rcFiles = `${run("/etc/bash.bashrc")}; ${run("~/.bashrc")}`;
+  return `SHLVL=$((SHLVL - 1))\nif ${isRemote}; then ${rcFiles}; else ${usual}; fi`;
 }
 
 /** Silent under `set -x`, safe under `set -eu`, and it leaves `$_` as it was. Bash itself restores `$?` and PIPESTATUS. */
