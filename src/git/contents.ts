@@ -34,6 +34,8 @@ export interface BlobAt {
 
 /** Finds the versions of files on disk and in commits, and keeps their exact bytes. Paths are relative to the root. */
 export class Contents {
+  /** How many files and blobs it has read. */
+  reads = 0;
   readonly #root: string;
   readonly #onDisk = new Recent<{ stamp: Stamp; version: string }>(MAX_VERSIONS);
   readonly #inBlobs = new Recent<string>(MAX_VERSIONS);
@@ -115,6 +117,7 @@ export class Contents {
   }
 
   #take(path: string, bytes: Buffer, isLink: boolean, version = versionOfBytes(path, bytes, isLink)): string {
+    this.reads++;
     if (isLink || bytes.length > MAX_TEXT_BYTES) return version;
     // A slice would keep alive all of the buffer that it was cut from.
     const copy = Buffer.allocUnsafeSlow(bytes.length);

@@ -46,12 +46,18 @@ export async function readHistory(
   const { root } = repository;
   const [stamp, mergeHead] = await Promise.all([repository.reflogStamp(), repository.mergeHead()]);
   const isStill = head === null || (head === before?.head && isUnchanged(before.stamp, stamp));
-  const entries = isStill ? (before?.mark ?? []) : await readReflog(root, head, signal);
+  const reflog = isStill ? (before?.mark ?? []) : await readReflog(root, signal);
+  const added = countAdded(before?.mark ?? [], reflog);
+  // HEAD may have moved on since the status was taken. Those moves belong to the next look.
+  const later = Math.max(
+    0,
+    reflog.slice(0, added + 1).findIndex((entry) => entry.split("\t")[0] === head),
+  );
   const merge = mergeHead === before?.merge?.commit ? before?.merge : await readMerge(root, head, mergeHead, signal);
-  const position = { head, mark: entries.slice(0, MARK_ENTRIES), stamp, merge };
+  const position = { head, mark: reflog.slice(later, later + MARK_ENTRIES), stamp, merge };
   if (!before) return { position, diff: new Map(), arrivals: [], committed: new Set() };
 
-  const moves = movesSince(before, entries);
+  const moves = movesFrom(before.head, reflog.slice(later, added));
   const commits = moves.filter(({ action }) => COMMIT.test(action)).map(({ to }) => to);
   const [diff, committed] = await Promise.all([
     diffCommits(root, before.head, head, signal),
@@ -70,7 +76,7 @@ export async function readHistory(
 }
 
 /** Newest first, each as its commit, its time and its action, with tabs between. */
-async function readReflog(root: string, head: string, signal: AbortSignal): Promise<string[]> {
+async function readReflog(root: string, signal: AbortSignal): Promise<string[]> {
   const args = [
     "log",
     "--walk-reflogs",
@@ -82,25 +88,21 @@ async function readReflog(root: string, head: string, signal: AbortSignal): Prom
     "HEAD",
     "--",
   ];
-  const entries = fieldsOf(await runGit(root, args, { signal }));
-  // HEAD may have moved on since the status was taken. Those moves belong to the next look.
-  return entries.slice(
-    Math.max(
-      0,
-      entries.findIndex((entry) => entry.startsWith(head)),
-    ),
-  );
+  return fieldsOf(await runGit(root, args, { signal }));
+}
+
+function countAdded(mark: readonly string[], reflog: readonly string[]): number {
+  if (mark.length === 0) return reflog.length;
+  const whole = reflog.findIndex((_, at) => mark.every((entry, offset) => entry === reflog[at + offset]));
+  // `git gc` drops old entries, perhaps some of the mark's.
+  const found = whole < 0 ? reflog.indexOf(mark[0] ?? "") : whole;
+  return found < 0 ? reflog.length : found;
 }
 
 /** Oldest first. Arrivals in a row are one move, as the steps of a rebase must be. */
-function movesSince({ head, mark }: Position, entries: readonly string[]): Move[] {
-  let count = entries.findIndex(
-    (_, at) => mark.length > 0 && mark.every((entry, offset) => entry === entries[at + offset]),
-  );
-  // `git gc` drops old entries.
-  if (count < 0) count = entries.indexOf(mark[0] ?? "");
+function movesFrom(head: string | null, entries: readonly string[]): Move[] {
   const moves: Move[] = [];
-  for (const entry of (count < 0 ? entries : entries.slice(0, count)).toReversed()) {
+  for (const entry of entries.toReversed()) {
     const [to = "", , action = ""] = entry.split("\t");
     const last = moves.at(-1);
     const from = last?.to ?? head;

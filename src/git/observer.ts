@@ -22,11 +22,13 @@ export interface TreeChanges {
   committed: string[];
 }
 
-/** The whole work tree at one look: a file that is not in `versions` or `hidden` was as HEAD has it. */
+/** The whole work tree at one look: a file that is not named here was as HEAD has it. */
 interface Snapshot {
   readonly position: Position;
   readonly versions: ReadonlyMap<string, string | null>;
   readonly hidden: ReadonlySet<string>;
+  /** Dirty, but not watched at the time. */
+  readonly unread: ReadonlySet<string>;
 }
 
 /** Compares the work tree with what it was at the last look. Paths are relative to the root. */
@@ -78,7 +80,8 @@ export class Observer {
     // A file that changed is checked once more even if Git called it clean, as it may have been written since.
     const changed = new Set(changes.map(({ path }) => path));
     const versions = new Map([...onDisk].filter(([path]) => status.dirty.has(path) || changed.has(path)));
-    this.#last = { position, versions, hidden: status.hidden };
+    const unread = new Set([...status.dirty.keys()].filter((path) => !onDisk.has(path)));
+    this.#last = { position, versions, hidden: status.hidden, unread };
     return {
       changes: changes.map((change) => (arrived.has(change.path) ? { ...change, arrived: true } : change)),
       committed: [...committed].filter(this.#isWatched),
@@ -103,7 +106,7 @@ export class Observer {
   ): Promise<FileChange[]> {
     // What was hidden has no earlier version: a file that is no longer ignored is not a new one.
     const paths = [...onDisk.keys()]
-      .filter((path) => last.versions.has(path) || !entryCovering(last.hidden, path))
+      .filter((path) => last.versions.has(path) || !(last.unread.has(path) || entryCovering(last.hidden, path)))
       .sort();
     const blobs = paths.flatMap((path) => {
       const blob = last.versions.has(path) ? null : heldBefore(path);

@@ -17,7 +17,7 @@ export type { FileChange, TreeChanges } from "./observer.ts";
 const DEADLINE_MS = 2000;
 /** One slow look may be a cold disk or a large pull. After this many in a row, looks pause. */
 const MISSES_BEFORE_PAUSE = 2;
-/** The pause doubles with each further miss. */
+/** The pause doubles with each further miss, unless looks are working through a large change. */
 const FIRST_PAUSE_MS = 15_000;
 const LONGEST_PAUSE_MS = 600_000;
 
@@ -127,10 +127,11 @@ export class WorkTree {
   async #lookNow(): Promise<TreeChanges | undefined> {
     const start = performance.now();
     if (start < this.#pausedUntil) return undefined;
+    const { reads } = this.#contents;
     const found = await this.#attempt((signal) => this.#observer.look(signal));
     if (!found) {
       // A quick fault costs little, and may be over by the next look.
-      if (performance.now() - start > this.#deadlineMs / 2) this.#miss();
+      if (performance.now() - start > this.#deadlineMs / 2) this.#miss(this.#contents.reads > reads);
       return undefined;
     }
     this.#misses = 0;
@@ -140,7 +141,8 @@ export class WorkTree {
     };
   }
 
-  #miss(): void {
+  #miss(gotFurther: boolean): void {
+    if (gotFurther) this.#misses = Math.min(this.#misses, MISSES_BEFORE_PAUSE - 1);
     const doublings = ++this.#misses - MISSES_BEFORE_PAUSE;
     if (doublings >= 0)
       this.#pausedUntil = performance.now() + Math.min(FIRST_PAUSE_MS * 2 ** doublings, LONGEST_PAUSE_MS);

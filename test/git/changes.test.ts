@@ -40,7 +40,19 @@ describe("a look", () => {
       ["git checkout -b side; echo z >> c; git commit -am z; git checkout main", ["committed c"]],
       ["echo z >> c; git stash", []],
       ["git stash pop", ["~c"]],
+      ["id=$(git rev-parse HEAD~); echo $id > .git/refs/heads/main", []],
     ]);
+  });
+
+  test("does not take a file that starts to be watched for a changed one", async () => {
+    const project = new Project({ a: "a\n" });
+    project.write({ a: "dirty before\n" });
+    let isWatched = false;
+    const tree = await project.watch({ isWatched: () => isWatched });
+    isWatched = true;
+    expect(await look(tree)).toEqual([]);
+    project.write({ a: "edited\n" });
+    expect(await look(tree)).toEqual(["~a"]);
   });
 
   test("works before the first commit, and without a reflog", async () => {

@@ -78,6 +78,7 @@ test.each([
   ["ts", "a;\n(b)", "a\n(b)"],
   ["ts", "a;\n`b`", "a\n`b`"],
   ["ts", "if (a); b()", "if (a) b()"],
+  ["ts", "if (a) {}; else {}", "if (a) {}\nelse {}"],
   ["ts", "for (;a;) {}", "for (a;;) {}"],
   ["ts", "f('a b')", "f('a  b')"],
   ["ts", "f('a')", "f(a)"],

@@ -71,6 +71,8 @@ export function setOf(words: string): ReadonlySet<string> {
 
 /** The `)` that ends the head of an `if` or a loop in JavaScript. A statement follows it, not an operator. */
 export const HEAD_END = ") ";
+/** They carry on a statement after its block. */
+export const JS_CLAUSES = setOf("else catch finally");
 export const OPENERS = setOf("( [ {");
 export const CLOSERS: ReadonlySet<string> = new Set([")", "]", "}", HEAD_END]);
 

@@ -1,4 +1,4 @@
-import { CLOSERS, endsValue, HEAD_END, isOperand, type LanguageName, OPENERS, setOf } from "./languages.ts";
+import { CLOSERS, endsValue, HEAD_END, isOperand, JS_CLAUSES, type LanguageName, OPENERS, setOf } from "./languages.ts";
 
 /** After these, a line break may or may not end a statement, so a semicolon is dropped where none is added. */
 const JS_UNSURE_ENDS = setOf("} > ! void const");
@@ -82,7 +82,8 @@ function isOptionalSemicolon(language: LanguageName, kept: readonly string[], gr
   if (language === "rust") return next === "}" && RUST_JUMPS.has(kept[group.statement] ?? "") && last !== "}";
   if (language === "go") return next === "}" || (next === ")" && GO_GROUPS.has(kept[group.start - 1] ?? ""));
   if (language !== "js" || kept[group.start] === "(" || last === HEAD_END || last === "else") return false;
-  if (next === "}" || last === ";" || last === "{" || last === "") return true;
+  if (JS_CLAUSES.has(next)) return false;
+  if (next === "}" || last === ";" || last === "" || (last === "{" && !isOperand(next))) return true;
   return JS_UNSURE_ENDS.has(last) && (isOperand(next) ? !next.startsWith('"\n`') : /^[#@;]?$/.test(next));
 }
 

@@ -1,4 +1,4 @@
-import { CLOSERS, endsValue, isOperand, type LanguageName, OPENERS, setOf } from "./languages.ts";
+import { CLOSERS, endsValue, isOperand, JS_CLAUSES, type LanguageName, OPENERS, setOf } from "./languages.ts";
 
 /** A line break after one of these ends the statement, whatever follows. */
 const JS_ENDS_LINE = setOf("return break continue yield");
@@ -28,6 +28,7 @@ function endsJs(before: readonly string[], next = "", afterNext = ""): boolean {
   const isProperty = before.at(-2) === "." && isOperand(last);
   if (JS_ENDS_LINE.has(last) && !isProperty) return next !== ";";
   if (!endsValue("js", last) && !isProperty && last !== "++" && last !== "--") return false;
+  if (last === "}" && JS_CLAUSES.has(next)) return false;
   // Most of these words can be names too.
   if (JS_INFIX_WORDS.has(next)) return next === "from" ? afterNext[0] !== '"' : /^[:?=.]$/.test(afterNext);
   // A template that follows a value is tagged by it.
