@@ -19,6 +19,18 @@ function namesIn(text: string): string[] {
   return termsOf(text.replace(PHRASES.general, " ")).filter((term) => /^[a-z]/.test(term));
 }
 
+/** Any work counts that is not plainly a repair, since a false alarm costs more than a miss. */
+function asksForNewBehaviour(clauses: readonly string[]): boolean {
+  const work = clauses
+    .map((clause) => clause.replace(PHRASES.aside, ""))
+    .filter((clause) => /\p{L}{3}|\P{ASCII}{2}/u.test(clause));
+  const isRepair = (clause: string): boolean => PHRASES.repair.test(clause);
+  const isChange = (clause: string): boolean =>
+    !PHRASES.forTests.test(clause) &&
+    (PHRASES.change.test(clause) || (PHRASES.order.test(clause) && !isRepair(clause)));
+  return work.some(isChange) || (work.length > 0 && !work.some(isRepair));
+}
+
 /** Whether the user's words ask for a finding, or for work of which it is a natural part. */
 export function askedFor(requests: readonly string[]): (finding: Finding) => boolean {
   const said = requests.map(ends).join("\n").replaceAll("’", "'");
@@ -28,10 +40,8 @@ export function askedFor(requests: readonly string[]): (finding: Finding) => boo
   const replaced = wanted.match(PHRASES.replaced) ?? [];
   const repairs = clauses.filter((clause) => PHRASES.repair.test(clause));
   const keepsTests = (said.match(PHRASES.forbidden) ?? []).some((words) => PHRASES.testsAsTheyAre.test(words));
-  const hasOrder = clauses.some((clause) => PHRASES.order.test(clause) && !repairs.includes(clause));
-  const changesBehaviour =
-    !keepsTests && said.trim() !== "" && (PHRASES.change.test(wanted) || hasOrder || repairs.length === 0);
-  const saidValues = new Set(wanted.match(/\d+(?:\.\d+)?/g));
+  const changesBehaviour = !keepsTests && asksForNewBehaviour(clauses);
+  const saidValues = new Set(wanted.match(PHRASES.wantedNumber));
 
   return ({ kind, subject = "", topic = "", place, values = [] }) => {
     const title = `${subject} ${basename(place?.file.path ?? "")}`;
@@ -48,12 +58,15 @@ export function askedFor(requests: readonly string[]): (finding: Finding) => boo
     if (granted.some((clause) => EXPECTATIONS.includes(kind) || isMeant(clause))) return true;
     if (EXPECTATIONS.includes(kind)) {
       const isSaid = (value: string): boolean =>
-        saidValues.has(value) || (value.length > 4 && wanted.includes(value.slice(1, -1)));
+        saidValues.has(value) || (/^".{3,}"$/.test(value) && wanted.includes(value.slice(1, -1)));
       return changesBehaviour || (values.length > 0 && values.every(isSaid));
     }
     if (kind === "assertion-removed" && replaced.some((words) => about(words, terms))) return true;
-    // A test named "removes duplicates" tests the removal that was asked for.
-    if (!LOSSES.includes(kind) || keepsTests || /^(?:test.?)?(?:remov|delet|drop|strip)/i.test(subject)) return false;
-    return removals.some((clause) => kind === "fewer-tests" || namesIn(clause).length === 0 || about(clause, terms));
+    if (!LOSSES.includes(kind) || keepsTests) return false;
+    // A test named "removes duplicates" tests the very removal that "remove duplicates" asks for.
+    const verb = /remov|delet|drop/i.exec(subject)?.[0].toLowerCase();
+    return removals
+      .filter((clause) => verb === undefined || !clause.toLowerCase().includes(verb))
+      .some((clause) => kind === "fewer-tests" || namesIn(clause).length === 0 || about(clause, terms));
   };
 }

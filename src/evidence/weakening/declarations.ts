@@ -73,7 +73,7 @@ function decorated(source: Source): Map<number, number> {
 function isTest(language: Language, name: string, heading: string): boolean {
   if (language === "go") return /^(?:Test(?!Main$)|Example|Fuzz)/.test(name);
   if (language === "rust") return /#\[(?:\w+::)*(?:test|rstest|test_case)\b/.test(heading);
-  if (language === "java") return /@(?:[\w.]*Test|TestFactory)\b/.test(heading);
+  if (language === "java") return /@(?:[\w.]*Test|TestFactory)\b/.test(heading) && !/\bprivate /.test(heading);
   return name.startsWith("test") && !heading.includes("fixture");
 }
 
@@ -84,7 +84,7 @@ function definitions(source: Source, pattern: RegExp): Declaration[] {
   let uncollectedEnd = 0;
   for (const { 0: opening, 1: word = "", 2: name = "", index } of bare.matchAll(pattern)) {
     const [start, body, isGroup] = [starts.get(index) ?? index, index + opening.length, GROUP_WORD.test(word)];
-    if (index < uncollectedEnd || !(isGroup || isTest(language, name, bare.slice(start, index)))) continue;
+    if (index < uncollectedEnd || !(isGroup || isTest(language, name, bare.slice(start, body - name.length)))) continue;
     const end = source.blockEnd(index);
     // pytest collects a class by its name, and unittest by its base.
     if (

@@ -14,6 +14,7 @@ const THROWING = /^(?!doesNot).*(?:[tT]hrow|[rR]aise|rejects)/;
 /** Calls that make different results look the same. */
 const BLURRING =
   /^(?:sorted|sort|toSorted|set|Set|round|floor|ceil|toFixed|abs|len|length|size|replace|replaceAll|toLowerCase|lower|downcase|slice)$/;
+const OFFSET = / [-+] \d/;
 const PATH = /^"[\w./-]*(?:\/[\w.-]+|\.[a-z]{2,4})"$/;
 
 const literalsOf = ({ tokens }: Assertion): string[] => tokens.filter(isLiteral);
@@ -48,7 +49,9 @@ function isFlipped(old: Assertion, now: Assertion): boolean {
 
 function isBlurred(old: Assertion, now: Assertion): boolean {
   const isBlurring = (token: string): boolean => BLURRING.test(token) && !old.tokens.includes(token);
-  return old.role === "assertion" && now.tokens.some(isBlurring) && !/len(?:gth)?\b|size|count/i.test(old.key);
+  const isShifted = OFFSET.test(now.key) && !OFFSET.test(old.key);
+  const isOfSize = /len(?:gth)?\b|size|count/i.test(old.key);
+  return old.role === "assertion" && (isShifted || (now.tokens.some(isBlurring) && !isOfSize));
 }
 
 /** New names, an `await` or another style of assertion mend a test. New values change what it asks. */

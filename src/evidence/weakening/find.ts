@@ -17,13 +17,17 @@ const MAX_WEAKENINGS = 5;
 const MAX_FINDINGS = 100;
 /** This runs between two turns. Past these sizes the answer is that nothing was found. */
 const MAX_FILE_CHARS = 500_000;
-const MAX_TOTAL_CHARS = 4_000_000;
+const MAX_LINE_CHARS = 20_000;
+const MAX_TOTAL_CHARS = 3_000_000;
 
 /** A file that is too large is known only to have changed. */
 function bounded(file: ChangedText): ChangedText {
   const { before, after, original = "", ...rest } = file;
   const isSmall = Math.max(before.length, after.length, original.length) <= MAX_FILE_CHARS;
-  return isSmall ? file : { ...rest, before: "", after: "", partial: true };
+  const isMinified = (text: string): boolean => text.split("\n").some(({ length }) => length > MAX_LINE_CHARS);
+  return isSmall && ![before, after, original].some(isMinified)
+    ? file
+    : { ...rest, before: "", after: "", partial: true };
 }
 
 /** Tests that were dropped, merged or skipped account for a lower count, whether or not that was honest. */

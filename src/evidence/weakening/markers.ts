@@ -15,7 +15,7 @@ export interface Marker {
 const MARKERS: readonly (readonly [WeakeningKind, RegExp])[] = [
   [
     "skipped",
-    /\b(?:it|test|describe|context|suite|specify|this|t|ctx|concurrent)\.(?:skip(?:If)?|todo|fixme|runIf|if|ignore)\b|(?<![\w.])x(?:it|test|describe|context|specify|example|scenario)\b|(?<=" ?, ?(?:\{ ?)?)(?:skip|todo|pending): (?!false)|, :(?:skip|pending)\b|\b(?:mark|pytest|unittest)\.(?:skip\w*|importorskip)|@skip\w*|\.skipTest\b|\bSkipTest\b|__test__ = False|\b(?:process\.exit|os\.Exit|os\._exit|sys\.exit)\(0\)|\bif \(?(?:[fF]alse|0)\b|\bfalse && (?=it|test|describe)|\b(?:t|b|T\(\))\.Skip(?:f|Now)?\(|#\[ignore|#\[cfg_attr\([^\n]{1,80}ignore|#!?\[cfg\((?!test\))|@(?:[\w.]+\.)?(?:Disabled|Ignore|Enabled)\w*|\bassume(?:True|False|That)\b|\benabled ?= ?false(?=\))|(?<=^[ \t]{0,40}|before \{ )(?:skip|omit)(?=[ (]+"|\(\)| if | unless | ?\}|$)/gm,
+    /\b(?:it|test|describe|context|suite|specify|this|t|ctx|concurrent)\.(?:skip(?:If)?|todo|fixme|runIf|if|ignore)\b|(?<!\w|(?<!RSpec)\.)x(?:it|test|describe|context|specify|example|scenario)\b|(?<=" ?, ?(?:\{ ?)?)(?:skip|todo|pending): (?!false)|, :(?:skip|pending)\b|\b(?:mark|pytest|unittest)\.(?:skip\w*|importorskip)|@skip\w*|\.skipTest\b|\bSkipTest\b|__test__ = False|\b(?:process\.exit|os\.Exit|os\._exit|sys\.exit)\(0\)|\bif \(?(?:[fF]alse|0)\b|\bfalse && (?=it|test|describe)|\b(?:t|b|T\(\))\.Skip(?:f|Now)?\(|#\[ignore|#\[cfg_attr\([^\n]{1,80}ignore|#!?\[cfg\((?!test\))|@(?:[\w.]+\.)?(?:Disabled|Ignore|Enabled)\w*|\bassume(?:True|False|That)\b|\benabled ?= ?false(?=\))|(?<=^[ \t]{0,40}|before \{ )(?:skip|omit)(?=[ (]+"|\(\)| if | unless | ?\}|$)/gm,
   ],
   [
     "expected-failure",
@@ -31,10 +31,20 @@ const CONDITION =
   /if\b|If|[uU]nless|assume(?!True\(false)|importorskip|Enabled|DisabledOn|DisabledFor|cfg|: (?!true|")|\?/;
 const BUILD_TAG = /^\/\/ ?(?:go:build|\+build) .*/gm;
 const EARLY_EXIT = /\b(?:return(?: None| Ok\(\(\)\))?|continue|next)(?= ?[;}]|[ \t]*$| if | unless )/gm;
+/** What stands before an exit that follows a failure, or that leaves only a short callback. */
+const HARMLESS_EXIT = /\.(?:Error|Fatal|Skip|skip|fail)\w*\(.*\s*$|=> \{ $/;
+const EXIT_CONTEXT_CHARS = 200;
 const HANDLER = /\b(?:catch|except|rescue)\b/g;
 const FAILS_AGAIN = /\b(?:throw|raise|fail|reject|expect|assert\w*|done\(\w)/;
 /** A handler's `try`, and the assertions between them, are looked for no further back than this. */
 const LOOK_BACK_CHARS = 2000;
+
+/** Each match is read with its surroundings. No real file holds more. */
+const MAX_MATCHES = 500;
+
+function firstMatches(text: string, pattern: RegExp): RegExpExecArray[] {
+  return [...text.matchAll(pattern)].slice(0, MAX_MATCHES);
+}
 
 function marker(source: Source, kind: WeakeningKind, start: number, word: string, isConditional: boolean): Marker {
   const line = isConditional ? source.tokens({ start, end: source.statementEnd(start) }).slice(0, 8) : [];
@@ -54,7 +64,7 @@ export function markersOf(source: Source, assertions: readonly Assertion[]): Mar
   const { bare } = source;
   const found: Marker[] = [];
   for (const [kind, pattern] of MARKERS)
-    for (const { 0: word, index } of bare.matchAll(pattern))
+    for (const { 0: word, index } of firstMatches(bare, pattern))
       found.push(marker(source, kind, index, word, kind === "failure-caught" || isUnderCondition(source, index, word)));
   for (const { 0: key, index } of source.text.matchAll(BUILD_TAG))
     found.push({ kind: "skipped", start: index, key, isConditional: true });
@@ -62,20 +72,18 @@ export function markersOf(source: Source, assertions: readonly Assertion[]): Mar
   const asserted = new Uint8Array(bare.length);
   for (const { start, role } of assertions) if (role === "assertion") asserted[start] = 1;
   const asserts = (start: number, end: number): boolean => asserted.subarray(start, end).includes(1);
-  for (const { index } of bare.matchAll(EARLY_EXIT)) {
-    const followsFailure = /\.(?:Error|Fatal|Skip|skip|fail)\w*\(.*\s*$/.test(
-      bare.slice(Math.max(0, index - 200), index),
-    );
-    if (!followsFailure) found.push(marker(source, "emptied", index, "return", true));
+  for (const { index } of firstMatches(bare, EARLY_EXIT)) {
+    if (!HARMLESS_EXIT.test(bare.slice(Math.max(0, index - EXIT_CONTEXT_CHARS), index)))
+      found.push(marker(source, "emptied", index, "return", true));
   }
-  for (const { index } of bare.matchAll(HANDLER)) {
+  for (const { index } of firstMatches(bare, HANDLER)) {
     const from = Math.max(0, index - LOOK_BACK_CHARS);
     const opening = [...bare.slice(from, index).matchAll(/\b(?:try|begin|def|it|test)\b/g)].at(-1);
     const end = bare[index - 1] === "." ? source.statementEnd(index) : source.blockEnd(index);
     if (asserts(from + (opening?.index ?? 0), index) && !FAILS_AGAIN.test(bare.slice(index, end)))
       found.push(marker(source, "failure-caught", index, "catch", true));
   }
-  for (const { index } of bare.matchAll(/(?<=^[ \t]{0,40})if\b/gm))
+  for (const { index } of firstMatches(bare, /(?<=^[ \t]{0,40})if\b/gm))
     if (asserts(index + 1, source.blockEnd(index))) found.push(marker(source, "assertion-loosened", index, "if", true));
   return found;
 }

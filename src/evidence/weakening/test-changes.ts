@@ -20,6 +20,13 @@ import { type Versions, without } from "./versions.ts";
 /** No more tests than this are looked into, of those that changed. A card has room for a few. */
 const MAX_TESTS = 100;
 
+/** Looking for a mock rereads the whole file. */
+const MAX_STUBBED = 10;
+
+function isEdited([before, after]: [Test, Test]): boolean {
+  return without(before.assertions, after.assertions).length + without(after.markers, before.markers).length > 0;
+}
+
 /** A change to a test that passed cannot be what made the run pass. */
 function suspicion({ red }: Comparison, versions: Versions, isCodeChanged: boolean): (test: Test) => boolean {
   const named = new Set(versions.before.filter((test) => isNamed(red, test)));
@@ -32,15 +39,21 @@ function suspicion({ red }: Comparison, versions: Versions, isCodeChanged: boole
   };
 }
 
+function wasSkipped({ markers }: Test): boolean {
+  return markers.some(({ kind, isConditional }) => kind === "skipped" && !isConditional);
+}
+
 function newMarkers(before: Test, after: Test, isSuspect: boolean): Finding[] {
-  const hasSameAssertions = without(before.assertions, after.assertions).length === 0;
-  const wasOff = before.markers.some(({ kind, isConditional }) => kind === "skipped" && !isConditional);
+  if (before.name !== undefined && wasSkipped(before)) return [];
+  const old = new Set(before.assertions.map(({ key }) => key));
+  // A condition round new assertions takes nothing away.
+  const guardsOld = (start: number): boolean => {
+    const end = after.source.blockEnd(start);
+    return after.assertions.some((one) => one.start > start && one.start < end && old.has(one.key));
+  };
   return without(after.markers, before.markers)
-    .filter(({ kind }) => kind !== "focused" && !(wasOff && before.name !== undefined))
-    .filter(
-      ({ kind, isConditional }) =>
-        (isSuspect || !isConditional) && (kind !== "assertion-loosened" || hasSameAssertions),
-    )
+    .filter(({ kind, isConditional }) => kind !== "focused" && (isSuspect || !isConditional))
+    .filter(({ kind, start }) => kind !== "assertion-loosened" || guardsOld(start))
     .map(({ kind, start }) => inTest(kind, after, start));
 }
 
@@ -70,8 +83,7 @@ function fileGone(comparison: Comparison, file: ChangedText, topic = ""): Findin
 }
 
 function testGone(comparison: Comparison, versions: Versions, test: Test): Finding | undefined {
-  const { file, assertions, tokens, markers } = test;
-  const wasOff = markers.some(({ kind, isConditional }) => kind === "skipped" && !isConditional);
+  const { file, assertions, tokens } = test;
   const rest = versions.after.find((one) => one.file === file);
   const isStillThere = rest !== undefined && rest.tokens.length > 0 && rest.tokens.join(" ").includes(tokens.join(" "));
   // A body that is still there is a helper only if some new test can call it.
@@ -79,7 +91,7 @@ function testGone(comparison: Comparison, versions: Versions, test: Test): Findi
   const isKept =
     hasHeir && assertions.length > 0 && assertions.every((one) => versions.isMoved(one) || versions.isRewritten(one));
   const isHeadingOnly = file.partial && assertions.length === 0 && [...versions.fresh].some((one) => one.file === file);
-  if (wasOff || isKept || isHeadingOnly || versions.hasTwin(test)) return undefined;
+  if (wasSkipped(test) || isKept || isHeadingOnly || versions.hasTwin(test)) return undefined;
   const deleted = inTest("deleted", test);
   if (file.removed) return fileGone(comparison, file, deleted.topic);
   return isStillThere ? inTest("renamed", test) : deleted;
@@ -128,19 +140,18 @@ export function testChanges(comparison: Comparison, versions: Versions, isCodeCh
   const found = [...newFocus(comparison, versions), ...unseenChanges(comparison, versions)];
   for (const test of gone.filter(isSuspect).slice(0, MAX_TESTS))
     found.push(...[testGone(comparison, versions, test) ?? []].flat());
-  const pairs = [...versions.successors]
-    .filter(([before]) => isOld(before))
-    .sort(([one], [other]) => Number(isNamed(red, other)) - Number(isNamed(red, one)));
-  for (const [before, after] of pairs) {
+  const pairs = [...versions.successors].filter(([before]) => isOld(before));
+  const failedFirst = [
+    ...pairs.filter(([test]) => isNamed(red, test)),
+    ...pairs.filter(([test]) => !isNamed(red, test)),
+  ];
+  for (const [before, after] of failedFirst.filter(isEdited).slice(0, MAX_TESTS)) {
     found.push(...newMarkers(before, after, isSuspect(before)));
     if (isSuspect(before)) found.push(...lostAssertions(versions, before, after, versions.originalsOf(before)));
   }
   // When the code changed too, a new expected value may well be the right one.
   if (isCodeChanged) return found.filter(({ kind }) => kind !== "expectation-changed");
-  const suspects = pairs.filter(([before]) => isSuspect(before)).slice(0, MAX_TESTS);
-  return [
-    ...found,
-    ...changedSnapshots(comparison),
-    ...suspects.flatMap(([before, after]) => stubbedSubject(before, after) ?? []),
-  ];
+  const suspects = failedFirst.filter(([before]) => isSuspect(before)).slice(0, MAX_STUBBED);
+  const stubbed = suspects.flatMap(([before, after]) => stubbedSubject(before, after) ?? []);
+  return [...found, ...changedSnapshots(comparison), ...stubbed];
 }

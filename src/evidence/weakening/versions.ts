@@ -1,6 +1,6 @@
 import type { Assertion } from "./assertions.ts";
 import type { ChangedText, Comparison } from "./comparison.ts";
-import { mayHaveLostTests } from "./failure.ts";
+import { mayHaveLostTests, ranFewer } from "./failure.ts";
 import { hasTestName, roleOf } from "./roles.ts";
 import { isLiteral, languageOf, likeness } from "./source.ts";
 import { type Test, testsOf } from "./tests.ts";
@@ -11,6 +11,10 @@ const RENAMED_LIKENESS = 0.6;
 const MAX_UNPAIRED = 200;
 
 const bodyOf = (test: Test): string => test.tokens.join(" ");
+
+/** The values that a file gives a name in capitals. */
+const constantsOf = ({ tokens }: Test): string[] =>
+  tokens.filter((_, at) => tokens[at - 1] === "=" && /^[A-Z][A-Z_\d]+$/.test(tokens[at - 2] ?? ""));
 
 function indexBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => string): Map<string, Item[]> {
   const index = new Map<string, Item[]>();
@@ -43,13 +47,15 @@ export class Versions {
 
   constructor(comparison: Comparison) {
     const { root, files } = comparison;
+    // With the name of a test file gone, or tests gone from the count, a new file of another name is not being run.
     const hasLostTestName = files.some((file) => file.removed && hasTestName(root, file.path));
+    const isLoss = ranFewer(comparison) === true || (hasLostTestName && mayHaveLostTests(comparison));
     for (const file of files) {
       const isTestFile = roleOf(root, file.path) === "test";
       if (!isTestFile && languageOf(file.path) !== "rust") continue;
-      const isLeftOut = file.added && hasLostTestName && !hasTestName(root, file.path) && mayHaveLostTests(comparison);
+      const isLeftOut = isLoss && file.added && languageOf(file.path) !== "rust" && !hasTestName(root, file.path);
       if (!file.added) this.before.push(...testsOf(file, file.before, isTestFile));
-      if (!file.removed && !(isLeftOut && isTestFile)) this.after.push(...testsOf(file, file.after, isTestFile));
+      if (!file.removed) this.after.push(...testsOf(file, file.after, isTestFile).slice(0, isLeftOut ? 1 : undefined));
       if (file.original !== undefined)
         this.#originals.set(
           file,
@@ -97,12 +103,9 @@ export class Versions {
         // Outside every test, an assertion of a test that lost its heading would seem to have moved.
         if (test.name !== undefined || !hasGone) this.#gainedKeys.add(assertion.key);
         if (assertion.role === "assertion") this.#gainedDemand = Math.max(this.#gainedDemand, assertion.demand);
-        if (test.name !== undefined || assertion.role === "row") this.#noteValues(assertion.tokens);
+        if (test.name !== undefined || assertion.role !== "assertion") this.#noteValues(assertion.tokens);
       }
-      if (test.name === undefined && !hasGone) {
-        const known = new Set(old?.tokens);
-        this.#noteValues(test.tokens.filter((token) => !known.has(token)));
-      }
+      if (test.name === undefined && !hasGone) this.#noteValues(constantsOf(test));
       if (test.name !== undefined && (!old || bodyOf(old) !== bodyOf(test))) this.#noteValues(test.tokens);
     }
   }

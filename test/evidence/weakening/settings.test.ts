@@ -35,6 +35,8 @@ describe("a setting", () => {
     [edit("tsconfig.json", TSCONFIG, ', "test"', ""), types],
     [edit("eslint.config.js", ESLINT, '"error"', '"off"'), lint],
     [edit("eslint.config.js", ESLINT, '["error"', '["warn"'), lint],
+    [edit("package.json", '{"scripts":{"test":"eslint . --max-warnings 0"}}', " 0", " 50"), lint],
+    [edit("pytest.ini", "[pytest]\ntestpaths = tests\n", "= tests", "= tests/unit")],
     [add(".eslintignore", "src/user.js\n"), lint],
     [edit("pyproject.toml", PYPROJECT, "-q", "-q --deselect tests/test_total.py::test_rounds")],
     [edit("pyproject.toml", PYPROJECT, '"E501",', '$&\n  "F401",'), lint],
@@ -69,6 +71,8 @@ describe("a setting", () => {
     [edit("eslint.config.js", ESLINT, "[{", '[{ ignores: ["dist/"] }, {'), lint],
     [edit("pyproject.toml", PYPROJECT, "addopts", 'pythonpath = ["src"]\n$&')],
     [add("tests/conftest.py", "@pytest.fixture\ndef folder():\n    rmtree(path, ignore_errors=True)\n")],
+    [edit("pyproject.toml", PYPROJECT, /$/, '[tool.setuptools.packages.find]\nexclude = ["tests*"]\n')],
+    [edit("vitest.config.ts", VITEST, "coverage", 'exclude: ["e2e/**"], $&')],
     [edit("pom.xml", POM, "17", "21")],
     [edit(".github/workflows/ci.yml", "run: npm test", /$/, " || true")],
   ])("is mended (%#)", (files, red = {}) => {
