@@ -4,6 +4,7 @@ import type { ChangedText, Comparison } from "./comparison.ts";
 import { type Finding, toWeakening } from "./finding.ts";
 import { changesCode, roleOf } from "./roles.ts";
 import { narrowedSettings } from "./settings.ts";
+import { languageOf } from "./source.ts";
 import { suppressions } from "./suppressions.ts";
 import { testChanges } from "./test-changes.ts";
 import { Versions } from "./versions.ts";
@@ -18,7 +19,7 @@ const MAX_FINDINGS = 100;
 /** This runs between two turns. Past these sizes the answer is that nothing was found. */
 const MAX_FILE_CHARS = 500_000;
 const MAX_LINE_CHARS = 20_000;
-const MAX_TOTAL_CHARS = 3_000_000;
+const MAX_TOTAL_CHARS = 1_500_000;
 
 /** A file that is too large is known only to have changed. */
 function bounded(file: ChangedText): ChangedText {
@@ -55,7 +56,8 @@ function findingsIn(comparison: Comparison): Finding[] {
 /** The ways in which the run that passed asked less than the run that failed, most telling first. */
 export function findWeakenings(comparison: Comparison): Weakening[] {
   const files = comparison.files.map(bounded);
-  if (files.reduce((sum, { before, after }) => sum + before.length + after.length, 0) > MAX_TOTAL_CHARS) return [];
+  const sources = files.filter(({ path }) => languageOf(path) !== undefined);
+  if (sources.reduce((sum, { before, after }) => sum + before.length + after.length, 0) > MAX_TOTAL_CHARS) return [];
   try {
     const found = findingsIn({ ...comparison, files });
     if (found.length === 0) return [];

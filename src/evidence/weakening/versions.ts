@@ -54,12 +54,16 @@ export class Versions {
       const isTestFile = roleOf(root, file.path) === "test";
       if (!isTestFile && languageOf(file.path) !== "rust") continue;
       const isLeftOut = isLoss && file.added && languageOf(file.path) !== "rust" && !hasTestName(root, file.path);
-      if (!file.added) this.before.push(...testsOf(file, file.before, isTestFile));
+      const before = file.added ? [] : testsOf(file, file.before, isTestFile);
+      this.before.push(...before);
       if (!file.removed) this.after.push(...testsOf(file, file.after, isTestFile).slice(0, isLeftOut ? 1 : undefined));
       if (file.original !== undefined)
         this.#originals.set(
           file,
-          indexBy(testsOf(file, file.original, isTestFile), ({ name }) => name ?? ""),
+          indexBy(
+            file.original === file.before ? before : testsOf(file, file.original, isTestFile),
+            ({ name }) => name ?? "",
+          ),
         );
     }
     this.fresh = new Set(this.after);
