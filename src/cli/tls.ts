@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { joinWords } from "../evidence/shell/command.ts";
 import { createRedactor } from "../judge/redact.ts";
 import { type Captured, captureCommand, captureLog } from "../logs/capture.ts";
 import { Excerpter } from "../logs/excerpt.ts";
@@ -52,7 +53,8 @@ async function printSummary(words: readonly string[], { json, maxLines, exitCode
     words.length > 0
       ? await run(words, redact)
       : { ...(await captureLog(process.stdin, new Excerpter(redact))), exitCode: given };
-  const summary = summarise(excerpt, { exitCode: outcome.exitCode, maxLines, redact });
+  const command = words.length > 1 ? joinWords(words) : words[0];
+  const summary = summarise(excerpt, { exitCode: outcome.exitCode, command, maxLines, redact });
   process.exitCode = outcome.exitCode;
   if (json) printJson({ ...summary, ...outcome });
   else

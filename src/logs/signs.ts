@@ -1,4 +1,5 @@
 import { namesFailingTest, namesPassingTest } from "../evidence/checks/names.ts";
+import { anyOf } from "../evidence/checks/pattern.ts";
 import { isFailureReport } from "../evidence/checks/summaries.ts";
 import { classifyFailure } from "../evidence/failure.ts";
 
@@ -6,32 +7,31 @@ import { classifyFailure } from "../evidence/failure.ts";
 export const SIGN = { none: 0, warning: 1, mention: 2, error: 3 } as const;
 export type Sign = (typeof SIGN)[keyof typeof SIGN];
 
-const anyOf = (flags: string, ...patterns: RegExp[]): RegExp =>
-  new RegExp(patterns.map(({ source }) => source).join("|"), flags);
-
 /** A quick test that nearly every line with a sign passes. It is all that most of a huge log meets. */
-export const HINT = anyOf(
+export const HINT = new RegExp(
+  anyOf(
+    /err(?:or|!)|fail|warn|fatal|panic|except|traceback|assert|abort|denied|refused|deprecat|fault \(|segm|killed/,
+    /not ok|t found|no such|cannot|could n|unable|undefined|timed out|expected|exit|[✕×✗✖✘❌●]|오류|실패|경고|错误|失败|警告/,
+  ),
   "i",
-  /err(?:or|!)|fail|warn|fatal|panic|except|traceback|assert|abort|denied|refused|deprecat|fault \(|segm|killed/,
-  /not ok|t found|no such|cannot|could n|unable|undefined|timed out|expected|exit|[✕×✗✖✘❌●]|오류|실패|경고|错误|失败|警告/,
 );
 
 /** Counts of nothing, and the names of flags and files. */
-const HARMLESS = anyOf(
+const HARMLESS = new RegExp(
+  anyOf(
+    /\b(?:0|no|zero|without) (?:\w+ )?(?:errors?|fail\w*|warnings?)\b/,
+    /\b(?:errors?|fail\w*|warnings?)"?(?: ?[:=] *| +)(?:0|null|false|none)\b(?![.:]\d)/,
+    /(?:[\w-][/_-]|[ =]--?\w{0,20}?|\/)(?:error|fail|warn|exception|assert|fatal|panic)\w*/,
+    /\b(?:error|fail|warn|exception|assert)\w*(?:[/_@-]\w|\.\w{1,5}\b)/,
+    /\bexpected fail\w*|\bxfail\w*/,
+  ),
   "gi",
-  /\b(?:0|no|zero|without) (?:\w+ )?(?:errors?|fail\w*|warnings?)\b/,
-  /\b(?:errors?|fail\w*|warnings?)"?(?: ?[:=] *| +)(?:0|null|false|none)\b(?![.:]\d)/,
-  /(?:[\w-][/_-]|[ =]--?\w{0,20}?|\/)(?:error|fail|warn|exception|assert|fatal|panic)\w*/,
-  /\b(?:error|fail|warn|exception|assert)\w*(?:[/_@-]\w|\.\w{1,5}\b)/,
-  /\bexpected fail\w*|\bxfail\w*/,
 );
 const WARNING = anyOf(
-  "",
   /\b(?:warn(?:ing)?|Warn(?:ing)?)(?:\[\w+\]| [A-Z]+\d+)?[:\]]|\bWARN(?:ING)?\b|^(?:npm )?warn(?:ing)? |\wWarning:/,
   /^\d+:\d+ +warning |\b[1-9]\d* [Ww]arning|level=warn|"level": ?"warn|\bDEPRECAT|\bis deprecated|^⚠|경고|警告/,
 );
 const ERROR = anyOf(
-  "",
   /(?:^|[\s:[(])(?:[Ee]rror|[Ff]atal|[Pp]anic)(?: error)?(?:\[\w+\]| [A-Z]+\d+)? ?[:\]]|^(?:npm )?error |^\d+:\d+ +error /,
   /\b(?:ERROR|FATAL|FAIL(?:ED|URES?)?|CRITICAL)\b|\bERR!|level=(?:error|fatal)|"level": ?"(?:error|fatal)/,
   /\w(?:Error|Exception)(?:[:)]| \[|$)|^Traceback \(|^Caused by:|^Exception\b|^Unhandled |\bpanicked at\b|^\*\* \(/,
@@ -39,11 +39,13 @@ const ERROR = anyOf(
   /Segmentation fault|core dumped|^Killed$|undefined reference|[Oo]ut of memory|: \*\*\* |(?:오류|错误) ?[:：]/,
   /: (?:command not found|not found|No such file or directory|Permission denied)$/,
 );
-const MENTION = anyOf(
+const MENTION = new RegExp(
+  anyOf(
+    /\b(?:errors?|fail(?:s|ed|ing|ures?)?|fatal|exception|aborted|crashed|cannot|can't|could ?n[o']t|unable to)\b/,
+    /\b(?:not found|missing|invalid|unexpected|undefined|unresolved|refused|exceeded|mismatch|terminated|not installed)\b/,
+    /^(?:expected|actual|received|got)\b|^diff --git|오류|실패|错误|失败/,
+  ),
   "i",
-  /\b(?:errors?|fail(?:s|ed|ing|ures?)?|fatal|exception|aborted|crashed|cannot|can't|could ?n[o']t|unable to)\b/,
-  /\b(?:not found|missing|invalid|unexpected|undefined|unresolved|refused|exceeded|mismatch|terminated|not installed)\b/,
-  /^(?:expected|actual|received|got)\b|^diff --git|오류|실패|错误|失败/,
 );
 
 /** A shell, a build tool or a CI service says how a command ended. */

@@ -1,3 +1,6 @@
+import { parseAction } from "../evidence/action.ts";
+import { ranNothing } from "../evidence/checks/emptiness.ts";
+import { findChecks } from "../evidence/checks/find.ts";
 import { findSummaries, outputLine } from "../evidence/checks/summaries.ts";
 import { cut } from "../text/cut.ts";
 import { type Excerpt, Excerpter, type LogLine } from "./excerpt.ts";
@@ -22,14 +25,16 @@ export interface LogSummary {
 interface Options {
   /** Undefined when nobody knows it, and the wording must decide. */
   readonly exitCode: number | undefined;
+  /** The shell line that wrote the log. */
+  readonly command?: string | undefined;
   readonly maxLines?: number;
   readonly redact?: (text: string) => string;
 }
 
 export function summarise({ lines, totalLines }: Excerpt, options: Options): LogSummary {
-  const { exitCode, maxLines = DEFAULT_LINES, redact = (text) => text } = options;
+  const { exitCode, command, maxLines = DEFAULT_LINES, redact = (text) => text } = options;
   const signed = lines.map((line) => ({ ...line, sign: signOf(outputLine(line.text)) }));
-  const status = statusOf(signed, exitCode);
+  const status = statusOf(signed, exitCode, command);
   // A pipe may have hidden the exit code of the part that failed.
   const troubled = status === "Error" || (status === "Warning" && signed.some(({ sign }) => sign === SIGN.error));
   const chosen = pickLines(signed, troubled, maxLines);
@@ -47,7 +52,7 @@ export function shown(text: string, redact: (text: string) => string): string {
   return cut(redactOrWithhold(text, redact), SHOWN_CHARS);
 }
 
-function statusOf(lines: readonly SignedLine[], exitCode: number | undefined): Status {
+function statusOf(lines: readonly SignedLine[], exitCode: number | undefined, command: string | undefined): Status {
   if (exitCode !== undefined && exitCode !== 0) return "Error";
   const texts = lines.map(({ text }) => outputLine(text));
   const reports = findSummaries(texts);
@@ -58,6 +63,13 @@ function statusOf(lines: readonly SignedLine[], exitCode: number | undefined): S
     lines.some(({ sign }, at) => at > passedAt && sign === SIGN.error);
   const ending = exitCode === 0 ? "passed" : texts.slice(-CLOSING_LINES).map(endingOf).findLast(Boolean);
   if (ending === "failed" || (ending === undefined && looksFailed)) return "Error";
-  const ranNothing = passedAt < 0 && reports.some(({ status }) => status === "empty");
-  return looksFailed || ranNothing || lines.some(({ sign }) => sign === SIGN.warning) ? "Warning" : "Success";
+  const isDoubtful = ranNothing(reports, texts) || (command !== undefined && hasBadCheck(command, texts));
+  return looksFailed || isDoubtful || lines.some(({ sign }) => sign === SIGN.warning) ? "Warning" : "Success";
+}
+
+/** Whether a line that exited with 0 holds a check that failed or tested nothing. */
+function hasBadCheck(command: string, lines: readonly string[]): boolean {
+  const action = parseAction({ id: "", tool: "bash", input: { command } }, { cwd: "/", home: "/" });
+  const checks = findChecks(action, { status: "ok", exitCode: 0, text: lines.join("\n") }, []);
+  return checks.some(({ status, doubt }) => status === "failed" || doubt === "no-tests" || doubt === "not-started");
 }

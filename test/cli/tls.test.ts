@@ -27,6 +27,8 @@ test.each([
   ],
   [["echo one && echo 'warning: two' >&2"], 0, /^Warning \(exit code 0\).*warning: two/s],
   [["echo", "$HOME; --json"], 0, /^Success.*1\| \$HOME; --json\n/s],
+  [["printf '# pass 0\\n# fail 0\\n'"], 0, /^Warning \(exit code 0\)/],
+  [["npm() { :; }; npm test --workspaces --if-present"], 0, /^Warning \(exit code 0\): no output/],
   [["no-such-program", "x"], 127, /no-such-program: not found/],
   [["sh", "-c", "kill -KILL $$"], 137, /^Error \(killed by SIGKILL\): no output/],
 ])("jev tls -- %j exits with %i", async (command, code, output) => {

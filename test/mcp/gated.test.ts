@@ -56,6 +56,8 @@ test("supervision puts facts above the judge, fails open, and keeps secrets in",
   const output = `${"ok\n".repeat(5000)}Tests: 1 failed, 4 passed, 5 total`;
   const masked = { tests_passed: true, commands: [{ command: "npx jest | tail", exit_status: 0, output }] };
   expect((await call("jev_supervise", { ...job, evidence: masked })).action).toBe("verify");
+  const empty = { tests_passed: true, commands: [{ command: "make test", exit_status: 0, output: "2 skipped" }] };
+  expect((await call("jev_supervise", { ...job, evidence: empty })).action).toBe("verify");
   expect((await call("jev_supervise", job)).action).toBe("verify");
   expect(await call("jev_supervise", { ...job, observation: "outage" })).toMatchObject({
     status: "fallback",

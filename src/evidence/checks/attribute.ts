@@ -22,7 +22,10 @@ export function reportFor(run: Run, runs: readonly Run[], all: readonly Summary[
   if (runs.length === 1) {
     // `npm test` may go on to lint, and `make` reports last: a failure of any kind after the run's summary is its own.
     const end = own.at(-1)?.at ?? -1;
-    const later = all.filter((summary) => summary.at > end && summary.status === "failed");
+    // A workspace goes on to its next package after one has failed.
+    const later = all.filter(
+      ({ at, status, format }) => status === "failed" && (at > end || format.tool === "workspace"),
+    );
     return { summaries: run.kind === "behavior" ? [] : [...own, ...later], shared: false };
   }
   if (peers.length === 1) return { summaries: own, shared: false };

@@ -1,4 +1,5 @@
 import type { Check } from "./check.ts";
+import { captured } from "./pattern.ts";
 
 type Counts = Pick<Check, "passedCount" | "skippedCount">;
 
@@ -21,7 +22,7 @@ const FAILED = counter("fail(?:ed|ures?)|errors?(?! occurred)");
 export function countTests(lines: readonly string[]): Counts {
   let [passed, skipped, found] = [0, 0, false];
   for (const line of lines) {
-    const total = STATES_TOTAL.exec(line)?.slice(1).find(Boolean);
+    const total = captured(STATES_TOTAL, line);
     const isTotal = total !== undefined || UNITTEST_ENDING.test(line);
     if (!isTotal && !STATES_COUNTS.test(line)) continue;
     found = true;
@@ -34,7 +35,7 @@ export function countTests(lines: readonly string[]): Counts {
 
 /** `go test -v` gives no totals, but names every test. A quiet run names only those that fail. */
 export function countGoTests(lines: readonly string[]): Counts {
-  if (!lines.some((line) => line.startsWith("=== RUN "))) return {};
+  if (!lines.some((line) => /^(?:=== RUN |--- SKIP: )/.test(line))) return {};
   const count = (mark: string): number => lines.filter((line) => line.startsWith(`--- ${mark}: `)).length;
   return { passedCount: count("PASS"), skippedCount: count("SKIP") };
 }

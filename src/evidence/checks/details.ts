@@ -1,11 +1,11 @@
-import type { SimpleCommand } from "../shell/command.ts";
 import { isRepeated, type Run } from "./attribute.ts";
+import { findFailingFiles } from "./blame.ts";
 import type { Check } from "./check.ts";
 import { countGoTests, countTests } from "./counts.ts";
-import { findFailingFiles, findFailingTests, findTestNames } from "./names.ts";
+import type { Line } from "./line.ts";
+import { findFailingTests, findTestNames } from "./names.ts";
 import { spansPackages } from "./recognise.ts";
-import type { Line } from "./verdict.ts";
-import { isWhole, type View, viewOf } from "./view.ts";
+import { isWhole, type View } from "./view.ts";
 
 type Details = Pick<
   Check,
@@ -13,13 +13,17 @@ type Details = Pick<
 >;
 
 /** What a run's output and line tell besides its status. */
-export function detailsOf(run: Run, { status, directory }: Pick<Check, "status" | "directory">, line: Line): Details {
+export function detailsOf(
+  run: Run,
+  { status, directory }: Pick<Check, "status" | "directory">,
+  view: View,
+  line: Line,
+): Details {
   const { command, kind } = run;
   const { lines } = line;
-  const view = viewOf(command, line.commands, line.outcome.text);
   const failingTests = status === "failed" && kind === "test" ? findFailingTests(lines) : [];
   const failingFiles = status === "failed" ? findFailingFiles(lines, directory) : [];
-  const isSilent = status === "unknown" && lines.every((text) => text === "" || isEchoed(text, line.commands));
+  const isSilent = status === "unknown" && line.unechoed.every((text) => text === "");
   return {
     ...(kind === "test" && countsOf(run, view, line)),
     ...(failingTests.length > 0 && { failingTests }),
@@ -28,11 +32,6 @@ export function detailsOf(run: Run, { status, directory }: Pick<Check, "status" 
     ...(command.variables !== undefined && { variables: [...command.variables] }),
     testNames: kind === "test" ? findTestNames(lines) : [],
   };
-}
-
-/** Whether the line of output is one that the command line prints itself. */
-export function isEchoed(text: string, commands: readonly SimpleCommand[]): boolean {
-  return commands.some(({ program, args }) => program === "echo" && text === args.join(" ").trim());
 }
 
 function countsOf(run: Run, view: View, { reports, lines }: Line): Pick<Check, "passedCount" | "skippedCount"> {

@@ -11,6 +11,10 @@ export interface Format {
   readonly empty?: RegExp;
   /** A passing line covers only part of a run, so a filter such as `head` or `grep` can hide a failure beside it. */
   readonly partial?: true;
+  /** The first line of a report that gives failures above its passing line. A `tail` that starts below it may hide them. */
+  readonly opens?: RegExp;
+  /** It closes a whole build, whatever packages and steps that had. */
+  readonly overall?: true;
   /** A diagnostic and no closing line: it explains a failure but does not outrank exit code 0. */
   readonly diagnostic?: true;
 }
@@ -25,7 +29,7 @@ export const FORMATS: readonly Format[] = [
     kinds: TEST,
     failed: /^(?:=+ )?(?:\d+ \w+, )*?([1-9]\d*) (?:failed|errors?)(?:, \d+ [a-z ]+)* in [\d.]+ ?s/,
     passed: /^(?:=+ )?[1-9]\d* passed(?:, \d+ [a-z ]+)* in [\d.]+ ?s/,
-    empty: /^(?:=+ )?(?:no tests ran|(?:\d+ (?:skipped|deselected|warnings?)(?:, )?)+) in [\d.]+ ?s/,
+    empty: /^(?:=+ )?(?:no tests ran|(?:\d+ (?:skipped|deselected|xfailed|warnings?)(?:, )?)+) in [\d.]+ ?s/,
   },
   { tool: "pytest", kinds: TEST, failed: /^!{3,} (?:Interrupted|KeyboardInterrupt)/ },
   {
@@ -49,6 +53,7 @@ export const FORMATS: readonly Format[] = [
     passed: /^Tests:? +(?:\d+ \w+, )*[1-9]\d* passed/,
     empty: /^Tests:? +(?:no tests|0 total|\d+ (?:skipped|todo))|^No test(?:s| files) found/,
     partial: true,
+    opens: /^Test (?:Suites:|Files) /,
   },
   { tool: "jest", kinds: TEST, failed: /^Test (?:Suites:|Files) +[1-9]\d* failed|^Errors {2}[1-9]\d* errors?$/ },
   { tool: "jest", kinds: TEST, failed: /^Jest: .*threshold|^ERROR: Coverage for / },
@@ -58,7 +63,14 @@ export const FORMATS: readonly Format[] = [
   { tool: "bun", kinds: TEST, failed: /^([1-9]\d*) (?:fail|errors?)$/ },
   { tool: "node", kinds: TEST, passed: /^[#ℹ] pass +[1-9]\d*$/, empty: /^[#ℹ] pass +0$/, partial: true },
   { tool: "node", kinds: TEST, failed: /^[#ℹ] (?:fail|cancelled) +([1-9]\d*)$/ },
-  { tool: "playwright", kinds: TEST, passed: /^[1-9]\d* (?:passed \([\d.]+m?[sm]\)|tests? passed)$/, partial: true },
+  {
+    tool: "playwright",
+    kinds: TEST,
+    passed: /^[1-9]\d* (?:passed \([\d.]+m?[sm]\)|tests? passed)$/,
+    partial: true,
+    opens: /^$/,
+  },
+  { tool: "playwright", kinds: TEST, empty: /^[1-9]\d* skipped$/ },
   { tool: "playwright", kinds: TEST, failed: /^([1-9]\d*) (?:tests? )?failed$/ },
   { tool: "deno", kinds: TEST, failed: /^FAILED \| .*?(\d+) failed/, passed: /^ok \| [1-9]/, empty: /^ok \| 0 / },
   {
@@ -76,7 +88,7 @@ export const FORMATS: readonly Format[] = [
     kinds: TEST,
     failed: /^FAIL(?:$|\t\S|\s+\S+\s+(?:[\d.]+s|\[\w+ failed\])$)/,
     passed: /^ok\s+\S+\s+(?:[\d.]+s|\(cached\))(?!.*\[no tests to run\])/,
-    empty: /\[no (?:test files|tests to run)\]$/,
+    empty: /\[no (?:test files|tests to run)\]$|^\S+\t+coverage: 0\.0% of statements$/,
     partial: true,
   },
   {
@@ -91,8 +103,8 @@ export const FORMATS: readonly Format[] = [
     tool: "phpunit",
     kinds: TEST,
     failed: /^(?:FAILURES|ERRORS)!$/,
-    passed: /^OK \([1-9]\d* tests?, /,
-    empty: /^No tests executed!/,
+    passed: /^OK \([1-9]\d* tests?, |^Tests: \d+, Assertions: [1-9]\d*(?:, (?:Skipped|Incomplete): \d+)+\.$/,
+    empty: /^No tests executed!|^Tests: \d+, Assertions: 0(?:, (?:Skipped|Incomplete): \d+)+\.$/,
   },
   {
     tool: "maven",
@@ -100,9 +112,36 @@ export const FORMATS: readonly Format[] = [
     failed: /^(?:\[\w+\] )?Tests run: \d+, Failures: (?:([1-9]\d*), Errors: \d+|0, Errors: ([1-9]\d*)), Skipped: \d+$/,
     empty: /^(?:\[\w+\] )?(?:No tests to run|Tests are skipped|Tests run: (\d+), Failures: 0, Errors: 0, Skipped: \1$)/,
   },
-  { tool: "maven", kinds: ANY, failed: /^(?:\[\w+\] )?BUILD FAILURE$/, passed: /^(?:\[INFO\] )?BUILD SUCCESS$/ },
+  {
+    tool: "maven",
+    kinds: ANY,
+    failed: /^(?:\[\w+\] )?BUILD FAILURE$/,
+    passed: /^(?:\[INFO\] )?BUILD SUCCESS$/,
+    overall: true,
+  },
   { tool: "gradle", kinds: TEST, failed: /^\d+ tests? completed, (\d+) failed/, empty: /^> Task \S*:test NO-SOURCE/ },
-  { tool: "gradle", kinds: ANY, failed: /^BUILD FAILED\b/, passed: /^BUILD SUCCESSFUL\b/ },
+  { tool: "gradle", kinds: ANY, failed: /^BUILD FAILED\b/, passed: /^BUILD SUCCESSFUL\b/, overall: true },
+  {
+    tool: "turbo",
+    kinds: ANY,
+    failed: /^ERROR +run failed: /,
+    passed: /^Tasks: +([1-9]\d*) successful, \1 total$/,
+    empty: /^Tasks: +0 successful, 0 total$/,
+    overall: true,
+  },
+  {
+    tool: "nx",
+    kinds: ANY,
+    failed: /^(?:NX|Lerna \(powered by Nx\)) +Running targets? .* failed$/,
+    passed: /^(?:NX|Lerna \(powered by Nx\)) +Successfully ran targets? /,
+    empty: /^NX +No tasks were run/,
+    overall: true,
+  },
+  {
+    tool: "pnpm",
+    kinds: ANY,
+    empty: /^No projects (?:matched the filters|found) in |^None of the (?:selected )?packages has a /,
+  },
   {
     tool: "dotnet",
     kinds: TEST,
@@ -137,11 +176,40 @@ export const FORMATS: readonly Format[] = [
   { tool: "tsc", kinds: ["typecheck", "build"], failed: /\berror TS\d+: /, diagnostic: true },
   { tool: "mypy", kinds: ["typecheck"], passed: /^Success: no issues found in / },
   { tool: "pyright", kinds: ["typecheck"], failed: /^([1-9]\d*) errors?, \d+ warn/, passed: /^0 errors, \d+ warn/ },
+  {
+    tool: "svelte-check",
+    kinds: COMPILE,
+    failed: /^(?:svelte-check found|\d+ COMPLETED \d+ FILES) ([1-9]\d*) (?:errors?|ERRORS)/,
+    passed: /^(?:svelte-check found|\d+ COMPLETED \d+ FILES) 0 (?:errors|ERRORS)/,
+  },
+  {
+    tool: "prettier",
+    kinds: ["lint"],
+    failed: /^\[warn\] Code style issues/,
+    passed: /^All matched files use Prettier/,
+  },
+  { tool: "biome", kinds: ["lint"], failed: /^× Some (?:errors|warnings) were emitted/ },
   { tool: "eslint", kinds: ["lint"], failed: /^✖ \d+ problems? \(([1-9]\d*) errors?/ },
-  { tool: "ruff", kinds: ["lint"], failed: /^Found ([1-9]\d*) errors?\.$/, passed: /^All checks passed!$/ },
+  {
+    tool: "ruff",
+    kinds: ["lint"],
+    failed: /^Found ([1-9]\d*) errors?\.$/,
+    passed: /^All checks passed!$|^Found \d+ errors? \(\d+ fixed, 0 remaining/,
+  },
   { tool: "rubocop", kinds: ["lint"], passed: /^[1-9]\d* files? inspected, no offenses/ },
   { tool: "rubocop", kinds: ["lint"], failed: /^\d+ files? inspected, (\d+) offenses?/, diagnostic: true },
   { tool: "vite", kinds: ["build"], failed: /^(?:error during build:|Failed to compile\.)/, passed: /^✓ built in / },
+  {
+    tool: "workspace",
+    kinds: [],
+    failed: /^npm (?:ERR!|error) +(?:in )?workspace:? |^ERR_PNPM_RECURSIVE_(?:RUN_FIRST_|EXEC_FIRST_)?FAIL/,
+  },
+  // A file or folder has the target's name.
+  {
+    tool: "make",
+    kinds: TEST,
+    empty: /^g?make: (?:Nothing to be done for |(?=.* is up to date))\S*(?:test|check|spec)/,
+  },
   { tool: "make", kinds: [], failed: /^g?make: \*\*\* (?!.*\(ignored\))|^ninja: build stopped|^rake aborted!/ },
   {
     tool: "npm",

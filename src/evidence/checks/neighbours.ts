@@ -1,6 +1,7 @@
 import { tmpdir } from "node:os";
 import { names, type SimpleCommand } from "../shell/command.ts";
 import { fileEffects } from "../shell/files.ts";
+import { EXPANSION } from "../shell/status.ts";
 import { isSourceFile } from "./reach.ts";
 import type { Summary } from "./summaries.ts";
 
@@ -10,17 +11,23 @@ const BLAMELESS = names("echo printf true false : exit export set unset sleep pw
 const SELF_REPORTING = names(
   "cd pushd popd cat tee head tail sed mkdir rm cp mv touch chmod ln ls wc sort source . bash sh zsh",
 );
-/** These pass on the end of their input unchanged. */
-const KEEPS_ENDING = names("tail tee cat");
 const PRINTS_FILES = names("cat tail head grep egrep rg sed awk less more");
 
 /** The commands that may have caused a non-zero exit code. */
 export function suspectsOf(commands: readonly SimpleCommand[], lines: readonly string[]): SimpleCommand[] {
+  return suspectsAmong(
+    commands.filter(({ canFailLine }) => canFailLine),
+    lines,
+  );
+}
+
+/** Those of the commands that may have failed. */
+export function suspectsAmong(commands: readonly SimpleCommand[], lines: readonly string[]): SimpleCommand[] {
   const complaining = new Set(
     lines.flatMap((line) => /^(?:\S*sh: (?:line \d+: |\d+: )?|zsh:)?([a-z]+):(?:\d+:)? /.exec(line)?.[1] ?? []),
   );
-  return commands.filter(({ program, canFailLine, args }) => {
-    if (!canFailLine || program === "" || BLAMELESS.includes(program)) return false;
+  return commands.filter(({ program, args }) => {
+    if (program === "" || BLAMELESS.includes(program)) return false;
     if (program === "git") return complaining.has("fatal") || complaining.has("error") || args.some(asksForStatus);
     const runsScript = /^(source|\.|\w*sh)$/.test(program);
     if (runsScript && /\.sh$/.test(args[0] ?? "")) return true;
@@ -32,20 +39,42 @@ function asksForStatus(arg: string): boolean {
   return /^(--exit-code|--quiet|--check|commit|grep|merge|pop)$/.test(arg);
 }
 
-/** A passing summary may have come from another command of the line, or have lost a failure beside it. */
+/** No other command of the line, its filters apart, is likely to have printed an error or stopped it from running. */
+export function isOnlySpeaker(
+  check: SimpleCommand,
+  commands: readonly SimpleCommand[],
+  lines: readonly string[],
+): boolean {
+  const others = commands.filter((other) => other !== check && !other.readsPipe);
+  return suspectsAmong(others, lines).length === 0;
+}
+
+/** The output with blanks for the lines that the command line prints itself. */
+export function withoutEchoes(lines: readonly string[], commands: readonly SimpleCommand[]): string[] {
+  const shape = (text: string): string => text.replace(EXPANSION, "").replace(/\d+/g, "").trim();
+  const echoed = new Set(commands.flatMap(({ program, args }) => (program === "echo" ? shape(args.join(" ")) : [])));
+  return lines.map((text) => (echoed.size > 0 && echoed.has(shape(text)) ? "" : text));
+}
+
+/** A summary may have come from another command of the line. */
 export function isHearsay(summary: Summary, check: SimpleCommand, commands: readonly SimpleCommand[]): boolean {
+  return commands.some((other) => quotes(other, summary.line)) || !otherFiles(check, commands).every(isSourceFile);
+}
+
+export function printsOtherFiles(check: SimpleCommand, commands: readonly SimpleCommand[]): boolean {
+  return otherFiles(check, commands).length > 0;
+}
+
+/** The files that the line prints, besides those in which it keeps the check's output. */
+function otherFiles(check: SimpleCommand, commands: readonly SimpleCommand[]): string[] {
   const logs = commands
     .filter((command) => command === check || inOnePipeline(check, command))
     .flatMap((command) => fileEffects(command).writes);
-  return commands.some((other) => {
-    if (quotes(other, summary.line)) return true;
-    if (other === check) return false;
-    const { reads, unresolved, changesFiles } = fileEffects(other);
-    const printed = PRINTS_FILES.includes(other.program) && !changesFiles ? [...reads, ...unresolved] : [];
-    if (printed.some((path) => !logs.includes(path) && !isSourceFile(path))) return true;
-    const filters = inOnePipeline(check, other) || printed.some((path) => logs.includes(path));
-    return filters && summary.format.partial === true && !KEEPS_ENDING.includes(other.program);
-  });
+  return commands
+    .filter((other) => other !== check && PRINTS_FILES.includes(other.program))
+    .map(fileEffects)
+    .flatMap(({ reads, unresolved, changesFiles }) => (changesFiles ? [] : [...reads, ...unresolved]))
+    .filter((path) => !logs.includes(path));
 }
 
 function quotes({ args, stdin = "", redirectsOut }: SimpleCommand, line: string): boolean {

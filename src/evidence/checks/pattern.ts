@@ -19,3 +19,13 @@ function matchesGlob(word: string, glob: string): boolean {
   }
   return word.startsWith(first) && word.slice(from).endsWith(last);
 }
+
+/** One pattern for lines of several shapes. */
+export function anyOf(...patterns: RegExp[]): RegExp {
+  return new RegExp(patterns.map(({ source }) => source).join("|"));
+}
+
+/** What the group of the shape that matched holds. */
+export function captured(pattern: RegExp, line: string): string | undefined {
+  return pattern.exec(line)?.slice(1).find(Boolean);
+}

@@ -70,9 +70,13 @@ export function ownProgram(command: SimpleCommand): string | undefined {
   return INSTALLED_PROGRAM.test(path) ? undefined : path;
 }
 
+export function isKnownTool(program: string): boolean {
+  return RUNNERS_BY_PROGRAM.has(program);
+}
+
 /** It runs a package script or a task, whose own commands the line does not show. */
 export function runsTask({ program, manager }: SimpleCommand): boolean {
-  return TASK_RUNNERS.includes(program) || (manager !== undefined && !RUNNERS_BY_PROGRAM.has(program));
+  return TASK_RUNNERS.includes(program) || (manager !== undefined && !isKnownTool(program));
 }
 
 /** It runs a script in each package of a workspace, and a failing one need not be the last. */
@@ -101,6 +105,7 @@ function builtInKind(command: SimpleCommand): CheckKind | undefined {
   const rest = script === undefined ? args : args.slice(args.indexOf(script) + 1);
   const rows = RUNNERS_BY_PROGRAM.get(name.toLowerCase()) ?? [];
   if (rows.length > 0) return rows.map((row) => runnerKind(row, rest)).find((kind) => kind !== undefined);
+  if (program === "ruby" && /_(test|spec)\.rb$/.test(name)) return "test";
   if (manager !== undefined) return /\.\w+$/.test(program) ? undefined : taskKind(program);
   // A project's own entry point, such as `bin/test` or `./run_tests.sh`. A bare `test` is the shell's.
   const path = script ?? command.forms.at(-1)?.[0] ?? "";

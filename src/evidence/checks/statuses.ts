@@ -1,7 +1,7 @@
 import type { Outcome } from "../call.ts";
 import type { Deciders, SimpleCommand } from "../shell/command.ts";
 import { EXPANSION } from "../shell/status.ts";
-import { suspectsOf } from "./neighbours.ts";
+import { suspectsAmong } from "./neighbours.ts";
 
 /** A status is echoed in a few words, and the pattern made from them must stay cheap. */
 const MAX_ECHO_CHARS = 200;
@@ -15,23 +15,28 @@ interface Echo {
   readonly after: SimpleCommand["after"];
 }
 
-/** What single commands of a line exited with, as the shell told us or as the line itself printed. */
+/**
+ * What single commands of a line exited with, as the shell told us or as the line itself printed.
+ * `deciding` holds, for each command of the action, itself or those whose status it hands on.
+ */
 export function ownStatuses(
-  commands: readonly SimpleCommand[],
+  deciding: readonly (readonly SimpleCommand[])[],
   outcome: Outcome,
   lines: readonly string[],
 ): Map<SimpleCommand, number> {
   const statuses = new Map<SimpleCommand, number>();
   const learn = (deciders: Deciders, code: number): void => {
-    const group = deciders.flatMap((at) => commands[at] ?? []);
-    const blamable = group.map((command) => ({ ...command, canFailLine: true }));
-    const suspects = code === 0 ? [] : suspectsOf(blamable, lines);
-    const known = group.filter((_, at) => code === 0 || (suspects.length === 1 && suspects[0] === blamable[at]));
+    const group = deciders.flatMap((at) => deciding[at] ?? []);
+    const known = code === 0 ? group : suspectsAmong(group, lines);
+    if (code !== 0 && known.length > 1) return;
     for (const command of known) if (!statuses.has(command)) statuses.set(command, code);
   };
   for (const [at, code] of Object.entries(outcome.exitCodes ?? {})) learn([Number(at)], code);
 
-  const echoes = commands.flatMap((command) => echoOf(command) ?? []).slice(-MAX_ECHOES);
+  const echoes = deciding
+    .flat()
+    .flatMap((command) => echoOf(command) ?? [])
+    .slice(-MAX_ECHOES);
   for (const pattern of new Set(echoes.map((echo) => echo.pattern))) {
     const alike = echoes.filter((echo) => echo.pattern === pattern);
     const matcher = new RegExp(`^${pattern}$`);

@@ -1,5 +1,7 @@
 import { stripVTControlCharacters } from "node:util";
+import { countTests } from "./counts.ts";
 import { FORMATS, type Format } from "./formats.ts";
+import { summaryOfMarks } from "./marks.ts";
 
 /** Runners sum up at the end. The head is kept for the first of several commands. */
 const HEAD_CHARS = 16_000;
@@ -10,6 +12,8 @@ const MAX_LINE_CHARS = 300;
 const REPORT_LINES = 4;
 /** What pnpm, Turborepo and Docker Compose put before each line of a child's output. */
 const TASK_PREFIX = /^(?:[\w@/.-]+[: ](?:test|build|lint|typecheck)[\w:-]*: |[\w-]+-\d+ +\| )/;
+/** Of the lines of one report, the last of these decides. */
+const RANKS: readonly Summary["status"][] = ["empty", "passed", "failed"];
 
 export interface Summary {
   readonly format: Format;
@@ -61,15 +65,16 @@ export function findSummaries(lines: readonly string[]): Summary[] {
         last.format.kinds === summary.format.kinds &&
         at - last.at <= REPORT_LINES;
       if (!sameReport) summaries.push(summary);
-      else if (last.status === "passed" || summary.status === "failed")
+      else if (RANKS.indexOf(summary.status) >= RANKS.indexOf(last.status))
         summaries[summaries.length - 1] = merge(last, summary);
     }
   }
-  return summaries;
+  const marks = summaries.some(({ format }) => format.kinds.includes("test")) ? undefined : summaryOfMarks(lines);
+  return marks === undefined ? summaries : [...summaries, marks].sort((a, b) => a.at - b.at);
 }
 
 function merge(first: Summary, second: Summary): Summary {
-  return second.status === "failed" ? { ...second, failedCount: second.failedCount ?? first.failedCount } : first;
+  return second.status === "failed" ? { ...second, failedCount: second.failedCount ?? first.failedCount } : second;
 }
 
 function summariesAt(lines: readonly string[], at: number): Summary[] {
@@ -90,7 +95,9 @@ function unittestSuccess(lines: readonly string[], at: number): Summary[] {
   const ran = /^Ran ([1-9]\d*) tests? in /m.exec(lines.slice(Math.max(0, at - REPORT_LINES), at).join("\n"))?.[1];
   const format = FORMATS.find(({ tool }) => tool === "unittest");
   if (ran === undefined || format === undefined) return [];
-  return [{ format, status: /skipped=(\d+)/.exec(line)?.[1] === ran ? "empty" : "passed", line, at }];
+  return [
+    { format, status: countTests([`Ran ${ran} tests in `, line]).passedCount === 0 ? "empty" : "passed", line, at },
+  ];
 }
 
 function countFailures(match: RegExpExecArray): number | undefined {

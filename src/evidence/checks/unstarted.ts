@@ -1,20 +1,21 @@
 import { basename } from "node:path";
 import type { SimpleCommand } from "../shell/command.ts";
+import { anyOf, captured } from "./pattern.ts";
 import { runsTask } from "./recognise.ts";
 
 /** A shell or an interpreter could not find what the group names. */
-const MISSING = [
+const MISSING = anyOf(
   /^(?:\S*sh|env|timeout|xargs|g?make(?:\[\d+\])?): (?:line \d+: |\d+: |failed to run command )?['‘]?([^\s'’]+?)['’]?: (?:(?:command )?not found|No such file or directory|Permission denied|명령을 찾을 수 없|未找到命令)/,
   /^zsh:(?:\d+:)? (?:command not found|no such file or directory): (\S+)|^'(\S+)' is not recognized as/,
   /^\S*python[\d.]*: (?:No module named (\S+)|can't open file '([^']+)')|^ruby: No such file or directory -- (\S+)/,
   /^Error: Cannot find module '(\/[^']+)'$|^Could not find '([^']+)'$|^Could not open input file: (\S+)/,
   /^error: (?:Failed to spawn|no such (?:sub)?command): `([^`]+)`|^bundler: command not found: (\S+)|exec: "([^"]+)": executable file not found/,
   /^stat (\S+): (?:directory not found|no such file)|^ModuleNotFoundError: No module named '(pytest)'/,
-];
+);
 
 /** A launcher or a runner says in its own words that it found nothing to start. */
-const NOTHING_TO_START = [
-  /^npm (?:ERR!|error) (?:Missing script|enoent Could not read package|could not determine executable|No workspaces found)/,
+const NOTHING_TO_START = anyOf(
+  /^npm (?:ERR!|error) (?:Missing script|To see a list of scripts|enoent Could not read package|could not determine executable|No workspaces found)/,
   /^ERR_PNPM_(?:NO_SCRIPT|NO_IMPORTER|NO_PKG_MANIFEST|RECURSIVE_RUN_NO_SCRIPT)|Command "\S+" not found|^error: Script not found/,
   /^g?make: \*\*\* No (?:rule to make target \S+ +Stop|targets specified)|^Don't know how to build task|^error: Justfile does not contain/,
   /^ERROR: (?:file or directory )?not found: |^ImportError: Start directory is not importable|^No files matching the pattern /,
@@ -22,19 +23,15 @@ const NOTHING_TO_START = [
   /^go: (?:cannot find main module|go\.mod file not found)|^(?:pattern \S+ )?directory prefix \S+ does not contain main module|^no Go files in /,
   /there is no POM in this directory|^Task '\S+' not found in |^error TS(?:5057|5058|6053): |^mypy: (?:error: )?(?:can't|cannot) read file/,
   /^Cannot connect to the Docker daemon|^service "\S+" is not running|^no such service: |^Error response from daemon: /,
-];
+);
 
 /** Whether the output says that the command's runner, script or path is not there. */
 export function isMissing(command: SimpleCommand, lines: readonly string[]): boolean {
   const words = command.forms.flat().map((word) => basename(word));
   return lines.some((line) => {
-    const name = MISSING.flatMap((pattern) => pattern.exec(line)?.slice(1).find(Boolean) ?? [])[0];
-    if (name === undefined) return saysNothingToStart(line);
+    const name = captured(MISSING, line);
+    if (name === undefined) return NOTHING_TO_START.test(line);
     // A task's own words are not on the line, and only a shell's complaint is surely about them.
     return words.includes(basename(name)) || (runsTask(command) && /^(?:\S*sh|g?make\S*):|python[\d.]*: /.test(line));
   });
-}
-
-function saysNothingToStart(line: string): boolean {
-  return NOTHING_TO_START.some((pattern) => pattern.test(line));
 }

@@ -1,47 +1,43 @@
-import type { Outcome } from "../call.ts";
 import type { SimpleCommand } from "../shell/command.ts";
-import type { Report, Run } from "./attribute.ts";
+import { isRepeated, type Report, type Run } from "./attribute.ts";
 import type { Check, Doubt } from "./check.ts";
+import { failedForNoTests, launchedNothing, ranNothing } from "./emptiness.ts";
+import { showsFault } from "./faults.ts";
+import { isTestSummary, type Line } from "./line.ts";
 import { findTestNames } from "./names.ts";
-import { isHearsay, suspectsOf } from "./neighbours.ts";
-import { watches } from "./recognise.ts";
+import { suspectsOf } from "./neighbours.ts";
+import { crashedAfter, passedQuietly, provesPass } from "./passes.ts";
+import { spansPackages, watches } from "./recognise.ts";
 import type { Summary } from "./summaries.ts";
 import { isMissing } from "./unstarted.ts";
+import { isWhole, type View } from "./view.ts";
 
 type Verdict = Pick<Check, "status" | "doubt" | "failedCount">;
-
-/** One finished or running command line. */
-export interface Line {
-  readonly commands: readonly SimpleCommand[];
-  readonly outcome: Outcome;
-  readonly lines: readonly string[];
-  readonly reports: ReadonlyMap<Run, Report>;
-  /** The runs of the project's own scripts that are not checks. */
-  readonly scripts: readonly Run[];
-  /** The exit codes of single commands, where they are known. */
-  readonly statuses: ReadonlyMap<SimpleCommand, number>;
-}
 
 /** The exit codes of `timeout` and of death by SIGINT, SIGKILL or SIGTERM. */
 const INTERRUPTED = [124, 130, 137, 143];
 const PASSED: Verdict = { status: "passed" };
+const FAILED: Verdict = { status: "failed" };
+const NO_REPORT: Report = { summaries: [], shared: false };
+const LEFT_OUT = /\b[1-9]\d* (?:filtered out|ignored|skipped)|no tests to run|^--- SKIP/;
+const IGNORED_BY_MAKE = /^g?make(?:\[\d+\])?: .*\(ignored\)$/;
 
 function unknown(doubt: Doubt): Verdict {
   return { status: "unknown", doubt };
 }
 
-export function verdictOf(run: Run, line: Line): Verdict {
+export function verdictOf(run: Run, view: View, line: Line): Verdict {
   const { command } = run;
-  const report = line.reports.get(run) ?? { summaries: [], shared: false };
-  const own = line.statuses.get(command);
   if (line.outcome.status === "running" || command.mask === "background") return unknown("background");
+  const report = line.reports.get(run) ?? NO_REPORT;
+  const own = line.statuses.get(command);
   const lineFailed = line.outcome.status === "failed" || (line.outcome.exitCode ?? 0) !== 0;
   const vouched = own === undefined ? !lineFailed && command.mask === undefined : own === 0;
-  const ranTests =
-    report.summaries.some(({ format }) => format.kinds.length === 1) || findTestNames(line.lines).length > 0;
-  if (!vouched && !ranTests && isMissing(command, line.lines)) return unknown("not-started");
-  if (line.scripts.includes(run) && line.lines.includes("Traceback (most recent call last):"))
-    return { status: "failed" };
+  if (!vouched && !hasStarted(run, report, line)) {
+    if (isMissing(command, line.lines)) return unknown("not-started");
+    if (run.kind === "test" && !spansPackages(command) && failedForNoTests(line.lines)) return unknown("no-tests");
+  }
+
   const failures = report.summaries.filter(
     ({ status, format }) => status === "failed" && !(vouched && format.diagnostic),
   );
@@ -49,16 +45,39 @@ export function verdictOf(run: Run, line: Line): Verdict {
     const isLast = [...line.reports].findLast(([other]) => other.kind === run.kind)?.[0] === run;
     return !report.shared || isLast ? { status: "failed", failedCount: countOf(failures) } : { status: "unknown" };
   }
-  if (watches(command) || wasInterrupted(line)) return unknown("unfinished");
-  if (!report.shared && ranNothing(report.summaries, line.lines)) return unknown("no-tests");
-
-  if (own !== undefined)
-    return own === 0 ? PASSED : INTERRUPTED.includes(own) ? unknown("unfinished") : { status: "failed" };
+  if (watches(command) || wasInterrupted(own, line)) return unknown("unfinished");
+  if (showsFault(run, view, line, vouched)) return FAILED;
+  const emptiness = report.shared ? undefined : doubtIfEmpty(run, report, view, line, vouched);
+  if (emptiness !== undefined) return unknown(emptiness);
 
   const passing = report.summaries.findLast(({ status }) => status === "passed");
-  const proven = passing !== undefined && !report.shared && !isHearsay(passing, command, line.commands);
+  const ignoresErrors = run.kind === "test" && line.lines.some((text) => IGNORED_BY_MAKE.test(text));
+  if (ignoresErrors && passing === undefined && !lineFailed) return unknown("ignored-status");
+  if (vouched) return PASSED;
+  // `head` closes the pipe, and a program that writes to it then dies.
+  if (!view.end && (own !== undefined || (lineFailed && command.canFailLine))) return unknown("pipe");
+  if (own !== undefined) return FAILED;
+  const proven = passing !== undefined && !report.shared && provesPass(passing, run, view, line);
   if (lineFailed) return afterFailure(command, proven, line);
-  return command.mask === undefined || (proven && !crashedAfter(passing, line)) ? PASSED : unknown(command.mask);
+  const passed = passing === undefined ? passedQuietly(run, view, line) : proven && !crashedAfter(passing, line);
+  return passed ? PASSED : unknown(command.mask ?? "ignored-status");
+}
+
+/** Tests may print any error, so once they run, none is about the runner itself. */
+function hasStarted(run: Run, { summaries }: Report, { lines }: Line): boolean {
+  const ranTests = summaries.some(
+    (summary) => isTestSummary(summary) && summary.status !== "empty" && !/^FAIL$|\[setup failed\]$/.test(summary.line),
+  );
+  return ranTests || (run.kind === "test" && findTestNames(lines).length > 0);
+}
+
+function doubtIfEmpty(run: Run, { summaries }: Report, view: View, line: Line, vouched: boolean): Doubt | undefined {
+  if (isWhole(view) && launchedNothing(run, line.lines)) return "no-tests";
+  if (!ranNothing(summaries, line.lines)) return undefined;
+  const hasParts = spansPackages(run.command) || summaries.some(({ format }) => isRepeated(format));
+  if (isWhole(view) || !hasParts) return "no-tests";
+  // The tests may be in a part that was cut off.
+  return vouched && !line.lines.some((text) => LEFT_OUT.test(text)) ? undefined : "pipe";
 }
 
 /** The line exited non-zero and the check printed no failing summary. */
@@ -85,29 +104,12 @@ function afterFailure(command: SimpleCommand, proven: boolean, line: Line): Verd
   return others.length === 0 && position(command) >= from ? { status: "failed" } : { status: "unknown" };
 }
 
-function wasInterrupted({ outcome, lines }: Line): boolean {
-  if (outcome.exitCode !== undefined) return INTERRUPTED.includes(outcome.exitCode);
+function wasInterrupted(own: number | undefined, { outcome, lines }: Line): boolean {
+  const exitCode = own ?? outcome.exitCode;
+  if (exitCode !== undefined) return INTERRUPTED.includes(exitCode);
   return (
     outcome.status === "failed" && /timed out|aborted|cancell?ed|killed|interrupted/i.test(lines.slice(-5).join(" "))
   );
-}
-
-function ranNothing(summaries: readonly Summary[], lines: readonly string[]): boolean {
-  if (!summaries.some(({ status }) => status === "empty")) return false;
-  // Maven and Gradle report success for a build without tests, and one empty module does not make a build empty.
-  const ranSome = lines.some((line) =>
-    /Tests run: (\d+), Failures: 0, Errors: 0, Skipped: (?!\1\b)|^> Task \S*:test( UP-TO-DATE| FROM-CACHE)?$/.test(
-      line,
-    ),
-  );
-  return !ranSome && !summaries.some(({ status, format }) => status === "passed" && !format.kinds.includes("build"));
-}
-
-/** With the status hidden, an error after the summary may be a failure that we have no format for. */
-function crashedAfter(summary: Summary, { lines }: Line): boolean {
-  const error =
-    /^(error\b|npm (ERR!|error)|Traceback |panic:|Segmentation fault|Killed$|Terminated$|FAIL|exit( code| status)?[ =:]+[1-9])/i;
-  return lines.slice(summary.at + 1).some((line) => error.test(line) && !/^fail\w*:? +0$/i.test(line));
 }
 
 function countOf(failures: readonly Summary[]): number | undefined {

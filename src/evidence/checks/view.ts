@@ -13,23 +13,29 @@ const HOST_CUT = /^\[(?:Showing (?:last|lines) |\.\.\. \d+ characters cut|Output
 export interface View {
   readonly start: boolean;
   readonly end: boolean;
-  /** Which lines in between: all, those of a search that would find a failure, some others, or none. */
-  readonly lines: "all" | "failures" | "some" | "none";
+  /** Which lines in between: all, those of a search that would find a failure, or some others. */
+  readonly lines: "all" | "failures" | "some";
 }
 
 const WHOLE: View = { start: true, end: true, lines: "all" };
-const NARROWEST_FIRST: readonly View["lines"][] = ["none", "some", "failures", "all"];
+/** Captured, or left in a file. What the line shows of it later is most often its end. */
+const ELSEWHERE: View = { start: false, end: true, lines: "some" };
+/** With its error stream put aside, what is left cannot be called whole. */
+const WITHOUT_ERRORS: View = { ...WHOLE, start: false };
+const NARROWEST_FIRST: readonly View["lines"][] = ["some", "failures", "all"];
 
 export function isWhole({ start, end, lines }: View): boolean {
   return start && end && lines === "all";
 }
 
 export function viewOf(command: SimpleCommand, commands: readonly SimpleCommand[], text: string): View {
+  const filters = filtersOf(command, commands);
+  if (filters === undefined) return ELSEWHERE;
   const shown = printedText(text);
-  const views = filtersOf(command, commands)?.map((filter) => viewThrough(filter, shown));
-  if (views === undefined) return { start: false, end: false, lines: "none" };
+  // Once a later filter drops lines, a short result no longer shows that an earlier limit was not reached.
+  const views = filters.map((filter) => viewThrough(filter, filter === filters.at(-1) ? shown : undefined));
   if (!isReadWhole(text) || HOST_CUT.test(text)) views.push({ ...WHOLE, start: false });
-  // Once lines are dropped, a short result no longer shows that an earlier limit was not reached.
+  if (command.redirectsOut.some((file) => file !== command.outputFile)) views.push(WITHOUT_ERRORS);
   const lines = NARROWEST_FIRST.find((kept) => views.some((view) => view.lines === kept)) ?? "all";
   return { start: views.every(({ start }) => start), end: views.every(({ end }) => end), lines };
 }
@@ -39,29 +45,17 @@ export function printedText(text: string): string {
   return withoutExitLine(text).replace(/^\(no output\)$/, "");
 }
 
-interface Filter {
-  readonly command: SimpleCommand;
-  /** No later filter drops lines, so the result's length is this one's. */
-  readonly isLast: boolean;
-}
-
-/** The commands that the output went through, or undefined if it went somewhere else. */
-function filtersOf(command: SimpleCommand, commands: readonly SimpleCommand[]): Filter[] | undefined {
+/** The commands that narrowed the output on its way to the result, or undefined if it went somewhere else. */
+function filtersOf(command: SimpleCommand, commands: readonly SimpleCommand[]): SimpleCommand[] | undefined {
+  const after = (from: SimpleCommand): SimpleCommand[] => commands.slice(commands.indexOf(from) + 1);
   const piped = (from: SimpleCommand): SimpleCommand[] =>
-    commands
-      .slice(commands.indexOf(from) + 1)
-      .filter((other) => other.readsPipe && from.pipeline !== undefined && other.pipeline === from.pipeline);
-  let chain = piped(command);
-  const files = [command, ...chain].flatMap(({ redirectsOut }) => redirectsOut);
-  if (files.length > 0) {
-    const reader = commands.slice(commands.indexOf(command) + 1).find((other) => readsAny(other, files));
-    // `2>/dev/null` leaves the rest in view.
-    if (reader === undefined) return undefined;
-    chain = [...chain, reader, ...piped(reader)];
-  }
-  if (command.captured) return undefined;
-  const narrowing = chain.filter(({ program }) => !/^(cat|tee)$/.test(program));
-  return narrowing.map((filter) => ({ command: filter, isLast: filter === narrowing.at(-1) }));
+    after(from).filter((other) => other.readsPipe && from.pipeline !== undefined && other.pipeline === from.pipeline);
+  const chain = piped(command);
+  const files = [command, ...chain].flatMap(({ outputFile }) => outputFile ?? []);
+  const reader = files.length > 0 ? after(command).find((other) => readsAny(other, files)) : undefined;
+  if (command.captured || (files.length > 0 && reader === undefined)) return undefined;
+  if (reader !== undefined) chain.push(reader, ...piped(reader));
+  return chain.filter(({ program }) => !/^(cat|tee)$/.test(program));
 }
 
 function readsAny(command: SimpleCommand, files: readonly string[]): boolean {
@@ -70,16 +64,17 @@ function readsAny(command: SimpleCommand, files: readonly string[]): boolean {
   return reads.length + unresolved.length > 0 && words.some((word) => files.includes(word));
 }
 
-function viewThrough({ command: { program, args }, isLast }: Filter, shown: string): View {
+function viewThrough({ program, args }: SimpleCommand, shown: string | undefined): View {
   if (/^(e?grep|rg)$/.test(program)) return { ...WHOLE, lines: findsFailures(args) ? "failures" : "some" };
   if (program !== "head" && program !== "tail") return { ...WHOLE, lines: "some" };
   const options = args.join(" ");
   const [, unit, sign, count = DEFAULT_LINES] =
     /(?:^| )(?:-([nc]) ?|--(?:lines|bytes)[= ]|-)([-+]?)(\d+)/.exec(options) ?? [];
   const isBytes = unit === "c" || options.includes("--bytes");
-  const size = isBytes ? Buffer.byteLength(shown) + 1 : shown === "" ? 0 : shown.split("\n").length;
+  const sizeOf = (text: string): number => (isBytes ? Buffer.byteLength(text) + 1 : text.split("\n").length);
   const countsFromOtherEnd = sign === (program === "head" ? "-" : "+");
-  if (isLast && !countsFromOtherEnd && size + TRIMMED_LINES < Number(count)) return WHOLE;
+  if (shown !== undefined && !countsFromOtherEnd && (shown === "" ? 0 : sizeOf(shown)) + TRIMMED_LINES < Number(count))
+    return WHOLE;
   return { ...WHOLE, [program === "head" ? "end" : "start"]: false };
 }
 

@@ -10,7 +10,7 @@ export interface Flow {
   readonly pipeline?: number;
   /** Its input is the output of the pipeline's earlier commands. */
   readonly readsPipe?: true;
-  /** Its output goes into a substitution. */
+  /** Its output goes into a substitution, or wherever an enclosing command is redirected. */
   readonly captured?: true;
 }
 
@@ -37,6 +37,8 @@ export interface SimpleCommand extends Flow {
   readonly loops?: Readonly<Record<string, readonly string[]>>;
   readonly redirectsIn: readonly string[];
   readonly redirectsOut: readonly string[];
+  /** The one of `redirectsOut` that takes its standard output. */
+  readonly outputFile?: string;
   /** A here-document or here-string. */
   readonly stdin?: string;
   /** The names of the environment variables that the line sets for it. */
@@ -75,4 +77,9 @@ export function optionValues(args: readonly string[], options: readonly string[]
     const joined = options.find((option) => arg.startsWith(`${option}=`));
     return joined === undefined ? [] : [arg.slice(joined.length + 1)];
   });
+}
+
+/** The shell line that has exactly these words. */
+export function joinWords(words: readonly string[]): string {
+  return words.map((word) => `'${word.replaceAll("'", "'\\''")}'`).join(" ");
 }

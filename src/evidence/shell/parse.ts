@@ -1,17 +1,15 @@
 import { type Command, forEachChild, parse, type Redirection, type Statement, type SyntaxNode } from "unbash";
 import type { Place } from "../call.ts";
-import { changeDirectory, runBuiltin, setOptions } from "./builtins.ts";
+import { setOptions } from "./builtins.ts";
 import type { Flow, SimpleCommand } from "./command.ts";
 import { andOrFlows, endsList, exitsWithPipeStatus, masked, optional, stopsUnderErrexit } from "./flow.ts";
+import { addCommand, type ShellLine, subshell, type Walk } from "./line.ts";
 import { assertShallow } from "./nesting.ts";
-import { readRedirects } from "./redirects.ts";
-import { bothOf, echoedStatuses, type LastStatus, NO_STATUS, saveStatus, statusOf } from "./status.ts";
+import { bothOf, NO_STATUS, saveStatus } from "./status.ts";
 import { assign, type Expanded, expand, expandFields, MAX_VARIABLES, type Scope } from "./words.ts";
-import { unwrap } from "./wrappers.ts";
 
 /** Agents write whole files through here-documents; a model's longest reply is under half of this. */
 const MAX_SOURCE_CHARS = 1_000_000;
-const MAX_COMMANDS = 1000;
 const MAX_WORDS = 10_000;
 /** Levels of the syntax tree, through `bash -c` too. A nested block or substitution takes two to five. */
 const MAX_DEPTH = 100;
@@ -20,26 +18,6 @@ const MAX_REREAD_CHARS = 100_000;
 
 /** After these, nothing tells which command ran last. */
 const BRANCHES = /^(If|Case|For|Select|While|ArithmeticFor|Function|Coproc)$/;
-
-interface ShellLine {
-  /** In the order in which they start. */
-  readonly commands: SimpleCommand[];
-  /** Why part of the line could not be read. */
-  readonly problems: string[];
-}
-
-interface Walk {
-  readonly line: ShellLine;
-  readonly scope: Scope;
-  readonly flow: Flow;
-  readonly depth: number;
-  /** On the left of `&&` or `||`, where Bash ignores `set -e`. */
-  readonly tested?: boolean;
-  readonly loops?: SimpleCommand["loops"];
-  /** Shared by the whole line. */
-  readonly shell: { last: LastStatus };
-  readonly after?: SimpleCommand["after"];
-}
 
 /** Flattens a Bash command line. Throws a RangeError past the limits above. */
 export function parseShell(source: string, place: Place): ShellLine {
@@ -66,8 +44,9 @@ function visitSource(source: string, walk: Walk): void {
   visit(parse(source.replaceAll("\r\n", "\n")), walk);
 }
 
-function subshell(walk: Walk, flow: Flow = walk.flow): Walk {
-  return { ...walk, flow, scope: { ...walk.scope, variables: new Map(walk.scope.variables) } };
+/** For the commands inside one whose output goes to a file. */
+function redirected(walk: Walk, { redirectsOut }: SimpleCommand): Walk {
+  return redirectsOut.length > 0 ? { ...walk, flow: { ...walk.flow, captured: true } } : walk;
 }
 
 function visit(node: SyntaxNode, outer: Walk): void {
@@ -111,8 +90,7 @@ function visit(node: SyntaxNode, outer: Walk): void {
       visitCommand(node, walk, () => visitChildren(walk));
       break;
     case "Redirected":
-      record([], node.redirects, walk);
-      visitChildren(walk);
+      visitChildren(redirected(walk, record([], node.redirects, walk)));
       break;
     case "Subshell":
       visitChildren(subshell(walk));
@@ -201,47 +179,16 @@ function record(
   redirects: readonly Redirection[],
   walk: Walk,
   assigned: readonly string[] = [],
-): void {
-  const { line, scope, shell } = walk;
-  if (line.commands.length >= MAX_COMMANDS) throw new RangeError(`a line of over ${MAX_COMMANDS} commands`);
-  const call = unwrap(words.map((word) => word.value));
-  const streams = readRedirects(redirects, scope);
-  const dynamic = [...words, ...streams.targets].filter((word) => !word.known).map((word) => word.value);
-  const inner = subshell(walk);
-  for (const directory of call.directories) changeDirectory(inner.scope, directory, !dynamic.includes(directory));
-  const { directory, lost } = inner.scope;
-  const flow = scope.mayHaveExited ? optional(walk.flow) : walk.flow;
-  // Named one by one: spreading these objects took a twentieth of the time that a turn costs.
-  const { program, args, forms, manager, packages } = call;
-  const { redirectsIn, redirectsOut, stdin } = streams;
-  const variables = [...new Set([...scope.exported, ...assigned, ...call.variables])].slice(-MAX_VARIABLES);
-  line.commands.push({
-    program,
-    args,
-    forms,
-    manager,
-    packages,
-    redirectsIn,
-    redirectsOut,
-    stdin,
-    directory,
-    lost,
-    dynamic,
-    loops: walk.loops,
-    variables: variables.length > 0 ? variables : undefined,
-    statuses: echoedStatuses(dynamic, shell.last, scope),
-    after: program === "echo" || program === "printf" ? walk.after : undefined,
-    ...flow,
-  });
-  shell.last = statusOf([line.commands.length - 1]);
-  runBuiltin(scope, call.program, call.args, dynamic);
-
-  if (call.program === "eval") visitSource(call.args.join(" "), walk);
-  const script = shellScript(call.program, call.args, streams.stdin);
-  if (script === undefined) return;
+): SimpleCommand {
+  const { command, inner } = addCommand(words, redirects, walk, assigned);
+  const { program, args, stdin, variables = [] } = command;
+  if (program === "eval") visitSource(args.join(" "), walk);
+  const script = shellScript(program, args, stdin);
+  if (script === undefined) return command;
   Object.assign(inner.scope, { errexit: false, pipefail: false, exported: variables });
-  setOptions(inner.scope, call.args);
-  visitSource(script, { ...inner, tested: false });
+  setOptions(inner.scope, args);
+  visitSource(script, { ...redirected(inner, command), tested: false });
+  return command;
 }
 
 /** The script that a nested shell is given with `-c` or on its input. */

@@ -119,7 +119,11 @@ export function unwrap(typed: readonly string[]): Unwrapped {
   };
 }
 
-function programName(word: string): string {
+export function isWrapper(program: string): boolean {
+  return program === "python" || WRAPPERS.has(program);
+}
+
+export function programName(word: string): string {
   return word
     .slice(word.lastIndexOf("/") + 1)
     .replace(/\.(exe|cmd|bat)$|(?<=.)@[\w.^~-]{1,40}$/i, "")

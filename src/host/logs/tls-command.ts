@@ -60,7 +60,7 @@ async function runAndExplain(
     redact,
     (progress) => showProgress(progressLine(progress, redact)),
   );
-  const summary = summarise(excerpt, { exitCode: outcome.exitCode, redact });
+  const summary = summarise(excerpt, { exitCode: outcome.exitCode, command, redact });
   const { status } = summary;
   const show = (heading: string, details: string[]): void =>
     session.showCard(TLS_ENTRY, { status, heading, details } satisfies z.input<typeof cardSchema>);

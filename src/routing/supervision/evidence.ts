@@ -2,6 +2,7 @@ import * as z from "zod";
 import { parseAction } from "../../evidence/action.ts";
 import type { Outcome, Place } from "../../evidence/call.ts";
 import type { CheckPattern } from "../../evidence/checks/check.ts";
+import { ranNothing } from "../../evidence/checks/emptiness.ts";
 import { findChecks } from "../../evidence/checks/find.ts";
 import { findSummaries, outputLines } from "../../evidence/checks/summaries.ts";
 import { isRecord } from "../../files/parse.ts";
@@ -21,9 +22,12 @@ interface Rules {
   readonly checkPatterns: readonly CheckPattern[];
 }
 
+/** `empty`: a run that tested nothing. */
+type Shown = EvidenceState | "empty";
+
 interface Finding {
   readonly source: string;
-  readonly state: EvidenceState;
+  readonly state: Shown;
 }
 
 const text = z.string().optional().catch(undefined);
@@ -49,16 +53,16 @@ type Run = z.infer<typeof runShape>;
 
 /** What the harness's evidence proves. A failure anywhere in it outranks every pass. */
 export function weighEvidence(evidence: Fields, rules: Rules): { state: EvidenceState; sources: string[] } {
-  const findings = [
-    ...flagFindings(evidence),
+  const runs = [
     ...listOf(evidence.receipts).map((receipt, at) => ({
       source: `receipts[${at}]`,
       state: receiptState(runOf(receipt), rules),
     })),
     ...commandFindings(evidence, rules),
   ];
-  const sourcesOf = (state: EvidenceState): string[] =>
-    findings
+  const findings = [...flagFindings(evidence), ...runs];
+  const sourcesOf = (state: Shown, among: readonly Finding[] = findings): string[] =>
+    among
       .filter((finding) => finding.state === state)
       .slice(0, MAX_SOURCES)
       .map(({ source }) => source);
@@ -67,7 +71,9 @@ export function weighEvidence(evidence: Fields, rules: Rules): { state: Evidence
   if (failures.length > 0) return { state: "contradictory", sources: failures };
   // Some other call having completed does not make up for tests that are said not to have passed.
   const denied = [evidence.tests_passed, evidence.verification_passed].some((flag) => DENIALS.includes(flag));
-  const passes = denied ? [] : sourcesOf("present");
+  // A flag that says the tests passed may rest on the run that had none.
+  const proving = sourcesOf("empty").length > 0 ? runs : findings;
+  const passes = denied ? [] : sourcesOf("present", proving);
   return { state: passes.length > 0 ? "present" : "missing", sources: passes };
 }
 
@@ -80,7 +86,7 @@ function flagFindings(evidence: Fields): Finding[] {
   });
 }
 
-function receiptState(run: Run, rules: Rules): EvidenceState {
+function receiptState(run: Run, rules: Rules): Shown {
   const outcome = outcomeOf(run);
   if (outcome.status === "failed") return "contradictory";
   const shown = readRun(run, rules).state;
@@ -92,30 +98,32 @@ function receiptState(run: Run, rules: Rules): EvidenceState {
 function commandFindings(evidence: Fields, rules: Rules): Finding[] {
   const runs = listOf(evidence.commands).map((entry, at) => ({ source: `commands[${at}]`, run: runOf(entry) }));
   const failures = new Map<string, Finding>();
-  let passes: Finding[] = [];
+  let standing: Finding[] = [];
   for (const { source, run } of [...runs, { source: "output", run: runOf(evidence) }]) {
     const { state, edits } = readRun(run, rules);
-    if (edits) passes = [];
+    if (edits) standing = [];
     if (state === "contradictory") failures.set(run.command ?? source, { source, state });
-    if (state !== "present") continue;
-    failures.delete(run.command ?? source);
-    passes.push({ source, state });
+    if (state === "present") failures.delete(run.command ?? source);
+    if (state === "present" || state === "empty") standing.push({ source, state });
   }
-  return [...failures.values(), ...passes];
+  return [...failures.values(), ...standing];
 }
 
 /** `state` is undefined for a run that is no check. */
-function readRun(run: Run, { place, checkPatterns }: Rules): { state: EvidenceState | undefined; edits: boolean } {
+function readRun(run: Run, { place, checkPatterns }: Rules): { state: Shown | undefined; edits: boolean } {
   const outcome = outcomeOf(run);
   if (run.command === undefined || outcome.status === "running") {
-    const failed = findSummaries(outputLines(outcome.text)).some(({ status }) => status === "failed");
-    if (failed) return { state: "contradictory", edits: false };
+    const lines = outputLines(outcome.text);
+    const summaries = findSummaries(lines);
+    if (summaries.some(({ status }) => status === "failed")) return { state: "contradictory", edits: false };
+    if (ranNothing(summaries, lines)) return { state: "empty", edits: false };
   }
   const action = parseAction({ id: "", tool: "bash", input: { command: run.command ?? "" } }, place);
   const checks = findChecks(action, outcome, checkPatterns);
   const edits = action.changesFiles;
   if (checks.length === 0) return { state: undefined, edits };
   if (checks.some(({ status }) => status === "failed")) return { state: "contradictory", edits };
+  if (checks.some(({ doubt }) => doubt === "no-tests")) return { state: "empty", edits };
   const proved = checks.every(({ status, editedAfter }) => status === "passed" && !editedAfter);
   return { state: proved ? "present" : "missing", edits };
 }

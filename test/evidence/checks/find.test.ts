@@ -99,7 +99,7 @@ describe("status", () => {
     ["pytest >/dev/null; cat old.log", 0, PASS, "ignored-status"],
     ["pytest > new.log; tail new.log", 0, PASS, "passed"],
     ["cat a.py; pytest | tail", 0, PASS, "passed"],
-    ["cargo test | head", 0, CARGO_PASS, "pipe"],
+    ["cargo test | head -1", 0, CARGO_PASS, "pipe"],
     ["npm test | tail", 0, "Tests: 3 passed, 3 total\nnpm error Lifecycle script `test` failed", "failed"],
     ["npm test | tail", 0, "Test Suites: 1 failed, 1 total\nTests: 3 passed, 3 total", "failed"],
     ["pytest; echo exit=$?", 0, `${PASS}\nexit=1`, "failed"],

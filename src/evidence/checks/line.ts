@@ -1,0 +1,86 @@
+import type { Action } from "../action.ts";
+import type { Outcome } from "../call.ts";
+import type { SimpleCommand } from "../shell/command.ts";
+import { type Report, type Run, reportFor } from "./attribute.ts";
+import type { CheckPattern } from "./check.ts";
+import { isHearsay, withoutEchoes } from "./neighbours.ts";
+import { recognise } from "./recognise.ts";
+import { ownStatuses } from "./statuses.ts";
+import { findSummaries, outputLines, type Summary } from "./summaries.ts";
+import { printedText } from "./view.ts";
+import { wrappedCommands } from "./wrapped.ts";
+
+/** A line that runs more checks is a generated script; its last ones are kept. */
+const MAX_CHECKS = 32;
+
+/** One finished or running command line. */
+export interface Line {
+  /** With those that an unknown wrapper runs in its place. */
+  readonly commands: readonly SimpleCommand[];
+  readonly outcome: Outcome;
+  readonly lines: readonly string[];
+  /** `lines`, with blanks for those that the line echoes. */
+  readonly unechoed: readonly string[];
+  readonly summaries: readonly Summary[];
+  /** Its checks, in order. */
+  readonly reports: ReadonlyMap<Run, Report>;
+  /** The runs of the project's own scripts that are not checks. */
+  readonly scripts: readonly Run[];
+  /** The exit codes of single commands, where they are known. */
+  readonly statuses: ReadonlyMap<SimpleCommand, number>;
+}
+
+/** Undefined for a line that runs neither a check nor a script, whose output is then not read. */
+export function readLine(action: Action, outcome: Outcome, patterns: readonly CheckPattern[]): Line | undefined {
+  let output: Pick<Line, "lines" | "summaries"> | undefined;
+  const read = (): Pick<Line, "lines" | "summaries"> => {
+    const lines = output?.lines ?? outputLines(printedText(outcome.text));
+    output ??= { lines, summaries: findSummaries(lines) };
+    return output;
+  };
+  const context = { patterns, showsTestSummary: () => read().summaries.some(isTestSummary) };
+  const wrapped = action.commands.map((command) => wrappedCommands(command, context));
+  const commands = action.commands.flatMap((command, at) => wrapped[at]?.commands ?? command);
+  const candidates = commands
+    .flatMap((command): Run[] => {
+      const recognised = recognise(command, patterns);
+      if (recognised === undefined || (recognised.kind === "behavior" && outcome.text.trim() === "")) return [];
+      return [{ ...recognised, command }];
+    })
+    .slice(-MAX_CHECKS);
+  if (candidates.length === 0) return undefined;
+
+  const { lines, summaries } = read();
+  const runs = withoutPlainScripts(candidates, summaries, commands);
+  const deciding = action.commands.map((command, at) => wrapped[at]?.deciding ?? [command]);
+  return {
+    commands,
+    outcome,
+    lines,
+    unechoed: withoutEchoes(lines, commands),
+    summaries,
+    reports: new Map(runs.map((run) => [run, reportFor(run, runs, summaries)])),
+    scripts: candidates.filter((run) => run.script !== undefined && !runs.includes(run)),
+    statuses: ownStatuses(deciding, outcome, lines),
+  };
+}
+
+export function isTestSummary({ format }: Summary): boolean {
+  return format.kinds.length === 1 && format.kinds[0] === "test";
+}
+
+/** A project's script is a test run only if the output has a test summary that no known runner accounts for. */
+function withoutPlainScripts(
+  candidates: readonly Run[],
+  summaries: readonly Summary[],
+  commands: readonly SimpleCommand[],
+): Run[] {
+  const reports = summaries.filter(isTestSummary);
+  const last = reports.at(-1);
+  const known = candidates.filter((run) => !run.needsSummary);
+  if (last === undefined || known.some((run) => run.kind === "test")) return known;
+  const scripts = candidates
+    .filter((run) => run.needsSummary && !isHearsay(last, run.command, commands))
+    .slice(-reports.length);
+  return candidates.filter((run) => !run.needsSummary || scripts.includes(run));
+}
