@@ -30,8 +30,8 @@ const TRACE_START =
   /^Traceback \(most recent call last\):|^Node\.js v\d|^panic: |^thread .* panicked at |^Exception in thread /;
 /** How a script without a runner says that it failed. */
 const OWN_VERDICT = anyOf(
-  /^\W*(?:(?:\d+|SOME) )?(?:TESTS? |CHECKS? )?FAIL(?:ED|URES?)?\b(?!\W*0\b)/,
-  /^\W*(?:[Ss]ome (?:tests|checks) failed|(?:\d+ passed, )?[1-9]\d* (?:(?:tests?|checks?) )?failed\b)/,
+  /^\W*(?:(?:\d+|SOME) )?(?:TESTS? |CHECKS? )?FAIL(?:ED|URES?)?(?![\w-]|\W*0\b)/,
+  /^\W*(?:[Ss]ome (?:tests|checks) failed|(?:\d+ passed, )?[1-9]\d* (?:(?:tests?|checks?) )?failed(?! (?!in |of |out of )\w))/,
 );
 
 /** Whether the output shows that the run failed, though no runner's summary says so. */

@@ -41,7 +41,11 @@ export function crashedAfter(summary: Summary, { lines }: Line): boolean {
 
 /** All the output is in view, and this tool would have said something had it failed. */
 export function passedQuietly({ command, kind }: Run, view: View, line: Line): boolean {
-  if (!isWhole(view) || !isOnlySpeaker(command, line.commands, line.lines) || mayEndUnheard(command)) return false;
+  // Another compiler or linter that fails is no more silent than this one.
+  const alike = [...line.reports.keys()].filter((run) => run.kind !== "test").map((run) => run.command);
+  const others = line.commands.filter((other) => !alike.includes(other) || other.redirectsOut.length > 0);
+  const isAlone = isOnlySpeaker(command, ANNOUNCES_FAILURE.test(command.program) ? line.commands : others, line.lines);
+  if (!isWhole(view) || !isAlone || mayEndUnheard(command)) return false;
   const printed = line.unechoed.filter((text) => text !== "");
   if (ANNOUNCES_FAILURE.test(command.program))
     return !printed.some((text) => TROUBLE.test(text) || /^\S*sh: /.test(text));

@@ -25,13 +25,19 @@ const NOTHING_TO_START = anyOf(
   /^Cannot connect to the Docker daemon|^service "\S+" is not running|^no such service: |^Error response from daemon: /,
 );
 
+/** What a launcher adds when its task fails. */
+const LAUNCHER = /^(?:g?make\b|npm |ELIFECYCLE|ERR_PNPM|WARN |error\b|info |[>$] |$)/;
+
 /** Whether the output says that the command's runner, script or path is not there. */
 export function isMissing(command: SimpleCommand, lines: readonly string[]): boolean {
   const words = command.forms.flat().map((word) => basename(word));
-  return lines.some((line) => {
+  const ending = lines.findLastIndex((line) => !LAUNCHER.test(line));
+  return lines.some((line, at) => {
     const name = captured(MISSING, line);
     if (name === undefined) return NOTHING_TO_START.test(line);
-    // A task's own words are not on the line, and only a shell's complaint is surely about them.
-    return words.includes(basename(name)) || (runsTask(command) && /^(?:\S*sh|g?make\S*):|python[\d.]*: /.test(line));
+    if (words.includes(basename(name))) return true;
+    // A task's own words are not on the line. It shows them, or else stops at the shell's complaint.
+    const isTasksOwn = at >= ending || lines[at - 1]?.startsWith(`> ${name}`) || lines[at - 2]?.startsWith(`> ${name}`);
+    return runsTask(command) && isTasksOwn === true && /^(?:\S*sh|g?make\S*):|python[\d.]*: /.test(line);
   });
 }

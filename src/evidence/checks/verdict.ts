@@ -34,7 +34,7 @@ export function verdictOf(run: Run, view: View, line: Line): Verdict {
   const lineFailed = line.outcome.status === "failed" || (line.outcome.exitCode ?? 0) !== 0;
   const vouched = own === undefined ? !lineFailed && command.mask === undefined : own === 0;
   if (!vouched && !hasStarted(run, report, line)) {
-    if (isMissing(command, line.lines)) return unknown("not-started");
+    if (isMissing(command, line.unechoed)) return unknown("not-started");
     if (run.kind === "test" && !spansPackages(command) && failedForNoTests(line.lines)) return unknown("no-tests");
   }
 

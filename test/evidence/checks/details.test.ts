@@ -61,6 +61,8 @@ it.each([
   ["pytest b.py", 4, "ERROR: file or directory not found: b.py", "not-started"],
   ["make", 2, "make: *** No rule to make target 'a.c', needed by 'a'.  Stop.", "failed"],
   ["npm test", 1, "sh: 1: convert: not found\nENOENT: no such file\nTests: 1 failed, 1 total", "failed"],
+  ["make test", 2, "pytest\nmake: pytest: No such file or directory\nmake: *** [test] Error 127", "not-started"],
+  ["make test", 2, "sh: 1: jq: not found\ncase 3 differs\nmake: *** [test] Error 1", "failed"],
   ["mocha", 1, "Error: Cannot find module '/p/src/cart.js'", "failed"],
   ["pytest", 2, "E   ModuleNotFoundError: No module named 'cart'\n= 1 error in 0.1s =", "failed"],
 ])("%s, exit %i, %j: %s", (command, exit, text, expected) => expect(verdicts(command, exit, text)).toBe(expected));
