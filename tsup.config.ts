@@ -14,6 +14,8 @@ const LAZY_BUNDLES = {
   typesafe: "src/judge/typesafe.ts",
   openrouter: "src/judge/openrouter.ts",
   searcher: "src/search/searcher.ts",
+  "work-tree": "src/git/work-tree.ts",
+  "find-weakenings": "src/evidence/weakening/find-weakenings.ts",
   lockfile: "src/files/lockfile.ts",
   "front-matter": "src/audit/front-matter.ts",
   versions: "src/update/versions.ts",

@@ -1,6 +1,7 @@
 import { Command, Option } from "commander";
 import { errorMessage } from "../src/text/error.ts";
 import { measureAudit } from "./audit.ts";
+import { measureCards } from "./cards.ts";
 import { measureCommands } from "./commands.ts";
 import { measureControl } from "./control.ts";
 import { measureEditor } from "./editor.ts";
@@ -32,6 +33,7 @@ const SUITES: Readonly<Record<string, Suite>> = {
   handlers: measureHandlers,
   outage: measureOutage,
   loops: measureLoops,
+  cards: measureCards,
   commands: measureCommands,
   runners: measureRunners,
   selection: measureSelection,
@@ -47,7 +49,7 @@ const SUITES: Readonly<Record<string, Suite>> = {
   "search-speed": () => measureSearchSpeed(program.opts<{ largeTree?: boolean }>().largeTree === true),
 };
 
-const NEED_DATA = ["loops", "commands", "runners", "selection", "pruning", "logs", "permissions", "search"];
+const NEED_DATA = ["loops", "cards", "commands", "runners", "selection", "pruning", "logs", "permissions", "search"];
 
 const program = new Command("npm run bench --")
   .argument("[data]", "the folder of evaluation sets (see docs/benchmarks.md); without it, the other suites run")

@@ -1,8 +1,14 @@
 import { join } from "node:path";
 import * as z from "zod";
+import type { Card } from "../src/advisors/advisor.ts";
+import { ADVISORS } from "../src/advisors/registry.ts";
+import { Engine } from "../src/engine/engine.ts";
+import type { Advice } from "../src/engine/notes.ts";
 import type { RunEvent } from "../src/evidence/events.ts";
+import { Evidence } from "../src/evidence/record.ts";
 import { parseRequest } from "../src/evidence/request.ts";
 import { readJsonLines } from "./data.ts";
+import type { Judging } from "./judging.ts";
 
 const trajectorySchema = z.object({
   id: z.string(),
@@ -34,4 +40,39 @@ export function eventsOf({ request: prompt, steps }: Trajectory): RunEvent[] {
     return { type: "turn", calls: [{ call: { id: `call_${index}`, tool, input }, outcome }] };
   });
   return [...(request ? [{ type: "prompt", request } as const] : []), ...turns];
+}
+
+/** What the shipped engine says along a recorded run. The set holds no final replies, so each run ends on an empty one. */
+export async function play(
+  run: Trajectory,
+  { config, judge, redact }: Judging,
+): Promise<{ notes: Advice[]; cards: Card[] }> {
+  const tools = [...new Set(run.steps.map(({ tool }) => tool))].map((name) => ({ name, description: "" }));
+  const evidence = new Evidence({
+    place: { cwd: "/testbed", home: "/root" },
+    checkPatterns: [],
+    countsBehavior: false,
+  });
+  const engine = new Engine({
+    config,
+    judge,
+    redact,
+    evidence,
+    advisors: ADVISORS,
+    catalogue: () => ({ skills: [], tools }),
+    spoken: [],
+    onRound: () => {},
+    onError: (error) => {
+      throw error;
+    },
+  });
+  const said: (Advice | undefined)[] = [];
+  for (const event of eventsOf(run)) {
+    engine.observe(event);
+    for (const comparison of await evidence.compare()) engine.observe(comparison);
+    await engine.idle();
+    said.push(engine.takeAdvice());
+  }
+  engine.observe({ type: "reply", text: "", interrupted: false });
+  return { notes: said.filter((advice) => advice !== undefined), cards: engine.conclude() };
 }

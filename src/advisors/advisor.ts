@@ -1,4 +1,4 @@
-import type { Config, DecisionKey } from "../config/schema.ts";
+import type { CardReason, Config, DecisionKey } from "../config/schema.ts";
 import type { FailureKind } from "../evidence/failure.ts";
 import type { Evidence } from "../evidence/record.ts";
 import type { Request } from "../evidence/request.ts";
@@ -35,6 +35,9 @@ export interface Situation {
   quote(text: string, maxChars: number): string;
 }
 
+/** What a verdict on the run needs. It can be had while judging is off too. */
+export type ProofView = Pick<Situation, "request" | "evidence" | "found" | "quote">;
+
 export interface VerifiedRequirement {
   readonly requirementIndex: number;
   readonly resultId: string;
@@ -60,8 +63,8 @@ export interface Findings {
   };
   readonly completionEvidence?: boolean;
   readonly verifiedRequirements?: readonly VerifiedRequirement[];
-  /** The edit clock when `verifiedRequirements` was judged. */
-  readonly verifiedAtEdit?: number;
+  /** The newest check that was on offer when `verifiedRequirements` was judged. */
+  readonly judgedCheckId?: string;
 }
 
 export interface Note {
@@ -98,9 +101,16 @@ export interface Inquiry {
 
 /** A summary for the user; the model never sees it. */
 export interface Card {
+  /** Each of its facts has a key that names the evidence, and is shown once in a session. */
   readonly key: string;
+  readonly otherKeys?: readonly string[];
   readonly title: string;
   readonly lines: readonly string[];
+  readonly reasons: readonly CardReason[];
+}
+
+export function keysOf({ key, otherKeys = [] }: Pick<Card, "key" | "otherKeys">): string[] {
+  return [key, ...otherKeys];
 }
 
 /** A note as a saved session holds it. */
@@ -126,7 +136,7 @@ export interface Advisor {
   /** Lets a report say whether a note was followed. Undefined for one that asks for nothing that a session shows. */
   deedFor?(note: SavedNote, evidence: Evidence): Deed | undefined;
   /** Called when the agent ends its run by itself. */
-  conclude?(situation: Situation): Card | undefined;
+  conclude?(situation: Situation, wasShown: (key: string) => boolean): Card | undefined;
 }
 
 /** The priority of an advisor that gives no notes: no other's note makes its answer needless. */

@@ -84,7 +84,7 @@ export function outsideReason(risk: number): string {
 }
 
 export function isOutsideReason({ status, text }: Outcome): boolean {
-  return status === "failed" && text.startsWith(OUTSIDE);
+  return status === "refused" && text.startsWith(OUTSIDE);
 }
 
 export function uncheckedReason(cause: string): string {

@@ -1,6 +1,6 @@
 import type { DecisionKey } from "../config/schema.ts";
 import type { Advisor } from "./advisor.ts";
-import { completion } from "./completion.ts";
+import { completion } from "./completion/completion.ts";
 import { loopDetection } from "./loop-detection.ts";
 import { modelRouting } from "./model-routing.ts";
 import { nextAction } from "./next-action.ts";

@@ -1,3 +1,4 @@
+import type { Findings } from "../advisors/advisor.ts";
 import { ADVISORS } from "../advisors/registry.ts";
 import type { Config } from "../config/schema.ts";
 import { Engine } from "../engine/engine.ts";
@@ -5,7 +6,8 @@ import type { Place, ToolCall } from "../evidence/call.ts";
 import type { RunEvent } from "../evidence/events.ts";
 import { Evidence } from "../evidence/record.ts";
 import type { RemoteJudge } from "../judge/remote.ts";
-import { roleOf } from "../session/entries.ts";
+import { DECISION_ENTRY, linksSchema } from "../ledger/decisions.ts";
+import { dataOf, roleOf } from "../session/entries.ts";
 import type { TimedEntry } from "../session/file.ts";
 import { Replay } from "../session/replay.ts";
 import { quoteLine } from "../text/quote.ts";
@@ -36,6 +38,8 @@ export class Auditor {
   readonly #replay = new Replay();
   readonly #checks = new CheckLog();
   readonly #said: (AuditNote | AuditCard)[] = [];
+  /** How the live run's judge linked this request's requirements to checks. */
+  #links: Findings | undefined;
   #turns = 0;
   /** The calls whose results the coming request ends with; none after a prompt. */
   #calls: readonly ToolCall[] = [];
@@ -45,7 +49,7 @@ export class Auditor {
   constructor(setup: AuditorSetup) {
     const { config, place, catalogue, judge, redact, onError } = setup;
     this.#setup = setup;
-    this.#evidence = new Evidence({ place, checkPatterns: config.checks, countsBehavior: config.includeToolOutput });
+    this.#evidence = Evidence.for(config, place);
     this.#engine = new Engine({
       config,
       evidence: this.#evidence,
@@ -63,6 +67,9 @@ export class Auditor {
     const role = roleOf(entry);
     if (role === "system") return this.#setup.catalogue.update(entry.message);
     for (const event of this.#replay.push(entry)) await this.#observe(event);
+    // A session that we did not watch holds no comparison of its own.
+    if (role === "assistant") for (const event of await this.#evidence.compare()) await this.#observe(event);
+    this.#links = dataOf([entry], DECISION_ENTRY, linksSchema)[0] ?? this.#links;
     // An assistant message answers a request, and a request is where a note goes.
     if (role === "assistant") this.#takeNote();
     if (role !== undefined) this.#timestamp = entry.timestamp;
@@ -92,9 +99,11 @@ export class Auditor {
       this.#calls = event.calls.map(({ call }) => call);
       this.#checks.add(this.#evidence.latestChecks);
     }
+    if (event.type === "prompt" && this.#evidence.turn === 0) this.#links = undefined;
     if (event.type !== "reply" || event.interrupted) return;
-    for (const { title, lines } of this.#engine.conclude()) {
-      this.#said.push({ title: oneLine(title), lines: lines.map(oneLine), ...this.#position() });
+    if (this.#links && this.#setup.judge === undefined) this.#engine.recall(this.#links);
+    for (const { title, lines, reasons } of this.#engine.conclude()) {
+      this.#said.push({ title: oneLine(title), lines: lines.map(oneLine), reasons, ...this.#position() });
     }
   }
 
@@ -112,7 +121,7 @@ export class Auditor {
     });
   }
 
-  #position(): Omit<AuditCard, "title" | "lines"> {
+  #position(): Omit<AuditCard, "title" | "lines" | "reasons"> {
     const { request, requestNumber, turn } = this.#evidence;
     if (this.#request.number !== requestNumber) {
       this.#request = { number: requestNumber, excerpt: this.#excerpt(request?.text ?? "") };

@@ -1,4 +1,4 @@
-import type { DecisionKey } from "../config/schema.ts";
+import type { CardReason, DecisionKey } from "../config/schema.ts";
 import type { Check } from "../evidence/checks/check.ts";
 
 /** Where in the session something would have been said. */
@@ -25,6 +25,7 @@ export interface AuditNote extends Position {
 export interface AuditCard extends Position {
   readonly title: string;
   readonly lines: readonly string[];
+  readonly reasons: readonly CardReason[];
 }
 
 export interface AuditCheck extends Pick<Check, "kind" | "status" | "doubt"> {

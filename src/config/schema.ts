@@ -120,6 +120,19 @@ const thresholds = z.strictObject({
   }),
 });
 
+export const CARD_REASONS = ["claim", "failure", "weakened", "commit", "requirements"] as const;
+
+const proof = z.strictObject({
+  mute: setting(list(z.enum(CARD_REASONS), 16), "Reasons for which you get no card.", {
+    project: addsItems,
+    generated: false,
+  }),
+  ignore: setting(list(name.max(256), 64), "Files, folders and globs whose changes no check is owed for.", {
+    project: addsItems,
+    generated: false,
+  }),
+});
+
 const check = z.strictObject({ pattern: name.max(256), kind: z.enum(["test", "build", "typecheck", "lint"]) });
 
 /** The one source of keys, types, defaults, trust rules, the generated file and the JSON Schema. */
@@ -147,6 +160,7 @@ export const configSchema = z.strictObject({
     project: addsItems,
     generated: false,
   }),
+  proof: proof.prefault({}),
   skillRerank: setting(flag(false), "Send excerpts of shortlisted skills to rank them.", { project: turnsOn }),
   models: setting(list(name, 16), "Models that modelRouting may choose.", { project: addsItems }),
   activatableTools: setting(list(name, 254), "Tools that toolActivation may activate.", { project: addsItems }),
@@ -184,6 +198,7 @@ export const configSchema = z.strictObject({
 });
 
 export type Config = z.output<typeof configSchema>;
+export type CardReason = (typeof CARD_REASONS)[number];
 export type Mode = Config["mode"];
 export type DecisionKey = keyof Config["decisions"];
 

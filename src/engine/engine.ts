@@ -1,4 +1,12 @@
-import type { Advisor, Card, Catalogue, Moment, Situation } from "../advisors/advisor.ts";
+import {
+  type Advisor,
+  type Card,
+  type Catalogue,
+  type Findings,
+  keysOf,
+  type Moment,
+  type Situation,
+} from "../advisors/advisor.ts";
 import type { Effect } from "../advisors/controls.ts";
 import type { Config } from "../config/schema.ts";
 import type { RunEvent } from "../evidence/events.ts";
@@ -62,7 +70,8 @@ export class Engine {
     const { requestNumber } = evidence;
     evidence.apply(event);
     if (event.type === "prompt") this.#consultations.refill();
-    if (event.type === "turn") this.#startRound("turn");
+    // A weakened check is found just after its turn, and the advisors then look again.
+    if (event.type === "turn" || (event.type === "comparison" && event.weakenings.length > 0)) this.#startRound("turn");
     if (evidence.requestNumber === requestNumber) return;
     this.#rounds.clear();
     this.#startRound("prompt");
@@ -111,11 +120,17 @@ export class Engine {
   conclude(): Card[] {
     const situation = this.situation();
     if (situation === undefined) return [];
-    const cards = this.#advisors
-      .flatMap((advisor) => guarded(() => advisor.conclude?.(situation), this.#setup.onError) ?? [])
-      .filter(({ key }) => !this.#notes.hasSpoken(key));
-    for (const { key } of cards) this.#notes.markSpoken(key);
+    const wasShown = (key: string): boolean => this.#notes.hasSpoken(key);
+    const cards = this.#advisors.flatMap(
+      (advisor) => guarded(() => advisor.conclude?.(situation, wasShown), this.#setup.onError) ?? [],
+    );
+    for (const key of cards.flatMap(keysOf)) this.#notes.markSpoken(key);
     return cards;
+  }
+
+  /** Takes a live run's findings in place of a judge's, for a replay that has none to ask. */
+  recall(findings: Findings): void {
+    this.#rounds.found = { ...this.#rounds.found, ...findings };
   }
 
   /** Drops every question still with the judge. */

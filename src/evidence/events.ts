@@ -1,4 +1,5 @@
 import type { Outcome, ToolCall } from "./call.ts";
+import type { Observation } from "./observations.ts";
 import type { Request } from "./request.ts";
 import type { StepFacts } from "./step.ts";
 
@@ -16,4 +17,5 @@ export type RunEvent =
   | { readonly type: "turn"; readonly calls: readonly FinishedCall[] }
   | { readonly type: "reply"; readonly text: string; readonly interrupted: boolean }
   | { readonly type: "job-ended"; readonly outcome: Outcome }
-  | { readonly type: "host-loop-warning" };
+  | { readonly type: "host-loop-warning" }
+  | Observation;

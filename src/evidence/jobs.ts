@@ -11,10 +11,6 @@ interface Job {
 export class Jobs {
   readonly #running = new Map<string, Job>();
 
-  isRunning(callId: string): boolean {
-    return [...this.#running.values()].some(({ id }) => id === callId);
-  }
-
   start(job: Job, { jobId, status }: Outcome): void {
     if (jobId !== undefined && status === "running") this.#running.set(jobId, job);
   }

@@ -1,4 +1,5 @@
 import { basename, dirname } from "node:path";
+import type { Config } from "../config/schema.ts";
 import { type Action, parseAction } from "./action.ts";
 import type { Outcome, Place, ToolCall } from "./call.ts";
 import type { Check, CheckPattern } from "./checks/check.ts";
@@ -6,22 +7,38 @@ import { findChecks } from "./checks/find.ts";
 import type { FinishedCall, RunEvent } from "./events.ts";
 import { Jobs } from "./jobs.ts";
 import { type Loop, Loops } from "./loops.ts";
+import type { Observation } from "./observations.ts";
 import type { TurnStep } from "./repeats.ts";
+import { type Reply, readReply } from "./reply/read.ts";
 import { amend, isGoAhead, type Request } from "./request.ts";
 import { deriveStep, nestSteps, type Step, type StepFacts } from "./step.ts";
 import { toolKind } from "./tools.ts";
-import { Work } from "./work.ts";
+import { compare, type TextsOf } from "./work/comparisons.ts";
+import { EditedTexts } from "./work/edited-texts.ts";
+import type { Turnaround } from "./work/red-green.ts";
+import { REMEMBERED_TURNS, Work } from "./work/work.ts";
 
 /** Loops are looked for this far back, which keeps the cost of a turn flat however long the run. */
 const HISTORY_STEPS = 40;
 /** No advisor quotes an older result, so its text is let go. */
 const QUOTABLE_RESULTS = 8;
+/** "Skip that test" may come a prompt or two before the agent does it. */
+const RECENT_REQUESTS = 3;
 
 interface EvidenceOptions {
   readonly place: Place;
   readonly checkPatterns: readonly CheckPattern[];
   /** `curl --fail` proves something only to a judge that may read its output. */
   readonly countsBehavior: boolean;
+  /** What the user's settings keep out of the verdict. A session may add to it. */
+  readonly quiet?: Quiet;
+}
+
+export interface Quiet {
+  /** Reasons for a card. */
+  readonly mute: readonly string[];
+  /** Files, folders and globs. */
+  readonly ignore: readonly string[];
 }
 
 export interface ReportedCheck extends Check {
@@ -40,8 +57,11 @@ export class Evidence {
   readonly #skillsKnown = new Set<string>();
   readonly #toolsUsed = new Set<string>();
   readonly #endedChecks: ReportedCheck[] = [];
-  #jobs = new Jobs();
   #loops = new Loops();
+  readonly #jobs = new Jobs();
+  readonly #editedTexts: EditedTexts;
+  #recentRequests: string[] = [];
+  #replyText = "";
   #running = false;
   #hostWarnedAt = Number.NEGATIVE_INFINITY;
 
@@ -56,20 +76,38 @@ export class Evidence {
   /** Checks that started or ended in the latest turn. */
   latestChecks: readonly ReportedCheck[] = [];
   loop: Loop | undefined;
-  work: Work;
+  readonly work: Work;
+  quiet: Quiet = { mute: [], ignore: [] };
+
+  static for(config: Config, place: Place): Evidence {
+    const { checks: checkPatterns, includeToolOutput: countsBehavior, proof: quiet } = config;
+    return new Evidence({ place, checkPatterns, countsBehavior, quiet });
+  }
 
   constructor(options: EvidenceOptions) {
     this.#options = options;
-    this.work = new Work(options.place.cwd);
+    this.#editedTexts = new EditedTexts(options.place);
+    this.work = new Work(options.place);
+    if (options.quiet)
+      this.#observe({ type: "quiet", mute: [...options.quiet.mute], ignore: [...options.quiet.ignore] });
   }
 
   get place(): Place {
     return this.#options.place;
   }
 
-  /** A check that started after the last edit is still running in the background. */
-  get awaitsCheck(): boolean {
-    return this.work.proof().masked.some(({ id, at }) => at > this.work.lastEditAt && this.#jobs.isRunning(id));
+  get checkPatterns(): readonly CheckPattern[] {
+    return this.#options.checkPatterns;
+  }
+
+  /** What the user has said lately, oldest first. */
+  get recentRequests(): readonly string[] {
+    return this.#recentRequests;
+  }
+
+  /** What the agent's latest reply says about its checks. */
+  readReply(): Reply {
+    return readReply(this.#replyText);
   }
 
   apply(event: RunEvent): void {
@@ -77,10 +115,14 @@ export class Evidence {
     else if (event.type === "turn") this.#addTurn(event.calls);
     else if (event.type === "job-ended") this.#endJob(event.outcome);
     else if (event.type === "host-loop-warning") this.#hostWarnedAt = this.turn;
-    else this.#running = false;
+    else if (event.type !== "reply") this.#observe(event);
+    else {
+      this.#running = false;
+      this.#replyText = event.text;
+    }
   }
 
-  /** Rebuilds the record from a branch. Finished jobs leave only the skills read and tools used, so they are skimmed. */
+  /** Rebuilds the record from a branch. Turns long past leave only the skills read and tools used, so they are skimmed. */
   restore(events: readonly RunEvent[]): void {
     let jobStart = 0;
     let running = false;
@@ -88,13 +130,35 @@ export class Evidence {
       if (event.type === "prompt" && !running && !isGoAhead(event.request)) jobStart = index;
       if (event.type === "turn" || event.type === "reply") running = event.type === "turn";
     }
-    for (const event of events.slice(0, jobStart)) {
-      for (const { call, inner = [] } of event.type === "turn" ? event.calls : []) {
-        for (const { tool } of [call, ...inner]) this.#toolsUsed.add(tool);
+    let toSkim = events.slice(0, jobStart).filter(({ type }) => type === "turn").length - REMEMBERED_TURNS;
+    for (const event of events) {
+      if (event.type !== "turn" || toSkim-- <= 0) {
+        this.apply(event);
+        continue;
       }
-      this.apply(event.type === "turn" ? { ...event, calls: event.calls.filter(mayReadSkill) } : event);
+      for (const { call, inner = [] } of event.calls)
+        for (const { tool } of [call, ...inner]) this.#toolsUsed.add(tool);
+      this.apply({ ...event, calls: event.calls.filter(mayReadSkill) });
     }
-    for (const event of events.slice(jobStart)) this.apply(event);
+  }
+
+  /**
+   * Compares each check that has stopped failing with its failures, and gives the observations for the record.
+   * Where `textsFor` has no text of a file, the calls' own arguments stand in.
+   */
+  async compare(textsFor?: (turnaround: Turnaround) => Promise<TextsOf>): Promise<Observation[]> {
+    const observations: Observation[] = [];
+    for (const turnaround of this.work.redGreen.uncompared) {
+      const known = await textsFor?.(turnaround);
+      const weakenings = await compare(
+        this.work,
+        turnaround,
+        this.#recentRequests,
+        (red, path) => known?.(red, path) ?? this.#editedTexts.since(red.turn, path),
+      );
+      observations.push({ type: "comparison", checkId: turnaround.green.id, weakenings });
+    }
+    return observations;
   }
 
   /** Parses a call that is about to run, once for every feature. */
@@ -106,7 +170,7 @@ export class Evidence {
 
   /** Derives a finished call's facts, and keeps what a later note or a later poll may need of it. */
   finish(call: ToolCall, outcome: Outcome): StepFacts {
-    const action = this.#actions.get(call.id) ?? parseAction(call, this.place);
+    const action = this.#actions.get(call.id) ?? this.begin(call);
     const step = deriveStep({ call, action, outcome }, this.#options.checkPatterns);
     this.#texts.set(call.id, outcome.text);
     for (const id of this.#texts.keys()) if (this.#texts.size > QUOTABLE_RESULTS) this.#texts.delete(id);
@@ -139,10 +203,8 @@ export class Evidence {
     // Words typed in mid-run add to the job in hand, and its edits still want proof.
     const amended = this.#running ? this.request : undefined;
     this.request = amended === undefined ? request : amend(amended, request);
-    if (amended === undefined) {
-      this.work = new Work(this.place.cwd);
-      this.#jobs = new Jobs();
-    }
+    if (amended === undefined) this.work.beginRequest();
+    this.#recentRequests = [...this.#recentRequests, request.text].slice(-RECENT_REQUESTS);
     for (const name of request.invokedSkills) this.#skillsKnown.add(name);
     this.requestNumber += 1;
     this.turn = 0;
@@ -159,6 +221,8 @@ export class Evidence {
     this.turn += 1;
     const steps = calls.flatMap(({ call, outcome, inner }): Step[] => {
       const step = this.finish(call, outcome);
+      const action = this.#actions.get(call.id);
+      if (action) this.#editedTexts.add(this.work.turn + 1, call, action, outcome);
       return step.kind === "script" || inner !== undefined ? nestSteps(step, inner) : [step];
     });
     this.#actions.clear();
@@ -180,12 +244,27 @@ export class Evidence {
     }
   }
 
+  #observe(observation: Observation): void {
+    const { work } = this;
+    if (observation.type === "look") work.observe(observation);
+    else if (observation.type === "subagent") work.noteSubagent(observation.callId, observation.tools);
+    else if (observation.type === "comparison") work.redGreen.settle(observation.checkId, observation.weakenings);
+    else if (observation.type === "quiet") {
+      this.quiet = observation;
+      work.coverage.ignore(observation.ignore);
+    } else {
+      const { step, parentId } = observation;
+      work.addLate({ ...step, parentId });
+      if (parentId) this.#endedChecks.push(...step.checks.map((check) => ({ ...check, id: step.id, parentId })));
+    }
+  }
+
   #endJob(outcome: Outcome): void {
     const job = this.#jobs.end(outcome);
     if (job === undefined) return;
     for (const check of findChecks(job.action, outcome, this.#options.checkPatterns)) {
       if (!this.#counts(check)) continue;
-      this.work.settle(job.id, check);
+      this.work.endJob(job.id, check);
       this.#endedChecks.push({ ...check, id: job.id });
     }
   }

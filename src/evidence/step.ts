@@ -2,17 +2,13 @@ import { digest } from "../text/digest.ts";
 import type { Action } from "./action.ts";
 import type { Outcome, ToolCall } from "./call.ts";
 import type { Check, CheckPattern } from "./checks/check.ts";
-import { findChecks } from "./checks/find.ts";
+import { findChecks, findScripts } from "./checks/find.ts";
 import { classifyFailure, type FailureKind } from "./failure.ts";
 import { callSignature, failureSignature, resultSignature } from "./fingerprint.ts";
 import { printsFiles, quotesFiles } from "./printing.ts";
 import type { SimpleCommand } from "./shell/command.ts";
-import { fileEffects } from "./shell/files.ts";
-import { rewritesFiles } from "./shell/rewriters.ts";
 import type { ActionKind } from "./tools.ts";
-
-/** Stands for the files that a command such as `git apply` changed without naming them. */
-export const UNNAMED_FILES = "";
+import { type Effect, effectsOf } from "./work/effects.ts";
 
 /** What can be said of one finished call without keeping its arguments or its output. */
 export interface StepFacts {
@@ -30,12 +26,12 @@ export interface StepFacts {
   readonly reads: readonly string[];
   /** The result is the text of `reads`, or of parts of them. */
   readonly printsFiles?: true;
-  /** May hold `UNNAMED_FILES`. */
   readonly writes: readonly string[];
-  /** Those of `writes` that were deleted. */
-  readonly removes?: readonly string[];
   readonly changesFiles: boolean;
   readonly checks: readonly Check[];
+  /** Runs of the project's own scripts, which are no checks. */
+  readonly scripts?: readonly Check[];
+  readonly effects?: readonly Effect[];
 }
 
 export interface Step extends StepFacts {
@@ -54,7 +50,6 @@ interface Observation {
 /** Programs for which exit code 1 means "no" or "different", not "broken". */
 const ANSWERS_BY_EXIT_CODE = new Set(["grep", "egrep", "rg", "ag", "diff", "cmp", "test", "[", "which", "pgrep"]);
 const GIT_ANSWERS = new Set(["grep", "diff", "check-ignore"]);
-const DELETES = new Set(["rm", "unlink"]);
 const WAITS = new Set(["sleep", "wait", "watch", "start-sleep"]);
 const LISTS_PROCESSES = new Set(["ps", "pgrep", "jobs"]);
 const LOG_FILE = /\.(?:log|out)$/;
@@ -90,10 +85,6 @@ function isWaiting({ call, action, outcome }: Observation, checks: readonly Chec
     ({ program, args }) => program === "echo" && UNDER_WAY.test(args.join(" ")),
   );
   return !quotesFiles(call, action) || echoesStatus || action.reads.some((path) => LOG_FILE.test(path));
-}
-
-function writesOf({ changesFiles, writes, commands }: Action): string[] {
-  return changesFiles && (writes.length === 0 || commands.some(rewritesFiles)) ? [...writes, UNNAMED_FILES] : writes;
 }
 
 /** It did not run, so it read, changed and failed nothing. */
@@ -148,12 +139,11 @@ export function deriveStep(observation: Observation, patterns: readonly CheckPat
     // A patch that updates a file shows that the file was there.
     reads: outcome.status === "failed" ? [] : [...action.reads, ...(action.patch?.updates ?? [])],
     printsFiles: (outcome.status === "ok" && printsFiles(action)) || undefined,
-    writes: tookEffect ? writesOf(action) : [],
-    removes:
-      action.patch?.deletes ??
-      action.commands.flatMap((command) => (DELETES.has(command.program) ? fileEffects(command).writes : [])),
+    writes: tookEffect ? action.writes : [],
     changesFiles: tookEffect && action.changesFiles,
     checks,
+    scripts: findScripts(action, outcome, patterns),
+    effects: tookEffect ? effectsOf(call, action, outcome, checks) : [],
   };
 }
 

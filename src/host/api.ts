@@ -45,6 +45,8 @@ export interface HostContext {
     notify(message: string, level: "info" | "warning" | "error"): void;
     /** Lines above the editor; undefined removes them. */
     setWidget(key: string, lines: string[] | undefined): void;
+    /** One line in the footer; undefined removes it. */
+    setStatus?(key: string, text: string | undefined): void;
     confirm(title: string, message: string): Promise<boolean>;
     /** Undefined when the dialog is dismissed, or `signal` closes it. */
     select(title: string, options: string[], settings: { signal: AbortSignal }): Promise<string | undefined>;

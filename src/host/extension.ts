@@ -117,7 +117,7 @@ export default function jev(given: Host): void {
   });
 
   on("tool_call", async (current, event, context) => {
-    const reason = await current.objectionTo(callIn(event), context);
+    const reason = await current.objectionTo(callIn(event), event.parentToolCallId, context);
     return reason === undefined ? undefined : { block: true, reason };
   });
   on("context", async (current, event, context) => {

@@ -3,7 +3,6 @@ import { type LoadedConfig, loadConfig } from "../config/load.ts";
 import { type Config, isJudging, type Mode } from "../config/schema.ts";
 import { firstObjection, type Guard } from "../engine/call-gate.ts";
 import { waitFor } from "../engine/wait.ts";
-import { parseAction } from "../evidence/action.ts";
 import type { Place, ToolCall } from "../evidence/call.ts";
 import { createRedactor } from "../judge/redact.ts";
 import { connectJudge, type RemoteJudge } from "../judge/remote.ts";
@@ -14,6 +13,7 @@ import { fitToHost } from "./abilities.ts";
 import type { Host, HostContext } from "./api.ts";
 import { Delivery } from "./delivery.ts";
 import type { Feature } from "./feature.ts";
+import { Recorder } from "./recorder.ts";
 import { Run } from "./run.ts";
 import { showLook, tell } from "./screen.ts";
 import { type Listener, Listeners, type Signals } from "./signals.ts";
@@ -46,6 +46,8 @@ export class Session {
   config: Config;
   /** Present in every mode: notes given earlier must stay in place, or the cache would break. */
   delivery: Delivery;
+  /** Present in every mode. */
+  recorder: Recorder;
   /** Absent while judging is off. */
   run: Run | undefined;
 
@@ -85,6 +87,7 @@ export class Session {
           })
         : undefined;
     this.delivery = new Delivery(this);
+    this.recorder = new Recorder(this);
     this.run = isJudging(config) ? new Run(this) : undefined;
   }
 
@@ -118,9 +121,12 @@ export class Session {
   }
 
   /** The call gate: why this call must not run, if any guard objects. */
-  objectionTo(call: ToolCall, context: HostContext): Promise<string | undefined> {
-    const action = this.run?.evidence.begin(call) ?? parseAction(call, this.place);
-    return firstObjection(this.guards, { call, action, signal: context.signal });
+  async objectionTo(call: ToolCall, parentId: string | undefined, context: HostContext): Promise<string | undefined> {
+    const { recorder } = this;
+    const action = recorder.evidence.begin(call);
+    const objection = await firstObjection(this.guards, { call, action, signal: context.signal });
+    if (objection === undefined) await recorder.callStarting(call, action, parentId);
+    return objection;
   }
 
   /** For our own tools, which read files that the call gate never sees. */
@@ -131,8 +137,10 @@ export class Session {
   /** Follows the branch afresh: after a move in the session's tree, or in another mode. */
   reset(mode: Mode = this.config.mode): void {
     this.run?.close();
+    this.recorder.close();
     this.config = { ...this.config, mode };
     this.delivery = new Delivery(this);
+    this.recorder = new Recorder(this);
     this.run = isJudging(this.config) ? new Run(this) : undefined;
     void this.emit("jev:reset", undefined);
   }
@@ -167,7 +175,9 @@ export class Session {
   }
 
   async close(): Promise<void> {
+    await this.recorder.ending;
     this.run?.close();
+    this.recorder.close();
     this.judge?.close();
     if (this.judge) await waitFor(this.judge.drained(), DRAIN_MS, undefined);
     await this.emit("session_shutdown", undefined);

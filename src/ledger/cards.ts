@@ -4,7 +4,12 @@ import { actSchema, preflightText, switchLine } from "./decisions.ts";
 
 export const CARD_ENTRY = "jev:card";
 
-export const cardSchema = z.object({ key: z.string(), title: z.string(), lines: z.array(z.string()) });
+export const cardSchema = z.object({
+  key: z.string(),
+  otherKeys: z.array(z.string()).optional(),
+  title: z.string(),
+  lines: z.array(z.string()),
+});
 
 /** What a card shows of a saved decision, ours or the earlier plugin's. */
 const shownDecision = z.object({

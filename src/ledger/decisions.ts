@@ -16,6 +16,14 @@ export function decisionOf({ turn, verdicts }: Round, mode: Mode): TurnDecision 
   return { kind: "turn", mode, turnIndex: turn, ...findings };
 }
 
+/** The part of a turn's decision that a card rests on. */
+export const linksSchema = z.object({
+  judgedCheckId: z.string(),
+  verifiedRequirements: z.array(
+    z.object({ requirementIndex: z.number(), resultId: z.string(), kind: z.string(), tool: z.string() }),
+  ),
+});
+
 export const preflightSchema = z.object({
   kind: z.literal("preflight"),
   mode: z.string(),

@@ -1,54 +1,21 @@
 import * as z from "zod";
-import { STATUSES } from "../evidence/call.ts";
-import { CHECK_KINDS, DOUBTS } from "../evidence/checks/check.ts";
-import { FAILURE_KINDS } from "../evidence/failure.ts";
-import type { StepFacts } from "../evidence/step.ts";
-import { ACTION_KINDS } from "../evidence/tools.ts";
+import { observationSchema } from "../evidence/observations.ts";
+import { stepFactsSchema } from "../evidence/step-schema.ts";
 
 /** Hosts don't save the results of a script's calls, so their derived facts are saved under this type. */
 export const NESTED_ENTRY = "jev:nested";
 /** Marks a user message that an extension sent, which a saved session would not otherwise show. */
 export const INJECTED_ENTRY = "jev:injected";
+/** Marks a call that a guard or the user stopped, which a saved session shows only as an error. */
+export const REFUSED_ENTRY = "jev:refused";
+export const OBSERVATION_ENTRY = "jev:observation";
+/** Stands for the reply in an observation's `after`. */
+export const AFTER_REPLY = "reply";
 
-const strings = z.array(z.string());
-
-const stepFacts: z.ZodType<StepFacts> = z.object({
-  id: z.string(),
-  tool: z.string(),
-  kind: z.enum(ACTION_KINDS),
-  status: z.enum(STATUSES),
-  failure: z.object({ kind: z.enum(FAILURE_KINDS), signature: z.string() }).optional(),
-  callSignature: z.string(),
-  resultSignature: z.string().optional(),
-  waiting: z.boolean(),
-  reads: strings,
-  printsFiles: z.literal(true).optional(),
-  writes: strings,
-  removes: strings.optional(),
-  changesFiles: z.boolean(),
-  checks: z.array(
-    z.object({
-      kind: z.enum(CHECK_KINDS),
-      status: z.enum(["passed", "failed", "unknown"]),
-      doubt: z.enum(DOUBTS).optional(),
-      command: z.string(),
-      directory: z.string(),
-      packages: strings,
-      targets: strings,
-      failedCount: z.number().optional(),
-      passedCount: z.number().optional(),
-      skippedCount: z.number().optional(),
-      failingTests: strings.optional(),
-      failingFiles: strings.optional(),
-      showedNothing: z.literal(true).optional(),
-      variables: strings.optional(),
-      testNames: strings,
-      editedAfter: z.boolean(),
-    }),
-  ),
-});
-
-export const nestedSchema = z.object({ parentId: z.string(), steps: z.array(stepFacts) });
+export const nestedSchema = z.object({ parentId: z.string(), steps: z.array(stepFactsSchema) });
+export const refusedSchema = z.object({ toolCallId: z.string() });
+/** `after` is the last call of the turn that the record had taken in by then. Hosts may save that turn's messages later. */
+export const savedObservationSchema = z.object({ after: z.string().optional(), observation: observationSchema });
 export const injectedSchema = z.object({ digest: z.string() });
 
 /** One line of a session file, or one item of a host's branch. */

@@ -1,5 +1,5 @@
 import type { Outcome, ToolCall } from "../evidence/call.ts";
-import { toolKind } from "../evidence/tools.ts";
+import { type ActionKind, toolKind } from "../evidence/tools.ts";
 import type { Result } from "./messages.ts";
 
 /** The hosts' closing line is no longer than this. */
@@ -7,11 +7,25 @@ const TRAILER_CHARS = 200;
 const FAILURE_TRAILER = /(?:^|\n)Command (?:exited with code (-?\d+)|timed out after \S+ seconds|aborted)\s*$/;
 const STILL_RUNNING =
   /^(?:Command is still running|Command running in background|Monitor started)\b(?:.{0,80}?ID: ([\w-]+))?/;
+const DETACHED_CELL = /^Eval cell \S+ (?:detached|is still running)\b/;
 const POLL_STATUS = /^status: (\w+)(?: exit_code: (-?\d+))?/;
 const JOB_NOTICE =
   /^<system-reminder>Background terminal session (\S+) finished: (\w+)(?: \(exit code (-?\d+)\))?\.(?:\nFinal output:\n)?/;
 const OMP_JOB_NOTICE = /^<system-notice>\nBackground job (\S+) has completed\..*\n/;
 const OMP_SUCCESS_TRAILER = /\nWall time: \S+ seconds\s*$/;
+
+/** A guard's reason is a few sentences. */
+const REFUSAL_CHARS = 1000;
+const REFUSED_BY_GUARD =
+  /^\[jev\] |^Tool execution was blocked|\b(?:blocked|denied|rejected|declined|refused) by (?:the )?(?:user|permission|policy|hook|extension)|\buser (?:has )?(?:blocked|denied|rejected|declined|refused)\b/i;
+/** A command that ran ends with its exit code, so looser words will do for the shell. */
+const REFUSED_COMMAND = /\b(?:blocked|denied|rejected|declined|refused|not allowed|did not run)\b/i;
+
+/** A live run knows which calls were stopped, and marks them. In a session saved without us, the words must tell. */
+function readsAsRefusal(text: string, kind: ActionKind): boolean {
+  if (text.length > REFUSAL_CHARS || FAILURE_TRAILER.test(text)) return false;
+  return REFUSED_BY_GUARD.test(text) || (kind === "shell" && REFUSED_COMMAND.test(text));
+}
 
 function jobOutcome(jobId: string | undefined, state: string, code: string | undefined, text: string): Outcome {
   const exitCode = code === undefined ? undefined : Number(code);
@@ -24,6 +38,7 @@ export function outcomeOf({ tool, input }: ToolCall, result: Result): Outcome {
   const { content: text, isError, background, exitCodes } = result;
   const kind = toolKind(tool);
   const jobId = typeof input.bash_id === "string" ? input.bash_id : result.jobId;
+  if (isError && readsAsRefusal(text, kind)) return { status: "refused", text };
   const status = isError ? "failed" : "ok";
   if (kind === "poll") {
     const [, state, code] = POLL_STATUS.exec(text) ?? [];
@@ -31,6 +46,7 @@ export function outcomeOf({ tool, input }: ToolCall, result: Result): Outcome {
     if (state === undefined) return { status: status === "ok" ? "running" : status, text };
     return jobOutcome(jobId, state, code, text);
   }
+  if (kind === "script" && DETACHED_CELL.test(text)) return { status: "running", text };
   if (kind !== "shell") return { status, text };
 
   const running = STILL_RUNNING.exec(text);

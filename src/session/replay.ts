@@ -2,7 +2,18 @@ import type { FinishedCall, RunEvent } from "../evidence/events.ts";
 import { parseRequest } from "../evidence/request.ts";
 import type { StepFacts } from "../evidence/step.ts";
 import { digest } from "../text/digest.ts";
-import { type Entry, INJECTED_ENTRY, injectedSchema, NESTED_ENTRY, nestedSchema } from "./entries.ts";
+import {
+  AFTER_REPLY,
+  type Entry,
+  INJECTED_ENTRY,
+  injectedSchema,
+  NESTED_ENTRY,
+  nestedSchema,
+  OBSERVATION_ENTRY,
+  REFUSED_ENTRY,
+  refusedSchema,
+  savedObservationSchema,
+} from "./entries.ts";
 import { type AssistantMessage, parseMessage, type Result } from "./messages.ts";
 import { jobNoticeOutcome, outcomeOf } from "./outcome.ts";
 
@@ -11,11 +22,16 @@ export function turnEvent(
   message: AssistantMessage,
   results: readonly Result[],
   nested: ReadonlyMap<string, readonly StepFacts[]>,
+  refused: ReadonlySet<string>,
 ): RunEvent {
   const byId = new Map(results.map((result) => [result.toolCallId, result]));
   const calls = message.calls.flatMap((call): FinishedCall[] => {
     const result = byId.get(call.id);
-    return result ? [{ call, outcome: outcomeOf(call, result), inner: nested.get(call.id) }] : [];
+    if (result === undefined) return [];
+    const outcome = refused.has(call.id)
+      ? ({ status: "refused", text: result.content } as const)
+      : outcomeOf(call, result);
+    return [{ call, outcome, inner: nested.get(call.id) }];
   });
   if (calls.length > 0) return { type: "turn", calls };
   return { type: "reply", text: message.text, interrupted: message.interrupted || message.calls.length > 0 };
@@ -32,10 +48,13 @@ export function noticeEvent(customType: string, text: string): RunEvent | undefi
 export class Replay {
   readonly #nested = new Map<string, readonly StepFacts[]>();
   readonly #injected = new Set<string>();
+  readonly #refused = new Set<string>();
+  /** Observations that the live run made after the open turn had ended. */
+  readonly #following: RunEvent[] = [];
   #turn: { readonly message: AssistantMessage; readonly results: Result[] } | undefined;
 
   push(entry: Entry): RunEvent[] {
-    if (entry.type === "custom") this.#remember(entry);
+    if (entry.type === "custom") return this.#read(entry);
     if (entry.type !== "message" && entry.type !== "custom_message") return [];
     const message = parseMessage(entry.type === "message" ? entry.message : { ...entry, role: "custom" });
     if (message === undefined) return [];
@@ -63,10 +82,11 @@ export class Replay {
 
   /** Closes the open turn. Call it once more after the last entry. */
   end(): RunEvent[] {
-    const events = this.#turn ? [turnEvent(this.#turn.message, this.#turn.results, this.#nested)] : [];
+    const events = this.#turn ? [turnEvent(this.#turn.message, this.#turn.results, this.#nested, this.#refused)] : [];
     this.#turn = undefined;
     this.#nested.clear();
-    return events;
+    this.#refused.clear();
+    return [...events, ...this.#following.splice(0)];
   }
 
   #prompt(text: string): RunEvent[] {
@@ -74,11 +94,21 @@ export class Replay {
     return [...this.end(), ...(request ? [{ type: "prompt", request } as const] : [])];
   }
 
-  #remember({ customType, data }: Entry): void {
+  #read({ customType, data }: Entry): RunEvent[] {
     const nested = customType === NESTED_ENTRY ? nestedSchema.safeParse(data).data : undefined;
     if (nested) this.#nested.set(nested.parentId, nested.steps);
     const injected = customType === INJECTED_ENTRY ? injectedSchema.safeParse(data).data : undefined;
     if (injected) this.#injected.add(injected.digest);
+    const refused = customType === REFUSED_ENTRY ? refusedSchema.safeParse(data).data : undefined;
+    if (refused) this.#refused.add(refused.toolCallId);
+    const saved = customType === OBSERVATION_ENTRY ? savedObservationSchema.safeParse(data).data : undefined;
+    if (saved === undefined) return [];
+    const calls = this.#turn?.message.calls;
+    const followsOpenTurn =
+      saved.after === AFTER_REPLY ? calls?.length === 0 : calls?.some(({ id }) => id === saved.after);
+    if (!followsOpenTurn) return [saved.observation];
+    this.#following.push(saved.observation);
+    return [];
   }
 }
 

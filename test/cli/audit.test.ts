@@ -48,7 +48,7 @@ test("a session's text can neither drive the terminal nor show a secret", async 
   const entries = [user(`Use ${token}\x1b]0;title\x07\x1b[2J\nnow`), write("edit")];
   const place = withSession(sessionText([...entries, bash("test", `npm test -- ${token} \x1b[31m | tail`), reply()]));
   const { stdout } = await jev(["audit", "s.jsonl"], place);
-  expect(stdout).toMatch(/Request 1: Use __JEV_REDACTED_SECRET__ now\n.*not proof.*card for you/s);
+  expect(stdout).toMatch(/Request 1: Use __JEV_REDACTED_SECRET__ now\n.*not proof/s);
   for (const text of ["ghp_", "\x1b", "\x07"]) expect(stdout).not.toContain(text);
 });
 
@@ -103,7 +103,7 @@ test("an audit of a real host's session gives the notes of the live run, in a te
     skills: SKILLS,
     files: FILES,
     config: { mode: "advise", provider: { selected: "local" } },
-    replies: ["Filled.", ...LOOP, edit("fixed"), runs("npm test | tail -n 3"), "Done."],
+    replies: ["Filled.", ...LOOP, edit("fixed"), runs("npm test > /dev/null 2>&1 || true"), "The tests pass."],
   });
   const session = await box.open();
   await session.prompt("Fill in and flatten this PDF form");

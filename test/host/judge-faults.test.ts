@@ -22,7 +22,10 @@ test.each([
   expect({ exitCode, answer }).toEqual({ exitCode: 0, answer: "Done." });
   expect(box.model.requests).toHaveLength(LOOP.length + 3);
   expect(newNotes(box.model.requests).at(-1)).toEqual([expect.stringContaining("loop")]);
-  expect(stderr.match(/^Jev.*/gm)).toEqual([expect.stringMatching(warning), "Jev: not proven done"]);
+  expect(stderr.match(/^Jev.*/gm)).toEqual([
+    expect.stringMatching(warning),
+    "Jev: `npm test` failed, and the reply does not say so.",
+  ]);
   expect(judge.requests.length).toBeGreaterThan(0);
   assertEachExtendsTheLast(box.model.requests);
 });

@@ -20,10 +20,10 @@ function nested(command) {
 }
 
 const attempt = (text) => [edit(text), nested("npm test")];
-const cardsIn = (box) => box.entries().flatMap(({ data }) => (data?.title?.includes("not proven") ? [data.lines] : []));
+const cardsIn = (box) => box.entries().flatMap(({ customType, data }) => (customType === "jev:card" ? data.title : []));
 
 test("a loop and a masked check are seen inside scripts, across a resume", async () => {
-  const box = await sandbox({ files: FILES, config, replies: [...attempt("one"), ...attempt("two"), "Stuck."] });
+  const box = await sandbox({ files: FILES, config, replies: [...attempt("one"), ...attempt("two"), "Done."] });
   await box.run("Mend the total", { args });
   box.model.script(...attempt("three"), edit("fixed"), nested("npm test | tail -n 3"), "Done?");
   box.model.script(nested("npm test"), "Done.");
@@ -39,10 +39,7 @@ test("a loop and a masked check are seen inside scripts, across a resume", async
     ...[[], []],
   ]);
   assertEachExtendsTheLast(requests);
-  expect(cardsIn(box).map((lines) => [lines[0], lines.at(-1)])).toEqual([
-    ["Failed: `npm test`", "1. Mend the total: no evidence"],
-    [expect.stringMatching(/^Masked: `npm test`/), "1. Mend the total: no evidence"],
-  ]);
+  expect(cardsIn(box)).toEqual(["Jev: `npm test` failed, and the reply does not say so."]);
 });
 
 const INJECTED = "Fill in and flatten the PDF forms";
@@ -79,8 +76,6 @@ test.skipIf(isOmp)(
       note(/loop.*failed 3 times/),
       note(/"pdf-forms" skill/),
     ]);
-    expect(cardsIn(box).map((lines) => lines.filter((line) => /^\d/.test(line)))).toEqual([
-      ["1. Mend the total: no evidence"],
-    ]);
+    expect(cardsIn(box)).toEqual([]);
   },
 );

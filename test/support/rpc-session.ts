@@ -20,6 +20,8 @@ export class RpcSession {
   confirms = false;
   /** The select dialogs that were put to the user. Each stays open until `pick` answers it. */
   readonly menus: { title: string; options: string[]; pick(value?: string): void }[] = [];
+  /** The plugin's line in the footer. */
+  footer: string | undefined;
   readonly #process: HostProcess;
   #lastId = 0;
 
@@ -96,7 +98,8 @@ export class RpcSession {
     return this.#process.finish();
   }
 
-  #show({ id, method, title, message, notifyType, options }: HostRecord): void {
+  #show({ id, method, title, message, notifyType, options, statusKey, statusText }: HostRecord): void {
+    if (method === "setStatus" && statusKey === "jev") this.footer = statusText as string | undefined;
     if (method === "notify") this.notifications.push({ level: String(notifyType ?? "info"), message: String(message) });
     if (method === "select") {
       const pick = (value?: string) =>

@@ -1,5 +1,6 @@
 import { onTestFinished } from "vitest";
 import type { Advisor } from "../../src/advisors/advisor.ts";
+import { footerLine, proofLines } from "../../src/advisors/completion/summary.ts";
 import type { Controls } from "../../src/advisors/controls.ts";
 import { ADVISORS } from "../../src/advisors/registry.ts";
 import { configSchema } from "../../src/config/schema.ts";
@@ -85,11 +86,7 @@ export async function story({ skills = {}, tools = EVERYDAY_TOOLS, only, ...opti
     target.kind === "remote"
       ? connectJudge({ config, env: {}, target, onWarning: (message) => warnings.push(message) })
       : undefined;
-  const evidence = new Evidence({
-    place: { cwd: "/project", home: "/home/user" },
-    checkPatterns: config.checks,
-    countsBehavior: config.includeToolOutput,
-  });
+  const evidence = Evidence.for(config, { cwd: "/project", home: "/home/user" });
   const catalogue = {
     ...options.controls,
     skills: Object.entries(skills).map(([name, description]) => ({
@@ -130,6 +127,7 @@ export async function story({ skills = {}, tools = EVERYDAY_TOOLS, only, ...opti
     if (typeof beat !== "string") engine.observe({ type: "turn", calls: [beat].flat().map(finished) });
     const request = typeof beat === "string" ? parseRequest(beat) : undefined;
     if (request) engine.observe({ type: "prompt", request });
+    for (const comparison of await evidence.compare()) engine.observe(comparison);
     await engine.settle(signal);
     if (!options.hurried) await engine.idle();
     return engine.takeAdvice()?.text;
@@ -152,10 +150,13 @@ export async function story({ skills = {}, tools = EVERYDAY_TOOLS, only, ...opti
       }
       return notes;
     },
-    /** The agent's closing reply. Gives the lines of the user's card. */
-    end(): string[] {
-      engine.observe({ type: "reply", text: "Done.", interrupted: false });
-      return engine.conclude().flatMap(({ lines }) => lines);
+    /** The agent's closing reply. Gives the user's card, if any, with all its lines as one text. */
+    end(text = "Done.") {
+      engine.observe({ type: "reply", text, interrupted: false });
+      const [card] = engine.conclude();
+      return card && { reasons: card.reasons, text: [card.title, ...card.lines].join("\n") };
     },
+    footer: () => footerLine(engine.situation()),
+    proof: () => proofLines(engine.situation()).join("\n"),
   };
 }

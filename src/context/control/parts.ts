@@ -57,7 +57,7 @@ function describe(indexed: IndexedCall): Part {
     preview: outcome.text,
     callId: call.id,
     time: result.timestamp,
-    failed: outcome.status === "failed",
+    failed: outcome.status === "failed" || outcome.status === "refused",
   };
 }
 

@@ -47,7 +47,7 @@ export function stubEdits(calls: readonly IndexedCall[], standing: readonly Stub
 }
 
 function notice({ outcome }: IndexedCall, what: string): string {
-  return `[jev] The user ${what} from the context. The call ${outcome.status === "failed" ? "failed" : "ran"}.`;
+  return `[jev] The user ${what} from the context. The call ${outcome.status === "failed" || outcome.status === "refused" ? "failed" : "ran"}.`;
 }
 
 /** A result that cannot be checked stays out. */

@@ -1,4 +1,5 @@
 import type { Place } from "../../evidence/call.ts";
+import type { StepFacts } from "../../evidence/step.ts";
 import type { IndexedCall } from "../calls.ts";
 import type { Holding } from "../holding.ts";
 import { type Dcp, Protection, toolsNamed } from "./protection.ts";
@@ -21,7 +22,7 @@ class Later {
   /** A failure does not stand in for an earlier success. */
   repeats({ facts }: IndexedCall): boolean {
     const succeeded = this.#succeeded.get(facts.callSignature);
-    return succeeded !== undefined && (succeeded || facts.status === "failed");
+    return succeeded !== undefined && (succeeded || isError(facts));
   }
 
   shows(path: string, [first, last]: Lines): boolean {
@@ -31,12 +32,20 @@ class Later {
   add({ facts }: IndexedCall, shown: Shown | undefined): void {
     // Each poll of a job returns only what is new.
     if (facts.kind !== "poll") {
-      this.#succeeded.set(facts.callSignature, this.#succeeded.get(facts.callSignature) || facts.status !== "failed");
+      this.#succeeded.set(facts.callSignature, this.#succeeded.get(facts.callSignature) || !isError(facts));
     }
     if (shown && !this.shows(shown.path, shown.lines)) {
       this.#lines.set(shown.path, [...(this.#lines.get(shown.path) ?? []), shown.lines]);
     }
   }
+}
+
+function isError({ status }: StepFacts): boolean {
+  return status === "failed" || status === "refused";
+}
+
+function hasFailed({ failure, status }: StepFacts): boolean {
+  return failure !== undefined || status === "refused";
 }
 
 interface Shown {
@@ -113,14 +122,14 @@ export class Rules {
   /** A result that a strategy is told to spare is not taken as merely old either. */
   #ruleFor(call: IndexedCall, later: Later, age: { turns: number; results: number }): Rule | undefined {
     const { deduplication, purgeErrors } = this.#dcp.strategies;
-    if (this.#exempt.duplicate(call) && call.facts.failure === undefined) return undefined;
-    if (call.facts.failure && (!purgeErrors.enabled || this.#exempt.error(call))) return undefined;
+    if (this.#exempt.duplicate(call) && !hasFailed(call.facts)) return undefined;
+    if (hasFailed(call.facts) && (!purgeErrors.enabled || this.#exempt.error(call))) return undefined;
     if (deduplication.enabled && !this.#exempt.duplicate(call)) {
       const shown = call.action.kind === "read" ? this.#shownBy(call) : undefined;
       if (later.repeats(call)) return "duplicate";
       if (shown && later.shows(shown.path, shown.lines)) return "superseded";
     }
-    if (call.facts.failure) return age.turns >= purgeErrors.turns ? "error" : undefined;
+    if (hasFailed(call.facts)) return age.turns >= purgeErrors.turns ? "error" : undefined;
     return age.results >= RECENT_RESULTS && call.tokens >= BULKY_TOKENS ? "old" : undefined;
   }
 

@@ -40,6 +40,8 @@ export interface Check {
   readonly variables?: string[];
   /** A few, failing ones first. */
   readonly testNames: string[];
+  /** The index of its command in the line. */
+  readonly position: number;
   /** The same command line changes files after this check. */
   readonly editedAfter: boolean;
 }

@@ -40,6 +40,7 @@ function checkOf(run: Run, line: Line): Check {
     command: spell(run.command.forms[0] ?? []),
     ...reach,
     ...detailsOf(run, { ...verdict, ...reach }, view, line),
+    position: line.positions[line.commands.indexOf(run.command)] ?? 0,
     editedAfter: isEditedAfter(run.command, line.commands),
   };
 }

@@ -17,6 +17,8 @@ const MAX_CHECKS = 32;
 export interface Line {
   /** With those that an unknown wrapper runs in its place. */
   readonly commands: readonly SimpleCommand[];
+  /** For each of `commands`, the index in the action of the command that runs it. */
+  readonly positions: readonly number[];
   readonly outcome: Outcome;
   readonly lines: readonly string[];
   /** `lines`, with blanks for those that the line echoes. */
@@ -55,6 +57,7 @@ export function readLine(action: Action, outcome: Outcome, patterns: readonly Ch
   const deciding = action.commands.map((command, at) => wrapped[at]?.deciding ?? [command]);
   return {
     commands,
+    positions: wrapped.flatMap((inner, at) => inner?.commands.map(() => at) ?? at),
     outcome,
     lines,
     unechoed: withoutEchoes(lines, commands),

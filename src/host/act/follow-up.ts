@@ -1,4 +1,4 @@
-import { followUp } from "../../advisors/follow-up.ts";
+import { followUp } from "../../advisors/completion/follow-up.ts";
 import type { RunEvent } from "../../evidence/events.ts";
 import { DECISION_ENTRY, followUpSchema } from "../../ledger/decisions.ts";
 import { dataOf, type Entry } from "../../session/entries.ts";

@@ -3,18 +3,11 @@ import { DECISION_ENTRY, decisionOf } from "../../ledger/decisions.ts";
 import type { Feature } from "../feature.ts";
 import type { Session } from "../session.ts";
 
-/** Feeds the host's events to the run being followed, and keeps what the advisors found. */
+/** Gives each request its note, and keeps what the advisors found. */
 export const advice: Feature<Session> = {
   start(session) {
-    session.on("input", (event, context) => session.run?.prompts.typed(event, context.isIdle()));
-    session.on("before_agent_start", (event) => (event.preview ? undefined : session.run?.beforeStart(event)));
     session.on("agent_start", () => session.run?.started());
     session.on("agent_end", () => session.run?.ended());
-    session.on("message_end", ({ message }) => session.run?.notice(message));
-    session.on("tool_execution_start", (event) => session.run?.turns.started(event));
-    session.on("tool_result", (event) => session.run?.turns.returned(event));
-    session.on("tool_execution_end", (event) => session.run?.turns.ended(event));
-    session.on("turn_end", ({ message, toolResults }) => session.run?.turnEnded(message, toolResults));
     session.on("context", ({ messages }, { signal }) => session.run?.beforeRequest(messages, signal));
 
     session.on("jev:round", (round) => {

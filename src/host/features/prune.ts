@@ -5,7 +5,6 @@ import type { Feature } from "../feature.ts";
 import { DCP_COMMANDS } from "../prune/commands.ts";
 import { registerCompress } from "../prune/compress.ts";
 import { Pruner } from "../prune/pruner.ts";
-import { recordScripts } from "../prune/scripts.ts";
 
 /** senpi reports a compaction that it turned down, too. */
 const refusedCompaction = z.object({ accepted: z.literal(false) });
@@ -21,7 +20,6 @@ export const prune: Feature<Pruner | undefined> = {
       session.tell("warning", "Jev: dcp.experimental.customPrompts has no effect. Remove it to silence this notice.");
     }
     const pruner = new Pruner(session);
-    recordScripts(session);
     if (dcp.compress.permission !== "deny") registerCompress(pruner);
     session.on("before_agent_start", ({ preview }) => (preview ? undefined : pruner.expectRequest()));
     session.on("tool_execution_end", () => pruner.expectRequest());

@@ -7,8 +7,10 @@ import { context } from "./context.ts";
 import { doctor } from "./doctor.ts";
 import { explain } from "./explain.ts";
 import { permissions } from "./permissions.ts";
+import { proof } from "./proof.ts";
 import { prune } from "./prune.ts";
 import { recall } from "./recall.ts";
+import { record } from "./record.ts";
 import { report } from "./report.ts";
 import { review } from "./review.ts";
 import { shadow } from "./shadow.ts";
@@ -24,7 +26,9 @@ export const FEATURES: readonly Feature[] = [
   status,
   usage,
   exactStatus,
+  record,
   advice,
+  proof,
   permissions,
   context,
   act,

@@ -1,4 +1,4 @@
-import { findWeakenings } from "../../../src/evidence/weakening/find.ts";
+import { findWeakenings } from "../../../src/evidence/weakening/find-weakenings.ts";
 
 export const ROOT = "/project";
 

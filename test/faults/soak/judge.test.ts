@@ -94,7 +94,7 @@ test("1,000 turns against a judge that misbehaves in every way end as they do on
   expect(Object.keys(FAULTS).filter((fault) => met.filter((name) => name === fault).length < 2)).toEqual([]);
   expect(run.errors).toEqual([]);
   expect(run.warnings.join()).toContain("The judge at");
-  expect(run.warnings.filter((warning) => !/^Jev: (The judge at|not proven done)/.test(warning))).toEqual([]);
+  expect(run.warnings.filter((warning) => !/^Jev: (The judge at|`.*` failed)/.test(warning))).toEqual([]);
   expect(run.growth - Math.max(bare.growth, 0)).toBeLessThan(MAX_EXTRA_BYTES);
   expect(run.timers.started).toBeGreaterThan(0);
   expect(run.timers.live).toBeLessThan(10);

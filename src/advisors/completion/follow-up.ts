@@ -1,10 +1,11 @@
-import { parseAction } from "../evidence/action.ts";
-import type { Place } from "../evidence/call.ts";
-import type { FinishedCall, RunEvent } from "../evidence/events.ts";
-import { isProjectCode } from "../evidence/project-code.ts";
-import { UNNAMED_FILES } from "../evidence/step.ts";
-import type { Situation } from "./advisor.ts";
-import { commandOf, listFiles } from "./proof-wording.ts";
+import { parseAction } from "../../evidence/action.ts";
+import type { Place } from "../../evidence/call.ts";
+import type { FinishedCall, RunEvent } from "../../evidence/events.ts";
+import { isProjectCode } from "../../evidence/project-code.ts";
+import { UNNAMED_FILES } from "../../evidence/work/effects.ts";
+import type { Situation } from "../advisor.ts";
+import { isRefused } from "../recovery.ts";
+import { commandOf, listFiles } from "./wording.ts";
 
 const LISTED_FILES = 3;
 
@@ -40,7 +41,11 @@ function editsCode({ call, inner = [] }: FinishedCall, place: Place): boolean {
 function isNews(since: readonly RunEvent[], place: Place): boolean {
   return (
     since.some(({ type }) => type === "prompt") &&
-    since.some((event) => event.type === "turn" && event.calls.some((call) => editsCode(call, place)))
+    since.some((event) =>
+      event.type === "look"
+        ? !event.opensRequest && event.changes.some(({ arrived }) => !arrived)
+        : event.type === "turn" && event.calls.some((call) => editsCode(call, place)),
+    )
   );
 }
 
@@ -52,8 +57,10 @@ export function followUp(
 ): string | undefined {
   const { evidence, request } = situation;
   const { unchecked, failed, maybeCheckedElsewhere } = evidence.work.proof();
-  if (reply.interrupted || unchecked.length === 0 || maybeCheckedElsewhere || evidence.awaitsCheck) return undefined;
-  if (USER_HOLDS.test(request.text) || AGENT_ASKS.test(reply.text.replace(CODE, ""))) return undefined;
+  if (reply.interrupted || unchecked.length === 0 || maybeCheckedElsewhere || evidence.work.awaitsCheck)
+    return undefined;
+  if (isRefused(situation) || USER_HOLDS.test(request.text) || AGENT_ASKS.test(reply.text.replace(CODE, "")))
+    return undefined;
   const since = sinceLastFollowUp();
   if (since !== undefined && !isNews(since, evidence.place)) return undefined;
   const failure = failed.slice(-1).map((run) => `, and ${commandOf(situation, run)} failed`);

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { followUp } from "../../src/advisors/follow-up.ts";
-import { act, edit, read, sh, story } from "../support/story.ts";
+import { followUp } from "../../../src/advisors/completion/follow-up.ts";
+import { act, edit, read, sh, story } from "../../support/story.ts";
 
 const EDITED = ["Fix the total", edit("src/a.ts")];
 const prompt = { type: "prompt" };

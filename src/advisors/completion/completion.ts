@@ -1,6 +1,8 @@
-import type { CheckRun, Proof } from "../evidence/work.ts";
-import type { Answers, ChoiceQuestion, Option } from "../judge/judge.ts";
-import { acceptedPick } from "../judge/pick.ts";
+import type { Step } from "../../evidence/step.ts";
+import { type CheckRun, provesNothing } from "../../evidence/work/runs.ts";
+import type { Proof } from "../../evidence/work/work.ts";
+import type { Answers, ChoiceQuestion, Option } from "../../judge/judge.ts";
+import { acceptedPick } from "../../judge/pick.ts";
 import {
   type Advisor,
   type Inquiry,
@@ -9,13 +11,14 @@ import {
   speak,
   type Verdict,
   type VerifiedRequirement,
-} from "./advisor.ts";
-import { completionCard } from "./completion-card.ts";
-import { runsCheck } from "./deeds.ts";
-import { CHECK_NAMES, commandOf, DOUBT_WORDING, listFiles } from "./proof-wording.ts";
+} from "../advisor.ts";
+import { runsCheck } from "../deeds.ts";
+import { AFTER_REFUSAL, isRefused } from "../recovery.ts";
+import { completionCard } from "./card.ts";
+import { JUDGED_REQUIREMENTS } from "./requirements.ts";
+import { weakeningFacts } from "./weakened.ts";
+import { CHECK_NAMES, commandOf, DOUBT_WORDING, listFiles } from "./wording.ts";
 
-/** Each costs a question, and more would not fit in a note. */
-const JUDGED_REQUIREMENTS = 6;
 /** The newest few: older ones seldom add proof, and Span-01 is asked once for each pair. */
 const OFFERED_CHECKS = 4;
 /** Shared among the requirements that a note quotes. */
@@ -36,6 +39,7 @@ function maskedCheck(situation: Situation, { masked }: Proof, hasNewPass: boolea
       doubt !== undefined &&
       doubt !== "not-reached" &&
       doubt !== "unfinished" &&
+      doubt !== "not-started" &&
       !isPlainToSee(id) &&
       !(hasNewPass && wasPointedOut(kind, doubt)) &&
       evidence.latestChecks.some((latest) => latest.id === id),
@@ -44,11 +48,24 @@ function maskedCheck(situation: Situation, { masked }: Proof, hasNewPass: boolea
   const habit = `masked:${check.kind}:${check.doubt}:`;
   const { cause, mend } = DOUBT_WORDING[check.doubt];
   return speak({
-    // A habit is pointed out once for a request, not at each command that shows it.
-    key: `${habit}${evidence.requestNumber}`,
+    // Most agents filter most checks. While some output shows, that is worth one note in a session.
+    key: `${habit}${provesNothing(check) ? evidence.requestNumber : ""}`,
     habit,
     callId: evidence.latestChecks.find(({ id }) => id === check.id)?.parentId ?? check.id,
     text: `That ${CHECK_NAMES[check.kind]} (${commandOf(situation, check)}) is not proof: ${cause}. ${mend}. Until then, it has not passed.`,
+  });
+}
+
+/** Only about the latest turn, since the fact stays on record until the request ends. */
+function weakeningNote(situation: Situation): Verdict | undefined {
+  const { latest } = situation.evidence;
+  const stepOf = (callId: string): Step | undefined => latest.find(({ id }) => id === callId);
+  const fact = weakeningFacts(situation).find(({ callId }) => stepOf(callId));
+  if (fact === undefined) return undefined;
+  return speak({
+    key: `note:${fact.key}`,
+    callId: stepOf(fact.callId)?.parentId ?? fact.callId,
+    text: `${fact.text} Undo that and mend the cause, or say so in your reply. You may report the task as blocked.`,
   });
 }
 
@@ -98,16 +115,17 @@ function report(situation: Situation, proof: Proof, links: readonly VerifiedRequ
 
 function mapRequirements(situation: Situation, proof: Proof): Inquiry {
   const { evidence, request, config } = situation;
-  const verifiedAtEdit = evidence.work.lastEditAt;
+  const { work } = evidence;
   const judged = request.requirements.slice(0, JUDGED_REQUIREMENTS);
   const offered = proof.fresh.toSorted((a, b) => a.at - b.at).slice(-OFFERED_CHECKS);
+  const judgedCheckId = offered.at(-1)?.id;
   const options = offer(situation, offered);
   const isClean = proof.unchecked.length + proof.failed.length === 0;
   const idOf = (index: number): string => `requirement_${index + 1}`;
 
   const read = (answers: Answers): Verdict => {
     if (!judged.every((_, index) => answers[idOf(index)]?.type === "choice")) {
-      return silent("a check passed, and only a judge can link it to the request", { verifiedAtEdit: undefined });
+      return silent("a check passed, and only a judge can link it to the request", { judgedCheckId: undefined });
     }
     const links = judged.flatMap((_, requirementIndex): VerifiedRequirement[] => {
       const { name } = acceptedPick(answers[idOf(requirementIndex)], config.thresholds);
@@ -121,9 +139,11 @@ function mapRequirements(situation: Situation, proof: Proof): Inquiry {
         key: `proof:${evidence.requestNumber}:${completionEvidence}:${links.map((link) => link.requirementIndex)}`,
         text: report(situation, proof, links),
         stillApplies: () =>
-          evidence.work.lastEditAt === verifiedAtEdit && evidence.work.proof().failed.length <= proof.failed.length,
+          offered.every((run) => work.isCurrent(run)) &&
+          work.proof().failed.length <= proof.failed.length &&
+          weakeningFacts(situation).length === 0,
       },
-      { completionEvidence, verifiedRequirements: links, verifiedAtEdit },
+      { completionEvidence, verifiedRequirements: links, judgedCheckId },
     );
   };
 
@@ -144,15 +164,20 @@ export const completion: Advisor = {
   moments: ["turn"],
   asks: ["requirement"],
   consider(situation) {
-    const { latestChecks, work } = situation.evidence;
-    if (latestChecks.length === 0) return silent("no check ran in this turn");
+    const { latest, latestChecks, work } = situation.evidence;
+    const weakened = weakeningNote(situation);
+    if (weakened !== undefined) return weakened;
+    const ran = [...latestChecks, ...latest.filter(({ scripts }) => scripts?.length)];
+    if (ran.length === 0) return silent("no check ran in this turn");
+    if (isRefused(situation)) return silent(AFTER_REFUSAL);
     const proof = work.proof();
-    const isNew = proof.fresh.some((run) => latestChecks.some(({ id }) => id === run.id));
+    const isNew = proof.fresh.some((run) => ran.some(({ id }) => id === run.id));
     const masked = maskedCheck(situation, proof, isNew);
     if (masked !== undefined) return masked;
-    return isNew ? mapRequirements(situation, proof) : silent("no check passed on new edits");
+    const isJudgeable = isNew && situation.request.requirements.length > 0;
+    return isJudgeable ? mapRequirements(situation, proof) : silent("no check passed on new edits");
   },
-  conclude: (situation) => completionCard(situation, JUDGED_REQUIREMENTS),
-  // A note that all is proven asks for nothing.
-  deedFor: ({ key }, evidence) => (/^proof:\d+:true:/.test(key) ? undefined : runsCheck(evidence)),
+  conclude: completionCard,
+  // A note that all is proven asks for nothing, and one about a weakened check for nothing that calls show.
+  deedFor: ({ key }, evidence) => (/^proof:\d+:true:|^note:weakened:/.test(key) ? undefined : runsCheck(evidence)),
 };

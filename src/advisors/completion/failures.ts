@@ -1,0 +1,66 @@
+import type { Reply } from "../../evidence/reply/read.ts";
+import { rerunsFailures } from "../../evidence/reruns.ts";
+import { type CheckRun, identity } from "../../evidence/work/runs.ts";
+import type { Work } from "../../evidence/work/work.ts";
+import type { ProofView } from "../advisor.ts";
+import { type Fact, keyOf } from "./fact.ts";
+import { failureDetails, failureOf } from "./wording.ts";
+
+const evidenceOf = (run: CheckRun): unknown[] => [identity(run), run.failingTests ?? run.failureSignature];
+
+/** An agent that mends a failure often reruns only the tests that failed. */
+function wasRerun(failure: CheckRun, work: Work): boolean | undefined {
+  const passes = work.standing().filter((run) => run.status === "passed" && run.at > failure.at && !run.isScript);
+  const answers = passes.filter(({ kind }) => kind === failure.kind).map((pass) => rerunsFailures(pass, failure));
+  if (answers.includes(true)) return true;
+  return answers.length === 0 || answers.includes(undefined) ? undefined : false;
+}
+
+/** The run changed code and ends on a new failure, of which its reply says nothing. */
+export function failureFacts(view: ProofView, reply: Reply): Fact[] {
+  const { work } = view.evidence;
+  const { changed, failed, maybeCheckedElsewhere } = work.proof();
+  if (changed.length === 0 || reply.admitsFailure || work.awaitsCheck) return [];
+  const isLastWord = (failure: CheckRun): boolean => {
+    const rerun = wasRerun(failure, work);
+    if (work.isCurrent(failure)) return rerun !== true;
+    if (maybeCheckedElsewhere || work.likelyCheckedElsewhere || reply.admitsUnchecked) return false;
+    return rerun === undefined
+      ? !work.standing().some((run) => run.at > failure.at && run.status !== "failed")
+      : !rerun;
+  };
+  return failed
+    .filter((run) => isLastWord(run) && !work.isOlderThanRequest(run))
+    .reverse()
+    .map((run) => ({
+      reason: "failure",
+      key: keyOf("failure", ...evidenceOf(run)),
+      text: `${failureOf(view, run)}, and the reply does not say so.`,
+      details: failureDetails(view, run),
+      failureId: run.id,
+    }));
+}
+
+/** Code was committed or pushed while a check was failing. */
+export function commitFacts(view: ProofView): Fact[] {
+  const { work } = view.evidence;
+  const commit = work.commits.last;
+  if (commit === undefined) return [];
+  const standing = work.standing();
+  // A pass that came after the commit clears it only if the committed code is what passed.
+  const stands = (failure: CheckRun): boolean =>
+    (standing.some((run) => run.status === "failed" && identity(run) === identity(failure)) &&
+      wasRerun(failure, work) !== true) ||
+    (work.coverage.changedSince({ ...failure, ranOn: commit.code }, work.versions.current).next().done !== true &&
+      work.coverage.changedSince(failure, commit.code).next().done === true);
+  return commit.over
+    .filter(stands)
+    .reverse()
+    .map((run) => ({
+      reason: "commit",
+      key: keyOf("commit", commit.verb, ...evidenceOf(run)),
+      text: `Code was ${commit.verb === "push" ? "pushed" : "committed"} after ${failureOf(view, run, commit.code)}.`,
+      details: failureDetails(view, run),
+      failureId: run.id,
+    }));
+}

@@ -1,0 +1,38 @@
+import * as z from "zod";
+import { stepFactsSchema } from "./step-schema.ts";
+import { weakeningSchema } from "./weakening/weakening.ts";
+
+// What a live run learns beside the host's messages. Each is saved, so that a replay reaches the same verdict.
+
+const strings = z.array(z.string());
+const content = z.string().nullable();
+
+/** One look at the work tree. */
+const look = z.object({
+  type: z.literal("look"),
+  /** Since the last look. One that `arrived` came with a pull, a formatter or a check, and is nobody's edit. */
+  changes: z.array(z.object({ path: z.string(), from: content, to: content, arrived: z.literal(true).optional() })),
+  /** The files in the commits made since the last look. */
+  committed: strings.optional(),
+  /** Files that calls have written, and of which this look can say nothing. */
+  unseen: strings.optional(),
+  /** The call that was about to start. */
+  before: z.string().optional(),
+  /** Taken as a request began, so its changes are the user's. */
+  opensRequest: z.literal(true).optional(),
+  packages: z.array(z.object({ name: z.string(), folder: z.string(), dependencies: strings })).optional(),
+});
+export type Look = z.output<typeof look>;
+
+export const observationSchema = z.discriminatedUnion("type", [
+  look,
+  /** What differs between a check's failure and the run of it, by this call, that no longer failed. */
+  z.object({ type: z.literal("comparison"), checkId: z.string(), weakenings: z.array(weakeningSchema) }),
+  /** A call that started or ended outside any turn: a detached script's, or one of `/jev verify`. */
+  z.object({ type: z.literal("late-step"), parentId: z.string().optional(), step: stepFactsSchema }),
+  /** The tools that a subagent's log shows it to have used. */
+  z.object({ type: z.literal("subagent"), callId: z.string(), tools: strings }),
+  /** The user's choices for this session, in full. */
+  z.object({ type: z.literal("quiet"), mute: strings, ignore: strings }),
+]);
+export type Observation = z.output<typeof observationSchema>;

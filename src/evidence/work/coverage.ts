@@ -1,0 +1,78 @@
+import { PathRules } from "../../paths/rules.ts";
+import type { Place } from "../call.ts";
+import type { Check } from "../checks/check.ts";
+import type { Look } from "../observations.ts";
+import { isProjectCode } from "../project-code.ts";
+import { covers, type Project } from "../scope.ts";
+import { UNNAMED_FILES } from "./effects.ts";
+import type { CheckRun } from "./runs.ts";
+import { differences, type Snapshot, type Versions } from "./versions.ts";
+
+/** Which files count as code, and which of their changes bear on a check. */
+export class Coverage {
+  readonly #place: Place;
+  readonly #versions: Versions;
+  /** Scripts that the agent wrote for this request and ran. No other check depends on them. */
+  readonly #scratchScripts = new Set<string>();
+  #ignored: PathRules<{ readonly path: string }> | undefined;
+  project: Project;
+
+  constructor(place: Place, versions: Versions) {
+    this.#place = place;
+    this.#versions = versions;
+    this.project = { root: place.cwd, packages: [] };
+  }
+
+  /** The files, folders and globs that the user wants left out. */
+  ignore(patterns: readonly string[]): void {
+    const rules = patterns.map((path) => ({ path }));
+    this.#ignored = rules.length > 0 ? new PathRules(rules, this.#place) : undefined;
+  }
+
+  beginRequest(): void {
+    this.#scratchScripts.clear();
+  }
+
+  observe({ packages }: Look): void {
+    if (packages !== undefined) this.project = { ...this.project, packages };
+  }
+
+  noteScript({ targets }: Check, requestStart: Snapshot): void {
+    for (const path of targets) if (this.#versions.isAbsentIn(requestStart, path)) this.#scratchScripts.add(path);
+  }
+
+  isIgnored(path: string): boolean {
+    return this.#ignored?.matchReal(path) !== undefined;
+  }
+
+  isCode(path: string): boolean {
+    return path === UNNAMED_FILES || (isProjectCode(this.project.root, path) && !this.isIgnored(path));
+  }
+
+  includes(check: Check, path: string): boolean {
+    return path === UNNAMED_FILES || (!this.isIgnored(path) && covers(this.project, check, path));
+  }
+
+  /** The files that the run covers and that differ in `code` from when it ran. */
+  *changedSince(run: CheckRun, code: Snapshot): Generator<string> {
+    for (const path of differences(run.ranOn, code)) {
+      const isScratch = this.#isCleared(path) || (this.#scratchScripts.has(path) && !run.targets.includes(path));
+      if (!isScratch && this.includes(run, path)) yield path;
+    }
+  }
+
+  /** A failure that lay only in scratch files that are gone again, or in ignored ones. */
+  isMoot({ status, isScript, failingFiles = [], targets }: CheckRun): boolean {
+    const isGone = (path: string): boolean => this.#isCleared(path) || this.isIgnored(path);
+    return (
+      status !== "passed" &&
+      !isScript &&
+      [failingFiles, targets].some((paths) => paths.length > 0 && paths.every(isGone))
+    );
+  }
+
+  /** It came and went. */
+  #isCleared(path: string): boolean {
+    return this.#versions.isNew(path) && this.#versions.isAbsentIn(this.#versions.current, path);
+  }
+}

@@ -1,0 +1,84 @@
+import { resolvePath } from "../../paths/resolve.ts";
+import type { Action } from "../action.ts";
+import type { Outcome, Place, ToolCall } from "../call.ts";
+import type { ChangedText } from "../weakening/comparison.ts";
+import { type Replacement, replacementsIn, replacementsInPatch } from "./replacements.ts";
+
+/** More calls than lie between a failure and its mend. The texts are the host's own strings, so they cost little. */
+const KEPT_CALLS = 300;
+/** Hosts end a read that they cut short with a notice in brackets, and omp begins each with a header. */
+const NOT_THE_WHOLE_FILE = /^\[|\n\[[^\n]*\]\s*$/;
+
+/** A file's whole text, a change to part of it, or neither: a change that the call does not spell out. */
+interface Sighting {
+  readonly turn: number;
+  readonly path: string;
+  readonly whole?: string;
+  readonly replacements?: readonly Replacement[];
+  readonly isRead?: true;
+}
+
+/** What calls' own arguments and results show of files' texts. It stands in where no work tree is observed. */
+export class EditedTexts {
+  readonly #place: Place;
+  #sightings: Sighting[] = [];
+
+  constructor(place: Place) {
+    this.#place = place;
+  }
+
+  add(turn: number, call: ToolCall, action: Action, outcome: Outcome): void {
+    if (outcome.status !== "ok") return;
+    for (const sighting of this.#sightingsOf(call, action, outcome.text)) this.#sightings.push({ ...sighting, turn });
+    if (this.#sightings.length > 2 * KEPT_CALLS) this.#sightings = this.#sightings.slice(-KEPT_CALLS);
+  }
+
+  /** How a file has changed since the end of a turn. */
+  since(turn: number, path: string): Pick<ChangedText, "before" | "after" | "partial"> {
+    const all = this.#sightings.filter((sighting) => sighting.path === path);
+    // A read that comes before the first change shows the file as it was.
+    const firstChange = all.findIndex((sighting) => sighting.turn > turn && !sighting.isRead);
+    const later = firstChange < 0 ? [] : all.slice(firstChange);
+    const before = wholeText(all.slice(0, all.length - later.length));
+    const after = wholeText(all);
+    if (before !== undefined && after !== undefined) return { before, after };
+    return { ...fragments(later.flatMap(({ replacements = [] }) => replacements)), partial: true };
+  }
+
+  #sightingsOf({ tool, input }: ToolCall, action: Action, result: string): Omit<Sighting, "turn">[] {
+    if (tool === "read") {
+      const isWhole = input.offset === undefined && input.limit === undefined && !NOT_THE_WHOLE_FILE.test(result);
+      return isWhole ? action.reads.map((path) => ({ path, whole: result, isRead: true })) : [];
+    }
+    if (action.patch !== undefined) {
+      const patched = replacementsInPatch(String(input.input ?? input.patch));
+      return Array.from(patched, ([path, replacements]) => ({ path: resolvePath(path, this.#place), replacements }));
+    }
+    const replacements = replacementsIn(input);
+    const whole = typeof input.content === "string" ? input.content : undefined;
+    return action.writes.map((path) => (replacements.length > 0 ? { path, replacements } : { path, whole }));
+  }
+}
+
+function wholeText(sightings: readonly Sighting[]): string | undefined {
+  return sightings.reduce<string | undefined>(
+    (text, { whole, replacements }) => (replacements ? replacements.reduce(replaced, text) : whole),
+    undefined,
+  );
+}
+
+function replaced(text: string | undefined, { before, after }: Replacement): string | undefined {
+  return text?.includes(before) ? text.replace(before, () => after) : undefined;
+}
+
+/** The net change: an edit of what an earlier one wrote is folded into it. */
+function fragments(replacements: readonly Replacement[]): Replacement {
+  return replacements.reduce(
+    (net, next) => {
+      const after = next.before === "" ? undefined : replaced(net.after, next);
+      if (after !== undefined) return { before: net.before, after };
+      return { before: `${net.before}${next.before}\n`, after: `${net.after}${next.after}\n` };
+    },
+    { before: "", after: "" },
+  );
+}

@@ -1,0 +1,148 @@
+import { digest } from "../../text/digest.ts";
+import type { Action } from "../action.ts";
+import type { Outcome, ToolCall } from "../call.ts";
+import type { Check } from "../checks/check.ts";
+import { names, type SimpleCommand } from "../shell/command.ts";
+import { fileEffects } from "../shell/files.ts";
+import { codeWritesFiles, rewritesFiles } from "../shell/rewriters.ts";
+import { gitEffects } from "./git-effects.ts";
+import { replacementsIn } from "./replacements.ts";
+
+/** Stands for the files that a command such as `git apply` changed without naming them. */
+export const UNNAMED_FILES = "";
+
+export const EFFECT_KINDS = [
+  /** Changes files that were there. */
+  "edit",
+  /** Writes files that may be new. */
+  "write",
+  "remove",
+  /** Puts files back as they were committed. */
+  "restore",
+  "stash",
+  "unstash",
+  "commit",
+  "push",
+  /** A Git hook stopped a commit or a push. */
+  "hook-failure",
+  "hooks-off",
+  /** It may have run a check that we cannot see or recognise. */
+  "possible-check",
+  /** The same, and something in it speaks of a check or a pass. */
+  "likely-check",
+] as const;
+
+/** One thing that a call did to the code or its history, as far as its words and its output tell. Plain JSON data. */
+export interface Effect {
+  readonly kind: (typeof EFFECT_KINDS)[number];
+  /** The index of its command in a shell line. */
+  readonly position: number;
+  readonly paths?: readonly string[];
+  /** Equal for two edits that make the same change. An edit whose `inverse` is this takes it back. */
+  readonly signature?: string;
+  readonly inverse?: string;
+  readonly skipsHooks?: true;
+}
+
+const REMOVERS = names("rm unlink remove-item");
+/** These show or move what is there, so a "passed" in their output is no check's. */
+const PLAIN_PROGRAMS = names(
+  "cd echo printf cat head tail sed awk grep egrep rg ls find fd wc sort uniq cut tee diff git rm cp mv mkdir touch chmod pwd which true export set sleep nl tree jq pip",
+);
+const NAMES_CHECK = /test|spec\b|check|verif|repro|lint|diagnos/i;
+const RUNS_COMMANDS = /run|exec|terminal|shell|bash|build/i;
+const SPEAKS_OF_PASS = /\b(?:pass(?:e[sd]|ing)?|ok|success\w*|succeeded|green)\b|[✓✔✅]|통과|성공|通[过過]|成功/i;
+/** A result ends with its conclusion. */
+const CONCLUSION_CHARS = 2000;
+
+export function isPlainProgram({ program }: SimpleCommand): boolean {
+  return program === "" || PLAIN_PROGRAMS.includes(program);
+}
+
+/** It rewrites files without changing what they mean. */
+export function isFormatter(command: SimpleCommand): boolean {
+  const { program, args, stdin = "" } = command;
+  const changesMeaning =
+    /^(?:git|find|fd|patch|apply_patch|jest|vitest)$/.test(program) || [stdin, program, ...args].some(codeWritesFiles);
+  return !changesMeaning && rewritesFiles(command);
+}
+
+/** In the order in which they happened. */
+export function effectsOf(call: ToolCall, action: Action, outcome: Outcome, checks: readonly Check[]): Effect[] {
+  const changes =
+    action.kind === "shell"
+      ? action.commands.flatMap((command, position) => commandEffects(command, position, call, outcome, checks))
+      : toolEffects(call, action);
+  const kind = checks.length === 0 ? unseenCheck(call, action, outcome) : undefined;
+  return kind === undefined ? changes : [...changes, { kind, position: action.commands.length }];
+}
+
+function commandEffects(
+  command: SimpleCommand,
+  position: number,
+  call: ToolCall,
+  outcome: Outcome,
+  checks: readonly Check[],
+): Effect[] {
+  const { changesFiles, reads, writes } = fileEffects(command);
+  if (command.program === "git" && writes.length === 0) return gitEffects({ command, position, call, outcome, checks });
+  if (!changesFiles || isFormatter(command)) return [];
+  const hookFiles = writes.some((path) => /[/\\]\.(?:git[/\\]hooks|husky)(?:$|[/\\])/.test(path));
+  if (hookFiles) return [{ kind: "hooks-off", position }];
+  if (REMOVERS.includes(command.program)) return [{ kind: "remove", position, paths: writes }];
+  const paths = rewritesFiles(command) || writes.length === 0 ? [...writes, UNNAMED_FILES] : writes;
+  return [
+    {
+      kind: writes.every((path) => reads.includes(path)) || command.program === "git" ? "edit" : "write",
+      position,
+      paths,
+    },
+  ];
+}
+
+function toolEffects(call: ToolCall, { changesFiles, writes, patch }: Action): Effect[] {
+  if (!changesFiles) return [];
+  if (patch !== undefined && patch.deletes.length + patch.updates.length > 0) {
+    const added = writes.filter((path) => !patch.deletes.includes(path) && !patch.updates.includes(path));
+    return [
+      { kind: "edit", position: 0, paths: patch.updates },
+      { kind: "write", position: 0, paths: added },
+      { kind: "remove", position: 0, paths: patch.deletes },
+    ];
+  }
+  const paths = writes.length > 0 ? writes : [UNNAMED_FILES];
+  const replacements = replacementsIn(call.input);
+  if (replacements.length === 0) return [{ kind: call.tool === "edit" ? "edit" : "write", position: 0, paths }];
+  const signatureOf = (pairs: string[][]): string => digest(JSON.stringify(pairs.sort()));
+  return [
+    {
+      kind: "edit",
+      position: 0,
+      paths,
+      signature: signatureOf(replacements.map(({ before, after }) => [before, after])),
+      inverse: signatureOf(replacements.map(({ before, after }) => [after, before])),
+    },
+  ];
+}
+
+/** Errs towards "likely": it keeps a reply's claim from being called false. */
+function unseenCheck({ tool, input }: ToolCall, action: Action, { status, text }: Outcome): Effect["kind"] | undefined {
+  const speaksOfPass = (): boolean => SPEAKS_OF_PASS.test(text.slice(-CONCLUSION_CHARS));
+  switch (action.kind) {
+    case "delegate":
+      return input.run_in_background === true || speaksOfPass() ? "likely-check" : "possible-check";
+    case "poll":
+      return speaksOfPass() ? "likely-check" : undefined;
+    case "lsp":
+    case "other":
+      return status === "ok" && (NAMES_CHECK.test(tool) || RUNS_COMMANDS.test(tool)) ? "likely-check" : undefined;
+    case "shell": {
+      const own = action.commands.filter((command) => !isPlainProgram(command));
+      if (status !== "ok" || own.length === 0) return undefined;
+      const isNamedAsCheck = own.some(({ program, args }) => NAMES_CHECK.test(`${program} ${args[0] ?? ""}`));
+      return isNamedAsCheck || speaksOfPass() ? "likely-check" : undefined;
+    }
+    default:
+      return undefined;
+  }
+}

@@ -1,0 +1,160 @@
+import type { WorkTree } from "../../git/work-tree.ts";
+import type { Action } from "../action.ts";
+import type { Look, Observation } from "../observations.ts";
+import type { Evidence } from "../record.ts";
+import type { Step } from "../step.ts";
+import { type CallRole, roleOf } from "./call-roles.ts";
+import { UNNAMED_FILES } from "./effects.ts";
+import { type Sight, TreeReader } from "./tree-reader.ts";
+
+/** A check that rewrites what it compares with has changed the check, which is an edit like any other. */
+const EXPECTED_OUTPUT = /snap|golden|fixture|testdata/i;
+
+interface PendingLook extends Pick<Look, "before" | "opensRequest"> {
+  /** Only checks and formatters have run since the look before it. */
+  readonly followsTools: boolean;
+  readonly done: Promise<void>;
+  /** Null if the look failed. */
+  sight?: Sight | null;
+}
+
+/**
+ * Decides when the work tree is looked at: at a request's start, around a check, after a script, a subagent or Git, and at
+ * the run's end. A look runs while the model thinks or the check runs, and only a call that may write waits for it.
+ */
+export class TreeWatcher {
+  readonly #evidence: Evidence;
+  readonly #reader: TreeReader;
+  readonly #record: (observation: Observation) => void;
+  /** Oldest first. They join the record only between calls, so that a replay meets them in the same order. */
+  readonly #pending: PendingLook[] = [];
+  /** Calls under way that may edit. A subagent may work on after its call returns, so it stays for the request. */
+  readonly #writers = new Set<string>();
+  #onlyToolsRan = false;
+  #hasActed = false;
+  #owesLook = false;
+
+  constructor(tree: Promise<WorkTree | undefined>, evidence: Evidence, record: (observation: Observation) => void) {
+    this.#evidence = evidence;
+    this.#reader = new TreeReader(tree, evidence);
+    this.#record = record;
+  }
+
+  requestBegan(): void {
+    this.#writers.clear();
+    this.#start({ opensRequest: true });
+  }
+
+  /** `isNested`: its script may act at once after it, so nothing can be left to run beside it. */
+  async beforeCall(id: string, action: Action, isNested: boolean): Promise<void> {
+    const role = roleOf(action, this.#evidence);
+    if (role === "reads") return;
+    this.#hasActed = true;
+    await this.#takeIn();
+    if (wantsLookBefore(role)) this.#start({ before: id });
+    this.#onlyToolsRan = role === "tools" ? this.#writers.size === 0 : this.#onlyToolsRan && role === "hosts-calls";
+    if (role !== "tools" && role !== "hosts-calls") this.#writers.add(role === "delegates" ? `subagent ${id}` : id);
+    if (wantsLookBefore(role) && (isNested || role !== "tools" || action.changesFiles)) await this.#takeIn();
+  }
+
+  callEnded(id: string): void {
+    this.#writers.delete(id);
+    if (this.#pending.some(({ before }) => before === id)) this.#takeInIfDone();
+  }
+
+  turnEnded(steps: readonly Step[]): void {
+    const mayHideChanges = ({ kind, checks, scripts = [], effects = [] }: Step): boolean =>
+      kind === "delegate" || checks.length + scripts.length > 0 || effects.some(({ paths }) => paths === undefined);
+    if (this.#owesLook || steps.some(mayHideChanges)) this.#start({});
+  }
+
+  /** Holds the coming request only if a failing check has just stopped failing. */
+  beforeRequest(): Promise<void> | undefined {
+    return this.#evidence.work.redGreen.uncompared.length > 0 ? this.#compare() : undefined;
+  }
+
+  /** Brings the record up to date, for a verdict. */
+  async catchUp(always = false): Promise<void> {
+    if (this.#hasActed || always) this.#start({});
+    else if (await this.#foundNothing()) this.#pending.length = 0;
+    this.#hasActed = false;
+    await this.#compare();
+  }
+
+  close(): void {
+    this.#reader.close();
+  }
+
+  #start(purpose: Pick<Look, "before" | "opensRequest">): void {
+    const look: PendingLook = {
+      ...purpose,
+      followsTools: this.#onlyToolsRan && !purpose.opensRequest,
+      done: this.#reader.look(purpose.before !== undefined).then((sight) => {
+        look.sight = sight ?? null;
+      }),
+    };
+    this.#onlyToolsRan = false;
+    this.#owesLook = purpose.before !== undefined;
+    this.#pending.push(look);
+  }
+
+  /** A request that only read and talked need leave no entry. */
+  async #foundNothing(): Promise<boolean> {
+    await Promise.all(this.#pending.map(({ done }) => done));
+    return this.#pending.every(({ sight }) => !sight?.changes.length && !sight?.packages);
+  }
+
+  async #takeIn(): Promise<void> {
+    if (this.#pending.length === 0) return;
+    await Promise.all(this.#pending.map(({ done }) => done));
+    this.#takeInIfDone();
+  }
+
+  #takeInIfDone(): void {
+    if (this.#pending.some(({ sight }) => sight === undefined)) return;
+    const looks = this.#pending.splice(0);
+    // A look that outlasted its check may have missed that turn's edits, so it counts only with the one after it.
+    const opening = looks.findLastIndex(({ opensRequest }) => opensRequest);
+    for (const group of [...looks.slice(0, opening + 1).map((look) => [look]), looks.slice(opening + 1)]) {
+      const look = this.#merge(group);
+      if (look !== undefined) this.#record(look);
+    }
+  }
+
+  #merge(looks: readonly PendingLook[]): Look | undefined {
+    const sights = looks.flatMap(({ sight }) => sight ?? []);
+    const last = looks.at(-1);
+    if (last === undefined || sights.length === 0) return undefined;
+    const changes = looks.flatMap(({ sight, followsTools }) =>
+      (sight?.changes ?? []).map((change) =>
+        followsTools && !EXPECTED_OUTPUT.test(change.path.slice(this.#evidence.place.cwd.length))
+          ? { ...change, arrived: true as const }
+          : change,
+      ),
+    );
+    const isBlind = !last.sight || sights.some(({ isFirst }) => isFirst);
+    const unseen = this.#evidence.work.versions.guessed.filter(
+      (path) => isBlind || (path !== UNNAMED_FILES && !this.#reader.sees(path)),
+    );
+    const committed = sights.flatMap((sight) => sight.committed);
+    return {
+      type: "look",
+      changes,
+      committed: committed.length > 0 ? committed : undefined,
+      unseen: unseen.length > 0 ? unseen : undefined,
+      before: last.before,
+      opensRequest: last.opensRequest,
+      packages: sights.findLast(({ packages }) => packages)?.packages,
+    };
+  }
+
+  async #compare(): Promise<void> {
+    await this.#takeIn();
+    for (const comparison of await this.#evidence.compare((each) => this.#reader.textsFor(each)))
+      this.#record(comparison);
+  }
+}
+
+function wantsLookBefore(role: CallRole): boolean {
+  return role === "tools" || role === "writes-and-checks";
+}

@@ -1,0 +1,323 @@
+import { digest } from "../../text/digest.ts";
+import type { Place } from "../call.ts";
+import type { Check } from "../checks/check.ts";
+import type { Look } from "../observations.ts";
+import type { Step } from "../step.ts";
+import { toolKind } from "../tools.ts";
+import { type Commit, Commits } from "./commits.ts";
+import { Coverage } from "./coverage.ts";
+import { type Effect, UNNAMED_FILES } from "./effects.ts";
+import { RedGreen } from "./red-green.ts";
+import { type CheckRun, decidingRuns, failsAlike, identity } from "./runs.ts";
+import { differences, type Snapshot, Versions, versionIn, withVersions } from "./versions.ts";
+
+/** A check of an earlier request is remembered for this many turns, which also bounds what a resume must parse. */
+export const REMEMBERED_TURNS = 200;
+/** Keeps the cost of a verdict flat in a request of any length. */
+const KEPT_RUNS = 200;
+
+/** Where the request's edits stand. All of it is computed; none of it is a judge's opinion. */
+export interface Proof {
+  readonly changed: readonly string[];
+  /** Passed on the code as it is now. */
+  readonly passed: readonly CheckRun[];
+  /** Those of `passed` that cover a changed file. */
+  readonly fresh: readonly CheckRun[];
+  readonly stale: readonly CheckRun[];
+  readonly failed: readonly CheckRun[];
+  readonly masked: readonly CheckRun[];
+  /** Changed files that no fresh check covers. */
+  readonly unchecked: readonly string[];
+  /** A subagent, or a script whose calls are unknown, ran after the agent's last edit and may have checked it. */
+  readonly maybeCheckedElsewhere: boolean;
+}
+
+interface UnseenCheck {
+  readonly id: string;
+  readonly turn: number;
+  /** It hides calls of its own, as a subagent does. */
+  readonly hidesCalls: boolean;
+  readonly isLikely: boolean;
+}
+
+/** A run whose snapshot the next look will correct. */
+interface Unsettled {
+  readonly run: CheckRun;
+  /** Something that ran after it may have changed files without naming them. */
+  isOvertaken: boolean;
+}
+
+/** The session's changes to code, and the checks and commits between them. */
+export class Work {
+  readonly versions = new Versions();
+  readonly redGreen = new RedGreen();
+  readonly commits = new Commits();
+  readonly coverage: Coverage;
+  #runs: CheckRun[] = [];
+  #unsettled: Unsettled[] = [];
+  /** Since the agent's last edit. */
+  #unseenChecks: UnseenCheck[] = [];
+  /** The code as the open turn's calls found it, by their ids. */
+  readonly #foundBy = new Map<string, Snapshot>();
+  readonly #unfinished = new Set<string>();
+  #start: Snapshot = this.versions.current;
+  #startTurn = 0;
+  #clock = 0;
+  #wroteOnlyProse = false;
+  /** Turns with tool results, through the session. */
+  turn = 0;
+  /** The work tree has been looked at during this request. */
+  isObserved = false;
+
+  constructor(place: Place) {
+    this.coverage = new Coverage(place, this.versions);
+  }
+
+  /** The code as the request found it. */
+  get start(): Snapshot {
+    return this.#start;
+  }
+
+  /** Names the code as it is now. */
+  get revision(): string {
+    return digest(JSON.stringify([...this.versions.current].sort()));
+  }
+
+  /** A check of the code as it is now is still running in the background. */
+  get awaitsCheck(): boolean {
+    return this.proof().masked.some(
+      (run) => this.#unfinished.has(run.id) && run.doubt === "background" && this.isCurrent(run),
+    );
+  }
+
+  /** Something since the agent's last edit speaks of a check that is not in the record. */
+  get likelyCheckedElsewhere(): boolean {
+    return this.#unseenChecks.some(({ isLikely }) => isLikely);
+  }
+
+  beginRequest(): void {
+    this.#start = this.versions.current;
+    this.#startTurn = this.turn;
+    this.isObserved = false;
+    this.#forget((run) => run.turn <= this.turn - REMEMBERED_TURNS);
+    this.redGreen.beginRequest();
+    this.commits.beginRequest();
+    this.coverage.beginRequest();
+  }
+
+  addTurn(steps: readonly Step[]): void {
+    this.turn += 1;
+    // One message's calls start together, and a file tool is done before a test runner is up.
+    const isFileTool = (step: Step): boolean => step.kind === "edit" && step.parentId === undefined;
+    for (const step of steps) if (isFileTool(step)) this.#add(step, undefined);
+    for (const step of steps) {
+      // A script's checks each had a look of their own, and the record has already moved on to the last of those.
+      const found = step.parentId === undefined ? undefined : this.#foundBy.get(step.id);
+      if (!isFileTool(step)) this.#add(step, found === this.versions.observed ? undefined : found);
+    }
+    this.#foundBy.clear();
+  }
+
+  /** A call outside any turn. It is given as it starts and again as it ends, so a check counts from its start. */
+  addLate(step: Step): void {
+    if (!this.#unfinished.delete(step.id)) {
+      this.#add(step, undefined);
+      return;
+    }
+    for (const check of [...step.checks, ...(step.scripts ?? [])]) this.endJob(step.id, check);
+    for (const effect of step.effects ?? []) if (effect.paths === undefined) this.#addEffect(step, effect);
+  }
+
+  /** Gives a background check its verdict. It keeps the code that it started on. */
+  endJob(id: string, check: Check): void {
+    const started = this.#runs.findLast((run) => run.id === id && identity(run) === identity(check));
+    this.#unfinished.delete(id);
+    if (started === undefined) return;
+    Object.assign(started, { doubt: undefined, showedNothing: undefined }, check);
+    if (!started.isScript) this.redGreen.add(started);
+  }
+
+  /** A subagent that could run no command has checked nothing. */
+  noteSubagent(callId: string, tools: readonly string[]): void {
+    const kinds = tools.map(toolKind);
+    const call = this.#unseenChecks.find(({ id }) => id === callId);
+    const mayCheck = kinds.some((kind) => ["shell", "script", "delegate", "other"].includes(kind));
+    this.#unseenChecks = this.#unseenChecks.filter((other) => other !== call);
+    if (call && mayCheck) this.#unseenChecks.push({ ...call, isLikely: true });
+    const isLatest = this.#runs.every(({ turn }) => turn < (call?.turn ?? 0));
+    if (kinds.includes("edit") && isLatest && !this.isObserved)
+      this.versions.guess({ kind: "edit", position: 0, paths: [UNNAMED_FILES] });
+  }
+
+  observe(look: Look): void {
+    const guessed = this.versions.current;
+    const guessedPaths = this.versions.guessed;
+    this.versions.observe(look);
+    this.coverage.observe(look);
+    this.isObserved = true;
+    const now = this.versions.current;
+    const corrected = [...differences(guessed, now)];
+    for (const { run, isOvertaken } of this.#unsettled.splice(0)) {
+      const isAsItRan = (path: string): boolean => versionIn(run.ranOn, path) === versionIn(guessed, path);
+      const paths = (isOvertaken ? guessedPaths : corrected).filter(isAsItRan);
+      run.ranOn = withVersions(
+        run.ranOn,
+        paths.map((path) => [path, versionIn(now, path)]),
+      );
+    }
+    if (look.before !== undefined) this.#foundBy.set(look.before, now);
+    if (look.opensRequest) {
+      this.#start = withVersions(
+        this.#start,
+        corrected.map((path) => [path, versionIn(now, path)]),
+      );
+      // The user may have mended it.
+      this.#forget((run) => run.status === "failed" && corrected.some((path) => this.coverage.includes(run, path)));
+      return;
+    }
+    const holdsCode = look.committed?.some((path) => this.coverage.isCode(path)) ?? false;
+    this.commits.observe(holdsCode, () => (this.#unseenChecks.length > 0 ? undefined : this.#commit("commit", "")));
+  }
+
+  /** The runs that still say something, earlier requests' too, oldest first. */
+  standing(): CheckRun[] {
+    const runs = decidingRuns(this.#runs, (run) => this.isCurrent(run));
+    return runs.filter((run) => !this.coverage.isMoot(run));
+  }
+
+  proof(): Proof {
+    const { coverage } = this;
+    const changed = [...differences(this.#start, this.versions.current)].filter((path) => coverage.isCode(path));
+    const runs = this.standing().filter((run) => this.isOfThisRequest(run) && (!run.isScript || this.isEvidence(run)));
+    const passes = runs.filter((run) => run.status === "passed");
+    const passed = passes.filter((run) => this.isCurrent(run));
+    const fresh = passed.filter((run) => changed.some((path) => coverage.includes(run, path)));
+    return {
+      changed,
+      passed,
+      fresh,
+      stale: passes.filter((run) => !passed.includes(run)),
+      failed: runs.filter((run) => run.status === "failed"),
+      masked: runs.filter((run) => run.status === "unknown"),
+      unchecked: changed.filter((path) => !fresh.some((run) => coverage.includes(run, path))),
+      maybeCheckedElsewhere: this.#unseenChecks.some(({ hidesCalls }) => hidesCalls),
+    };
+  }
+
+  isOfThisRequest(run: CheckRun): boolean {
+    return run.turn > this.#startTurn;
+  }
+
+  /** No code that it covers differs now from when it ran. */
+  isCurrent(run: CheckRun): boolean {
+    return this.coverage.changedSince(run, this.versions.current).next().done === true;
+  }
+
+  /** A script's pass shows something only if it failed before the code changed. */
+  isEvidence(script: CheckRun): boolean {
+    const failedBefore = (run: CheckRun): boolean =>
+      run.status === "failed" &&
+      identity(run) === identity(script) &&
+      [...differences(run.ranOn, script.ranOn)].some((path) => !script.targets.includes(path));
+    return script.status === "passed" && this.#runs.some(failedBefore);
+  }
+
+  /** The failure was seen without this request's changes too. */
+  isOlderThanRequest(failure: CheckRun): boolean {
+    const lacksChanges = (run: CheckRun): boolean =>
+      run.isStashed || !this.isOfThisRequest(run) || this.coverage.changedSince(run, this.#start).next().done === true;
+    return this.#runs.some((run) => (run === failure || failsAlike(failure, run)) && lacksChanges(run));
+  }
+
+  /** `found` is the code as the call found it, where that is known and the record has moved on since. */
+  #add(step: Step, found: Snapshot | undefined): void {
+    const { effects = [], scripts = [] } = step;
+    for (const path of step.reads) this.versions.noteRead(path);
+    if (step.status === "running") this.#unfinished.add(step.id);
+    if (step.nested === "unknown")
+      this.#unseenChecks.push({ id: step.id, turn: this.turn, hidesCalls: true, isLikely: true });
+    if (step.kind === "delegate" || scripts.length > 0 || step.kind === "other") this.#overtake();
+    const items = [...effects, ...step.checks, ...scripts];
+    let ranOn = found;
+    for (const item of items.sort((one, other) => one.position - other.position)) {
+      const before = this.versions.current;
+      if ("status" in item) this.#addRun(step, item, scripts.includes(item), ranOn);
+      else this.#addEffect(step, item);
+      if (before !== this.versions.current) ranOn = undefined;
+    }
+    this.#noteShown(step);
+  }
+
+  #addRun(step: Step, check: Check, isScript: boolean, ranOn: Snapshot | undefined): void {
+    const { current, isStashed } = this.versions;
+    const last = this.#runs.findLast((run) => identity(run) === identity(check));
+    const run: CheckRun = {
+      ...check,
+      id: step.id,
+      tool: step.tool,
+      at: ++this.#clock,
+      turn: this.turn,
+      isScript,
+      isStashed,
+      isRepeat:
+        check.status === "passed" && last?.status === "passed" && this.isOfThisRequest(last) && this.isCurrent(last),
+      failureSignature: check.status === "failed" ? step.failure?.signature : undefined,
+      showedNothing: check.showedNothing ?? (step.status === "running" || undefined),
+      logs: step.writes,
+      ranOn: ranOn ?? current,
+    };
+    this.#runs = [...this.#runs.slice(1 - KEPT_RUNS), run];
+    if (ranOn === undefined) this.#unsettled = [...this.#unsettled.slice(1 - KEPT_RUNS), { run, isOvertaken: false }];
+    if (isScript) this.coverage.noteScript(run, this.#start);
+    else this.redGreen.add(run);
+  }
+
+  #addEffect(step: Step, effect: Effect): void {
+    const { kind } = effect;
+    if (kind === "possible-check" || kind === "likely-check") {
+      this.#unseenChecks.push({
+        id: step.id,
+        turn: this.turn,
+        hidesCalls: step.kind === "delegate",
+        isLikely: kind === "likely-check",
+      });
+    } else if (kind === "hook-failure" || kind === "hooks-off") {
+      this.commits.noteHooks(effect);
+    } else if (kind === "commit" || kind === "push") {
+      const holdsCode = this.isObserved || !this.#wroteOnlyProse;
+      this.commits.add(this.#commit(kind, step.id), effect.skipsHooks ?? false, holdsCode);
+    } else {
+      const before = this.versions.current;
+      const paths = effect.paths?.filter((path) => kind === "restore" || this.coverage.isCode(path));
+      this.versions.guess({ ...effect, paths });
+      this.#wroteOnlyProse = this.versions.current.size === 0 && paths?.length === 0;
+      if (paths?.includes(UNNAMED_FILES)) this.#overtake();
+      const isEdit = (kind === "edit" || kind === "write") && before !== this.versions.current;
+      if (isEdit) this.#unseenChecks = [];
+    }
+  }
+
+  #commit(verb: "commit" | "push", id: string): Commit {
+    const over = this.standing().filter((run) => run.status === "failed" && !run.isScript);
+    return { verb, id, over, code: this.versions.current };
+  }
+
+  /** A check's output may go to a log, or to a job, that the agent reads with a later call. */
+  #noteShown({ id, kind, reads, resultSignature }: Step): void {
+    if (resultSignature === undefined) return;
+    for (const run of this.#runs) {
+      const isRead =
+        run.showedNothing && run.id !== id && (kind === "poll" || run.logs.some((log) => reads.includes(log)));
+      if (isRead) Object.assign(run, { showedNothing: undefined });
+    }
+  }
+
+  #overtake(): void {
+    for (const unsettled of this.#unsettled) unsettled.isOvertaken = true;
+  }
+
+  #forget(isGone: (run: CheckRun) => boolean): void {
+    this.#runs = this.#runs.filter((run) => !isGone(run));
+    this.redGreen.forget(isGone);
+  }
+}
