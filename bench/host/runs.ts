@@ -6,6 +6,9 @@ import { bulky, healthy, paced, type Workload } from "./workloads.ts";
 
 const JUDGE_MS = 300;
 const TIME_RATIO = 1.05;
+/** With a model that takes time, in a large project whose work tree is observed. */
+const PACED_TIME_RATIO = 1.03;
+const PACED_PROJECT_FILES = 5000;
 const EXTRA_MB = 30;
 /** One at the prompt, and one when a check first passes on new edits. */
 const WAITS = 2;
@@ -31,7 +34,7 @@ const ownMs = (run: Trial): number =>
   waitsIn(run, JUDGE_MS).reduce((rest, ms) => rest - Math.min(ms, JUDGE_MS), run.runMs);
 const seconds = (ms: number): string => `${(ms / 1000).toFixed(2)} s`;
 
-async function measure(workload: Workload, rounds: number): Promise<Row[]> {
+async function measure(workload: Workload, rounds: number, timeRatio = TIME_RATIO): Promise<Row[]> {
   const trials = await interleaved(rounds, (setup) => trial(workload, setup, content), EVERYTHING_ON_STRIDE);
   const turns = workload.replies.length;
   return PLUGIN_SETUPS.flatMap((setup): Row[] => {
@@ -52,7 +55,7 @@ async function measure(workload: Workload, rounds: number): Promise<Row[]> {
       {
         measure: "  wall time less those waits",
         ...time.cells,
-        ...budgeted(setup, seconds(TIME_RATIO * time.bare), time.ours <= TIME_RATIO * time.bare),
+        ...budgeted(setup, seconds(timeRatio * time.bare), time.ours <= timeRatio * time.bare),
       },
       { measure: "  against the bare host", value: `${(time.ours / time.bare).toFixed(3)} ×` },
       { measure: "  which adds to a turn", value: `${((time.ours - time.bare) / turns).toFixed(1)} ms` },
@@ -80,7 +83,7 @@ export async function measureLargeRun(): Promise<Row[]> {
 }
 
 export function measurePacedRun(): Promise<Row[]> {
-  return measure(paced(healthy(200), MODEL_MS), LONG_ROUNDS);
+  return measure({ ...paced(healthy(200), MODEL_MS), otherFiles: PACED_PROJECT_FILES }, LONG_ROUNDS, PACED_TIME_RATIO);
 }
 
 export function measureLongRun(): Promise<Row[]> {

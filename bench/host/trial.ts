@@ -1,10 +1,11 @@
 // One run of a workload in the real host, bare or with the built plugin.
-import { execFile, execFileSync } from "node:child_process";
+import { execFile } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setImmediate as nextTick } from "node:timers/promises";
 import { promisify } from "node:util";
 import { STARTERS } from "../../src/permissions/starters.ts";
+import { commitAll } from "../../test/support/git-project.ts";
 import { CHECKOUT, host } from "../../test/support/host.ts";
 import { type JudgeHandler, startJudgeServer } from "../../test/support/judge-server.ts";
 import { type ModelRequest, notesIn } from "../../test/support/requests.ts";
@@ -12,7 +13,7 @@ import { Sandbox, type SandboxOptions } from "../../test/support/sandbox.ts";
 import type { ScriptedModel } from "../../test/support/scripted-model.ts";
 import type { Row } from "../table.ts";
 import type { Readings } from "./probe.ts";
-import { FILES, savedSession, skillsOf, type Workload } from "./workloads.ts";
+import { FILES, filesOf, savedSession, skillsOf, type Workload } from "./workloads.ts";
 
 export const PLUGIN_SETUPS = ["defaults", "everything on"] as const;
 export const SETUPS = ["bare", ...PLUGIN_SETUPS] as const;
@@ -60,7 +61,6 @@ export async function sandboxFor(setup: Setup, endpoint: string | undefined, mor
   const isFull = setup === "everything on";
   const box = await Sandbox.create({
     plugin: false,
-    files: { ...FILES, ...(isFull && WISHES) },
     config: {
       mode: "advise",
       checks: [{ pattern: "sh check.sh", kind: "test" }],
@@ -70,8 +70,9 @@ export async function sandboxFor(setup: Setup, endpoint: string | undefined, mor
     models: [{ id: "scripted", contextWindow: 100_000_000 }],
     settings: { defaultProvider: "mock", defaultModel: "scripted" },
     ...more,
+    files: { ...FILES, ...(isFull && WISHES), ...more.files },
   });
-  execFileSync("git", ["init", "--quiet"], { cwd: box.project, env: box.env });
+  commitAll(box.project);
   return box;
 }
 
@@ -106,11 +107,12 @@ async function runPlainly({ project, env }: Sandbox, args: readonly string[]): P
 
 /** With no `answer`, the embedded judge answers. */
 export async function trial(workload: Workload, setup: Setup, answer?: JudgeHandler): Promise<Trial> {
-  const { prompts, replies, skills, earlierMessages } = workload;
+  const { prompts, replies, skills, earlierMessages, otherFiles = 0 } = workload;
   const judge = answer && (await startJudgeServer(answer));
   const box = await sandboxFor(setup, judge?.url, {
     replies: [...replies],
     skills: skillsOf(skills),
+    files: filesOf(otherFiles),
   });
   try {
     const [readings, session] = [join(box.root, "readings.json"), join(box.root, "saved.jsonl")];

@@ -6,6 +6,8 @@ export interface Workload {
   readonly prompts: readonly string[];
   readonly replies: readonly Reply[];
   readonly skills: number;
+  /** In the project, besides those that the agent works on. */
+  readonly otherFiles?: number;
   /** The length of the saved session that it resumes. */
   readonly earlierMessages?: number;
 }
@@ -23,6 +25,10 @@ export const FILES: Record<string, string> = {
   ...Object.fromEntries(Array.from({ length: SOURCES }, (_, part) => [`src/${part}.js`, sourceOf(part)])),
   "check.sh": "if grep -q broken src/0.js; then echo 'Error: total is wrong'; exit 1; fi\necho '12 passed'\n",
 };
+
+export function filesOf(count: number): Record<string, string> {
+  return Object.fromEntries(Array.from({ length: count }, (_, at) => [`lib/${at % SOURCES}/${at}.js`, sourceOf(at)]));
+}
 
 export function skillsOf(count: number): Record<string, string> {
   const skill = (at: number): [string, string] => [
