@@ -1,4 +1,4 @@
-import type { Check } from "./checks/check.ts";
+import type { Check, Rerun } from "./checks/check.ts";
 import type { Observation } from "./observations.ts";
 import type { StepFacts } from "./step.ts";
 
@@ -10,10 +10,16 @@ export function redactStep(step: StepFacts, redact: Redact): StepFacts {
   const redactCheck = (check: Check): Check => ({
     ...check,
     command: redact(check.command),
+    rerun: check.rerun && withoutSecret(check.rerun, redact),
     testNames: check.testNames.map(redact),
     failingTests: check.failingTests?.map(redact),
   });
   return { ...step, checks: step.checks.map(redactCheck), scripts: step.scripts?.map(redactCheck) };
+}
+
+/** A line with a placeholder in it would be another command. */
+function withoutSecret(rerun: Rerun, redact: Redact): Rerun {
+  return "line" in rerun && redact(rerun.line) !== rerun.line ? { obstacle: "secret" } : rerun;
 }
 
 export function redactObservation(observation: Observation, redact: Redact): Observation {

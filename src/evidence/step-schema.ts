@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { STATUSES } from "./call.ts";
-import { CHECK_KINDS, DOUBTS } from "./checks/check.ts";
+import { CHECK_KINDS, DOUBTS, OBSTACLES } from "./checks/check.ts";
 import { FAILURE_KINDS } from "./failure.ts";
 import type { StepFacts } from "./step.ts";
 import { ACTION_KINDS } from "./tools.ts";
@@ -24,6 +24,9 @@ const check = z
     failingFiles: strings.optional(),
     showedNothing: z.literal(true).optional(),
     variables: strings.optional(),
+    rerun: z
+      .union([z.object({ line: z.string(), directory: z.string() }), z.object({ obstacle: z.enum(OBSTACLES) })])
+      .optional(),
     testNames: strings,
     position: z.number().optional(),
     editedAfter: z.boolean(),

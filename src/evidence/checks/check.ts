@@ -13,6 +13,17 @@ export const DOUBTS = [
 ] as const;
 export type Doubt = (typeof DOUBTS)[number];
 
+/** Why a check cannot be run again by itself. */
+export const OBSTACLES = ["watches", "changes", "depends", "long", "secret", "unknown"] as const;
+export type Obstacle = (typeof OBSTACLES)[number];
+
+/** A Bash line that runs one check alone, and the absolute folder to start it in. */
+export interface RerunLine {
+  readonly line: string;
+  readonly directory: string;
+}
+export type Rerun = RerunLine | { readonly obstacle: Obstacle };
+
 /** One run of a test, build, type checker or linter. Plain JSON data. */
 export interface Check {
   readonly kind: CheckKind;
@@ -38,6 +49,8 @@ export interface Check {
   readonly showedNothing?: true;
   /** The names of the environment variables that its line sets for it. */
   readonly variables?: string[];
+  /** Absent for a script, and in sessions saved without it. */
+  readonly rerun?: Rerun;
   /** A few, failing ones first. */
   readonly testNames: string[];
   /** The index of its command in the line. */

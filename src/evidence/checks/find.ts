@@ -8,6 +8,7 @@ import { type Line, readLine } from "./line.ts";
 import { isEditedAfter } from "./neighbours.ts";
 import { reachOf } from "./reach.ts";
 import { ownProgram } from "./recognise.ts";
+import { rerunOf } from "./rerun.ts";
 import { verdictOf } from "./verdict.ts";
 import { viewOf } from "./view.ts";
 
@@ -16,7 +17,11 @@ const MAX_COMMAND_CHARS = 500;
 /** The checks that a shell call ran, and what its outcome proves about each. Never throws. */
 export function findChecks(action: Action, outcome: Outcome, patterns: readonly CheckPattern[]): Check[] {
   const line = readLine(action, outcome, patterns);
-  return line === undefined ? [] : [...line.reports.keys()].map((run) => checkOf(run, line));
+  if (line === undefined) return [];
+  return [...line.reports.keys()].map((run) => {
+    const check = checkOf(run, line);
+    return { ...check, rerun: rerunOf(run.command, action.commands[check.position] ?? run.command) };
+  });
 }
 
 /** The runs of the project's own scripts and programs that are not checks, judged as tests are. Never throws. */

@@ -17,6 +17,31 @@ export interface Flow {
 /** The commands, by their index in the line, that all succeeded if a status is 0. Otherwise one of them failed. */
 export type Deciders = readonly number[];
 
+/** A command that changed its shell's folder or environment. */
+export interface Setup {
+  /** Absent where it is not safe to repeat. */
+  readonly text: string | undefined;
+  /** The shell variables that it sets, where it does nothing else. */
+  readonly assigns?: readonly string[];
+}
+
+/** The shell in which a command runs. */
+export interface Origin {
+  /** The folder in which the line began. */
+  readonly start: string;
+  readonly setup: readonly Setup[];
+  /** The `bash -c` or the like that started this shell. */
+  readonly shell?: SimpleCommand;
+}
+
+/** A command as typed, with its quotes and without its redirections. */
+export interface Source extends Origin {
+  readonly assignments: readonly string[];
+  readonly words: readonly string[];
+  /** A substitution in it runs a command that may do more than print. */
+  readonly runsOthers: boolean;
+}
+
 /** One program run, with wrappers such as `env`, `timeout` and `npx` taken off. */
 export interface SimpleCommand extends Flow {
   /** The program's name without folder or `.exe`, or the name of a package script. Empty for a bare redirection. */
@@ -47,6 +72,7 @@ export interface SimpleCommand extends Flow {
   readonly statuses?: Readonly<Record<string, readonly Deciders[]>>;
   /** It follows `&&` or `||`, so it runs only if this status is 0, or only if it is not. */
   readonly after?: { readonly deciders: Deciders; readonly succeeded: boolean };
+  readonly source?: Source;
 }
 
 /** A table row's names, written as one string with spaces between them. */

@@ -23,6 +23,10 @@ export interface Walk {
   readonly depth: number;
   /** On the left of `&&` or `||`, where Bash ignores `set -e`. */
   readonly tested?: boolean;
+  /** Just before `&&`, so what follows runs only if it succeeds. */
+  readonly gates?: boolean;
+  /** In an `if` or a `case`. */
+  readonly inBranch?: boolean;
   readonly loops?: SimpleCommand["loops"];
   /** Shared by the whole line. */
   readonly shell: { last: LastStatus };

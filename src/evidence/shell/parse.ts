@@ -1,10 +1,11 @@
 import { type Command, forEachChild, parse, type Redirection, type Statement, type SyntaxNode } from "unbash";
 import type { Place } from "../call.ts";
 import { setOptions } from "./builtins.ts";
-import type { Flow, SimpleCommand } from "./command.ts";
+import type { Flow, SimpleCommand, Source } from "./command.ts";
 import { andOrFlows, endsList, exitsWithPipeStatus, masked, optional, stopsUnderErrexit } from "./flow.ts";
 import { addCommand, type ShellLine, subshell, type Walk } from "./line.ts";
 import { assertShallow } from "./nesting.ts";
+import { addSetup, setupBy, sourceOf, UNKNOWN_SETUP } from "./source.ts";
 import { bothOf, NO_STATUS, saveStatus } from "./status.ts";
 import { assign, type Expanded, expand, expandFields, MAX_VARIABLES, type Scope } from "./words.ts";
 
@@ -26,6 +27,7 @@ export function parseShell(source: string, place: Place): ShellLine {
     directory: place.cwd,
     previousDirectory: place.cwd,
     lost: false,
+    origin: { start: place.cwd, setup: [] },
     errexit: false,
     pipefail: false,
     mayHaveExited: false,
@@ -65,7 +67,8 @@ function visit(node: SyntaxNode, outer: Walk): void {
         const before = walk.shell.last;
         const succeeded = node.operators[at - 1] === "&&";
         const after = at === 0 ? walk.after : { deciders: before.status, succeeded };
-        visit(child, { ...walk, after, flow: flows[at] ?? walk.flow, tested: walk.tested || at < flows.length - 1 });
+        const tested = walk.tested || at < flows.length - 1;
+        visit(child, { ...walk, after, flow: flows[at] ?? walk.flow, tested, gates: node.operators[at] === "&&" });
         if (at > 0) walk.shell.last = succeeded ? bothOf(before, walk.shell.last) : NO_STATUS;
       }
       break;
@@ -107,11 +110,11 @@ function visit(node: SyntaxNode, outer: Walk): void {
     case "Elif":
       forEachChild(node, (child) => {
         const flow = child === node.clause ? masked(walk.flow, "ignored-status") : optional(walk.flow);
-        visit(child, { ...walk, flow });
+        visit(child, { ...walk, flow, inBranch: true });
       });
       break;
     case "Case":
-      visitChildren({ ...walk, flow: optional(walk.flow) });
+      visitChildren({ ...walk, flow: optional(walk.flow), inBranch: true });
       break;
     case "For":
     case "Select":
@@ -119,14 +122,21 @@ function visit(node: SyntaxNode, outer: Walk): void {
     case "ArithmeticFor": {
       const values = "wordlist" in node ? node.wordlist?.map((word) => expand(word, walk.scope).value) : undefined;
       const loops = "name" in node && values ? { ...walk.loops, [node.name.value]: values } : walk.loops;
-      if ("name" in node) assign(walk.scope, node.name.value, undefined);
+      if ("name" in node) {
+        assign(walk.scope, node.name.value, undefined);
+        addSetup(walk, { text: undefined, assigns: [node.name.value] });
+      }
       // Only the last round's status survives a loop.
       visitChildren({ ...walk, loops, flow: { ...walk.flow, mask: walk.flow.mask ?? "ignored-status" } });
       break;
     }
-    case "Function":
-      visitChildren(subshell(walk, masked(walk.flow, "not-reached")));
+    case "Function": {
+      const body = subshell(walk, masked(walk.flow, "not-reached"));
+      // It runs with whatever its caller has set up.
+      addSetup(body, UNKNOWN_SETUP);
+      visitChildren(body);
       break;
+    }
     case "Coproc":
       visitChildren(subshell(walk, masked(walk.flow, "background")));
       break;
@@ -157,7 +167,9 @@ function visitList(statements: readonly Statement[], walk: Walk): void {
 function visitCommand(node: Command, walk: Walk, visitSubstitutions: () => void): void {
   const { scope, shell } = walk;
   const before = shell.last;
+  const firstSubstituted = walk.line.commands.length;
   visitSubstitutions();
+  const source = sourceOf(node, walk, walk.line.commands.slice(firstSubstituted));
   scope.spent.words += node.suffix.length;
   if (scope.spent.words > MAX_WORDS) throw new RangeError(`a line of over ${MAX_WORDS} words`);
   const words = node.name === undefined ? [] : expandFields(node.name, scope);
@@ -169,9 +181,11 @@ function visitCommand(node: Command, walk: Walk, visitSubstitutions: () => void)
     assign(scope, part.name, part.value.type === "Word" && !part.append ? expand(part.value, scope) : undefined);
   }
   const assigned = node.prefix.flatMap((part) => (part.type === "Assignment" ? [part.name] : []));
-  if (words.length > 0 || node.redirects.length > 0) record(words, node.redirects, walk, assigned);
+  const isBare = words.length === 0 && node.redirects.length === 0;
   // A bare assignment has the status of its substitution, if it has one.
-  else if (shell.last === before) shell.last = NO_STATUS;
+  if (isBare && shell.last === before) shell.last = NO_STATUS;
+  const setup = setupBy(source, isBare ? undefined : record(words, node.redirects, walk, assigned, source), walk);
+  if (setup !== undefined) addSetup(walk, setup);
 }
 
 function record(
@@ -179,13 +193,17 @@ function record(
   redirects: readonly Redirection[],
   walk: Walk,
   assigned: readonly string[] = [],
+  source?: Source,
 ): SimpleCommand {
   const { command, inner } = addCommand(words, redirects, walk, assigned);
-  const { program, args, stdin, variables = [] } = command;
+  Object.assign(command, { source });
+  const { program, args, stdin, dynamic, variables = [] } = command;
+  if (program === "eval" && dynamic.length > 0) addSetup(walk, UNKNOWN_SETUP);
   if (program === "eval") visitSource(args.join(" "), walk);
   const script = shellScript(program, args, stdin);
   if (script === undefined) return command;
-  Object.assign(inner.scope, { errexit: false, pipefail: false, exported: variables });
+  const origin = { start: walk.scope.origin.start, setup: [], shell: command };
+  Object.assign(inner.scope, { errexit: false, pipefail: false, exported: variables, origin });
   setOptions(inner.scope, args);
   visitSource(script, { ...redirected(inner, command), tested: false });
   return command;

@@ -1,11 +1,12 @@
 import type { Word, WordPart } from "unbash";
-import type { Deciders } from "./command.ts";
+import type { Deciders, Origin } from "./command.ts";
 
 /** What a shell knows at one point of a line. A subshell works on a copy. */
 export interface Scope {
   directory: string;
   previousDirectory: string;
   lost: boolean;
+  origin: Origin;
   errexit: boolean;
   pipefail: boolean;
   /** An earlier `exit 0` may have ended this shell. */

@@ -20,6 +20,7 @@ import { tls } from "./tls.ts";
 import { trust } from "./trust.ts";
 import { updates } from "./updates.ts";
 import { usage } from "./usage.ts";
+import { verify } from "./verify.ts";
 
 /** Started in this order, which is also the order of their listeners. */
 export const FEATURES: readonly Feature[] = [
@@ -29,6 +30,7 @@ export const FEATURES: readonly Feature[] = [
   record,
   advice,
   proof,
+  verify,
   permissions,
   context,
   act,
