@@ -21,6 +21,7 @@ import { measureSearch } from "./search.ts";
 import { measureSearchSpeed } from "./search-speed.ts";
 import { measureSelection } from "./selection.ts";
 import { printTable, type Row } from "./table.ts";
+import { measureVerdict, RUN_NAMES } from "./verdict/suite.ts";
 
 type Suite = (dataDir: string, judging: Judging) => Promise<Row[]>;
 
@@ -36,6 +37,7 @@ const SUITES: Readonly<Record<string, Suite>> = {
   cards: measureCards,
   commands: measureCommands,
   runners: measureRunners,
+  verdict: () => measureVerdict(program.opts<{ runs?: string[] }>().runs),
   selection: measureSelection,
   audit: measureAudit,
   routing: measureRouting,
@@ -57,6 +59,7 @@ const program = new Command("npm run bench --")
   .option("--judge", "ask your configured judge: about 7,000 calls, which send it the evaluation data")
   .option("--checkouts <folder>", "the repositories of the code search set, each in a folder of its name")
   .option("--large-tree", "also search 50,000 generated files: about two minutes and 1 GB of disk")
+  .addOption(new Option("--runs <names...>", "play and print only these runs of the verdict suite").choices(RUN_NAMES))
   .showHelpAfterError()
   .parse();
 const [dataDir] = program.args;
