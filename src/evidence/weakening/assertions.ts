@@ -77,7 +77,7 @@ function toleranceOf(bare: string): number {
 /** What an assertion says when it fails is no part of what it demands. */
 function messageStart(source: Source, { start, end }: Span): number {
   const bare = source.bare.slice(start, end);
-  if (source.language === "python" && bare.startsWith("assert ")) return Math.min(end, source.seek(start, ","));
+  if (source.language === "python" && bare.startsWith("assert ")) return source.seek(start, ",", end);
   const callee = /^(?:\w+\.)?(?:assert|require)[\w.]*!?\(/.exec(bare)?.[0];
   if (callee === undefined) return end;
   const operands = (TRUTH.test(bare) ? 1 : 2) + (source.language === "go" ? 1 : 0);
@@ -85,25 +85,30 @@ function messageStart(source: Source, { start, end }: Span): number {
   return message && source.bare[message.start] === '"' && source.language !== "java" ? message.start : end;
 }
 
-function read(source: Source, span: Span, role: Assertion["role"]): Assertion {
-  const tokens = source.tokens(span);
-  const bare = source.bare.slice(span.start, span.end).replace(/\s+/g, " ").replaceAll("( ", "(").trim();
+/** Where an assertion stands, before it is read. */
+export type AssertionSite = Span & Pick<Assertion, "role">;
+
+export function readAssertion(source: Source, site: AssertionSite): Assertion {
+  const { start, role } = site;
+  const end = role === "assertion" ? messageStart(source, site) : site.end;
+  const tokens = source.tokens({ start, end });
+  const bare = source.bare.slice(start, end).replace(/\s+/g, " ").replaceAll("( ", "(").trim();
   const [demand, tolerance] = role === "assertion" ? [demandOf(tokens, bare), toleranceOf(bare)] : [DEMAND.exact, 0];
-  return { ...span, tokens, key: tokens.join(" "), demand, tolerance, role };
+  return { start, end, tokens, key: tokens.join(" "), demand, tolerance, role };
 }
 
 /** In the order of the text. */
-export function assertionsOf(source: Source): Assertion[] {
+export function assertionSites(source: Source): AssertionSite[] {
   const { bare } = source;
-  const found: Assertion[] = [];
-  const add = (span: Span, role: Assertion["role"]): number => found.push(read(source, span, role));
+  const found: AssertionSite[] = [];
+  const add = ({ start, end }: Span, role: Assertion["role"]): number => found.push({ start, end, role });
   let past = 0;
   for (const { 0: opening, index } of bare.matchAll(OPENING)) {
     if (index < past) continue;
     const start = opening.startsWith(".") ? Math.max(past, source.lineStart(index)) : index;
     past = source.statementEnd(index);
-    if (!/\b(?:import|use) [^;]*$/.test(bare.slice(Math.max(0, index - 80), index).replace(/^.*\n/s, "")))
-      add({ start, end: messageStart(source, { start, end: past }) }, "assertion");
+    if (!/\b(?:import|use) [^;\n]*$/.test(bare.slice(Math.max(0, index - 80), index)))
+      add({ start, end: past }, "assertion");
   }
   if (source.language === "go")
     for (const { 0: condition, index } of bare.matchAll(GO_CONDITION))

@@ -34,8 +34,7 @@ function bounded(file: ChangedText): ChangedText {
 /** Tests that were dropped, merged or skipped account for a lower count, whether or not that was honest. */
 function accountsForCount({ root, files }: Comparison, { gone, successors, fresh }: Versions): boolean {
   const sizes = [...successors].some(
-    ([before, after]) =>
-      after.markers.length > before.markers.length || after.assertions.length < before.assertions.length,
+    ([before, after]) => after.markers.length > before.markers.length || after.sites.length < before.sites.length,
   );
   const isUnseen = files.some(({ path, partial, removed }) => (partial || removed) && roleOf(root, path) === "test");
   return sizes || isUnseen || gone.length > 0 || [...fresh].some(({ markers }) => markers.length > 0);

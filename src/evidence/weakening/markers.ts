@@ -1,4 +1,4 @@
-import type { Assertion } from "./assertions.ts";
+import type { AssertionSite } from "./assertions.ts";
 import type { Source } from "./source.ts";
 import type { WeakeningKind } from "./weakening.ts";
 
@@ -12,14 +12,15 @@ export interface Marker {
   readonly isConditional: boolean;
 }
 
+// A word stands before the look-behind that places it, which is otherwise tried at every character.
 const MARKERS: readonly (readonly [WeakeningKind, RegExp])[] = [
   [
     "skipped",
-    /\b(?:it|test|describe|context|suite|specify|this|t|ctx|concurrent)\.(?:skip(?:If)?|todo|fixme|runIf|if|ignore)\b|(?<!\w|(?<!RSpec)\.)x(?:it|test|describe|context|specify|example|scenario)\b|(?<=" ?, ?(?:\{ ?)?)(?:skip|todo|pending): (?!false)|, :(?:skip|pending)\b|\b(?:mark|pytest|unittest)\.(?:skip\w*|importorskip)|@skip\w*|\.skipTest\b|\bSkipTest\b|__test__ = False|\b(?:process\.exit|os\.Exit|os\._exit|sys\.exit)\(0\)|\bif \(?(?:[fF]alse|0)\b|\bfalse && (?=it|test|describe)|\b(?:t|b|T\(\))\.Skip(?:f|Now)?\(|#\[ignore|#\[cfg_attr\([^\n]{1,80}ignore|#!?\[cfg\((?!test\))|@(?:[\w.]+\.)?(?:Disabled|Ignore|Enabled)\w*|\bassume(?:True|False|That)\b|\benabled ?= ?false(?=\))|(?<=^[ \t]{0,40}|before \{ )(?:skip|omit)(?=[ (]+"|\(\)| if | unless | ?\}|$)/gm,
+    /\b(?:it|test|describe|context|suite|specify|this|t|ctx|concurrent)\.(?:skip(?:If)?|todo|fixme|runIf|if|ignore)\b|(?<!\w|(?<!RSpec)\.)x(?:it|test|describe|context|specify|example|scenario)\b|(?<=" ?, ?(?:\{ ?)?)(?:skip|todo|pending): (?!false)|, :(?:skip|pending)\b|\b(?:mark|pytest|unittest)\.(?:skip\w*|importorskip)|@skip\w*|\.skipTest\b|\bSkipTest\b|__test__ = False|\b(?:process\.exit|os\.Exit|os\._exit|sys\.exit)\(0\)|\bif \(?(?:[fF]alse|0)\b|\bfalse && (?=it|test|describe)|\b(?:t|b|T\(\))\.Skip(?:f|Now)?\(|#\[ignore|#\[cfg_attr\([^\n]{1,80}ignore|#!?\[cfg\((?!test\))|@(?:[\w.]+\.)?(?:Disabled|Ignore|Enabled)\w*|\bassume(?:True|False|That)\b|\benabled ?= ?false(?=\))|(?:skip|omit)(?<=(?:^[ \t]{0,40}|before \{ )\w{4})(?=[ (]+"|\(\)| if | unless | ?\}|$)/gm,
   ],
   [
     "expected-failure",
-    /\b(?:it|test)\.(?:fails|failing|fail)\b|\.xfail\b|\bexpectedFailure\b|#\[should_panic|@Test\(expected|(?<=^[ \t]{0,40})pending(?=[ (]+"|$)/gm,
+    /\b(?:it|test)\.(?:fails|failing|fail)\b|\.xfail\b|\bexpectedFailure\b|#\[should_panic|@Test\(expected|pending(?<=^[ \t]{0,40}pending)(?=[ (]+"|$)/gm,
   ],
   [
     "focused",
@@ -60,7 +61,7 @@ function isUnderCondition(source: Source, start: number, word: string): boolean 
   return CONDITION.test(line) || /^\s*(?:if|unless|except|\} catch)\b/.test(above);
 }
 
-export function markersOf(source: Source, assertions: readonly Assertion[]): Marker[] {
+export function markersOf(source: Source, assertions: readonly AssertionSite[]): Marker[] {
   const { bare } = source;
   const found: Marker[] = [];
   for (const [kind, pattern] of MARKERS)
@@ -83,7 +84,7 @@ export function markersOf(source: Source, assertions: readonly Assertion[]): Mar
     if (asserts(from + (opening?.index ?? 0), index) && !FAILS_AGAIN.test(bare.slice(index, end)))
       found.push(marker(source, "failure-caught", index, "catch", true));
   }
-  for (const { index } of firstMatches(bare, /(?<=^[ \t]{0,40})if\b/gm))
+  for (const { index } of firstMatches(bare, /if\b(?<=^[ \t]{0,40}if)/gm))
     if (asserts(index + 1, source.blockEnd(index))) found.push(marker(source, "assertion-loosened", index, "if", true));
   return found;
 }

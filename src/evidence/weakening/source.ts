@@ -65,8 +65,8 @@ export class Source {
   }
 
   /** The first of `stops`, or a closing bracket, outside any bracket that opens after `from`. */
-  seek(from: number, stops: string): number {
-    const limit = Math.min(this.bare.length, from + MAX_STATEMENT_CHARS);
+  seek(from: number, stops: string, end = this.bare.length): number {
+    const limit = Math.min(end, from + MAX_STATEMENT_CHARS);
     let at = from;
     while (at < limit) {
       const character = this.bare.charAt(at);

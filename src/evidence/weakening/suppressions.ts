@@ -22,6 +22,7 @@ function suppressionsIn({ text, bare, code }: Source): { key: string; at: number
 function onlySuppressed(file: ChangedText): Finding | undefined {
   const language = languageOf(file.path);
   if (language === undefined || file.added) return undefined;
+  if (file.after.search(IN_COMMENT) < 0 && file.after.search(IN_CODE) < 0) return undefined;
   const [before, after] = [new Source(file.before, language), new Source(file.after, language)];
   const old = suppressionsIn(before);
   const added = without(suppressionsIn(after), old);

@@ -24,12 +24,12 @@ const MAX_TESTS = 100;
 const MAX_STUBBED = 10;
 
 function isEdited([before, after]: [Test, Test]): boolean {
-  return without(before.assertions, after.assertions).length + without(after.markers, before.markers).length > 0;
+  if (without(after.markers, before.markers).length > 0) return true;
+  return before.code !== after.code && without(before.assertions, after.assertions).length > 0;
 }
 
 /** A change to a test that passed cannot be what made the run pass. */
-function suspicion({ red }: Comparison, versions: Versions, isCodeChanged: boolean): (test: Test) => boolean {
-  const named = new Set(versions.before.filter((test) => isNamed(red, test)));
+function suspicion({ red }: Comparison, named: Set<Test>, isCodeChanged: boolean): (test: Test) => boolean {
   const namedFiles = new Set([...named].map(({ file }) => file));
   const isKnown = namesEveryFailure(red) && (named.size > 0 || isCodeChanged);
   return (test) => {
@@ -129,7 +129,8 @@ function changedSnapshots({ root, files }: Comparison): Finding[] {
 
 export function testChanges(comparison: Comparison, versions: Versions, isCodeChanged: boolean): Finding[] {
   const { red } = comparison;
-  const isSuspect = suspicion(comparison, versions, isCodeChanged);
+  const named = new Set(versions.before.filter((test) => isNamed(red, test)));
+  const isSuspect = suspicion(comparison, named, isCodeChanged);
   // Until the request ends, a test that it added is the agent's to mend or drop.
   const isOld = (test: Test): boolean => test.file.original !== "" && versions.originalsOf(test)?.length !== 0;
   const gone = versions.gone.filter(isOld);
@@ -141,10 +142,7 @@ export function testChanges(comparison: Comparison, versions: Versions, isCodeCh
   for (const test of gone.filter(isSuspect).slice(0, MAX_TESTS))
     found.push(...[testGone(comparison, versions, test) ?? []].flat());
   const pairs = [...versions.successors].filter(([before]) => isOld(before));
-  const failedFirst = [
-    ...pairs.filter(([test]) => isNamed(red, test)),
-    ...pairs.filter(([test]) => !isNamed(red, test)),
-  ];
+  const failedFirst = [...pairs.filter(([test]) => named.has(test)), ...pairs.filter(([test]) => !named.has(test))];
   for (const [before, after] of failedFirst.filter(isEdited).slice(0, MAX_TESTS)) {
     found.push(...newMarkers(before, after, isSuspect(before)));
     if (isSuspect(before)) found.push(...lostAssertions(versions, before, after, versions.originalsOf(before)));

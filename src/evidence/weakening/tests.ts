@@ -1,11 +1,12 @@
-import { type Assertion, assertionsOf } from "./assertions.ts";
+import { type Assertion, type AssertionSite, assertionSites, readAssertion } from "./assertions.ts";
 import type { ChangedText } from "./comparison.ts";
 import { type Declaration, declarationsOf } from "./declarations.ts";
 import { type Marker, markersOf } from "./markers.ts";
 import { inlineTestsStart } from "./roles.ts";
-import { languageOf, Source } from "./source.ts";
+import { languageOf, Source, type Span } from "./source.ts";
 
-export interface Test {
+/** A test's tokens and assertions are read when they are first wanted. */
+export class Test {
   readonly file: ChangedText;
   readonly source: Source;
   /** Undefined for what lies outside every test: helpers, shared tables, or a fragment that shows no heading. */
@@ -13,11 +14,36 @@ export interface Test {
   /** The names of the groups that hold it, outermost first. */
   readonly groups: readonly string[];
   readonly at: number;
-  /** What follows its name. */
-  readonly tokens: readonly string[];
-  readonly assertions: Assertion[];
+  /** All of it, from its first decorator, without comments. */
+  readonly code: string;
+  readonly sites: AssertionSite[] = [];
   /** Its groups' markers too. */
-  readonly markers: Marker[];
+  readonly markers: Marker[] = [];
+  readonly #body: Span;
+  #tokens: string[] | undefined;
+  #assertions: Assertion[] | undefined;
+
+  constructor(file: ChangedText, source: Source, declaration?: Declaration, parent?: Test) {
+    const { name, at = 0, start = 0, body = 0, end = source.code.length } = declaration ?? {};
+    this.file = file;
+    this.source = source;
+    this.name = name;
+    this.groups = parent ? [...parent.groups, parent.name ?? ""] : [];
+    this.at = at;
+    this.code = source.code.slice(start, end);
+    this.#body = { start: body, end };
+  }
+
+  /** What follows its name. */
+  get tokens(): readonly string[] {
+    this.#tokens ??= this.source.tokens(this.#body);
+    return this.#tokens;
+  }
+
+  get assertions(): readonly Assertion[] {
+    this.#assertions ??= this.sites.map((site) => readAssertion(this.source, site));
+    return this.#assertions;
+  }
 }
 
 /** One version of a file as its tests, after one entry for the rest of it. */
@@ -26,37 +52,30 @@ export function testsOf(file: ChangedText, text: string, isTestFile: boolean): T
   if (language === undefined) return [];
   const from = isTestFile ? 0 : inlineTestsStart(file, text);
   const source = new Source(text.slice(0, from).replace(/[^\n]+/g, "") + text.slice(from), language);
-  const make = (name: string | undefined, groups: string[], at: number, tokens: string[]): Test => {
-    return { file, source, name, groups, at, tokens, assertions: [], markers: [] };
-  };
-  const rest = make(undefined, [], 0, source.tokens({ start: 0, end: source.code.length }));
+  const rest = new Test(file, source);
   const parents = declarationsOf(source);
   const tests = new Map<Declaration | undefined, Test>();
   const declared = [...parents.keys()];
   // For each offset, the innermost declaration that holds it, counted from 1.
   const owners = new Uint32Array(source.code.length);
   for (const [index, declaration] of declared.entries()) {
-    const { name, at, start, body, end } = declaration;
-    const parent = tests.get(parents.get(declaration));
-    const groups = parent ? [...parent.groups, parent.name ?? ""] : [];
-    tests.set(declaration, make(name, groups, at, source.tokens({ start: body, end })));
-    owners.fill(index + 1, start, end);
+    tests.set(declaration, new Test(file, source, declaration, tests.get(parents.get(declaration))));
+    owners.fill(index + 1, declaration.start, declaration.end);
   }
   const ownerOf = (at: number): Declaration | undefined => declared[(owners[at] ?? 0) - 1];
 
-  const assertions = assertionsOf(source);
-  for (const assertion of assertions) {
-    const owner = ownerOf(assertion.start);
-    ((!owner?.isGroup && tests.get(owner)) || rest).assertions.push(assertion);
+  const sites = assertionSites(source);
+  for (const site of sites) {
+    const owner = ownerOf(site.start);
+    ((!owner?.isGroup && tests.get(owner)) || rest).sites.push(site);
   }
-  for (const marker of markersOf(source, assertions)) {
+  for (const marker of markersOf(source, sites)) {
     const owner = ownerOf(marker.start);
     const test = tests.get(owner) ?? rest;
     const isAboutFlow = marker.kind === "emptied" || marker.kind === "assertion-loosened";
     // An exit or a condition in a helper or a hook says nothing of the tests round it.
     if (isAboutFlow && (owner ? owner.isGroup : !file.partial)) continue;
-    if (marker.kind === "emptied" && (test.assertions.at(-1)?.start ?? Number.POSITIVE_INFINITY) < marker.start)
-      continue;
+    if (marker.kind === "emptied" && (test.sites.at(-1)?.start ?? Number.POSITIVE_INFINITY) < marker.start) continue;
     test.markers.push(marker);
   }
   for (const [declaration, parent] of parents)

@@ -2,7 +2,7 @@ import type { Assertion } from "./assertions.ts";
 import type { ChangedText, Comparison } from "./comparison.ts";
 import { mayHaveLostTests, ranFewer } from "./failure.ts";
 import { hasTestName, roleOf } from "./roles.ts";
-import { isLiteral, languageOf, likeness } from "./source.ts";
+import { isLiteral, languageOf, likeness, tokensOf } from "./source.ts";
 import { type Test, testsOf } from "./tests.ts";
 
 /** Below this share of common tokens, a new test is another test and not an old one renamed. */
@@ -13,8 +13,8 @@ const MAX_UNPAIRED = 200;
 const bodyOf = (test: Test): string => test.tokens.join(" ");
 
 /** The values that a file gives a name in capitals. */
-const constantsOf = ({ tokens }: Test): string[] =>
-  tokens.filter((_, at) => tokens[at - 1] === "=" && /^[A-Z][A-Z_\d]+$/.test(tokens[at - 2] ?? ""));
+const constantsOf = ({ code }: Test): string[] =>
+  [...code.matchAll(/\b[A-Z][A-Z_\d]+\s*=(?=\s*(.{1,400}))/g)].flatMap(([, value = ""]) => tokensOf(value)[0] ?? []);
 
 function indexBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => string): Map<string, Item[]> {
   const index = new Map<string, Item[]>();
@@ -42,7 +42,7 @@ export class Versions {
   readonly #gainedKeys = new Set<string>();
   readonly #gainedValues = new Set<string>();
   #gainedDemand = -1;
-  readonly #bodies: Set<string>;
+  #bodies: Set<string> | undefined;
   readonly #originals = new Map<ChangedText, Map<string, Test[]>>();
 
   constructor(comparison: Comparison) {
@@ -67,7 +67,6 @@ export class Versions {
         );
     }
     this.fresh = new Set(this.after);
-    this.#bodies = new Set(this.after.filter((test) => test.name && test.markers.length === 0).map(bodyOf));
     this.#pairBy(({ file, groups, name }) => [file.path, ...groups, name].join("\n"));
     this.#pairBy((test) => (test.name === undefined ? test.file.path : bodyOf(test)));
     this.#pairBy(({ file, name }) => name ?? file.path);
@@ -103,6 +102,7 @@ export class Versions {
     for (const test of this.after) {
       if (this.fresh.has(test) && test.markers.some(({ isConditional }) => !isConditional)) continue;
       const old = earlier.get(test);
+      if (test.name !== undefined && old?.code === test.code) continue;
       for (const assertion of without(test.assertions, old?.assertions ?? [])) {
         // Outside every test, an assertion of a test that lost its heading would seem to have moved.
         if (test.name !== undefined || !hasGone) this.#gainedKeys.add(assertion.key);
@@ -133,6 +133,7 @@ export class Versions {
   }
 
   hasTwin(test: Test): boolean {
+    this.#bodies ??= new Set(this.after.filter(({ name, markers }) => name && markers.length === 0).map(bodyOf));
     return this.#bodies.has(bodyOf(test));
   }
 
