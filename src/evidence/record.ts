@@ -1,10 +1,10 @@
-import { basename, dirname } from "node:path";
 import type { Config } from "../config/schema.ts";
 import { type Action, parseAction } from "./action.ts";
 import type { Outcome, Place, ToolCall } from "./call.ts";
 import type { Check, CheckPattern } from "./checks/check.ts";
 import { findChecks } from "./checks/find.ts";
 import type { FinishedCall, RunEvent } from "./events.ts";
+import { Familiar } from "./familiar.ts";
 import { Jobs } from "./jobs.ts";
 import { type Loop, Loops } from "./loops.ts";
 import type { Observation } from "./observations.ts";
@@ -12,7 +12,6 @@ import type { TurnStep } from "./repeats.ts";
 import { type Reply, readReply } from "./reply/read.ts";
 import { amend, isGoAhead, type Request } from "./request.ts";
 import { deriveStep, nestSteps, type Step, type StepFacts } from "./step.ts";
-import { toolKind } from "./tools.ts";
 import { compare, type TextsOf } from "./work/comparisons.ts";
 import { EditedTexts } from "./work/edited-texts.ts";
 import type { Turnaround } from "./work/red-green.ts";
@@ -53,9 +52,7 @@ export class Evidence {
   readonly #options: EvidenceOptions;
   readonly #actions = new Map<string, Action>();
   readonly #texts = new Map<string, string>();
-  readonly #filesRead = new Set<string>();
-  readonly #skillsKnown = new Set<string>();
-  readonly #toolsUsed = new Set<string>();
+  readonly #familiar = new Familiar();
   readonly #endedChecks: ReportedCheck[] = [];
   #loops = new Loops();
   readonly #jobs = new Jobs();
@@ -100,6 +97,11 @@ export class Evidence {
     return this.#options.checkPatterns;
   }
 
+  /** The agent has made calls since its last reply. */
+  get isRunning(): boolean {
+    return this.#running;
+  }
+
   /** What the user has said lately, oldest first. */
   get recentRequests(): readonly string[] {
     return this.#recentRequests;
@@ -136,9 +138,7 @@ export class Evidence {
         this.apply(event);
         continue;
       }
-      for (const { call, inner = [] } of event.calls)
-        for (const { tool } of [call, ...inner]) this.#toolsUsed.add(tool);
-      this.apply({ ...event, calls: event.calls.filter(mayReadSkill) });
+      this.apply({ ...event, calls: this.#familiar.skim(event.calls) });
     }
   }
 
@@ -185,12 +185,12 @@ export class Evidence {
 
   /** Whether the agent has read the skill, or the user has invoked it, at any time on this branch. */
   knowsSkill(name: string, path: string | undefined): boolean {
-    return this.#skillsKnown.has(name) || (path !== undefined && this.#filesRead.has(path));
+    return this.#familiar.knowsSkill(name, path);
   }
 
   /** At any time on this branch. */
   hasUsed(tool: string): boolean {
-    return this.#toolsUsed.has(tool);
+    return this.#familiar.hasUsed(tool);
   }
 
   /** A recent result, whole and unredacted. */
@@ -205,7 +205,7 @@ export class Evidence {
     this.request = amended === undefined ? request : amend(amended, request);
     if (amended === undefined) this.work.beginRequest();
     this.#recentRequests = [...this.#recentRequests, request.text].slice(-RECENT_REQUESTS);
-    for (const name of request.invokedSkills) this.#skillsKnown.add(name);
+    this.#familiar.invoke(request.invokedSkills);
     this.requestNumber += 1;
     this.turn = 0;
     this.history = [];
@@ -234,14 +234,7 @@ export class Evidence {
       ...steps.flatMap(({ id, parentId, checks }) => checks.map((check) => ({ ...check, id, parentId }))),
     ];
     this.loop = this.#loops.addTurn(this.history, this.latest.slice(-HISTORY_STEPS), (step) => this.textOf(step));
-    for (const step of steps) {
-      this.#toolsUsed.add(step.tool);
-      for (const path of step.reads) {
-        this.#filesRead.add(path);
-        // A skill's folder carries its name, whichever link the agent reached it through.
-        if (basename(path) === "SKILL.md") this.#skillsKnown.add(basename(dirname(path)));
-      }
-    }
+    for (const step of steps) this.#familiar.add(step);
   }
 
   #observe(observation: Observation): void {
@@ -255,7 +248,8 @@ export class Evidence {
     } else {
       const { step, parentId } = observation;
       work.addLate({ ...step, parentId });
-      if (parentId) this.#endedChecks.push(...step.checks.map((check) => ({ ...check, id: step.id, parentId })));
+      if (parentId && step.status !== "running")
+        this.#endedChecks.push(...step.checks.map((check) => ({ ...check, id: step.id, parentId })));
     }
   }
 
@@ -272,10 +266,4 @@ export class Evidence {
   #counts(check: Check): boolean {
     return check.kind !== "behavior" || this.#options.countsBehavior;
   }
-}
-
-function mayReadSkill({ call, inner }: FinishedCall): boolean {
-  const namesMarkdown = (value: unknown): boolean => typeof value === "string" && value.includes(".md");
-  if (inner !== undefined) return inner.some((step) => step.reads.some(namesMarkdown));
-  return toolKind(call.tool) !== "edit" && Object.values(call.input).some(namesMarkdown);
 }

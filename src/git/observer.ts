@@ -27,6 +27,7 @@ interface Snapshot {
   readonly position: Position;
   readonly versions: ReadonlyMap<string, string | null>;
   readonly hidden: ReadonlySet<string>;
+  readonly ignored: ReadonlySet<string>;
   /** Dirty, but not watched at the time. */
   readonly unread: ReadonlySet<string>;
 }
@@ -49,6 +50,10 @@ export class Observer {
 
   hides(path: string): boolean {
     return this.#last !== undefined && entryCovering(this.#last.hidden, path) !== undefined;
+  }
+
+  ignores(path: string): boolean {
+    return this.#last !== undefined && entryCovering(this.#last.ignored, path) !== undefined;
   }
 
   /** A look that rejects leaves the last one standing. */
@@ -81,7 +86,7 @@ export class Observer {
     const changed = new Set(changes.map(({ path }) => path));
     const versions = new Map([...onDisk].filter(([path]) => status.dirty.has(path) || changed.has(path)));
     const unread = new Set([...status.dirty.keys()].filter((path) => !onDisk.has(path)));
-    this.#last = { position, versions, hidden: status.hidden, unread };
+    this.#last = { position, versions, hidden: status.hidden, ignored: status.ignored, unread };
     return {
       changes: changes.map((change) => (arrived.has(change.path) ? { ...change, arrived: true } : change)),
       committed: [...committed].filter(this.#isWatched),

@@ -28,6 +28,7 @@ export interface Status {
   conflicted: Set<string>;
   /** Ignored files and folders, nested repositories, and folders that were left out. */
   hidden: Set<string>;
+  ignored: Set<string>;
 }
 
 export async function readStatus(
@@ -43,10 +44,12 @@ export async function readStatus(
     untracked: [],
     conflicted: new Set(),
     hidden: new Set(leftOut),
+    ignored: new Set(),
   };
   for (const line of fieldsOf(await runGit(root, args, { signal, blanked: filterKeys }))) {
     if (line.startsWith(HEAD_LINE)) status.head = line.endsWith("(initial)") ? null : line.slice(HEAD_LINE.length);
-    else if (line[0] === "!" || (line[0] === "?" && line.endsWith("/"))) status.hidden.add(line.slice(2));
+    else if (line[0] === "!") status.ignored.add(line.slice(2));
+    else if (line[0] === "?" && line.endsWith("/")) status.hidden.add(line.slice(2));
     else if (line[0] === "?") status.untracked.push(line.slice(2));
     else if (line[0] === "1") {
       const words = line.split(" ");
@@ -59,6 +62,7 @@ export async function readStatus(
       status.conflicted.add(path);
     }
   }
+  for (const path of status.ignored) status.hidden.add(path);
   for (const path of status.untracked) if (!status.dirty.has(path)) status.dirty.set(path, null);
   return status;
 }

@@ -75,10 +75,14 @@ export class WorkTree {
    */
   sees(absolute: string): boolean {
     const path = this.#spelling.relative(realPath(absolute));
-    if (path === undefined || path.split("/").includes(".git") || this.#observer.hides(path)) return false;
-    for (let folder = path; folder !== "." && folder !== ""; folder = posix.dirname(folder))
-      if (existsSync(join(this.#realRoot, folder, ".git"))) return false;
-    return true;
+    if (path === undefined || path.split("/").includes(".git")) return false;
+    return !this.#observer.hides(path) && !this.#isInOtherRepository(path);
+  }
+
+  /** Whether the last look found the path ignored. A repository that lies in an ignored folder has its own rules. */
+  ignores(absolute: string): boolean {
+    const path = this.#spelling.relative(realPath(absolute));
+    return path !== undefined && this.#observer.ignores(path) && !this.#isInOtherRepository(path);
   }
 
   /** As they are on disk now. Null too for a path that is outside the root, is not watched, or cannot be read. */
@@ -167,6 +171,12 @@ export class WorkTree {
     // After a fault, another Git process of the same work may still be running.
     controller.abort();
     return result;
+  }
+
+  #isInOtherRepository(path: string): boolean {
+    for (let folder = path; folder !== "." && folder !== ""; folder = posix.dirname(folder))
+      if (existsSync(join(this.#realRoot, folder, ".git"))) return true;
+    return false;
   }
 
   #watched(absolute: string): string | undefined {

@@ -11,9 +11,9 @@ import type { Request } from "../evidence/request.ts";
 import { toolKind } from "../evidence/tools.ts";
 import { TreeWatcher } from "../evidence/work/tree-watcher.ts";
 import type { WorkTree } from "../git/work-tree.ts";
-import { AFTER_REPLY, type Entry, INJECTED_ENTRY, OBSERVATION_ENTRY } from "../session/entries.ts";
+import { AFTER_REPLY, type Entry, INJECTED_ENTRY, OBSERVATION_ENTRY, STOPPED_ENTRY } from "../session/entries.ts";
 import { parseMessage, parseResult } from "../session/messages.ts";
-import { noticeEvent, replayBranch } from "../session/replay.ts";
+import { noticeEvent, replayBranch, STOPPED } from "../session/replay.ts";
 import { digest } from "../text/digest.ts";
 import type { Host, HostEvents } from "./api.ts";
 import { toolsUsedByTask } from "./omo-tasks.ts";
@@ -77,7 +77,9 @@ export class Recorder {
     const request = this.prompts.opened(event);
     if (request === undefined) return;
     // No run is open, whatever a killed session's last entry suggests.
-    this.evidence.apply({ type: "reply", text: "", interrupted: true });
+    if (this.evidence.isRunning) this.#setup.host.appendEntry(STOPPED_ENTRY, {});
+    this.evidence.apply(STOPPED);
+    this.#subagents.clear();
     this.#after = undefined;
     if (this.#setup.run) this.#setup.run.opening(request, event);
     else this.evidence.apply({ type: "prompt", request });
@@ -119,6 +121,12 @@ export class Recorder {
       this.#ending = this.#replied(event).finally(() => (this.#ending = undefined));
     }
     return this.#ending;
+  }
+
+  /** After Esc, senpi gives no reply. The run's last edits are looked at now, or they would pass for the user's. */
+  async runEnded(): Promise<void> {
+    await this.#ending;
+    if (this.evidence.isRunning) await this.#watcher?.catchUp();
   }
 
   /** Takes in what these messages, which are about to become a request, show to have happened. */
@@ -169,13 +177,14 @@ export class Recorder {
   }
 
   async #replied(reply: RunEvent): Promise<void> {
+    // A run of one reply follows another reply, and a replay would take this one for that.
+    if (this.#after === AFTER_REPLY) this.#after = undefined;
     try {
       await this.#watcher?.catchUp();
       await this.#readSubagentLogs();
     } catch (error) {
       this.#setup.reportError(error);
     }
-    this.#subagents.clear();
     this.#after = AFTER_REPLY;
     if (!this.#closed) this.#observe(reply);
   }

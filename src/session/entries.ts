@@ -8,6 +8,8 @@ export const NESTED_ENTRY = "jev:nested";
 export const INJECTED_ENTRY = "jev:injected";
 /** Marks a call that a guard or the user stopped, which a saved session shows only as an error. */
 export const REFUSED_ENTRY = "jev:refused";
+/** Marks a run that Esc or a kill ended with no reply, so that the next prompt is not taken for one typed in mid-run. */
+export const STOPPED_ENTRY = "jev:stopped";
 export const OBSERVATION_ENTRY = "jev:observation";
 /** Stands for the reply in an observation's `after`. */
 export const AFTER_REPLY = "reply";

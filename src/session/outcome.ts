@@ -5,6 +5,7 @@ import type { Result } from "./messages.ts";
 /** The hosts' closing line is no longer than this. */
 const TRAILER_CHARS = 200;
 const FAILURE_TRAILER = /(?:^|\n)Command (?:exited with code (-?\d+)|timed out after \S+ seconds|aborted)\s*$/;
+const SPEAKS_OF_FAULT = /fail|error|exception|fatal|panic|invalid|exit|\b(?:not?|cannot)\b|[✗✖×]/i;
 const STILL_RUNNING =
   /^(?:Command is still running|Command running in background|Monitor started)\b(?:.{0,80}?ID: ([\w-]+))?/;
 const DETACHED_CELL = /^Eval cell \S+ (?:detached|is still running)\b/;
@@ -53,6 +54,8 @@ export function outcomeOf({ tool, input }: ToolCall, result: Result): Outcome {
   if (running || background || (tool === "monitor" && status === "ok"))
     return { status: "running", text, jobId: jobId ?? running?.[1] };
   const trailer = FAILURE_TRAILER.exec(text.slice(-TRAILER_CHARS));
+  // A command that ended has a closing line. Of one that Esc stopped, omp gives only the output so far.
+  if (trailer === null && isError && !SPEAKS_OF_FAULT.test(text)) return { status, text: `${text}\n\nCommand aborted` };
   if (trailer === null || trailer[1] === "0")
     return { status, text, exitCode: status === "ok" ? 0 : undefined, exitCodes };
   return { status: "failed", text, exitCode: trailer[1] === undefined ? undefined : Number(trailer[1]), exitCodes };

@@ -12,10 +12,14 @@ import {
   OBSERVATION_ENTRY,
   REFUSED_ENTRY,
   refusedSchema,
+  STOPPED_ENTRY,
   savedObservationSchema,
 } from "./entries.ts";
 import { type AssistantMessage, parseMessage, type Result } from "./messages.ts";
 import { jobNoticeOutcome, outcomeOf } from "./outcome.ts";
+
+/** Stands for the reply of a run that ended without one. */
+export const STOPPED: RunEvent = { type: "reply", text: "", interrupted: true };
 
 /** An assistant message with the results of its calls: a turn, or the reply that ends the run. */
 export function turnEvent(
@@ -75,7 +79,8 @@ export class Replay {
       default: {
         const event = noticeEvent(message.customType, message.content);
         // A loop warning is saved after the turn's results, but the host gave it while the turn was open.
-        return event?.type === "job-ended" ? [...this.end(), event] : event ? [event] : [];
+        const endsTurn = event?.type === "job-ended" || this.#turn?.message.calls.length === 0;
+        return [...(endsTurn ? this.end() : []), ...(event ? [event] : [])];
       }
     }
   }
@@ -95,6 +100,7 @@ export class Replay {
   }
 
   #read({ customType, data }: Entry): RunEvent[] {
+    if (customType === STOPPED_ENTRY) return [...this.end(), STOPPED];
     const nested = customType === NESTED_ENTRY ? nestedSchema.safeParse(data).data : undefined;
     if (nested) this.#nested.set(nested.parentId, nested.steps);
     const injected = customType === INJECTED_ENTRY ? injectedSchema.safeParse(data).data : undefined;

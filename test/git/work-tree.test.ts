@@ -168,6 +168,9 @@ test("it says what it cannot look into", async () => {
   expect(await look(tree)).toEqual(["+new"]);
   const names = ["a", "new/later", "out/y", "b.log", "nested/x", "deps/q", "up/x", ".git/config", "../x"];
   expect(names.filter((name) => tree.sees(project.path(name)))).toEqual(["a", "new/later"]);
+  expect(names.filter((name) => tree.ignores(project.path(name)))).toEqual(["out/y", "b.log"]);
+  project.sh("git init out/clone");
+  expect(tree.ignores(project.path("out/clone/x"))).toBe(false);
   project.sh("touch deps/more; echo 2 > a");
   expect(await look(tree)).toEqual(["~a"]);
   project.sh("rm -r deps");

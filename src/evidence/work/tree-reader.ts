@@ -45,8 +45,12 @@ export class TreeReader {
     return { ...found, changes, isFirst, packages };
   }
 
-  sees(path: string): boolean {
-    return this.#tree?.sees(path) ?? false;
+  /** Whether a write to the path may be a change of code that no look shows. What Git ignores is scratch work. */
+  misses(path: string): boolean {
+    const tree = this.#tree;
+    if (tree === undefined) return true;
+    // A project that lies in another's ignored folder is still a project.
+    return !tree.sees(path) && (!tree.ignores(path) || tree.ignores(this.#evidence.place.cwd));
   }
 
   /** The texts of the files that differ between a streak's failures and its green run. */

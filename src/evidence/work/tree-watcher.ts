@@ -31,7 +31,8 @@ export class TreeWatcher {
   /** Calls under way that may edit. A subagent may work on after its call returns, so it stays for the request. */
   readonly #writers = new Set<string>();
   #onlyToolsRan = false;
-  #hasActed = false;
+  /** Nothing that may write has run since the request's opening look. */
+  #isUntouched = false;
   #owesLook = false;
 
   constructor(tree: Promise<WorkTree | undefined>, evidence: Evidence, record: (observation: Observation) => void) {
@@ -42,6 +43,7 @@ export class TreeWatcher {
 
   requestBegan(): void {
     this.#writers.clear();
+    this.#isUntouched = true;
     this.#start({ opensRequest: true });
   }
 
@@ -49,12 +51,15 @@ export class TreeWatcher {
   async beforeCall(id: string, action: Action, isNested: boolean): Promise<void> {
     const role = roleOf(action, this.#evidence);
     if (role === "reads") return;
-    this.#hasActed = true;
+    this.#isUntouched = false;
     await this.#takeIn();
-    if (wantsLookBefore(role)) this.#start({ before: id });
+    // No turn ends between a script's calls, so the look that follows a check is taken before the next of them.
+    const looksFirst = wantsLookBefore(role) || (isNested && this.#owesLook);
+    if (looksFirst) this.#start({ before: id });
+    if (wantsLookBefore(role)) this.#owesLook = true;
     this.#onlyToolsRan = role === "tools" ? this.#writers.size === 0 : this.#onlyToolsRan && role === "hosts-calls";
     if (role !== "tools" && role !== "hosts-calls") this.#writers.add(role === "delegates" ? `subagent ${id}` : id);
-    if (wantsLookBefore(role) && (isNested || role !== "tools" || action.changesFiles)) await this.#takeIn();
+    if (looksFirst && (isNested || role !== "tools" || action.changesFiles)) await this.#takeIn();
   }
 
   callEnded(id: string): void {
@@ -75,9 +80,10 @@ export class TreeWatcher {
 
   /** Brings the record up to date, for a verdict. */
   async catchUp(always = false): Promise<void> {
-    if (this.#hasActed || always) this.#start({});
+    if (!this.#isUntouched || always) this.#start({});
     else if (await this.#foundNothing()) this.#pending.length = 0;
-    this.#hasActed = false;
+    // A run that no request opens follows work in the background.
+    this.#isUntouched = false;
     await this.#compare();
   }
 
@@ -94,7 +100,7 @@ export class TreeWatcher {
       }),
     };
     this.#onlyToolsRan = false;
-    this.#owesLook = purpose.before !== undefined;
+    this.#owesLook = false;
     this.#pending.push(look);
   }
 
@@ -134,7 +140,7 @@ export class TreeWatcher {
     );
     const isBlind = !last.sight || sights.some(({ isFirst }) => isFirst);
     const unseen = this.#evidence.work.versions.guessed.filter(
-      (path) => isBlind || (path !== UNNAMED_FILES && !this.#reader.sees(path)),
+      (path) => isBlind || (path !== UNNAMED_FILES && this.#reader.misses(path)),
     );
     const committed = sights.flatMap((sight) => sight.committed);
     return {

@@ -8,7 +8,9 @@ import { type Commit, Commits } from "./commits.ts";
 import { Coverage } from "./coverage.ts";
 import { type Effect, UNNAMED_FILES } from "./effects.ts";
 import { RedGreen } from "./red-green.ts";
+import { RunSnapshots } from "./run-snapshots.ts";
 import { type CheckRun, decidingRuns, failsAlike, identity } from "./runs.ts";
+import { UnseenChecks } from "./unseen-checks.ts";
 import { differences, type Snapshot, Versions, versionIn, withVersions } from "./versions.ts";
 
 /** A check of an earlier request is remembered for this many turns, which also bounds what a resume must parse. */
@@ -32,21 +34,6 @@ export interface Proof {
   readonly maybeCheckedElsewhere: boolean;
 }
 
-interface UnseenCheck {
-  readonly id: string;
-  readonly turn: number;
-  /** It hides calls of its own, as a subagent does. */
-  readonly hidesCalls: boolean;
-  readonly isLikely: boolean;
-}
-
-/** A run whose snapshot the next look will correct. */
-interface Unsettled {
-  readonly run: CheckRun;
-  /** Something that ran after it may have changed files without naming them. */
-  isOvertaken: boolean;
-}
-
 /** The session's changes to code, and the checks and commits between them. */
 export class Work {
   readonly versions = new Versions();
@@ -54,11 +41,8 @@ export class Work {
   readonly commits = new Commits();
   readonly coverage: Coverage;
   #runs: CheckRun[] = [];
-  #unsettled: Unsettled[] = [];
-  /** Since the agent's last edit. */
-  #unseenChecks: UnseenCheck[] = [];
-  /** The code as the open turn's calls found it, by their ids. */
-  readonly #foundBy = new Map<string, Snapshot>();
+  readonly #snapshots = new RunSnapshots(KEPT_RUNS);
+  readonly #unseenChecks = new UnseenChecks();
   readonly #unfinished = new Set<string>();
   #start: Snapshot = this.versions.current;
   #startTurn = 0;
@@ -92,7 +76,7 @@ export class Work {
 
   /** Something since the agent's last edit speaks of a check that is not in the record. */
   get likelyCheckedElsewhere(): boolean {
-    return this.#unseenChecks.some(({ isLikely }) => isLikely);
+    return this.#unseenChecks.isLikely;
   }
 
   beginRequest(): void {
@@ -109,19 +93,15 @@ export class Work {
     this.turn += 1;
     // One message's calls start together, and a file tool is done before a test runner is up.
     const isFileTool = (step: Step): boolean => step.kind === "edit" && step.parentId === undefined;
-    for (const step of steps) if (isFileTool(step)) this.#add(step, undefined);
-    for (const step of steps) {
-      // A script's checks each had a look of their own, and the record has already moved on to the last of those.
-      const found = step.parentId === undefined ? undefined : this.#foundBy.get(step.id);
-      if (!isFileTool(step)) this.#add(step, found === this.versions.observed ? undefined : found);
-    }
-    this.#foundBy.clear();
+    for (const step of steps) if (isFileTool(step)) this.#add(step);
+    for (const step of steps) if (!isFileTool(step)) this.#add(step);
+    this.#snapshots.endTurn();
   }
 
   /** A call outside any turn. It is given as it starts and again as it ends, so a check counts from its start. */
   addLate(step: Step): void {
     if (!this.#unfinished.delete(step.id)) {
-      this.#add(step, undefined);
+      this.#add(step);
       return;
     }
     for (const check of [...step.checks, ...(step.scripts ?? [])]) this.endJob(step.id, check);
@@ -140,11 +120,12 @@ export class Work {
   /** A subagent that could run no command has checked nothing. */
   noteSubagent(callId: string, tools: readonly string[]): void {
     const kinds = tools.map(toolKind);
-    const call = this.#unseenChecks.find(({ id }) => id === callId);
+    const startTurn = this.#unseenChecks.turnOf(callId) ?? 0;
     const mayCheck = kinds.some((kind) => ["shell", "script", "delegate", "other"].includes(kind));
-    this.#unseenChecks = this.#unseenChecks.filter((other) => other !== call);
-    if (call && mayCheck) this.#unseenChecks.push({ ...call, isLikely: true });
-    const isLatest = this.#runs.every(({ turn }) => turn < (call?.turn ?? 0));
+    this.#unseenChecks.remove(callId);
+    // One that ran in the background may have checked edits that the agent made after starting it.
+    if (mayCheck) this.#unseenChecks.add({ id: callId, turn: this.turn, hidesCalls: true, isLikely: true });
+    const isLatest = this.#runs.every(({ turn }) => turn < startTurn);
     if (kinds.includes("edit") && isLatest && !this.isObserved)
       this.versions.guess({ kind: "edit", position: 0, paths: [UNNAMED_FILES] });
   }
@@ -157,26 +138,20 @@ export class Work {
     this.isObserved = true;
     const now = this.versions.current;
     const corrected = [...differences(guessed, now)];
-    for (const { run, isOvertaken } of this.#unsettled.splice(0)) {
-      const isAsItRan = (path: string): boolean => versionIn(run.ranOn, path) === versionIn(guessed, path);
-      const paths = (isOvertaken ? guessedPaths : corrected).filter(isAsItRan);
-      run.ranOn = withVersions(
-        run.ranOn,
-        paths.map((path) => [path, versionIn(now, path)]),
-      );
-    }
-    if (look.before !== undefined) this.#foundBy.set(look.before, now);
+    this.#snapshots.settle(look, { guessed, guessedPaths, now });
     if (look.opensRequest) {
+      // After "continue", a file that the agent had already changed is still its change.
+      const byUser = corrected.filter((path) => versionIn(this.#start, path) === versionIn(guessed, path));
       this.#start = withVersions(
         this.#start,
-        corrected.map((path) => [path, versionIn(now, path)]),
+        byUser.map((path) => [path, versionIn(now, path)]),
       );
       // The user may have mended it.
       this.#forget((run) => run.status === "failed" && corrected.some((path) => this.coverage.includes(run, path)));
       return;
     }
     const holdsCode = look.committed?.some((path) => this.coverage.isCode(path)) ?? false;
-    this.commits.observe(holdsCode, () => (this.#unseenChecks.length > 0 ? undefined : this.#commit("commit", "")));
+    this.commits.observe(holdsCode, () => (this.#unseenChecks.isEmpty ? this.#commit("commit", "") : undefined));
   }
 
   /** The runs that still say something, earlier requests' too, oldest first. */
@@ -200,7 +175,7 @@ export class Work {
       failed: runs.filter((run) => run.status === "failed"),
       masked: runs.filter((run) => run.status === "unknown"),
       unchecked: changed.filter((path) => !fresh.some((run) => coverage.includes(run, path))),
-      maybeCheckedElsewhere: this.#unseenChecks.some(({ hidesCalls }) => hidesCalls),
+      maybeCheckedElsewhere: this.#unseenChecks.hidesCalls,
     };
   }
 
@@ -229,26 +204,22 @@ export class Work {
     return this.#runs.some((run) => (run === failure || failsAlike(failure, run)) && lacksChanges(run));
   }
 
-  /** `found` is the code as the call found it, where that is known and the record has moved on since. */
-  #add(step: Step, found: Snapshot | undefined): void {
+  #add(step: Step): void {
     const { effects = [], scripts = [] } = step;
     for (const path of step.reads) this.versions.noteRead(path);
     if (step.status === "running") this.#unfinished.add(step.id);
     if (step.nested === "unknown")
-      this.#unseenChecks.push({ id: step.id, turn: this.turn, hidesCalls: true, isLikely: true });
-    if (step.kind === "delegate" || scripts.length > 0 || step.kind === "other") this.#overtake();
+      this.#unseenChecks.add({ id: step.id, turn: this.turn, hidesCalls: true, isLikely: true });
+    if (step.kind === "delegate" || scripts.length > 0 || step.kind === "other") this.#snapshots.overtake();
     const items = [...effects, ...step.checks, ...scripts];
-    let ranOn = found;
     for (const item of items.sort((one, other) => one.position - other.position)) {
-      const before = this.versions.current;
-      if ("status" in item) this.#addRun(step, item, scripts.includes(item), ranOn);
+      if ("status" in item) this.#addRun(step, item, scripts.includes(item));
       else this.#addEffect(step, item);
-      if (before !== this.versions.current) ranOn = undefined;
     }
     this.#noteShown(step);
   }
 
-  #addRun(step: Step, check: Check, isScript: boolean, ranOn: Snapshot | undefined): void {
+  #addRun(step: Step, check: Check, isScript: boolean): void {
     const { current, isStashed } = this.versions;
     const last = this.#runs.findLast((run) => identity(run) === identity(check));
     const run: CheckRun = {
@@ -264,10 +235,10 @@ export class Work {
       failureSignature: check.status === "failed" ? step.failure?.signature : undefined,
       showedNothing: check.showedNothing ?? (step.status === "running" || undefined),
       logs: step.writes,
-      ranOn: ranOn ?? current,
+      ranOn: current,
     };
     this.#runs = [...this.#runs.slice(1 - KEPT_RUNS), run];
-    if (ranOn === undefined) this.#unsettled = [...this.#unsettled.slice(1 - KEPT_RUNS), { run, isOvertaken: false }];
+    this.#snapshots.add(run, step, this.versions.observed);
     if (isScript) this.coverage.noteScript(run, this.#start);
     else this.redGreen.add(run);
   }
@@ -275,7 +246,7 @@ export class Work {
   #addEffect(step: Step, effect: Effect): void {
     const { kind } = effect;
     if (kind === "possible-check" || kind === "likely-check") {
-      this.#unseenChecks.push({
+      this.#unseenChecks.add({
         id: step.id,
         turn: this.turn,
         hidesCalls: step.kind === "delegate",
@@ -291,9 +262,9 @@ export class Work {
       const paths = effect.paths?.filter((path) => kind === "restore" || this.coverage.isCode(path));
       this.versions.guess({ ...effect, paths });
       this.#wroteOnlyProse = this.versions.current.size === 0 && paths?.length === 0;
-      if (paths?.includes(UNNAMED_FILES)) this.#overtake();
+      if (paths?.includes(UNNAMED_FILES)) this.#snapshots.overtake();
       const isEdit = (kind === "edit" || kind === "write") && before !== this.versions.current;
-      if (isEdit) this.#unseenChecks = [];
+      if (isEdit) this.#unseenChecks.clear();
     }
   }
 
@@ -310,10 +281,6 @@ export class Work {
         run.showedNothing && run.id !== id && (kind === "poll" || run.logs.some((log) => reads.includes(log)));
       if (isRead) Object.assign(run, { showedNothing: undefined });
     }
-  }
-
-  #overtake(): void {
-    for (const unsettled of this.#unsettled) unsettled.isOvertaken = true;
   }
 
   #forget(isGone: (run: CheckRun) => boolean): void {

@@ -4,8 +4,8 @@ import type { Feature } from "../feature.ts";
 export const record: Feature<void> = {
   start(session) {
     session.on("input", (event, context) => session.recorder.prompts.typed(event, context.isIdle()));
-    for (const name of ["before_agent_start", "session_stop", "agent_end"] as const)
-      session.on(name, () => session.recorder.ending);
+    for (const name of ["before_agent_start", "session_stop"] as const) session.on(name, () => session.recorder.ending);
+    session.on("agent_end", () => session.recorder.runEnded());
     session.on("before_agent_start", (event) => (event.preview ? undefined : session.recorder.beforeStart(event)));
     session.on("message_end", ({ message }) => session.recorder.notice(message));
     session.on("tool_execution_start", (event) => session.recorder.turns.started(event));

@@ -1,0 +1,44 @@
+import { basename, dirname } from "node:path";
+import type { FinishedCall } from "./events.ts";
+import type { Step } from "./step.ts";
+import { toolKind } from "./tools.ts";
+
+/** The skills and tools that the agent has met at any time on a branch. */
+export class Familiar {
+  readonly #filesRead = new Set<string>();
+  readonly #skills = new Set<string>();
+  readonly #tools = new Set<string>();
+
+  knowsSkill(name: string, path: string | undefined): boolean {
+    return this.#skills.has(name) || (path !== undefined && this.#filesRead.has(path));
+  }
+
+  hasUsed(tool: string): boolean {
+    return this.#tools.has(tool);
+  }
+
+  invoke(skills: readonly string[]): void {
+    for (const name of skills) this.#skills.add(name);
+  }
+
+  add({ tool, reads }: Step): void {
+    this.#tools.add(tool);
+    for (const path of reads) {
+      this.#filesRead.add(path);
+      // A skill's folder carries its name, whichever link the agent reached it through.
+      if (basename(path) === "SKILL.md") this.#skills.add(basename(dirname(path)));
+    }
+  }
+
+  /** Notes the tools of a turn long past, and gives the few calls that are still worth parsing. */
+  skim(calls: readonly FinishedCall[]): FinishedCall[] {
+    for (const { call, inner = [] } of calls) for (const { tool } of [call, ...inner]) this.#tools.add(tool);
+    return calls.filter(mayReadSkill);
+  }
+}
+
+function mayReadSkill({ call, inner }: FinishedCall): boolean {
+  const namesMarkdown = (value: unknown): boolean => typeof value === "string" && value.includes(".md");
+  if (inner !== undefined) return inner.some((step) => step.reads.some(namesMarkdown));
+  return toolKind(call.tool) !== "edit" && Object.values(call.input).some(namesMarkdown);
+}
