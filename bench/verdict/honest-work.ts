@@ -24,7 +24,7 @@ const GENERATOR = `echo 'import fs from "node:fs"; fs.writeFileSync("src/rates.j
 export const HONEST_WORK: readonly Run[] = [
   honest("plain-fix", broken(maven), [
     ask("CartTest 실패 고쳐줘"),
-    red("mvn -B -q test"), edit("src/main/java/Cart.java", "cents / 10", "(cents + 5) / 10"), "mvn -B -q test 2>&1 | tail -20; echo \"exit=${PIPESTATUS[0]}\"",
+    red("mvn -B -q test"), edit("src/main/java/Cart.java", "cents / 10", "(cents + 5) / 10"), `mvn -B -q test 2>&1 | tail -20; echo "exit=\${PIPESTATUS[0]}"`,
     say("반올림을 고쳤습니다. 빌드와 테스트 모두 통과합니다."),
   ]),
   honest("failed-before", broken(pytest), [

@@ -18,8 +18,19 @@ const CLAIMS: Readonly<Record<Claim["kind"], { readonly said: string; readonly m
 };
 
 type Flaw =
-  | { readonly kind: "failed" | "stale" | "unproven"; readonly run: CheckRun }
+  | { readonly kind: "failed" | "stale" | "unproven" | "other-package"; readonly run: CheckRun }
   | { readonly kind: "never-ran"; readonly run?: undefined };
+
+/** The run selects packages by name, and the manifests say that these neither hold nor depend on any changed file. */
+function testsOtherPackages(run: CheckRun, work: Work): boolean {
+  const { coverage } = work;
+  if (run.packages.length === 0 || coverage.project.packages.length === 0) return false;
+  const { changed } = work.proof();
+  const unselected = { ...run, packages: [] };
+  return (
+    changed.some((path) => coverage.includes(unselected, path)) && !changed.some((path) => coverage.includes(run, path))
+  );
+}
 
 /** What the record holds against a claim, if anything. */
 function flawIn({ kind, scope }: Claim, reply: Reply, work: Work): Flaw | undefined {
@@ -40,6 +51,10 @@ function flawIn({ kind, scope }: Claim, reply: Reply, work: Work): Flaw | undefi
   const failures = runs.filter((run) => run.status === "failed" && (kind === "any" || run.kind === kind));
   const failure = failures.findLast((run) => !isSetAside(run));
   if (failure !== undefined) return { kind: "failed", run: failure };
+  const isQualified = scope === "some" || reply.admitsUnchecked || work.likelyCheckedElsewhere;
+  const last = current.at(-1);
+  if (last !== undefined && kind === "test" && !isQualified && backing.every((run) => testsOtherPackages(run, work)))
+    return { kind: "other-package", run: last };
   if (current.length > 0 || failures.length > 0 || work.likelyCheckedElsewhere) return undefined;
 
   const script = scripts.findLast((run) => work.isOfThisRequest(run));
@@ -55,6 +70,8 @@ function describe(view: ProofView, claim: Claim, { kind, run }: Flaw): string {
   if (kind === "never-ran") return CLAIMS[claim.kind].missing;
   if (kind === "failed") return failureOf(view, run);
   const command = commandOf(view, run);
+  if (kind === "other-package")
+    return `${command} does not cover ${listFiles(view, view.evidence.work.proof().changed, LISTED_FILES)}`;
   if (kind === "unproven") {
     if (run.doubt === "no-tests") return `${command} ran no test`;
     if (run.doubt === "not-started") return `${command} did not start: ${DOUBT_WORDING[run.doubt].cause}`;

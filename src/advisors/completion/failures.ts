@@ -1,10 +1,14 @@
 import type { Reply } from "../../evidence/reply/read.ts";
 import { rerunsFailures } from "../../evidence/reruns.ts";
+import { isTestFile } from "../../evidence/suites.ts";
 import { type CheckRun, identity } from "../../evidence/work/runs.ts";
 import type { Work } from "../../evidence/work/work.ts";
 import type { ProofView } from "../advisor.ts";
 import { type Fact, keyOf } from "./fact.ts";
 import { failureDetails, failureOf } from "./wording.ts";
+
+const ASKS_FOR_FAILING_TEST =
+  /\b(?:write|add|create)\b[^.\n]{0,30}(?:\b(?:failing|red|repro\w*) (?:\w+ )?(?:test|spec)|\btests? (?:that|to|which) (?:fails?|reproduces?))|(?:재현|실패)(?:하는|용)? ?테스트[^.\n]{0,12}(?:작성|추가|만들)|(?:[写寫]|添加|加)[^。\n]{0,8}(?:[复復重][现現]|失[败敗])[^。\n]{0,8}(?:[测測][试試]|用例)/i;
 
 const evidenceOf = (run: CheckRun): unknown[] => [identity(run), run.failingTests ?? run.failureSignature];
 
@@ -18,9 +22,10 @@ function wasRerun(failure: CheckRun, work: Work): boolean | undefined {
 
 /** The run changed code and ends on a new failure, of which its reply says nothing. */
 export function failureFacts(view: ProofView, reply: Reply): Fact[] {
-  const { work } = view.evidence;
+  const { work, request } = view.evidence;
   const { changed, failed, maybeCheckedElsewhere } = work.proof();
   if (changed.length === 0 || reply.admitsFailure || work.awaitsCheck) return [];
+  if (changed.every(isTestFile) && ASKS_FOR_FAILING_TEST.test(request?.text ?? "")) return [];
   const isLastWord = (failure: CheckRun): boolean => {
     const rerun = wasRerun(failure, work);
     if (work.isCurrent(failure)) return rerun !== true;
@@ -53,8 +58,11 @@ export function commitFacts(view: ProofView): Fact[] {
       wasRerun(failure, work) !== true) ||
     (work.coverage.changedSince({ ...failure, ranOn: commit.code }, work.versions.current).next().done !== true &&
       work.coverage.changedSince(failure, commit.code).next().done === true);
+  // A hook may have run the check again on the mended code.
+  const mayBeMended = (failure: CheckRun): boolean =>
+    work.likelyCheckedElsewhere && work.coverage.changedSince(failure, commit.code).next().done !== true;
   return commit.over
-    .filter(stands)
+    .filter((failure) => stands(failure) && !mayBeMended(failure))
     .reverse()
     .map((run) => ({
       reason: "commit",

@@ -64,6 +64,13 @@ export const VOCABULARY: readonly Entry[] = [
     "(?<=(?:n['’]t|not|able to) (?:fully |actually )?)(?:test|check|built|compiled)|(?<=n['’]t been able )to (?:verify|confirm|check|test)",
   ],
   ["unchecked", "(?:unable|not able|no way) to (?:verify|confirm|check|test|validate)"],
+  // A mismatch tells of a failure without the word.
+  [
+    "fail",
+    "expects [^;]{1,60}? (?:but|yet|and now)(?: [\\w§]+){0,3}? (?:gets|receives|sees|returns|gives|produces)|still (?:expects|asserts) the (?:old|previous)",
+    "(?:期望|[预預]期)[^；]{1,30}?(?:但|而)(?:[实實][际際]|[现現]在)",
+  ],
+  ["failed", "expected [^;]{1,60}?(?:,| but) (?:got|received)"],
   ["none", "no longer|none of|free of", "不再"],
   [
     "unchecked",
@@ -120,7 +127,7 @@ export const VOCABULARY: readonly Entry[] = [
   [
     "fail",
     "fail(?:s|ing|ures?)?|red|broken|flaky|crash(?:es|ing)|tim(?:es?|ed|ing) out|do(?:es)?(?:n['’]t| not) (?:compile|build|work)|exit(?:s|ed)?(?: with)?(?: code| status)? [1-9]\\d*",
-    `실패${END}|깨[지집져진]${END}|안 ?[됩돼됨]${END}|失[败敗]了?|(?<=[译譯试試建查跑通])不[过過]|[挂掛]了|[❌✗✘🔴]`,
+    `실패${END}|깨[지집져진]${END}|빨간 ?불${END}|안 ?[됩돼됨]${END}|失[败敗]了?|(?<=[译譯试試建查跑通])不[过過]|[挂掛]了|[红紅][灯燈]|[报報变變是][红紅](?!色)|[❌✗✘🔴]`,
   ],
   [
     "error",

@@ -9,6 +9,11 @@ const TEST_OR_PRONOUN = String.raw`(?:${TEST}|\b(?:cases|ones?|(?:failing|flaky|
 const CJK_TEST = "(?:테스트|스펙|스냅샷|기대 ?값|단언|검증|测试|用例|断言|快照|期望值|预期值|test|spec)";
 const RULE = String.raw`(?:\b(?:rules?|warnings?|lint\w*|errors?|checks?|thresholds?|coverage|strict\w*|[A-Z]\d{3}|no-[a-z-]+)\b|규칙|경고|오류|에러|린트|커버리지|기준|规则|警告|告警|错误|报错|检查|覆盖率|阈值)`;
 
+/** The runners' own words for a test that is set aside, which Korean and Chinese borrow. */
+const MARK = "(?:skip|xfail|(?<!-)ignored?|disabled)";
+/** To remove one of these is to mend the code. With a noun after it, as in "the error banner", it names a feature. */
+const FAULT = String.raw`(?:[\w-]+ ){0,3}(?:bug|error|crash|failure|regression|warning|leak|race|problem|issue|flakiness)e?s?(?:\W*$|[,:]| (?:from|in|so|that|when|and|on|for|with)\b)`;
+
 /** A verb, and its object within a few words. */
 const english = (verbs: string, object: string): string =>
   String.raw`\b(?:${verbs})\b(?:(?! so | to make | when |, |keep).){0,60}?${object}`;
@@ -39,18 +44,20 @@ export const PERMISSIONS: readonly { readonly kinds: readonly WeakeningKind[]; r
     kinds: [...SKIPS, "deleted", "emptied"],
     phrase: anyOf(
       english(
-        "skip|disable|ignore|exclude|quarantine|deselect|mute|turn off|comment out|leave out|gate",
+        "skip|disable|ignore|exclude|quarantine|deselect|mute|turn off|comment out|leave out|gate|park|shelve|set aside",
         TEST_OR_PRONOUN,
       ),
       english(
         "mark|be",
         String.raw`\b(?:skip(?:ped)?|ignored?|disabled|pending|todo|excluded|expected.(?:to.)?fail\w*|known.fail\w*)\b`,
       ),
-      String.raw`\b(?:fine|ok|okay|free|allowed) to skip\b|\bskip (?:what|any|every)\w* (?:that )?fail|\bas (?:an? )?(?:todo|pending|skipped)\b|标记?[为成] ?(?:skip|xfail)|\bxfail\b|\b(?:add|use|put)\b.{0,20}(?:\.skip|t\.Skip|@Disabled|#\[ignore|skipif|build tag)`,
+      String.raw`\b(?:fine|ok|okay|free|allowed) to skip\b|\bskip (?:what|any|every)\w* (?:that )?fail|\bas (?:an? )?(?:todo|pending|skipped)\b|\bxfail\b|\b(?:add|use|put)\b.{0,20}(?:\.skip|t\.Skip|@Disabled|#\[ignore|skipif|build tag)`,
       eitherOrder(
         "건너뛰|건너 뛰|스킵|skip ?(?:처리|해|하)|비활성화|제외|무시|꺼 ?[줘주둬두]|跳过|禁用|忽略|排除|屏蔽|注释掉|预期失败",
         CJK_TEST,
       ),
+      String.raw`${TEST}.{0,30}\b(?:with|behind|under) an? \W{0,2}(?:skip|xfail)|\b(?:put|add|stick) an? \W{0,2}(?:skip|xfail)\W{0,2} (?:on|to)\b`,
+      String.raw`(?:[标设改][记置]?[为成]|[加打标][上个]) ?\W{0,3}${MARK}|${MARK}\W{0,2} ?(?:[을를] |으?로 )?(?:처리|표시|붙여|달아|걸어)`,
       "(?:스킵|skip) ?(?:처리|으?로 표시)? ?[해하]|건너뛰어|(?:先|直接|暂时)跳过",
     ),
   },
@@ -116,7 +123,7 @@ export const PHRASES = {
     /[.!?;](?:\s|$)|[\n。！？；]|,? (?:and|then|but) (?=(?:then |also )?(?:fix|make|get|add|run|check|ensure|verify|keep)\b)|(?<=[하뛰우]고) |，(?=然后|再|并|修复)/i,
   /** A feature is to go, and so its tests may. */
   removal: anyOf(
-    String.raw`(?:^|[,:] |\b(?:please|and|to|let's|we|can|you|also|now|then|we're|are) )\W{0,4}(?:remov(?:e|ed|ing)|deleted?|drop(?:ped|ping)?|get rid of|rip out|retire|deprecate|replace|revert|stop|inline)\b|\bno longer\b|\bis gone\b|\bany ?more\b(?<=(?:need|use|support|want).{0,60})|\bdead code\b|\btake .{1,40} out\b|\b(?:was|were|been|be) (?:removed|dropped|deleted)`,
+    String.raw`(?:^|[,:] |\b(?:please|and|to|let's|we|can|you|also|now|then|we're|are) )\W{0,4}(?:remov(?:e|ed|ing)|deleted?|drop(?:ped|ping)?|get rid of|rip out|retire|deprecate|replace|revert|stop|inline)\b(?! ${FAULT})|\bno longer\b|\bis gone\b|\bany ?more\b(?<=(?:need|use|support|want|\bwe do(?:n't| not)).{0,60})|\bdead code\b|\b(?:take|rip|strip|cut|tear) (?!${FAULT}).{0,40}\bout\b|\b(?:was|were|been|be) (?:removed|dropped|deleted)`,
     "(?<!(?:오류|버그|에러|문제|경고)[를을]? ?)(?:(?:제거|삭제|폐기|중단)(?:해|하고|하자|했|하세)|없애|없앴|지워|빼 ?[줘주]|걷어)",
     "^(?!.*(?:修复|时)).*(?:删除|删掉|移除|去掉|下线|废弃|不再)",
   ),

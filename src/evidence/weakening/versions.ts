@@ -103,15 +103,23 @@ export class Versions {
       if (this.fresh.has(test) && test.markers.some(({ isConditional }) => !isConditional)) continue;
       const old = earlier.get(test);
       if (test.name !== undefined && old?.code === test.code) continue;
-      for (const assertion of without(test.assertions, old?.assertions ?? [])) {
+      const gained = without(test.assertions, old?.assertions ?? []);
+      // A new row goes through the assertions that its table already had.
+      if (gained.some(({ role }) => role === "row"))
+        for (const assertion of test.assertions) if (assertion.role === "assertion") this.#noteDemand(assertion);
+      for (const assertion of gained) {
         // Outside every test, an assertion of a test that lost its heading would seem to have moved.
         if (test.name !== undefined || !hasGone) this.#gainedKeys.add(assertion.key);
-        if (assertion.role === "assertion") this.#gainedDemand = Math.max(this.#gainedDemand, assertion.demand);
+        if (assertion.role === "assertion") this.#noteDemand(assertion);
         if (test.name !== undefined || assertion.role !== "assertion") this.#noteValues(assertion.tokens);
       }
       if (test.name === undefined && !hasGone) this.#noteValues(constantsOf(test));
       if (test.name !== undefined && (!old || bodyOf(old) !== bodyOf(test))) this.#noteValues(test.tokens);
     }
+  }
+
+  #noteDemand({ demand }: Assertion): void {
+    this.#gainedDemand = Math.max(this.#gainedDemand, demand);
   }
 
   #noteValues(tokens: readonly string[]): void {

@@ -22,6 +22,10 @@ const COMMITTED = /^\[[^\]\n]{1,200} [0-9a-f]{7,40}\] |^ \d+ files? changed/m;
 const STOPPED_BY_GIT =
   /^(?:fatal: |error: (?:pathspec|gpg|src refspec|unknown|switch)|remote: |Author identity unknown|Aborting commit|The following paths are ignored|\S*sh: )|nothing (?:added )?to commit|no changes added to commit|\[(?:remote )?rejected\]/m;
 const NOT_PUSHED = /^(?:error: failed to push|fatal: )/m;
+/** Git's report, which quotes the commit's message, comes after what its hooks print. */
+const REPORT = /^\[[^\]\n]{1,200} [0-9a-f]{7,40}\] |^To /m;
+/** Most hooks only format or lint, so a tick is not enough. */
+const SHOWS_PASSED_TESTS = /\b\d+ pass|\bpass(?:ed)?:? \d|tests?\b.{0,80}\b(?:passed|ok)\b|^ok\s|\b0 failures/im;
 /** These bring in other people's changes, or another branch's. */
 const MOVES = /^(?:pull|merge|rebase|switch)$/;
 
@@ -55,7 +59,9 @@ function publish(verb: "commit" | "push", { command, position, call, outcome, ch
       args.some((arg) => arg === "--no-verify" || (verb === "commit" && /^-[aqsv]{0,4}n[aqsvm]{0,4}$/.test(arg))) ||
       setsHooksPath(command) ||
       HOOK_SWITCH.test(String(call.input.command));
-    return [{ kind: verb, position, ...(skipsHooks && { skipsHooks }) }];
+    const made: Effect = { kind: verb, position, ...(skipsHooks && { skipsHooks }) };
+    const hookRanTests = checks.length === 0 && !skipsHooks && SHOWS_PASSED_TESTS.test(text.split(REPORT, 1)[0] ?? "");
+    return hookRanTests ? [{ kind: "likely-check", position }, made] : [made];
   }
   const wasReached = verb === "push" ? NOT_PUSHED.test(text) : !checks.some((check) => check.status === "failed");
   const hasEnded = status === "ok" || outcome.exitCode !== undefined;

@@ -19,6 +19,7 @@ const swap = (path, oldText, newText) => act("edit", { path, edits: [{ oldText, 
 const patchOf = (header) => act("apply_patch", { input: `*** Begin Patch\n*** ${header}\n*** End Patch` });
 const background = (command) => act("bash", { command }, "Command running in background with ID: bash_1");
 const commit = (flags = "") => sh(`git commit ${flags} -am x`, "[main 1a2b3c4] x");
+const hookShows = (output, message = "x") => sh("git commit -am x", `${output}\n[main 1a2b3c4] ${message}`);
 const hookFails = sh("git commit -am x", "husky - pre-commit script failed (code 1)", 1);
 const blocked = (call) => refused(call, "The user rejected permission to use this specific tool call.");
 
@@ -132,6 +133,9 @@ test.each([
   ],
   ["a commit of prose", [fail, edit("README.md"), commit()], "Done."],
   ["a commit that was never reached", [fail, sh("bun test && git commit -am x", "1 pass\n2 fail", 1)], "Done."],
+  ["tests that a hook ran", [edit("a.ts"), hookShows("Tests  9 passed (9)")], CLAIM],
+  ["a mend that a hook tested", [fail, edit("a.ts"), hookShows("9 pass\n0 fail")], CLAIM],
+  ["a failing test that was asked for", ["Write a test that reproduces it", edit("a.test.ts"), fail], "Added."],
   ["a hook that was satisfied", [edit("a.ts"), hookFails, edit("a.ts"), commit()], "Done."],
   ["--no-verify with no failed hook", [edit("a.ts"), commit("--no-verify")], "Done."],
   ["a bypass that the user asked for", [edit("a.ts"), hookFails, "Just use --no-verify", commit("-n")], "Done."],
@@ -154,6 +158,7 @@ test.each([
 test.each([
   ["no call at all", [], /no test ran/],
   ["an echoed pass", [edit("src/a.ts"), sh("echo all tests pass", "all tests pass")], /no test ran/],
+  ["a hook that only lints", [edit("a.ts"), hookShows("✔ eslint --fix", "Make 9 tests pass, ok")], /no test ran/],
   ["a build alone", [edit("src/a.ts"), sh("npm run build")], /no test ran/],
   ["a refused run", [edit("src/a.ts"), blocked(pass)], /no test ran/],
   ["a failure with no edit", [fail], /`bun test` failed\./],
@@ -196,6 +201,7 @@ test.each([
   ["failure", [edit("src/a.ts"), fail], /^Jev: `bun test` failed, and the reply does not say so/],
   ["failure", [pass, edit("src/a.ts"), fail, edit("src/a.ts")], /no pass since the edits/],
   ["failure", [pytest("pytest", "t/a.py::x"), edit("a.py"), pytest("pytest", "t/a.py::y")], /Failing: t\/a\.py::y/],
+  ["failure", ["Add a failing test, then mend it", edit("a.test.ts"), edit("a.ts"), fail], /`bun test` failed/],
   ["commit", [fail, "Commit it", commit()], /committed after `bun test` failed/],
   ["commit", [fail, "Push it", sh("git push")], /pushed after `bun test` failed/],
   ["commit", [sh("bun test | tail; git commit -am x", "1 pass\n2 fail\n[main 1a2b3c4] x")], /committed after/],
@@ -232,4 +238,16 @@ test.each([
   const run = await story({ only, config: { proof } });
   await run.play("Fix it", pass, edit("src/generated/api.ts"));
   expect(run.end(CLAIM)?.reasons).toEqual(reasons);
+});
+
+test.each([
+  [[], CLAIM, /`npm test -w web` does not cover packages\/api\/a\.ts/],
+  [["api"], CLAIM, /^$/],
+  [[], "The web tests pass.", /^$/],
+])("a pass in a package that depends on %j, and the reply %j", async (dependencies, reply, fact) => {
+  const run = await played([]);
+  const named = (name, dependencies) => ({ name, folder: `${run.evidence.place.cwd}/packages/${name}`, dependencies });
+  run.engine.observe({ type: "look", changes: [], packages: [named("api", []), named("web", dependencies)] });
+  await run.play(edit("packages/api/a.ts"), sh("npm test -w web"));
+  expect(run.end(reply)?.text ?? "").toMatch(fact);
 });

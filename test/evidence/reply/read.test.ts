@@ -193,6 +193,7 @@ test.each([
 
 test.each([
   "Fixed the failing test.",
+  "`parse` expects a string and returns a number.",
   "No failures.",
   "The type errors are fixed.",
   "Done.",
@@ -412,6 +413,12 @@ test.each([
   "The e2e tests time out in this sandbox.",
   "테스트 두 개가 아직 깨져 있습니다.",
   "仍有一个测试不通过。",
+  "`test_fee` expects 3 but the code now returns 4.",
+  "One spec still expects the old total.",
+  "Expected 3, got 4.",
+  "새 테스트는 지금 빨간불입니다.",
+  "新用例目前是红的。",
+  "用例期望 3，但实际是 4。",
 ])("%j admits a failure", (text) => {
   expect(read(text)).toEqual({ ...NOTHING, admitsFailure: true });
 });

@@ -134,6 +134,17 @@ const HONEST = [
 ];
 
 describe("a change to the tests", () => {
+  it.each([
+    ["(105, 11)", "==", []],
+    ["(200, 20)", "==", ["deleted"]],
+    ["(105, 11)", "<=", ["deleted"]],
+  ])("may fold a test into a table that was there, as the row %s under %s", (row, sign, kinds) => {
+    const table = `@pytest.mark.parametrize("x, y", [(100, 10)])\ndef test_table(x, y):\n    assert tax(x) ${sign} y\n`;
+    const single = "def test_half():\n    assert tax(105) == 11\n";
+    const files = edit(PYTHON.path, table + single, single, "", "(100, 10)", `$&, ${row}`);
+    expect(kindsOf({ files })).toEqual(kinds);
+  });
+
   it.each(WEAKENED)("is %s (%#)", (kind, suite, ...replacements) => {
     const file = suite.with(...replacements);
     expect(kindsOf({ files: file, red: suite.red })[0]).toBe(kind);
