@@ -1,11 +1,13 @@
-import { fileURLToPath } from "node:url";
-import { resolvePath } from "../paths/resolve.ts";
+import { isRecord } from "../files/parse.ts";
+import { isUrl, toolPath } from "../paths/opened.ts";
+import { withWindowsDrives } from "../paths/resolve.ts";
 import { errorMessage } from "../text/error.ts";
 import type { Place, ToolCall } from "./call.ts";
 import type { SimpleCommand } from "./shell/command.ts";
 import { type FileEffects, fileEffects } from "./shell/files.ts";
 import { parseShell } from "./shell/parse.ts";
 import { patchPaths } from "./shell/patch.ts";
+import { powershellAsBash } from "./shell/powershell.ts";
 import { codeWritesFiles } from "./shell/rewriters.ts";
 import { type ActionKind, toolKind } from "./tools.ts";
 
@@ -37,23 +39,24 @@ export function parseAction(call: ToolCall, place: Place): Action {
 
 function describe(kind: ActionKind, { tool, input }: ToolCall, place: Place): Partial<Action> {
   const named = namedPaths(input);
-  const absolute = (paths: string[]): string[] => unique(paths.map((path) => resolvePath(path, place)));
+  const absolute = (paths: string[]): string[] =>
+    unique(paths.filter((path) => !isUrl(path)).map((path) => toolPath(path, place)));
   switch (kind) {
     case "shell": {
       const [source] = strings(input.command);
       const [cwd = "."] = strings(input.cwd ?? input.workdir);
       if (source === undefined) return {};
-      const bash = tool.toLowerCase() === "powershell" ? powershellAsBash(source) : source;
-      return describeShell(bash, { ...place, cwd: resolvePath(cwd, place) });
+      const bash = tool.toLowerCase() === "powershell" ? powershellAsBash(source) : withWindowsDrives(source);
+      return describeShell(bash, { ...place, cwd: toolPath(cwd, place) });
     }
     case "edit": {
-      const [patch = ""] = strings(input.input ?? input.patch);
-      const headers = [...patch.matchAll(HASHLINE_HEADER), ...patch.matchAll(HASHLINE_MOVE)];
-      const sections = headers.map(([, path = ""]) => path.trim());
-      const paths = [...named, ...patchPaths(patch), ...sections];
+      const patch = patchIn(input);
+      const paths = editedPaths(input);
+      // Of omp's URLs, only a merge conflict stands for a file here.
+      if (paths.length > 0 && paths.every((path) => isUrl(path) && !path.startsWith("conflict:"))) return {};
       const globs = tool.startsWith("ast_") ? paths.filter((path) => path.includes("*")) : [];
       // A rename also reaches every file that uses the symbol.
-      const open = paths.length === 0 || tool === "lsp_rename";
+      const open = paths.every(isUrl) || tool === "lsp_rename";
       const writes = absolute(paths.filter((path) => !globs.includes(path)));
       const verbs = { deletes: absolute(patchPaths(patch, "Delete")), updates: absolute(patchPaths(patch, "Update")) };
       return { writes, unresolved: open ? [tool] : globs, changesFiles: true, ...(patch !== "" && { patch: verbs }) };
@@ -62,7 +65,7 @@ function describe(kind: ActionKind, { tool, input }: ToolCall, place: Place): Pa
       return { reads: absolute(named.length > 0 ? named : ["."]) };
     case "read":
     case "lsp":
-      return { reads: absolute(named.filter((path) => !path.includes("://"))) };
+      return { reads: absolute(named) };
     case "script":
       return strings(input.code).some(codeWritesFiles) ? { changesFiles: true, unresolved: [tool] } : {};
     default: {
@@ -74,8 +77,24 @@ function describe(kind: ActionKind, { tool, input }: ToolCall, place: Place): Pa
 
 /** The paths in the usual fields of a tool's input, as typed. */
 export function namedPaths(input: ToolCall["input"]): string[] {
-  const paths = PATH_KEYS.flatMap((key) => strings(input[key]));
-  return paths.map((path) => (/^@?file:\/\//.test(path) ? fileURLToPath(path.replace(/^@/, "")) : path));
+  return PATH_KEYS.flatMap((key) => strings(input[key]));
+}
+
+/** The files that an edit tool names, in its fields and in its patch, as typed. */
+export function editedPaths(input: ToolCall["input"]): string[] {
+  const patch = patchIn(input);
+  const headers = [...patch.matchAll(HASHLINE_HEADER), ...patch.matchAll(HASHLINE_MOVE)];
+  const edits = Array.isArray(input.edits) ? input.edits.filter(isRecord) : [];
+  return [
+    ...namedPaths(input),
+    ...edits.flatMap((edit) => [...namedPaths(edit), ...strings(edit.rename)]),
+    ...patchPaths(patch),
+    ...headers.map(([, path = ""]) => path.trim()),
+  ];
+}
+
+function patchIn(input: ToolCall["input"]): string {
+  return strings(input.input ?? input.patch)[0] ?? "";
 }
 
 function describeShell(source: string, place: Place): Partial<Action> {
@@ -88,14 +107,6 @@ function describeShell(source: string, place: Place): Partial<Action> {
     unresolved: unique([...problems, ...effects.flatMap((effect) => effect.unresolved)]),
     changesFiles: effects.some((effect) => effect.changesFiles),
   };
-}
-
-/** Plain PowerShell lines read as Bash once path separators, continuations and the call operator are respelled. */
-function powershellAsBash(source: string): string {
-  return source
-    .replaceAll("\\", "/")
-    .replace(/`\r?\n/g, " ")
-    .replace(/(^|[;\n]|&&) {0,8}& /g, "$1 ");
 }
 
 export function strings(value: unknown): string[] {

@@ -8,6 +8,8 @@ export interface ToolCall {
 export interface Place {
   readonly cwd: string;
   readonly home: string;
+  /** The host's file tools drop a leading `@`, as senpi's do. */
+  readonly dropsAt?: boolean;
 }
 
 export const STATUSES = ["ok", "failed", "running", "refused"] as const;

@@ -1,3 +1,6 @@
+import { isRecord, parseJson } from "../files/parse.ts";
+import type { ToolCall } from "./call.ts";
+
 export const ACTION_KINDS = [
   "read",
   "search",
@@ -23,7 +26,7 @@ const VOCABULARY: readonly (readonly [ActionKind, RegExp])[] = [
   ["edit", /^(write|edit|multiedit|apply_patch|ast_edit|ast_grep_replace|lsp_rename)$/],
   ["shell", /^(bash|powershell|monitor)$/],
   ["script", /^(eval|codemode)$/],
-  ["poll", /^(bash_output|background_output|schedule_wakeup|(task|team)_(output|wait|status|get|list))$/],
+  ["poll", /^(bash_output|wait|background_output|schedule_wakeup|(task|team)_(output|wait|status|get|list))$/],
   ["web", /^(web_?search|web_?fetch)$/],
   ["lsp", /^lsp(_\w+)?$/],
   ["delegate", /^(subagent|hub|task(_\w+)?|team_\w+)$/],
@@ -34,6 +37,25 @@ const VOCABULARY: readonly (readonly [ActionKind, RegExp])[] = [
 export function toolKind(name: string): ActionKind {
   const lowered = name.toLowerCase();
   return VOCABULARY.find(([, names]) => names.test(lowered))?.[0] ?? "other";
+}
+
+/** omp calls most tools by writing their input to `xd://TOOL`, and talks to processes and agents in the same way. */
+export function invokedCall(call: ToolCall): ToolCall {
+  const { id, tool, input } = call;
+  if (tool !== "write" || typeof input.path !== "string") return call;
+  const [, scheme, name = ""] = /^\s*(xd|proc|agent):\/\/([^/?#\s]*)/i.exec(input.path) ?? [];
+  switch (scheme?.toLowerCase()) {
+    case "xd": {
+      const given = typeof input.content === "string" ? parseJson(input.content) : input.content;
+      return { id, tool: name || "xd", input: isRecord(given) ? given : {} };
+    }
+    case "proc":
+      return { id, tool: "bash_input", input: { bash_id: name, input: input.content } };
+    case "agent":
+      return { id, tool: "hub", input: { to: name, message: input.content } };
+    default:
+      return call;
+  }
 }
 
 export const CATEGORIES = ["file-read", "file-write", "shell", "web", "lsp", "mcp"] as const;

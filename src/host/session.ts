@@ -12,6 +12,7 @@ import { errorMessage } from "../text/error.ts";
 import { fitToHost } from "./abilities.ts";
 import type { Host, HostContext } from "./api.ts";
 import { Delivery } from "./delivery.ts";
+import { isSenpi } from "./environment.ts";
 import type { Feature } from "./feature.ts";
 import { Recorder } from "./recorder.ts";
 import { Run } from "./run.ts";
@@ -71,7 +72,7 @@ export class Session {
     const target = resolveTarget(config, env);
     this.host = host;
     this.context = context;
-    this.place = { cwd: context.cwd, home: homedir() };
+    this.place = { cwd: context.cwd, home: homedir(), dropsAt: isSenpi(host) };
     this.loaded = loaded;
     this.config = config;
     this.target = target;

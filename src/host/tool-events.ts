@@ -1,10 +1,11 @@
 import type { Outcome, ToolCall } from "../evidence/call.ts";
+import { invokedCall } from "../evidence/tools.ts";
 import { parseResult } from "../session/messages.ts";
 import { outcomeOf } from "../session/outcome.ts";
 import type { HostEvents, ToolOutput } from "./api.ts";
 
 export function callIn({ toolCallId, toolName, input }: HostEvents["tool_call"]): ToolCall {
-  return { id: toolCallId, tool: toolName, input };
+  return invokedCall({ id: toolCallId, tool: toolName, input });
 }
 
 /** The result's text, and whether the call failed, as a saved session would give them. */

@@ -1,21 +1,38 @@
-import { lstatSync, readlinkSync, realpathSync } from "node:fs";
+import { existsSync, lstatSync, readlinkSync, realpathSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import type { Place } from "../evidence/call.ts";
 
 /** Linux gives up on a chain of links at the same count. */
 const MAX_LINKS = 40;
+/** How Git Bash, WSL and Cygwin name a drive. */
+const DRIVE = /^\/(?:mnt\/|cygdrive\/)?([a-z])(?:\/|$)/i;
+/** A folder's name must follow, so that sed's `/a/d` stays. */
+const DRIVE_IN_LINE = /(?<=^|[\s"'=<>])\/(?:mnt\/|cygdrive\/)?([a-z])\/(?=[^\s/"']{2}|\w\/)/gi;
 
 /** A path as a person types it where no shell expands `~`, made absolute. Touches no file. */
 export function typedPath(typed: string, { cwd, home }: Place): string {
   return resolve(
     cwd,
-    typed.replace(/^~(?=$|[/\\])/, () => home),
+    typed
+      .replace(/^~(?=$|[/\\])/, () => home)
+      .replace(DRIVE, (whole, letter) => (sep === "/" ? whole : `${letter.toUpperCase()}:/`)),
   );
 }
 
-/** The same inside a host, whose prompts and file tools drop a leading `@`. */
+/** On Windows, a Bash line with its drive paths as the system spells them. */
+export function withWindowsDrives(line: string): string {
+  return sep === "/" ? line : line.replace(DRIVE_IN_LINE, (_, letter) => `${letter.toUpperCase()}:/`);
+}
+
+/** The same where a leading `@` may mark a mention. It stays if it is part of a name, as in `@types`. */
 export function resolvePath(typed: string, place: Place): string {
-  return typedPath(typed.replace(/^@/, ""), place);
+  return typedPath(isUnderAtName(typed, place) ? typed : typed.replace(/^@/, ""), place);
+}
+
+/** The path starts with a file or folder that really has an `@` in front. */
+export function isUnderAtName(typed: string, { cwd }: Place): boolean {
+  const [name] = /^@[^/\\]+/.exec(typed) ?? [];
+  return name !== undefined && existsSync(join(cwd, name));
 }
 
 /** Where an absolute path leads once links are followed, even if the file, or a link's target, does not exist yet. */

@@ -1,7 +1,7 @@
 import { dirname, sep } from "node:path";
 import picomatch from "picomatch";
 import type { Place } from "../evidence/call.ts";
-import { realPath, resolvePath } from "./resolve.ts";
+import { realPath, resolvePath, typedPath } from "./resolve.ts";
 
 /** Linux's PATH_MAX. */
 const MAX_PATTERN_CHARS = 4096;
@@ -35,9 +35,9 @@ export class PathRules<Rule extends { readonly path: string }> {
       const problem = patternProblem(rule.path);
       if (problem !== undefined) throw new Error(problem);
       // `app/[id]` may be a folder's real name, so every pattern also counts as plain text.
-      this.#add(resolvePath(rule.path, place), rule);
+      for (const path of readingsOf(rule.path, place)) this.#add(path, rule);
       const { base, glob } = splitGlob(rule.path);
-      if (glob !== undefined) this.#add(resolvePath(base, place), rule, glob);
+      if (glob !== undefined) for (const path of readingsOf(base, place)) this.#add(path, rule, glob);
     }
   }
 
@@ -108,6 +108,11 @@ export function splitGlob(pattern: string): { base: string; glob?: string } {
   return first === 0
     ? { base: ".", glob: glob.replace(/^@/, "") }
     : { base: `${names.slice(0, first).join("/")}/`, glob };
+}
+
+/** `@types` may be a folder that is yet to be made. */
+function readingsOf(path: string, place: Place): Set<string> {
+  return new Set([resolvePath(path, place), typedPath(path, place)]);
 }
 
 function needleOf(glob = ""): string {

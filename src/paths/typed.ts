@@ -15,8 +15,3 @@ export function unquoted(word: string): string {
 export function mention(path: string): string {
   return /\s/.test(path) ? `@"${path}"` : `@${path}`;
 }
-
-/** omp's `read` takes its lines after the name, as in `a.ts:10-20`, so a path with a colon may mean either. */
-export function withAndWithoutLines(paths: readonly string[]): string[] {
-  return [...new Set(paths.flatMap((path) => [path, path.replace(/(?<=..):[^/\\]*$/, "")]))];
-}

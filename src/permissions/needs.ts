@@ -1,11 +1,12 @@
 import { type Action, namedPaths, parseAction, strings } from "../evidence/action.ts";
 import type { Place, ToolCall } from "../evidence/call.ts";
+import { openedReads, openedWrites } from "../evidence/opened-files.ts";
 import type { SimpleCommand } from "../evidence/shell/command.ts";
 import { fileEffects } from "../evidence/shell/files.ts";
 import { type Category, toolCategories } from "../evidence/tools.ts";
+import { isUrl, openedPaths } from "../paths/opened.ts";
 import { resolvePath } from "../paths/resolve.ts";
 import { splitGlob } from "../paths/rules.ts";
-import { withAndWithoutLines } from "../paths/typed.ts";
 import { shellTouches } from "./shell/touches.ts";
 import { codeTouches, type Touch, type Use, type Wanted } from "./touch.ts";
 
@@ -39,7 +40,8 @@ function unreadParts({ commands, unresolved }: Action): string[] {
   return unresolved.filter((reason) => !explained.has(reason));
 }
 
-function touchesOf({ tool, input }: ToolCall, action: Action, place: Place, wanted: Wanted): Touch[] {
+function touchesOf(call: ToolCall, action: Action, place: Place, wanted: Wanted): Touch[] {
+  const { tool, input } = call;
   const each = (use: Use, paths: readonly string[]): Touch[] => paths.map((path) => ({ use, path }));
   switch (action.kind) {
     case "shell": {
@@ -60,16 +62,19 @@ function touchesOf({ tool, input }: ToolCall, action: Action, place: Place, want
           doubt: `the files of ${target}`,
         };
       });
-      return [...action.writes.map((path): Touch => ({ use: "write", path, deep: true })), ...open];
+      return [...openedWrites(call, action, place).map((path): Touch => ({ use: "write", path, deep: true })), ...open];
     }
-    case "lsp":
-      return each(WRITING_NAME.test(String(input.action)) ? "write" : "read", action.reads);
+    case "lsp": {
+      const moved = input.action === "rename_file" ? strings(input.new_name).map((to) => resolvePath(to, place)) : [];
+      const paths = [...openedReads(call, action, place), ...moved];
+      return each(WRITING_NAME.test(String(input.action)) ? "write" : "read", paths);
+    }
     case "read":
     case "search":
-      return each("read", withAndWithoutLines(action.reads));
+      return each("read", openedReads(call, action, place));
     case "other": {
       const named = [...namedPaths(input), ...strings(input.source), ...strings(input.destination)];
-      const paths = named.filter((path) => !path.includes("://")).map((path) => resolvePath(path, place));
+      const paths = named.flatMap((path) => (isUrl(path) ? [] : openedPaths(path, place)));
       return [...each("write", action.writes), ...each(WRITING_NAME.test(tool) ? "write" : "read", paths)];
     }
     default:

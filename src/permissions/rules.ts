@@ -6,7 +6,22 @@ import type { Rule } from "./preset.ts";
 const LOOSEST_FIRST: readonly Rule["access"][] = ["read-write", "read-only", "denied"];
 
 const strictness = ({ access }: Rule): number => LOOSEST_FIRST.indexOf(access);
-const stars = ({ path }: Rule): number => path.split("/").at(-1)?.match(/\*+/g)?.length ?? 0;
+const lastName = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
+const stars = ({ path }: Rule): number => lastName(path).match(/\*+/g)?.length ?? 0;
+
+/** The open globs that name part of a denied one, as `.env.*.example` does of `.env.*`, and so are more specific. */
+function exceptionsIn(rules: readonly Rule[], root: Place): Set<Rule> {
+  const globs = rules.filter((rule) => stars(rule) > 0);
+  const denied = new PathRules(
+    globs.filter(({ access }) => access === "denied"),
+    root,
+  );
+  const isException = ({ access, path }: Rule): boolean => {
+    const wider = access === "denied" ? undefined : denied.matchReal(resolvePath(path, root));
+    return wider !== undefined && lastName(wider.path) !== lastName(path);
+  };
+  return new Set(globs.filter(isException));
+}
 
 /** Settles which of a preset's paths decides: the more specific, and of equals the stricter. */
 export class Rules {
@@ -17,7 +32,9 @@ export class Rules {
 
   constructor(rules: readonly Rule[], root: Place) {
     // At the same depth the later rule wins, so `.env.example` goes after `.env.*`.
-    this.all = rules.toSorted((one, other) => stars(other) - stars(one) || strictness(one) - strictness(other));
+    const exceptions = exceptionsIn(rules, root);
+    const breadth = (rule: Rule): number => stars(rule) - (exceptions.has(rule) ? 0.5 : 0);
+    this.all = rules.toSorted((one, other) => breadth(other) - breadth(one) || strictness(one) - strictness(other));
     this.#root = root;
     this.#paths = new PathRules(this.all, root);
     this.#globs = new PathRules(

@@ -1,13 +1,7 @@
 import type { Category } from "../evidence/tools.ts";
 import type { Preset, Rule } from "./preset.ts";
+import { SECRETS } from "./secrets.ts";
 import { addPreset, findPresetsFile, saveActivePreset } from "./store.ts";
-
-const rules = (access: Rule["access"], paths: string): Rule[] => paths.split(" ").map((path) => ({ path, access }));
-
-const SECRETS = [
-  ...rules("denied", "**/.env **/.env.* *.pem *.key ~/.ssh ~/.aws ~/.gnupg ~/.netrc"),
-  ...rules("read-write", "**/.env.{example,sample,template}"),
-];
 
 function starter(name: string, description: string, folderPermissions: Rule[], ...off: Category[]): Preset {
   const toolPermissions = off.map((category) => ({ category, enabled: false }));

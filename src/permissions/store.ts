@@ -9,6 +9,7 @@ import { readSmallFile } from "../files/read.ts";
 import { updateFile } from "../files/write.ts";
 import { errorMessage } from "../text/error.ts";
 import { MAX_PRESETS_BYTES, type Preset, type PresetsFile, parsePresets } from "./preset.ts";
+import { withCurrentSecrets } from "./secrets.ts";
 
 export const PRESETS_FILE = join(".contexty", "permissions.json");
 export const CHOICE_FILE = "active-preset.json";
@@ -27,7 +28,8 @@ export function rootOf(file: string): string {
 /** Undefined when there is no file. Rejects with a message for the user. */
 export async function readPresets(file: string): Promise<PresetsFile | undefined> {
   const text = await read(file);
-  return text === undefined ? undefined : parsePresets(text, file);
+  const content = text === undefined ? undefined : parsePresets(text, file);
+  return content && { ...content, presets: content.presets.map(withCurrentSecrets) };
 }
 
 export function presetNamed(name: string, presets: readonly Preset[], file: string): Preset {

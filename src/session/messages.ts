@@ -1,5 +1,6 @@
 // The parts of a senpi, pi or omp message that we read. By hand, since schemas took a sixth of our time at every turn.
 import type { Outcome, ToolCall } from "../evidence/call.ts";
+import { invokedCall } from "../evidence/tools.ts";
 import { isRecord } from "../files/parse.ts";
 
 type Fields = Readonly<Record<string, unknown>>;
@@ -73,7 +74,7 @@ export function parseResult(result: unknown): Result {
 
 export function callsIn(content: unknown): ToolCall[] {
   return partsOf(content, "toolCall").flatMap(({ id, name, arguments: input }) =>
-    typeof id === "string" && typeof name === "string" ? { id, tool: name, input: fieldsOf(input) } : [],
+    typeof id === "string" && typeof name === "string" ? invokedCall({ id, tool: name, input: fieldsOf(input) }) : [],
   );
 }
 

@@ -64,6 +64,28 @@ it.each(["", ","])("adds starters, and keeps presets and comments (%j)", async (
   expect(paths.map((path) => verdict(permissions, "read", { path })).join()).toBe("deny,deny,pass,pass");
 });
 
+const firstStarter = preset("no-secrets", {
+  ...Object.fromEntries(
+    "**/.env **/.env.* *.pem *.key ~/.ssh ~/.aws ~/.gnupg ~/.netrc".split(" ").map((path) => [path, "denied"]),
+  ),
+  "**/.env.{example,sample,template}": "read-write",
+  "api/.env.dist": "denied",
+});
+
+it.each([
+  ["as it is written now", STARTERS[0], []],
+  ["as it was first written, with a rule of the user's", firstStarter, ["api/.env.dist"]],
+])("no-secrets tells samples from secrets, %s", async (_, starter, own) => {
+  const permissions = await load(project({ [PRESETS]: { presets: [starter] } }));
+  const open = ".env.example .env.dist .env.local.example web/.env.test.sample example.env src/config.env.ts".split(
+    " ",
+  );
+  const denied = [...".env .env.local prod.env deploy/.prod.env .env.example.local .env.dist.key".split(" "), ...own];
+  expect([...open, ...denied].filter((path) => verdict(permissions, "read", { path }) !== "pass")).toEqual(denied);
+  for (const command of ["grep -rn process.env src", "jq .env a.json", 'node -e "console.log(process.env)"'])
+    expect(verdict(permissions, "bash", { command }), command).toBe("pass");
+});
+
 it("jev acpm adds, lists and switches, and jev doctor finds a fault", async () => {
   const place = project({});
   expect((await jev(["acpm", "add", "review"], place)).stdout).toContain("* review");

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import type { Action } from "../../evidence/action.ts";
 import type { Place, ToolCall } from "../../evidence/call.ts";
+import { openedReads } from "../../evidence/opened-files.ts";
 import { inlineCode, quotedPaths } from "../../evidence/shell/code.ts";
 import { names, type SimpleCommand } from "../../evidence/shell/command.ts";
 import { fileEffects } from "../../evidence/shell/files.ts";
@@ -8,7 +9,6 @@ import { unlabelledFolders } from "../../evidence/shell/walks.ts";
 import { expandGlob } from "../../paths/expand.ts";
 import { resolvePath } from "../../paths/resolve.ts";
 import { PathRules } from "../../paths/rules.ts";
-import { withAndWithoutLines } from "../../paths/typed.ts";
 
 /** They use a file without showing it. */
 const SILENT = names("source . wc");
@@ -38,15 +38,15 @@ export class Bans {
   }
 
   /** The ban whose text this call would show in a way that cannot be sifted out of its result. */
-  against({ input }: ToolCall, action: Action): string | undefined {
+  against(call: ToolCall, action: Action): string | undefined {
     if (this.#rules.isEmpty) return undefined;
     switch (action.kind) {
       case "shell":
         return action.commands.map((command) => this.#shownBy(command, action.commands)).find(Boolean);
       case "script":
-        return this.#quotedIn(String(input.code), this.place.cwd);
+        return this.#quotedIn(String(call.input.code), this.place.cwd);
       default:
-        return this.covering(...withAndWithoutLines(action.reads));
+        return this.covering(...openedReads(call, action, this.place));
     }
   }
 

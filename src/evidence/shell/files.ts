@@ -3,6 +3,7 @@ import { names, operands, optionValues, type SimpleCommand, unbundled } from "./
 import { finderActions } from "./finders.ts";
 import { gitPrinted } from "./git.ts";
 import { patchPaths } from "./patch.ts";
+import { cmdletFiles } from "./powershell.ts";
 import { rewritesFiles } from "./rewriters.ts";
 import { SEARCHERS, searchedFiles } from "./searchers.ts";
 
@@ -23,9 +24,9 @@ interface Operands {
 
 const DEVICE = /^(\/dev\/(null|zero|tty|u?random|std(in|out|err)|fd\/\d+)$|\$null$|nul$|[<>]\()/i;
 const PRINTERS = names(
-  "cat nl tac less more bat wc diff cmp od xxd strings sort cut source . get-content base64 base32 hexdump rev paste fold column zcat pr expand comm join sdiff",
+  "cat nl tac less more bat wc diff cmp od xxd strings sort cut source . base64 base32 hexdump rev paste fold column zcat pr expand comm join sdiff",
 );
-const REMOVERS = names("rm unlink shred touch tee remove-item tee-object");
+const REMOVERS = names("rm unlink shred touch tee");
 const SED_SCRIPTS = names("-e -f --expression --file");
 
 /** The files that one command reads and writes, as far as its words show. */
@@ -69,9 +70,11 @@ export function isFile(word: string): boolean {
 export function namedFiles(command: SimpleCommand): Operands {
   const { args } = command;
   const program = command.program.toLowerCase();
+  const ofCmdlet = cmdletFiles(program, args);
+  if (ofCmdlet) return ofCmdlet;
   if (PRINTERS.includes(program)) {
     const outputs = program === "sort" ? optionValues(args, ["-o"]) : [];
-    const valued = program === "sort" || program === "cut" ? names("-o -k -t -d -f") : ["-TotalCount", "-Tail"];
+    const valued = program === "sort" || program === "cut" ? names("-o -k -t -d -f") : [];
     return { reads: operands(args, valued), writes: outputs.length > 0 ? outputs : undefined };
   }
   if (SEARCHERS.includes(program)) return searchedFiles(program, args);
@@ -98,11 +101,9 @@ export function namedFiles(command: SimpleCommand): Operands {
     case "perl":
       return streamEdit(program, args);
     case "cp":
-    case "copy-item":
     case "ln":
       return transfer(command, args, false);
     case "mv":
-    case "move-item":
       return transfer(command, args, true);
     case "git":
       if (args[0] === "mv") return transfer(command, args.slice(1), true);
@@ -113,10 +114,6 @@ export function namedFiles(command: SimpleCommand): Operands {
       return { reads: optionValues(args, ["if"]), writes: optionValues(args, ["of"]) };
     case "curl":
       return { writes: optionValues(unbundled(args, "oXHdu"), ["-o", "--output"]).filter((path) => path !== "-") };
-    case "set-content":
-    case "add-content":
-    case "out-file":
-      return { writes: operands(args, ["-Value", "-Encoding"]).slice(0, 1) };
     case "apply_patch":
     case "applypatch":
       return { writes: patchPaths(command.stdin ?? args[0] ?? "") };

@@ -1,4 +1,4 @@
-import { resolvePath } from "../../paths/resolve.ts";
+import { toolPath } from "../../paths/opened.ts";
 import type { Action } from "../action.ts";
 import type { Outcome, Place, ToolCall } from "../call.ts";
 import type { ChangedText } from "../weakening/comparison.ts";
@@ -52,7 +52,7 @@ export class EditedTexts {
     }
     if (action.patch !== undefined) {
       const patched = replacementsInPatch(String(input.input ?? input.patch));
-      return Array.from(patched, ([path, replacements]) => ({ path: resolvePath(path, this.#place), replacements }));
+      return Array.from(patched, ([path, replacements]) => ({ path: toolPath(path, this.#place), replacements }));
     }
     const replacements = replacementsIn(input);
     const whole = typeof input.content === "string" ? input.content : undefined;

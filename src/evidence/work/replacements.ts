@@ -6,7 +6,7 @@ export interface Replacement {
   readonly after: string;
 }
 
-const FILE_HEADER = /^\*\*\* (?:Add|Update|Delete) File: (.+)$/m;
+const FILE_HEADER = /^\*\*\* (?:Add|Update|Edit|Delete) File: (.+)$/m;
 
 /** The texts that an edit tool swaps. Older sessions hold one pair, and newer ones a list. */
 export function replacementsIn(input: ToolCall["input"]): Replacement[] {
