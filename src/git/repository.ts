@@ -4,7 +4,7 @@ import { undefinedIfAbsent } from "../files/read.ts";
 import { fieldsOf, GitError, runGit } from "./run.ts";
 import { isUnchanged, type Stamp, stampOfFiles } from "./stamp.ts";
 
-const FILTER_KEY = /^filter\..*\.(?:clean|smudge|process|required)$/s;
+export const FILTER_KEY = /^filter\..*\.(?:clean|smudge|process|required)$/s;
 const INCLUDE_KEY = /^include(?:if\..*)?\.path$/s;
 
 /** Where a work tree's repository keeps its files, and what can be learned from them without starting Git. */

@@ -1,10 +1,12 @@
-import { spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { errorCode } from "../text/error.ts";
 
 /** Half a million usual paths: far past code search's file limit, even when most of them are not source. */
 const MAX_LISTING_BYTES = 32 * 1024 * 1024;
 /** Enough for Git's reason, which comes last, after any number of warnings. */
 const STDERR_CHARS = 2000;
+/** A status with a stale index took half a second on 5,300 files. */
+const SYNC_TIMEOUT_MS = 3000;
 /** A repository's own config can name a command for Git to run on every listing. */
 const RUN_NOTHING = ["-c", "core.fsmonitor=", "-c", "core.hooksPath=/dev/null", "--no-optional-locks", "--no-pager"];
 /** A partial clone fetches what it lacks, with a command that its config names. Older Git knows only the second. */
@@ -41,6 +43,15 @@ export async function runGit(folder: string, args: readonly string[], options: R
   return Buffer.concat(chunks);
 }
 
+/** For a rare and short question from code that cannot wait. */
+export function runGitSync(folder: string, args: readonly string[], blanked: readonly string[] = []): Buffer {
+  const options = { env: environment(), windowsHide: true, timeout: SYNC_TIMEOUT_MS, maxBuffer: MAX_LISTING_BYTES };
+  const { error, status, stdout, stderr } = spawnSync("git", argumentsFor(folder, args, blanked), options);
+  if (status !== 0)
+    throw explain(error ?? `it ended with status ${status}`, folder, String(stderr).slice(-STDERR_CHARS));
+  return stdout;
+}
+
 /** The fields of an output that `-z` ends with NULs. */
 export function fieldsOf(output: Buffer): string[] {
   return String(output).split("\0").slice(0, -1);
@@ -50,12 +61,7 @@ export function fieldsOf(output: Buffer): string[] {
 export async function* streamGit(folder: string, args: readonly string[], options: RunOptions): AsyncGenerator<Buffer> {
   const { signal, input, blanked = [] } = options;
   signal.throwIfAborted();
-  const inherited = Object.entries(process.env).filter(([name]) => !REDIRECTS.test(name));
-  // Git's messages are matched in English.
-  const env = { ...Object.fromEntries(inherited), ...FETCH_NOTHING, LC_ALL: "C", JEV_BLANK: "" };
-  // `-c` would split a key at an `=` inside it.
-  const blanks = blanked.map((key) => `--config-env=${key}=JEV_BLANK`);
-  const git = spawn("git", [...RUN_NOTHING, ...blanks, "-C", folder, ...args], { env, windowsHide: true });
+  const git = spawn("git", argumentsFor(folder, args, blanked), { env: environment(), windowsHide: true });
   const ended = new Promise<Error | undefined>((done) => {
     git.on("error", done);
     git.on("close", (code) => done(code === 0 ? undefined : new Error(`it ended with status ${code}`)));
@@ -83,6 +89,17 @@ export async function* streamGit(folder: string, args: readonly string[], option
     signal.removeEventListener("abort", kill);
     kill();
   }
+}
+
+function argumentsFor(folder: string, args: readonly string[], blanked: readonly string[]): string[] {
+  // `-c` would split a key at an `=` inside it.
+  return [...RUN_NOTHING, ...blanked.map((key) => `--config-env=${key}=JEV_BLANK`), "-C", folder, ...args];
+}
+
+function environment(): NodeJS.ProcessEnv {
+  const inherited = Object.entries(process.env).filter(([name]) => !REDIRECTS.test(name));
+  // Git's messages are matched in English.
+  return { ...Object.fromEntries(inherited), ...FETCH_NOTHING, LC_ALL: "C", JEV_BLANK: "" };
 }
 
 function explain(error: unknown, folder: string, stderr: string): GitError {

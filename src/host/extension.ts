@@ -3,6 +3,7 @@ import { withStandIns } from "./abilities.ts";
 import type { Handler, Host, HostContext, HostEvents } from "./api.ts";
 import { registerCommands } from "./commands.ts";
 import { FEATURES } from "./features/registry.ts";
+import { unenforcedRules } from "./permissions/unenforced.ts";
 import { rivalNotice } from "./rival.ts";
 import { registerLook, tell } from "./screen.ts";
 import { Session } from "./session.ts";
@@ -37,11 +38,20 @@ export default function jev(given: Host): void {
   let session: Session | undefined;
   let startedId: string | undefined;
   let isRunning = false;
-  const descriptions = registerCommands(host, FEATURES, () => session);
-  for (const feature of FEATURES) {
-    for (const [type, lookOf] of Object.entries(feature.looks ?? {})) {
-      registerLook(host, type, (data) => lookOf(data, session?.stateOf(feature)));
+  /** Why no tool may run, when there are rules and no session to enforce them. */
+  let refusal: string | undefined;
+  let descriptions: string[] | undefined;
+  let loadError: unknown;
+  try {
+    descriptions = registerCommands(host, FEATURES, () => session);
+    for (const feature of FEATURES) {
+      for (const [type, lookOf] of Object.entries(feature.looks ?? {})) {
+        registerLook(host, type, (data) => lookOf(data, session?.stateOf(feature)));
+      }
     }
+  } catch (error) {
+    // A host drops an extension that throws here, guards and all.
+    loadError = error;
   }
 
   /** No handler of ours throws: a host would block the tool call, or show a stack trace. */
@@ -68,14 +78,25 @@ export default function jev(given: Host): void {
     await ending?.close();
   }
 
-  async function start(_event: unknown, context: HostContext): Promise<void> {
+  /** A host that cannot list its commands shows no rival. */
+  function rival(): string | undefined {
     try {
-      await stop();
-      const notice = rivalNotice(host.getCommands(), descriptions);
-      if (notice === undefined) session = await Session.start(host, context, FEATURES);
-      else tell(context, "warning", notice);
+      return descriptions && rivalNotice(host.getCommands(), descriptions);
+    } catch {
+      return undefined;
+    }
+  }
+
+  async function start(_event: unknown, context: HostContext): Promise<void> {
+    // The last session's faults are not this one's.
+    await stop().catch(() => {});
+    refusal = undefined;
+    try {
+      session = await Session.start(host, context, FEATURES, rival());
+      if (loadError !== undefined) session.reportError(loadError);
     } catch (error) {
-      tell(context, "warning", `Jev could not start, and is off for this session: ${errorMessage(error)}`);
+      refusal = await unenforcedRules(context, error);
+      tell(context, "warning", refusal ?? `Jev could not start, and is off for this session: ${errorMessage(error)}`);
     }
   }
 
@@ -116,6 +137,7 @@ export default function jev(given: Host): void {
     return current.emit("input", { text: event.prompt, source: "rpc" }, context);
   });
 
+  host.on("tool_call", () => (refusal === undefined ? undefined : { block: true, reason: `[jev] ${refusal}` }));
   on("tool_call", async (current, event, context) => {
     const reason = await current.objectionTo(callIn(event), event.parentToolCallId, context);
     return reason === undefined ? undefined : { block: true, reason };

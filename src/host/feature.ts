@@ -15,6 +15,8 @@ export interface Command<State> {
  * want them at load, before there is a session or a config.
  */
 export interface Feature<State = unknown> {
+  /** It enforces presets or bans. If `start` throws before it has added its guard, no tool runs. */
+  readonly holdsRules?: boolean;
   /** Called for each session, in every mode, to subscribe with `session.on`. It must not wait for the network. */
   start(session: Session): State | Promise<State>;
   /** By what is typed after the slash: "jev", "jev why". A command with two words needs one with the first alone. */

@@ -57,11 +57,11 @@ export class Recorder {
   #ending: Promise<void> | undefined;
   #closed = false;
 
-  constructor(setup: RecorderSetup) {
+  constructor(setup: RecorderSetup, branch = setup.branch()) {
     const { host, config, place, redact } = setup;
     this.#setup = setup;
     this.evidence = Evidence.for(config, place);
-    const events = replayBranch(setup.branch());
+    const events = replayBranch(branch);
     this.evidence.restore(events);
     this.#after = events.length > 0 ? AFTER_REPLY : undefined;
     this.prompts = new Prompts((text) => host.appendEntry(INJECTED_ENTRY, { digest: digest(text) }));

@@ -32,6 +32,7 @@ export function rivalNotice(commands: readonly CommandInfo[], ourDescriptions: r
   };
   return (
     `Jev is standing down: the earlier omo-jev-plugin is loaded too (${origin(rival) ?? "see `omo list`"}). ` +
+    "It judges nothing meanwhile, and presets and bans still hold. " +
     `Remove it with ${removal(rival, "npm:omo-jev-plugin")}, or this one with ${removal(ours, "<its source in omo list>")}, ` +
     "then reload. On senpi or pi, use that command's name in place of omo; on omp, `omp plugin uninstall`."
   );

@@ -1,5 +1,5 @@
 import { homedir } from "node:os";
-import { type LoadedConfig, loadConfig } from "../config/load.ts";
+import type { LoadedConfig } from "../config/load.ts";
 import { type Config, isJudging, type Mode } from "../config/schema.ts";
 import { firstObjection, type Guard } from "../engine/call-gate.ts";
 import { waitFor } from "../engine/wait.ts";
@@ -14,9 +14,12 @@ import type { Host, HostContext } from "./api.ts";
 import { Delivery } from "./delivery.ts";
 import { isSenpi } from "./environment.ts";
 import type { Feature } from "./feature.ts";
+import { RuleWatch } from "./permissions/rule-watch.ts";
+import { unenforcedRules } from "./permissions/unenforced.ts";
 import { Recorder } from "./recorder.ts";
 import { Run } from "./run.ts";
 import { showLook, tell } from "./screen.ts";
+import { readSettings, startFailure, withoutJudging } from "./settings.ts";
 import { type Listener, Listeners, type Signals } from "./signals.ts";
 
 /** A cancelled request reports within a few ticks, and is still counted. This bound is only a backstop. */
@@ -37,6 +40,7 @@ export class Session {
   readonly guards: Guard[] = [];
   /** Each says whether a file, by its absolute path, may be read on the agent's behalf. */
   readonly readFilters: ((path: string) => boolean)[] = [];
+  readonly ruleWatch: RuleWatch;
   readonly #states = new Map<Feature, unknown>();
   readonly #listeners = new Listeners((error) => this.reportError(error));
   readonly #warned = new Set<string>();
@@ -52,21 +56,23 @@ export class Session {
   /** Absent while judging is off. */
   run: Run | undefined;
 
-  static async start(host: Host, context: HostContext, features: readonly Feature[]): Promise<Session> {
-    const projectTrusted = context.isProjectTrusted?.() ?? false;
-    const loaded = await loadConfig({ cwd: context.cwd, home: homedir(), projectTrusted, maintain: true });
-    const session = new Session(host, context, fitToHost(host, loaded));
-    for (const feature of features) {
-      try {
-        session.#states.set(feature, await feature.start(session));
-      } catch (error) {
-        session.reportError(error);
-      }
+  /** With a `rival`'s notice, or if judging cannot be set up, everything else still starts. */
+  static async start(host: Host, context: HostContext, features: readonly Feature[], rival?: string): Promise<Session> {
+    // The earlier plugin reads the same file, which must then stay as it is.
+    const read = fitToHost(host, await readSettings(context, { maintain: rival === undefined }));
+    const loaded = rival === undefined ? read : withoutJudging(read, rival);
+    let session: Session;
+    try {
+      session = new Session(host, context, loaded);
+    } catch (error) {
+      session = new Session(host, context, withoutJudging(loaded, startFailure(error)), []);
     }
+    for (const feature of features) await session.#startFeature(feature);
     return session;
   }
 
-  private constructor(host: Host, context: HostContext, loaded: LoadedConfig) {
+  /** `history` stands in for the branch in the evidence record. */
+  private constructor(host: Host, context: HostContext, loaded: LoadedConfig, history?: readonly Entry[]) {
     const { config } = loaded;
     const { env } = process;
     const target = resolveTarget(config, env);
@@ -87,9 +93,24 @@ export class Session {
             onExchange: (exchange) => void this.emit("jev:exchange", exchange),
           })
         : undefined;
+    this.ruleWatch = new RuleWatch(this);
     this.delivery = new Delivery(this);
-    this.recorder = new Recorder(this);
+    this.recorder = new Recorder(this, history);
     this.run = isJudging(config) ? new Run(this) : undefined;
+  }
+
+  async #startFeature(feature: Feature): Promise<void> {
+    const guarded = this.guards.length;
+    try {
+      this.#states.set(feature, await feature.start(this));
+    } catch (error) {
+      const isMissing = feature.holdsRules && this.guards.length === guarded;
+      const refusal = isMissing ? await unenforcedRules(this.context, error) : undefined;
+      if (refusal === undefined) return this.reportError(error);
+      this.guards.push({ name: "permission preset", onError: "block", objection: async () => `[jev] ${refusal}` });
+      this.readFilters.push(() => false);
+      this.warnOnce(refusal);
+    }
   }
 
   /** After this the host's objects throw, so timers and late promises must look first. */

@@ -4,12 +4,20 @@ import { operands, type SimpleCommand } from "../evidence/shell/command.ts";
 import { isInside, realPath, shortPath } from "../paths/resolve.ts";
 import { PathRules } from "../paths/rules.ts";
 import { ruleBelow } from "./below.ts";
+import { HELD_FILE } from "./held.ts";
 import type { Needs } from "./needs.ts";
 import type { Objection } from "./policy.ts";
 import { CHOICE_FILE, PRESETS_FILE } from "./store.ts";
 
-const IN_A_PROJECT = [PRESETS_FILE, ".omo/jev-plugin.jsonc", ".jev/config.json", "contexty.config.json"];
+const IN_A_PROJECT = [
+  PRESETS_FILE,
+  ".contexty/bans.json",
+  ".omo/jev-plugin.jsonc",
+  ".jev/config.json",
+  "contexty.config.json",
+];
 const AT_HOME = [
+  HELD_FILE,
   ".omo/jev-plugin.jsonc",
   ".omo/jev-plugin-consent",
   ".jev/config.json",
@@ -17,15 +25,21 @@ const AT_HOME = [
 ];
 const FOLDER_OF_OURS = /[/\\]\.(contexty([/\\]sessions([/\\][^/\\]+)?)?|omo|jev)$/;
 const OUR_COMMAND =
-  /(?:^|[\s/\\])(?:jev|omo-jev-plugin|cli\.js)(?:@\S+|\.cmd)?\s+(?:--\s+)?(init|trust|acpm\s+(?:switch|add))(?=\s|$)/;
+  /(?:^|[\s/\\])(?:jev|omo-jev-plugin|cli\.js)(?:@\S+|\.cmd)?\s+(?:--\s+)?(init|install|trust|acpm\s+(?:switch|add))(?=\s|$)/;
 /** They run the command that they are given, and `script` gives it the terminal that `jev trust` takes for a person. */
 const LAUNCHERS = /^(jev|omo-jev-plugin|cli\.js|node|bun|script|expect|tmux|screen|setsid|watch)$/;
-/** Flags of `jev init` that may send more to a judge, or to another one, and words whose value is unknown. */
-const MAY_SEND_MORE = /--(judge(?![ =]local(\s|$))|endpoint|key-|code-search)|[$`]/;
+/** Flags of `jev init` and `jev install` that reset the settings or may send more to a judge, and words whose value is unknown. */
+const MAY_SEND_MORE = /--(judge(?![ =]local(\s|$))|endpoint|key-|code-search|force|provider(?![ =]demo(\s|$)))|[$`]/;
 const GIVES_NO_TERMINAL = /^(jev|omo-jev-plugin|cli\.js|node|bun)$/;
+
+/** The presets, the bans and a config file, in a question that still fits a dialog. */
+const MAX_NAMED = 3;
 
 /** The files and commands that set the rules. They are the user's to change, with or without a preset. */
 export class OwnFiles {
+  /** From the working directory up to the root, each of which may hold a project's files. */
+  readonly folders: readonly string[];
+  readonly paths: readonly string[];
   readonly #place: Place;
   readonly #rules: PathRules<{ path: string }>;
 
@@ -38,6 +52,8 @@ export class OwnFiles {
       ...folders.flatMap((folder) => IN_A_PROJECT.map((name) => join(folder, name))),
       ...AT_HOME.map((name) => join(place.home, name)),
     ];
+    this.folders = folders;
+    this.paths = paths;
     this.#place = place;
     this.#rules = new PathRules(
       paths.map((path) => ({ path })),
@@ -51,12 +67,13 @@ export class OwnFiles {
 
   objections({ touches, commands }: Needs, hasPreset: boolean): Objection[] {
     const verb = commands.map((command) => settingVerb(command, hasPreset)).find(Boolean);
-    if (verb === "init")
+    if (verb === "init" || verb === "install")
       return [
-        { verdict: "ask", reason: "`jev init` changes the user's settings. They can also run it in a terminal." },
+        { verdict: "ask", reason: `\`jev ${verb}\` changes the user's settings. They can also run it in a terminal.` },
       ];
     if (verb) return [{ verdict: "ask", reason: `\`jev ${verb}\` changes what the agent may do.` }];
-    for (const { use, path, deep, names, doubt } of touches) {
+    const reached = new Set<string>();
+    for (const { use, path, deep, names, doubt, loss } of touches) {
       if (use === "read" || path === undefined) continue;
       // A doubtful walk counts only if it asks for one of our files by name.
       const isAimed = doubt === undefined || names?.some((name) => !name.startsWith("*"));
@@ -64,9 +81,10 @@ export class OwnFiles {
       const holdsOne =
         deep && (FOLDER_OF_OURS.test(path) || (isAimed && ruleBelow(this.#rules, this.#place, search)?.certain));
       if (holdsOne || this.has(path))
-        return [{ verdict: "ask", reason: `${shortPath(path, this.#place)} holds the user's settings for Jev.` }];
+        reached.add(`${shortPath(path, this.#place)} holds the user's settings for Jev${loss ? `, and ${loss}` : ""}.`);
+      if (reached.size === MAX_NAMED) break;
     }
-    return [];
+    return reached.size > 0 ? [{ verdict: "ask", reason: [...reached].join(" ") }] : [];
   }
 }
 
@@ -76,6 +94,6 @@ function settingVerb({ program, args }: SimpleCommand, hasPreset: boolean): stri
   if (!LAUNCHERS.test(program) || isHelp) return undefined;
   const verb = OUR_COMMAND.exec([program, ...operands(args)].join(" "))?.[1];
   // With no preset to loosen, an agent may set the plugin up unattended.
-  const isPlainSetup = !hasPreset && GIVES_NO_TERMINAL.test(program) && !MAY_SEND_MORE.test(args.join(" "));
-  return verb === "init" && isPlainSetup ? undefined : verb;
+  const isPlain = GIVES_NO_TERMINAL.test(program) && !MAY_SEND_MORE.test(args.join(" "));
+  return isPlain && (verb === "install" || (verb === "init" && !hasPreset)) ? undefined : verb;
 }

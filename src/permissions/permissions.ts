@@ -4,6 +4,7 @@ import { workspaceRoot } from "../config/project.ts";
 import type { Action } from "../evidence/action.ts";
 import type { Place, ToolCall } from "../evidence/call.ts";
 import { errorMessage } from "../text/error.ts";
+import { HeldRules } from "./held.ts";
 import type { Bequest } from "./inheritance.ts";
 import { needsOf } from "./needs.ts";
 import { OwnFiles } from "./own-files.ts";
@@ -28,6 +29,7 @@ interface Choice {
   readonly undo?: string;
 }
 
+const HELD = "you before an agent's call changed the files; /acpm reload lifts it";
 const UNSET_DEFAULT =
   "remove acpm.defaultPreset from your config (~/.omo/jev-plugin.jsonc, the project's, or contexty.config.json): in a global file, every project must have that preset";
 
@@ -37,6 +39,8 @@ export class Permissions {
   readonly file: string;
   presets: readonly Preset[] = [];
   active: { readonly preset: Preset; readonly by: string } | undefined;
+  /** The preset that the project's files choose, whatever is inherited or held. */
+  chosen: Preset | undefined;
   /** Why the rules are unknown, with the mend. Until then nothing is allowed. */
   problem: string | undefined;
   readonly #policies: Policy[] = [];
@@ -93,13 +97,27 @@ export class Permissions {
     return all.find(({ verdict }) => verdict === "deny") ?? (all.length > 0 ? question : undefined);
   }
 
+  /** Adds the presets that an agent's call took away, and gives them. */
+  async #hold({ place, session }: Sources): Promise<Preset[]> {
+    const held = new HeldRules(place, session?.id);
+    const rules = await held.read();
+    if (held.file.problem !== undefined) throw new Error(`${held.file.problem} Mend that file, or delete it.`);
+    return rules.flatMap(({ root, preset }) => {
+      if (preset === undefined) return [];
+      this.#policies.push(new Policy(preset, { ...place, cwd: root }));
+      this.active ??= { preset, by: HELD };
+      return preset;
+    });
+  }
+
   async #read(sources: Sources): Promise<void> {
     const { inherited, place } = sources;
+    const held = await this.#hold(sources);
     const content = await readPresets(this.file);
     this.presets = content?.presets ?? [];
     if (inherited) {
       const theirs = inherited.file === this.file ? content : await readPresets(inherited.file);
-      const preset = presetNamed(inherited.preset, theirs?.presets ?? [], inherited.file);
+      const preset = presetNamed(inherited.preset, [...(theirs?.presets ?? []), ...held], inherited.file);
       // A subagent may work in another worktree, where the same paths must hold.
       for (const cwd of new Set([inherited.file, this.file].map(rootOf)))
         this.#policies.push(new Policy(preset, { ...place, cwd }));
@@ -108,9 +126,12 @@ export class Permissions {
     }
     const choice = await choose(content, sources);
     if (choice === undefined) return;
+    const isChosen = ({ name }: Preset): boolean => name === choice.name;
+    if (held.some(isChosen) && !this.presets.some(isChosen)) return;
     try {
       const preset = presetNamed(choice.name, this.presets, this.file);
       this.#policies.push(new Policy(preset, { ...place, cwd: rootOf(this.file) }));
+      this.chosen = preset;
       this.active ??= { preset, by: choice.by };
     } catch (error) {
       throw new Error(`${errorMessage(error)} It is named by ${choice.by}. ${mendOf(choice, this.presets)}`);

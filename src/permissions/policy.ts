@@ -48,7 +48,9 @@ export class Policy {
     if (off) return [{ verdict: "deny", reason: `${this.#name} turns off ${off}.` }];
     const found: Objection[] = [];
     for (const touch of touches) {
-      const objection = this.#against(touch);
+      const plain = this.#against(touch);
+      const objection: Objection | undefined =
+        plain && touch.loss ? { ...plain, verdict: "ask", reason: `${plain.reason} ${touch.loss}.` } : plain;
       if (objection?.verdict === "deny") return [objection];
       if (objection) found.push(objection);
     }

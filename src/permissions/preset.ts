@@ -19,7 +19,7 @@ const path = z
 
 // Strict throughout: a misspelt key would lift its rules without a word.
 const ruleSchema = z.strictObject({ path, access: z.enum(["denied", "read-only", "read-write"]) });
-const presetSchema = z.strictObject({
+export const presetSchema = z.strictObject({
   name: z.string().trim().min(1).max(256),
   description: z.string().nullish(),
   defaultPolicy: z.literal("allow-all").optional(),

@@ -1,5 +1,6 @@
 import { loadConfig } from "../config/load.ts";
 import type { Surroundings } from "../config/surroundings.ts";
+import { HeldRules, isPreset } from "./held.ts";
 import { inheritedPreset } from "./inheritance.ts";
 import { projectPermissions } from "./project.ts";
 import { addStarter, STARTERS } from "./starters.ts";
@@ -17,6 +18,8 @@ export async function switchPreset(
   const file = await findPresetsFile(cwd);
   if (orStarter && STARTERS.some((starter) => starter.name === name)) await addStarter(cwd, name, { activate: true });
   else await saveActivePreset(file, name);
+
+  await new HeldRules({ cwd, home }).release(isPreset);
 
   const loaded = await loadConfig({ cwd, home, projectTrusted: true, maintain: false });
   const { active, problem } = await projectPermissions(cwd, loaded, home);

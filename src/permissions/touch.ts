@@ -17,6 +17,8 @@ export interface Touch {
   readonly path?: string;
   /** It reaches what is below `path` too. */
   readonly deep?: boolean;
+  /** Says what uncommitted work goes. A rule then asks, since the user may want it gone. */
+  readonly loss?: string;
   /** Globs, one of which the name of a file below must match, as with `find -name`. */
   readonly names?: readonly string[];
   /** Globs for the names below that it passes over, as with `--exclude`. */

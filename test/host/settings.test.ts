@@ -4,6 +4,7 @@ import { expect, test, vi } from "vitest";
 import { sandbox } from "../support/harness.ts";
 import { isOmp } from "../support/host.ts";
 import { newNotes, notesIn } from "../support/requests.ts";
+import { call } from "../support/scripted-model.ts";
 import { agreeable, configFor, FILES, judgeServer, KEY, LOOP, SKILLS } from "./scenario.ts";
 
 const CONFIG = ".omo/jev-plugin.jsonc";
@@ -137,18 +138,25 @@ test("a project's endpoint is used only between /jev trust and its revoking", as
   expect(await reload(box, session)).toContainEqual(ignoring);
 });
 
-test("stands down beside the earlier plugin", async () => {
+test("stops judging beside the earlier plugin, and keeps presets and bans", async () => {
   const judge = await judgeServer(agreeable);
   const box = await sandbox({
     skills: SKILLS,
     config: configFor(judge),
     extensions: [`export default (pi) => pi.registerCommand("jev-shadow-report", { handler: async () => {} });`],
-    replies: ["Done."],
+    files: {
+      ".contexty/bans.json": { bans: ["a"] },
+      ".contexty/permissions.json": { presets: [{ name: "p", folderPermissions: [{ path: "b", access: "denied" }] }] },
+      a: "launch-code",
+      b: "launch-code",
+    },
+    replies: [[call("read", { path: "a" }), call("read", { path: "b" })], "Done."],
   });
   const { answer, stderr } = await box.run(PROMPT);
   expect(answer).toBe("Done.");
+  expect(JSON.stringify(box.model.requests)).not.toContain("launch-code");
   // omp does not say where a command comes from.
   const notice = isOmp ? /standing down.*omp plugin uninstall/ : /standing down.*extension-0\.ts.*omo remove/;
   expect(stderr.match(/^Jev.*/gm)).toEqual([expect.stringMatching(notice)]);
-  expect([judge.requests, newNotes(box.model.requests)]).toEqual([[], [[]]]);
+  expect([judge.requests, newNotes(box.model.requests)]).toEqual([[], [[], []]]);
 });

@@ -4,13 +4,15 @@ import { prepareFolder } from "../../contexty/folder.ts";
 import { resolvePath } from "../../paths/resolve.ts";
 import { splitGlob } from "../../paths/rules.ts";
 import { plural } from "../../text/words.ts";
+import { spelledFrom } from "../permissions/rule-watch.ts";
 import type { Control } from "./control.ts";
 
 export async function listBans({ wishes }: Control): Promise<string[]> {
   await wishes.refresh();
   const { patterns } = wishes.bans;
   if (patterns.length === 0) return ["Nothing is banned. /ban @path bans a file, a folder or a glob."];
-  const scope = (pattern: string): string => (wishes.project.bans.items.includes(pattern) ? "project" : "this session");
+  const scope = (pattern: string): string =>
+    wishes.sessionBans.includes(pattern) && !wishes.project.bans.items.includes(pattern) ? "this session" : "project";
   return ["Banned:", ...patterns.map((pattern) => `${pattern} (${scope(pattern)})`), "/ban undo @path lifts one."];
 }
 
@@ -56,6 +58,7 @@ export async function undoBans(control: Control, argument: string): Promise<stri
   const isLifted = (pattern: string): boolean => lifted.includes(pattern);
   const inProject = shared.items.some(isLifted);
   if (inProject) await shared.edit({ drop: isLifted });
+  await control.session.ruleWatch.release((rule) => isLifted(spelledFrom(folder.place, rule) ?? ""));
   if (wishes.sessionBans.some(isLifted)) wishes.save(wishes.sessionBans.filter((one) => !isLifted(one)));
   await control.settle();
   return [`Lifted the ban on ${lifted.join(", ")}${inProject ? " for the project" : ""}.`];

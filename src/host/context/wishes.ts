@@ -10,12 +10,16 @@ import { ProjectFiles } from "../../contexty/project-files.ts";
 import { SessionFiles } from "../../contexty/session-files.ts";
 import type { Place } from "../../evidence/call.ts";
 import { isInside, realPath, resolvePath } from "../../paths/resolve.ts";
-import { dataOf } from "../../session/entries.ts";
+import { dataOf, type Entry } from "../../session/entries.ts";
 import type { Session } from "../session.ts";
 
 /** The session's own bans, and its id, by which a fork finds the files to start from. */
 const WISHES_ENTRY = "jev:context";
 const wishesSchema = z.object({ sessionId: z.string(), bans: z.array(BANS.item) });
+
+export function savedWishes(branch: readonly Entry[]): z.output<typeof wishesSchema> | undefined {
+  return dataOf(branch, WISHES_ENTRY, wishesSchema).at(-1);
+}
 
 /** What the user wants in and out of the context: the session's files and the project's, as far as they are trusted. */
 export class Wishes {
@@ -36,7 +40,7 @@ export class Wishes {
   #hadFolder = false;
 
   constructor(session: Session, folder: ContextyFolder) {
-    const saved = dataOf(session.branch(), WISHES_ENTRY, wishesSchema).at(-1);
+    const saved = savedWishes(session.branch());
     this.#session = session;
     this.#savedId = saved?.sessionId;
     this.place = { ...session.place, cwd: realPath(session.place.cwd) };
@@ -62,12 +66,22 @@ export class Wishes {
     const hasFolder = existsSync(this.project.folder.path);
     if (hasFolder || this.#hadFolder) await this.#readFiles();
     this.#hadFolder = hasFolder;
-    const patterns = [...new Set([...this.project.bans.items, ...this.sessionBans])];
+    const held = await this.#session.ruleWatch.bans(this.project.folder.place);
+    const patterns = [...new Set([...this.project.bans.items, ...held, ...this.sessionBans])];
     if (patterns.join("\0") !== this.bans.patterns.join("\0"))
       this.bans = new Bans(patterns, this.project.folder.place, this.place);
     if (this.#blacklist !== this.own.blacklist.items) this.removed = new Set(this.own.blacklist.items);
     this.#blacklist = this.own.blacklist.items;
     if (this.#savedId !== this.own.id && this.#blacklist.length + this.own.pins.items.length > 0) this.save();
+  }
+
+  /** Why no tool may run: the project has a list of bans, and not one of them can be read. */
+  async unreadableBans(): Promise<string | undefined> {
+    const { bans } = this.project;
+    if (bans.problem !== undefined) await this.refresh();
+    return bans.problem === undefined || bans.items.length > 0
+      ? undefined
+      : `[jev] Not run. No tool runs until the user mends or deletes the list of bans. ${bans.problem}`;
   }
 
   save(bans = this.sessionBans): void {
@@ -79,7 +93,7 @@ export class Wishes {
   /** Going back in the session's tree lifts no ban, so the new branch gets the record too. */
   carryOver(): void {
     if (this.#savedId === undefined) return;
-    const saved = dataOf(this.#session.branch(), WISHES_ENTRY, wishesSchema).at(-1);
+    const saved = savedWishes(this.#session.branch());
     if (saved?.sessionId !== this.own.id || saved.bans.join("\0") !== this.sessionBans.join("\0")) this.save();
   }
 

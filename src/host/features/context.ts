@@ -10,6 +10,7 @@ import type { Feature } from "../feature.ts";
 
 /** `/ctx`, `/ban` and the `.contexty/` files, in every mode. */
 export const context: Feature<Control> = {
+  holdsRules: true,
   async start(session) {
     const wishes = new Wishes(session, await findFolder(session.place));
     const control = new Control(session, wishes);
@@ -23,6 +24,7 @@ export const context: Feature<Control> = {
       wishes.carryOver();
       control.exportSoon();
     });
+    session.guards.push({ name: "ban list", onError: "block", objection: () => wishes.unreadableBans() });
     await wishes.inherit().catch((error: unknown) => session.reportError(error));
     await wishes.refresh();
     return control;

@@ -22,7 +22,7 @@ async function switchTo(keeper: Keeper, name: string): Promise<string[]> {
 }
 
 async function reload(keeper: Keeper): Promise<string[]> {
-  await keeper.reload();
+  await keeper.accept();
   return status(keeper);
 }
 
@@ -37,6 +37,7 @@ async function runTool(keeper: Keeper, { command, name = "" }: z.output<typeof t
 
 /** Permission presets, in every mode. */
 export const permissions: Feature<Keeper> = {
+  holdsRules: true,
   async start(session) {
     const keeper = await Keeper.start(session);
     enforcePreset(keeper);

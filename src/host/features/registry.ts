@@ -13,6 +13,7 @@ import { recall } from "./recall.ts";
 import { record } from "./record.ts";
 import { report } from "./report.ts";
 import { review } from "./review.ts";
+import { ruleWatch } from "./rule-watch.ts";
 import { shadow } from "./shadow.ts";
 import { status } from "./status.ts";
 import { telemetry } from "./telemetry.ts";
@@ -31,6 +32,7 @@ export const FEATURES: readonly Feature[] = [
   advice,
   proof,
   verify,
+  ruleWatch,
   permissions,
   context,
   act,

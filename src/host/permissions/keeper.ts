@@ -1,11 +1,12 @@
 import * as z from "zod";
-import { loadConfig } from "../../config/load.ts";
+import { isPreset } from "../../permissions/held.ts";
 import { type Bequest, bequeath, inheritedPreset } from "../../permissions/inheritance.ts";
 import { Permissions } from "../../permissions/permissions.ts";
 import { presetNamed, readPresets, saveSessionChoice } from "../../permissions/store.ts";
 import { dataOf } from "../../session/entries.ts";
 import { isSubagent, isWorker } from "../environment.ts";
 import type { Session } from "../session.ts";
+import { readSettings } from "../settings.ts";
 
 const CHOICE_ENTRY = "jev:preset";
 const choiceSchema = z.object({ presetName: z.string() });
@@ -32,14 +33,15 @@ export class Keeper {
   }
 
   async reload(): Promise<void> {
-    const { place, context } = this.session;
-    const loaded = await loadConfig({
-      ...place,
-      projectTrusted: context.isProjectTrusted?.() ?? false,
-      maintain: false,
-    });
+    const loaded = await readSettings(this.session.context, { maintain: false });
     this.permissions = await load(this.session, loaded, this.#inherited);
     this.handDown();
+  }
+
+  /** Only for the user: takes the files as they are, even if an agent's call has loosened them. */
+  async accept(): Promise<void> {
+    if (!this.#inherited) await this.session.ruleWatch.release(isPreset);
+    await this.reload();
   }
 
   /** Only for the user. Rejects, and changes nothing, if there is no such preset. */
@@ -51,7 +53,7 @@ export class Keeper {
     presetNamed(name, (await readPresets(file))?.presets ?? [], file);
     await saveSessionChoice(place, context.sessionManager.getSessionId(), name);
     host.appendEntry(CHOICE_ENTRY, { presetName: name });
-    await this.reload();
+    await this.accept();
   }
 
   /** Sessions that share a process share its environment, so this is done again before each call. */

@@ -165,8 +165,7 @@ function gitOperands(command: SimpleCommand): Operands {
   if (paths[0] === "add" && /^(submodule|worktree)$/.test(verb))
     return { writes: [paths[verb === "worktree" ? 1 : 2] ?? "."] };
   if (!rewritesFiles(command)) return {};
-  if (verb === "clean")
-    return { writes: paths.length > 0 ? paths : ["."], whole: "writes", doubt: "what git clean removes" };
+  if (verb === "clean") return { writes: ["."] };
   // The first word of a checkout may be a branch, and that of a stash is its verb.
   const takesPaths = verb === "checkout" || (verb === "stash" && paths[0] === "push");
   const files = paths.filter((word, at) => verb === "restore" || (takesPaths && (at > 0 || /[./]/.test(word))));

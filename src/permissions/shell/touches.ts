@@ -7,6 +7,7 @@ import { isFile, namedFiles } from "../../evidence/shell/files.ts";
 import { finderActions, isFinder } from "../../evidence/shell/finders.ts";
 import { runsGrep, showsLines, unlabelledFolders } from "../../evidence/shell/walks.ts";
 import { codeTouches, type Touch, type Use, type Wanted } from "../touch.ts";
+import { discardTouches } from "./discards.ts";
 import { feedOf } from "./feeds.ts";
 import { operandsOf, spelledOut } from "./operands.ts";
 import { wordTouches } from "./words.ts";
@@ -29,6 +30,7 @@ export function shellTouches(commands: readonly SimpleCommand[], place: Place, w
       ...[command, ...finderActions(command)].flatMap(spelledOut).flatMap((one) => namedTouches(one, commands, wanted)),
       ...walkTouches(command, commands, wanted),
       ...hiddenTouches(command, commands, place),
+      ...discardTouches(command, commands),
     ];
   });
 }

@@ -1,0 +1,27 @@
+import { existsSync } from "node:fs";
+import { homedir } from "node:os";
+import { findFolder } from "../../contexty/folder.ts";
+import { ProjectFiles } from "../../contexty/project-files.ts";
+import { HeldRules } from "../../permissions/held.ts";
+import { inheritedPreset } from "../../permissions/inheritance.ts";
+import { findPresetsFile } from "../../permissions/store.ts";
+import { errorMessage } from "../../text/error.ts";
+import type { HostContext } from "../api.ts";
+import { savedWishes } from "../context/wishes.ts";
+
+/** Why no tool may run, now that what enforces presets and bans has failed to start. Undefined where there are none. */
+export async function unenforcedRules(context: HostContext, error: unknown): Promise<string | undefined> {
+  if (!(await hasRules(context).catch(() => true))) return undefined;
+  return `No tool runs, since Jev could not load your presets and bans: ${errorMessage(error)}. Reload, or start a new session.`;
+}
+
+async function hasRules({ cwd, sessionManager }: HostContext): Promise<boolean> {
+  const place = { cwd, home: homedir() };
+  return (
+    inheritedPreset(process.env, true) !== undefined ||
+    existsSync(await findPresetsFile(cwd)) ||
+    existsSync(new ProjectFiles(await findFolder(place)).bans.path) ||
+    (await new HeldRules(place, sessionManager.getSessionId()).read()).length > 0 ||
+    (savedWishes(sessionManager.getBranch())?.bans.length ?? 0) > 0
+  );
+}
