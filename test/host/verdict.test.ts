@@ -42,7 +42,9 @@ const cardsIn = (box) =>
 
 /** Gives the card, if any, that the run ends with, and the footer. */
 async function play(box, session, prompt, ...replies) {
-  const before = (await session.entries()).filter(({ customType }) => customType === "jev:card").length;
+  // omp has no session file before its first reply.
+  const entries = box.model.requests.length > 0 ? await session.entries() : [];
+  const before = entries.filter(({ customType }) => customType === "jev:card").length;
   box.model.script(...replies);
   await session.prompt(prompt);
   const [proof] = await session.command("/jev proof");
