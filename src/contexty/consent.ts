@@ -1,10 +1,11 @@
 import * as z from "zod";
+import { hasConsent } from "../config/grants.ts";
 import type { Entry } from "../config/layer.ts";
 import { type Project, projectId } from "../config/project.ts";
 import type { Setting } from "../config/setting.ts";
 import type { Place } from "../evidence/call.ts";
 import { type ContextyFolder, findFolder } from "./folder.ts";
-import type { Pin } from "./formats.ts";
+import { type Pin, pinId } from "./formats.ts";
 import { ProjectFiles } from "./project-files.ts";
 
 const PIN: Setting = {
@@ -16,12 +17,12 @@ const PIN: Setting = {
 };
 
 /** Git-tracked pins as a project's settings, so that they are reviewed and granted like any other. */
-export async function pinsAsProject(folder: ContextyFolder, tracked: readonly Pin[]): Promise<Project> {
+async function pinsAsProject(folder: ContextyFolder, tracked: readonly Pin[]): Promise<Project> {
   const { path: file, place } = folder;
   const entries = tracked.map(
-    ({ path, lines }): Entry => ({
+    ({ path, lines, except }): Entry => ({
       setting: PIN,
-      value: lines ? `${path}:${lines.from}-${lines.to}` : path,
+      value: (lines ? `${path}:${lines.from}-${lines.to}` : path) + (except ? ` except ${except.join(", ")}` : ""),
       file,
       line: 1,
     }),
@@ -31,6 +32,16 @@ export async function pinsAsProject(folder: ContextyFolder, tracked: readonly Pi
     id: await projectId(place.cwd),
     layer: { file, entries, problems: [], hasLegacyKeys: false },
   };
+}
+
+/** The project's pins, less those that Git tracks until the user has confirmed them. */
+export async function consentedPins(project: ProjectFiles): Promise<Pin[]> {
+  const { folder, allPins } = project;
+  const tracked = await project.trackedPins();
+  const asking = await pinsAsProject(folder, tracked);
+  if (await hasConsent(folder.place.home, asking, asking.layer.entries)) return allPins;
+  const waiting = new Set(tracked.map(pinId));
+  return allPins.filter((pin) => !waiting.has(pinId(pin)));
 }
 
 /** Undefined when Git tracks none. Never rejects. */

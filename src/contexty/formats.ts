@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { patternProblem } from "../paths/rules.ts";
 import { digest } from "../text/digest.ts";
+import { fingerprintOfText, fingerprintSchema } from "./fingerprint.ts";
 import type { ListFormat } from "./list-file.ts";
 
 const MAX_PINS = 500;
@@ -8,18 +9,19 @@ const MAX_BANS = 1000;
 /** The old root-level file holds every output whole. */
 export const MAX_PARTS_BYTES = 64 * 1024 * 1024;
 
-/** Both ends count from 1, and are included. */
-export interface LineRange {
-  readonly from: number;
-  readonly to: number;
-}
-
 const pattern = z.string().refine((path) => patternProblem(path) === undefined);
 const line = z.int().min(1);
 const range = z.object({ from: line, to: line }).refine(({ from, to }) => from <= to);
-const pin = z.strictObject({ id: z.string().optional(), path: pattern, lines: range.optional() });
+const pin = z.strictObject({
+  id: z.string().optional(),
+  path: pattern,
+  lines: range.optional(),
+  fingerprint: fingerprintSchema.optional(),
+  /** Files and subfolders that a pinned folder leaves out, by their paths within it. */
+  except: z.array(z.string()).optional(),
+});
 
-/** A file, a folder or a file's lines. `path` is relative to the project's root. */
+/** A file, a folder or a file's lines. `path` is relative to the project's root, and `lines` is where the text stood when it was pinned. */
 export type Pin = z.output<typeof pin>;
 
 /** A pin written by hand need not have an id. */
@@ -58,10 +60,12 @@ export const OLD_PARTS: ListFormat<Pin | string> = {
   key: "parts",
   item: oldPart
     .transform(({ id, state }): Pin => {
-      const numbers = Array.from(state.output.matchAll(/^(\d{5,9})\| ?/gm), ([, number]) => Number(number));
-      const [from = 0, to = 0] = [numbers[0], numbers.at(-1)];
-      const isWhole = state.metadata?.truncated === false || from < 1 || to < from;
-      return { id, path: state.input.filePath, ...(!isWhole && { lines: { from, to } }) };
+      const rows = Array.from(state.output.matchAll(/^(\d{5,9})\| ?(.*)/gm));
+      const [from, to] = [Number(rows[0]?.[1] ?? 0), Number(rows.at(-1)?.[1] ?? 0)];
+      const path = state.input.filePath;
+      if (state.metadata?.truncated === false || from < 1 || to < from) return { id, path };
+      const [lines, text] = [{ from, to }, rows.map(([, , line = ""]) => line)];
+      return { id, path, lines, fingerprint: fingerprintOfText(text, lines) };
     })
     .or(z.object({ id: z.string() }).transform(({ id }) => id))
     .catch(""),

@@ -1,7 +1,9 @@
 import * as z from "zod";
 import { readSmallFile } from "../files/read.ts";
 import { errorMessage } from "../text/error.ts";
-import { type LineRange, MAX_PARTS_BYTES } from "./formats.ts";
+import type { Fingerprint } from "./fingerprint.ts";
+import { BANS, MAX_PARTS_BYTES } from "./formats.ts";
+import type { LineRange } from "./ranges.ts";
 
 const STANDINGS = ["held", "pinned", "pruned", "banned", "removed", "withheld"] as const;
 /** `held` is a tool's result that the model has. `withheld` is a pin that it does not get, for the reason in `title`. */
@@ -24,9 +26,12 @@ export interface Part {
   readonly callId?: string;
   readonly time?: number;
   readonly failed?: boolean;
+  /** Of a pinned range. It is not exported. */
+  readonly fingerprint?: Fingerprint;
 }
 
 export const isPresent = ({ standing }: Part): boolean => standing === "held" || standing === "pinned";
+export const isPin = ({ standing }: Part): boolean => standing === "pinned" || standing === "withheld";
 export const tokensOf = (parts: readonly Part[]): number => parts.reduce((total, { tokens }) => total + tokens, 0);
 
 /** A part in opencode-contexty's shape, with our own facts under `metadata`. `title` and `preview` must be redacted. */
@@ -79,13 +84,30 @@ const storedPart = z
     }),
   );
 
-/** An export's parts; none if there is no file. Rejects with a message that names a broken one. */
-export async function readParts(file: string): Promise<Part[]> {
+const termsSchema = z.object({
+  isTrusted: z.boolean(),
+  contextWindow: z.number().optional(),
+  bans: z.array(BANS.item),
+});
+/** What only the plugin knows of a session, and another process needs to tell which pins will be sent. */
+export type Terms = z.output<typeof termsSchema>;
+
+export interface Export {
+  readonly parts: readonly Part[];
+  readonly terms: Terms;
+}
+
+export const NO_EXPORT: Export = { parts: [], terms: { isTrusted: false, bans: [] } };
+const exportSchema = z.object({ parts: z.array(z.unknown()), terms: termsSchema.catch(NO_EXPORT.terms) });
+
+/** Rejects with a message that names a broken file. */
+export async function readExport(file: string): Promise<Export> {
   try {
     const text = await readSmallFile(file, MAX_PARTS_BYTES);
-    const parts = z.object({ parts: z.array(z.unknown()) }).safeParse(JSON.parse(text ?? '{"parts":[]}')).data?.parts;
-    if (parts === undefined) throw new Error('it has no "parts" list');
-    return parts.flatMap((part) => storedPart.safeParse(part).data ?? []);
+    if (text === undefined) return NO_EXPORT;
+    const { data } = exportSchema.safeParse(JSON.parse(text));
+    if (data === undefined) throw new Error('it has no "parts" list');
+    return { ...data, parts: data.parts.flatMap((part) => storedPart.safeParse(part).data ?? []) };
   } catch (error) {
     throw new Error(`${file}: ${errorMessage(error)}. The agent's next request writes it again.`);
   }

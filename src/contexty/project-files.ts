@@ -1,8 +1,9 @@
 import { join } from "node:path";
 import { findGitRoot } from "../git/root.ts";
-import type { ContextyFolder } from "./folder.ts";
+import { type ContextyFolder, sessionsPath } from "./folder.ts";
 import { BANS, BLACKLIST, OLD_PARTS, PINS, type Pin } from "./formats.ts";
 import { ListFile } from "./list-file.ts";
+import { FINGERPRINTS_FILE, PinList } from "./pin-list.ts";
 
 /** Reading the index takes milliseconds. If Git hangs, the files count as tracked. */
 const GIT_TIMEOUT_MS = 3000;
@@ -12,7 +13,7 @@ const OLD_PARTS_FILE = "tool-parts.json";
 /** The files directly in `.contexty/`, which every session of the project starts with. */
 export class ProjectFiles {
   readonly folder: ContextyFolder;
-  readonly pins: ListFile<Pin>;
+  readonly pins: PinList;
   readonly bans: ListFile<string>;
   /** opencode-contexty's, which are never written. */
   readonly #oldParts: ListFile<Pin | string>;
@@ -20,18 +21,29 @@ export class ProjectFiles {
 
   constructor(folder: ContextyFolder) {
     this.folder = folder;
-    this.pins = new ListFile(join(folder.path, PINS_FILE), PINS);
+    this.pins = new PinList(folder, join(folder.path, PINS_FILE), join(sessionsPath(folder), FINGERPRINTS_FILE));
     this.bans = new ListFile(join(folder.path, "bans.json"), BANS);
     this.#oldParts = new ListFile(join(folder.path, OLD_PARTS_FILE), OLD_PARTS);
     this.#oldBlacklist = new ListFile(join(folder.path, "tool-parts.blacklist.json"), BLACKLIST);
   }
 
-  get files(): readonly Pick<ListFile<unknown>, "items" | "problem" | "refresh">[] {
-    return [this.pins, this.bans, this.#oldParts, this.#oldBlacklist];
+  get files(): readonly Pick<ListFile<unknown>, "path" | "items" | "problem" | "refresh">[] {
+    return [this.pins, this.pins.kept, this.bans, this.#oldParts, this.#oldBlacklist];
   }
 
   async refresh(): Promise<void> {
     for (const file of this.files) await file.refresh();
+  }
+
+  get allPins(): Pin[] {
+    return [...this.pins.pins, ...this.oldPins];
+  }
+
+  /** A guess at a line can be checked against its hash, so `pins.json` gets those of files that Git has anyway. */
+  async pin(pins: readonly Pin[]): Promise<void> {
+    const ranged = pins.flatMap(({ path, lines }) => (lines ? `:(literal)${path}` : []));
+    const tracked = ranged.length > 0 ? await this.#tracked(ranged).catch((): string[] => []) : [];
+    await this.pins.add(pins, ({ path }) => tracked.includes(path));
   }
 
   get oldPins(): Pin[] {
@@ -52,15 +64,17 @@ export class ProjectFiles {
   async trackedPins(): Promise<Pin[]> {
     const [own, old] = [this.pins.items, this.oldPins];
     if (own.length + old.length === 0) return [];
-    const { listTracked } = await import("../git/files.ts");
-    const { cwd } = this.folder.place;
-    if ((await findGitRoot(cwd)) === undefined) return [];
-    const tracked = await listTracked(cwd, [":(icase).contexty"], AbortSignal.timeout(GIT_TIMEOUT_MS)).catch(() => [
-      ".contexty",
-    ]);
+    const tracked = await this.#tracked([":(icase).contexty"]).catch(() => [".contexty"]);
     // The folder itself is listed when it is a link or a submodule.
     const has = (name: string): boolean =>
       tracked.some((path) => [".contexty", `.contexty/${name}`].includes(path.toLowerCase()));
     return [...(has(PINS_FILE) ? own : []), ...(has(OLD_PARTS_FILE) ? old : [])];
+  }
+
+  async #tracked(pathspecs: string[]): Promise<string[]> {
+    const { listTracked } = await import("../git/files.ts");
+    const { cwd } = this.folder.place;
+    if ((await findGitRoot(cwd)) === undefined) return [];
+    return listTracked(cwd, pathspecs, AbortSignal.timeout(GIT_TIMEOUT_MS));
   }
 }

@@ -1,7 +1,10 @@
-import type { LineRange } from "./formats.ts";
-import type { Part } from "./parts.ts";
-
 const MAX_LISTED_RANGES = 6;
+
+/** Both ends count from 1, and are included. */
+export interface LineRange {
+  readonly from: number;
+  readonly to: number;
+}
 
 /** In order, with those that overlap or touch made one. */
 export function mergeRanges(ranges: readonly LineRange[]): LineRange[] {
@@ -15,7 +18,7 @@ export function mergeRanges(ranges: readonly LineRange[]): LineRange[] {
 }
 
 /** What some parts of one file cover, in words. */
-export function rangesText(parts: readonly Pick<Part, "lines">[]): string {
+export function rangesText(parts: readonly { readonly lines?: LineRange }[]): string {
   const ranges = parts.flatMap(({ lines }) => lines ?? []);
   if (ranges.length < parts.length) return parts.length > 1 ? `full file, in ${parts.length} parts` : "full file";
   const merged = mergeRanges(ranges);

@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import { prepareFolder } from "../contexty/folder.ts";
+import { isInside } from "../paths/resolve.ts";
 import { errorMessage } from "../text/error.ts";
 import { inert } from "../text/terminal.ts";
 import { addTargets, addToProject, removeRows, type Target } from "./model/edits.ts";
@@ -33,7 +34,8 @@ export async function addSelection(workspace: Workspace): Promise<void> {
   if (!editor || selectedLines(editor.selections).length === 0) throw new Error("Select the lines to add first.");
   if (!(await areSaved([editor.document.uri]))) return;
   // Read only now: formatting on save may have moved the selection.
-  const targets = selectedLines(editor.selections).map((lines) => ({ path: editor.document.uri.fsPath, lines }));
+  const [path, text] = [editor.document.uri.fsPath, editor.document.getText()];
+  const targets = selectedLines(editor.selections).map((lines) => ({ path, lines, text }));
   await add(workspace, targets);
 }
 
@@ -102,8 +104,9 @@ async function addBeforeAnySession({ folder }: Project, targets: readonly Target
 /** A pin names lines on disk, which are other lines while the editor holds unsaved changes. */
 async function areSaved(uris: readonly vscode.Uri[]): Promise<boolean> {
   if (uris.some(({ scheme }) => scheme !== "file")) throw new Error(NOT_ON_DISK);
-  const wanted = new Set(uris.map(String));
-  const unsaved = vscode.workspace.textDocuments.filter(({ uri, isDirty }) => isDirty && wanted.has(String(uri)));
+  const isWanted = (uri: vscode.Uri): boolean =>
+    uri.scheme === "file" && uris.some(({ fsPath }) => isInside(fsPath, uri.fsPath));
+  const unsaved = vscode.workspace.textDocuments.filter(({ uri, isDirty }) => isDirty && isWanted(uri));
   if (unsaved.length === 0) return true;
   const names = unsaved.map(({ uri }) => inert(vscode.workspace.asRelativePath(uri))).join(", ");
   const options = {

@@ -1,12 +1,13 @@
 import * as vscode from "vscode";
-import type { LineRange } from "../contexty/formats.ts";
-import { rangesText } from "../contexty/ranges.ts";
+import { type LineRange, rangesText } from "../contexty/ranges.ts";
 import { commandId, HIGHLIGHT_COLOR, PREFIX } from "./ids.ts";
-import { heldLines, selectedLines } from "./model/lines.ts";
+import { followedInto, heldLines, selectedLines } from "./model/lines.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** A CodeLens pushes the text down, so it waits until the selection has come to rest. */
 const LENS_DELAY_MS = 400;
+/** The editor moves a tint along with an edit, so working it out again can wait for a pause. */
+const TYPING_DELAY_MS = 300;
 
 function isOn(setting: "highlight" | "codeLens"): boolean {
   return vscode.workspace.getConfiguration(PREFIX).get(setting, true);
@@ -20,15 +21,23 @@ export function highlightLines(workspace: Workspace): vscode.Disposable {
   });
   const paint = (): void => {
     for (const editor of vscode.window.visibleTextEditors) {
-      const { uri, lineCount } = editor.document;
+      const { uri, lineCount, isDirty } = editor.document;
       if (uri.scheme !== "file") continue;
       const parts = isOn("highlight") ? workspace.projects.flatMap((project) => project.partsOf(uri.fsPath)) : [];
-      const ranges = heldLines(parts, lineCount).map(({ from, to }) => new vscode.Range(from - 1, 0, to - 1, 0));
+      const shown = isDirty && parts.length > 0 ? followedInto(editor.document.getText(), parts) : parts;
+      const ranges = heldLines(shown, lineCount).map(({ from, to }) => new vscode.Range(from - 1, 0, to - 1, 0));
       editor.setDecorations(tint, ranges);
     }
   };
+  let timer: NodeJS.Timeout | undefined;
+  const paintSoon = (): void => {
+    clearTimeout(timer);
+    timer = setTimeout(paint, TYPING_DELAY_MS);
+  };
   return vscode.Disposable.from(
+    { dispose: () => clearTimeout(timer) },
     tint,
+    vscode.workspace.onDidChangeTextDocument(paintSoon),
     workspace.onDidChange(paint),
     vscode.window.onDidChangeVisibleTextEditors(paint),
     vscode.workspace.onDidSaveTextDocument(paint),

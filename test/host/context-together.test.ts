@@ -74,7 +74,7 @@ test("pins, bans, stubs, a block and a note hold together through a resume, a fo
   const old = (id, tool) => ({
     id,
     tool,
-    state: { input: { filePath: "old.txt" }, output: "<file>\n00001| x\n</file>" },
+    state: { input: { filePath: "old.txt" }, output: "<file>\n00001| OLD_PIN\n</file>" },
   });
   const box = await sandbox({
     config: { mode: "off", tls: { shortenResults: true } },

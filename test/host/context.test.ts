@@ -133,6 +133,59 @@ test("pins keep the cache, follow their files, and survive a resume and a compac
   expect(JSON.stringify(session.notifications)).toContain("left out: it does not exist");
 });
 
+test("a range follows its text from the moment of /ctx add, and what is removed stays out of every pin", async () => {
+  const box = await sandbox({
+    config: OFF,
+    files: {
+      "a.txt": numbered("alpha", 40),
+      "b.txt": numbered("beta", 9),
+      "lib/kept.ts": "KEPT\n",
+      "lib/twice.ts": "TWICE\n",
+      "lib/gen/old.ts": "GENERATED\n",
+      ".contexty/pins.json": { pins: [{ path: "b.txt", lines: { from: 2, to: 3 } }] },
+    },
+  });
+  const edit = (name, change) =>
+    writeFileSync(join(box.project, name), change(readFileSync(join(box.project, name), "utf8")));
+  const pinned = () => Array.from(lastRequest(box).matchAll(/<file>\n(.*?)\n<\/file>/gs), ([, text]) => text).sort();
+  const alpha = (from, to) =>
+    numbered("alpha", to)
+      .trim()
+      .split("\n")
+      .slice(from - 1)
+      .join("\n");
+  let session = await box.open();
+  const shown = async (line) => (await session.command(line)).join("\n");
+  await shown("/ctx add @a.txt:20-24 @lib --project");
+  await shown("/ctx add @lib/twice.ts");
+  edit("a.txt", (text) => numbered("new", 3) + text);
+  await shown("/ctx add @a.txt:20-24");
+  expect(await shown("/ctx remove @lib/gen")).toContain("New sessions still pin it");
+  await shown("/ctx remove @lib/twice.ts");
+  writeFileSync(join(box.project, "lib/gen/new.ts"), "GENERATED later\n");
+  await session.prompt("One");
+  expect(pinned()).toEqual(["KEPT", alpha(17, 21), alpha(20, 24), "beta 2\nbeta 3"]);
+
+  await shown("/ctx remove @a.txt:20-24 @lib/gen --project");
+  edit("a.txt", (text) => text.replace("alpha 22", "edited"));
+  await session.prompt("Two");
+  const edited = alpha(20, 24).replace("alpha 22", "edited");
+  expect(pinned()).toEqual(["KEPT", edited, "beta 2\nbeta 3"]);
+
+  await session.quit();
+  for (const name of ["a.txt", "b.txt"]) edit(name, (text) => text.replace(/^.*\n/, ""));
+  session = await box.open();
+  await session.prompt("A new session");
+  expect(pinned()).toEqual(["KEPT", "TWICE", edited, "beta 2\nbeta 3"]);
+
+  edit("a.txt", (text) => text.replace(`${edited}\n`, ""));
+  await session.prompt("Deleted");
+  expect(pinned()).toEqual(["KEPT", "TWICE", "beta 2\nbeta 3"]);
+  expect(JSON.stringify(session.notifications)).toContain("left out: its text was deleted or rewritten");
+  await shown("/ctx remove @a.txt:20-24 --project");
+  expect(readFileSync(join(box.project, ".contexty/pins.json"), "utf8")).not.toContain("a.txt");
+});
+
 test("another process sees the export, and its removals and pins reach the next request and a fork", async () => {
   const box = await sandbox({
     config: OFF,
@@ -173,7 +226,11 @@ test("another process sees the export, and its removals and pins reach the next 
 });
 
 test("pins that came with the repository wait for consent, and its bans do not", async () => {
-  const old = { id: "p1", tool: "read", state: { input: { filePath: "b.ts" }, output: "<file>\n00002| x\n</file>" } };
+  const old = {
+    id: "p1",
+    tool: "read",
+    state: { input: { filePath: "b.ts" }, output: "<file>\n00002| beta 2\n</file>" },
+  };
   const box = await sandbox({
     config: OFF,
     files: {

@@ -1,5 +1,5 @@
 import { setImmediate as pause } from "node:timers/promises";
-import { type Part, partText } from "../../contexty/parts.ts";
+import { type Part, partText, type Terms } from "../../contexty/parts.ts";
 import { isSameRange } from "../../contexty/ranges.ts";
 import type { SessionFiles } from "../../contexty/session-files.ts";
 import { cut, cutAtWord } from "../../text/cut.ts";
@@ -23,7 +23,7 @@ export class Exporter {
     this.#redact = redact;
   }
 
-  async write(parts: readonly Part[], title: string | undefined): Promise<void> {
+  async write(parts: readonly Part[], title: string | undefined, terms: Terms): Promise<void> {
     const texts = new Map<string, { part: Part; text: string }>();
     let sliceStart = performance.now();
     for (const part of parts) {
@@ -37,6 +37,7 @@ export class Exporter {
     await this.#files.writeExport(
       Array.from(texts.values(), ({ text }) => text),
       title && this.#short(title),
+      terms,
     );
   }
 

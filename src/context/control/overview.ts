@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import type { Part } from "../../contexty/parts.ts";
-import { isPresent, tokensOf } from "../../contexty/parts.ts";
+import { isPin, isPresent, tokensOf } from "../../contexty/parts.ts";
 import { rangesText } from "../../contexty/ranges.ts";
 import type { Place } from "../../evidence/call.ts";
 import { shortPath } from "../../paths/resolve.ts";
@@ -30,9 +30,7 @@ export function overviewLines({ parts, conversationTokens, bans, place, all }: O
     byPath.set(part.path, group);
   }
   const weight = (group: readonly Part[]): number =>
-    group.some(({ standing }) => standing === "pinned" || standing === "withheld")
-      ? Number.MAX_SAFE_INTEGER
-      : tokensOf(group.filter(isPresent));
+    group.some(isPin) ? Number.MAX_SAFE_INTEGER : tokensOf(group.filter(isPresent));
   const files = [...byPath].sort(([, one], [, other]) => weight(other) - weight(one));
   const shown = all ? files : files.slice(0, MAX_FILES);
   const others = parts.filter((part) => part.path === undefined && isPresent(part));

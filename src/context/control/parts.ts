@@ -1,5 +1,5 @@
-import type { LineRange } from "../../contexty/formats.ts";
 import type { Part, Standing } from "../../contexty/parts.ts";
+import type { LineRange } from "../../contexty/ranges.ts";
 import type { IndexedCall } from "../calls.ts";
 import type { Stub } from "../edits.ts";
 import type { Holding } from "../holding.ts";
@@ -39,9 +39,9 @@ function isSifted({ cause, text }: Stub): boolean {
   return cause === "ban" && text.endsWith(SIFTED_ENDING);
 }
 
-function pinPart({ id, path, lines, tokens, body, problem }: PinState): Part {
+export function pinPart({ id, path, lines, fingerprint, tokens, body, problem }: PinState): Part {
   const standing = problem === undefined ? "pinned" : "withheld";
-  return { id, tool: "read", standing, path, lines, tokens, title: problem ?? "pinned", preview: body };
+  return { id, tool: "read", standing, path, lines, fingerprint, tokens, title: problem ?? "pinned", preview: body };
 }
 
 function describe(indexed: IndexedCall): Part {

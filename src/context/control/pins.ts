@@ -1,6 +1,6 @@
-import type { LineRange } from "../../contexty/formats.ts";
 import { stampOf } from "../../contexty/list-file.ts";
 import { excerpt, type PinnedFile, readPinned } from "../../contexty/pinned-files.ts";
+import type { LineRange } from "../../contexty/ranges.ts";
 import type { Place } from "../../evidence/call.ts";
 import { shortPath } from "../../paths/resolve.ts";
 import { errorMessage } from "../../text/error.ts";
@@ -14,6 +14,7 @@ const MAX_FILE_TOKENS = 25_000;
 const MAX_TOTAL_TOKENS = 60_000;
 const MAX_WINDOW_SHARE = 1 / 3;
 const BODY = /^[^\n]*\n<file>\n(.*)\n<\/file>$/s;
+export const DENIED = "a permission rule denies reading it";
 
 /** A pinned file as the model gets it, or with `problem`, why it does not. */
 export interface PinState extends PinnedFile {
@@ -21,7 +22,7 @@ export interface PinState extends PinnedFile {
   readonly tokens: number;
 }
 
-interface PinLimits {
+export interface PinLimits {
   /** Why this file may not be pinned, if so. */
   refusal(file: PinnedFile): string | undefined;
   readonly contextWindow: number | undefined;
@@ -31,27 +32,26 @@ interface PinLimits {
 export class PinReader {
   #known = new Map<string, { readonly stamp: string; readonly state: PinState }>();
 
-  /** Earlier pins have the first claim on the room. `standing` is what the model has now. */
-  async read(files: readonly PinnedFile[], standing: readonly Pin[], limits: PinLimits): Promise<PinState[]> {
+  /** Earlier pins have the first claim on the room. Lines that several pins give count once. */
+  async read(files: readonly PinnedFile[], limits: PinLimits): Promise<PinState[]> {
     const budget = Math.min(MAX_TOTAL_TOKENS, Math.floor((limits.contextWindow || Infinity) * MAX_WINDOW_SHARE));
-    const given = new Map(standing.map(({ id, text }) => [id, BODY.exec(text)?.[1]]));
     const known = this.#known;
     this.#known = new Map();
     let spent = 0;
+    const places = new Set<string>();
     const states: PinState[] = [];
     for (const file of files) {
       const refused = limits.refusal(file);
-      if (refused !== undefined) {
-        states.push(withheld(file, refused));
-        continue;
-      }
-      const stamp = JSON.stringify([file, stampOf(file.path)]);
+      const stamp = JSON.stringify([file, refused ?? stampOf(file.path)]);
       const last = known.get(file.id);
-      const state = last?.stamp === stamp ? last.state : await load(file, given.get(editId(file)));
-      const fits = spent + state.tokens <= budget;
+      const state = last?.stamp === stamp ? last.state : await load(file, refused);
       this.#known.set(file.id, { stamp, state });
+      const place = JSON.stringify([state.path, state.lines, state.problem]);
+      if (places.has(place)) continue;
+      places.add(place);
+      const fits = spent + state.tokens <= budget;
       spent += fits ? state.tokens : 0;
-      states.push(fits ? state : withheld(file, `pins may take ${withCommas(budget)} tokens in all; remove one`));
+      states.push(fits ? state : withheld(state, `pins may take ${withCommas(budget)} tokens in all; remove one`));
     }
     return states;
   }
@@ -61,10 +61,10 @@ function withheld(file: PinnedFile, problem: string): PinState {
   return { ...file, body: "", tokens: 0, problem };
 }
 
-async function load(file: PinnedFile, given: string | undefined): Promise<PinState> {
+async function load(file: PinnedFile, refused: string | undefined): Promise<PinState> {
+  if (refused !== undefined) return withheld(file, refused);
   try {
-    const all = await readPinned(file);
-    const { text, lines } = excerpt(all, file.lines && (moved(all, file.lines, given) ?? file.lines));
+    const { text, lines } = excerpt(await readPinned(file), file);
     const tokens = estimateTokens(text);
     if (tokens <= MAX_FILE_TOKENS) return { ...file, lines, body: text, tokens };
     const [size, limit] = [tokens, MAX_FILE_TOKENS].map(withCommas);
@@ -74,20 +74,13 @@ async function load(file: PinnedFile, given: string | undefined): Promise<PinSta
   }
 }
 
-/** Where a range's text stands now, if lines above it have come or gone and it appears just once. */
-function moved(all: readonly string[], lines: LineRange, given: string | undefined): LineRange | undefined {
-  const count = given?.split("\n").length ?? 0;
-  // One that was cut short by the file's end grows with the file instead.
-  if (count !== lines.to - lines.from + 1) return undefined;
-  const [text, wanted] = [`\n${all.join("\n")}\n`, `\n${given}\n`];
-  const at = text.indexOf(wanted);
-  if (at < 0 || at !== text.lastIndexOf(wanted)) return undefined;
-  const from = text.slice(0, at + 1).split("\n").length - 1;
-  return { from, to: from + count - 1 };
+function editId(id: string): string {
+  return `pin:${id}`;
 }
 
-function editId({ id }: PinnedFile): string {
-  return `pin:${id}`;
+/** The text that the model has of a pinned file, if any. */
+export function givenText(standing: readonly Pin[], id: string): string | undefined {
+  return BODY.exec(standing.find((pin) => pin.id === editId(id))?.text ?? "")?.[1];
 }
 
 export function placeText(path: string, lines: LineRange | undefined, place: Place): string {
@@ -103,7 +96,7 @@ export function pinEdits(states: readonly PinState[], standing: readonly Pin[], 
   const added = states.flatMap((state): Pin[] => {
     if (state.problem !== undefined) return [];
     const { path, lines, body } = state;
-    const id = editId(state);
+    const id = editId(state.id);
     const old = left.get(id);
     if (old?.path === path && BODY.exec(old.text)?.[1] === body && left.delete(id)) return [];
     const heading = `[jev] The user pinned ${placeText(path, lines, place).replace(/\n/g, " ")}. Its text at this point:`;

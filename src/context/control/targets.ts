@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import type { LineRange } from "../../contexty/formats.ts";
+import type { LineRange } from "../../contexty/ranges.ts";
 import type { Place } from "../../evidence/call.ts";
 import { resolvePath, shortPath } from "../../paths/resolve.ts";
 import { patternProblem, splitGlob } from "../../paths/rules.ts";

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { Exporter } from "../../context/control/exporter.ts";
 import { partsOf } from "../../context/control/parts.ts";
-import { PinReader, type PinState, pinEdits, placeText } from "../../context/control/pins.ts";
+import { DENIED, PinReader, type PinState, pinEdits, placeText } from "../../context/control/pins.ts";
 import { stubEdits } from "../../context/control/stubs.ts";
 import { anchorOf, type Message } from "../../context/view.ts";
 import { prepareFolder } from "../../contexty/folder.ts";
@@ -94,20 +94,14 @@ export class Control {
     return this.#pins.states;
   }
 
-  /** A place that is pinned twice counts once. */
   read(files: readonly PinnedFile[], reader = new PinReader()): Promise<PinState[]> {
     const { session, wishes } = this;
-    const places = new Map<string, PinnedFile>();
-    for (const file of files) {
-      const place = placeText(file.path, file.lines, wishes.place);
-      if (!places.has(place)) places.set(place, file);
-    }
-    return reader.read([...places.values()], session.delivery.standing("pin"), {
+    return reader.read(files, {
       contextWindow: session.context.model?.contextWindow,
       refusal({ path }) {
         if (session.mayRead(path)) return undefined;
         const ban = wishes.bans.covering(path);
-        return ban ? `it is banned by ${ban}` : "a permission rule denies reading it";
+        return ban ? `it is banned by ${ban}` : DENIED;
       },
     });
   }
@@ -147,7 +141,11 @@ export class Control {
         // Results that came since the last request may be banned.
         await this.withhold();
         const title = this.session.delivery.calls().turns.find(({ role }) => role === "user")?.text;
-        await this.#exporter.write(this.parts(), title);
+        await this.#exporter.write(this.parts(), title, {
+          isTrusted: this.session.context.isProjectTrusted?.() ?? false,
+          contextWindow: this.session.context.model?.contextWindow,
+          bans: [...this.wishes.sessionBans],
+        });
       })
       .catch((error: unknown) => this.#exportFailed(error));
     return this.#writing;

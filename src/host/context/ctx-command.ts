@@ -3,16 +3,17 @@ import { placeText } from "../../context/control/pins.ts";
 import { parsePlace, parseTargets } from "../../context/control/targets.ts";
 import { breakLines } from "../../context/prune/savings.ts";
 import { estimateTokens, roughTokens } from "../../context/tokens.ts";
-import { type LineRange, PINS, type Pin, pinId } from "../../contexty/formats.ts";
-import { filesOf } from "../../contexty/pinned-files.ts";
+import { PINS } from "../../contexty/formats.ts";
+import { withFingerprint } from "../../contexty/pin-list.ts";
+import { fileOf, filesOf, linesNow } from "../../contexty/pinned-files.ts";
 import { isSameRange } from "../../contexty/ranges.ts";
-import { isSamePlace, newPin } from "../../contexty/session-files.ts";
-import { isInside, realPath, resolvePath } from "../../paths/resolve.ts";
-import { PathRules } from "../../paths/rules.ts";
+import { newPin } from "../../contexty/session-files.ts";
+import { isInside, realPath } from "../../paths/resolve.ts";
 import { plural } from "../../text/words.ts";
 import type { Control } from "./control.ts";
 
-const USAGE = "Use /ctx, /ctx all, /ctx add @path[:from-to] [--project], or /ctx remove @path[:from-to] [--project].";
+export const USAGE =
+  "Use /ctx, /ctx all, /ctx add @path[:from-to] [--project], or /ctx remove @path[:from-to] [--project].";
 const MAX_REASONS = 5;
 
 export async function showContext(control: Control, argument: string): Promise<string[]> {
@@ -50,11 +51,11 @@ export async function addPins(control: Control, argument: string): Promise<strin
       report.push(`Not pinned: ${name} is outside the project. Pin it without --project.`);
       continue;
     }
-    const pin = newPin(folder, path, lines);
+    const pin = await withFingerprint(newPin(folder, path, lines), folder);
     const files = await filesOf(pin, folder.place);
-    const others = (await wishes.pinned(true)).filter(
-      (old) => !files.some((file) => file.path === old.path && isSameRange(file.lines, old.lines)),
-    );
+    const [paths, range] = [new Set(files.map((file) => file.path)), await linesNow(fileOf(pin, folder.place))];
+    const now = await control.pins(true);
+    const others = now.filter((old) => !paths.has(old.path) || !isSameRange(old.lines, range));
     const states = (await control.read([...others, ...files])).filter((state) => state.pinId === pin.id);
     const taken = states.filter(({ problem }) => problem === undefined);
     const reasons = states.flatMap((state) =>
@@ -63,7 +64,7 @@ export async function addPins(control: Control, argument: string): Promise<strin
     if (taken.length > 0) {
       // In the session too, where it needs no consent.
       await wishes.own.pin([pin]);
-      if (project) await wishes.project.pins.edit({ add: [pin], drop: (old) => isSamePlace(old, pin) });
+      if (project) await wishes.project.pin([pin]);
       await wishes.refresh();
       const tokens = roughTokens(taken.reduce((total, state) => total + state.tokens, 0));
       const size = taken[0]?.path === path ? tokens : `${plural(taken.length, "file")}, ${tokens}`;
@@ -75,41 +76,6 @@ export async function addPins(control: Control, argument: string): Promise<strin
       ...reasons.slice(0, MAX_REASONS),
       ...(reasons.length > MAX_REASONS ? [`… and ${reasons.length - MAX_REASONS} more.`] : []),
     );
-  }
-  await control.settle();
-  return report;
-}
-
-export async function removeParts(control: Control, argument: string): Promise<string[]> {
-  const { wishes } = control;
-  const { pins: shared, folder } = wishes.project;
-  const { targets, project } = parseTargets(argument, wishes.place);
-  if (targets.length === 0) throw new Error(USAGE);
-  await control.settle();
-  const report: string[] = [];
-  for (const target of targets) {
-    const { path, lines } = parsePlace(target, wishes.place);
-    const rules = new PathRules([{ path: lines ? path : target }], wishes.place);
-    const isNamed = (part: { path?: string; lines?: LineRange }): boolean =>
-      part.path !== undefined && rules.matches(part.path).length > 0 && (!lines || isSameRange(lines, part.lines));
-    const namesPin = (pin: Pin): boolean => isNamed({ ...pin, path: resolvePath(pin.path, folder.place) });
-    const parts = control
-      .parts()
-      .filter((part) => part.standing !== "removed" && (isNamed(part) || part.id === target));
-    const pins = [...wishes.own.pins.items, ...shared.items].filter(
-      (pin) => namesPin(pin) && !wishes.removed.has(pinId(pin)),
-    );
-    const files = (await wishes.pinned(false)).filter(isNamed);
-    const ids = new Set([...parts.map(({ id }) => id), ...files.map(({ id }) => id), ...pins.map(pinId)]);
-    const isShared = shared.items.some(namesPin);
-    if (ids.size > 0) await wishes.own.remove([...ids]);
-    if (project && isShared) await shared.edit({ drop: namesPin });
-    const name = placeText(path, lines, wishes.place);
-    if (ids.size === 0 && !(project && isShared)) report.push(`${name} is not in the context. /ctx shows what is.`);
-    else
-      report.push(
-        `Removed ${name}.${isShared && !project ? " New sessions still pin it; add --project to end that." : ""}`,
-      );
   }
   await control.settle();
   return report;

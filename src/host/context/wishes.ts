@@ -1,15 +1,15 @@
 import { existsSync } from "node:fs";
 import * as z from "zod";
-import { hasConsent } from "../../config/grants.ts";
 import { Bans } from "../../context/control/bans.ts";
-import { pinsAsProject } from "../../contexty/consent.ts";
+import { givenText } from "../../context/control/pins.ts";
+import { consentedPins } from "../../contexty/consent.ts";
 import type { ContextyFolder } from "../../contexty/folder.ts";
 import { BANS, type Pin, pinId } from "../../contexty/formats.ts";
-import { filesOf, type PinnedFile } from "../../contexty/pinned-files.ts";
+import { filesOfAll, type PinnedFile, staysInside } from "../../contexty/pinned-files.ts";
 import { ProjectFiles } from "../../contexty/project-files.ts";
 import { SessionFiles } from "../../contexty/session-files.ts";
 import type { Place } from "../../evidence/call.ts";
-import { isInside, realPath, resolvePath } from "../../paths/resolve.ts";
+import { realPath } from "../../paths/resolve.ts";
 import { dataOf, type Entry } from "../../session/entries.ts";
 import type { Session } from "../session.ts";
 
@@ -45,7 +45,7 @@ export class Wishes {
     this.#savedId = saved?.sessionId;
     this.place = { ...session.place, cwd: realPath(session.place.cwd) };
     this.project = new ProjectFiles(folder);
-    this.own = new SessionFiles(folder, session.context.sessionManager.getSessionId());
+    this.own = new SessionFiles(folder, session.context.sessionManager.getSessionId(), this.project);
     this.sessionBans = saved?.bans ?? [];
     this.bans = new Bans(this.sessionBans, folder.place, this.place);
   }
@@ -53,10 +53,7 @@ export class Wishes {
   /** A fork has a new id, and so an empty folder. Left like that, what was removed would come back. */
   async inherit(): Promise<void> {
     if (this.#savedId === undefined || this.#savedId === this.own.id) return;
-    const parent = new SessionFiles(this.project.folder, this.#savedId);
-    const [ids, pins] = [await parent.blacklist.refresh(), await parent.pins.refresh()];
-    if (ids.length > 0) await this.own.remove(ids);
-    if (pins.length > 0) await this.own.pin(pins);
+    await this.own.copyFrom(new SessionFiles(this.project.folder, this.#savedId, this.project));
     this.save();
   }
 
@@ -99,48 +96,46 @@ export class Wishes {
 
   /** The same array until a list changes, or `afresh` has folders listed and consent looked up again. */
   async pinned(afresh: boolean): Promise<readonly PinnedFile[]> {
-    const sources = [...this.project.files, this.own.pins, this.own.blacklist].map(({ items }) => items);
-    if (!afresh && sources.every((items, at) => items === this.#pinSources[at])) return this.#pinned;
-    const root = this.project.folder.place;
-    const shared = await this.#sharedPins();
-    const files: PinnedFile[] = [];
-    for (const pin of [...this.own.pins.items, ...shared]) {
-      if (this.removed.has(pinId(pin))) continue;
-      const leaves = shared.includes(pin) && !isInside(root.cwd, realPath(resolvePath(pin.path, root)));
-      const outside = {
-        id: pinId(pin),
-        pinId: pinId(pin),
-        path: resolvePath(pin.path, root),
-        problem: "a project's pin must stay inside the project",
-      };
-      files.push(...(leaves ? [outside] : await filesOf(pin, root)));
-    }
-    this.#pinSources = sources;
-    this.#pinned = files.filter(({ id }) => !this.removed.has(id));
+    const { own, project } = this;
+    if (!afresh && own.lists.every(({ items }, at) => items === this.#pinSources[at])) return this.#pinned;
+    const allowed = await this.#sharedPins();
+    await this.#adopt(allowed);
+    this.#pinSources = own.lists.map(({ items }) => items);
+    const shared = project.allPins.filter((pin) => allowed.has(pinId(pin)));
+    this.#pinned = await filesOfAll(own.pins.pins, shared, project.folder.place, { removed: this.removed });
     return this.#pinned;
   }
 
+  /** Gives a fingerprint to each range that came without one. */
+  async #adopt(allowed: ReadonlySet<string>): Promise<void> {
+    const { own, project } = this;
+    const given = (pin: Pin): string | undefined => givenText(this.#session.delivery.standing("pin"), pinId(pin));
+    const shared = project.pins.pins.filter((pin) => allowed.has(pinId(pin)) && staysInside(pin, project.folder.place));
+    await own.pins.adopt(own.pins.pins, given);
+    await project.pins.adopt(shared, given);
+  }
+
   async #readFiles(): Promise<void> {
-    for (const file of [...this.project.files, this.own.pins, this.own.blacklist]) {
+    for (const file of this.own.lists) {
       await file.refresh();
       if (file.problem) this.#session.warnOnce(`${file.problem} What could be read still applies.`);
     }
   }
 
-  async #sharedPins(): Promise<Pin[]> {
+  /** The ids of the project's pins that may be sent. */
+  async #sharedPins(): Promise<Set<string>> {
     const { project } = this;
-    const pins = [...project.pins.items, ...project.oldPins];
-    if (pins.length === 0) return [];
+    const count = project.allPins.length;
+    if (count === 0) return new Set();
     if (!this.#session.context.isProjectTrusted?.()) {
       this.#session.warnOnce(`Ignoring the pins in ${project.folder.path} until the host trusts this project.`);
-      return [];
+      return new Set();
     }
-    const tracked = await project.trackedPins();
-    const asking = await pinsAsProject(project.folder, tracked);
-    if (await hasConsent(this.place.home, asking, asking.layer.entries)) return pins;
-    this.#session.warnOnce(
-      `Ignoring the pins that Git tracks in ${project.folder.path} until you confirm with /jev trust.`,
-    );
-    return pins.filter((pin) => !tracked.includes(pin));
+    const pins = await consentedPins(project);
+    if (pins.length < count)
+      this.#session.warnOnce(
+        `Ignoring the pins that Git tracks in ${project.folder.path} until you confirm with /jev trust.`,
+      );
+    return new Set(pins.map(pinId));
   }
 }

@@ -1,7 +1,8 @@
-import type { LineRange } from "../../contexty/formats.ts";
+import { locate } from "../../contexty/fingerprint.ts";
 import type { Part } from "../../contexty/parts.ts";
 import { isPresent } from "../../contexty/parts.ts";
-import { mergeRanges } from "../../contexty/ranges.ts";
+import { splitLines } from "../../contexty/pinned-files.ts";
+import { type LineRange, mergeRanges } from "../../contexty/ranges.ts";
 
 /** As the editor counts: from 0. */
 interface Position {
@@ -16,6 +17,16 @@ export function selectedLines(selections: readonly { start: Position; end: Posit
       .filter(({ start, end }) => start.line !== end.line || start.character !== end.character)
       .map(({ start, end }) => ({ from: start.line + 1, to: end.character === 0 ? end.line : end.line + 1 })),
   );
+}
+
+/** The parts with each pinned range where its text stands in a document that is not saved yet. */
+export function followedInto(text: string, parts: readonly Part[]): Part[] {
+  const all = splitLines(text);
+  return parts.flatMap((part) => {
+    if (!part.lines || !part.fingerprint) return part;
+    const lines = locate(all, part.lines, part.fingerprint);
+    return lines ? { ...part, lines } : [];
+  });
 }
 
 /** The lines of a document that its parts give the model. It may have become shorter since. */

@@ -84,6 +84,6 @@ export class Project {
     // The editor refuses a tree in which two rows have one id.
     const byId = new Map((await files.parts()).map((part) => [part.id, part]));
     this.shown = { ...this.shown, parts: [...byId.values()].filter(isShown) };
-    this.problem = files.pins.problem ?? files.blacklist.problem;
+    this.problem = files.lists.find(({ problem }) => problem)?.problem;
   }
 }

@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Browser } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
@@ -136,6 +136,101 @@ test("a file that is added before any session reaches the first one, unless that
   expect(sent).toContain("the plan");
   expect(sent).not.toContain("a slip");
   await expect.poll(window.rows).toEqual([expect.stringMatching(/^plan.txt, full file · .* · pinned$/)]);
+});
+
+/** The texts that the model's last request has as pins. */
+function pinsSent(box) {
+  const request = transcript(box.model.requests.at(-1)).join("\n");
+  return Array.from(request.matchAll(/<file>\n(.*?)\n<\/file>/gs), ([, text]) => text).sort();
+}
+
+test("a pinned selection follows its text, in the tree, the tint and the request", async () => {
+  const box = await sandbox({ files: { "a.txt": numbered("row", 32) } });
+  const rowsText = (from: number, to: number) =>
+    numbered("row", to)
+      .trim()
+      .split("\n")
+      .slice(from - 1)
+      .join("\n");
+  const [window, agent] = await Promise.all([open(box.project), box.open()]);
+  const { page, row, rows } = window;
+  await page.setViewportSize({ width: 1100, height: 900 });
+  await agent.command("/ctx");
+  await row("No files yet").waitFor();
+  await window.file("a.txt").click();
+  const pinFrom = async (text: string) => {
+    await window.select(text, 5);
+    await window.status("Add lines 20-24 to context").click();
+  };
+
+  await pinFrom("row 20");
+  await expect.poll(window.tinted).toEqual([20, 21, 22, 23, 24]);
+  await window.line("row 30").click();
+  await page.keyboard.press("Control+Home");
+  await page.keyboard.insertText(numbered("new", 5));
+  await expect.poll(window.tinted).toEqual([25, 26, 27, 28, 29]);
+  await page.keyboard.press("Control+s");
+  await expect.poll(rows).toEqual([expect.stringMatching(/^a.txt, lines 25-29 · .* · pinned$/)]);
+  await agent.prompt("One");
+  expect(pinsSent(box)).toEqual([rowsText(20, 24)]);
+
+  // Another program takes two lines out, and the pin's first numbers now overlap it.
+  const path = join(box.project, "a.txt");
+  writeFileSync(path, numbered("new", 3) + numbered("row", 32));
+  await window.line("new 5").waitFor({ state: "detached" });
+  await expect.poll(window.tinted).toEqual([23, 24, 25, 26, 27]);
+  await pinFrom("row 17");
+  await expect.poll(rows).toEqual([expect.stringMatching(/^a.txt, lines 20-27/)]);
+  await agent.prompt("Two");
+  expect(pinsSent(box)).toEqual([rowsText(17, 21), rowsText(20, 24)]);
+
+  await row("a.txt").locator(".monaco-tl-twistie").click();
+  await window.press(row("lines 20-24"), "Remove Part from Context");
+  await expect.poll(rows).toEqual([expect.stringMatching(/^a.txt, lines 23-27/)]);
+  await agent.prompt("Three");
+  expect(pinsSent(box)).toEqual([rowsText(20, 24)]);
+
+  writeFileSync(path, numbered("row", 32).replace(`${rowsText(20, 24)}\n`, ""));
+  await expect.poll(rows).toEqual([expect.stringMatching(/^a.txt, left out: its text was deleted/)]);
+  await expect.poll(window.tinted).toEqual([]);
+  await agent.prompt("Four");
+  expect(pinsSent(box)).toEqual([]);
+});
+
+test("what leaves the tree leaves the request, however many pins gave it", async () => {
+  const files = { "both.txt": "BOTH", "reset.txt": "RESET", "lib/kept.txt": "KEPT", "lib/gen/old.txt": "OLD" };
+  const pins = ["both.txt", "reset.txt", "lib"].map((path) => ({ path }));
+  const box = await sandbox({ files: { ...files, ".contexty/pins.json": { pins } } });
+  const [window, agent] = await Promise.all([open(box.project), box.open()]);
+  const { pane, row, rows } = window;
+  const names = async () => (await rows()).map((label) => label.split(",")[0]);
+  await agent.command("/ctx add @reset.txt @lib/kept.txt");
+  await row("both.txt").waitFor();
+  await window.menu(window.file("both.txt"), "Add to Context");
+  const [id] = readdirSync(join(box.project, ".contexty/sessions")).filter((name) => !name.includes("."));
+  await expect
+    .poll(() => readFileSync(join(box.project, ".contexty/sessions", id, "pins.json"), "utf8"))
+    .toContain("both");
+  await agent.prompt("One");
+  expect(pinsSent(box)).toEqual(["BOTH", "KEPT", "OLD", "RESET"]);
+
+  for (const name of ["both.txt", "gen"]) {
+    await window.press(row(name), "Remove from Context");
+    await row(name).waitFor({ state: "detached" });
+  }
+  writeFileSync(join(box.project, "lib/gen/new.txt"), "UNWANTED");
+  writeFileSync(join(box.project, "lib/new.txt"), "NEW");
+  await expect.poll(names).toEqual(["lib", "kept.txt", "new.txt", "reset.txt"]);
+  await agent.prompt("Two");
+  expect(pinsSent(box)).toEqual(["KEPT", "NEW", "RESET"]);
+
+  await window.press(pane.locator(".pane-header"), "Reset Context");
+  await window.answer("Reset");
+  await expect.poll(names).toEqual(["No files yet"]);
+  writeFileSync(join(box.project, "lib/later.txt"), "LATER");
+  await agent.prompt("Three");
+  expect(pinsSent(box)).toEqual([]);
+  expect(await names()).toEqual(["No files yet"]);
 });
 
 test("files, folders and selections are added by menu, drag and status bar, and odd names stay text", async () => {
