@@ -10,6 +10,8 @@ export interface Place {
   readonly home: string;
   /** The host's file tools drop a leading `@`, as senpi's do. */
   readonly dropsAt?: boolean;
+  /** For a missing path they take a file whose path ends in it, as omp's do. */
+  readonly findsByEnding?: boolean;
 }
 
 export const STATUSES = ["ok", "failed", "running", "refused"] as const;

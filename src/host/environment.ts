@@ -26,6 +26,11 @@ export function isSubagent(session: Pick<Session, "host" | "context">): boolean 
   return isSwitchedOn(process.env.OMO_SENPI_TASK_RPC_CHILD) || isWorker(session);
 }
 
+/** omp alone hands extensions its `zod`. */
+export function isOmp(host: Host): boolean {
+  return "zod" in host;
+}
+
 /** Only senpi, and so OmO, can set a model for one session. */
 export function isSenpi(host: Host): boolean {
   return host.setSessionModel !== undefined;

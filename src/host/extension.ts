@@ -1,3 +1,5 @@
+import { isDeepStrictEqual } from "node:util";
+import type { ToolCall } from "../evidence/call.ts";
 import { errorMessage } from "../text/error.ts";
 import { withStandIns } from "./abilities.ts";
 import type { Handler, Host, HostContext, HostEvents } from "./api.ts";
@@ -38,6 +40,8 @@ export default function jev(given: Host): void {
   let session: Session | undefined;
   let startedId: string | undefined;
   let isRunning = false;
+  /** The calls through `xd://` that the guards have passed in this run. */
+  const dispatched = new Map<string, ToolCall>();
   /** Why no tool may run, when there are rules and no session to enforce them. */
   let refusal: string | undefined;
   let descriptions: string[] | undefined;
@@ -128,6 +132,7 @@ export default function jev(given: Host): void {
   });
   on("agent_end", (current, event, context) => {
     isRunning = false;
+    dispatched.clear();
     return current.emit("agent_end", event, context);
   });
   on("before_agent_start", (current, event, context) => {
@@ -139,7 +144,11 @@ export default function jev(given: Host): void {
 
   host.on("tool_call", () => (refusal === undefined ? undefined : { block: true, reason: `[jev] ${refusal}` }));
   on("tool_call", async (current, event, context) => {
-    const reason = await current.objectionTo(callIn(event), event.parentToolCallId, context);
+    const call = callIn(event);
+    // omp announces a call through `xd://` twice, and the user must not be asked again.
+    if (isDeepStrictEqual(call, dispatched.get(call.id)) && dispatched.delete(call.id)) return undefined;
+    const reason = await current.objectionTo(call, event.parentToolCallId, context);
+    if (reason === undefined && call.tool !== event.toolName) dispatched.set(call.id, call);
     return reason === undefined ? undefined : { block: true, reason };
   });
   on("context", async (current, event, context) => {

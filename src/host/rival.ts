@@ -1,4 +1,5 @@
 import type { CommandInfo, Host, HostCommand } from "./api.ts";
+import { isOmp } from "./environment.ts";
 
 /** The earlier omo-jev-plugin's one command. senpi and pi number a name that two extensions register. */
 const RIVAL_COMMAND = /^jev-shadow-report(?::\d+)?$/;
@@ -7,11 +8,11 @@ const OUR_COMMAND = /^jev(?::\d+)?$/;
 const origin = (command: CommandInfo): string | undefined => command.sourceInfo?.path ?? command.path;
 
 /**
- * omp, which alone hands extensions its `zod`, keeps only the last command of a name. Ours would hide the earlier
+ * omp keeps only the last command of a name. Ours would hide the earlier
  * plugin's, so there it is registered once all have loaded, and only if the name is free.
  */
 export function registerBesideRival(host: Host, name: string, command: HostCommand): void {
-  if (!RIVAL_COMMAND.test(name) || !("zod" in host)) {
+  if (!RIVAL_COMMAND.test(name) || !isOmp(host)) {
     host.registerCommand(name, command);
     return;
   }

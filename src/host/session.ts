@@ -12,10 +12,10 @@ import { errorMessage } from "../text/error.ts";
 import { fitToHost } from "./abilities.ts";
 import type { Host, HostContext } from "./api.ts";
 import { Delivery } from "./delivery.ts";
-import { isSenpi } from "./environment.ts";
+import { isOmp, isSenpi } from "./environment.ts";
 import type { Feature } from "./feature.ts";
 import { RuleWatch } from "./permissions/rule-watch.ts";
-import { unenforcedRules } from "./permissions/unenforced.ts";
+import { failClosed } from "./permissions/unenforced.ts";
 import { Recorder } from "./recorder.ts";
 import { Run } from "./run.ts";
 import { showLook, tell } from "./screen.ts";
@@ -78,7 +78,7 @@ export class Session {
     const target = resolveTarget(config, env);
     this.host = host;
     this.context = context;
-    this.place = { cwd: context.cwd, home: homedir(), dropsAt: isSenpi(host) };
+    this.place = { cwd: context.cwd, home: homedir(), dropsAt: isSenpi(host), findsByEnding: isOmp(host) };
     this.loaded = loaded;
     this.config = config;
     this.target = target;
@@ -104,12 +104,8 @@ export class Session {
     try {
       this.#states.set(feature, await feature.start(this));
     } catch (error) {
-      const isMissing = feature.holdsRules && this.guards.length === guarded;
-      const refusal = isMissing ? await unenforcedRules(this.context, error) : undefined;
-      if (refusal === undefined) return this.reportError(error);
-      this.guards.push({ name: "permission preset", onError: "block", objection: async () => `[jev] ${refusal}` });
-      this.readFilters.push(() => false);
-      this.warnOnce(refusal);
+      const isUnguarded = feature.holdsRules && this.guards.length === guarded;
+      if (!isUnguarded || !(await failClosed(this, error))) this.reportError(error);
     }
   }
 

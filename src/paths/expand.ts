@@ -1,4 +1,4 @@
-import { readdirSync } from "node:fs";
+import { type Dirent, readdirSync } from "node:fs";
 import { join, parse, sep } from "node:path";
 import picomatch from "picomatch";
 import { patternProblem } from "./rules.ts";
@@ -39,7 +39,7 @@ function expandWildcards(glob: string): string[] | undefined {
     const matches = /[*?[{]/.test(name) ? picomatch(name, { posix: true }) : undefined;
     paths = paths.flatMap((folder) => {
       if (matches === undefined) return join(folder, name);
-      const names = seen > MAX_NAMES ? [] : namesIn(folder);
+      const names = seen > MAX_NAMES ? [] : entriesOf(folder).map((entry) => entry.name);
       seen += names.length;
       return names.filter((one) => matches(one)).map((one) => join(folder, one));
     });
@@ -47,9 +47,26 @@ function expandWildcards(glob: string): string[] | undefined {
   return seen > MAX_NAMES ? undefined : paths;
 }
 
-function namesIn(folder: string): string[] {
+/** The paths below `folder` that end as one of `missing` does from there. Packages and Git's own files are passed over. */
+export function pathsEndingIn(missing: readonly string[], folder: string): string[] {
+  const endings = missing.flatMap((path) => (path.startsWith(folder + sep) ? path.slice(folder.length) : []));
+  const pending = endings.length > 0 ? [folder] : [];
+  const found: string[] = [];
+  let seen = 0;
+  for (const parent of pending) {
+    for (const entry of seen > MAX_NAMES ? [] : entriesOf(parent)) {
+      const path = join(parent, entry.name);
+      seen++;
+      if (endings.some((ending) => path.endsWith(ending))) found.push(path);
+      if (entry.isDirectory() && entry.name !== "node_modules" && entry.name !== ".git") pending.push(path);
+    }
+  }
+  return found;
+}
+
+export function entriesOf(folder: string): Dirent[] {
   try {
-    return readdirSync(folder);
+    return readdirSync(folder, { withFileTypes: true });
   } catch {
     return [];
   }

@@ -3,6 +3,7 @@ import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Place } from "../evidence/call.ts";
 import { parseJson } from "../files/parse.ts";
+import { pathsEndingIn } from "./expand.ts";
 import { isUnderAtName, typedPath } from "./resolve.ts";
 
 const UNICODE_SPACE = /[\u00A0\u2000-\u200A\u202F\u205F\u3000]/g;
@@ -38,11 +39,14 @@ export function toolPath(typed: string, place: Place): string {
  */
 export function openedPaths(typed: string, place: Place, { creates = false } = {}): string[] {
   const spellings = spellingsOf(typed, place);
-  if (creates) return spellings;
-  const present = spellings.filter((path) => existsSync(path));
   const written = toolPath(typed, place);
-  const listed = present.includes(written) ? [] : itemsOf(typed).flatMap((item) => spellingsOf(item, place));
-  return [...new Set([written, ...present, ...listed.filter((path) => /[*?]/.test(path) || existsSync(path))])];
+  if (creates) return spellings;
+  if (existsSync(written)) return [...new Set([written, ...spellings.filter((path) => existsSync(path))])];
+  const listed = itemsOf(typed).flatMap((item) => spellingsOf(item, place));
+  const all = [...spellings, ...listed];
+  const missing = new Set(all.filter((path) => !existsSync(path)));
+  const guessed = place.findsByEnding ? pathsEndingIn([...missing], place.cwd) : [];
+  return [...new Set([written, ...all.filter((path) => /[*?]/.test(path) || !missing.has(path)), ...guessed])];
 }
 
 /** A resource that a host serves itself, such as `skill://review`. */

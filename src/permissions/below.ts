@@ -1,7 +1,8 @@
-import { type Dirent, existsSync, readdirSync, statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { join, relative } from "node:path";
 import picomatch from "picomatch";
 import type { Place } from "../evidence/call.ts";
+import { entriesOf } from "../paths/expand.ts";
 import { realPath, resolvePath } from "../paths/resolve.ts";
 import { type PathRules, splitGlob } from "../paths/rules.ts";
 
@@ -58,13 +59,5 @@ export function isFolder(path: string): boolean {
     return statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
   } catch {
     return false;
-  }
-}
-
-function entriesOf(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return [];
   }
 }

@@ -25,7 +25,8 @@ test("no call lifts a ban or a preset, in this session or the next, until the us
   for (const line of ["init -q", "add vendor tidy.sh", "-c user.name=a -c user.email=a@example.com commit -qm first"])
     execFileSync("git", line.split(" "), { cwd: box.project, env: box.env });
   writeFileSync(join(box.project, "vendor/lib.js"), "patched\n");
-  const reads = [call("read", { path: "data/a" }), call("read", { path: "@types/a.d.ts" })];
+  // omp splits the third, and finds the last by its ending.
+  const reads = ["data/a", "@types/a.d.ts", "tidy.sh;data/a", "a.d.ts"].map((path) => call("read", { path }));
   const say = async (session, ...replies) => {
     box.model.script(...replies, "Done.");
     await session.prompt("Go on");
@@ -54,4 +55,4 @@ test("no call lifts a ban or a preset, in this session or the next, until the us
   next.confirms = true;
   await say(next, bash(`rm ${BANS}`));
   expect(await next.command("/ban list")).toEqual([has("Nothing is banned")]);
-});
+}, 120_000);

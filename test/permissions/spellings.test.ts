@@ -45,6 +45,16 @@ it.each([
   ["lsp", { action: "rename_file", file: "src/a.ts", new_name: "vendor/a.ts" }, "deny"],
 ])("%s %j: %s", (tool, input, expected) => expect(verdict(permissions, tool, input)).toBe(expected));
 
+it("follows a host that looks for a missing file by its ending", async () => {
+  const omp = await load({ ...place, findsByEnding: true });
+  const read = (rules, path) => verdict(rules, "read", { path });
+  expect([read(omp, "shared/b:1-2"), read(omp, "guide.md"), read(permissions, "shared/b")]).toEqual([
+    "deny",
+    "pass",
+    "pass",
+  ]);
+});
+
 it("follows a host that drops the @", async () => {
   expect(verdict(await load({ ...place, dropsAt: true }), "read", { path: "@scope/a" })).toBe("deny");
 });

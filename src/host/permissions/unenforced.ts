@@ -8,11 +8,22 @@ import { findPresetsFile } from "../../permissions/store.ts";
 import { errorMessage } from "../../text/error.ts";
 import type { HostContext } from "../api.ts";
 import { savedWishes } from "../context/wishes.ts";
+import type { Session } from "../session.ts";
 
 /** Why no tool may run, now that what enforces presets and bans has failed to start. Undefined where there are none. */
 export async function unenforcedRules(context: HostContext, error: unknown): Promise<string | undefined> {
   if (!(await hasRules(context).catch(() => true))) return undefined;
   return `No tool runs, since Jev could not load your presets and bans: ${errorMessage(error)}. Reload, or start a new session.`;
+}
+
+/** Stops every tool of such a session. False, and nothing is stopped, where there are no rules. */
+export async function failClosed(session: Session, error: unknown): Promise<boolean> {
+  const refusal = await unenforcedRules(session.context, error);
+  if (refusal === undefined) return false;
+  session.guards.push({ name: "permission preset", onError: "block", objection: async () => `[jev] ${refusal}` });
+  session.readFilters.push(() => false);
+  session.warnOnce(refusal);
+  return true;
 }
 
 async function hasRules({ cwd, sessionManager }: HostContext): Promise<boolean> {
