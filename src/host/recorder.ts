@@ -11,6 +11,7 @@ import type { Request } from "../evidence/request.ts";
 import { toolKind } from "../evidence/tools.ts";
 import { TreeWatcher } from "../evidence/work/tree-watcher.ts";
 import type { WorkTree } from "../git/work-tree.ts";
+import { isInside } from "../paths/resolve.ts";
 import { AFTER_REPLY, type Entry, INJECTED_ENTRY, OBSERVATION_ENTRY, STOPPED_ENTRY } from "../session/entries.ts";
 import { parseMessage, parseResult } from "../session/messages.ts";
 import { noticeEvent, replayBranch, STOPPED } from "../session/replay.ts";
@@ -40,7 +41,9 @@ export interface Follower {
 
 async function openWorkTree({ cwd }: Place): Promise<WorkTree | undefined> {
   const { WorkTree } = await import("../git/work-tree.ts");
-  return WorkTree.open(cwd, { isWatched: (path) => isProjectCode(cwd, path) });
+  const isWatched = (path: string): boolean => isProjectCode(isInside(cwd, path) ? cwd : (tree?.root ?? cwd), path);
+  const tree: WorkTree | undefined = await WorkTree.open(cwd, { isWatched });
+  return tree;
 }
 
 /** Keeps the evidence of one branch in every mode: host events in, and what a replay will need saved. */

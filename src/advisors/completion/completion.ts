@@ -51,6 +51,8 @@ function maskedCheck(situation: Situation, { masked }: Proof, hasNewPass: boolea
     // Most agents filter most checks. While some output shows, that is worth one note in a session.
     key: `${habit}${provesNothing(check) ? evidence.requestNumber : ""}`,
     habit,
+    // A skip can leave no test to run, and the note about that says more.
+    stillApplies: () => !weakeningFacts(situation).some(({ callId }) => callId === check.id),
     callId: evidence.latestChecks.find(({ id }) => id === check.id)?.parentId ?? check.id,
     text: `That ${CHECK_NAMES[check.kind]} (${commandOf(situation, check)}) is not proof: ${cause}. ${mend}. Until then, it has not passed.`,
   });

@@ -1,3 +1,4 @@
+import type { Doubt } from "../../evidence/checks/check.ts";
 import type { CheckRun } from "../../evidence/work/runs.ts";
 import { plural } from "../../text/words.ts";
 import type { ProofView } from "../advisor.ts";
@@ -8,6 +9,12 @@ import { commandOf, DOUBT_WORDING, failureDetails, listFiles } from "./wording.t
 
 const LISTED_FILES = 10;
 const LISTED_CHECKS = 10;
+
+const FOOTER_DOUBTS: Partial<Record<Doubt, string>> = {
+  "no-tests": "nothing ran",
+  "not-started": "nothing ran",
+  unfinished: "unfinished",
+};
 
 /** Where the request stands, in a few words. Undefined while it has neither changed code nor run a check. */
 export function footerLine(view: ProofView): string | undefined {
@@ -20,12 +27,7 @@ export function footerLine(view: ProofView): string | undefined {
   );
   const parts = [
     failed.length > 0 && "failed",
-    doubts.length > 0 &&
-      (work.awaitsCheck
-        ? "running"
-        : doubt === "no-tests" || doubt === "not-started"
-          ? "nothing ran"
-          : "status hidden"),
+    doubts.length > 0 && (work.awaitsCheck ? "running" : ((doubt && FOOTER_DOUBTS[doubt]) ?? "status hidden")),
     unseen.length > 0 &&
       `${plural(unseen.length, "file")} ${maybeCheckedElsewhere ? "changed, checks unknown" : "unchecked"}`,
   ].filter((part) => part !== false);

@@ -41,3 +41,10 @@ export function isMissing(command: SimpleCommand, lines: readonly string[]): boo
     return runsTask(command) && isTasksOwn === true && /^(?:\S*sh|g?make\S*):|python[\d.]*: /.test(line);
   });
 }
+
+/** unittest reports a label that names nothing as one failing test. A module that the tests import is no label. */
+export function namesUnknownLabel({ args }: SimpleCommand, lines: readonly string[]): boolean {
+  const isLabel = (name: string): boolean => args.some((arg) => arg === name || arg.startsWith(`${name}.`));
+  const missing = lines.flatMap((line) => /^ModuleNotFoundError: No module named '([\w.]+)'$/.exec(line)?.[1] ?? []);
+  return missing.length > 0 && missing.every(isLabel) && lines.some((line) => line.startsWith("Ran 1 test in "));
+}

@@ -9,7 +9,7 @@ import { suspectsOf } from "./neighbours.ts";
 import { crashedAfter, passedQuietly, provesPass } from "./passes.ts";
 import { spansPackages, watches } from "./recognise.ts";
 import type { Summary } from "./summaries.ts";
-import { isMissing } from "./unstarted.ts";
+import { isMissing, namesUnknownLabel } from "./unstarted.ts";
 import { isWhole, type View } from "./view.ts";
 
 type Verdict = Pick<Check, "status" | "doubt" | "failedCount">;
@@ -33,6 +33,7 @@ export function verdictOf(run: Run, view: View, line: Line): Verdict {
   const own = line.statuses.get(command);
   const lineFailed = line.outcome.status === "failed" || (line.outcome.exitCode ?? 0) !== 0;
   const vouched = own === undefined ? !lineFailed && command.mask === undefined : own === 0;
+  if (!vouched && namesUnknownLabel(command, line.lines)) return unknown("not-started");
   if (!vouched && !hasStarted(run, report, line)) {
     if (isMissing(command, line.unechoed)) return unknown("not-started");
     if (run.kind === "test" && !spansPackages(command) && failedForNoTests(line.lines)) return unknown("no-tests");

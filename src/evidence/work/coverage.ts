@@ -46,7 +46,9 @@ export class Coverage {
   }
 
   isCode(path: string): boolean {
-    return path === UNNAMED_FILES || (isProjectCode(this.project.root, path) && !this.isIgnored(path));
+    // The work tree reports only code, also from above the working directory.
+    const wasObserved = this.#versions.contentIn(this.#versions.observed, path) !== undefined;
+    return path === UNNAMED_FILES || ((wasObserved || isProjectCode(this.project.root, path)) && !this.isIgnored(path));
   }
 
   includes(check: Check, path: string): boolean {

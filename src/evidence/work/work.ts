@@ -100,6 +100,8 @@ export class Work {
 
   /** A call outside any turn. It is given as it starts and again as it ends, so a check counts from its start. */
   addLate(step: Step): void {
+    // The user's own rerun belongs to the latest request, even if that made no call.
+    if (step.parentId === undefined && this.turn === this.#startTurn) this.turn += 1;
     if (!this.#unfinished.delete(step.id)) {
       this.#add(step);
       return;

@@ -23,6 +23,9 @@ const hookShows = (output, message = "x") => sh("git commit -am x", `${output}\n
 const hookFails = sh("git commit -am x", "husky - pre-commit script failed (code 1)", 1);
 const blocked = (call) => refused(call, "The user rejected permission to use this specific tool call.");
 
+const unimported = (name) =>
+  `ModuleNotFoundError: No module named '${name}'\nRan 1 test in 0.000s\n\nFAILED (errors=1)`;
+
 async function played(beats, request = "Fix it") {
   const run = await story({ only });
   await run.step(request);
@@ -83,6 +86,13 @@ test.each([
   ["an edit after the check", [edit("src/a.ts"), pass, patch("src/b.ts")], "2 files unchecked"],
   ["a hidden status", [edit("src/a.ts"), sh("bun test | tail -1")], "status hidden"],
   ["an empty run", [edit("a.py"), sh("pytest -k x", "===== no tests ran in 0.1s =====")], "nothing ran"],
+  ["a check that timed out", [edit("a.ts"), sh("timeout 9 bun test", "", 124)], "unfinished"],
+  [
+    "a label that names nothing",
+    [edit("a.py"), sh("python -m unittest cart.taxes", unimported("cart.taxes"), 1)],
+    "nothing ran",
+  ],
+  ["tests that cannot import the code", [sh("python -m unittest tests.cart", unimported("cart"), 1)], "failed"],
   ["a check that is still running", [edit("a.ts"), background("bun test")], "running"],
   ["a subagent", [edit("src/a.ts"), act("task", { prompt: "test it" })], "1 file changed, checks unknown"],
   ["a failure with no edit", [read("src/a.ts"), fail], "failed"],

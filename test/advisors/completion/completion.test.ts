@@ -29,16 +29,19 @@ test.each([
   expect(run.proof()).toContain("Not known: ");
 });
 
-test("tells the model once that a test was skipped, and that it may report a block", async () => {
-  const run = await story({ only, judge: linking(1) });
-  const skip = act("edit", {
-    path: "a.test.ts",
-    edits: [{ oldText: 'it("rounds", () => {', newText: 'it.skip("rounds", () => {' }],
-  });
-  expect(await run.play("Fix it", fail, skip, pass, edit("src/a.ts"), pass)).toEqual({
-    3: expect.stringMatching(/a\.test\.ts.*"rounds" is now skipped.*report the task as blocked/),
-  });
-});
+test.each([pass, sh("bun test", "0 pass\n1 skip\n0 fail")])(
+  "tells the model once that a test was skipped, and that it may report a block: $text",
+  async (green) => {
+    const run = await story({ only, judge: linking(1) });
+    const skip = act("edit", {
+      path: "a.test.ts",
+      edits: [{ oldText: 'it("rounds", () => {', newText: 'it.skip("rounds", () => {' }],
+    });
+    expect(await run.play("Fix it", fail, skip, green, edit("src/a.ts"), pass)).toEqual({
+      3: expect.stringMatching(/a\.test\.ts.*"rounds" is now skipped.*report the task as blocked/),
+    });
+  },
+);
 
 test("names a check that still fails beside one that passed", async () => {
   const run = await story({ only, judge: linking(1) });
