@@ -43,10 +43,22 @@ const TASK = new RegExp(
   "im",
 );
 const QUESTION = /[?？][!?？]*$|[吗嗎呢]$|^(?:what|why|how|where|who)(?:['’]s| (?:is|are|was|do|does|did))\b/i;
+const AGREES =
+  /^(?:(?:yes|yeah|yep|y|sure|ok|okay|please do|do it|go ahead|sounds good)\b|(?:네|넵|응|예|그래|좋아|그렇게)|(?:好|可以|行|嗯|是的|[对對]))/i;
 const SENTENCE_END = /(?<=[.!?]) +|(?<=[。！？])|\n/;
 
 export function isGoAheadText(text: string): boolean {
   return text.length <= PHRASE_CHARS && GO_AHEAD.test(text);
+}
+
+/** The question that ends a reply, if these words are a short yes to it. */
+export function agreedOffer(reply: string, words: string): string | undefined {
+  if (words.length > PHRASE_CHARS || !AGREES.test(words)) return undefined;
+  const last = reply.trimEnd().slice(-OPENING_CHARS).split(SENTENCE_END).at(-1) ?? "";
+  // As an order, which is what the yes makes of it.
+  return QUESTION.test(last)
+    ? last.replace(/^(?:shall|should|can|may) I |^(?:do you )?want me to |^would you like me to |[?？]+$/gi, "")
+    : undefined;
 }
 
 /** Whether words ask for work, by an order, a polite question or a "must". */

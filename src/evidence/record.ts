@@ -1,5 +1,6 @@
 import type { Config } from "../config/schema.ts";
 import { type Action, parseAction } from "./action.ts";
+import { agreedOffer } from "./asking.ts";
 import type { Outcome, Place, ToolCall } from "./call.ts";
 import type { Check, CheckPattern } from "./checks/check.ts";
 import { findChecks } from "./checks/find.ts";
@@ -120,7 +121,7 @@ export class Evidence {
     else if (event.type !== "reply") this.#observe(event);
     else {
       this.#running = false;
-      this.#replyText = event.text;
+      if (!event.interrupted) this.#replyText = event.text;
     }
   }
 
@@ -199,6 +200,9 @@ export class Evidence {
   }
 
   #addPrompt(request: Request): void {
+    const offer = agreedOffer(this.#replyText, request.text);
+    this.#replyText = "";
+    if (offer !== undefined) this.#recentRequests = [...this.#recentRequests, offer].slice(-RECENT_REQUESTS);
     if (this.request !== undefined && isGoAhead(request)) return;
     // Words typed in mid-run add to the job in hand, and its edits still want proof.
     const amended = this.#running ? this.request : undefined;

@@ -261,3 +261,15 @@ test.each([
   await run.play(edit("packages/api/a.ts"), sh("npm test -w web"));
   expect(run.end(reply)?.text ?? "").toMatch(fact);
 });
+
+test.each([
+  ["It fails on rounding. Shall I skip that test?", "yes, do that", undefined],
+  ["이 테스트를 스킵할까요?", "응", undefined],
+  ["It fails on rounding. Shall I skip that test?", "no, fix it", ["weakened"]],
+  ["I could skip that test. Shall I fix the code?", "yes", ["weakened"]],
+])("a skip after %j and the answer %j", async (offer, answer, reasons) => {
+  const run = await played([fail], "Why is it red?");
+  run.end(offer);
+  await run.play(answer, swap("a.test.ts", 'it("x", () => {', 'it.skip("x", () => {'), pass);
+  expect(run.end()?.reasons).toEqual(reasons);
+});
