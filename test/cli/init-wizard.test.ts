@@ -7,6 +7,7 @@ import { answerOptions, planOf } from "../../src/cli/init/flags.ts";
 import { completePlan } from "../../src/cli/init/wizard.ts";
 import { carryOut } from "../../src/setup/init/steps.ts";
 import { put, scratch } from "../config/scratch.ts";
+import { jev } from "../support/cli.ts";
 import { startJudgeServer } from "../support/judge-server.ts";
 
 const KEY = "sk-or-v1-0123456789abcdefghij";
@@ -126,6 +127,15 @@ test("the answers are saved, a refused key is asked for again, and Enter on a se
   expect(await wizard({})).toEqual([]);
   expect(disk()).toEqual(first);
   expect(server.requests).toHaveLength(3);
+});
+
+test.each(["wizard", "flags"])("Embedded, chosen by %s, holds when a key turns up later", async (way) => {
+  const { wizard, flags, config, cwd, home, server } = await machine();
+  await (way === "wizard" ? wizard({ "Which judge": "local" }) : flags("--judge local"));
+  expect(config().provider.selected).toBe("local");
+  const env = { TYPESAFE_API_KEY: KEY, TYPESAFE_BASE_URL: server.url };
+  expect((await jev(["doctor", "--live"], { cwd, home, env })).stdout).toContain("embedded (selected)");
+  expect(server.requests).toEqual([]);
 });
 
 test("limits make a preset where there is none, and otherwise join the active one, once", async () => {

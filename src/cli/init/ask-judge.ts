@@ -60,8 +60,8 @@ async function pickJudge(config: Config, env: Env): Promise<JudgeChoice | undefi
     }),
   );
   if (picked === "keep") return undefined;
-  // With no key it is already the judge, and the earlier plugin of this name rejects a file that says "local".
-  if (picked === "local") return isRemote ? { selected: picked } : undefined;
+  // Saved even where it already answers for want of a key: a key in a later shell must not undo the choice.
+  if (picked === "local") return { selected: picked };
   return askKey(config, picked === "server" ? await askServer(config) : { selected: picked, endpoint: "" }, env);
 }
 
