@@ -15,6 +15,7 @@ import { measureLoops } from "./loops.ts";
 import { measureMcp } from "./mcp.ts";
 import { measurePermissions } from "./permissions.ts";
 import { measurePruning } from "./pruning.ts";
+import { measureRedaction } from "./redaction.ts";
 import { measureRouting } from "./routing.ts";
 import { measureRunners } from "./runners.ts";
 import { measureSearch } from "./search.ts";
@@ -46,12 +47,24 @@ const SUITES: Readonly<Record<string, Suite>> = {
   control: measureControl,
   editor: measureEditor,
   logs: measureLogs,
+  redaction: measureRedaction,
   permissions: measurePermissions,
   search: (dataDir) => measureSearch(dataDir, program.opts<{ checkouts?: string }>().checkouts),
   "search-speed": () => measureSearchSpeed(program.opts<{ largeTree?: boolean }>().largeTree === true),
 };
 
-const NEED_DATA = ["loops", "cards", "commands", "runners", "selection", "pruning", "logs", "permissions", "search"];
+const NEED_DATA = [
+  "loops",
+  "cards",
+  "commands",
+  "runners",
+  "selection",
+  "pruning",
+  "logs",
+  "redaction",
+  "permissions",
+  "search",
+];
 
 const program = new Command("npm run bench --")
   .argument("[data]", "the folder of evaluation sets (see docs/benchmarks.md); without it, the other suites run")

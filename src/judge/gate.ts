@@ -10,7 +10,7 @@ import type {
   StateValue,
 } from "./judge.ts";
 import { SECRET_PLACEHOLDER } from "./redact.ts";
-import { isSecretName } from "./secret-assignments.ts";
+import { isSecretName } from "./secret-names.ts";
 
 /** The label of the escape that every choice offers. */
 export const NONE = "__none__";

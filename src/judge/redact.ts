@@ -1,7 +1,9 @@
 import type { Config } from "../config/schema.ts";
 import type { Env } from "../config/surroundings.ts";
 import { compilePattern, type Span } from "../text/pattern.ts";
-import { findSecretAssignments } from "./secret-assignments.ts";
+import { boundValue } from "./secret-assignments.ts";
+import { mentionedValues } from "./secret-mentions.ts";
+import { secretNames } from "./secret-names.ts";
 import { findSecretShapes } from "./secret-shapes.ts";
 import { VENDORS } from "./target.ts";
 
@@ -11,6 +13,9 @@ export const SECRET_PLACEHOLDER = "__JEV_REDACTED_SECRET__";
 /** Keyless servers are given stand-in keys such as "x" or "none", which are also ordinary words. */
 const STAND_IN_KEY = /^(?:.{0,3}|none|dummy|local|ollama|empty|test)$/i;
 
+/** A value may have swallowed the name of the next secret, so names this near its end are still read. */
+const OVERLAP = 80;
+
 type Finder = (text: string) => Span[];
 
 /** The redactor throws when a user's pattern is too costly on a text. That text must then not be sent or stored. */
@@ -18,12 +23,13 @@ export function createRedactor(config: Config, env: Env): (text: string) => stri
   const { provider } = config;
   const keys = [
     ...[provider.jev_compatible, provider["respan-ai"], provider.localFallback].map((entry) => entry?.apiKey),
+    ...Object.values(config.withheldKeys ?? {}),
     ...Object.values(VENDORS).map(({ keyVariable }) => env[keyVariable]),
   ]
     .map((key) => key?.trim() ?? "")
     .filter((key) => !STAND_IN_KEY.test(key));
   const usersOwn = [...config.redactValues.map(literal), ...config.redactPatterns.map(compilePattern)];
-  const builtIn = [...keys.map(literal), findSecretShapes, findSecretAssignments];
+  const builtIn = [...keys.map(literal), findSecretShapes, findNamedSecrets];
   const rules = [
     ...usersOwn.map((find, index) => ({ find, placeholder: `__JEV_REDACTED_${index}__` })),
     ...builtIn.map((find) => ({ find, placeholder: SECRET_PLACEHOLDER })),
@@ -42,6 +48,21 @@ export function createRedactor(config: Config, env: Env): (text: string) => stri
     }
     return redacted + text.slice(done);
   };
+}
+
+/** The values that stand near a telling name, in any syntax or in prose. */
+function findNamedSecrets(text: string): Span[] {
+  const spans: Span[] = [];
+  let done = 0;
+  for (const name of secretNames(text)) {
+    if (name.start < done - OVERLAP) continue;
+    const bound = boundValue(text, name);
+    for (const span of bound ? [bound] : mentionedValues(text, name)) {
+      spans.push(span);
+      done = Math.max(done, span.end);
+    }
+  }
+  return spans;
 }
 
 /** Finds a value as written, and as it appears inside JSON or a URL. */

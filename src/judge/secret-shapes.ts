@@ -30,6 +30,14 @@ const SHORT_PREFIX_TOKENS = anyOf(
   /(?:npm|hf|gsk|r8|sbp|ntn|sk)_[A-Za-z0-9]{30,}/,
 );
 
+/**
+ * A full line of a PEM or OpenSSH key, which may come without its markers: 64 to 76 characters of base64, perhaps with
+ * a diff's mark or an escape stuck to it. Some JSON writers escape `/` and `+`.
+ */
+export const KEY_LINE = /(?<![A-Za-z0-9+/])(?:[A-Za-z0-9+/]|\\\/|\\u002[Bb]){64,80}={0,2}(?![A-Za-z0-9+/])/;
+/** A path or a hash of that length has fewer capitals. */
+export const RANDOM_CASE = /^(?=.*[a-z])(?:[^A-Z]*[A-Z]){14}/;
+
 const SHAPES: readonly Shape[] = [
   { regex: new RegExp(DISTINCTIVE_TOKENS, "dg") },
   // Issued tokens have a long unbroken run; `sk-learn-model-selection` has none.
@@ -37,6 +45,11 @@ const SHAPES: readonly Shape[] = [
   { regex: /eyJ[\w-]{8}[\w-]*(?:\.[\w-]+){0,4}/dg, confirm: /\./ },
   // A block that was cut short runs to the end of the text.
   { regex: /-----BEGIN [A-Z0-9 ]{1,40}-----[\s\S]*?(?:-----END [A-Z0-9 ]{1,40}-----|$)/dg },
+  { regex: new RegExp(KEY_LINE, "dg"), confirm: RANDOM_CASE },
+  // A driver's address with no scheme, as in `root:X@tcp(db:3306)/app` and `scott/X@//db`.
+  { regex: /\w:([^\s:"'`]{1,128})@(?:tcp6?|unix)?\(/dg },
+  { regex: /(?:\bsqlplus(?: -\w+)? |:oracle:\w{1,8}:)\w{1,64}\/([^\s@]{1,128})/dg },
+  { regex: /\bidentified (?:with \w{1,40} )?by \\?["']([^"'\\\n]{1,256})/dgi },
   { regex: /bearer(?: |%20)([\w.~+/=-]{16}[\w.~+/=-]*)/dgi, confirm: /[\dA-Z]/ },
   // A lone short user name, as in `ssh://git@host`, is no secret.
   { regex: /:\\?\/\\?\/([^\s/"<>]{1,2048})@/dg, confirm: /:|.{16}/ },
@@ -45,7 +58,13 @@ const SHAPES: readonly Shape[] = [
   { regex: /[?&](?:key|sig|auth|jwt|pass|pwd|session(?:_?id)?|(?:x-\w{1,8}-)?signature)=([^\s&#"'\\]+)/dgi },
   { regex: /[?&]code=([\w.%~/-]{16}[\w.%~/-]*)/dg },
   { regex: /\bcurl\b[^\n]{0,300}? (?:-u ?|--user[ =])\\?["']?([^\s"']+)/dg, confirm: /:/ },
-  { regex: /\b(?:(?:mysql|mariadb)[^\n;&|]{0,200}? -p|sshpass -p ?|docker login[^\n;&|]{0,200}? -p )(\S+)/dg },
+  { regex: /\b(?:(?:mysql|mariadb)[^\n;&|]{0,200}? -p|sshpass -p ?)(\S+)/dg },
+  // Clients whose flag for a password is one letter.
+  {
+    regex:
+      /\b(?:(?:mongo\w{0,8}|login)\b[^\n;&|]{0,200}? -p|redis-cli[^\n;&|]{0,200}? -a|(?:sqlcmd|bcp)[^\n;&|]{0,200}? -P) (?![-$])(\S+)/dg,
+    confirm: /[^\d:]/,
+  },
 ];
 
 /** Where text has the shape of a credential, whatever it is called. */

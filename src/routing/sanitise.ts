@@ -1,5 +1,5 @@
 import type { StateValue } from "../judge/judge.ts";
-import { isSecretName } from "../judge/secret-assignments.ts";
+import { isSecretName } from "../judge/secret-names.ts";
 import { cut } from "../text/cut.ts";
 
 /** The contract's limits on what a harness hands over. */
