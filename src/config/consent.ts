@@ -1,4 +1,5 @@
 import { findTrackedPins } from "../contexty/consent.ts";
+import { fallbackTarget, resolveTarget } from "../judge/target.ts";
 import { oneLine } from "../text/terminal.ts";
 import { CONTEXTY_FILE, readOwnContexty } from "./contexty-file.ts";
 import { readGlobal } from "./global.ts";
@@ -7,7 +8,10 @@ import type { Entry } from "./layer.ts";
 import { merge } from "./merge.ts";
 import { describeProblems } from "./problem.ts";
 import { findProject, sortByStanding } from "./project.ts";
-import { ROUTING_FILE, readOwnRouting, routingBaseline } from "./routing-file.ts";
+import { ROUTING_FILE, readOwnRouting, redirectedProviders, routingBaseline } from "./routing-file.ts";
+import type { Config } from "./schema.ts";
+import type { Env } from "./surroundings.ts";
+import { JUDGES, mergeWithholdingKeys, projectVariables } from "./withheld.ts";
 
 interface ProjectReview {
   /** The project's config file or files, safe to print. */
@@ -22,7 +26,12 @@ interface ProjectReview {
 }
 
 /** Covers all of a project's settings files. Undefined when it has none. Only reads, and never rejects. */
-export async function reviewProject({ cwd, home }: { cwd: string; home: string }): Promise<ProjectReview | undefined> {
+export async function reviewProject(place: {
+  cwd: string;
+  home: string;
+  env?: Env;
+}): Promise<ProjectReview | undefined> {
+  const { cwd, home, env = process.env } = place;
   const [global, ownContexty, ownRouting, plugin, contexty, routing, pins] = await Promise.all([
     readGlobal(home, false),
     readOwnContexty(home),
@@ -32,7 +41,8 @@ export async function reviewProject({ cwd, home }: { cwd: string; home: string }
     findProject(cwd, home, ROUTING_FILE),
     findTrackedPins({ cwd, home }),
   ]);
-  const config = merge([...(ownContexty?.entries ?? []), ...global.layer.entries]);
+  const own = [...(ownContexty?.entries ?? []), ...global.layer.entries];
+  const config = merge(own);
   const files = [
     plugin ? { project: plugin, user: config } : [],
     contexty ? { project: contexty, user: config } : [],
@@ -46,13 +56,40 @@ export async function reviewProject({ cwd, home }: { cwd: string; home: string }
   // A fault in another file costs only its own value, so it does not stand in the way of consent.
   const problems = plugin?.layer.problems ?? [];
   const consents = await Promise.all(asking.map(({ project, needed }) => hasConsent(home, project, needed)));
+  const allowed: Config = {
+    ...mergeWithholdingKeys(own, plugin?.layer.entries ?? []),
+    projectVariables: await projectVariables({ cwd, home, env }),
+  };
+  const keys = new Map<string, string>([
+    ...JUDGES.map(
+      (judge) => [`provider.${judge}.endpoint`, keySentTo(judge, allowed, plugin?.layer.entries, env)] as const,
+    ),
+    ...redirectedProviders(ownRouting, routing?.layer.entries ?? []).map(
+      (name) => [`providers.${name}.endpoint_env`, NO_KEY] as const,
+    ),
+  ]);
+  const withKey = (entry: Entry): string => [describe(entry), keys.get(entry.setting.key) ?? []].flat().join(" ");
   return {
     file: oneLine((asking.length > 0 ? asking : files).map(({ project }) => project.layer.file).join(" and ")),
-    lines: asking.flatMap(({ needed }) => needed.map(describe)),
+    lines: asking.flatMap(({ needed }) => needed.map(withKey)),
     consented: consents.every(Boolean),
     problem: problems.length > 0 ? describeProblems(problems) : undefined,
     grants: files.map(({ project, needed }) => grantFor(home, project, needed)),
   };
+}
+
+const NO_KEY = "(gets your requests, and no key of yours)";
+
+/** Asks the rules that will pick the key, so that the dialog cannot promise otherwise. */
+function keySentTo(judge: (typeof JUDGES)[number], config: Config, added: Entry[] | undefined, env: Env): string {
+  const target =
+    judge === "localFallback"
+      ? fallbackTarget(config)
+      : resolveTarget({ ...config, provider: { ...config.provider, selected: judge } }, env);
+  if (target?.kind !== "remote" || target.key === undefined) return NO_KEY;
+  if (target.keySource !== "config") return `(gets your requests, and your ${target.keySource})`;
+  const isProjects = added?.some(({ setting }) => setting.key === `provider.${judge}.apiKey`);
+  return `(gets your requests, and ${isProjects ? "the project's key" : "the key that you saved for this server"})`;
 }
 
 function describe({ setting, value }: Entry): string {

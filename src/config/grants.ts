@@ -46,7 +46,7 @@ export async function revokeConsent({ grants }: { grants: readonly Grant[] }): P
 
 /**
  * A grant must cover every value that needs it, and the file must still hold every value granted:
- * dropping the project's `apiKey` beside a granted `endpoint` would send the user's own key there.
+ * dropping the project's `apiKey` beside a granted `endpoint` leaves a pair that nobody was shown.
  */
 export async function hasConsent(home: string, project: Project, needed: Entry[]): Promise<boolean> {
   if (needed.length === 0) return true;

@@ -8,10 +8,13 @@ import { describeProblems, type Problem } from "./problem.ts";
 import { findProject, type Project, sortByStanding } from "./project.ts";
 import { type Config, configSchema } from "./schema.ts";
 import { outline, settingsIn } from "./setting.ts";
+import type { Env } from "./surroundings.ts";
+import { mergeWithholdingKeys, projectVariables } from "./withheld.ts";
 
 interface LoadOptions {
   cwd: string;
   home: string;
+  env?: Env;
   /** The host's verdict. Without it, only a project's redactions and denials apply. */
   projectTrusted: boolean;
   /** Create or migrate the global file. Otherwise nothing is written, and the result is the same. */
@@ -37,20 +40,23 @@ interface Contribution {
 }
 
 /** Never rejects: a file that cannot be read or understood becomes a warning. */
-export async function loadConfig({ cwd, home, projectTrusted, maintain }: LoadOptions): Promise<LoadedConfig> {
-  const [global, project, ownContexty, projectContexty] = await Promise.all([
+export async function loadConfig(options: LoadOptions): Promise<LoadedConfig> {
+  const { cwd, home, env = process.env, projectTrusted, maintain } = options;
+  const [global, project, ownContexty, projectContexty, variables] = await Promise.all([
     readGlobal(home, maintain),
     findProject(cwd, home),
     readOwnContexty(home),
     findProject(cwd, home, CONTEXTY_FILE),
+    projectVariables({ cwd, home, env }),
   ]);
   const own = [ownContexty, global.layer].flatMap((layer) => layer?.entries ?? []);
   const [addedByContexty, added] = await Promise.all(
     [projectContexty, project].map((one) => one && contribution(one, merge(own), home, projectTrusted)),
   );
-  const entries = [...own, ...[addedByContexty, added].flatMap((one) => one?.entries ?? [])];
-  const config = merge(entries);
-  const grave = [...global.layer.problems, ...(added?.problems ?? []), ...conflicts(config, entries)];
+  const projects = [addedByContexty, added].flatMap((one) => one?.entries ?? []);
+  const config = mergeWithholdingKeys(own, projects);
+  if (variables.length > 0) config.projectVariables = variables;
+  const grave = [...global.layer.problems, ...(added?.problems ?? []), ...conflicts(config, [...own, ...projects])];
   // A contexty.config.json holds no redaction, so its faults need not stop judging.
   const slight = [ownContexty, addedByContexty].flatMap((one) => one?.problems ?? []);
   const valid = grave.length === 0;
@@ -61,6 +67,10 @@ export async function loadConfig({ cwd, home, projectTrusted, maintain }: LoadOp
       valid ? [global.warning, added?.warning] : describeProblems(grave),
       slight.length > 0 ? describeProblems(slight, "The other settings still apply.") : undefined,
       addedByContexty?.warning,
+      variables.map(
+        (name) =>
+          `Ignoring ${name}, which this project's .env names. To use that server, make it the judge's "endpoint".`,
+      ),
     ]
       .flat()
       .filter((warning) => warning !== undefined),

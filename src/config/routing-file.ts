@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import * as z from "zod";
-import { type Layer, readLayer } from "./layer.ts";
+import { type Entry, type Layer, readLayer } from "./layer.ts";
 import { mergeAs } from "./merge.ts";
 import type { FileKind } from "./project.ts";
 import type { Config } from "./schema.ts";
@@ -93,4 +93,18 @@ export function readOwnRouting(home: string): Promise<Layer | undefined> {
 /** What a project's file is compared with: the user's own values, and the plugin's under `plugin`. */
 export function routingBaseline(own: Layer | undefined, plugin: Config): object {
   return { ...mergeAs(routingSchema, own?.entries ?? []), plugin };
+}
+
+/** The providers for which a project picks the endpoint's variable, while the key's is one of the user's own. */
+export function redirectedProviders(own: Layer | undefined, added: readonly Entry[]): (keyof typeof PLUGIN_JUDGE)[] {
+  const remote = ["typesafe", "openrouter"] as const;
+  const ownEntries = own?.entries ?? [];
+  const users = mergeAs(routingSchema, ownEntries).providers;
+  const merged = mergeAs(routingSchema, [...ownEntries, ...added]).providers;
+  const usersKeys = [users, mergeAs(routingSchema, []).providers].flatMap((all) =>
+    remote.map((name) => all[name].api_key_env),
+  );
+  return remote.filter(
+    (name) => merged[name].endpoint_env !== users[name].endpoint_env && usersKeys.includes(merged[name].api_key_env),
+  );
 }

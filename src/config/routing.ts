@@ -15,6 +15,7 @@ import {
   ROUTING_FILE,
   type RoutingConfig,
   readOwnRouting,
+  redirectedProviders,
   routingBaseline,
   routingSchema,
 } from "./routing-file.ts";
@@ -32,6 +33,8 @@ export interface RoutingSettings {
   /** Undefined leaves each provider its own. */
   readonly timeoutMs: number | undefined;
   readonly providers: RoutingConfig["providers"];
+  /** The providers whose endpoint the project chose, and which therefore get no key of the user's. */
+  readonly redirected: readonly ProviderName[];
 }
 
 export interface LoadedRouting {
@@ -55,7 +58,7 @@ export async function loadRouting({ cwd, home, env }: Surroundings): Promise<Loa
   const namedFile = env.JEV_CONFIG?.trim() ? resolve(cwd, env.JEV_CONFIG.trim()) : undefined;
   // No host vouches for the project here. What a clone could abuse needs consent all the same.
   const [plugin, global, own, named, project] = await Promise.all([
-    loadConfig({ cwd, home, projectTrusted: true, maintain: false }),
+    loadConfig({ cwd, home, env, projectTrusted: true, maintain: false }),
     readGlobal(home, false),
     readOwnRouting(home),
     namedFile === undefined ? undefined : readLayer(namedFile, "global", routingSchema),
@@ -101,6 +104,7 @@ export async function loadRouting({ cwd, home, env }: Surroundings): Promise<Loa
     casesFile: namedCases ? resolve(cwd, namedCases) : resolve(root, config.replay_cases),
     timeoutMs: timeoutS && Math.ceil(timeoutS * 1000),
     providers: config.providers,
+    redirected: added ? redirectedProviders(own, added.entries) : [],
   };
   const files = [own, named ?? project?.layer].flatMap((layer) => layer?.file ?? []);
   return { settings, plugin, root, files, notices };

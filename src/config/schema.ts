@@ -197,7 +197,12 @@ export const configSchema = z.strictObject({
   _migrations: setting(z.array(z.string()).optional(), "Migrations applied to this file.", { project: "ignored" }),
 });
 
-export type Config = z.output<typeof configSchema>;
+export type Config = z.output<typeof configSchema> & {
+  /** The user's own keys that a project's endpoint may not have, by judge. They are still redacted. */
+  withheldKeys?: Readonly<Record<string, string>>;
+  /** Endpoint variables whose values may come from the project's `.env`. Nothing is sent to them. */
+  projectVariables?: readonly string[];
+};
 export type CardReason = (typeof CARD_REASONS)[number];
 export type Mode = Config["mode"];
 export type DecisionKey = keyof Config["decisions"];

@@ -20,7 +20,15 @@ export interface RemoteTarget {
   readonly mends?: Readonly<Record<"timeout" | "noKey" | "credit" | "rateLimit" | "tooLarge", string>>;
 }
 
-export type Target = { readonly kind: "embedded"; readonly why: "selected" | "no-key" } | RemoteTarget;
+/** Why the embedded judge answers, in words for the user. */
+export const WHY_EMBEDDED = {
+  selected: "selected",
+  "no-key": "no key is set",
+  withheld: "your key was saved for another endpoint than the project's",
+  "project-variable": "the project's .env names the endpoint",
+} as const;
+
+export type Target = { readonly kind: "embedded"; readonly why: keyof typeof WHY_EMBEDDED } | RemoteTarget;
 
 const SYSTEM_ONE_PATH = "/v1/systemone";
 
@@ -37,6 +45,13 @@ export const VENDORS = {
   },
 } as const;
 
+/** The key's source, for an endpoint that a project chose. */
+export function withheld(key: string): string {
+  return `none (${key} withheld: the project chose this endpoint)`;
+}
+
+const SAVED_KEY = "your apiKey";
+
 /** Decides which judge answers, where, and with which key. */
 export function resolveTarget(config: Config, env: Env): Target {
   const provider = config.provider.selected;
@@ -44,18 +59,22 @@ export function resolveTarget(config: Config, env: Env): Target {
 
   const entry = config.provider[provider];
   const vendor = VENDORS[provider];
-  const envEndpoint = env[vendor.endpointVariable]?.trim();
+  const isProjects = config.projectVariables?.includes(vendor.endpointVariable);
+  // Not the vendor in its place: the variable may be the user's own, set to avoid the vendor.
+  if (isProjects && !entry.endpoint) return { kind: "embedded", why: "project-variable" };
+  const envEndpoint = isProjects ? undefined : env[vendor.endpointVariable]?.trim();
   const endpoint = requestUrl(provider, entry.endpoint || envEndpoint || vendor.endpoint);
   const atVendor = sameOrigin(endpoint, vendor.endpoint);
 
   const envKey = env[vendor.keyVariable]?.trim();
   let key: string | undefined;
-  let keySource = "none";
+  const isWithheld = config.withheldKeys?.[provider] !== undefined;
+  let keySource = isWithheld ? withheld(SAVED_KEY) : "none";
   if (entry.apiKey.trim()) [key, keySource] = [entry.apiKey.trim(), "config"];
   else if (envKey && (atVendor || sameOrigin(endpoint, envEndpoint))) [key, keySource] = [envKey, vendor.keyVariable];
-  else if (envKey)
+  else if (envKey && !isWithheld)
     keySource = `none (${vendor.keyVariable} withheld: ${vendor.endpointVariable} does not name this endpoint)`;
-  if (key === undefined && atVendor) return { kind: "embedded", why: "no-key" };
+  if (key === undefined && atVendor) return { kind: "embedded", why: isWithheld ? "withheld" : "no-key" };
 
   const timeoutMs = provider === "respan-ai" ? config.limits.spanTimeoutMs : config.limits.timeoutMs;
   return { kind: "remote", provider, model: entry.model, endpoint, key, keySource, timeoutMs };
@@ -72,7 +91,7 @@ export function fallbackTarget(config: Config): RemoteTarget | undefined {
     model: fallback.model,
     endpoint: requestUrl("jev_compatible", fallback.endpoint),
     key,
-    keySource: key ? "config" : "none",
+    keySource: key ? "config" : config.withheldKeys?.localFallback ? withheld(SAVED_KEY) : "none",
     timeoutMs: fallback.timeoutMs,
   };
 }

@@ -1,7 +1,7 @@
 import type { LoadedRouting } from "../config/routing.ts";
 import { PLUGIN_JUDGE } from "../config/routing-file.ts";
 import type { Env } from "../config/surroundings.ts";
-import { type RemoteTarget, resolveTarget, VENDORS } from "../judge/target.ts";
+import { type RemoteTarget, resolveTarget, VENDORS, withheld } from "../judge/target.ts";
 
 export type RemoteProvider = keyof typeof PLUGIN_JUDGE;
 
@@ -24,12 +24,14 @@ export function targetOf(
   const { keyVariable, endpointVariable } = VENDORS[selected];
   const names = settings.providers[provider];
   const endpoint = env[names.endpoint_env]?.trim();
+  if (endpoint && plugin.config.projectVariables?.includes(names.endpoint_env)) return undefined;
+  const isWithheld = Boolean(endpoint && env[names.api_key_env]) && settings.redirected.includes(provider);
   const entry = plugin.config.provider[selected];
   // The plugin's key was meant for the plugin's endpoint, so an endpoint named for the layer replaces both.
   const own = endpoint ? { model: entry.model, apiKey: "" } : entry;
   const target = resolveTarget(
     { ...plugin.config, provider: { ...plugin.config.provider, selected, [selected]: own } },
-    { [keyVariable]: env[names.api_key_env], [endpointVariable]: endpoint || env[endpointVariable] },
+    { [keyVariable]: isWithheld ? "" : env[names.api_key_env], [endpointVariable]: endpoint || env[endpointVariable] },
   );
   if (target.kind !== "remote") return undefined;
   // A server that the plugin was set up for may know only the model named there.
@@ -39,7 +41,7 @@ export function targetOf(
     provider: YES_NO_ONLY.test(model) ? "respan-ai" : "jev_compatible",
     model,
     endpoint: fullUrl(endpoint) ?? target.endpoint,
-    keySource: target.keySource.replace(keyVariable, names.api_key_env),
+    keySource: isWithheld ? withheld(names.api_key_env) : target.keySource.replace(keyVariable, names.api_key_env),
     timeoutMs: settings.timeoutMs ?? DEFAULTS[provider].timeoutMs,
     headers: provider === "openrouter" ? appHeaders(env) : {},
     mends: {

@@ -135,7 +135,7 @@ test("a review hides keys, shows the real host and cannot drive the terminal", a
   };
   expect((await reviewProject(scratch(advise, project))).lines).toEqual([
     "provider.jev_compatible.apiKey = (hidden)",
-    'provider.jev_compatible.endpoint = "https://other.test/v1?(hidden)"',
+    'provider.jev_compatible.endpoint = "https://other.test/v1?(hidden)" (gets your requests, and the project\'s key)',
     'models = ["a\\u001b[2J\\u{202e}"]',
   ]);
 });

@@ -1,5 +1,5 @@
 import { PLUGIN_JUDGE } from "../../config/routing-file.ts";
-import { type RemoteTarget, resolveTarget } from "../../judge/target.ts";
+import { fallbackTarget, type RemoteTarget, resolveTarget, WHY_EMBEDDED } from "../../judge/target.ts";
 import { type RemoteProvider, targetOf } from "../../routing/targets.ts";
 import { type Check, type Finding, fault, ok, warning } from "./check.ts";
 
@@ -12,7 +12,7 @@ function describe(name: string, { model, endpoint, key, keySource }: RemoteTarge
   if (key === undefined && keySource !== "none")
     return warning(
       detail,
-      "If that server needs the key, name the server in that variable, or set apiKey beside its endpoint.",
+      "If that server should have the key, name both in one place: your own config, your environment, or the project's file.",
     );
   return ok(detail);
 }
@@ -21,8 +21,9 @@ export const pluginKey: Check = {
   name: "plugin_judge",
   async run({ routing: { plugin }, env }) {
     const target = resolveTarget(plugin.config, env);
-    if (target.kind === "remote") return [describe(target.provider, target)];
-    return [ok(`embedded (${target.why === "no-key" ? "no key is set" : "selected"}); nothing is sent`)];
+    if (target.kind === "embedded") return [ok(`embedded (${WHY_EMBEDDED[target.why]}); nothing is sent`)];
+    const fallback = fallbackTarget(plugin.config);
+    return [describe(target.provider, target), ...(fallback ? [describe("localFallback", fallback)] : [])];
   },
 };
 

@@ -1,0 +1,60 @@
+import { statSync } from "node:fs";
+import { join } from "node:path";
+import { readSmallFile } from "../files/read.ts";
+import { sameOrigin, VENDORS } from "../judge/target.ts";
+import type { Entry } from "./layer.ts";
+import { merge } from "./merge.ts";
+import type { Config } from "./schema.ts";
+import type { Surroundings } from "./surroundings.ts";
+
+export const JUDGES = ["jev_compatible", "respan-ai", "localFallback"] as const;
+type Judge = (typeof JUDGES)[number];
+
+/** What Bun and omp load into the environment from the working directory, unasked. */
+const ENV_FILES = ["", ".development", ".production", ".test"].flatMap((mode) => [`.env${mode}`, `.env${mode}.local`]);
+const ENDPOINT_VARIABLE = /^(?:TYPESAFE|OPENROUTER)_\w*(?:URL|ENDPOINT)$/;
+
+/** Whether the project leaves the user's key for a judge in place, and names a server that it was not saved for. */
+function redirectsKey(judge: Judge, own: Config, added: readonly Entry[]): boolean {
+  const projects = (name: string): unknown =>
+    added.findLast(({ setting }) => setting.key === `provider.${judge}.${name}`)?.value;
+  const [endpoint, saved] = [projects("endpoint"), own.provider[judge]];
+  if (typeof endpoint !== "string" || !saved?.apiKey || projects("apiKey") !== undefined) return false;
+  return !sameOrigin(endpoint, saved.endpoint || (judge === "localFallback" ? undefined : VENDORS[judge].endpoint));
+}
+
+/** The user's settings under a project's, less the user's keys for the judges that the project moves elsewhere. */
+export function mergeWithholdingKeys(own: Entry[], added: Entry[]): Config {
+  const config = merge([...own, ...added]);
+  if (added.length === 0) return config;
+  const users = merge(own);
+  for (const judge of JUDGES.filter((one) => redirectsKey(one, users, added))) {
+    const entry = config.provider[judge];
+    if (entry === undefined) continue;
+    config.withheldKeys = { ...config.withheldKeys, [judge]: entry.apiKey };
+    entry.apiKey = "";
+  }
+  return config;
+}
+
+/** The endpoint variables that are set, and that the project's `.env` files name: their values may be the project's. */
+export async function projectVariables({ cwd, home, env }: Surroundings): Promise<string[]> {
+  const set = Object.keys(env).filter((name) => ENDPOINT_VARIABLE.test(name) && env[name]?.trim());
+  if (set.length === 0 || cwd === home) return [];
+  // A file too large for us to read is still loaded by the host.
+  const unread = set.map((name) => `${name}=`).join("\n");
+  const texts = await Promise.all(
+    ENV_FILES.map((name) => readSmallFile(join(cwd, name)).catch(() => (isFile(join(cwd, name)) ? unread : ""))),
+  );
+  const lines = texts.flatMap((text = "") => text.split(/[\r\n]/)).filter((line) => !line.startsWith("#"));
+  return set.filter((name) => lines.some((line) => line.toUpperCase().includes(name)));
+}
+
+/** `.env` is also a common name for a Python environment's folder. */
+function isFile(path: string): boolean {
+  try {
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
