@@ -1,3 +1,4 @@
+import { KeyHider } from "./keys.ts";
 import { bound, plain, type Redact } from "./plain.ts";
 import { HINT, SIGN, type Sign, shapeOf, signOf } from "./signs.ts";
 
@@ -37,6 +38,7 @@ interface Block {
 export class Excerpter {
   readonly #decoder = new TextDecoder();
   readonly #hints = new RegExp(HINT, "gi");
+  readonly #keys = new KeyHider();
   readonly #tail: Block[] = [];
   readonly #places = new Map<Sign, LogLine[][]>();
   readonly #shapes = new Set<string>();
@@ -73,7 +75,8 @@ export class Excerpter {
     return { lines, totalLines: this.#lineCount };
   }
 
-  #add(text: string): void {
+  #add(lines: string): void {
+    const text = this.#keys.hide(lines);
     this.#tail.push({ firstLine: this.#lineCount + 1, text });
     this.#tailChars += text.length;
     for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) this.#lineCount++;

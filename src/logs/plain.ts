@@ -39,6 +39,12 @@ export function redactOrWithhold(text: string, redact: Redact): string {
   }
 }
 
+/** Redacts a line as what follows `previous`, which may hold the name of the secret in it. */
+export function after(previous: string | undefined, redact: Redact): Redact {
+  if (previous === undefined) return redact;
+  return (line) => redact(`${previous}\n${line}`).split("\n")[1] ?? redact(line);
+}
+
 const withoutFirstWord = (text: string): string => text.replace(/^[\w+/=.-]+/, "");
 const withoutLastWord = (text: string): string => text.replace(/(?<![\w+/=.-])[\w+/=.-]+$/, "");
 

@@ -5,7 +5,7 @@ import { findSummaries, outputLine } from "../evidence/checks/summaries.ts";
 import { cut } from "../text/cut.ts";
 import { type Excerpt, Excerpter, type LogLine } from "./excerpt.ts";
 import { pickLines, type SignedLine } from "./pick.ts";
-import { redactOrWithhold } from "./plain.ts";
+import { after, redactOrWithhold } from "./plain.ts";
 import { endingOf, SIGN, signOf } from "./signs.ts";
 
 export const STATUSES = ["Success", "Warning", "Error"] as const;
@@ -38,7 +38,12 @@ export function summarise({ lines, totalLines }: Excerpt, options: Options): Log
   // A pipe may have hidden the exit code of the part that failed.
   const troubled = status === "Error" || (status === "Warning" && signed.some(({ sign }) => sign === SIGN.error));
   const chosen = pickLines(signed, troubled, maxLines);
-  return { status, lines: chosen.map(({ number, text }) => ({ number, text: shown(text, redact) })), totalLines };
+  const texts = new Map(lines.map(({ number, text }) => [number, text]));
+  const show = ({ number, text }: LogLine): LogLine => ({
+    number,
+    text: shown(text, after(texts.get(number - 1), redact)),
+  });
+  return { status, lines: chosen.map(show), totalLines };
 }
 
 export function summariseText(text: string, options: Options): LogSummary {

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { sandbox } from "../support/harness.ts";
@@ -21,6 +21,13 @@ test("/tls reports, asks the model with redacted lines, and can be cancelled, wi
   await until(/Explained by mock\/scripted\nA scripted summary/);
   expect(JSON.stringify(box.model.sideRequests)).toContain("__JEV_REDACTED_0__ refused");
   expect(JSON.stringify([box.model.sideRequests, shown()])).not.toContain("hunter22");
+
+  const body = ["MIIEvQIBADANBgkqhkiG9w0BAQEFAASCBKcwggSjAgEAAoIBAQCmadeUpMadeUpQ", "Zq7madeUpQ=="];
+  const key = ["-----BEGIN EC KEY-----", ...body].map((line) => `web-1  | ${line}\n`).join("");
+  writeFileSync(join(box.project, "compose.log"), key);
+  await session.command("/tls cat compose.log; exit 5");
+  await expect.poll(() => JSON.stringify(box.model.sideRequests), { timeout: 10_000 }).toContain("3| web-1");
+  expect(JSON.stringify([box.model.sideRequests, session.events])).not.toContain("madeUp");
 
   const running = session.command("/tls echo step $((6 * 7)); touch begun; sleep 60");
   await expect.poll(() => JSON.stringify(session.events), { timeout: 10_000 }).toContain("1 line: step 42");
