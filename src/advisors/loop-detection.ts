@@ -3,18 +3,18 @@ import { sameCallAndResult, sameFailure, type TurnStep } from "../evidence/repea
 import { type Advisor, type Inquiry, type Situation, silent, speak, type Verdict } from "./advisor.ts";
 import { stopsRepeating } from "./deeds.ts";
 import { AFTER_REFUSAL, isRefused, openFailure, REMEDIES, wayOut, whileStuckOn } from "./recovery.ts";
+import { toolName } from "./wording.ts";
 
 /** Two failures this close together may be one approach tried twice. */
 const SUSPECT_STEPS = 6;
 
-function describe({ pattern, step, repeats, acrossEdits }: Loop): string {
-  if (pattern === "refusal") return `\`${step.tool}\` was refused ${repeats} times, and did not run. Do not retry it.`;
+function describe(situation: Situation, { pattern, step, repeats, acrossEdits }: Loop): string {
+  const tool = toolName(situation, step.tool);
+  if (pattern === "refusal") return `${tool} was refused ${repeats} times, and did not run. Do not retry it.`;
   if (pattern === "reread") return `The last ${repeats} reads of this file showed no line that you had not seen.`;
-  if (pattern === "cycle")
-    return `The same calls keep coming round to this \`${step.tool}\` call, with the same results.`;
-  if (step.failure === undefined)
-    return `The same \`${step.tool}\` call has returned the same result ${repeats} times.`;
-  const subject = pattern === "call" ? `The same \`${step.tool}\` call` : `\`${step.tool}\``;
+  if (pattern === "cycle") return `The same calls keep coming round to this ${tool} call, with the same results.`;
+  if (step.failure === undefined) return `The same ${tool} call has returned the same result ${repeats} times.`;
+  const subject = pattern === "call" ? `The same ${tool} call` : tool;
   const cause = step.failure.kind === "other" ? "the same error" : REMEDIES[step.failure.kind].name;
   return `${subject} has failed ${repeats} times with ${cause}${acrossEdits ? "; the edits in between changed nothing in it" : ""}.`;
 }
@@ -75,7 +75,7 @@ function inquire(situation: Situation, first: TurnStep, step: TurnStep): Inquiry
         return silent(`loop probability ${looping.probability.toFixed(2)} is under ${risk}`, { looping: false });
       }
       const loop = { step, firstTurn: first.turn, signature: signatureOf(step), persists: false };
-      return warn(situation, loop, `Recent \`${step.tool}\` calls keep trying the same thing.`);
+      return warn(situation, loop, `Recent ${toolName(situation, step.tool)} calls keep trying the same thing.`);
     },
   };
 }
@@ -87,7 +87,7 @@ export const loopDetection: Advisor = {
   asks: ["looping"],
   consider(situation) {
     const { loop } = situation.evidence;
-    if (loop !== undefined) return warn(situation, loop, describe(loop));
+    if (loop !== undefined) return warn(situation, loop, describe(situation, loop));
     if (isRefused(situation)) return silent(AFTER_REFUSAL);
     const [first, ...rest] = suspects(situation);
     const last = rest.at(-1);

@@ -5,16 +5,16 @@ import { type Advisor, type Situation, silent, speak, type Verdict } from "./adv
 import { usesTool } from "./deeds.ts";
 import { AFTER_REFUSAL, isRefused, isSettledLoop, isStalled, openFailure, REMEDIES, whileStuckOn } from "./recovery.ts";
 import { toolChoice } from "./tool-choice.ts";
+import { toolName } from "./wording.ts";
 
 /** A background answer reaches the request after the next; any later, the agent has moved on. */
 const HINT_LIFE_TURNS = 1;
-const NAME_CHARS = 80;
 
 function suggest(situation: Situation, tool: string, askedAt: number, trouble: TurnStep | undefined): Verdict {
-  const { evidence, quote } = situation;
+  const { evidence } = situation;
   const findings = { tool };
   const key = `tool:${evidence.requestNumber}:${tool}`;
-  const name = `\`${quote(tool, NAME_CHARS)}\``;
+  const name = toolName(situation, tool);
   if (!isEverydayTool(tool) && !evidence.hasUsed(tool)) {
     const stillApplies = (): boolean =>
       !isRefused(situation) && !evidence.hasUsed(tool) && evidence.turn <= askedAt + HINT_LIFE_TURNS;
@@ -24,7 +24,7 @@ function suggest(situation: Situation, tool: string, askedAt: number, trouble: T
   if (tool === trouble.tool) return silent(`the agent is already using ${tool}`, findings);
   if (tool === situation.found().recovery?.alternativeTool) return silent(`another note names ${tool}`, findings);
   const cause = trouble.failure ? `failed with ${REMEDIES[trouble.failure.kind].name}` : "is bringing no progress";
-  const text = `\`${trouble.tool}\` ${cause}. ${name} may be the better next step.`;
+  const text = `${toolName(situation, trouble.tool)} ${cause}. ${name} may be the better next step.`;
   return speak({ key, text, stillApplies: whileStuckOn(situation, trouble) }, findings);
 }
 

@@ -3,6 +3,7 @@ import { hasStandingRefusal, isImproving, type TurnStep } from "../evidence/repe
 import type { Step } from "../evidence/step.ts";
 import { type ActionKind, TOOL_SEARCH, toolKind } from "../evidence/tools.ts";
 import type { Findings, Situation } from "./advisor.ts";
+import { toolName } from "./wording.ts";
 
 /** A tool used within this many results has been tried, and is no alternative. */
 const TRIED_RESULTS = 4;
@@ -94,7 +95,7 @@ export function wayOut(situation: Situation, step: Step): WayOut {
   const other = alternativeTool(situation, step);
   const advice = failure ? REMEDIES[failure].advice : "Use the results that you have, or change the approach.";
   return {
-    advice: other === undefined ? advice : `${advice} \`${other}\` may help.`,
+    advice: other === undefined ? advice : `${advice} ${toolName(situation, other)} may help.`,
     recovery: { ...recovery, alternativeTool: other },
   };
 }

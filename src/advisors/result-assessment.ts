@@ -4,6 +4,7 @@ import type { ScoreQuestion } from "../judge/judge.ts";
 import { type Advisor, type Situation, silent, speak, type Verdict } from "./advisor.ts";
 import { stopsRepeating } from "./deeds.ts";
 import { AFTER_REFUSAL, isRefused, isSettledLoop, openFailure, REMEDIES, wayOut, whileStuckOn } from "./recovery.ts";
+import { toolName } from "./wording.ts";
 
 /** Nearer to "no progress" than to "some". */
 const LOW_SCORE = 0.5;
@@ -51,7 +52,7 @@ function assess(situation: Situation, step: TurnStep, score: number): Verdict {
   return speak(
     {
       key: `stall:${evidence.requestNumber}:${step.tool}:${recovery.failure}`,
-      text: `The last steps made no progress: \`${step.tool}\` ${cause}. ${advice}`,
+      text: `The last steps made no progress: ${toolName(situation, step.tool)} ${cause}. ${advice}`,
       callId: step.parentId ?? step.id,
       stillApplies: whileStuckOn(situation, step),
     },

@@ -1,5 +1,6 @@
 import type { Answer, ChoiceQuestion, Option } from "../judge/judge.ts";
 import { acceptedPick } from "../judge/pick.ts";
+import { quoted } from "../text/quote.ts";
 import { type Advisor, type Inquiry, type Situation, type Skill, silent, speak, type Verdict } from "./advisor.ts";
 
 /** In a shorter list the descriptions alone tell skills apart. */
@@ -32,7 +33,7 @@ function suggest({ catalogue, config, evidence, quote }: Situation, answer: Answ
   return speak(
     {
       key: `skill:${pick.name}`,
-      text: `The "${quote(pick.name, 80)}" skill looks relevant to this request. Read its SKILL.md first, or ignore this if it does not fit.`,
+      text: `The ${quoted(quote(pick.name, 80), "words")} skill looks relevant to this request. Read its SKILL.md first, or ignore this if it does not fit.`,
       stillApplies: () => isUnread() && evidence.turn <= HINT_LIFE_TURNS,
     },
     { skill: pick.name },

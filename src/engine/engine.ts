@@ -97,7 +97,7 @@ export class Engine {
 
   /** The one note for the coming request, if any. */
   takeAdvice(): Advice | undefined {
-    return guarded(() => this.#notes.take(this.#setup.redact), this.#setup.onError);
+    return guarded(() => this.#notes.take(), this.#setup.onError);
   }
 
   /** Whether the coming request waits for an answer that may change the model, its level or its tools. */

@@ -48,8 +48,11 @@ export class NoteQueue {
     return this.#due().some((waiting) => waiting.advisor.priority > advisor.priority);
   }
 
-  /** The note for the coming request. Those that it outranks are dropped: a backlog would nag. */
-  take(redact: (text: string) => string): Advice | undefined {
+  /**
+   * The note for the coming request. Those that it outranks are dropped: a backlog would nag.
+   * Advisors redact what they quote. Redacting the whole note again could take a closing mark for part of a secret.
+   */
+  take(): Advice | undefined {
     const due = this.#due().sort((a, b) => b.advisor.priority - a.advisor.priority);
     this.clear();
     const [best] = due;
@@ -59,7 +62,7 @@ export class NoteQueue {
       advisor: best.advisor.id,
       key: best.note.key,
       callId: best.note.callId,
-      text: cut(PREFIX + oneLine(redact(best.note.text)), NOTE_CHARS),
+      text: cut(PREFIX + oneLine(best.note.text), NOTE_CHARS),
     };
   }
 

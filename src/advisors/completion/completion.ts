@@ -3,6 +3,7 @@ import { type CheckRun, provesNothing } from "../../evidence/work/runs.ts";
 import type { Proof } from "../../evidence/work/work.ts";
 import type { Answers, ChoiceQuestion, Option } from "../../judge/judge.ts";
 import { acceptedPick } from "../../judge/pick.ts";
+import { quoted } from "../../text/quote.ts";
 import {
   type Advisor,
   type Inquiry,
@@ -101,10 +102,10 @@ function report(situation: Situation, proof: Proof, links: readonly VerifiedRequ
   const { requirements } = situation.request;
   const judged = requirements.slice(0, JUDGED_REQUIREMENTS);
   const unmapped = [...judged.entries()].filter(([index]) => !links.some((link) => link.requirementIndex === index));
-  const quoted = ([index, text]: [number, string]): string =>
-    `${index + 1} "${situation.quote(text, Math.floor(QUOTED_CHARS / unmapped.length))}"`;
+  const numbered = ([index, text]: [number, string]): string =>
+    `${index + 1} ${quoted(situation.quote(text, Math.floor(QUOTED_CHARS / unmapped.length)), "words")}`;
   const gaps = [
-    unmapped.length > 0 && `no passed check is linked to requirement ${unmapped.map(quoted).join(", ")}`,
+    unmapped.length > 0 && `no passed check is linked to requirement ${unmapped.map(numbered).join(", ")}`,
     requirements.length > judged.length && `items after the first ${judged.length} were not assessed`,
     proof.unchecked.length > 0 && `no passed check covers ${listFiles(situation, proof.unchecked, 1)}`,
     ...proof.failed.slice(-1).map((run) => `${commandOf(situation, run)} failed and has not passed since`),
@@ -112,7 +113,7 @@ function report(situation: Situation, proof: Proof, links: readonly VerifiedRequ
   if (gaps.length > 0) return `Verify before you report this as done: ${gaps.join("; ")}.`;
   const cited = proof.fresh.filter((run) => links.some((link) => link.resultId === run.id));
   const subject = requirements.length === 1 ? "the request" : `all ${requirements.length} requirements`;
-  return `Candidate evidence for ${subject}, passed since the last edit: ${cited.map((run) => `${commandOf(situation, run)} (${run.id})`).join(", ")}.`;
+  return `Candidate evidence for ${subject}, passed since the last edit: ${cited.map((run) => `${commandOf(situation, run)} (${quoted(run.id, "name")})`).join(", ")}.`;
 }
 
 function mapRequirements(situation: Situation, proof: Proof): Inquiry {

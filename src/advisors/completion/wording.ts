@@ -3,6 +3,7 @@ import type { Check, CheckKind, Doubt } from "../../evidence/checks/check.ts";
 import { UNNAMED_FILES } from "../../evidence/work/effects.ts";
 import type { CheckRun } from "../../evidence/work/runs.ts";
 import type { Snapshot } from "../../evidence/work/versions.ts";
+import { quoted } from "../../text/quote.ts";
 import { firstFew } from "../../text/words.ts";
 import type { ProofView } from "../advisor.ts";
 
@@ -34,11 +35,13 @@ export const DOUBT_WORDING: Readonly<Record<Doubt, { readonly cause: string; rea
 };
 
 export function commandOf({ quote }: ProofView, check: Check): string {
-  return `\`${quote(check.command, COMMAND_CHARS)}\``;
+  return quoted(quote(check.command, COMMAND_CHARS));
 }
 
 export function pathOf({ evidence, quote }: ProofView, path: string): string {
-  return path === UNNAMED_FILES ? "files that a command wrote" : quote(relative(evidence.place.cwd, path), PATH_CHARS);
+  return path === UNNAMED_FILES
+    ? "files that a command wrote"
+    : quoted(quote(relative(evidence.place.cwd, path), PATH_CHARS), "name");
 }
 
 export function listFiles(view: ProofView, paths: readonly string[], most: number): string {

@@ -1,3 +1,4 @@
+import { quoted } from "../../text/quote.ts";
 import type { Weakening, WeakeningKind } from "./weakening.ts";
 
 /** Redacts and shortens what comes from the user's project. */
@@ -6,9 +7,12 @@ export interface Show {
   text(text: string): string;
 }
 
+/** A count or a setting's name, which the brackets round it hold well enough. */
+const PLAIN = /^[\w ,.:=@#/-]*$/;
+
 function fact(kind: WeakeningKind, subject: string | undefined): string {
-  const test = subject === undefined ? "a test" : `the test "${subject}"`;
-  const detail = subject === undefined ? "" : ` (${subject})`;
+  const test = subject === undefined ? "a test" : `the test ${quoted(subject, "words")}`;
+  const detail = subject === undefined ? "" : ` (${PLAIN.test(subject) ? subject : quoted(subject)})`;
   switch (kind) {
     case "skipped":
       return `${test} is now skipped`;
