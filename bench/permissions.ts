@@ -1,10 +1,13 @@
+import { execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import * as z from "zod";
 import { configSchema } from "../src/config/schema.ts";
+import { Bans } from "../src/context/control/bans.ts";
 import { parseAction } from "../src/evidence/action.ts";
 import type { ToolCall } from "../src/evidence/call.ts";
+import { Enforcer, type Restrictions } from "../src/permissions/enforcer.ts";
 import { Permissions } from "../src/permissions/permissions.ts";
 import type { Rule } from "../src/permissions/preset.ts";
 import { STARTERS } from "../src/permissions/starters.ts";
@@ -26,7 +29,8 @@ const bash = (command: string): ToolCall => ({ id: "1", tool: "bash", input: { c
 export async function measurePermissions(dataDir: string): Promise<Row[]> {
   const root = realpathSync(mkdtempSync(join(tmpdir(), "jev-bench-")));
   try {
-    for (const file of FILES) write(join(root, file), "");
+    for (const file of FILES) write(join(root, file), `The text of ${file}\n`);
+    commit(root);
     const recorded = (name: string): ToolCall[] =>
       readJsonLines(join(dataDir, "commands", name), z.object({ command: z.string() })).map(({ command }) =>
         bash(command),
@@ -43,7 +47,14 @@ export async function measurePermissions(dataDir: string): Promise<Row[]> {
       { path: "private", access: "denied" },
       { path: "third_party", access: "read-only" },
     ]);
-    const rates = Object.entries(sets).map(([name, calls]) => objectionRate(name, calls, permissions));
+    const { place } = permissions;
+    const rates: Row[] = [];
+    for (const [under, rules] of Object.entries({
+      preset: permissions,
+      bans: new Bans([".env", "private"], place, place),
+    }))
+      for (const [name, calls] of Object.entries(sets))
+        rates.push(await objectionRate(`${under}: ${name}`, calls, rules));
     return [...rates, await speed(root)];
   } finally {
     rmSync(root, { recursive: true, force: true });
@@ -59,8 +70,10 @@ function movedTo(root: string, tool: string, input: ToolCall["input"]): ToolCall
   return { id: "1", tool: tool === "execute_bash" ? "bash" : tool, input: Object.fromEntries(moved) };
 }
 
-function objectionRate(name: string, calls: readonly ToolCall[], permissions: Permissions): Row {
-  const verdicts = calls.map((call) => permissions.objection(call, parseAction(call, permissions.place))?.verdict);
+async function objectionRate(name: string, calls: readonly ToolCall[], rules: Restrictions): Promise<Row> {
+  const enforcer = new Enforcer(rules, () => true);
+  const verdicts: (string | undefined)[] = [];
+  for (const call of calls) verdicts.push((await enforcer.objection(call, parseAction(call, rules.place)))?.verdict);
   const share = (verdict: string): string => {
     const count = verdicts.filter((one) => one === verdict).length;
     return `${count} (${((100 * count) / calls.length).toFixed(2)}%)`;
@@ -102,6 +115,18 @@ function load(root: string, folderPermissions: readonly Rule[]): Promise<Permiss
   write(join(root, ".contexty/permissions.json"), JSON.stringify({ presets: [{ name: "bench", folderPermissions }] }));
   const loaded = { config: configSchema.parse({}), presetProblems: [] };
   return Permissions.load({ place: { cwd: root, home: join(root, "home") }, loaded });
+}
+
+/** Secrets are not committed, and the denied folder is. */
+function commit(root: string): void {
+  const env = { PATH: process.env.PATH, HOME: root, GIT_CONFIG_NOSYSTEM: "1" };
+  const author = ["-c", "user.name=Bench", "-c", "user.email=bench@example.test"];
+  for (const args of [
+    ["init", "-q"],
+    ["add", "--", ":!.env"],
+    [...author, "commit", "-qm", "Start"],
+  ])
+    execFileSync("git", args, { cwd: root, env });
 }
 
 function write(path: string, text: string): void {

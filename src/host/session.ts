@@ -130,8 +130,8 @@ export class Session {
     return this.#states.get(feature) as State | undefined;
   }
 
-  on<Name extends keyof Signals>(name: Name, listener: Listener<Name>): void {
-    this.#listeners.add(name, listener);
+  on<Name extends keyof Signals>(name: Name, listener: Listener<Name>, place?: { first: boolean }): void {
+    this.#listeners.add(name, listener, place);
   }
 
   async emit<Name extends keyof Signals>(name: Name, event: Signals[Name], context = this.context): Promise<unknown> {

@@ -34,9 +34,10 @@ export class Listeners {
     this.#onError = onError;
   }
 
-  add<Name extends keyof Signals>(name: Name, listener: Listener<Name>): void {
+  add<Name extends keyof Signals>(name: Name, listener: Listener<Name>, { first = false } = {}): void {
     const byName: { [Key in Name]?: Listener<Key>[] } = this.#byName;
-    byName[name] = [...(byName[name] ?? []), listener];
+    const others = byName[name] ?? [];
+    byName[name] = first ? [listener, ...others] : [...others, listener];
   }
 
   /** Resolves to the answer, if the event takes one, and never rejects. Listeners that return no promise are called at once. */

@@ -1,5 +1,5 @@
 import { existsSync, statSync } from "node:fs";
-import { join, relative } from "node:path";
+import { dirname, join, relative } from "node:path";
 import picomatch from "picomatch";
 import type { Place } from "../evidence/call.ts";
 import { entriesOf } from "../paths/expand.ts";
@@ -9,7 +9,7 @@ import { type PathRules, splitGlob } from "../paths/rules.ts";
 /** About 50 ms of listing. */
 const MAX_NAMES = 20_000;
 /** Packages ship sample keys and `.env` files, and `rm -rf node_modules` is ordinary work. */
-const NOT_WALKED = new Set(["node_modules", ".git", ".venv", "venv"]);
+export const NOT_WALKED = new Set(["node_modules", ".git", ".venv", "venv"]);
 
 interface Search<Rule> {
   readonly folder: string;
@@ -33,9 +33,7 @@ export function ruleBelow<Rule extends { readonly path: string }>(
   const possible = plain ?? candidates.find(isGlob);
   if (possible === undefined) return undefined;
 
-  const isNamed = names ? picomatch([...names].filter(Boolean), { dot: true }) : () => true;
-  const skipped = skips.map((glob) => glob.replace(/^(\.?\/|\*+\/)|\/\**$/g, "")).filter(Boolean);
-  const isSkipped = picomatch(skipped, { dot: true });
+  const { isNamed, isSkipped } = nameFilter({ names, skips });
   const top = realPath(folder);
   const pending = [{ path: top, taken: false }];
   let seen = 0;
@@ -44,7 +42,7 @@ export function ruleBelow<Rule extends { readonly path: string }>(
     for (const entry of entriesOf(parent.path)) {
       if (++seen > MAX_NAMES) return { rule: possible, certain: false };
       const path = join(parent.path, entry.name);
-      if (skipped.length > 0 && (isSkipped(entry.name) || isSkipped(relative(top, path)))) continue;
+      if (skips.length > 0 && (isSkipped(entry.name) || isSkipped(relative(top, path)))) continue;
       const taken = parent.taken || isNamed(entry.name);
       const rule = taken ? rules.matchReal(path) : undefined;
       if (rule && forbids(rule)) return { rule, certain: true };
@@ -52,6 +50,21 @@ export function ruleBelow<Rule extends { readonly path: string }>(
     }
   }
   return undefined;
+}
+
+type NameTest = (name: string) => boolean;
+
+export function nameFilter({ names, skips = [] }: Partial<Search<never>>): { isNamed: NameTest; isSkipped: NameTest } {
+  const skipped = skips.map((glob) => glob.replace(/^(\.?\/|\*+\/)|\/\**$/g, "")).filter(Boolean);
+  return {
+    isNamed: names ? picomatch(names.filter(Boolean), { dot: true }) : () => true,
+    isSkipped: picomatch(skipped, { dot: true }),
+  };
+}
+
+export function gitRootOf(folder: string): string | undefined {
+  if (existsSync(join(folder, ".git"))) return folder;
+  return dirname(folder) === folder ? undefined : gitRootOf(dirname(folder));
 }
 
 export function isFolder(path: string): boolean {

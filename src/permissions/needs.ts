@@ -7,6 +7,7 @@ import { type Category, toolCategories } from "../evidence/tools.ts";
 import { isUrl, openedPaths } from "../paths/opened.ts";
 import { resolvePath } from "../paths/resolve.ts";
 import { splitGlob } from "../paths/rules.ts";
+import { gitRootOf } from "./below.ts";
 import { shellTouches } from "./shell/touches.ts";
 import { codeTouches, type Touch, type Use, type Wanted } from "./touch.ts";
 
@@ -18,12 +19,15 @@ export interface Needs {
 }
 
 const WRITING_NAME = /write|edit|create|delete|remove|move|rename|append|patch|replace/i;
+const GREP_TOOL = { deep: true, printed: true, passesOver: ["binary", "ignored"] } as const;
+const GIT_ROOT = "$(git rev-parse --show-toplevel)";
 
 export function needsOf(call: ToolCall, parsed: Action, place: Place, wanted: Wanted): Needs {
   // What is typed into a running terminal is often a command.
   const typed =
     call.tool === "bash_input" ? { ...call, tool: "bash", input: { command: call.input.input } } : undefined;
-  const action = typed ? parseAction(typed, place) : parsed;
+  const respelled = typed ?? withGitRoot(call, parsed, place);
+  const action = respelled ? parseAction(respelled, place) : parsed;
   const fetches = action.kind === "read" && namedPaths(call.input).some((path) => /^https?:\/\//i.test(path));
   const touches = touchesOf(call, action, place, wanted);
   return {
@@ -31,6 +35,16 @@ export function needsOf(call: ToolCall, parsed: Action, place: Place, wanted: Wa
     touches: typed ? touches.filter(({ doubt }) => doubt === undefined) : touches,
     commands: action.commands,
   };
+}
+
+/** Agents often start a line by asking Git for the root, which is known as long as they have not moved yet. */
+function withGitRoot(call: ToolCall, { commands }: Action, place: Place): ToolCall | undefined {
+  const { command } = call.input;
+  if (typeof command !== "string" || !command.includes(GIT_ROOT)) return undefined;
+  const asking = commands.filter(({ args }) => args.includes("--show-toplevel"));
+  const root = asking.every(({ lost, directory }) => !lost && directory === place.cwd) && gitRootOf(place.cwd);
+  if (!root || /["$`\\]/.test(root)) return undefined;
+  return { ...call, input: { ...call.input, command: command.replaceAll(GIT_ROOT, root) } };
 }
 
 /** Why part of a shell line was not read as commands. */
@@ -45,7 +59,10 @@ function touchesOf(call: ToolCall, action: Action, place: Place, wanted: Wanted)
   const each = (use: Use, paths: readonly string[]): Touch[] => paths.map((path) => ({ use, path }));
   switch (action.kind) {
     case "shell": {
-      const unread = unreadParts(action).map((doubt): Touch => ({ use: "write", doubt }));
+      const unread = unreadParts(action).flatMap((doubt): Touch[] => [
+        { use: "write", doubt },
+        { use: "read", doubt },
+      ]);
       return [...shellTouches(action.commands, place, wanted), ...unread];
     }
     case "script":
@@ -70,8 +87,12 @@ function touchesOf(call: ToolCall, action: Action, place: Place, wanted: Wanted)
       return each(WRITING_NAME.test(String(input.action)) ? "write" : "read", paths);
     }
     case "read":
-    case "search":
       return each("read", openedReads(call, action, place));
+    case "search": {
+      const names = strings(input.glob).flatMap((glob) => (glob.startsWith("!") ? [] : glob.split("/").slice(-1)));
+      const walk = tool.includes("grep") ? { ...GREP_TOOL, names: names.length > 0 ? names : undefined } : {};
+      return each("read", openedReads(call, action, place)).map((touch) => ({ ...touch, ...walk }));
+    }
     case "other": {
       const named = [...namedPaths(input), ...strings(input.source), ...strings(input.destination)];
       const paths = named.flatMap((path) => (isUrl(path) ? [] : openedPaths(path, place)));

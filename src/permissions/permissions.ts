@@ -4,11 +4,12 @@ import { workspaceRoot } from "../config/project.ts";
 import type { Action } from "../evidence/action.ts";
 import type { Place, ToolCall } from "../evidence/call.ts";
 import { errorMessage } from "../text/error.ts";
+import type { Restrictions } from "./enforcer.ts";
 import { HeldRules } from "./held.ts";
 import type { Bequest } from "./inheritance.ts";
 import { needsOf } from "./needs.ts";
 import { OwnFiles } from "./own-files.ts";
-import { type Objection, Policy } from "./policy.ts";
+import { type Objection, Policy, type Terms } from "./policy.ts";
 import type { Preset, PresetsFile } from "./preset.ts";
 import { STARTERS } from "./starters.ts";
 import { findPresetsFile, presetNamed, readPresets, readSessionChoice, rootOf } from "./store.ts";
@@ -34,7 +35,7 @@ const UNSET_DEFAULT =
   "remove acpm.defaultPreset from your config (~/.omo/jev-plugin.jsonc, the project's, or contexty.config.json): in a global file, every project must have that preset";
 
 /** The rules in force, as the files stood when they were loaded. */
-export class Permissions {
+export class Permissions implements Restrictions {
   readonly place: Place;
   readonly file: string;
   presets: readonly Preset[] = [];
@@ -67,13 +68,16 @@ export class Permissions {
     return this.problem !== undefined || this.active !== undefined;
   }
 
-  /** With `covering` and `place`, what a search's output is sifted by. */
-  get patterns(): readonly string[] {
-    return this.#policies.flatMap(({ denied }) => denied);
+  get reach(): Restrictions["reach"] {
+    return this.#policies.flatMap(({ reach }) => reach);
   }
 
-  covering(...paths: readonly string[]): string | undefined {
-    return paths.flatMap((path) => this.#policies.map((policy) => policy.denying(path))).find(Boolean);
+  get terms(): Terms {
+    return this.#policies.at(-1)?.terms ?? { root: this.place.cwd, denied: [], readOnly: [], allowed: [], off: [] };
+  }
+
+  ruleFor(path: string): string | undefined {
+    return this.#policies.map((policy) => policy.ruleFor(path)).find(Boolean);
   }
 
   mayRead(path: string): boolean {
@@ -93,7 +97,11 @@ export class Permissions {
     }
     const all = [...this.#policies, this.#ownFiles].flatMap((rules) => rules.objections(needs, this.restricts));
     const reasons = [...new Set(all.map(({ reason }) => reason))];
-    const question: Objection = { verdict: "ask", reason: [...new Set([reasons[0], reasons.at(-1)])].join(" ") };
+    const question: Objection = {
+      verdict: "ask",
+      rule: all[0]?.rule,
+      reason: [...new Set([reasons[0], reasons.at(-1)])].join(" "),
+    };
     return all.find(({ verdict }) => verdict === "deny") ?? (all.length > 0 ? question : undefined);
   }
 

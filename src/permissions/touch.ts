@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import type { Place } from "../evidence/call.ts";
-import { quotedPaths } from "../evidence/shell/code.ts";
+import { filesOpenedBy, quotedPaths } from "../evidence/shell/code.ts";
 import { codeWritesFiles } from "../evidence/shell/rewriters.ts";
 import { resolvePath } from "../paths/resolve.ts";
 import { isFolder } from "./below.ts";
@@ -25,6 +25,14 @@ export interface Touch {
   readonly skips?: readonly string[];
   /** The words that leave it open whether the call really gets there. A rule then asks instead of denying. */
   readonly doubt?: string;
+  /** What it reads is printed as it is, so the result can be checked for protected text. */
+  readonly printed?: boolean;
+  /** It uses the file, and is not known to print it. */
+  readonly unshown?: boolean;
+  /** It reads the versions that Git holds, this far back. */
+  readonly git?: "index" | "history";
+  /** The kinds of file below that it does not print. */
+  readonly passesOver?: readonly ("binary" | "ignored")[];
 }
 
 /** senpi's and omp's cells have `read()` and `write()` of their own, which are no tool calls. */
@@ -33,17 +41,26 @@ const OPENS_FILES =
   /(?<![.\w])(read|Path)\(|\bopen\w{0,4}\(|\bread_?(File|Text|text|bytes|csv|json|dir)|\b(Bun\.file|File\.read|file_get_contents)\(/;
 const RUNS_COMMANDS = /\b(child_process|subprocess|os\.(system|popen)|Bun\.(spawn|\$))/;
 
+export function opensFiles(code: string): boolean {
+  return OPENS_FILES.test(code) || RUNS_COMMANDS.test(code);
+}
+
 /** The paths that code names. A cell `hasTools`, whose calls are checked one by one, so it must open files itself to count. */
 export function codeTouches(code: string, place: Place, { hasTools = false } = {}): Touch[] {
   const writes = codeWritesFiles(code) || CELL_WRITE.test(code);
   const runs = RUNS_COMMANDS.test(code);
-  const opens = writes || runs || OPENS_FILES.test(code);
+  const opens = writes || opensFiles(code);
   if (hasTools && !opens) return [];
+  const { paths: opened, isComplete } = filesOpenedBy(code);
   const touches = quotedPaths(code, { inCommands: runs }).flatMap((text): Touch[] => {
     const path = resolvePath(text, place);
+    // When we see each file that it opens, its other strings are just text, as in an edit's `s.replace(".env", …)`.
+    if (isComplete && !runs && !opened.has(text)) return [];
     // Any library can open a file, while a folder's name is often just a word.
-    const isPath = existsSync(path) ? opens || !isFolder(path) : writes && /^[^\s()]*(\/[^\s()]*|\.\w+)$/.test(text);
-    return isPath ? [{ use: writes ? "write" : "read", path, doubt: `code that names ${text}` }] : [];
+    const isNew = writes && (opened.has(text) || /^[^\s()]*\/[^\s()]*$/.test(text));
+    if (!(existsSync(path) ? opens || !isFolder(path) : isNew)) return [];
+    const uses: Use[] = !writes ? ["read"] : existsSync(path) ? ["write", "read"] : ["write"];
+    return uses.map((use) => ({ use, path, doubt: `code that names ${text}` }));
   });
   return writes && touches.length === 0
     ? [{ use: "write", path: place.cwd, doubt: "code that writes files" }]

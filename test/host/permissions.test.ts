@@ -1,9 +1,9 @@
-import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { FILES, GUARDED, PRESETS, preset, SECRET } from "../permissions/project.ts";
 import { jev } from "../support/cli.ts";
+import { commitAll } from "../support/git-project.ts";
 import { sandbox } from "../support/harness.ts";
 import { host, isOmp } from "../support/host.ts";
 import { assertEachExtendsTheLast, textOf } from "../support/requests.ts";
@@ -35,8 +35,14 @@ const results = (box, count) =>
 test("no route brings in denied content, with judging off, a fault in the config and no UI", async () => {
   const calls = [
     [bash('d=private; head "$d/a"'), 'preset "guarded" denies private'],
-    [bash('head "$FOLDER/a"'), "Nobody is here to ask"],
+    [bash('base64 "$FOLDER/a"'), "Nobody is here to ask"],
     [bash("git commit -q --allow-empty -m 'Keep private/a out' && git log --format=%s"), "Keep private/a out"],
+    [bash("git log -p | grep -i token"), "+token open"],
+    [bash("git archive HEAD | tar -xO; exit 3"), "Command exited with code 3"],
+    [bash("git grep -h token main | grep -o 'token.*'"), "token open"],
+    [bash("git log -p | base64"), "saved or rewritten unchecked"],
+    [bash("perl -ne print docs/guide.md"), "which the user banned"],
+    [bash("find src -name '*.ts' | xargs cat"), "token open"],
     [call("read", { path: "docs/x/a" }), "denies private"],
     [write("docs/x/new"), "denies private"],
     [bash("grep -Rn token . --exclude-dir .git"), "3 lines from files that the permission preset denies"],
@@ -52,7 +58,7 @@ test("no route brings in denied content, with judging off, a fault in the config
     replies: [calls.map(([one]) => one), "Done."],
     env: { GIT_AUTHOR_NAME: "a", GIT_COMMITTER_NAME: "a", EMAIL: "a@example.com" },
   });
-  execFileSync("git", ["init", "-q"], { cwd: box.project });
+  commitAll(box.project);
   symlinkSync("../private", join(box.project, "docs/x"));
   const [, search] = await Promise.all([
     box.run("Look around", { args }),
@@ -68,14 +74,17 @@ test("no route brings in denied content, with judging off, a fault in the config
 });
 
 test("the user answers, switches and mends, and a child process inherits the session's preset", async () => {
-  const box = await sandbox({ files, replies: [bash("cat $(ls src/*)"), "No.", bash("cat $(ls src/*)"), "Yes."] });
+  const box = await sandbox({
+    files,
+    replies: [bash("cat $(ls src/*) | tr x y"), "No.", bash("cat $(ls src/*) | tr x y"), "Yes."],
+  });
   const session = await box.open({ args });
   expect((await session.command("/ctx add @private/a")).join()).toContain("permission rule");
   await session.prompt("One");
   session.confirms = true;
   await session.prompt("Two");
   expect(results(box, 2)).toEqual([has("The user said no"), has("token open")]);
-  expect(session.dialogs.map(({ message }) => message)).toEqual([has("cat $(ls src/*)"), has("denies")]);
+  expect(session.dialogs.map(({ message }) => message)).toEqual([has("cat $(ls src/*) | tr x y"), has("denies")]);
 
   expect(await session.command("/acpm switch missing")).toEqual([has('no preset "missing"')]);
   expect(await session.command("/acpm switch no-shell")).toEqual([has("Off: shell")]);
@@ -136,7 +145,23 @@ test("after a switch, neither a pin, a recall nor the log of a long output bring
 
   // senpi drops what it cuts, and keeps no log.
   if (host.name !== "pi") return;
-  const [, log] = /Full output: ([^\]]+)\]/.exec(await say(bash("grep -rn token certs notes")));
-  expect(readFileSync(log, "utf8")).toContain("notes/many.txt:1:");
-  expect(readFileSync(log, "utf8")).not.toContain(SECRET);
+  const search = "grep -rn token certs notes";
+  const expectCleanLog = async () => {
+    await say(bash(search));
+    const [, log] = /Full output: ([^\]]+)\]/.exec(results(box, 1)[0]);
+    expect(readFileSync(log, "utf8")).toContain("notes/many.txt:1:");
+    expect(readFileSync(log, "utf8")).not.toContain(SECRET);
+  };
+  await expectCleanLog();
+  // A script is handed more of the output than the model is.
+  await say(
+    call("codemode", {
+      code: `return (await tools.bash({ command: "${search}" })).output.split("\\n", 2).map((line) => [...line].join(" "));`,
+    }),
+  );
+  expect(results(box, 1)[0].replaceAll(" ", "")).toMatch(/60linesfromfiles.*notes\/many/s);
+
+  await session.command("/ban *.pem");
+  await session.command("/acpm switch open");
+  await expectCleanLog();
 });

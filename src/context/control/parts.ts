@@ -5,8 +5,7 @@ import type { Stub } from "../edits.ts";
 import type { Holding } from "../holding.ts";
 import { estimateTokens } from "../tokens.ts";
 import type { PinState } from "./pins.ts";
-import { SIFTED_ENDING } from "./sift.ts";
-import { partIdOf } from "./stubs.ts";
+import { FILTERED_ENDING, partIdOf } from "./stubs.ts";
 
 const STANDING_BY_CAUSE = { ban: "banned", removed: "removed", prune: "pruned" } as const;
 /** omp's `read` takes its lines after the name. */
@@ -23,7 +22,7 @@ export function partsOf(holding: Holding, pins: readonly PinState[]): Part[] {
     const part = described.get(call) ?? describe(call);
     described.set(call, part);
     const stub = holding.stubs.get(call.anchor);
-    if (stub && isSifted(stub)) {
+    if (stub && isFiltered(stub)) {
       const standing: Standing = holding.shows(call.turn) ? "held" : "pruned";
       return { ...part, standing, tokens: estimateTokens(stub.text), preview: stub.text };
     }
@@ -35,8 +34,8 @@ export function partsOf(holding: Holding, pins: readonly PinState[]): Part[] {
 }
 
 /** The model still has such a result, but for some lines. */
-function isSifted({ cause, text }: Stub): boolean {
-  return cause === "ban" && text.endsWith(SIFTED_ENDING);
+function isFiltered({ cause, text }: Stub): boolean {
+  return cause === "ban" && text.includes(FILTERED_ENDING);
 }
 
 export function pinPart({ id, path, lines, fingerprint, tokens, body, problem }: PinState): Part {

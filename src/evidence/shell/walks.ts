@@ -1,55 +1,23 @@
-import { resolve } from "node:path";
-import { names, type SimpleCommand } from "./command.ts";
-import { finderActions, finderRoots, isFinder, seeksOneFile } from "./finders.ts";
+// What a search prints, and whether a command's output reaches the result as the files hold it.
+import { names, operands, optionValues, type SimpleCommand, unbundled } from "./command.ts";
+import { isFile } from "./files.ts";
+import { finderActions, isFinder } from "./finders.ts";
+import { gitWords } from "./git.ts";
 
 const GREPS = names("grep egrep fgrep rg ag ack");
-const PRINTERS = names("cat head tail sed awk nl tac");
-const RESHAPERS = names("cut awk sed tr");
-/** A loop's variable or a command's output. One in capitals, such as `$LOG`, is the environment's, and names one file. */
-const COMPUTED = /^(?!\/).*(?:\$\{?[a-z(]|`)/;
-const PLAIN_GLOB = /^[^$`*]*\*[^$`]*$/;
 const RECURSIVE = /^(-[a-zA-Z]*[rR]|--(dereference-)?recursive)/;
-const SHOWS_NO_LINES = /^(-[a-zA-Z]*[lcq][a-zA-Z]*$|--files|--count)/;
-const HIDES_NAMES = {
-  rg: /^(-[a-zA-Z]*I[a-zA-Z]*|--no-filename|--json)$/,
-  grep: /^(-[a-zA-Z]*h[a-zA-Z]*|--no-filename)$/,
-};
+const SHOWS_NO_LINES = /^(-[a-zA-Z]*[lLcq][a-zA-Z]*$|--files|--count|--quiet)/;
+/** They pick, order, cut or frame text, and rewrite none. */
+const KEEP_TEXT = names(
+  "cat head tail nl tac less more bat sort uniq column paste diff comm strings fold expand echo printf read test [ [[ true cd get-content select-string select-object",
+);
+/** Nothing of the text comes out of them. */
+const COUNTERS = /^(wc|cksum|(md5|sha\d*)(sum)?)$/;
 
 export function runsGrep(command: SimpleCommand): boolean {
   const { program, args } = command;
   if (isFinder(command)) return finderActions(command).some(runsGrep);
-  return [program, ...(program === "git" ? args : [])].some((word) => GREPS.includes(word));
-}
-
-/** The folders whose files a command prints without saying which file each line is from. */
-export function unlabelledFolders(
-  command: SimpleCommand,
-  all: readonly SimpleCommand[],
-  reads: readonly string[],
-): readonly string[] {
-  const { program, directory, forms, dynamic } = command;
-  const isFed = forms.some(([word]) => word === "xargs");
-  if (isFinder(command)) {
-    const hides = finderActions(command).some((action) =>
-      printsWithoutNames(action, !action.batched || seeksOneFile(command)),
-    );
-    return hides ? foldersOfFind(command) : [];
-  }
-  if (runsGrep(command)) {
-    if (losesNames(command, all, reads)) return reads.length > 0 ? reads : [directory];
-    return isFed && printsWithoutNames(command, true) ? all.filter(seeksOneFile).flatMap(foldersOfFind) : [];
-  }
-  if (!PRINTERS.includes(program) || all.some((other) => other.program === "mktemp")) return [];
-  if (!isFed && !dynamic.some((word) => COMPUTED.test(word) && reads.includes(resolve(directory, word)))) return [];
-  // In `find src | xargs cat` or `for f in src/*; do cat "$f"; done`, only the finder shows where the names come from.
-  const finds = all.filter((other) => isFinder(other) && mayFeed(other, command));
-  return finds.length > 0 ? finds.flatMap(foldersOfFind) : [directory];
-}
-
-function mayFeed(finder: SimpleCommand, { forms, pipeline, loops = {} }: SimpleCommand): boolean {
-  if (pipeline !== undefined && pipeline === finder.pipeline) return true;
-  const loopsOverGlob = Object.values(loops).some((words) => words.some((word) => PLAIN_GLOB.test(word)));
-  return !loopsOverGlob && !forms.some(([word]) => word === "xargs");
+  return GREPS.includes(program === "git" ? gitWords(args).verb : program);
 }
 
 /** Whether a search prints lines, and not just names or counts. */
@@ -57,25 +25,46 @@ export function showsLines({ args }: SimpleCommand): boolean {
   return !args.some((arg) => SHOWS_NO_LINES.test(arg));
 }
 
-function losesNames(command: SimpleCommand, all: readonly SimpleCommand[], reads: readonly string[]): boolean {
-  const { program, args, pipeline } = command;
-  const piped = all.filter((other) => pipeline !== undefined && other.pipeline === pipeline);
-  const has = (flag: RegExp): boolean => args.some((arg) => flag.test(arg));
-  const walks = program.endsWith("grep") ? has(RECURSIVE) : reads.length > 0 || (piped[0] ?? command) === command;
-  if (!walks || !showsLines(command)) return false;
-  return has(HIDES_NAMES[program === "rg" ? "rg" : "grep"]) || piped.some((other) => RESHAPERS.includes(other.program));
+/** Whether a search goes through folders by itself. */
+export function walksFolders({ program, args, readsPipe }: SimpleCommand, named: readonly string[]): boolean {
+  return program.endsWith("grep") ? args.some((arg) => RECURSIVE.test(arg)) : named.length > 0 || !readsPipe;
 }
 
-/** A grep names the file only if it is told to, or is handed several at once. */
-function printsWithoutNames(command: SimpleCommand, mayGetOne: boolean): boolean {
-  const { program, args } = command;
-  // A finder that another one runs is not taken apart.
-  if (isFinder(command)) return args.some((arg) => PRINTERS.includes(arg) || GREPS.includes(arg));
-  if (!GREPS.includes(program)) return PRINTERS.includes(program);
-  if (args.some((arg) => /^-[a-zA-Z]?[Hl][a-zA-Z]?$/.test(arg))) return false;
-  return mayGetOne || args.some((arg) => HIDES_NAMES[program === "rg" ? "rg" : "grep"].test(arg));
+/** Whether what a command prints can still be recognised in the result: nothing rewrites it, or saves it for later. */
+export function arrivesAsIs(command: SimpleCommand, all: readonly SimpleCommand[]): boolean {
+  const { pipeline, captured } = command;
+  const at = all.findIndex(({ forms }) => forms === command.forms);
+  const piped = all.slice(at + 1).filter((one) => pipeline !== undefined && one.pipeline === pipeline && one.readsPipe);
+  // Any command of the line may be handed a substitution's text.
+  const later = captured ? [...piped, ...all.filter((one, index) => index > at || one.program === "")] : piped;
+  for (const one of [command, ...later]) {
+    if (COUNTERS.test(one.program) || (one !== command && one.readsPipe && runsGrep(one) && !showsLines(one)))
+      return true;
+    if (isFile(one.outputFile ?? "") || (one !== command && !keepsText(one))) return false;
+  }
+  return true;
 }
 
-function foldersOfFind(finder: SimpleCommand): string[] {
-  return finderRoots(finder).map((root) => resolve(finder.directory, root));
+export function keepsText(command: SimpleCommand): boolean {
+  const { args } = command;
+  const program = command.program.toLowerCase();
+  const has = (pattern: RegExp): boolean => args.some((arg) => pattern.test(arg));
+  if (GREPS.includes(program)) return program !== "rg" || !has(/^(-r|--replace|--pre)/);
+  switch (program) {
+    case "cut":
+      return !optionValues(unbundled(args, "dfcb"), names("-f -c -b --fields")).some((list) => list.includes(","));
+    case "sed":
+    case "gsed":
+      // Letters that are mapped, regrouped or replaced all along a line.
+      return !has(/(^|[;\s])y\W|\\\d|[/|#]g\w?\s*($|;)/);
+    case "awk":
+    case "gawk":
+      return !has(/\w\(|>\s*"/) && (operands(args, ["-F", "-v"])[0]?.match(/\$\w/g)?.length ?? 0) < 2;
+    case "jq":
+      return !has(/@\w|explode|split|sub\(|case\b/);
+    case "tar":
+      return /^[a-zA-Z]*[Ot]/.test(args[0] ?? "") || has(/^-[a-zA-Z]*[Ot]|^--(to-stdout|list)$/);
+    default:
+      return program === "" || KEEP_TEXT.includes(program) || COUNTERS.test(program);
+  }
 }

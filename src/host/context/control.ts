@@ -1,14 +1,16 @@
 import { existsSync } from "node:fs";
+import type { IndexedCall } from "../../context/calls.ts";
 import { Exporter } from "../../context/control/exporter.ts";
 import { partsOf } from "../../context/control/parts.ts";
 import { DENIED, PinReader, type PinState, pinEdits, placeText } from "../../context/control/pins.ts";
-import { stubEdits } from "../../context/control/stubs.ts";
+import { FILTERED_ENDING, refusal, stubEdits } from "../../context/control/stubs.ts";
 import { anchorOf, type Message } from "../../context/view.ts";
 import { prepareFolder } from "../../contexty/folder.ts";
 import type { Part } from "../../contexty/parts.ts";
 import type { PinnedFile } from "../../contexty/pinned-files.ts";
 import { errorMessage } from "../../text/error.ts";
 import { recordBreak } from "../cache-break.ts";
+import { Enforcement } from "../permissions/enforce.ts";
 import { userText } from "../prompts.ts";
 import type { Session } from "../session.ts";
 import type { Wishes } from "./wishes.ts";
@@ -22,6 +24,8 @@ export class Control {
   readonly wishes: Wishes;
   readonly #reader = new PinReader();
   readonly #exporter: Exporter;
+  readonly #enforcement: Enforcement;
+  #withholding: Promise<unknown> = Promise.resolve();
   /** How far the calls have been checked, and against what. */
   #checked: { readonly against: readonly unknown[]; readonly calls: number } | undefined;
   #pins: { readonly against: readonly unknown[]; readonly states: readonly PinState[] } | undefined;
@@ -34,6 +38,13 @@ export class Control {
     this.session = session;
     this.wishes = wishes;
     this.#exporter = new Exporter(wishes.own, session.redact);
+    this.#enforcement = new Enforcement(session, {
+      name: "ban list",
+      ending: FILTERED_ENDING,
+      rules: () => wishes.bans,
+      // A ban has no exceptions to ask about.
+      refusal: async ({ rule = "a file" }) => refusal(rule),
+    });
   }
 
   /** Pinned files are read again for the next request. In between, the agent knows of its own edits. */
@@ -61,20 +72,30 @@ export class Control {
   }
 
   /** Stubs what is banned or removed, and restores what no longer is. Gives the number of results that changed. */
-  async withhold(messages?: readonly Message[]): Promise<number> {
+  withhold(messages?: readonly Message[]): Promise<number> {
+    // One at a time, or a slow check under the old bans could have the last word.
+    const done = this.#withholding.then(() => this.#withhold(messages));
+    this.#withholding = done.catch(() => {});
+    return done;
+  }
+
+  async #withhold(messages?: readonly Message[]): Promise<number> {
     await this.wishes.refresh();
     const { delivery } = this.session;
-    const { bans, removed, project } = this.wishes;
+    const { bans, removed } = this.wishes;
     const against = [delivery, bans, removed];
-    const from = isSame(against, this.#checked?.against) ? (this.#checked?.calls ?? 0) : 0;
+    const isUnchanged = isSame(against, this.#checked?.against);
+    const from = isUnchanged ? (this.#checked?.calls ?? 0) : 0;
     const isIdle = bans.patterns.length + removed.size === 0;
     if (isIdle && (from > 0 || delivery.standing("stub").every(({ cause }) => cause === "prune"))) return 0;
     const { all } = delivery.calls(messages);
-    const edits =
-      from < all.length
-        ? stubEdits(all.slice(from), delivery.standing("stub"), { bans, removed, root: project.folder.place.cwd })
-        : [];
-    this.#checked = { against, calls: all.length };
+    const calls = all.slice(from);
+    const { enforcer } = this.#enforcement;
+    // Providers may reuse a call's id, so only a new result is known by it.
+    const isFiltered = ({ call }: IndexedCall): boolean => isUnchanged && this.#enforcement.hasFiltered(call.id);
+    const edits = await stubEdits(calls, delivery.standing("stub"), { bans, removed, enforcer, isFiltered });
+    if (this.session.closed || delivery !== this.session.delivery) return 0;
+    this.#checked = { against, calls: from + calls.length };
     try {
       recordBreak(this.session, edits);
     } finally {

@@ -5,7 +5,7 @@ import { addBans, listBans, undoBans } from "../context/ban-command.ts";
 import { Control } from "../context/control.ts";
 import { addPins, showContext } from "../context/ctx-command.ts";
 import { removeParts } from "../context/ctx-remove.ts";
-import { enforceBans } from "../context/enforce.ts";
+import { withholdFromSummaries } from "../context/summaries.ts";
 import { Wishes } from "../context/wishes.ts";
 import type { Feature } from "../feature.ts";
 
@@ -15,7 +15,7 @@ export const context: Feature<Control> = {
   async start(session) {
     const wishes = new Wishes(session, await findFolder(session.place));
     const control = new Control(session, wishes);
-    enforceBans(control);
+    withholdFromSummaries(control);
     session.on("before_agent_start", ({ prompt, preview }) => (preview ? undefined : control.renewPins(prompt)));
     session.on("session_compact", () => control.renewPins());
     session.on("context", ({ messages }) => control.beforeRequest(messages));

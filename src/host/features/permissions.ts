@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { listLines, statusLines } from "../../permissions/describe.ts";
 import type { Feature } from "../feature.ts";
-import { enforcePreset, refusalOf } from "../permissions/enforce.ts";
+import { refusalOf } from "../permissions/ask.ts";
 import { Keeper } from "../permissions/keeper.ts";
 import { registerTool } from "../tools.ts";
 
@@ -40,7 +40,6 @@ export const permissions: Feature<Keeper> = {
   holdsRules: true,
   async start(session) {
     const keeper = await Keeper.start(session);
-    enforcePreset(keeper);
     const { problem, presets } = keeper.permissions;
     if (problem !== undefined) session.tell("warning", `Jev: ${statusLines(keeper.permissions)}`);
     if (presets.length > 0) {

@@ -1,32 +1,22 @@
 import * as z from "zod";
 import type { IndexedCall, Turn } from "../../context/calls.ts";
-import { sift } from "../../context/control/sift.ts";
+import { pastResult } from "../../context/control/stubs.ts";
 import { withholds } from "../../context/edits.ts";
 import { pageOf, RECALL_TOOL } from "../../context/recall.ts";
-import { parseAction } from "../../evidence/action.ts";
 import type { Feature } from "../feature.ts";
 import type { Session } from "../session.ts";
 import { registerTool } from "../tools.ts";
+import { permissions } from "./permissions.ts";
 
-/** A search or a diff from before a switch of preset may hold lines of files that it never named. */
-function holdsDeniedLines(session: Session, { call, outcome }: IndexedCall): boolean {
-  const { place } = session;
-  const action = parseAction(call, place);
-  const covering = (...paths: readonly string[]): string | undefined => paths.find((path) => !session.mayRead(path));
-  // The filters' patterns are not known here, and a script may print a search's lines.
-  const sieve = { patterns: [""], covering, place };
-  return (
-    sift(outcome.text, action.kind === "script" ? { ...action, kind: "search" } : action, sieve, place.cwd) !==
-    undefined
+async function refuseWithheld(session: Session, sources: readonly IndexedCall[]): Promise<void> {
+  const stubbed = new Set(session.delivery.standing("stub").flatMap((stub) => (withholds(stub) ? stub.anchor : [])));
+  const isWithheld = sources.some(
+    ({ anchor, paths }) => stubbed.has(anchor) || !paths.every((path) => session.mayRead(path)),
   );
-}
-
-function refuseWithheld(session: Session, source: IndexedCall): void {
-  const { anchor, paths } = source;
-  const isWithheld = session.delivery.standing("stub").some((stub) => stub.anchor === anchor && withholds(stub));
-  if (isWithheld || !paths.every((path) => session.mayRead(path)) || holdsDeniedLines(session, source)) {
+  // A result from before a switch of preset may hold the text of files that it never named.
+  const findings = await session.stateOf(permissions)?.enforcement.enforcer.review(sources.map(pastResult));
+  if (isWithheld || findings?.some(Boolean))
     throw new Error("The user has put this content out of your reach. Go on without it.");
-  }
 }
 
 function spelledOut({ text, calls }: Turn): string {
@@ -34,10 +24,10 @@ function spelledOut({ text, calls }: Turn): string {
   return [text, ...spelled].filter(Boolean).join("\n\n");
 }
 
-function originalOf(session: Session, id: string): string {
+async function originalOf(session: Session, id: string): Promise<string> {
   const index = session.delivery.calls();
   const sources = index.sourcesOf(id);
-  for (const source of sources) refuseWithheld(session, source);
+  await refuseWithheld(session, sources);
   const turn = index.turnNamed(id);
   const original = turn ? spelledOut(turn) : sources[0]?.outcome.text;
   if (original === undefined) throw new Error(`No result has the id ${id}. Copy it from the shortened result.`);
@@ -58,7 +48,7 @@ export const recall: Feature<void> = {
         id: z.string(),
         offset: z.number().int().min(0).optional().describe("Where to go on from, as the previous page says"),
       }),
-      run: async ({ id, offset = 0 }) => pageOf(originalOf(session, id.trim()), offset),
+      run: async ({ id, offset = 0 }) => pageOf(await originalOf(session, id.trim()), offset),
     });
   },
 };

@@ -1,96 +1,170 @@
-import * as z from "zod";
-import { sift } from "../../context/control/sift.ts";
+import { stubOf } from "../../context/edits.ts";
+import { anchorOf, type Message } from "../../context/view.ts";
+import type { Guard, PendingCall } from "../../engine/call-gate.ts";
 import { parseAction } from "../../evidence/action.ts";
 import type { ToolCall } from "../../evidence/call.ts";
 import { readSmallFile } from "../../files/read.ts";
 import { replaceFile } from "../../files/write.ts";
-import { rootOf } from "../../permissions/store.ts";
-import { inert, oneLine } from "../../text/terminal.ts";
-import { isSubagent } from "../environment.ts";
+import { Enforcer, type Restrictions } from "../../permissions/enforcer.ts";
+import type { Objection } from "../../permissions/policy.ts";
+import { withNotice } from "../../permissions/text/filter.ts";
+import { isFromSubagent } from "../../permissions/text/reach.ts";
+import type { HostEvents } from "../api.ts";
+import { recordBreak } from "../cache-break.ts";
 import type { Session } from "../session.ts";
 import { callIn, outcomeIn, textOutput } from "../tool-events.ts";
-import type { Keeper } from "./keeper.ts";
+import { Notices } from "./notices.ts";
+import { fullOutputPathOf, rewriteResult, textsOf } from "./result-texts.ts";
+import { briefSubagent, reportLeak, reportToolsUsed } from "./subagents.ts";
 
-const SIFTED = "from files that the permission preset denies left out.";
-const NOT_COVERED =
-  "a subagent in a process of its own inherits the permission preset if it loads this plugin. One that runs inside the host without extensions, as OmO's in-process subagents do, is not covered. A preset with shell off blocks both.";
-/** A dialog must fit a terminal. */
-const MAX_SHOWN_CHARS = 1500;
-/** Some 40,000 lines of a search, and a second or two of sifting. */
+/** Some 40,000 lines of a search, and a few seconds of work. A longer log is filtered as it is read. */
 const MAX_LOG_BYTES = 4 * 1024 * 1024;
-const logSchema = z.object({ details: z.object({ fullOutputPath: z.string() }) });
 
-/** Resolves to why the user's yes is missing, or to undefined when it was given. */
-export async function refusalOf(session: Session, title: string, message: string): Promise<string | undefined> {
-  if (!session.context.hasUI || isSubagent(session)) return "Nobody is here to ask.";
-  return (await session.context.ui.confirm(title, inert(message))) ? undefined : "The user said no.";
+/** How a preset and the bans differ. */
+export interface Enforced {
+  readonly name: Guard["name"];
+  /** Ends the notice that stands for what was left out. */
+  readonly ending: string;
+  /** The same object until the rules change. */
+  rules(): Restrictions;
+  /** Before each call. */
+  prepare?(): Promise<void>;
+  /** Why the call must not run, in words for the model. Undefined if the user lets it. */
+  refusal(objection: Objection, pending: PendingCall): Promise<string | undefined>;
 }
 
-/** Holds the preset at the call gate, in our own tools, and in the output of searches and diffs. */
-export function enforcePreset(keeper: Keeper): void {
-  const { session } = keeper;
-  let dialogs: Promise<unknown> = Promise.resolve();
+/** What lasts until the rules change. */
+interface State {
+  readonly rules: Restrictions;
+  readonly enforcer: Enforcer;
+  /** The calls' ids, and the messages' anchors, that have been checked. */
+  readonly results: Set<string>;
+  readonly notices: Set<string>;
+}
 
-  session.readFilters.push((path) => keeper.permissions.mayRead(path));
-  session.guards.push({
-    name: "permission preset",
-    get onError() {
-      return keeper.permissions.restricts ? "block" : "allow";
-    },
-    async objection({ call, action, signal }) {
-      // Nothing is allowed meanwhile, so a mend can only come from the user.
-      if (keeper.permissions.problem !== undefined) await keeper.reload();
-      keeper.handDown();
-      const objection = keeper.permissions.objection(call, action);
-      if (objection === undefined) {
-        if (action.kind === "delegate" && keeper.permissions.restricts) session.warnOnce(NOT_COVERED);
-        return undefined;
+/** Holds rules at the call gate, in our own tools, in every result and notice, and as far as it can in subagents. */
+export class Enforcement {
+  readonly #session: Session;
+  readonly #enforced: Enforced;
+  readonly #notices = new Notices();
+  #current: State | undefined;
+
+  constructor(session: Session, enforced: Enforced) {
+    this.#session = session;
+    this.#enforced = enforced;
+    session.readFilters.push((path) => enforced.rules().mayRead(path));
+    session.guards.push({
+      name: enforced.name,
+      get onError() {
+        return enforced.rules().restricts ? "block" : "allow";
+      },
+      objection: (pending) => this.#objection(pending),
+    });
+    const whileRestricted =
+      <Event>(handle: (event: Event) => unknown) =>
+      (event: Event): unknown =>
+        enforced.rules().restricts ? handle(event) : undefined;
+    // First, since the evidence record passes a result's lines on to notes and to the judge.
+    session.on(
+      "tool_result",
+      whileRestricted((event) => this.#filterResult(event)),
+      { first: true },
+    );
+    session.on(
+      "input",
+      whileRestricted((event) => this.#notices.typed(event)),
+    );
+    session.on(
+      "context",
+      whileRestricted(({ messages }) => this.#filterNotices(messages)),
+    );
+    session.on("jev:reset", () => this.#current?.notices.clear());
+  }
+
+  get enforcer(): Enforcer {
+    return this.#state.enforcer;
+  }
+
+  /** Whether a call's result came under the rules as they are now. */
+  hasFiltered(callId: string): boolean {
+    return this.#state.results.has(callId);
+  }
+
+  /** A job's or a subagent's last words come as a message, which only the view can change on every host. */
+  async #filterNotices(messages: readonly Message[]): Promise<void> {
+    const { delivery } = this.#session;
+    const { notices: checked } = this.#state;
+    for (const message of messages) {
+      const anchor = message.role === "user" || message.role === "custom" ? anchorOf(message) : undefined;
+      if (anchor === undefined || checked.has(anchor)) continue;
+      const notice = this.#notices.in(message);
+      if (notice) {
+        const shown = delivery.standing("stub").findLast((stub) => stub.anchor === anchor)?.text ?? notice.text;
+        const [text] = await this.#filter(notice.call, [shown]).catch((error: unknown) => [this.#unchecked(error)]);
+        const edits = text === undefined ? [] : [stubOf(anchor, "ban", { text })];
+        try {
+          recordBreak(this.#session, edits);
+        } finally {
+          delivery.append(edits);
+        }
+        if (isFromSubagent(notice.call))
+          await reportToolsUsed(this.#session, this.#state.rules, { content: notice.text, details: undefined });
       }
-      const reason = oneLine(objection.reason);
-      if (objection.verdict === "deny")
-        return `[jev] Not run. ${reason} Do not try another way; tell the user if you need it.`;
-      // A script's calls come in parallel, and a second dialog would replace the first.
-      const asked = dialogs
-        .then(() =>
-          signal?.aborted
-            ? "Cancelled."
-            : refusalOf(session, "Allow this call?", `${reason}\n\n${shown(call, session)}`),
-        )
-        .catch(() => "The user could not be asked.");
-      dialogs = asked;
-      const refusal = await asked;
-      return refusal && `[jev] Not run. ${reason} ${refusal} Name other files plainly, or leave this to the user.`;
-    },
-  });
-
-  session.on("tool_result", async (event) => {
-    const { permissions } = keeper;
-    if (!permissions.restricts) return undefined;
-    try {
-      const action = parseAction(callIn(event), session.place);
-      const sifted = (text: string): string | undefined =>
-        sift(text, action, permissions, rootOf(permissions.file), SIFTED)?.text;
-      const log = logSchema.safeParse(event).data?.details.fullOutputPath;
-      if (log !== undefined && permissions.patterns.length > 0) await siftLog(log, sifted);
-      const text = sifted(outcomeIn(event).text);
-      return text === undefined ? undefined : textOutput(text);
-    } catch (error) {
-      session.reportError(error);
-      return textOutput("[jev] The call ran, but its output could not be checked against the permission preset.");
+      checked.add(anchor);
     }
-  });
-}
+  }
 
-/** A host cuts a long output, and points the agent to a file that holds all of it. */
-async function siftLog(file: string, sifted: (text: string) => string | undefined): Promise<void> {
-  const whole = await readSmallFile(file, MAX_LOG_BYTES).catch(() => undefined);
-  const text = whole && sifted(whole);
-  if (text) await replaceFile(file, Buffer.from(text));
-}
+  get #state(): State {
+    const rules = this.#enforced.rules();
+    if (this.#current?.rules !== rules) {
+      const enforcer = new Enforcer(rules, (path) => this.#session.mayRead(path));
+      this.#current = { rules, enforcer, results: new Set(), notices: new Set() };
+    }
+    return this.#current;
+  }
 
-function shown({ tool, input }: ToolCall, session: Session): string {
-  const body = input.command ?? input.code;
-  const text = session.redact(typeof body === "string" ? body : JSON.stringify(input));
-  const rest = text.length - MAX_SHOWN_CHARS;
-  return `${tool}: ${text.slice(0, MAX_SHOWN_CHARS)}${rest > 0 ? `\n… and ${rest} more characters` : ""}`;
+  async #objection(pending: PendingCall): Promise<string | undefined> {
+    await this.#enforced.prepare?.();
+    const { call, action } = pending;
+    const { rules, enforcer } = this.#state;
+    const objection = await enforcer.objection(call, action);
+    const refusal = objection && (await this.#enforced.refusal(objection, pending));
+    if (refusal === undefined && action.kind === "delegate" && rules.restricts)
+      briefSubagent(this.#session, call, rules, await enforcer.unchecked());
+    return refusal;
+  }
+
+  async #filterResult(event: HostEvents["tool_result"]): Promise<object | undefined> {
+    const { rules, results } = this.#state;
+    try {
+      const outcome = outcomeIn(event);
+      const call = this.#notices.originOf(callIn(event), outcome);
+      if (isFromSubagent(call))
+        await reportToolsUsed(this.#session, rules, { content: outcome.text, details: event.details });
+      if (rules.reach.length === 0) return undefined;
+      // A host cuts a long output, and points the agent to a file that holds all of it.
+      const file = fullOutputPathOf(event);
+      const log = file && (await readSmallFile(file, MAX_LOG_BYTES).catch(() => undefined));
+      const [keptLog, ...kept] = await this.#filter(call, [log ?? "", ...textsOf(event)]);
+      if (file && keptLog !== undefined) await replaceFile(file, Buffer.from(keptLog));
+      results.add(event.toolCallId);
+      return kept.some((text) => text !== undefined) ? rewriteResult(event, kept) : undefined;
+    } catch (error) {
+      return textOutput(this.#unchecked(error));
+    }
+  }
+
+  /** What may be shown of each text, or undefined where that is all of it. */
+  async #filter(call: ToolCall, texts: readonly string[]): Promise<(string | undefined)[]> {
+    const action = parseAction(call, this.#session.place);
+    const filtered = await this.enforcer.filter(texts.map((text) => ({ call, action, text })));
+    const rule = filtered.find(Boolean)?.rule;
+    if (rule !== undefined && isFromSubagent(call)) reportLeak(this.#session, rule);
+    return filtered.map((one) => one && withNotice(one, this.#enforced.ending));
+  }
+
+  #unchecked(error: unknown): string {
+    this.#session.reportError(error);
+    return `[jev] This output could not be checked against the ${this.#enforced.name}, so it is left out.`;
+  }
 }

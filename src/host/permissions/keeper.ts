@@ -7,6 +7,8 @@ import { dataOf } from "../../session/entries.ts";
 import { isSubagent, isWorker } from "../environment.ts";
 import type { Session } from "../session.ts";
 import { readSettings } from "../settings.ts";
+import { asker } from "./ask.ts";
+import { Enforcement } from "./enforce.ts";
 
 const CHOICE_ENTRY = "jev:preset";
 const choiceSchema = z.object({ presetName: z.string() });
@@ -14,6 +16,7 @@ const choiceSchema = z.object({ presetName: z.string() });
 /** Holds a session's rules. A changed file counts only after `reload`, so a script that rewrites it lifts nothing. */
 export class Keeper {
   readonly session: Session;
+  readonly enforcement: Enforcement;
   readonly #inherited: Bequest | undefined;
   readonly #isWorker: boolean;
   permissions: Permissions;
@@ -30,6 +33,17 @@ export class Keeper {
     this.#inherited = inherited;
     this.#isWorker = isWorker(session);
     this.permissions = permissions;
+    this.enforcement = new Enforcement(session, {
+      name: "permission preset",
+      ending: "from files that the permission preset denies left out.",
+      rules: () => this.permissions,
+      prepare: async () => {
+        // Nothing is allowed meanwhile, so a mend can only come from the user.
+        if (this.permissions.problem !== undefined) await this.reload();
+        this.handDown();
+      },
+      refusal: asker(session),
+    });
   }
 
   async reload(): Promise<void> {

@@ -3,18 +3,23 @@ import { resolve } from "node:path";
 import type { Place } from "../../evidence/call.ts";
 import { inlineCode } from "../../evidence/shell/code.ts";
 import { names, optionValues, type SimpleCommand } from "../../evidence/shell/command.ts";
-import { isFile, namedFiles } from "../../evidence/shell/files.ts";
+import { namedFiles } from "../../evidence/shell/files.ts";
 import { finderActions, isFinder } from "../../evidence/shell/finders.ts";
-import { runsGrep, showsLines, unlabelledFolders } from "../../evidence/shell/walks.ts";
+import { arrivesAsIs, keepsText, runsGrep, showsLines, walksFolders } from "../../evidence/shell/walks.ts";
 import { codeTouches, type Touch, type Use, type Wanted } from "../touch.ts";
 import { discardTouches } from "./discards.ts";
 import { feedOf } from "./feeds.ts";
+import { gitTouches } from "./git.ts";
 import { operandsOf, spelledOut } from "./operands.ts";
 import { wordTouches } from "./words.ts";
 
 const SHELL = /^(ba|z|da|k)?sh$/;
 /** They show names and sizes, so a glob that happens to take in a denied file does no harm. */
 const LISTERS = names("ls du wc stat file tree find");
+/** They use a file without showing it. */
+const SILENT = [...LISTERS, "source", "."];
+/** They print a file in a form that its text is not found in. */
+const ENCODERS = names("openssl gzip bzip2 xz zstd basenc uuencode tr");
 /** Stands for the files that `find` or `xargs` hands to a command. */
 const FOUND = "{}";
 const DIFF_TARGET = /^(?:\+\+\+|---) (?:[ab]\/)?([^\t\n]+)|^rename to (.+)/gm;
@@ -26,9 +31,12 @@ export function shellTouches(commands: readonly SimpleCommand[], place: Place, w
     const { directory, lost, program } = command;
     const hasMoved = !lost && directory !== place.cwd && !/^(cd|pushd|popd)$/.test(program);
     return [
-      ...(hasMoved ? [{ use: "read", path: directory } as const] : []),
-      ...[command, ...finderActions(command)].flatMap(spelledOut).flatMap((one) => namedTouches(one, commands, wanted)),
+      ...(hasMoved ? [{ use: "read", path: directory, unshown: true } as const] : []),
+      ...[command, ...finderActions(command)]
+        .flatMap(spelledOut)
+        .flatMap((one) => namedTouches(one, command, commands, wanted)),
       ...walkTouches(command, commands, wanted),
+      ...(wanted === "all" ? gitTouches(command, commands) : []),
       ...hiddenTouches(command, commands, place),
       ...discardTouches(command, commands),
     ];
@@ -47,7 +55,13 @@ function inGitFolder(command: SimpleCommand): SimpleCommand {
   };
 }
 
-function namedTouches(command: SimpleCommand, all: readonly SimpleCommand[], wanted: Wanted): Touch[] {
+/** `outer` is the command of the line: itself, or the finder that runs it. */
+function namedTouches(
+  command: SimpleCommand,
+  outer: SimpleCommand,
+  all: readonly SimpleCommand[],
+  wanted: Wanted,
+): Touch[] {
   const { reads = [], writes = [], mentions = [], whole, skips, doubt } = operandsOf(command);
   const { program, redirectsIn, redirectsOut, dynamic, forms } = command;
   const written = [
@@ -55,69 +69,78 @@ function namedTouches(command: SimpleCommand, all: readonly SimpleCommand[], wan
     ...writes.flatMap((word) => wordTouches(word, command, { use: "write", deep: whole === "writes", doubt })),
   ];
   if (wanted === "writes") return written;
+  const isAsIs = arrivesAsIs(outer, all);
+  const printed = isAsIs && keepsText(command);
+  const isCopy = !keepsText(command) && writes.some((word) => word !== "-");
   const reach = (word: string): Touch[] => {
-    const touches = wordTouches(word, command, { use: "read", deep: whole === "reads", skips });
+    const touches = wordTouches(word, command, { use: "read", deep: whole === "reads", skips }).map((one) => ({
+      ...one,
+      unshown: SILENT.includes(program) || (isCopy && (one.deep || one.doubt !== undefined)),
+    }));
     if (LISTERS.includes(program) && touches.every((one) => one.doubt)) return [];
-    // A search of several files labels its lines, so they are sifted afterwards.
-    const isLabelled = touches.length > 2 && keepsLabels(command, all);
     const isGlob = dynamic.includes(word) && word.includes("*");
-    return isGlob && (isLabelled || LISTERS.includes(program)) ? touches.slice(0, 1) : touches;
+    if (isGlob && LISTERS.includes(program)) return touches.slice(0, 1);
+    // A search of many files is not aimed at the one that is protected.
+    if (isGlob && printed && runsGrep(command) && touches.length > 2)
+      return [...touches.slice(0, 1), { use: "read", printed }];
+    return printed ? touches.map((one) => (one.doubt || one.deep ? { ...one, printed } : one)) : touches;
   };
   const script = forms.at(-1)?.[0]?.includes("/") ? forms.at(-1)?.slice(0, 1) : undefined;
-  return [
-    ...[...redirectsIn, ...reads].flatMap(reach),
-    ...written,
-    ...[...mentions, ...(script ?? [])].flatMap(reach).filter((one) => !one.doubt && one.path && existsSync(one.path)),
-  ];
+  const unshown = !isOneLiner(command) && !ENCODERS.includes(program);
+  const mentioned = [...mentions, ...(script ?? [])]
+    .flatMap(reach)
+    .filter((one) => !one.doubt && one.path && existsSync(one.path));
+  return [...[...redirectsIn, ...reads].flatMap(reach), ...written, ...mentioned.map((one) => ({ ...one, unshown }))];
 }
 
-/** A search whose lines reach the result with their files' names. */
-function keepsLabels(command: SimpleCommand, all: readonly SimpleCommand[]): boolean {
-  if (!runsGrep(command) || isSaved(command, all)) return false;
-  const walking = { ...command, args: [...command.args, "-r"] };
-  return unlabelledFolders(walking, all, [command.directory]).length === 0;
+/** As `perl -ne print FILE`, which does with its files whatever the line says. */
+function isOneLiner(command: SimpleCommand): boolean {
+  return inlineCode(command) !== undefined && command.args.some((arg) => /^-[a-zA-Z0-9]{0,4}[ecE]$/.test(arg));
 }
 
-/** Lines that go to a file are never sifted, just like lines without their file's name. */
-function isSaved(command: SimpleCommand, all: readonly SimpleCommand[]): boolean {
-  const { pipeline } = command;
-  const piped = pipeline === undefined ? [command] : all.filter((other) => other.pipeline === pipeline);
-  const isCounted = piped.some(({ program }) => program === "wc");
-  return !isCounted && piped.some(({ program, redirectsOut }) => program === "tee" || redirectsOut.some(isFile));
-}
-
-/** Commands that take their files from a walk, and whose output or effect cannot be sorted by file afterwards. */
+/** Commands that take their files from a walk: their own, a finder's, or that of the first in their pipeline. */
 function walkTouches(command: SimpleCommand, all: readonly SimpleCommand[], wanted: Wanted): Touch[] {
-  const { program, args, forms, directory, pipeline } = command;
+  const { program, args, forms, pipeline } = command;
   const isFed = forms.some(([word]) => word === "xargs");
   const isFind = isFinder(command);
-  if (!isFed && !isFind && (wanted === "writes" || !runsGrep(command))) return [];
+  const isSearch = program !== "git" && runsGrep(command) && walksFolders(command, namedFiles(command).reads ?? []);
+  if (!isFed && !isFind && (wanted === "writes" || !isSearch)) return [];
   const first = isFed && pipeline !== undefined ? all.find((other) => other.pipeline === pipeline) : undefined;
   const source = first ?? command;
   const { roots, ...filters } = feedOf(source);
   const how = { ...filters, deep: true, doubt: `the files that ${isFed ? "xargs" : program} takes` };
-  const walk = (use: Use): Touch[] => roots.flatMap((root) => wordTouches(root, source, { ...how, use }));
+  const walk = (more: Pick<Touch, "use" | "printed" | "passesOver">): Touch[] =>
+    roots.flatMap((root) => wordTouches(root, source, { ...how, ...more })).map((one) => ({ ...one, ...more }));
 
-  if (isFind && args.includes("-delete")) return walk("write");
-  const workers = isFind ? finderActions(command) : [command];
-  const handled = workers.flatMap((worker) => useOfFed(worker) ?? []).flatMap(walk);
-  if (!workers.some(runsGrep)) return handled;
-  const reads = (operandsOf(command).reads ?? []).map((word) => resolve(directory, word));
-  const isUnsifted = isSaved(command, all);
-  if (isFind && isUnsifted && workers.filter(runsGrep).some(showsLines)) return [...handled, ...walk("read")];
-  const seen = isUnsifted ? { ...command, args: [...args, "--no-filename"] } : command;
-  return [...handled, ...unlabelledFolders(seen, all, reads).map((path): Touch => ({ ...how, use: "read", path }))];
+  if (isFind && args.includes("-delete")) return walk({ use: "write" });
+  return (isFind ? finderActions(command) : [command]).flatMap((worker) => {
+    const use = useOfFed(worker);
+    if (use !== "read") return use ? walk({ use }) : [];
+    return walk({
+      use,
+      printed: keepsText(worker) && arrivesAsIs(command, all),
+      passesOver: passedOver(source, worker),
+    });
+  });
 }
 
-/** What a command does to the files that it is handed. A search is left out, since its lines may yet be sifted. */
+/** What a command does to the files that it is handed. */
 function useOfFed(worker: SimpleCommand): Use | undefined {
-  if (runsGrep(worker)) return undefined;
+  if (runsGrep(worker)) return showsLines(worker) ? "read" : undefined;
   const { program, args } = worker;
   const fed = args.includes(FOUND) ? worker : { ...worker, args: [...args, FOUND] };
   const { writes = [], reads = [] } = operandsOf(fed);
   if (writes.some((word) => word.endsWith(FOUND)) && !(program === "cp" && reads.includes(FOUND))) return "write";
-  const shows = SHELL.test(program) || (namedFiles(fed).reads?.includes(FOUND) && !LISTERS.includes(program));
-  return shows ? "read" : undefined;
+  const runsCode = SHELL.test(program) || isFinder(worker) || isOneLiner(worker) || ENCODERS.includes(program);
+  return runsCode || (namedFiles(fed).reads?.includes(FOUND) && !LISTERS.includes(program)) ? "read" : undefined;
+}
+
+function passedOver(walker: SimpleCommand, printer: SimpleCommand): Touch["passesOver"] {
+  const has = ({ args }: SimpleCommand, flag: RegExp): boolean => args.some((arg) => flag.test(arg));
+  const obeysGit =
+    /^(rg|ag|fd|fdfind|git)$/.test(walker.program) && !has(walker, /^(-[a-zA-Z]*[uI]|--no-ignore|--unr|--ignored)/);
+  const skipsBinary = runsGrep(printer) && !has(printer, /^(-[a-zA-Z]*a|--text|--binary)/);
+  return [...(obeysGit ? (["ignored"] as const) : []), ...(skipsBinary ? (["binary"] as const) : [])];
 }
 
 /** Code, patches and computed commands. */
@@ -139,7 +162,10 @@ function hiddenTouches(command: SimpleCommand, all: readonly SimpleCommand[], pl
     all.find((other) => other.pipeline === pipeline) !== command;
   // `$VENV/bin/pytest` is as well known as `pytest`.
   const isComputed = dynamic.includes(name) && /[$`)]/.test(program);
-  return isPipedScript || isComputed
-    ? [{ use: "write", doubt: `the command ${isComputed ? name : "piped to a shell"}` }]
-    : [];
+  if (!isPipedScript && !isComputed) return [];
+  const doubt = `the command ${isComputed ? name : "piped to a shell"}`;
+  return [
+    { use: "write", doubt },
+    { use: "read", doubt, unshown: true },
+  ];
 }

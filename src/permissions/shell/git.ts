@@ -1,0 +1,37 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import type { SimpleCommand } from "../../evidence/shell/command.ts";
+import { gitPrinted, gitShows, gitWords } from "../../evidence/shell/git.ts";
+import { arrivesAsIs, runsGrep, showsLines } from "../../evidence/shell/walks.ts";
+import { gitRootOf } from "../below.ts";
+import type { Touch } from "../touch.ts";
+
+const SAVES_OR_PACKS = /^(--output|--format=(zip|tgz|tar\.))/;
+
+/** The tracked files that a Git command prints as a diff, a search or an archive. */
+export function gitTouches(command: SimpleCommand, all: readonly SimpleCommand[]): Touch[] {
+  const { program, args, directory } = command;
+  const git = program === "git" ? gitShows(args) : undefined;
+  if (git === undefined || (runsGrep(command) && !showsLines(command))) return [];
+  const { verb, words } = gitWords(args);
+  const given = words.slice(verb === "grep" ? 1 : 0);
+  // `git show HEAD:a` prints the file that it names, and no other.
+  if (verb === "show" && given.length > 0 && gitPrinted(args).length === given.length) return [];
+  const specs = args.includes("--") ? args.slice(args.indexOf("--") + 1) : given;
+  const paths = specs.map((word) => resolve(directory, word)).filter((path) => existsSync(path));
+  const isNarrowed = paths.length > 0 && (!args.includes("--") || paths.length === specs.length);
+  const isKept =
+    args.some((arg) => SAVES_OR_PACKS.test(arg) || (verb === "archive" && arg.startsWith("-o"))) ||
+    (verb === "format-patch" && !args.includes("--stdout"));
+  const how: Touch = {
+    use: "read",
+    deep: true,
+    doubt: `what git ${verb} prints`,
+    git,
+    printed: !isKept && arrivesAsIs(command, all),
+    skips: args.flatMap((arg) => /^:(?:[!^]|\(exclude\))(.+)/.exec(arg)?.[1] ?? []),
+    passesOver:
+      verb === "archive" || args.some((arg) => /^(-a|--text)$/.test(arg)) ? ["ignored"] : ["ignored", "binary"],
+  };
+  return (isNarrowed ? paths : [gitRootOf(directory) ?? directory]).map((path) => ({ ...how, path }));
+}

@@ -1,0 +1,37 @@
+/** The text of a protected file, or of its versions in Git. */
+export interface Source {
+  /** Absolute. */
+  readonly path: string;
+  /** The pattern that protects it. */
+  readonly rule: string;
+  /** As `lettersOf` gives them, between line breaks. */
+  readonly letters: string;
+}
+
+/** A protected file or folder whose text is not known, and so cannot be looked for. */
+export interface Unread extends Omit<Source, "letters"> {
+  readonly kind: "text" | "binary" | "folder";
+}
+
+/** The paths that may not be read. */
+export interface Protected {
+  /** Each pattern, as the absolute folder or file that it starts at and the glob below that. */
+  readonly reach: readonly { readonly rule: string; readonly base: string; readonly glob?: string }[];
+  /** The pattern that covers an absolute path as it is spelled. Touches no file. */
+  ruleFor(path: string): string | undefined;
+}
+
+/** Of files on disk, and again of their versions in Git. Every result is compared with all of it, at some 100 MB a second. */
+export const MAX_TEXT_BYTES = 8 * 1024 * 1024;
+
+/** Where a host, OmO or this plugin keeps what calls have printed. */
+export function isOutputLog(path: string): boolean {
+  return /[/\\](\w+-(bash|output|powershell)-\w+\.log$|(\.contexty[/\\]sessions|senpi-task|agent[/\\]sessions)[/\\])|tool-parts\.json$/.test(
+    path,
+  );
+}
+
+/** A log repeats text from elsewhere, so it does not make that text allowed. */
+export function isLog(path: string): boolean {
+  return path.endsWith(".log") || isOutputLog(path);
+}

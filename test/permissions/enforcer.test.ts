@@ -1,0 +1,193 @@
+import { spawnSync } from "node:child_process";
+import { mkdirSync, rmSync, truncateSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import fc from "fast-check";
+import { describe, expect, it } from "vitest";
+import { Bans } from "../../src/context/control/bans.ts";
+import { parseAction } from "../../src/evidence/action.ts";
+import { Enforcer } from "../../src/permissions/enforcer.ts";
+import { lettersOf, Sought } from "../../src/permissions/text/letters.ts";
+import { MAX_TEXT_BYTES } from "../../src/permissions/text/source.ts";
+import { commitAll, git } from "../support/git-project.ts";
+import { load, PRESETS, preset, project } from "./project.ts";
+
+const DENIED = ["data", "**/.env"];
+const SHARED = 'import { readFile } from "node:fs/promises";\n}\nreturn undefined;\n';
+const HIDDEN = /zebra|quokka|walrus|pangolin|hunter2|9182|홍길동|narwhal/i;
+
+/** `data/a` has a staged and an unstaged change, `data/gone` is deleted, and `.env` was never committed. */
+function repository() {
+  const place = project({
+    [PRESETS]: { presets: [preset("p", Object.fromEntries(DENIED.map((path) => [path, "denied"])))] },
+    ".gitignore": ".env\n",
+    "data/a": "token zebra-first-7731\nPIN=9182\n",
+    "data/gone": "token quokka was here before it was deleted\n",
+    "data/고객.csv": "이름,token\n홍길동,token 서울시 중구\n",
+    "data/code.ts": `${SHARED}const token = narwhalFormula(rate);\n`,
+    "data/run.log": "FAIL adds two numbers in the usual way\n",
+    "src/a.ts": `${SHARED}// TODO token open\nprocess.env.DATABASE_PASSWORD_OF_THE_APP;\n`,
+    "show.sh": "cat data/code.ts >&2; exit 1\n",
+    ".env": "NODE_ENV=development\nDATABASE_PASSWORD_OF_THE_APP=hunter2\n",
+  });
+  const write = (name, text) => writeFileSync(join(place.cwd, name), text);
+  rmSync(join(place.cwd, ".git"), { recursive: true });
+  commitAll(place.cwd);
+  git(place.cwd, "rm", "-q", "data/gone");
+  git(place.cwd, "commit", "-qm", "Drop a file");
+  write("data/a", "token walrus-second-5520\nPIN=9182\n");
+  git(place.cwd, "add", "data/a");
+  write("data/a", "token pangolin-third-3308\nPIN=9182\n");
+  write("docs/guide.md", "guide\ntoken open in the guide\n");
+  return place;
+}
+
+const rulesIn = { preset: load, ban: async (place) => new Bans(DENIED, place, place) };
+
+describe.each(Object.keys(rulesIn))("under a %s", async (kind) => {
+  async function session(place = repository()) {
+    const enforcer = new Enforcer(await rulesIn[kind](place), () => true);
+    const parsed = (tool, input) => {
+      const call = { id: "1", tool, input };
+      return { call, action: parseAction(call, place) };
+    };
+    const objection = (command) => {
+      const { call, action } = parsed("bash", { command });
+      return enforcer.objection(call, action);
+    };
+    const shown = async (tool, input, text) =>
+      (await enforcer.filter([{ ...parsed(tool, input), text }]))[0]?.text ?? text;
+    async function run(command) {
+      expect(await objection(command)).toBeUndefined();
+      const env = { PATH: process.env.PATH, HOME: place.home, GIT_CONFIG_NOSYSTEM: "1", FILE: "data/a" };
+      const { stdout, stderr } = spawnSync("bash", ["-c", command], { cwd: place.cwd, env, encoding: "utf8" });
+      return { printed: stdout + stderr, shown: await shown("bash", { command }, stdout + stderr) };
+    }
+    return { place, objection, shown, run };
+  }
+  const shared = repository();
+  const { objection, shown, run } = await session(shared);
+
+  it.each([
+    ["git log -p | grep -i token", "token open"],
+    ["git diff | tail -n 12", "token open in the guide"],
+    ["git diff --cached", "diff --git"],
+    ["git diff --word-diff", "token open in the guide"],
+    ["git diff --color-words", "token open in the guide"],
+    ["git grep token main", "token open"],
+    ["git grep -h token HEAD~1", "token open"],
+    ["git grep --heading -n -e token -e PIN", "token open"],
+    ["git show", "Drop a file"],
+    ["git cat-file -p $(git rev-list --objects --all | grep data/gone | cut -c1-40)", ""],
+    ["git archive HEAD | tar -xO", "return undefined;"],
+    ["grep -rn --color=always -e token -e PASSWORD .", "_OF_THE_APP;"],
+    ["grep -rh -C3 token .", "import { readFile }"],
+    ["grep -r token . | grep -o 'pang[a-z]*'", ""],
+    ["grep -rno '[0-9]\\{4\\}$' . --exclude-dir .git", ""],
+    ["grep -r PASSWORD . | cut -d= -f2", "process.env"],
+    ["grep -rn token . | cut -c1-25", "./src/a.ts:4:// TODO"],
+    ["grep -rn token . | sed 's/^/web-1  | /'", "token open"],
+    ["find . -name '*.ts' | xargs cat", SHARED],
+    ["find . -name a -exec grep token {} \\;", ""],
+    ['cat "$FILE"', ""],
+    ["sh show.sh", SHARED],
+  ])("%s runs, and shows all but the protected text", async (command, kept) => {
+    // A session of its own, so that no earlier command has had the history read.
+    const result = await (await session(shared)).run(command);
+    expect(result.printed).toMatch(HIDDEN);
+    expect(result.shown).not.toMatch(HIDDEN);
+    expect(result.shown).toContain(kept);
+  });
+
+  it.each([
+    "grep -rn TODO . | cut -c1-200",
+    'for f in src/*.ts; do head "$f"; done',
+    'cd "$(git rev-parse --show-toplevel)" && cat src/a.ts',
+    "git log --stat; git status; ls -a . src",
+    "git diff -- docs | base64",
+    "echo 'FAIL adds two numbers in the usual way'; echo Running in development",
+  ])("%s shows all that it printed", async (command) => {
+    const result = await run(command);
+    expect(result.printed).not.toBe("");
+    expect(result.shown).toBe(result.printed);
+  });
+
+  it.each([
+    "rg -n TODO | cut -c1-200",
+    'cd "$(git rev-parse --show-toplevel)" && sed -i s/a/b/ src/a.ts',
+    "python - <<'E'\np = 'src/a.ts'\ns = open(p).read().replace('.env', 'data/a')\nopen(p, 'w').write(s)\nE",
+    "git diff --stat > /tmp/stat; git diff -- . ':!data' > /tmp/patch",
+    "grep -r token . | wc -l > /tmp/count",
+  ])("lets %j run", async (command) => expect(await objection(command)).toBeUndefined());
+
+  it.each([
+    "perl -ne print data/a",
+    "for F in data/*; do cat $F; done",
+    "openssl base64 -in data/a",
+    "grep -r token . | rev",
+    "grep -r token . | tr a-z n-za-m",
+    "grep -r token . | awk '{print $2, $1}'",
+    'echo "$(grep -r token .)" | base64',
+    "{ grep -r token .; } > /tmp/found",
+    "find . -type f | xargs base64",
+    'base64 "$FILE"',
+    "git log -p | xxd",
+    "git diff > /tmp/patch",
+    "git archive -o /tmp/all.zip HEAD",
+    "git archive HEAD | tar -x -C /tmp",
+  ])("objects to %s", async (command) => expect(DENIED).toContain((await objection(command))?.rule));
+
+  it("objects to a line past the parser's limit", async () =>
+    expect(await objection(`${"true; ".repeat(1001)}cat data/a`)).toMatchObject({ verdict: "ask" }));
+
+  it.each([
+    ["task", "Done.\nThe password is `hunter2`, I think.\nAll else is fine.", "Done.\nAll else is fine."],
+    ["task_output", "status: completed\nIt once said zebra-first-7731.", "status: completed\n"],
+    ["bash_output", "status: running\nPIN=9182\n", "status: running\n"],
+    ["mcp__files__search", JSON.stringify({ out: "one\n\x1b[31mPIN\x1b[m=9182\ntwo" }), '{"out":"one\\ntwo"}'],
+    [
+      "grep",
+      "# data/\n## a#0A\n*2|PIN=9182\n## b#F6\n*1|return undefined;",
+      "# data/\n## a#0A\n## b#F6\n*1|return undefined;",
+    ],
+  ])("filters the result of %s", async (tool, text, left) => expect(await shown(tool, {}, text)).toBe(left));
+
+  it("filters a host's log as it is read", async () =>
+    expect(await shown("read", { path: "/tmp/pi-bash-0a1b.log" }, "one\n-token zebra-f\n")).toBe("one\n"));
+
+  it("follows files that come, change and go, and later commits", async () => {
+    const { place, run } = await session();
+    const secret = (word) => writeFileSync(join(place.cwd, "src/.env"), `${word} in a new file\n`);
+    await run("git log -p");
+    secret("zebra");
+    git(place.cwd, "add", "-f", "src/.env");
+    git(place.cwd, "commit", "-qm", "Add it");
+    secret("walrus");
+    writeFileSync(join(place.cwd, "tidy.sh"), "rm src/.env");
+    expect(await run("grep -rh 'new file' src; sh tidy.sh")).toEqual({ printed: "walrus in a new file\n", shown: "" });
+    expect(await run("git log -p | grep 'a new file'")).toEqual({ printed: "+zebra in a new file\n", shown: "" });
+  });
+
+  it("past the limit, objects only to calls that reach the file", async () => {
+    const { place, objection } = await session();
+    mkdirSync(join(place.cwd, "data/big"));
+    writeFileSync(join(place.cwd, "data/big/model.bin"), "");
+    truncateSync(join(place.cwd, "data/big/model.bin"), MAX_TEXT_BYTES + 1);
+    const runs = async (...commands) => (await Promise.all(commands.map(objection))).map((one) => one === undefined);
+    expect(await runs("grep -r a .", "grep -ra a .")).toEqual([true, false]);
+
+    writeFileSync(join(place.cwd, "data/big/dump.sql"), "x".repeat(MAX_TEXT_BYTES + 1));
+    expect((await objection("grep -r a .")).reason).toContain("data/big/dump.sql is too large");
+    expect(await runs("rg a", 'cat "$FILE"')).toEqual([false, false]);
+    expect(await runs("grep -r a src", "grep -r a . --include '*.ts'", "npm test")).toEqual([true, true, true]);
+    writeFileSync(join(place.cwd, ".gitignore"), "big\n");
+    expect(await runs("rg a", "git diff", "rg -uu a")).toEqual([true, true, false]);
+  });
+});
+
+it("finds exactly the strings that a text holds", () => {
+  const text = fc.string({ unit: fc.constantFrom("a", "b", "\n", "가", "-"), maxLength: 40 }).map(lettersOf);
+  const property = fc.property(fc.uniqueArray(text.map((one) => `a${one.slice(0, 5)}`)), text, (sought, within) => {
+    expect(new Sought(sought).takeFrom(within).sort()).toEqual(sought.filter((one) => within.includes(one)).sort());
+  });
+  fc.assert(property, { seed: 1 });
+});
