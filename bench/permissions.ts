@@ -18,6 +18,18 @@ import { readTrajectories } from "./trajectories.ts";
 const RULES = 500;
 const DECISIONS = 20_000;
 const P99_TARGET_MS = 1;
+/** Mostly values that ordinary output holds too. */
+const ENV = [
+  "NODE_ENV=development",
+  "PORT=3000",
+  "DEBUG=true",
+  "HOST=localhost",
+  "DATABASE_URL=postgres://app:s3cretpw@localhost:5432/app_development",
+  "# Django settings",
+  "SECRET_KEY=k8Hq2mZp0vXw7LtB4nYc",
+  "DEFAULT_FROM_EMAIL=test@example.com",
+].join("\n");
+const RUNS = ["traj-pi", "traj-mini-swe", "traj-labelled"];
 const FILES = [".env", "private/notes.md", "third_party/lib.js", "src/app/a.ts", "src/app/b.ts"];
 
 /** Where the recorded runs kept their projects. */
@@ -29,7 +41,7 @@ const bash = (command: string): ToolCall => ({ id: "1", tool: "bash", input: { c
 export async function measurePermissions(dataDir: string): Promise<Row[]> {
   const root = realpathSync(mkdtempSync(join(tmpdir(), "jev-bench-")));
   try {
-    for (const file of FILES) write(join(root, file), `The text of ${file}\n`);
+    for (const file of FILES) write(join(root, file), file === ".env" ? ENV : `The text of ${file}\n`);
     commit(root);
     const recorded = (name: string): ToolCall[] =>
       readJsonLines(join(dataDir, "commands", name), z.object({ command: z.string() })).map(({ command }) =>
@@ -40,7 +52,7 @@ export async function measurePermissions(dataDir: string): Promise<Row[]> {
     const sets = {
       "agents' commands": recorded("agent.jsonl"),
       "CI steps": recorded("ci.jsonl"),
-      ...Object.fromEntries(["traj-pi", "traj-mini-swe", "traj-labelled"].map((set) => [set, steps(set)])),
+      ...Object.fromEntries(RUNS.map((set) => [set, steps(set)])),
     };
     const permissions = await load(root, [
       ...(STARTERS[0]?.folderPermissions ?? []),
@@ -55,7 +67,7 @@ export async function measurePermissions(dataDir: string): Promise<Row[]> {
     }))
       for (const [name, calls] of Object.entries(sets))
         rates.push(await objectionRate(`${under}: ${name}`, calls, rules));
-    return [...rates, await speed(root)];
+    return [...rates, await filteredRate(dataDir, permissions), await speed(root)];
   } finally {
     rmSync(root, { recursive: true, force: true });
   }
@@ -79,6 +91,19 @@ async function objectionRate(name: string, calls: readonly ToolCall[], rules: Re
     return `${count} (${((100 * count) / calls.length).toFixed(2)}%)`;
   };
   return { measure: `${name}, ${calls.length} calls`, value: `asked ${share("ask")}, denied ${share("deny")}` };
+}
+
+/** The recorded projects are not there, so no allowed file can show that a line is ordinary. */
+async function filteredRate(dataDir: string, rules: Restrictions): Promise<Row> {
+  const enforcer = new Enforcer(rules, () => true);
+  const steps = RUNS.flatMap((set) => readTrajectories(dataDir, set)).flatMap((run) => run.steps);
+  let lines = 0;
+  for (const { tool, input, output: text } of steps) {
+    const call = movedTo(rules.place.cwd, tool, input);
+    const [filtered] = await enforcer.filter([{ call, action: parseAction(call, rules.place), text }]);
+    lines += filtered?.lines ?? 0;
+  }
+  return { measure: `the filter, ${steps.length} results`, value: `${lines} lines left out` };
 }
 
 async function speed(root: string): Promise<Row> {

@@ -178,8 +178,9 @@ export class Enforcer {
     if (!git || !root) return undefined;
     const text = this.#inGit.get(root) ?? new TextInGit(root, this.#rules);
     this.#inGit.set(root, text);
-    const look = looks.get(git + root) ?? { unread: await text.refresh(git), sources: text.sources };
-    looks.set(git + root, look);
+    const key = JSON.stringify([root, git]);
+    const look = looks.get(key) ?? { unread: await text.refresh(git), sources: text.sources };
+    looks.set(key, look);
     return look;
   }
 

@@ -29,8 +29,8 @@ export interface Touch {
   readonly printed?: boolean;
   /** It uses the file, and is not known to print it. */
   readonly unshown?: boolean;
-  /** It reads the versions that Git holds, this far back. */
-  readonly git?: "index" | "history";
+  /** It reads the versions that Git holds, in all of its history or in these revisions. */
+  readonly git?: "history" | readonly string[];
   /** The kinds of file below that it does not print. */
   readonly passesOver?: readonly ("binary" | "ignored")[];
 }

@@ -74,9 +74,11 @@ describe.each(Object.keys(rulesIn))("under a %s", async (kind) => {
     ["git diff --word-diff", "token open in the guide"],
     ["git diff --color-words", "token open in the guide"],
     ["git grep token main", "token open"],
-    ["git grep -h token HEAD~1", "token open"],
+    ["git grep -h -n quokka HEAD~1; echo token open", "token open"],
     ["git grep --heading -n -e token -e PIN", "token open"],
     ["git show", "Drop a file"],
+    ["git show main~1", "token open"],
+    ["git diff HEAD~1..HEAD", "deleted file"],
     ["git cat-file -p $(git rev-list --objects --all | grep data/gone | cut -c1-40)", ""],
     ["git archive HEAD | tar -xO", "return undefined;"],
     ["grep -rn --color=always -e token -e PASSWORD .", "_OF_THE_APP;"],
@@ -151,6 +153,9 @@ describe.each(Object.keys(rulesIn))("under a %s", async (kind) => {
     ],
   ])("filters the result of %s", async (tool, text, left) => expect(await shown(tool, {}, text)).toBe(left));
 
+  it("leaves a common short word after a colon", async () =>
+    expect(await shown("mcp__tests__run", {}, "the first: rate")).toBe("the first: rate"));
+
   it("filters a host's log as it is read", async () =>
     expect(await shown("read", { path: "/tmp/pi-bash-0a1b.log" }, "one\n-token zebra-f\n")).toBe("one\n"));
 
@@ -181,6 +186,17 @@ describe.each(Object.keys(rulesIn))("under a %s", async (kind) => {
     expect(await runs("grep -r a src", "grep -r a . --include '*.ts'", "npm test")).toEqual([true, true, true]);
     writeFileSync(join(place.cwd, ".gitignore"), "big\n");
     expect(await runs("rg a", "git diff", "rg -uu a")).toEqual([true, true, false]);
+
+    git(place.cwd, "add", "-f", "data/big/dump.sql");
+    git(place.cwd, "commit", "-qm", "Add a dump");
+    git(place.cwd, "rm", "-q", "data/big/dump.sql");
+    for (const message of ["Drop it", "Go on", "And on"]) git(place.cwd, "commit", "--allow-empty", "-qm", message);
+    expect(await runs("git show", "git diff HEAD~1..main", "git show HEAD~2", "git log -p")).toEqual([
+      true,
+      true,
+      false,
+      false,
+    ]);
   });
 });
 

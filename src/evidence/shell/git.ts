@@ -20,21 +20,14 @@ export function gitPrinted(args: readonly string[]): string[] {
 const PATCH = /^(-[a-zA-Z]*[pu]$|-U\d|-L|-c$|--(patch|cc|unified|word-diff|color-words|binary))/;
 const SUMMARY = /^(-s|-q|--(stat|shortstat|numstat|name-only|name-status|no-patch|quiet|raw|summary|dirstat)(=.*)?)$/;
 
-/** How far back a Git command reaches for the files' text that it prints. Undefined when it prints none. */
-export function gitShows(args: readonly string[]): "index" | "history" | undefined {
+/** Whether a Git command prints files' text: as a diff, a search, an object or an archive. */
+export function gitShowsText(args: readonly string[]): boolean {
   const { verb, words } = gitWords(args);
-  const own = args.slice(args.indexOf(verb) + 1);
-  const has = (flag: RegExp): boolean => own.some((arg) => flag.test(arg));
-  const showsPatch = has(PATCH) || !has(SUMMARY);
-  if (/^(diff|grep)$/.test(verb)) {
-    const named = operands(own.includes("--") ? own.slice(0, own.indexOf("--")) : own, VALUED);
-    const revisions = named.slice(verb === "grep" ? 1 : 0).filter((word) => word !== "HEAD");
-    if (verb === "diff" && !showsPatch) return undefined;
-    return revisions.length > 0 ? "history" : "index";
-  }
-  if (/^(status|commit)$/.test(verb)) return has(/^(-v+|--verbose)$/) ? "index" : undefined;
-  if (/^(log|reflog|whatchanged|stash|diff-\w+)$/.test(verb))
-    return has(PATCH) && (verb !== "stash" || /^(show|list)$/.test(words[0] ?? "")) ? "history" : undefined;
-  if (verb === "cat-file") return has(/^-[tse]$|^--batch-check/) ? undefined : "history";
-  return /^(show|archive|format-patch|range-diff|fast-export)$/.test(verb) && showsPatch ? "history" : undefined;
+  const has = (flag: RegExp): boolean => args.slice(args.indexOf(verb) + 1).some((arg) => flag.test(arg));
+  if (/^(status|commit)$/.test(verb)) return has(/^(-v+|--verbose)$/);
+  if (verb === "stash") return has(PATCH) && /^(show|list)$/.test(words[0] ?? "");
+  if (/^(log|reflog|whatchanged|diff-\w+)$/.test(verb)) return has(PATCH);
+  if (verb === "cat-file") return !has(/^-[tse]$|^--batch-check/);
+  if (verb === "grep") return true;
+  return /^(diff|show|archive|format-patch|range-diff|fast-export)$/.test(verb) && (has(PATCH) || !has(SUMMARY));
 }

@@ -9,10 +9,7 @@ import { MAX_TEXT_BYTES, type Protected, type Source, type Unread } from "./sour
 const DEADLINE_MS = 5000;
 /** Of all versions together. Only their distinct lines are kept. */
 const MAX_READ_BYTES = 128 * 1024 * 1024;
-const DIFF_TREE = ["diff-tree", "-r", "-z", "--no-renames", "--ignore-submodules"];
-
-/** `index` is what is staged or in HEAD; `history` adds every commit that a ref or a reflog leads to. */
-export type Depth = "index" | "history";
+const RAW = ["-z", "--no-renames", "--ignore-submodules"];
 
 /** The protected files' versions in one repository, deleted files' too. Each commit and each version is read once. */
 export class TextInGit {
@@ -21,7 +18,8 @@ export class TextInGit {
   readonly #protected: Protected;
   readonly #pathspecs: readonly string[];
   readonly #blobs = new Set<string>();
-  readonly #unread: Record<Depth, Unread[]> = { index: [], history: [] };
+  /** By id, the versions that are past the limits. */
+  readonly #unread = new Map<string, Unread>();
   #tips = new Set<string>();
   #room = { read: MAX_READ_BYTES, kept: MAX_TEXT_BYTES };
   #isTooLong = false;
@@ -32,35 +30,51 @@ export class TextInGit {
     this.#pathspecs = paths.reach.flatMap((pattern) => pathspecsOf(root, pattern));
   }
 
-  /** Gives what could not be read. */
-  async refresh(depth: Depth): Promise<Unread[]> {
+  /**
+   * Reads what is staged, and either every commit that a ref or a reflog leads to, or HEAD, these revisions and their
+   * parents. Gives what could not be read.
+   */
+  async refresh(revisions: "history" | readonly string[]): Promise<Unread[]> {
     if (this.#pathspecs.length === 0) return [];
     const signal = AbortSignal.timeout(DEADLINE_MS);
-    let stage: Depth = "index";
     const all: Unread = { path: this.#root, rule: this.#protected.reach[0]?.rule ?? "", kind: "folder" };
+    let isWalking = false;
     try {
-      await this.#read(await this.#indexed(signal), stage, signal);
-      if (depth === "index") return this.#unread.index;
+      const named = revisions === "history" ? undefined : await this.#commitsOf(revisions, signal);
+      const versions = await this.#versionsAt(named ?? [], signal);
+      await this.#read(versions, signal);
+      if (named) return versions.flatMap(({ id }) => this.#unread.get(id) ?? []);
       if (this.#isTooLong) return [all];
-      stage = "history";
+      isWalking = true;
       await this.#readCommits(signal);
-      return [...this.#unread.index, ...this.#unread.history];
+      return [...this.#unread.values()];
     } catch (error) {
       // Then the agent's Git prints nothing either.
       if (error instanceof GitError && /^no-/.test(error.kind)) return [];
-      this.#isTooLong ||= signal.aborted && stage === "history";
+      this.#isTooLong ||= signal.aborted && isWalking;
       return [all];
     }
   }
 
-  async #indexed(signal: AbortSignal): Promise<Version[]> {
+  /** Undefined if one of the words is no commit. */
+  async #commitsOf(words: readonly string[], signal: AbortSignal): Promise<string[] | undefined> {
+    const list = (flags: readonly string[], names: readonly string[]): Promise<string[]> =>
+      this.#revisions(["--no-walk", "--parents", ...flags, ...names.map((name) => `${name}^{commit}`)], signal);
+    if (words.some((word) => /^[-^]/.test(word))) return undefined;
+    const named = words.length === 0 ? [] : await list([], words).catch(() => undefined);
+    return named && [...new Set([...named, ...(await list(["--ignore-missing"], ["HEAD"]))])];
+  }
+
+  /** A commit holds what is staged, but for its differences from that. */
+  async #versionsAt(commits: readonly string[], signal: AbortSignal): Promise<Version[]> {
     const staged = fieldsOf(await this.#git(["ls-files", "-z", "--stage"], signal)).flatMap((entry) => {
       const [mode, id] = entry.split(" ", 2);
       return versionOf(mode, id, entry.slice(entry.indexOf("\t") + 1));
     });
-    const hasCommit = (await this.#revisions(["--no-walk", "--ignore-missing", "HEAD"], signal)).length > 0;
-    const changes = ["diff-index", "--cached", "-z", "--no-renames", "--ignore-submodules", "HEAD"];
-    return hasCommit ? [...staged, ...versionsIn(await this.#git(changes, signal))] : staged;
+    const changes = await Promise.all(
+      commits.map((commit) => this.#git(["diff-index", "--cached", ...RAW, commit], signal)),
+    );
+    return [...staged, ...changes.flatMap(versionsIn)];
   }
 
   async #readCommits(signal: AbortSignal): Promise<void> {
@@ -69,12 +83,12 @@ export class TextInGit {
     if (fresh.length === 0) return;
     const range = [...fresh, ...Array.from(this.#tips, (tip) => `^${tip}`)];
     const commits = await this.#revisions(["--ignore-missing", "--stdin"], signal, `${range.join("\n")}\n`);
-    const changes = [...DIFF_TREE, "--stdin", "-m", "--root", "--no-commit-id"];
-    await this.#read(versionsIn(await this.#git(changes, signal, `${commits.join("\n")}\n`)), "history", signal);
+    const changes = ["diff-tree", "-r", ...RAW, "--stdin", "-m", "--root", "--no-commit-id"];
+    await this.#read(versionsIn(await this.#git(changes, signal, `${commits.join("\n")}\n`)), signal);
     this.#tips = new Set(tips);
   }
 
-  async #read(versions: readonly Version[], depth: Depth, signal: AbortSignal): Promise<void> {
+  async #read(versions: readonly Version[], signal: AbortSignal): Promise<void> {
     const byId = new Map<string, Omit<Source, "letters">>();
     for (const { id, name } of versions) {
       const path = join(this.#root, name);
@@ -91,9 +105,8 @@ export class TextInGit {
         const bytes = hasRoom ? (await blobs.next()).value : undefined;
         if (seen.path !== file.path) seen = { path: file.path, lines: new Set() };
         if (bytes) this.#keep(file, bytes, seen.lines);
-        else this.#unread[depth].push({ ...file, kind: "text" });
-        // A version that only the history holds may be staged later, and must then count there too.
-        if (bytes || depth === "index") this.#blobs.add(id);
+        else this.#unread.set(id, { ...file, kind: "text" });
+        this.#blobs.add(id);
       }
     } finally {
       await blobs.return(undefined);

@@ -73,9 +73,14 @@ function* phrases(words: readonly string[], first: number): Generator<string> {
 function standingAlone(line: string): string[] {
   const tail = line.slice(-8 * RUN);
   const labelled = Array.from(tail.matchAll(LABEL_END), ({ index, 0: end }) => tail.slice(index + end.length));
-  return [tail, ...labelled, ...(line.match(CHANGED_WORDS) ?? [])]
-    .map(lettersOf)
-    .filter(({ length }) => length >= MIN_ALONE);
+  const enough = (texts: readonly string[]): string[] =>
+    texts.map(lettersOf).filter(({ length }) => length >= MIN_ALONE);
+  // A short word after a colon, as in `was: true`, counts only if it is a whole line.
+  const isSlight = (piece: string): boolean => piece.length < MIN_WORD.mixed && !/\d/.test(piece);
+  return [
+    ...enough([tail, ...(line.match(CHANGED_WORDS) ?? [])]),
+    ...enough(labelled).map((piece) => (isSlight(piece) ? `\n${piece}\n` : piece)),
+  ];
 }
 
 function isMixed(word: string): boolean {

@@ -21,7 +21,7 @@ export interface Protected {
   ruleFor(path: string): string | undefined;
 }
 
-/** Of files on disk, and again of their versions in Git. Every result is compared with all of it, at some 100 MB a second. */
+/** Of files on disk, and again of their versions in Git. Every result is compared with all of it, which takes a few tenths of a second. */
 export const MAX_TEXT_BYTES = 8 * 1024 * 1024;
 
 /** Where a host, OmO or this plugin keeps what calls have printed. */
