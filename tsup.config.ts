@@ -25,8 +25,10 @@ export const plugin: Options = {
   entry: { extension: "src/host/extension.ts", cli: "src/cli/bin.ts", ...LAZY_BUNDLES },
   format: "esm",
   target: "node20",
-  // Less text to parse at each start. For a profile or a stack trace with names, build with `--no-minify`.
+  // Less text to parse at each start. For a profile with names, build with `--no-minify`.
   minify: true,
+  // Only the debug log reads these, for its stack traces.
+  sourcemap: true,
   // Shared chunks have hashed names, which an update would delete under a running session.
   splitting: false,
   // Inlined CommonJS libraries still `require` Node's own modules.
@@ -37,6 +39,7 @@ export const plugin: Options = {
     // jsonc-parser's `main` is a UMD file whose own imports a bundler cannot follow.
     options.mainFields = ["module", "main"];
     options.lineLimit = 200;
+    options.sourcesContent = false;
   },
   esbuildPlugins: [
     {

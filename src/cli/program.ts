@@ -1,7 +1,8 @@
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
+import { debugFile, logError, logStart } from "../debug/log.ts";
 import { errorCode, errorMessage } from "../text/error.ts";
-import { oneLine } from "../text/terminal.ts";
+import { inert, oneLine } from "../text/terminal.ts";
 
 const FAILED = 1;
 const MISUSED = 2;
@@ -48,11 +49,24 @@ export async function runCommandLine(commands: readonly CommandLoader[]): Promis
     .addHelpText("after", EPILOGUE)
     .exitOverride();
 
+  const log = debugFile();
+  if (log !== undefined) console.error(`Writing a debug log to ${inert(log)}`);
+  program.hook("preAction", (_program, command) => logStart(`jev ${command.name()}`, manifest.version));
+
   try {
     for (const load of commands) (await load())(program);
     await program.parseAsync();
   } catch (error) {
-    if (!(error instanceof CommanderError)) console.error(oneLine(errorMessage(error)));
     process.exitCode = exitCodeOf(error);
+    if (error instanceof CommanderError) return;
+    console.error(oneLine(errorMessage(error)));
+    if (log !== undefined) logError("the command", error, await usersRedactor().catch(() => undefined));
   }
+}
+
+/** Undefined while the settings have a fault, since a redaction may be lost. */
+async function usersRedactor(): Promise<((text: string) => string) | undefined> {
+  const { openLayer } = await import("../routing/layer.ts");
+  const { plugin, redact } = await openLayer({ cwd: process.cwd(), env: process.env });
+  return plugin.valid ? redact : undefined;
 }

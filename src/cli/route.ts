@@ -36,7 +36,7 @@ export function addRouteCommand(program: Command): void {
     .addHelpText("after", "\nExits with 1 if a request was invalid. A fallback is an answer, and exits with 0.")
     .action((flags: Flags) =>
       routeAll(flags).catch((error: unknown) => {
-        throw new Error(`Cannot read ${flags.input ?? "stdin"}: ${errorMessage(error)}`);
+        throw new Error(`Cannot read ${flags.input ?? "stdin"}: ${errorMessage(error)}`, { cause: error });
       }),
     );
 }

@@ -19,12 +19,18 @@ export interface Guard {
 }
 
 /** Runs the guards in `ORDER`, up to the first objection. Never rejects, since hosts block a call on any throw. */
-export async function firstObjection(guards: readonly Guard[], pending: PendingCall): Promise<string | undefined> {
+export async function firstObjection(
+  guards: readonly Guard[],
+  pending: PendingCall,
+  report: (error: unknown, guard: Guard["name"]) => void,
+): Promise<string | undefined> {
   for (const guard of guards.toSorted((one, other) => ORDER.indexOf(one.name) - ORDER.indexOf(other.name))) {
     try {
       const objection = await guard.objection(pending);
       if (objection !== undefined) return objection;
-    } catch {
+    } catch (error) {
+      // The cause is for the user alone: it may quote a file that the guard protects.
+      report(error, guard.name);
       if (guard.onError === "block") return `Jev's ${guard.name} could not check this call, so it did not run.`;
     }
   }

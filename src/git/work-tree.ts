@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { realpath } from "node:fs/promises";
 import { homedir } from "node:os";
 import { join, posix } from "node:path";
+import { logError } from "../debug/log.ts";
 import { isInside, realPath } from "../paths/resolve.ts";
 import { Contents } from "./contents.ts";
 import { listGitFiles } from "./files.ts";
@@ -165,7 +166,10 @@ export class WorkTree {
       controller.signal.addEventListener("abort", () => done(undefined)),
     );
     this.#running.add(controller);
-    const result = await Promise.race([work(controller.signal).catch(() => undefined), aborted]);
+    const result = await Promise.race([
+      work(controller.signal).catch((error: unknown) => void logError("observing the work tree", error)),
+      aborted,
+    ]);
     this.#running.delete(controller);
     clearTimeout(timer);
     // After a fault, another Git process of the same work may still be running.

@@ -1,4 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
+import manifest from "../../package.json" with { type: "json" };
+import { logError, logStart } from "../debug/log.ts";
 import type { ToolCall } from "../evidence/call.ts";
 import { errorMessage } from "../text/error.ts";
 import { withStandIns } from "./abilities.ts";
@@ -92,13 +94,15 @@ export default function jev(given: Host): void {
   }
 
   async function start(_event: unknown, context: HostContext): Promise<void> {
+    logStart("the extension", manifest.version);
     // The last session's faults are not this one's.
-    await stop().catch(() => {});
+    await stop().catch((error: unknown) => logError("the session's end", error));
     refusal = undefined;
     try {
       session = await Session.start(host, context, FEATURES, rival());
       if (loadError !== undefined) session.reportError(loadError);
     } catch (error) {
+      logError("the session's start", error);
       refusal = await unenforcedRules(context, error);
       tell(context, "warning", refusal ?? `Jev could not start, and is off for this session: ${errorMessage(error)}`);
     }

@@ -1,6 +1,7 @@
 import { homedir } from "node:os";
 import type { LoadedConfig } from "../config/load.ts";
 import { type Config, isJudging, type Mode } from "../config/schema.ts";
+import { explainError } from "../debug/log.ts";
 import { firstObjection, type Guard } from "../engine/call-gate.ts";
 import { waitFor } from "../engine/wait.ts";
 import type { Place, ToolCall } from "../evidence/call.ts";
@@ -8,7 +9,6 @@ import { createRedactor } from "../judge/redact.ts";
 import { connectJudge, type RemoteJudge } from "../judge/remote.ts";
 import { resolveTarget, type Target } from "../judge/target.ts";
 import type { Entry } from "../session/entries.ts";
-import { errorMessage } from "../text/error.ts";
 import { fitToHost } from "./abilities.ts";
 import type { Host, HostContext } from "./api.ts";
 import { Delivery } from "./delivery.ts";
@@ -44,8 +44,8 @@ export class Session {
   readonly #states = new Map<Feature, unknown>();
   readonly #listeners = new Listeners((error) => this.reportError(error));
   readonly #warned = new Set<string>();
+  readonly #reported = new Set<string | undefined>();
   #branch: { readonly leaf: string | null | undefined; readonly entries: readonly Entry[] } | undefined;
-  #reportedError = false;
   #closed = false;
   /** As loaded, but for a mode chosen in this session. */
   config: Config;
@@ -142,7 +142,9 @@ export class Session {
   async objectionTo(call: ToolCall, parentId: string | undefined, context: HostContext): Promise<string | undefined> {
     const { recorder } = this;
     const action = recorder.evidence.begin(call);
-    const objection = await firstObjection(this.guards, { call, action, signal: context.signal });
+    const objection = await firstObjection(this.guards, { call, action, signal: context.signal }, (error, guard) =>
+      this.reportError(error, guard),
+    );
     if (objection === undefined) await recorder.callStarting(call, action, parentId);
     return objection;
   }
@@ -181,12 +183,14 @@ export class Session {
       showLook(this.host, this.context, looks?.[customType]?.(data, state));
   }
 
-  /** One notice a session: a fault of ours must not become a stream of them. */
-  reportError(error: unknown): void {
-    if (this.#reportedError) return;
-    this.#reportedError = true;
+  /** One notice a session, and one for each guard: a fault of ours must not become a stream of them. All are logged. */
+  reportError(error: unknown, guard?: Guard["name"]): void {
+    const cause = explainError(guard ?? "the session", error, this.redact);
+    if (this.#reported.has(guard)) return;
+    this.#reported.add(guard);
     try {
-      this.tell("warning", `Jev skipped a step after an internal error: ${this.redact(errorMessage(error))}`);
+      const what = guard ? `Jev's ${guard} could not check a call` : "Jev skipped a step";
+      this.tell("warning", `${what} after an internal error: ${cause}`);
     } catch {
       // After a reload the old context throws, and nobody is left to tell.
     }

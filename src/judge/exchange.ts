@@ -35,6 +35,8 @@ export type Sent = Pick<Exchange, "endpoint" | "body">;
 export interface Recorder {
   sent(request: Sent): void;
   ended(exchange: Exchange): void;
+  /** Logs what a request threw, and words it for the user. */
+  explain(error: unknown): string;
 }
 
 type Result = { readonly kind: "replied"; readonly reply: Reply } | Failure;
@@ -50,7 +52,7 @@ async function loadClient(provider: Provider): Promise<Post> {
   return (await (provider === "respan-ai" ? import("./openrouter.ts") : import("./typesafe.ts"))).post;
 }
 
-/** Makes one request, and never rejects. */
+/** Makes one request. Rejects only with an internal error, before anything is sent. */
 export async function exchange(
   target: RemoteTarget,
   body: WireBody,
@@ -58,15 +60,17 @@ export async function exchange(
   record: Recorder,
 ): Promise<Result> {
   const { provider, model, endpoint, key } = target;
-  const failed = (kind: FaultKind, received?: Received): Result => ({
+  const failed = (kind: FaultKind, received?: Received, cause?: string): Result => ({
     kind: "failed",
-    fault: describeFault(kind, target, received?.status),
+    fault: describeFault(kind, target, { status: received?.status, cause }),
     retryAfterMs: received?.retryAfterMs,
   });
   if (key && /[^ -~]/.test(key)) return failed("key");
 
   const timeoutMs = Math.max(MIN_HARD_LIMIT_MS, 2 * target.timeoutMs);
-  const seen: { sent?: string; startedAt: number; received?: Received; timedOut?: boolean } = { startedAt: 0 };
+  const seen: { sent?: string; startedAt: number; received?: Received; timedOut?: boolean; error?: unknown } = {
+    startedAt: 0,
+  };
   // Both clients read replies without a bound, follow redirects, and put the key or the reply in their errors.
   // So they get this fetch, and what it saw decides the result.
   const guardedFetch: Parameters<Post>[0]["fetch"] = async (_url, init) => {
@@ -75,22 +79,27 @@ export async function exchange(
     record.sent({ endpoint, body: seen.sent });
     try {
       seen.received = await receive(target, seen.sent, init?.signal ?? signal);
-    } finally {
+    } catch (error) {
+      seen.error = error;
       seen.timedOut = init?.signal?.aborted ?? false;
     }
     return new Response(null, { status: 204 });
   };
   await loadClient(provider)
     .then((post) => post({ endpoint, body, fetch: guardedFetch, signal, timeoutMs }))
-    .catch(() => undefined);
+    .catch((error: unknown) => {
+      if (seen.sent === undefined && !signal.aborted) throw error;
+    });
 
   const { sent, received } = seen;
   const reply = received && received.status < 300 ? parseReply(received.json?.value) : undefined;
   let result: Result;
   if (reply && Object.keys(body.questions).some((id) => id in reply.answers)) result = { kind: "replied", reply };
-  else if (received) result = failed(classify(received.status, received.json?.text), received);
+  else if (received)
+    result = failed(classify(received.status, received.json?.text, received.retryAfterMs !== undefined), received);
   else if (signal.aborted) result = failed("cancelled");
-  else result = failed(seen.timedOut ? "timeout" : "unreachable");
+  else if (seen.timedOut) result = failed("timeout");
+  else result = failed("unreachable", undefined, record.explain(seen.error));
 
   if (sent !== undefined) {
     const latencyMs = Math.round(performance.now() - seen.startedAt);
@@ -144,5 +153,5 @@ async function readJson(response: Response): Promise<Received["json"]> {
 function retryAfterMs(headers: Headers): number | undefined {
   const value = headers.get("retry-after") ?? "";
   const ms = Number(headers.get("retry-after-ms")) || Number(value) * 1000 || Date.parse(value) - Date.now();
-  return ms > 0 ? ms : undefined;
+  return ms > 0 ? ms : value === "" ? undefined : 0;
 }

@@ -1,7 +1,10 @@
 import type { Fault, FaultKind } from "./judge.ts";
 import type { RemoteTarget } from "./target.ts";
 
-const SPENT_CREDIT = /credit|billing|insufficient[_ ](?:funds|quota|balance)|key limit exceeded|spend(?:ing)? limit/i;
+const SPENT_CREDIT = /credit|billing|budget|insufficient[_ ](?:funds|quota|balance)|(?:key|spend(?:ing)?) limit/i;
+/** A 429 says this of a rate, but a 403 of money. */
+const OVER_LIMIT =
+  /(?:limit|quota|cap)\b[^"]{0,40}(?:exceeded|reached)|(?:exceeded|reached)[^"]{0,40}(?:limit|quota|cap)\b/i;
 const TOO_LONG = /max_tokens_exceeded|context[_ ](?:length|size|window)|too many tokens/i;
 
 export interface Failure {
@@ -10,14 +13,23 @@ export interface Failure {
   readonly retryAfterMs?: number | undefined;
 }
 
+interface Details {
+  readonly status?: number | undefined;
+  /** What went wrong on this machine or on the way, already redacted. */
+  readonly cause?: string | undefined;
+}
+
 /** What a reply that holds no answers means. `jsonText` is undefined when the body is not JSON. */
-export function classify(status: number, jsonText: string | undefined): FaultKind {
+export function classify(status: number, jsonText: string | undefined, hasRetryAfter = false): FaultKind {
   const text = jsonText ?? "";
   if (status < 300) return "garbled";
-  if (status === 402 || ((status === 403 || status === 429) && SPENT_CREDIT.test(text))) return "credit";
+  // OpenRouter's 402 with a Retry-After limits the requests in flight, and passes.
+  if (status === 402) return hasRetryAfter ? "rate-limit" : "credit";
   if (status === 403 && jsonText === undefined) return "firewall";
-  // OpenRouter's moderation also answers 403, about one body.
+  // OpenRouter's moderation also answers 403, about one body, which it may quote.
   if (status === 403 && /flagged|moderation/i.test(text)) return "firewall";
+  if ((status === 403 || status === 429) && SPENT_CREDIT.test(text)) return "credit";
+  if (status === 403 && OVER_LIMIT.test(text)) return "credit";
   if (status === 401 || status === 403) return "key";
   if (status === 413 || (status === 400 && TOO_LONG.test(text))) return "too-large";
   if (status === 400 || status === 415 || status === 422) return "rejected";
@@ -28,9 +40,10 @@ export function classify(status: number, jsonText: string | undefined): FaultKin
 }
 
 /** Words a fault from our own text alone: a provider's may echo the request or the key. */
-export function describeFault(kind: FaultKind, target: RemoteTarget, status?: number): Fault {
+export function describeFault(kind: FaultKind, target: RemoteTarget, { status, cause }: Details = {}): Fault {
   const judge = `The judge at ${target.endpoint}`;
-  const code = status === undefined ? "" : ` (HTTP ${status})`;
+  const detail = status === undefined ? cause : `HTTP ${status}`;
+  const code = detail === undefined ? "" : ` (${detail})`;
   const wait = target.provider === "respan-ai" ? "spanTimeoutMs" : "timeoutMs";
   const keyPlace = target.keySource === "config" ? "its apiKey setting" : target.keySource;
   const mends = target.mends ?? {
@@ -47,7 +60,7 @@ export function describeFault(kind: FaultKind, target: RemoteTarget, status?: nu
     key: target.key
       ? `${judge} did not accept the key${code}. Check ${keyPlace}.`
       : `${judge} wants a key${code}. ${mends.noKey}`,
-    credit: `${judge} has no credit left${code}. ${mends.credit}`,
+    credit: `${judge} has no credit left${code}. ${status === 403 ? "Its budget may need raising. " : ""}${mends.credit}`,
     firewall: `${judge} is behind a firewall that blocked one request's text${code}. Nothing needs changing.`,
     "rate-limit": `${judge} is limiting requests${code}. ${mends.rateLimit}`,
     overloaded: `${judge} is failing or overloaded${code}. It will be tried again shortly.`,
@@ -55,6 +68,7 @@ export function describeFault(kind: FaultKind, target: RemoteTarget, status?: nu
     rejected: `${judge} refused a request${code}. Check that it serves the model "${target.model}".`,
     garbled: `${judge} sent a reply that holds no answers. Check the endpoint and any proxy.`,
     redaction: "Redaction could not finish, so nothing was sent to the judge. Simplify redactPatterns.",
+    internal: `The judge's call met an internal error${code}. JEV_DEBUG=1 logs its stack trace.`,
     outage: `${judge} is not being asked during its outage. It will be tried again shortly.`,
   };
   return { kind, message: messages[kind] };

@@ -10,7 +10,9 @@ const LAST_PAUSE_MS = 120_000;
 const MAX_RETRY_AFTER_MS = 3_600_000;
 
 /** These say nothing about the next request. */
-const ABOUT_ONE_BODY: ReadonlySet<FaultKind> = new Set(["firewall", "too-large", "rejected", "redaction"]);
+const ABOUT_ONE_BODY: ReadonlySet<FaultKind> = new Set(["firewall", "too-large", "rejected", "redaction", "internal"]);
+/** These arise on this machine, so the first is worth a warning. */
+const OUR_OWN: ReadonlySet<FaultKind> = new Set(["redaction", "internal"]);
 /** Asking again at once cannot help. */
 const CERTAIN: ReadonlySet<FaultKind> = new Set(["key", "credit", "rate-limit"]);
 
@@ -44,7 +46,7 @@ export function trackHealth(warn: (message: string) => void): Health {
   }
 
   function refused({ kind, message }: Fault): void {
-    if ((--refusalsToWarning > 0 && kind !== "redaction") || refusalsWarned.has(kind)) return;
+    if ((--refusalsToWarning > 0 && !OUR_OWN.has(kind)) || refusalsWarned.has(kind)) return;
     refusalsWarned.add(kind);
     warn(message);
   }

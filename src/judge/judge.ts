@@ -88,6 +88,7 @@ export type FaultKind =
   | "rejected"
   | "garbled"
   | "redaction"
+  | "internal"
   | "outage";
 
 export interface Fault {

@@ -1,10 +1,13 @@
 import type { Config } from "../config/schema.ts";
 import type { Env } from "../config/surroundings.ts";
+import { explainError } from "../debug/log.ts";
+import { CostlyPatternError } from "../text/pattern.ts";
 import { type Exchange, exchange, ping, type Recorder, type Sent } from "./exchange.ts";
 import { describeFault, type Failure } from "./faults.ts";
 import { type Cleared, createGate } from "./gate.ts";
 import { type Health, trackHealth } from "./health.ts";
 import type { Answers, FaultKind, Judge, Judgment, Questions, State } from "./judge.ts";
+import { harmless, recorderFor } from "./recorder.ts";
 import { createRedactor } from "./redact.ts";
 import { buildRequest, JEV_LIMITS, type Limits, tightened } from "./request.ts";
 import { fallbackTarget, type RemoteTarget, sameOrigin, VENDORS } from "./target.ts";
@@ -54,15 +57,13 @@ type Attempt = { readonly kind: "answered"; readonly answers: Answers; readonly 
 
 /** Touches no network until `ask` or `keepWarm` is called. */
 export function connectJudge({ config, env, target, onExchange, onWarning }: JudgeSetup): RemoteJudge {
-  const gate = createGate(createRedactor(config, env), config.limits.stateChars);
+  const redact = createRedactor(config, env);
+  const gate = createGate(redact, config.limits.stateChars);
   let lastSent: Sent | undefined;
-  const record: Recorder = {
-    sent(request) {
-      lastSent = request;
-    },
-    ended: harmless(onExchange),
-  };
-  const warn = harmless(onWarning);
+  const record = recorderFor(redact, onExchange, (request) => {
+    lastSent = request;
+  });
+  const warn = harmless(onWarning, redact);
   const routeTo = (to: RemoteTarget): Route => ({ target: to, health: trackHealth(warn), limits: JEV_LIMITS });
   const spare = fallbackTarget(config);
   const fallback = spare && routeTo(spare);
@@ -85,8 +86,10 @@ export function connectJudge({ config, env, target, onExchange, onWarning }: Jud
     let attempt: Attempt;
     try {
       attempt = await askWithinLimits(asked, gate(state, questions), signal, record);
-    } catch {
-      attempt = { kind: "failed", fault: describeFault("redaction", asked.target) };
+    } catch (error) {
+      const kind = error instanceof CostlyPatternError ? "redaction" : "internal";
+      const cause = explainError("a judge call", error, redact);
+      attempt = { kind: "failed", fault: describeFault(kind, asked.target, { cause }) };
     }
     if (attempt.kind === "answered") {
       const late = Date.now() - startedAt >= asked.target.timeoutMs;
@@ -185,15 +188,4 @@ async function askWithinLimits(
     limits = smaller;
     refused = { body: text, failure: result };
   }
-}
-
-/** A listener that throws, say on a closed UI, must not cost an answer or make `ask` reject. */
-function harmless<Value>(listener: ((value: Value) => void) | undefined): (value: Value) => void {
-  return (value) => {
-    try {
-      listener?.(value);
-    } catch {
-      // There is nowhere left to report it.
-    }
-  };
 }

@@ -1,4 +1,6 @@
 import { stripVTControlCharacters } from "node:util";
+import { explainError } from "../debug/log.ts";
+import { CostlyPatternError } from "../text/pattern.ts";
 import { inert } from "../text/terminal.ts";
 import { HINT } from "./signs.ts";
 
@@ -34,8 +36,9 @@ function shortened(line: string, redact: Redact | undefined): string {
 export function redactOrWithhold(text: string, redact: Redact): string {
   try {
     return redact(text);
-  } catch {
-    return "(not shown: a redaction pattern is too costly on this line)";
+  } catch (error) {
+    if (error instanceof CostlyPatternError) return "(not shown: a redaction pattern is too costly on this line)";
+    return `(not shown after an internal error: ${explainError("redacting a log", error, redact)})`;
   }
 }
 

@@ -4,7 +4,7 @@ import { cut } from "../text/cut.ts";
 import { type Fallback, fallbackFor } from "./choose.ts";
 import { listsIn, redactedContext } from "./context-filter.ts";
 import { pinReasons } from "./context-pins.ts";
-import { LAYER_OFF, NOT_REDACTED } from "./decision.ts";
+import { fallbackAfter, LAYER_OFF } from "./decision.ts";
 import type { Layer } from "./layer.ts";
 import { commonInput, type Operation, omissible, SCHEMA_VERSION } from "./operation.ts";
 
@@ -87,8 +87,8 @@ async function weigh(request: Request, layer: Layer, signal: AbortSignal): Promi
         pins: pinReasons(value),
       })),
     );
-  } catch {
-    return { items: [], fallback: NOT_REDACTED };
+  } catch (error) {
+    return { items: [], fallback: fallbackAfter(error, layer.redact) };
   }
   const judge = layer.judge(request.provider);
   if (judge.provider === "demo") return { items, fallback: NEEDS_JUDGE };

@@ -1,14 +1,23 @@
 import { randomUUID } from "node:crypto";
 import type { ProviderName } from "../config/routing-file.ts";
+import { explainError } from "../debug/log.ts";
+import { CostlyPatternError } from "../text/pattern.ts";
 import type { Candidate } from "./candidates.ts";
 import type { Fallback } from "./choose.ts";
 import { SCHEMA_VERSION } from "./operation.ts";
+import type { Redact } from "./sanitise.ts";
 
 export const LAYER_OFF: Fallback = { type: "disabled", reason: "JEV_LAYER_ENABLED turns the layer off." };
-export const NOT_REDACTED: Fallback = {
-  type: "adapter_error",
-  reason: "The request could not be redacted, so it was not recorded. Simplify redactPatterns.",
-};
+
+/** Hands control back after an error of our own, and says which. */
+export function fallbackAfter(error: unknown, redact: Redact): Fallback {
+  const cause = explainError("a routing request", error, redact);
+  const reason =
+    error instanceof CostlyPatternError
+      ? "The request could not be redacted, so it was not recorded. Simplify redactPatterns."
+      : `The request met an internal error (${cause}), so it was not recorded. JEV_DEBUG=1 logs its stack trace.`;
+  return { type: "adapter_error", reason };
+}
 
 export interface Receipt {
   readonly correlation_id: string;

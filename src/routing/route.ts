@@ -2,7 +2,7 @@ import type { State } from "../judge/judge.ts";
 import { type Candidate, candidateOf, settledByPolicy } from "./candidates.ts";
 import { type Choice, choose, NO_CHOICE } from "./choose.ts";
 import { filterContext, redactedContext } from "./context-filter.ts";
-import { type Decision, fallbackDecision, LAYER_OFF, latencySince, NOT_REDACTED } from "./decision.ts";
+import { type Decision, fallbackAfter, fallbackDecision, LAYER_OFF, latencySince } from "./decision.ts";
 import { jsonBytes } from "./fit.ts";
 import type { Layer } from "./layer.ts";
 import type { Operation } from "./operation.ts";
@@ -34,8 +34,8 @@ export async function route(request: RouteRequest, layer: Layer, signal: AbortSi
     if (!stored) return decision;
     const receipt = { ...decision.receipt, replay_case_id: decision.correlation_id, replay_persisted: true };
     return { ...decision, receipt };
-  } catch {
-    return fallbackDecision(provider, NOT_REDACTED);
+  } catch (error) {
+    return fallbackDecision(provider, fallbackAfter(error, layer.redact));
   }
 }
 

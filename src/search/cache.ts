@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { readdir, readFile, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
 import * as z from "zod";
+import { logError } from "../debug/log.ts";
 import { replaceFile } from "../files/write.ts";
 import { keyOf } from "./code-terms.ts";
 import { KeyFilter } from "./key-filter.ts";
@@ -66,7 +67,9 @@ export class IndexCache {
 
   /** Never rejects. */
   save(): Promise<void> {
-    this.#saving = this.#saving.then(() => this.#write()).catch(() => undefined);
+    this.#saving = this.#saving
+      .then(() => this.#write())
+      .catch((error: unknown) => logError("saving the search index", error));
     return this.#saving;
   }
 

@@ -28,7 +28,10 @@ export function patternProblem(source: string): string | undefined {
   }
 }
 
-/** Finds what a global search would. The finder throws a RangeError when a text takes too many steps. */
+/** The one failure of redaction that the user can mend. */
+export class CostlyPatternError extends RangeError {}
+
+/** Finds what a global search would. The finder throws a `CostlyPatternError` when a text takes too many steps. */
 export function compilePattern(source: string): (text: string) => Span[] {
   const program = compileProgram(source);
   const opening = openingOf(program.start);
@@ -133,7 +136,7 @@ function matcher(program: Program, text: string): (from: number) => number {
     let step = start;
     let at = from;
     while (step.op !== "done") {
-      if (--budget < 0) throw new RangeError("The pattern takes too many steps on this text.");
+      if (--budget < 0) throw new CostlyPatternError("The pattern takes too many steps on this text.");
       if (step.op !== "fork") {
         at = advance(step, at);
         step = step.next;

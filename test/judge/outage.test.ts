@@ -18,7 +18,13 @@ describe.each(["jev_compatible", "respan-ai"])("%s", (selected) => {
     ["key", { status: 403, body: { detail: { error_type: "authentication_error" } } }, 1],
     ["credit", { status: 402 }, 1],
     ["credit", { status: 429, body: { error: { message: "Out of credits" } } }, 1],
+    ["credit", { status: 403, body: { error: { message: "Workspace monthly budget of $50 exceeded" } } }, 1],
+    ["credit", { status: 403, body: { error: { message: "Daily limit reached for this guardrail" } } }, 1],
+    ["firewall", { status: 403, body: { error: { message: "Input flagged", metadata: { input: "my budget" } } } }, 5],
     ["rate-limit", { status: 429 }, 1],
+    ["rate-limit", { status: 429, body: { error: { message: "Rate limit exceeded" } } }, 1],
+    ["rate-limit", { status: 402, headers: { "retry-after": "2" }, body: { error: { message: "Add credits" } } }, 1],
+    ["rate-limit", { status: 402, headers: { "retry-after": "0" } }, 1],
     ["overloaded", { status: 529 }, 3],
     ["unreachable", { status: 307, headers: { location: "/moved/v1/systemone" } }, 3],
     ["unreachable", { fail: "reset" }, 3],
@@ -113,6 +119,18 @@ test("localFallback takes over for good when credit runs out, without the key", 
   expect(spare.requests.map(({ body, headers }) => [body.model, headers.authorization])).toEqual(
     Array(3).fill(["small", undefined]),
   );
+});
+
+test("a 402 that passes is waited out, and localFallback does not take over", async () => {
+  const spare = await serve();
+  const { ask, requests } = await connect(
+    () => (requests.length === 1 ? { status: 402, headers: { "retry-after": "2" } } : {}),
+    { selected: "respan-ai", localFallback: { endpoint: spare.url, model: "small" } },
+  );
+  expect((await ask()).fault.message).toContain("is limiting requests (HTTP 402)");
+  skip(2100);
+  expect((await ask()).kind).toBe("answered");
+  expect([requests.length, spare.requests.length]).toEqual([2, 0]);
 });
 
 test("keeps warm without the key, but not in an outage", async () => {

@@ -1,3 +1,4 @@
+import { logError } from "../../debug/log.ts";
 import { askedFor } from "./asked.ts";
 import { fewerTests, narrowedCommand } from "./command.ts";
 import type { ChangedText, Comparison } from "./comparison.ts";
@@ -70,8 +71,9 @@ export function findWeakenings(comparison: Comparison): Weakening[] {
       if (kept.size === MAX_WEAKENINGS) break;
     }
     return [...kept.values()];
-  } catch {
+  } catch (error) {
     // Advice fails open: text that defeats the reading is no reason to stop the agent.
+    logError("comparing tests", error);
     return [];
   }
 }

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { logError } from "../../debug/log.ts";
 import { PACKAGE_FOLDER } from "../../setup/launch.ts";
 import { PACKAGE_SOURCE, registryCopy } from "../../update/copy.ts";
 import { UPDATE_ENTRY, Updater, updateSchema } from "../../update/updater.ts";
@@ -53,7 +54,7 @@ export const updates: Feature<void> = {
   start(session) {
     if (isOffline(process.env) || isSubagent(session)) return;
     // A read-only home or a missing npm would otherwise draw a warning at every start.
-    lookForUpdate(session).catch(() => undefined);
+    lookForUpdate(session).catch((error: unknown) => logError("looking for an update", error, session.redact));
   },
   looks: {
     [UPDATE_ENTRY](data) {

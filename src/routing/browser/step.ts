@@ -1,6 +1,6 @@
 import * as z from "zod";
 import type { Fallback } from "../choose.ts";
-import { type Decision, fallbackDecision, LAYER_OFF, NOT_REDACTED } from "../decision.ts";
+import { type Decision, fallbackAfter, fallbackDecision, LAYER_OFF } from "../decision.ts";
 import type { Layer } from "../layer.ts";
 import { gatedInput, type Operation, omissible } from "../operation.ts";
 import { type Capability, routePolicy } from "../request.ts";
@@ -46,8 +46,8 @@ async function browserStep(request: StepRequest, layer: Layer, signal: AbortSign
   let offers: Offer[];
   try {
     offers = offersFor(observation, start_url, layer.redact);
-  } catch {
-    return handBack(NOT_REDACTED);
+  } catch (error) {
+    return handBack(fallbackAfter(error, layer.redact));
   }
   const barOn = repeatBar(progress ?? {}, observation.url ?? undefined);
   const capabilities = offers.map((offer) => capabilityOf(offer, barOn(offer.action)));

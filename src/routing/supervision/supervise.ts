@@ -5,7 +5,7 @@ import type { State } from "../../judge/judge.ts";
 import { NO_SPEND } from "../../ledger/usage.ts";
 import type { Fallback } from "../choose.ts";
 import { type FilterReport, filterContext, redactedContext } from "../context-filter.ts";
-import { blankReceipt, LAYER_OFF, latencySince, NOT_REDACTED, type Receipt } from "../decision.ts";
+import { blankReceipt, fallbackAfter, LAYER_OFF, latencySince, type Receipt } from "../decision.ts";
 import { jsonBytes } from "../fit.ts";
 import type { Layer } from "../layer.ts";
 import { gatedInput, type Operation, omissible, SCHEMA_VERSION } from "../operation.ts";
@@ -113,8 +113,8 @@ async function consult(request: SuperviseRequest, layer: Layer, signal: AbortSig
       context[part] = filtered.context as State;
       reports[part] = filtered.report;
     }
-  } catch {
-    return unasked(NOT_REDACTED);
+  } catch (error) {
+    return unasked(fallbackAfter(error, layer.redact));
   }
   const assessed = await assess(layer.judge(request.provider), context, request.evidence?.judgments, signal);
   return { ...assessed, shown: { context, reports } };
