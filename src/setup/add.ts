@@ -55,10 +55,10 @@ export async function addServer(harness: Harness, request: AddRequest, around: S
     const refusal = `${file} was not changed: ${errorMessage(error)}. Mend that and run this again`;
     if (file === snippet) throw new Error(`${refusal}.`);
     await updateFile(snippet, () => withServer(harness, "", launch)).catch(() => {
-      throw new Error(`${refusal}.`);
+      throw new Error(`${refusal}.`, { cause: error });
     });
     await ignoreLocalFiles(request.project);
-    throw new Error(`${refusal}, or copy the entry from ${snippet}.`);
+    throw new Error(`${refusal}, or copy the entry from ${snippet}.`, { cause: error });
   });
 
   if (file === snippet) await ignoreLocalFiles(request.project);

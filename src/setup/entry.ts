@@ -12,11 +12,14 @@ export interface ServerEntry {
   readonly isDisabled: boolean;
 }
 
+/** YAML's scalars arrive as text, in any of its spellings. */
+const NO = /^(?:false|no|off)$/i;
+const YES = /^(?:true|yes|on)$/i;
+
 const launchSchema = z.tuple([z.string().min(1)], z.string());
 
-/** YAML gives "" for a key with nothing after it. */
 function tableOrNothing(value: unknown, name: string): Readonly<Record<string, unknown>> | undefined {
-  if (value === undefined || value === null || value === "") return undefined;
+  if (value === undefined || value === null) return undefined;
   if (!isRecord(value)) throw new Error(`${name} should hold keys and values`);
   return value;
 }
@@ -33,8 +36,8 @@ export function entryIn(harness: Harness, text: string): ServerEntry | undefined
   return (
     entry && {
       launch: launchSchema.safeParse([entry.command, entry.args ?? []].flat()).data,
-      isRemote: "url" in entry,
-      isDisabled: String(entry.enabled) === "false" || entry.disabled === true,
+      isRemote: Boolean(entry.url),
+      isDisabled: NO.test(String(entry.enabled)) || YES.test(String(entry.disabled)),
     }
   );
 }

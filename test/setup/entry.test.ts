@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { extname, join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { parse } from "yaml";
 import { entryIn, withServer } from "../../src/setup/entry.ts";
 import { HARNESSES, harnessNamed } from "../../src/setup/harnesses.ts";
 import { CHECKOUT } from "../support/host.ts";
@@ -33,17 +34,61 @@ const CONFIGS = [
   ["hermes", "a flow table", "mcp_servers: {} # note-1\n"],
   ["hermes", "other servers", "# note-1\nmcp_servers:\n  a:\n    args:\n    - x # note-2\n# note-3\nmode: 0755\n"],
   ["hermes", "an old entry", "mcp_servers:\n  jev:\n    command: old # note-1\n    env:\n      A: b\n"],
+  ["hermes", "a null table", "mcp_servers: null # note-1\nmodel: m\n"],
+  ["hermes", "a table of ~", "mcp_servers: ~\n"],
+  ["hermes", "a null entry", "mcp_servers:\n  jev: Null # note-1\n"],
+  ["hermes", "null fields", "mcp_servers:\n  jev:\n    url: null\n    args: ~\n"],
+  ["hermes", "a null file", "---\nnull\n"],
+  ["claude", "a null entry", '{ "mcpServers": { "jev": null } }'],
+  ["claude", "null fields", '{ "mcpServers": { "jev": { "url": null, "args": null } } }'],
+  ["opencode", "a null table", '{ "mcp": null }'],
 ];
 
 test.each(CONFIGS)("%s, %s: the server goes in, comments stay, and a second edit changes nothing", (name, _, clean) => {
   const harness = harnessNamed(name);
   for (const text of [clean, clean.replaceAll("\n", "\r\n")]) {
     const edited = withServer(harness, text, LAUNCH);
-    expect(entryIn(harness, edited).launch).toEqual(LAUNCH);
+    expect(entryIn(harness, edited)).toMatchObject({ launch: LAUNCH, isRemote: false });
     expect(edited.match(/note-\d/g)).toEqual(text.match(/note-\d/g));
     expect(withServer(harness, edited, LAUNCH)).toBe(edited);
     if (text.includes("\r\n")) expect(edited).not.toMatch(/(?<!\r)\n/);
   }
+});
+
+test.each([
+  ["merged at the top", "base: &b\n  mcp_servers:\n    a: {command: a} # note-1\n<<: *b\n"],
+  [
+    "merged from a list, twice over",
+    "x: &x {mcp_servers: {a: {command: a}}}\ny: &y {<<: *x}\nz: &z {k: v}\n<<: [*z, *y]\n",
+  ],
+  ["merged in place", "<<:\n  mcp_servers:\n    a: {command: a}\n"],
+  ["merged into the table", "shared: &s\n  a: {command: a}\nmcp_servers:\n  <<: *s # note-1\n"],
+  ["an alias", "shared: &s\n  a: {command: a}\nmcp_servers: *s # note-1\n"],
+  ["an anchor for another place", "mcp_servers: &s\n  a: {command: a} # note-1\nprofile:\n  mcp_servers: *s\n"],
+  ["a merged null", "base: &b {mcp_servers: null}\n<<: *b\n"],
+  ["an anchored null", "mcp_servers: &none null\nother: *none\n"],
+  ["a merged old entry", "shared: &s\n  jev: {command: old, env: {A: b}}\nmcp_servers:\n  <<: *s\n"],
+  ["an old entry that another extends", "mcp_servers:\n  jev: &j\n    command: old\n  a:\n    <<: *j\n"],
+  [
+    "an old command that others share",
+    "mcp_servers:\n  jev: {command: &n node, args: [&p old]}\n  a: {command: *n, args: [*p, *n]}\n",
+  ],
+])("hermes, servers that are %s: a YAML 1.1 reader sees only our entry change", (_, text) => {
+  const read = (yaml) => parse(yaml, { version: "1.1" });
+  const before = read(text);
+  const edited = withServer(harnessNamed("hermes"), text, ["jev", "mcp"]);
+  const jev = { ...before.mcp_servers?.jev, command: "jev", args: ["mcp"] };
+  expect(read(edited)).toEqual({ ...before, mcp_servers: { ...before.mcp_servers, jev } });
+  expect(edited.match(/note-\d/g)).toEqual(text.match(/note-\d/g));
+  expect(withServer(harnessNamed("hermes"), edited, ["jev", "mcp"])).toBe(edited);
+});
+
+test.each([
+  ["enabled: no", true],
+  ["enabled: False", true],
+  ["enabled: yes", false],
+])("hermes, an entry with %s is turned off: %s", (line, isDisabled) => {
+  expect(entryIn(harnessNamed("hermes"), `mcp_servers:\n  jev:\n    ${line}\n`)).toMatchObject({ isDisabled });
 });
 
 test("a comment stays beside its own key", () => {
