@@ -1,5 +1,5 @@
 import { execFileSync, spawnSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, statSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join, posix, resolve } from "node:path";
 import * as z from "zod";
@@ -12,8 +12,6 @@ import type { Row } from "./table.ts";
 const TOP = 10;
 const TARGET = 0.8;
 const WINDOW_LINES = 50;
-/** Several labelled files are over the default limit. This one takes them all in, as the baselines do. */
-const RAISED_FILE_BYTES = 256 * 1024;
 /** The ranking's constants were chosen on these. The others are only a check. */
 const TUNED_ON = ["flask", "gin", "zod"];
 const EXTENSIONS: Readonly<Record<string, string>> = {
@@ -30,7 +28,7 @@ const Label = z.object({ path: z.string(), start: z.number().optional(), end: z.
 const Case = z.object({ repo: z.string(), query: z.string(), gold: z.array(Label), secondary: z.array(Label) });
 
 type Span = { path: string; startLine: number; endLine: number };
-type Score = { name: string; ours: number; raised: number; ceiling: number; bm25: number; ripgrep: number };
+type Score = { name: string; ours: number; bm25: number; ripgrep: number };
 
 /** `checkouts` holds each repository at its labelled commit, in a folder of the repository's name. */
 export async function measureSearch(dataDir: string, checkouts: string | undefined): Promise<Row[]> {
@@ -53,9 +51,7 @@ export async function measureSearch(dataDir: string, checkouts: string | undefin
     rowOf("the three tuned on", among(TUNED_ON)),
     rowOf("the other three", among(names.filter((name) => !TUNED_ON.includes(name)))),
     rowOf("all", scores),
-    againstTarget("With the default file limit", mean(scores, "ours")),
-    { measure: "The best possible with that limit", value: mean(scores, "ceiling").toFixed(3) },
-    againstTarget("With a limit of 256 KiB", mean(scores, "raised")),
+    againstTarget("With the default settings", mean(scores, "ours")),
   ];
 }
 
@@ -73,22 +69,18 @@ async function scoreRepository(
   const bm25 = plainBm25(root, git("ls-files", posix.join(repository.root, glob)).split("\n"));
   const maxFileBytes = defaultConfig().limits.searchFileBytes;
   const index = new CodeIndex({ root, cacheFolder, maxFileBytes });
-  const raised = new CodeIndex({ root, cacheFolder, maxFileBytes: RAISED_FILE_BYTES });
   const scope = { folder: join(root, repository.root), mayRead: () => true, signal: new AbortController().signal };
   const scores: Score[] = [];
   for (const { query, gold, secondary } of cases) {
     const labels = [...gold, ...secondary];
-    const reachable = labels.filter(({ path }) => statSync(join(root, path)).size <= maxFileBytes);
     scores.push({
       name,
       ours: ndcg((await index.find(query, scope, TOP)).hits, labels),
-      raised: ndcg((await raised.find(query, scope, TOP)).hits, labels),
-      ceiling: idealGain(reachable.length) / idealGain(labels.length),
       bm25: ndcg(bm25(query), labels),
       ripgrep: ndcg(ripgrep(root, repository.root, query), labels),
     });
   }
-  await Promise.all([index.close(), raised.close()]);
+  await index.close();
   return scores;
 }
 
@@ -148,7 +140,7 @@ function againstTarget(measure: string, value: number): Row {
 function rowOf(name: string, scores: readonly Score[]): Row {
   return {
     measure: `NDCG@10, ${name} (${scores.length})`,
-    value: `${mean(scores, "ours").toFixed(3)} (256 KiB: ${mean(scores, "raised").toFixed(3)})`,
+    value: mean(scores, "ours").toFixed(3),
     baseline: `BM25 ${mean(scores, "bm25").toFixed(3)}, ripgrep ${mean(scores, "ripgrep").toFixed(3)}`,
   };
 }

@@ -106,7 +106,7 @@ const limits = z.strictObject({
     generated: false,
   }),
   stateChars: setting(whole(100, 16_000, 2000), "Text sent to the judge is cut to this length.", { project: rises }),
-  searchFileBytes: setting(whole(1024, 1_048_576, 65_536), "Code search skips larger files.", {
+  searchFileBytes: setting(whole(1024, 1_048_576, 1_048_576), "Code search skips larger files.", {
     project: rises,
     generated: false,
   }),

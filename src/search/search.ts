@@ -69,7 +69,7 @@ export async function search(request: Search): Promise<SearchResult> {
 /** A project's largest source files are often its most important, so the reader is told where else to look. */
 function tooLarge(paths: readonly string[]): string[] {
   if (paths.length === 0) return [];
-  return [`Source over limits.searchFileBytes, not searched: ${firstFew(paths, MAX_NAMED)}.`];
+  return [`Source not searched, for its size: ${firstFew(paths, MAX_NAMED)}.`];
 }
 
 function barelyOccurs({ hits, wordsFound }: Found): boolean {

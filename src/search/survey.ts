@@ -1,3 +1,4 @@
+import type { Stats } from "node:fs";
 import { realpath, stat } from "node:fs/promises";
 import { dirname, isAbsolute, join, relative, sep } from "node:path";
 import { listGitFiles } from "../git/files.ts";
@@ -7,9 +8,14 @@ import { kindOf } from "./coverage.ts";
 import { MAX_FILES, SearchError, tooManyFiles } from "./errors.ts";
 import { Pace } from "./pace.ts";
 import { indexSource, isCurrent, readSource, type SourceFile, statRegular } from "./source-file.ts";
+import { isOwnCode } from "./standing.ts";
 
 /** Often enough to look alive, and seldom enough that drawing it costs nothing. */
 const PROGRESS_EVERY = 250;
+/** Source is seldom larger than this, but data and generated files often are, and there can be thousands of them. */
+const LARGE_FILE_BYTES = 64 * 1024;
+/** The large files of one search together. This bounds what they add to memory, to the cache and to the first wait. */
+const LARGE_FILES_BYTES = 64 * 1024 * 1024;
 
 export interface Scope {
   /** Absolute and inside the root. It may be a file. */
@@ -22,7 +28,7 @@ export interface Scope {
 
 export interface Survey {
   readonly files: readonly SourceFile[];
-  /** The paths of the files over the size limit. */
+  /** The paths of the files over the size limit, or past the room for large ones. */
   readonly oversized: readonly string[];
 }
 
@@ -99,14 +105,26 @@ export class Surveyor {
 
   async #check(entries: readonly Entry[], scope: Scope, pace: Pace) {
     const checked = { files: [] as SourceFile[], stale: [] as Entry[], oversized: [] as string[] };
+    const large: { entry: Entry; stats: Stats; isSource: boolean }[] = [];
+    const cover = (entry: Entry, stats: Stats): void => {
+      const file = this.#cache.get(entry.path);
+      if (!file || !isCurrent(file, stats)) checked.stale.push(entry);
+      else if (file.postings.length > 0) checked.files.push(file);
+    };
     await pace.each(entries, (entry) => {
       const stats = scope.mayRead(entry.absolute) ? statRegular(entry.absolute) : undefined;
       if (!stats) return;
-      const file = this.#cache.get(entry.path);
       if (stats.size > this.#maxFileBytes) checked.oversized.push(entry.path);
-      else if (!file || !isCurrent(file, stats)) checked.stale.push(entry);
-      else if (file.postings.length > 0) checked.files.push(file);
+      else if (stats.size > LARGE_FILE_BYTES) large.push({ entry, stats, isSource: isOwnCode(entry.path) });
+      else cover(entry, stats);
     });
+    let room = LARGE_FILES_BYTES;
+    large.sort((a, b) => Number(b.isSource) - Number(a.isSource) || a.stats.size - b.stats.size);
+    for (const { entry, stats } of large) {
+      room -= stats.size;
+      if (room >= 0) cover(entry, stats);
+      else checked.oversized.push(entry.path);
+    }
     return checked;
   }
 }

@@ -21,8 +21,8 @@ export function project(files: Record<string, string | Buffer> = SOURCES) {
     mkdirSync(dirname(join(root, path)), { recursive: true });
     writeFileSync(join(root, path), text);
   };
-  const open = () => {
-    const index = new CodeIndex({ root, cacheFolder, maxFileBytes: 65_536 });
+  const open = (maxFileBytes = 65_536) => {
+    const index = new CodeIndex({ root, cacheFolder, maxFileBytes });
     indexes.push(index);
     const defaults = { index, root, cwd: root, limit: 10, mayRead: () => true, signal: new AbortController().signal };
     return { index, find: (query, options = {}) => search({ ...defaults, query, ...options }) };

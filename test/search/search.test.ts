@@ -105,6 +105,6 @@ test("the answer is bounded, and counts the files skipped for size", async () =>
   expect(excerpt.split("\n")).toEqual(wide.split("\n").slice(startLine - 1, endLine));
   expect(answerText(result).length).toBeLessThan(13_000);
   expect(answerText(result)).toMatch(
-    /^10 results.*1 file skipped for size.\nSource over limits.searchFileBytes.*: huge.ts\./,
+    /^10 results.*1 file skipped for size.\nSource not searched, for its size.*: huge.ts\./,
   );
 });
