@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { joinWords } from "../evidence/shell/command.ts";
 import { createRedactor } from "../judge/redact.ts";
 import { type Captured, captureCommand, captureLog } from "../logs/capture.ts";
-import { Excerpter } from "../logs/excerpt.ts";
+import { Excerpter, MAX_LINES } from "../logs/excerpt.ts";
 import { headline, numbered, type Progress, progressLine } from "../logs/report.ts";
 import { savedLines } from "../logs/saved-log.ts";
 import { DEFAULT_LINES, summarise } from "../logs/summary.ts";
@@ -12,7 +12,6 @@ import { wholeNumber } from "./options.ts";
 import { printJson } from "./output.ts";
 import { loadSettings } from "./surroundings.ts";
 
-const MAX_LINES = 1000;
 const MISUSED = { exitCode: 2 };
 const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"] as const;
 /** Where a line cannot be redrawn, as in CI, progress is printed this seldom. */

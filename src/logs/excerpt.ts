@@ -2,7 +2,9 @@ import { KeyHider } from "./keys.ts";
 import { bound, plain, type Redact } from "./plain.ts";
 import { HINT, SIGN, type Sign, shapeOf, signOf } from "./signs.ts";
 
-/** This much of a log's end is kept whole. Of what comes before, only the places that look like trouble. */
+/** The most lines that a summary may have. A log of no more is kept whole, however long its lines. */
+export const MAX_LINES = 1000;
+/** This much of a longer log's end is kept whole. Of what comes before, only the places that look like trouble. */
 const TAIL_CHARS = 128 * 1024;
 const TAIL_LINES = 5000;
 const BLOCK_BYTES = 32 * 1024;
@@ -80,6 +82,7 @@ export class Excerpter {
     this.#tail.push({ firstLine: this.#lineCount + 1, text });
     this.#tailChars += text.length;
     for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) this.#lineCount++;
+    if (this.#lineCount <= MAX_LINES) return;
     for (let [old, next] = this.#tail; old && next; [old, next] = this.#tail) {
       if (this.#tailChars - old.text.length < TAIL_CHARS && this.#lineCount - next.firstLine < TAIL_LINES) break;
       this.#tail.shift();

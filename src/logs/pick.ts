@@ -1,4 +1,4 @@
-import type { LogLine } from "./excerpt.ts";
+import { type Excerpt, type LogLine, MAX_LINES } from "./excerpt.ts";
 import { endingOf, SIGN, type Sign, shapeOf } from "./signs.ts";
 
 export interface SignedLine extends LogLine {
@@ -21,15 +21,25 @@ const REGION_LINES = 25;
 /** In a healthy log, a line worth less is padding. */
 const LEAST_WORTH = 2;
 
-/** Progress, stack frames in libraries, and encoded data, which may be part of a key. */
+/** Progress, and stack frames in libraries. */
 const NOISE =
   /^(?:\[\w+\] *)?(?:[^\p{L}\p{N}]*$|(?:Download(?:ing|ed)|Progress|Receiving objects|Resolving deltas)\b|at .*(?:node_modules|node:internal|\b(?:java|jdk|sun|org\.junit)\.))/u;
-const ENCODED = /^[\w+/]{60,}={0,2}$/;
+/** Base64, which may be part of a key. A digest in hex has none of these capitals. */
+const ENCODED = /^(?=.*[G-Z])[\w+/]{60,}={0,2}$/;
+const WITHHELD = "(encoded data, not shown)";
 
 interface Candidate {
   readonly line: LogLine;
   readonly likes: Readonly<Record<keyof typeof REPEAT_COST, string | number>>;
   worth: number;
+}
+
+/** Every line of an output that is within the limit, with its blank ones if they fit too. */
+export function everyLine({ lines, totalLines }: Excerpt, maxLines: number): LogLine[] | undefined {
+  if (lines.length > maxLines || totalLines > MAX_LINES) return undefined;
+  const texts = new Map(lines.map(({ number, text }) => [number, ENCODED.test(text.trim()) ? WITHHELD : text]));
+  const numbers = totalLines > maxLines ? [...texts.keys()] : Array.from({ length: totalLines }, (_, at) => at + 1);
+  return numbers.map((number) => ({ number, text: texts.get(number) ?? "" }));
 }
 
 /** The lines that best explain how a run ended, in order. */

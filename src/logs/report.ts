@@ -24,7 +24,7 @@ export function headline({ status, lines, totalLines }: LogSummary, { exitCode, 
 
 export function numbered(lines: readonly LogLine[]): string[] {
   const width = String(lines.at(-1)?.number).length;
-  return lines.map(({ number, text }) => `${String(number).padStart(width)}| ${text}`);
+  return lines.map(({ number, text }) => `${String(number).padStart(width)}| ${text}`.trimEnd());
 }
 
 export function progressLine({ seconds, lineCount, latest }: Progress, redact: (text: string) => string): string {

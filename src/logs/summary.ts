@@ -4,7 +4,7 @@ import { findChecks } from "../evidence/checks/find.ts";
 import { findSummaries, outputLine } from "../evidence/checks/summaries.ts";
 import { cut } from "../text/cut.ts";
 import { type Excerpt, Excerpter, type LogLine } from "./excerpt.ts";
-import { pickLines, type SignedLine } from "./pick.ts";
+import { everyLine, pickLines, type SignedLine } from "./pick.ts";
 import { after, redactOrWithhold } from "./plain.ts";
 import { endingOf, SIGN, signOf } from "./signs.ts";
 
@@ -37,7 +37,7 @@ export function summarise({ lines, totalLines }: Excerpt, options: Options): Log
   const status = statusOf(signed, exitCode, command);
   // A pipe may have hidden the exit code of the part that failed.
   const troubled = status === "Error" || (status === "Warning" && signed.some(({ sign }) => sign === SIGN.error));
-  const chosen = pickLines(signed, troubled, maxLines);
+  const chosen = everyLine({ lines, totalLines }, maxLines) ?? pickLines(signed, troubled, maxLines);
   const texts = new Map(lines.map(({ number, text }) => [number, text]));
   const show = ({ number, text }: LogLine): LogLine => ({
     number,

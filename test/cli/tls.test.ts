@@ -26,6 +26,7 @@ test.each([
     /^Error \(exit code 7\).*1\| one\n2\| oops\n3\| all good/s,
   ],
   [["echo one && echo 'warning: two' >&2"], 0, /^Warning \(exit code 0\).*warning: two/s],
+  [["seq 6; echo; seq 6"], 0, /^Success \(exit code 0\): 13 of 13 lines\n 1\| 1\n.* 7\|\n.*13\| 6\n/s],
   [["echo", "$HOME; --json"], 0, /^Success.*1\| \$HOME; --json\n/s],
   [["printf '# pass 0\\n# fail 0\\n'"], 0, /^Warning \(exit code 0\)/],
   [["npm() { :; }; npm test --workspaces --if-present"], 0, /^Warning \(exit code 0\): no output/],

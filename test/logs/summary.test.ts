@@ -60,9 +60,23 @@ test("a huge line is cut around its error", () => {
   expect(line.length).toBeLessThanOrEqual(400);
 });
 
-test("the body of a private key is never picked", () => {
+test("the body of a private key is never shown", () => {
   const body = "QUJD".repeat(16);
-  expect(texts(`error: bad key\n${body}\n${body}\n`, 1)).toEqual(["error: bad key"]);
+  expect(texts(`error: bad key\n${body}\n`, 1)).toEqual(["error: bad key", "(encoded data, not shown)"]);
+  expect(texts(`${filler(40)}error: bad key\n${body}\n${body}\n`, 1).join()).not.toContain("QUJD");
+});
+
+test.each([
+  ["braces, progress and a digest", ["{", "Downloading a", "", "}", "0f".repeat(32), ...Array(25).fill("same")]],
+  ["a single blank line", [""]],
+])("an output within the limit is whole: %s", (_, lines) => {
+  for (const exitCode of [0, 1]) expect(texts(`${lines.join("\n")}\n`, exitCode)).toEqual(lines);
+});
+
+test("blank lines give way before any other, and long lines push none out", () => {
+  expect(texts("a\n\n".repeat(30), 0)).toEqual(Array(30).fill("a"));
+  const wide = `${"word ".repeat(70)}\n`.repeat(1000);
+  expect(summariseText(wide, { exitCode: 0, maxLines: 1000 }).lines.filter(({ text }) => text)).toHaveLength(1000);
 });
 
 test("any bytes, however they arrive, give the same few printable lines in order", () => {
