@@ -5,14 +5,19 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { measureBursts } from "./mcp-burst.ts";
 import { median, type Row } from "./table.ts";
 
 const COMMAND = fileURLToPath(new URL("../dist/cli.js", import.meta.url));
 const STARTS = 21;
 const TARGET_MS = 250;
 
-/** From starting the process to the official client's finished handshake, beside a Node that does nothing. */
 export async function measureMcp(): Promise<Row[]> {
+  return [...(await measureStart()), ...(await measureBursts())];
+}
+
+/** From starting the process to the official client's finished handshake, beside a Node that does nothing. */
+async function measureStart(): Promise<Row[]> {
   const home = await mkdtemp(join(tmpdir(), "jev-bench-"));
   const times = { bare: [] as number[], ready: [] as number[], listed: [] as number[] };
   try {

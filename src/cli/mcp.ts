@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import type { ProviderName } from "../config/routing-file.ts";
 import { openLayer } from "../routing/layer.ts";
+import { keepHeapSmall } from "./memory.ts";
 import { providerOption } from "./options.ts";
 import { printWarnings } from "./output.ts";
 
@@ -18,6 +19,7 @@ export function addMcpCommand(program: Command): void {
       ]);
       printWarnings(layer.notices);
       if (process.stdin.isTTY) console.error("Waiting for MCP messages. `jev add` sets up a harness; Ctrl-D quits.");
+      keepHeapSmall();
       await serve(layer, cwd);
     });
 }

@@ -1,9 +1,9 @@
-import { createReadStream } from "node:fs";
 import { realpath } from "node:fs/promises";
 import { resolve } from "node:path";
 import type { Command } from "commander";
 import type { ProviderName } from "../config/routing-file.ts";
 import { undefinedIfAbsent } from "../files/read.ts";
+import { olderParts, readParts } from "../files/rotation.ts";
 import { replaceFile } from "../files/write.ts";
 import { openLayer } from "../routing/layer.ts";
 import { replay } from "../routing/replay/replay.ts";
@@ -37,21 +37,22 @@ async function printReplay({ input, output, provider, limit }: Flags): Promise<v
     throw new Error(`JEV_LAYER_ENABLED turns the layer off, so nothing is sent to ${provider}. Unset it, or use demo.`);
   }
   const file = resolve(input ?? layer.settings.casesFile);
-  const real = await realpath(file).catch(undefinedIfAbsent);
-  if (real === undefined)
+  const realOf = (path: string): Promise<string | undefined> => realpath(path).catch(undefinedIfAbsent);
+  const parts = (await Promise.all([...(await olderParts(file)), file].map(realOf))).filter(Boolean);
+  if (parts.length === 0)
     throw new Error(`${file} does not exist. Route a request first, or name a file with --input.`);
-  if (output !== undefined && real === (await realpath(output).catch(undefinedIfAbsent))) {
+  if (output !== undefined && parts.includes(await realOf(output))) {
     throw new Error("--output names the cases file itself. Give another.");
   }
-  const report = await replay(createReadStream(file), layer, limit).catch((error: unknown) => {
-    throw new Error(`Cannot read ${file}: ${errorMessage(error)}`);
+  const report = await replay(readParts(file), layer, limit).catch((error: unknown) => {
+    throw new Error(`Cannot read ${file}: ${errorMessage(error)}`, { cause: error });
   });
   const text = printableJson({ input: file, ...report }, 2);
   console.log(text);
   const [first] = report.skipped;
   if (first) {
     const { skipped_lines: lines } = report.summary;
-    console.error(oneLine(`Skipped ${lines} of the lines. The first is ${file}:${first.line}: ${first.reason}.`));
+    console.error(oneLine(`Skipped ${lines} of the lines. The first is ${first.file}:${first.line}: ${first.reason}.`));
   }
   if (output !== undefined) await replaceFile(resolve(output), Buffer.from(`${text}\n`));
 }

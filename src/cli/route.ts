@@ -15,6 +15,7 @@ import { ENGINES, routeInput } from "../routing/request.ts";
 import { route } from "../routing/route.ts";
 import { errorMessage } from "../text/error.ts";
 import { printableJson } from "../text/terminal.ts";
+import { keepHeapSmall } from "./memory.ts";
 import { providerOption } from "./options.ts";
 import { printWarnings } from "./output.ts";
 
@@ -45,6 +46,7 @@ async function routeAll({ input = "-", provider }: Flags): Promise<void> {
   const layer = await openLayer({ cwd: process.cwd(), env: process.env, provider });
   printWarnings(layer.notices);
   if (input === "-" && process.stdin.isTTY) console.error("Type one JSON request a line. Ctrl-D ends.");
+  keepHeapSmall();
   for await (const line of input === "-" ? readLines(process.stdin, MAX_LINE_BYTES) : requestsIn(input)) {
     if (!process.stdout.write(`${await answer(line, layer)}\n`)) await once(process.stdout, "drain");
   }

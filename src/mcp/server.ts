@@ -9,10 +9,12 @@ import {
 import type { jsonSchemaValidator } from "@modelcontextprotocol/sdk/validation";
 import { AjvJsonSchemaValidator } from "@modelcontextprotocol/sdk/validation/ajv";
 import manifest from "../../package.json" with { type: "json" };
+import { explainError } from "../debug/log.ts";
 import type { Layer } from "../routing/layer.ts";
 import { type Operation, OperationError, parseInput } from "../routing/operation.ts";
 import { cut } from "../text/cut.ts";
 import { toolParameters } from "../text/schema.ts";
+import type { Calls } from "./calls.ts";
 
 /** Harnesses know the server by this name. */
 const SERVER_NAME = "jev-layer";
@@ -21,19 +23,12 @@ const MAX_NAME_CHARS = 80;
 /** By default the SDK builds a validator at every start, though only a question to the user needs one. */
 const ON_DEMAND: jsonSchemaValidator = { getValidator: (schema) => new AjvJsonSchemaValidator().getValidator(schema) };
 
-interface ToolServer {
-  readonly server: Server;
-  /** Resolves when the calls now under way have ended. */
-  idle(): Promise<unknown>;
-}
-
 /** Built on the SDK's lower-level server: its `McpServer` turns every error into a result, and the contract has codes. */
-export function createServer(operations: readonly Operation[], layer: Layer): ToolServer {
+export function createServer(operations: readonly Operation[], layer: Layer, calls: Calls): Server {
   const server = new Server(
     { name: SERVER_NAME, version: manifest.version },
     { capabilities: { tools: {} }, jsonSchemaValidator: ON_DEMAND },
   );
-  const running = new Set<Promise<object>>();
 
   server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: operations.map(toolOf) }));
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal }): Promise<CallToolResult> => {
@@ -45,12 +40,16 @@ export function createServer(operations: readonly Operation[], layer: Layer): To
         `Unknown tool ${cut(params.name, MAX_NAME_CHARS)}. Use one of: ${known}.`,
       );
     }
-    const call = operation.run(parseInput(operation.input, params.arguments ?? {}), layer, signal);
-    running.add(call);
-    const result = await call.finally(() => running.delete(call));
+    const input = parseInput(operation.input, params.arguments ?? {});
+    const result = await calls
+      .run(signal, (stop) => operation.run(input, layer, stop))
+      .catch((error: unknown) => {
+        const cause = explainError(operation.name, error, layer.redact);
+        throw error instanceof OperationError ? error : new OperationError("failed", cause);
+      });
     return { content: [{ type: "text", text: JSON.stringify(result) }], structuredContent: { ...result } };
   });
-  return { server, idle: () => Promise.allSettled(running) };
+  return server;
 }
 
 function toolOf({ name, description, input }: Operation): Tool {

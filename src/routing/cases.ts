@@ -3,6 +3,7 @@ import { dirname, join, sep } from "node:path";
 import { appendLine } from "../files/append.ts";
 import { findLinesBackward } from "../files/lines.ts";
 import { parseJson } from "../files/parse.ts";
+import { olderParts, rotateIfFull } from "../files/rotation.ts";
 import { DEFAULT_WAIT_MS, replaceFile, withLock } from "../files/write.ts";
 import { digest } from "../text/digest.ts";
 import { errorMessage } from "../text/error.ts";
@@ -12,6 +13,8 @@ import type { Redact } from "./sanitise.ts";
 
 /** The longest request or record. A thousand capabilities with long descriptions take a quarter of it. */
 export const MAX_LINE_BYTES = 8 * 1024 * 1024;
+/** Thousands of cases. A file of this size is renamed, and a new one begun. */
+const MAX_FILE_BYTES = 16 * 1024 * 1024;
 
 /** Whatever came from the harness must have passed `sanitise`. `harness` is redacted here. */
 export interface CaseRecord {
@@ -32,6 +35,22 @@ export interface CaseLog {
 
 export function openCaseLog(file: string, redact: Redact, warn: (message: string) => void): CaseLog {
   let hidden: Promise<void> | undefined;
+  let turn: Promise<unknown> = Promise.resolve();
+  /** One at a time, because an append reads back whatever others wrote during it. */
+  function write(line: string): Promise<void> {
+    const written = turn.then(async () => {
+      await rotateIfFull(file, MAX_FILE_BYTES).catch((error: unknown) =>
+        warn(oneLine(`Could not rotate ${file}, so it goes on growing: ${errorMessage(error)}.`)),
+      );
+      await appendLine(file, line);
+    });
+    turn = written.catch(() => undefined);
+    return written;
+  }
+  async function* mentionsIn(part: string, id: string): AsyncGenerator<unknown> {
+    for await (const line of findLinesBackward(part, JSON.stringify(id), MAX_LINE_BYTES)) yield parseJson(line);
+  }
+
   return {
     async append(record) {
       try {
@@ -39,7 +58,7 @@ export function openCaseLog(file: string, redact: Redact, warn: (message: string
         const stored = { ...record, ...stamp, harness: redact(record.harness ?? "unknown") };
         const line = JSON.stringify(sortKeys(stored));
         if (Buffer.byteLength(line) > MAX_LINE_BYTES) throw new Error("the record is too large to read back");
-        await appendLine(file, line);
+        await write(line);
         hidden ??= hideFromGit(file);
         await hidden;
         return stored;
@@ -49,7 +68,9 @@ export function openCaseLog(file: string, redact: Redact, warn: (message: string
       }
     },
     async *mentioning(id) {
-      for await (const line of findLinesBackward(file, JSON.stringify(id), MAX_LINE_BYTES)) yield parseJson(line);
+      yield* mentionsIn(file, id);
+      // Listed afterwards, so that a rotation in between hides nothing.
+      for (const part of (await olderParts(file)).reverse()) yield* mentionsIn(part, id);
     },
     exclusively: (id, work) => withLock(`${file}.${digest(id)}`, DEFAULT_WAIT_MS, work),
   };

@@ -6,6 +6,7 @@ import { loadRouting } from "../../src/config/routing.ts";
 import { findFolder } from "../../src/contexty/folder.ts";
 import { ProjectFiles } from "../../src/contexty/project-files.ts";
 import { listSessions, SessionFiles } from "../../src/contexty/session-files.ts";
+import { readParts } from "../../src/files/rotation.ts";
 import { Excerpter } from "../../src/logs/excerpt.ts";
 import { summarise } from "../../src/logs/summary.ts";
 import { readPresets, readSessionChoice } from "../../src/permissions/store.ts";
@@ -73,7 +74,7 @@ export const SAVED_FILES = {
   "cases.jsonl": [
     ["a", "b"].map((id) => `${JSON.stringify(routed(id))}\n`).join(""),
     async ({ cwd, home }, file) => {
-      const { summary, skipped } = await replay(createReadStream(file), await openLayer({ cwd, env: { HOME: home } }));
+      const { summary, skipped } = await replay(readParts(file), await openLayer({ cwd, env: { HOME: home } }));
       return [JSON.stringify(summary, (key, value) => (/latency|_ms/.test(key) ? undefined : value)), skipped];
     },
   ],

@@ -14,7 +14,7 @@ const BUGS = `export default () => {
   };
   const { toWellFormed } = String.prototype;
   String.prototype.toWellFormed = function () {
-    if (this.includes("Fill in and flatten")) throw new TypeError("judge bug ${KEY}");
+    if (this.startsWith("Fill in and flatten")) throw new TypeError("judge bug ${KEY}");
     return toWellFormed.call(this);
   };
 };`;
@@ -29,7 +29,7 @@ test("a guard's and a judge call's errors are told by their cause, and logged wi
   });
   const { answer, stderr } = await box.run("Fill in the PDF form");
 
-  expect(answer).toBe("Done.");
+  expect(answer, stderr).toBe("Done.");
   expect(existsSync(join(box.project, "one"))).toBe(false);
   expect(stderr.match(/^Jev.*internal error.*/gm)).toEqual([
     expect.stringContaining("internal error (judge bug __JEV_REDACTED_SECRET__)"),

@@ -1,5 +1,6 @@
-import { readLines } from "../../files/lines.ts";
+import { type Line, readLines } from "../../files/lines.ts";
 import { parseJson } from "../../files/parse.ts";
+import type { Part } from "../../files/rotation.ts";
 import { errorMessage } from "../../text/error.ts";
 import { MAX_LINE_BYTES } from "../cases.ts";
 import type { Layer } from "../layer.ts";
@@ -12,8 +13,12 @@ import { Counts, type RoutingFigures, Tally } from "./tally.ts";
 /** Enough to see a pattern, in a report whose size does not follow the file's. */
 const MAX_LISTED = 20;
 
-interface Disagreement {
+interface Place {
+  readonly file: string;
   readonly line: number;
+}
+
+interface Disagreement extends Place {
   readonly correlation_id: string;
   readonly recorded: string | null;
   readonly replayed: string | null;
@@ -34,42 +39,42 @@ interface ReplayReport {
     readonly skipped_lines: number;
   };
   readonly disagreements: readonly Disagreement[];
-  readonly skipped: readonly { readonly line: number; readonly reason: string }[];
+  readonly skipped: readonly (Place & { readonly reason: string })[];
 }
 
 /** Decides each case again with the layer's provider. It records nothing, and holds one line at a time. */
-export async function replay(cases: AsyncIterable<Buffer>, layer: Layer, limit = Infinity): Promise<ReplayReport> {
+export async function replay(cases: AsyncIterable<Part>, layer: Layer, limit = Infinity): Promise<ReplayReport> {
   const [recorded, replayed, supervised] = [new Tally(), new Tally(), new Tally()];
   const [agreement, outcomes, policyMatch] = [new Counts(), new Counts(), new Counts()];
   const disagreements: Disagreement[] = [];
-  const skipped: { line: number; reason: string }[] = [];
+  const skipped: (Place & { reason: string })[] = [];
   let skippedLines = 0;
   const { provider } = layer.settings;
 
-  async function reroute({ correlation_id, request, decision: then }: RoutingCase, line: number): Promise<void> {
+  async function reroute({ correlation_id, request, decision: then }: RoutingCase, place: Place): Promise<void> {
     const { decision: now } = await decide({ ...request, provider }, layer, new AbortController().signal);
     recorded.add(then.status, then.receipt);
     replayed.add(now.status, now.receipt);
     const choices = { recorded: adviceOf(then), replayed: adviceOf(now) };
     const same = choices.recorded === choices.replayed;
     agreement.add(same ? "same" : "other");
-    if (!same && disagreements.length < MAX_LISTED) disagreements.push({ line, correlation_id, ...choices });
+    if (!same && disagreements.length < MAX_LISTED) disagreements.push({ ...place, correlation_id, ...choices });
   }
 
-  for await (const { number: line, text } of readLines(cases, MAX_LINE_BYTES)) {
+  for await (const { text, ...place } of linesOf(cases)) {
     try {
       const json = parseJson(text);
       if (json === undefined) throw new Error(text === undefined ? "too long" : "not JSON, or cut short");
       const record = parseInput(storedRecord, json);
       if (record.record_type === "execution_receipt") outcomes.add(record.host.status);
       else if (agreement.total + policyMatch.total >= limit) break;
-      else if (record.record_type === "routing_case") await reroute(record, line);
+      else if (record.record_type === "routing_case") await reroute(record, place);
       else {
         supervised.add(record.supervision.status, record.supervision.jev);
         policyMatch.add(followsTable(record) ? "same" : "other");
       }
     } catch (error) {
-      if (++skippedLines <= MAX_LISTED) skipped.push({ line, reason: errorMessage(error) });
+      if (++skippedLines <= MAX_LISTED) skipped.push({ ...place, reason: errorMessage(error) });
     }
   }
 
@@ -90,6 +95,11 @@ export async function replay(cases: AsyncIterable<Buffer>, layer: Layer, limit =
     disagreements,
     skipped,
   };
+}
+
+async function* linesOf(parts: AsyncIterable<Part>): AsyncGenerator<Place & Pick<Line, "text">> {
+  for await (const { path, bytes } of parts)
+    for await (const { number, text } of readLines(bytes, MAX_LINE_BYTES)) yield { file: path, line: number, text };
 }
 
 /** A fallback may carry a best guess, but advises nothing. */
