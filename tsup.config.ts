@@ -13,6 +13,7 @@ const LAZY_BUNDLES = {
   "mcp-main": "src/cli/mcp-main.ts",
   typesafe: "src/judge/typesafe.ts",
   openrouter: "src/judge/openrouter.ts",
+  "proxied-fetch": "src/judge/proxied-fetch.ts",
   searcher: "src/search/searcher.ts",
   "work-tree": "src/git/work-tree.ts",
   "find-weakenings": "src/evidence/weakening/find-weakenings.ts",

@@ -3,6 +3,7 @@ import type { WireBody } from "./dialects.ts";
 import { classify, describeFault, type Failure } from "./faults.ts";
 import type { Fault, FaultKind } from "./judge.ts";
 import type { Post } from "./post.ts";
+import type { Fetch, HttpReply } from "./proxy.ts";
 import { parseReply, type Reply, type Usage } from "./reply.ts";
 import type { Provider, RemoteTarget } from "./target.ts";
 
@@ -39,6 +40,14 @@ export interface Recorder {
   explain(error: unknown): string;
 }
 
+/** A server, and the way to it. */
+export interface Connection {
+  readonly target: RemoteTarget;
+  readonly fetch: Fetch;
+  /** The variable that names a proxy for it. */
+  readonly proxyVariable: string | undefined;
+}
+
 type Result = { readonly kind: "replied"; readonly reply: Reply } | Failure;
 
 interface Received {
@@ -54,15 +63,16 @@ async function loadClient(provider: Provider): Promise<Post> {
 
 /** Makes one request. Rejects only with an internal error, before anything is sent. */
 export async function exchange(
-  target: RemoteTarget,
+  connection: Connection,
   body: WireBody,
   signal: AbortSignal,
   record: Recorder,
 ): Promise<Result> {
+  const { target, proxyVariable } = connection;
   const { provider, model, endpoint, key } = target;
   const failed = (kind: FaultKind, received?: Received, cause?: string): Result => ({
     kind: "failed",
-    fault: describeFault(kind, target, { status: received?.status, cause }),
+    fault: describeFault(kind, target, { status: received?.status, cause, proxyVariable }),
     retryAfterMs: received?.retryAfterMs,
   });
   if (key && /[^ -~]/.test(key)) return failed("key");
@@ -78,7 +88,7 @@ export async function exchange(
     seen.startedAt = performance.now();
     record.sent({ endpoint, body: seen.sent });
     try {
-      seen.received = await receive(target, seen.sent, init?.signal ?? signal);
+      seen.received = await receive(connection, seen.sent, init?.signal ?? signal);
     } catch (error) {
       seen.error = error;
       seen.timedOut = init?.signal?.aborted ?? false;
@@ -114,7 +124,7 @@ export async function exchange(
 }
 
 /** Opens or refreshes the connection. It carries no key and no text, and never rejects. */
-export async function ping(target: RemoteTarget, stop: AbortController): Promise<void> {
+export async function ping({ target, fetch }: Connection, stop: AbortController): Promise<void> {
   const timer = setTimeout(() => stop.abort(), PING_LIMIT_MS).unref();
   const request = { method: "HEAD", headers: IDENTITY, redirect: "manual", signal: stop.signal } as const;
   await Promise.allSettled([loadClient(target.provider), fetch(target.endpoint, request)]);
@@ -122,7 +132,7 @@ export async function ping(target: RemoteTarget, stop: AbortController): Promise
 }
 
 async function receive(
-  { endpoint, key, headers: extra }: RemoteTarget,
+  { target: { endpoint, key, headers: extra }, fetch }: Connection,
   body: string,
   signal: AbortSignal,
 ): Promise<Received> {
@@ -137,7 +147,7 @@ async function receive(
   return { status: response.status, json: await readJson(response), retryAfterMs: retryAfterMs(response.headers) };
 }
 
-async function readJson(response: Response): Promise<Received["json"]> {
+async function readJson(response: HttpReply): Promise<Received["json"]> {
   const chunks: Uint8Array[] = [];
   let bytes = 0;
   for await (const chunk of response.body ?? []) {
@@ -150,7 +160,7 @@ async function readJson(response: Response): Promise<Received["json"]> {
   return value === undefined ? undefined : { text, value };
 }
 
-function retryAfterMs(headers: Headers): number | undefined {
+function retryAfterMs(headers: HttpReply["headers"]): number | undefined {
   const value = headers.get("retry-after") ?? "";
   const ms = Number(headers.get("retry-after-ms")) || Number(value) * 1000 || Date.parse(value) - Date.now();
   return ms > 0 ? ms : value === "" ? undefined : 0;

@@ -17,6 +17,7 @@ interface Details {
   readonly status?: number | undefined;
   /** What went wrong on this machine or on the way, already redacted. */
   readonly cause?: string | undefined;
+  readonly proxyVariable?: string | undefined;
 }
 
 /** What a reply that holds no answers means. `jsonText` is undefined when the body is not JSON. */
@@ -40,10 +41,15 @@ export function classify(status: number, jsonText: string | undefined, hasRetryA
 }
 
 /** Words a fault from our own text alone: a provider's may echo the request or the key. */
-export function describeFault(kind: FaultKind, target: RemoteTarget, { status, cause }: Details = {}): Fault {
+export function describeFault(
+  kind: FaultKind,
+  target: RemoteTarget,
+  { status, cause, proxyVariable }: Details = {},
+): Fault {
   const judge = `The judge at ${target.endpoint}`;
   const detail = status === undefined ? cause : `HTTP ${status}`;
   const code = detail === undefined ? "" : ` (${detail})`;
+  const way = proxyVariable ? `the proxy in ${proxyVariable}, NO_PROXY` : "the network";
   const wait = target.provider === "respan-ai" ? "spanTimeoutMs" : "timeoutMs";
   const keyPlace = target.keySource === "config" ? "its apiKey setting" : target.keySource;
   const mends = target.mends ?? {
@@ -56,7 +62,7 @@ export function describeFault(kind: FaultKind, target: RemoteTarget, { status, c
   const messages: Record<FaultKind, string> = {
     cancelled: "The question was cancelled.",
     timeout: `${judge} did not answer within ${target.timeoutMs} ms${code}. ${mends.timeout}`,
-    unreachable: `${judge} could not be reached${code}. Check the network, the endpoint and the model name.`,
+    unreachable: `${judge} could not be reached${code}. Check ${way}, the endpoint and the model name.`,
     key: target.key
       ? `${judge} did not accept the key${code}. Check ${keyPlace}.`
       : `${judge} wants a key${code}. ${mends.noKey}`,

@@ -2,11 +2,12 @@ import type { Config } from "../config/schema.ts";
 import type { Env } from "../config/surroundings.ts";
 import { explainError } from "../debug/log.ts";
 import { CostlyPatternError } from "../text/pattern.ts";
-import { type Exchange, exchange, ping, type Recorder, type Sent } from "./exchange.ts";
+import { type Connection, type Exchange, exchange, ping, type Recorder, type Sent } from "./exchange.ts";
 import { describeFault, type Failure } from "./faults.ts";
 import { type Cleared, createGate } from "./gate.ts";
 import { type Health, trackHealth } from "./health.ts";
 import type { Answers, FaultKind, Judge, Judgment, Questions, State } from "./judge.ts";
+import { fetchVia, proxyFor } from "./proxy.ts";
 import { harmless, recorderFor } from "./recorder.ts";
 import { createRedactor } from "./redact.ts";
 import { buildRequest, JEV_LIMITS, type Limits, tightened } from "./request.ts";
@@ -47,8 +48,7 @@ interface JudgeSetup {
 }
 
 /** A server, and what has been learned about it. */
-interface Route {
-  readonly target: RemoteTarget;
+interface Route extends Connection {
   readonly health: Health;
   limits: Limits;
 }
@@ -64,7 +64,11 @@ export function connectJudge({ config, env, target, onExchange, onWarning }: Jud
     lastSent = request;
   });
   const warn = harmless(onWarning, redact);
-  const routeTo = (to: RemoteTarget): Route => ({ target: to, health: trackHealth(warn), limits: JEV_LIMITS });
+  const routeTo = (to: RemoteTarget): Route => {
+    const proxy = proxyFor(to.endpoint, env);
+    const connection = { target: to, fetch: fetchVia(proxy), proxyVariable: proxy?.variable };
+    return { ...connection, health: trackHealth(warn), limits: JEV_LIMITS };
+  };
   const spare = fallbackTarget(config);
   const fallback = spare && routeTo(spare);
   const inFlight = new Set<AbortController>();
@@ -111,7 +115,7 @@ export function connectJudge({ config, env, target, onExchange, onWarning }: Jud
     if (closed || inFlight.size > 0 || !route.health.healthy()) return;
     const stop = new AbortController();
     inFlight.add(stop);
-    void ping(route.target, stop).then(() => inFlight.delete(stop));
+    void ping(route, stop).then(() => inFlight.delete(stop));
   }
 
   return {
@@ -177,7 +181,7 @@ async function askWithinLimits(
     if (Object.keys(body.questions).length === 0)
       return refused?.failure ?? { kind: "answered", answers: read({}), sent: false };
     const text = JSON.stringify(body);
-    const result = text === refused?.body ? refused.failure : await exchange(target, body, signal, record);
+    const result = text === refused?.body ? refused.failure : await exchange(route, body, signal, record);
     if (result.kind === "replied") {
       if (refused) route.limits = limits;
       return { kind: "answered", answers: read(result.reply.answers), sent: true };

@@ -1,12 +1,10 @@
 import { type CommandOptions, startCommand } from "./command.ts";
 import { type Excerpt, Excerpter } from "./excerpt.ts";
-import { plain, type Redact } from "./plain.ts";
+import type { Redact } from "./plain.ts";
 import type { Ending, Progress } from "./report.ts";
 import { type Saved, SavedLog } from "./saved-log.ts";
 
 const PROGRESS_MS = 250;
-/** Enough of the output's end to hold its latest line. */
-const LATEST_BYTES = 4096;
 
 export interface Captured extends Saved, Ending {
   readonly excerpt: Excerpt;
@@ -35,25 +33,13 @@ export async function captureCommand(
 ): Promise<Captured> {
   const startedAt = Date.now();
   const excerpter = new Excerpter(redact);
-  let recent = Buffer.alloc(0);
-  async function* watched(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
-    for await (const chunk of chunks) {
-      recent = Buffer.concat([recent, chunk.subarray(-LATEST_BYTES)]).subarray(-LATEST_BYTES);
-      yield chunk;
-    }
-  }
   const { output, ended } = startCommand(options);
   const timer = setInterval(() => {
-    // A line whose start was cut off could begin with half a secret.
-    const whole = recent
-      .toString()
-      .split(/[\r\n]/)
-      .slice(recent.length < LATEST_BYTES ? 0 : 1);
-    const latest = plain(whole.findLast((line) => plain(line) !== "") ?? "", redact);
-    onProgress({ seconds: Math.floor((Date.now() - startedAt) / 1000), lineCount: excerpter.lineCount, latest });
+    const { lineCount, latest } = excerpter;
+    onProgress({ seconds: Math.floor((Date.now() - startedAt) / 1000), lineCount, latest });
   }, PROGRESS_MS);
   try {
-    return { ...(await captureLog(watched(output), excerpter)), ...(await ended) };
+    return { ...(await captureLog(output, excerpter)), ...(await ended) };
   } finally {
     clearInterval(timer);
   }

@@ -1,3 +1,4 @@
+import { LogDecoder } from "./decoder.ts";
 import { KeyHider } from "./keys.ts";
 import { bound, plain, type Redact } from "./plain.ts";
 import { HINT, SIGN, type Sign, shapeOf, signOf } from "./signs.ts";
@@ -38,7 +39,7 @@ interface Block {
 
 /** Takes a log of any size, piece by piece, and keeps a bounded part of it that key lines can be picked from. */
 export class Excerpter {
-  readonly #decoder = new TextDecoder();
+  readonly #decoder = new LogDecoder();
   readonly #hints = new RegExp(HINT, "gi");
   readonly #keys = new KeyHider();
   readonly #tail: Block[] = [];
@@ -59,9 +60,15 @@ export class Excerpter {
     return this.#lineCount;
   }
 
+  /** The last line so far that is not blank, made plain. */
+  get latest(): string {
+    const states = ((this.#tail.at(-1)?.text ?? "") + this.#unfinished).split(/[\r\n]/);
+    return plain(states.findLast((state) => plain(state) !== "") ?? "", this.#redact);
+  }
+
   push(chunk: Buffer): void {
     for (let at = 0; at < chunk.length; at += BLOCK_BYTES) {
-      const text = this.#unfinished + this.#decoder.decode(chunk.subarray(at, at + BLOCK_BYTES), { stream: true });
+      const text = this.#unfinished + this.#decoder.write(chunk.subarray(at, at + BLOCK_BYTES));
       const end = text.lastIndexOf("\n") + 1;
       this.#unfinished = text.length - end > BLOCK_BYTES ? bound(text.slice(end)) : text.slice(end);
       if (end > 0) this.#add(text.slice(0, end));
@@ -69,8 +76,8 @@ export class Excerpter {
   }
 
   end(): Excerpt {
-    const last = this.#unfinished + this.#decoder.decode();
-    if (last !== "") this.#add(`${last}\n`);
+    const last = this.#unfinished + this.#decoder.end();
+    if (last !== "") this.#add(last.endsWith("\n") ? last : `${last}\n`);
     const earlier = new Map([...this.#places.values()].flat(2).map((line) => [line.number, line]));
     const tail = this.#tail.flatMap(({ firstLine, text }) => linesOf(text.split("\n"), firstLine, this.#redact));
     const lines = [...[...earlier.values()].sort((a, b) => a.number - b.number), ...tail];

@@ -24,8 +24,8 @@ const LEAST_WORTH = 2;
 /** Progress, and stack frames in libraries. */
 const NOISE =
   /^(?:\[\w+\] *)?(?:[^\p{L}\p{N}]*$|(?:Download(?:ing|ed)|Progress|Receiving objects|Resolving deltas)\b|at .*(?:node_modules|node:internal|\b(?:java|jdk|sun|org\.junit)\.))/u;
-/** Base64, which may be part of a key. A digest in hex has none of these capitals. */
-const ENCODED = /^(?=.*[G-Z])[\w+/]{60,}={0,2}$/;
+/** Base64, which may be part of a key. Neither a full path nor a digest in hex. */
+const ENCODED = /^(?!\/)(?=.*[G-Z])[\w+/]{60,}={0,2}$/;
 const WITHHELD = "(encoded data, not shown)";
 
 interface Candidate {

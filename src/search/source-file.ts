@@ -1,4 +1,5 @@
 import { lstatSync, readFileSync, realpathSync, type Stats } from "node:fs";
+import { decoderFor } from "../files/decoder.ts";
 import { isReadable, kindOf } from "./coverage.ts";
 import { indexText, type Postings } from "./postings.ts";
 
@@ -41,7 +42,8 @@ export function readSource(absolute: string): string | undefined {
   try {
     if (realpathSync.native(absolute).normalize().toLowerCase() !== absolute.normalize().toLowerCase())
       return undefined;
-    return new TextDecoder().decode(readFileSync(absolute));
+    const bytes = readFileSync(absolute);
+    return decoderFor(bytes).decode(bytes);
   } catch {
     return undefined;
   }

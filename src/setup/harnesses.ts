@@ -39,7 +39,8 @@ const FORWARDED = [
     "OPENROUTER_APP_TITLE",
   ],
   ...["JEV_CONFIG", "JEV_LAYER_ENABLED", "JEV_LAYER_PROVIDER", "JEV_LAYER_TIMEOUT_S", "JEV_REPLAY_CASES"],
-  ...["JEV_SUPERVISION", "JEV_BROWSER_FAST_PATH", "JEV_CONTEXT_FILTER"],
+  ...["JEV_SUPERVISION", "JEV_BROWSER_FAST_PATH", "JEV_CONTEXT_FILTER", "JEV_DEBUG"],
+  ...["HTTPS_PROXY", "HTTP_PROXY", "NO_PROXY", "https_proxy", "http_proxy", "no_proxy", "NODE_EXTRA_CA_CERTS"],
 ];
 
 const snippet = (name: string): string => join(".jev", "adapters", name);

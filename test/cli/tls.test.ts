@@ -19,6 +19,18 @@ test("a log on stdin gives numbered, redacted lines, and is kept whole", async (
   expect(statSync(logFile).mode & 0o777).toBe(0o600);
 });
 
+const FAILED_LOG = "빌드 시작\r\nerror CS1002: ; expected, password=hunter22\r\n";
+test.each([
+  ["UTF-16 as PowerShell writes it", Buffer.from(`\uFEFF${FAILED_LOG}`, "utf16le"), "빌드 시작"],
+  ["big-endian UTF-16", Buffer.from(`\uFEFF${FAILED_LOG}`, "utf16le").swap16(), "빌드 시작"],
+  ["UTF-16 with no mark", Buffer.from(FAILED_LOG.replace("빌드 시작", "start"), "utf16le"), "start"],
+])("a failed log in %s is an error, and is redacted", async (_, stdin, first) => {
+  expect(JSON.parse((await jev(["tls", "--json"], { ...scratch(), stdin })).stdout)).toMatchObject({
+    status: "Error",
+    lines: [{ text: first }, { text: "error CS1002: ; expected, password=__JEV_REDACTED_SECRET__" }],
+  });
+});
+
 test.each([
   [
     ["sh", "-c", "echo one; echo oops > /dev/stderr; echo all good; exit 7"],

@@ -38,7 +38,7 @@ test.each([
   ["\uFEFF\u001b[31mboom\u001b[0m\r\n", "boom"],
   ["10%\r50%\rdone 100%\r\n", "done 100%"],
   ["error: disk full\rcopying 51%\n", "error: disk full"],
-  ["a\u0000b\u001b]0;title\u0007\u202ec", "a b c"],
+  ["a\u0000b\u001b]0;title\u0007\u202ec", "ab c"],
 ])("%j is shown as %j", (log, text) => {
   expect(texts(log, 1)).toEqual([text]);
 });
@@ -67,7 +67,7 @@ test("the body of a private key is never shown", () => {
 });
 
 test.each([
-  ["braces, progress and a digest", ["{", "Downloading a", "", "}", "0f".repeat(32), ...Array(25).fill("same")]],
+  ["braces, progress, a path and a digest", ["/Users/Ann".repeat(7), "{", "Downloading a", "", "}", "0f".repeat(32), ...Array(24).fill("same")]],
   ["a single blank line", [""]],
 ])("an output within the limit is whole: %s", (_, lines) => {
   for (const exitCode of [0, 1]) expect(texts(`${lines.join("\n")}\n`, exitCode)).toEqual(lines);
@@ -77,6 +77,13 @@ test("blank lines give way before any other, and long lines push none out", () =
   expect(texts("a\n\n".repeat(30), 0)).toEqual(Array(30).fill("a"));
   const wide = `${"word ".repeat(70)}\n`.repeat(1000);
   expect(summariseText(wide, { exitCode: 0, maxLines: 1000 }).lines.filter(({ text }) => text)).toHaveLength(1000);
+});
+
+test("a byte-order mark that arrives a byte at a time still names the encoding", () => {
+  const excerpter = new Excerpter();
+  for (const byte of Buffer.from("\uFEFF시작\n오류", "utf16le")) excerpter.push(Buffer.of(byte));
+  expect(excerpter.latest).toBe("오류");
+  expect(excerpter.end().lines.map(({ text }) => text)).toEqual(["시작", "오류"]);
 });
 
 test("any bytes, however they arrive, give the same few printable lines in order", () => {

@@ -22,6 +22,11 @@ test("source of up to 1 MiB is searched, minified code is not, and a limit that 
   expect(await found()).toMatchObject({ results: [], skippedForSize: 3 });
 });
 
+test("a UTF-16 script is searched", async () => {
+  const { find } = project({ "deploy.ps1": Buffer.from("\uFEFFPublish-Ledger # 배포\r\n", "utf16le") });
+  expect((await find("publish ledger")).results).toMatchObject([{ excerpt: "Publish-Ledger # 배포" }]);
+});
+
 test("large files share a bounded room, which source gets before data", async () => {
   const dumps = Array.from({ length: 140 }, (_, at) => `data/dump${at}.json`);
   const { root, open } = project({

@@ -9,7 +9,7 @@ interface CliOptions {
   home: string;
   /** Added to an environment that inherits nothing but PATH. */
   env?: NodeJS.ProcessEnv;
-  stdin?: string;
+  stdin?: string | Buffer;
 }
 
 interface CliResult {
