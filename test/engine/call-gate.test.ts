@@ -21,7 +21,9 @@ test("each guard's exception is reported, and blocks the call only if that guard
   const report = (error, guard) => reports.push([guard, error.message]);
   const guards = [throwing("ban list", "allow"), throwing("preflight", "block")];
   expect(await firstObjection(guards.slice(0, 1), {}, () => {})).toBeUndefined();
-  expect(await firstObjection(guards, {}, report)).toBe("Jev's preflight could not check this call, so it did not run.");
+  expect(await firstObjection(guards, {}, report)).toBe(
+    "Jev's preflight could not check this call, so it did not run.",
+  );
   expect(reports).toEqual([
     ["ban list", "in ban list"],
     ["preflight", "in preflight"],

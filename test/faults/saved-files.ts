@@ -88,7 +88,7 @@ export const SAVED_FILES = {
       const excerpter = new Excerpter();
       for await (const chunk of createReadStream(file)) excerpter.push(chunk);
       const { status, lines } = summarise(excerpter.end(), { exitCode: undefined });
-      return [status, lines.map(({ text }) => text)];
+      return [status, lines.flatMap(({ text }) => text || [])];
     },
   ],
 };

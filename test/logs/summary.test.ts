@@ -67,7 +67,10 @@ test("the body of a private key is never shown", () => {
 });
 
 test.each([
-  ["braces, progress, a path and a digest", ["/Users/Ann".repeat(7), "{", "Downloading a", "", "}", "0f".repeat(32), ...Array(24).fill("same")]],
+  [
+    "braces, progress, a path and a digest",
+    [`/Users${"/projects".repeat(7)}`, "{", "Downloading a", "", "}", "0f".repeat(32), ...Array(24).fill("same")],
+  ],
   ["a single blank line", [""]],
 ])("an output within the limit is whole: %s", (_, lines) => {
   for (const exitCode of [0, 1]) expect(texts(`${lines.join("\n")}\n`, exitCode)).toEqual(lines);
