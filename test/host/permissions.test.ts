@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { FILES, GUARDED, PRESETS, preset, SECRET } from "../permissions/project.ts";
 import { jev } from "../support/cli.ts";
 import { commitAll } from "../support/git-project.ts";
@@ -164,4 +164,18 @@ test("after a switch, neither a pin, a recall nor the log of a long output bring
   await session.command("/ban *.pem");
   await session.command("/acpm switch open");
   await expectCleanLog();
+});
+
+test.runIf(host.name === "senpi")("a background job's poll and notice are filtered", async () => {
+  const command = "grep -rh token certs src; sleep 5; grep -rh token certs";
+  const box = await sandbox({ files, replies: [call("bash", { command, run_in_background: true }), "Started."] });
+  const session = await box.open();
+  await session.prompt("Search");
+  const [, id] = /ID: ([\w-]+)/.exec(results(box, 1)[0]);
+  box.model.script(call("bash_output", { bash_id: id }), "Polled.", "Noted.");
+  await session.prompt("Poll");
+  const sent = () => box.model.requests.at(-1).messages.map(textOf).join("\n");
+  await vi.waitFor(() => expect(sent()).toMatch(/Background terminal session.*denies left out/s), 30_000);
+  expect(sent()).toContain("token open");
+  expect(JSON.stringify(box.model.requests)).not.toContain(SECRET);
 });
