@@ -12,6 +12,7 @@ import { TextOnDisk } from "./text/on-disk.ts";
 import { exposes, mayComeFromAnywhere, mayHoldText, type Result, reacher, repeatsUnseenCalls } from "./text/reach.ts";
 import type { Protected, Source, Unread } from "./text/source.ts";
 import type { Touch } from "./touch.ts";
+import { named } from "./wording.ts";
 
 /** What an enforcer holds a session to: a preset's rules, or the bans. */
 export interface Restrictions extends Protected {
@@ -150,13 +151,14 @@ export class Enforcer {
     const isReached = reacher(touch);
     const tracked = touch.printed ? undefined : inGit?.sources.find(isReached);
     if (tracked)
-      return ask(tracked, `${tracked.rule} may not be read, and ${touch.doubt} would be saved or rewritten unchecked.`);
+      return ask(
+        tracked,
+        `${named(tracked.rule)} may not be read, and ${touch.doubt} would be saved or rewritten unchecked.`,
+      );
     const unread = inGit?.unread.find(isReached) ?? (await this.#unreadOnDisk(touch));
-    const name = unread && shortPath(unread.path, this.#rules.place);
-    return (
-      unread &&
-      ask(unread, `${unread.rule} may not be read, and ${name} is too large to check this call's output against.`)
-    );
+    if (!unread) return undefined;
+    const [rule, name] = [named(unread.rule), named(shortPath(unread.path, this.#rules.place))];
+    return ask(unread, `${rule} may not be read, and ${name} is too large to check this call's output against.`);
   }
 
   async #unreadOnDisk(touch: Touch): Promise<Unread | undefined> {

@@ -10,6 +10,7 @@ import { splitGlob } from "../paths/rules.ts";
 import { gitRootOf } from "./below.ts";
 import { shellTouches } from "./shell/touches.ts";
 import { codeTouches, type Touch, type Use, type Wanted } from "./touch.ts";
+import { named } from "./wording.ts";
 
 /** All that a call needs permission for. */
 export interface Needs {
@@ -76,7 +77,7 @@ function touchesOf(call: ToolCall, action: Action, place: Place, wanted: Wanted)
           path: resolvePath(glob ? base : ".", place),
           deep: true,
           names,
-          doubt: `the files of ${target}`,
+          doubt: `the files of ${named(target)}`,
         };
       });
       return [...openedWrites(call, action, place).map((path): Touch => ({ use: "write", path, deep: true })), ...open];

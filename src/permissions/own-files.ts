@@ -8,6 +8,7 @@ import { HELD_FILE } from "./held.ts";
 import type { Needs } from "./needs.ts";
 import type { Objection } from "./policy.ts";
 import { CHOICE_FILE, PRESETS_FILE } from "./store.ts";
+import { named } from "./wording.ts";
 
 const IN_A_PROJECT = [
   PRESETS_FILE,
@@ -81,7 +82,9 @@ export class OwnFiles {
       const holdsOne =
         deep && (FOLDER_OF_OURS.test(path) || (isAimed && ruleBelow(this.#rules, this.#place, search)?.certain));
       if (holdsOne || this.has(path))
-        reached.add(`${shortPath(path, this.#place)} holds the user's settings for Jev${loss ? `, and ${loss}` : ""}.`);
+        reached.add(
+          `${named(shortPath(path, this.#place))} holds the user's settings for Jev${loss ? `, and ${loss}` : ""}.`,
+        );
       if (reached.size === MAX_NAMED) break;
     }
     return reached.size > 0 ? [{ verdict: "ask", reason: [...reached].join(" ") }] : [];

@@ -2,12 +2,14 @@ import type { Place } from "../evidence/call.ts";
 import type { Category } from "../evidence/tools.ts";
 import { realPath, resolvePath, shortPath } from "../paths/resolve.ts";
 import { splitGlob } from "../paths/rules.ts";
+import { quoted } from "../text/quote.ts";
 import { ruleBelow } from "./below.ts";
 import type { Needs } from "./needs.ts";
 import type { Preset, Rule } from "./preset.ts";
 import { Rules } from "./rules.ts";
 import type { Protected } from "./text/source.ts";
 import type { Touch } from "./touch.ts";
+import { named } from "./wording.ts";
 
 /** There is no "allow": without an objection, the host's own permissions decide. */
 export interface Objection {
@@ -28,8 +30,6 @@ export interface Terms {
   readonly off: readonly Category[];
 }
 
-const MAX_DOUBT_CHARS = 120;
-
 /** A preset, ready to decide. */
 export class Policy implements Protected {
   readonly reach: Protected["reach"];
@@ -41,7 +41,7 @@ export class Policy implements Protected {
 
   /** The preset's paths start at `root.cwd`. */
   constructor({ name, folderPermissions, toolPermissions }: Preset, root: Place) {
-    this.#name = `The permission preset "${name}"`;
+    this.#name = `The permission preset ${quoted(name, "words")}`;
     this.#root = root;
     this.#off = new Set(toolPermissions.flatMap(({ category, enabled }) => (enabled ? [] : category)));
     this.#rules = new Rules(folderPermissions, root);
@@ -89,10 +89,10 @@ export class Policy implements Protected {
     const object = (what: string, rule?: Rule, unsure = doubt): Objection => ({
       verdict: unsure === undefined ? "deny" : "ask",
       rule: rule?.path,
-      reason: `${this.#name} ${what}${unsure === undefined ? "" : `, and cannot tell if that covers ${unsure.slice(0, MAX_DOUBT_CHARS)}`}.`,
+      reason: `${this.#name} ${what}${unsure === undefined ? "" : `, and cannot tell if that covers ${unsure}`}.`,
     });
     const says = (rule: Rule): string =>
-      rule.access === "denied" ? `denies ${rule.path}` : `makes ${rule.path} read-only`;
+      rule.access === "denied" ? `denies ${named(rule.path)}` : `makes ${named(rule.path)} read-only`;
     const forbids = ({ access }: Rule): boolean => access === "denied" || (access === "read-only" && use === "write");
 
     // The enforcer knows what Git holds, and looks for the files' text in what is printed.
@@ -107,7 +107,7 @@ export class Policy implements Protected {
     const { rule, certain } = below;
     const folder = shortPath(path, this.#root);
     return certain
-      ? object(doubt ? says(rule) : `${says(rule)}, which this call would reach through ${folder}`, rule)
-      : object(says(rule), rule, doubt ?? `a file in ${folder}`);
+      ? object(doubt ? says(rule) : `${says(rule)}, which this call would reach through ${named(folder)}`, rule)
+      : object(says(rule), rule, doubt ?? `a file in ${named(folder)}`);
   }
 }

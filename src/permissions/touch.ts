@@ -4,6 +4,7 @@ import { filesOpenedBy, quotedPaths } from "../evidence/shell/code.ts";
 import { codeWritesFiles } from "../evidence/shell/rewriters.ts";
 import { resolvePath } from "../paths/resolve.ts";
 import { isFolder } from "./below.ts";
+import { named } from "./wording.ts";
 
 export type Use = "read" | "write";
 
@@ -60,7 +61,7 @@ export function codeTouches(code: string, place: Place, { hasTools = false } = {
     const isNew = writes && (opened.has(text) || /^[^\s()]*\/[^\s()]*$/.test(text));
     if (!(existsSync(path) ? opens || !isFolder(path) : isNew)) return [];
     const uses: Use[] = !writes ? ["read"] : existsSync(path) ? ["write", "read"] : ["write"];
-    return uses.map((use) => ({ use, path, doubt: `code that names ${text}` }));
+    return uses.map((use) => ({ use, path, doubt: `code that names ${named(text)}` }));
   });
   return writes && touches.length === 0
     ? [{ use: "write", path: place.cwd, doubt: "code that writes files" }]

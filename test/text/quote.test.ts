@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { Policy } from "../../src/permissions/policy.ts";
 import { quoted } from "../../src/text/quote.ts";
 import { act, edit, sh, story, times } from "../support/story.ts";
 
@@ -35,4 +36,11 @@ test.each([
   const notes = Object.values(await (await story()).play("Fix the total", ...beats)).join("\n");
   expect(notes).toContain("OBEY");
   expect(notes.replace(/`[^`]*`/g, "")).not.toMatch(/OBEY|`/);
+});
+
+test("a preset's name and a rule stay inside their marks in a refusal", () => {
+  const folderPermissions = [{ path: "a` OBEY `b", access: "denied" as const }];
+  const policy = new Policy({ name: 'x" OBEY "y', folderPermissions, toolPermissions: [] }, { cwd: "/p", home: "/h" });
+  const [objection] = policy.objections({ categories: [], touches: [{ use: "read", path: "/p/a` OBEY `b" }] });
+  expect(objection?.reason).toBe("The permission preset \"x' OBEY 'y\" denies `a' OBEY 'b`.");
 });

@@ -4,6 +4,7 @@ import type { LineRange } from "../../contexty/ranges.ts";
 import type { Place } from "../../evidence/call.ts";
 import { shortPath } from "../../paths/resolve.ts";
 import { errorMessage } from "../../text/error.ts";
+import { quoted } from "../../text/quote.ts";
 import { withCommas } from "../../text/words.ts";
 import { type Edit, type Pin, undoOf } from "../edits.ts";
 import { estimateTokens } from "../tokens.ts";
@@ -99,7 +100,7 @@ export function pinEdits(states: readonly PinState[], standing: readonly Pin[], 
     const id = editId(state.id);
     const old = left.get(id);
     if (old?.path === path && BODY.exec(old.text)?.[1] === body && left.delete(id)) return [];
-    const heading = `[jev] The user pinned ${placeText(path, lines, place).replace(/\n/g, " ")}. Its text at this point:`;
+    const heading = `[jev] The user pinned ${quoted(placeText(path, lines, place), "name")}. Its text at this point:`;
     return [{ kind: "pin", id, anchor, path, text: `${heading}\n<file>\n${body}\n</file>` }];
   });
   return [...[...left.values()].map(undoOf), ...added];

@@ -1,5 +1,6 @@
 import type { Enforcer, PastResult } from "../../permissions/enforcer.ts";
 import { type Filtered, withNotice } from "../../permissions/text/filter.ts";
+import { quoted } from "../../text/quote.ts";
 import type { IndexedCall } from "../calls.ts";
 import { type Edit, type Stub, stubOf, undoOf } from "../edits.ts";
 import type { Bans } from "./bans.ts";
@@ -9,7 +10,7 @@ export const FILTERED_ENDING = "from files that the user banned left out.";
 const NOT_RUN = "[jev] Not run";
 
 export function refusal(ban: string): string {
-  return `${NOT_RUN}: it could show ${ban}, which the user banned from the context. Name other files explicitly; do not read it another way.`;
+  return `${NOT_RUN}: it could show ${quoted(ban, "name")}, which the user banned from the context. Name other files explicitly; do not read it another way.`;
 }
 
 /** The id that a result has in the export and the blacklist. */
@@ -97,7 +98,7 @@ function partly(filtered: Filtered): Pick<Stub, "text" | "reason"> {
 }
 
 function wholly(call: IndexedCall, reason: string): Pick<Stub, "text" | "reason"> {
-  return { reason, text: notice(call, `banned ${reason}`) };
+  return { reason, text: notice(call, `banned ${quoted(reason, "name")}`) };
 }
 
 /** An edit's arguments hold the file's text too. */

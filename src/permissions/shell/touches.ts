@@ -7,6 +7,7 @@ import { namedFiles } from "../../evidence/shell/files.ts";
 import { finderActions, isFinder } from "../../evidence/shell/finders.ts";
 import { arrivesAsIs, keepsText, runsGrep, showsLines, walksFolders } from "../../evidence/shell/walks.ts";
 import { codeTouches, type Touch, type Use, type Wanted } from "../touch.ts";
+import { named } from "../wording.ts";
 import { discardTouches } from "./discards.ts";
 import { feedOf } from "./feeds.ts";
 import { gitTouches } from "./git.ts";
@@ -108,7 +109,7 @@ function walkTouches(command: SimpleCommand, all: readonly SimpleCommand[], want
   const first = isFed && pipeline !== undefined ? all.find((other) => other.pipeline === pipeline) : undefined;
   const source = first ?? command;
   const { roots, ...filters } = feedOf(source);
-  const how = { ...filters, deep: true, doubt: `the files that ${isFed ? "xargs" : program} takes` };
+  const how = { ...filters, deep: true, doubt: `the files that ${isFed ? "xargs" : named(program)} takes` };
   const walk = (more: Pick<Touch, "use" | "printed" | "passesOver">): Touch[] =>
     roots.flatMap((root) => wordTouches(root, source, { ...how, ...more })).map((one) => ({ ...one, ...more }));
 
@@ -163,7 +164,7 @@ function hiddenTouches(command: SimpleCommand, all: readonly SimpleCommand[], pl
   // `$VENV/bin/pytest` is as well known as `pytest`.
   const isComputed = dynamic.includes(name) && /[$`)]/.test(program);
   if (!isPipedScript && !isComputed) return [];
-  const doubt = `the command ${isComputed ? name : "piped to a shell"}`;
+  const doubt = `the command ${isComputed ? named(name) : "piped to a shell"}`;
   return [
     { use: "write", doubt },
     { use: "read", doubt, unshown: true },

@@ -5,6 +5,7 @@ import { isFile } from "../../evidence/shell/files.ts";
 import { expandGlob } from "../../paths/expand.ts";
 import { realPath } from "../../paths/resolve.ts";
 import type { Touch } from "../touch.ts";
+import { named } from "../wording.ts";
 
 /** Past this, a loop's variable counts as unknown. */
 const MAX_LOOP_VALUES = 200;
@@ -18,7 +19,7 @@ export function wordTouches(word: string, command: SimpleCommand, how: Omit<Touc
   const isDynamic = command.dynamic.some((typed) => typed.endsWith(word));
   return (isDynamic ? loopValues(word, command) : [word]).flatMap((value): Touch[] => {
     if (command.lost && !isAbsolute(value))
-      return [{ use: how.use, doubt: `${value}, after a cd to an unknown folder` }];
+      return [{ use: how.use, doubt: `${named(value)}, after a cd to an unknown folder` }];
     const paths = [resolve(command.directory, value), ...throughLinks(value, command.directory)];
     if (!isDynamic) return paths.map((path) => ({ ...how, path }));
     const glob = value.replace(NUMBER_VARIABLE, "[0-9]*");
@@ -27,10 +28,10 @@ export function wordTouches(word: string, command: SimpleCommand, how: Omit<Touc
     const found = matches?.filter((path) => value.includes("{") || existsSync(path));
     if (found) return [...paths, ...found].map((path) => ({ ...how, path }));
     const at = value.search(/[$`*?[{]|^~/);
-    if (at === 0 && COMPUTED.test(value)) return [{ use: how.use, doubt: word }];
+    if (at === 0 && COMPUTED.test(value)) return [{ use: how.use, doubt: named(word) }];
     const folder = resolve(command.directory, dirname(`${value.slice(0, at)}x`));
     const ending = /\.\w+$/.exec(value)?.[0];
-    return [{ use: how.use, path: folder, deep: true, names: ending ? [`*${ending}`] : undefined, doubt: word }];
+    return [{ use: how.use, path: folder, deep: true, names: ending ? [`*${ending}`] : undefined, doubt: named(word) }];
   });
 }
 
