@@ -1,4 +1,5 @@
 import type { Config } from "../config/schema.ts";
+import { logError } from "../debug/log.ts";
 import type { Evidence } from "../evidence/record.ts";
 import { isImproving, sameCallAndResult, sameFailure, type TurnStep } from "../evidence/repeats.ts";
 import type { State } from "../judge/judge.ts";
@@ -26,7 +27,8 @@ export function sharedState(evidence: Evidence, config: Config, redact: (text: s
   const excerptOf = (text: string | undefined): string | undefined => {
     try {
       return text && cutMiddle(redact(text), Math.floor(config.limits.stateChars / QUOTED_RESULTS));
-    } catch {
+    } catch (error) {
+      logError("redacting a judge's state", error);
       // Text that cannot be redacted stays here.
       return undefined;
     }

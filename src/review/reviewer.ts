@@ -1,5 +1,7 @@
+import { explainError } from "../debug/log.ts";
 import type { Judge } from "../judge/judge.ts";
 import { cutMiddle } from "../text/cut.ts";
+import { CostlyPatternError } from "../text/pattern.ts";
 import type { Finding } from "./findings.ts";
 import { explainInstructions, QUESTIONS, REVIEW_INSTRUCTIONS, readAnswers, readReply } from "./questions.ts";
 
@@ -81,7 +83,8 @@ async function askModel(
     const found = readReply(answer.text, prompts.length, redact);
     if (found === undefined) return failed("the model did not answer with the JSON asked for");
     return (index) => ({ kind: "reviewed", findings: found[index] ?? [] });
-  } catch {
-    return failed("its text could not be redacted");
+  } catch (error) {
+    if (error instanceof CostlyPatternError) return failed("its text could not be redacted");
+    return failed(`it met an internal error: ${explainError("a review", error, redact)}`);
   }
 }
