@@ -50,3 +50,16 @@ function isOutput(segments: readonly string[]): boolean {
   }
   return false;
 }
+
+/** Whether a tool wrote this, and can write it again. Only its path is read. */
+export function isGenerated(root: string, path: string): boolean {
+  const segments = relative(root, path).split(sep);
+  return LEFTOVER.test(basename(path)) || segments.some((segment) => CACHE_FOLDER.test(segment)) || isOutput(segments);
+}
+
+/** Whether it lies in a folder where an agent's host, or this plugin, keeps its state. */
+export function isAgentState(root: string, path: string): boolean {
+  return relative(root, path)
+    .split(sep)
+    .some((segment) => AGENT_STATE.includes(segment));
+}

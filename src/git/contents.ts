@@ -21,7 +21,7 @@ const KEPT_OVERHEAD_BYTES = 400;
 /** Some megabytes, and more than one look has time for. They outlive a look that is late, so the next gets further. */
 const MAX_VERSIONS = 50_000;
 /** Enough to keep the thread pool busy, and few enough to leave it to the host in between. */
-const STATS_AT_ONCE = 64;
+export const STATS_AT_ONCE = 64;
 /** The file may have become a link or a FIFO since it was looked at. */
 const READ_FLAGS = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;
 /** What Git holds in place of a file that LFS stores. */

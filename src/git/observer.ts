@@ -2,7 +2,8 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { arrivedPaths } from "./arrival.ts";
 import type { Contents } from "./contents.ts";
-import { type Position, readHistory } from "./history.ts";
+import type { ExactChanges, ExactFiles } from "./exact-files.ts";
+import { type History, type Position, readHistory } from "./history.ts";
 import type { Blob } from "./objects.ts";
 import { Repository } from "./repository.ts";
 import { crowdedFolders, entryCovering, MAX_UNTRACKED, readStatus, type Status } from "./status.ts";
@@ -59,14 +60,7 @@ export class Observer {
   /** A look that rejects leaves the last one standing. */
   async look(signal: AbortSignal): Promise<TreeChanges> {
     const last = this.#last;
-    this.#repository ??= await Repository.at(this.#root, signal);
-    const status = await this.#readStatus(this.#repository, signal);
-    const { position, diff, arrivals, committed } = await readHistory(
-      this.#repository,
-      last?.position,
-      status.head,
-      signal,
-    );
+    const { status, position, diff, arrivals, committed } = await this.#askGit(signal);
     const crowded = new Set(this.#crowded);
     const paths = [...new Set([...status.dirty.keys(), ...(last?.versions.keys() ?? []), ...diff.keys()])];
     const onDisk = await this.#contents.readDisk(
@@ -91,6 +85,21 @@ export class Observer {
       changes: changes.map((change) => (arrived.has(change.path) ? { ...change, arrived: true } : change)),
       committed: [...committed].filter(this.#isWatched),
     };
+  }
+
+  /** The same look, where `files` remembers and compares in place of versions. */
+  async lookExactly(files: ExactFiles, signal: AbortSignal): Promise<ExactChanges> {
+    const { status, ...history } = await this.#askGit(signal);
+    const changes = await files.compare(status, history, signal);
+    const { hidden, ignored } = status;
+    this.#last = { position: history.position, versions: new Map(), hidden, ignored, unread: new Set() };
+    return changes;
+  }
+
+  async #askGit(signal: AbortSignal): Promise<History & { status: Status }> {
+    this.#repository ??= await Repository.at(this.#root, signal);
+    const status = await this.#readStatus(this.#repository, signal);
+    return { status, ...(await readHistory(this.#repository, this.#last?.position, status.head, signal)) };
   }
 
   async #readStatus(repository: Repository, signal: AbortSignal): Promise<Status> {

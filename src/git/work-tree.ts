@@ -5,6 +5,7 @@ import { join, posix } from "node:path";
 import { logError } from "../debug/log.ts";
 import { isInside, realPath } from "../paths/resolve.ts";
 import { Contents } from "./contents.ts";
+import { type ExactChanges, ExactFiles } from "./exact-files.ts";
 import { listGitFiles } from "./files.ts";
 import { blobInHead } from "./objects.ts";
 import { Observer, type TreeChanges } from "./observer.ts";
@@ -12,6 +13,7 @@ import { findGitRoot } from "./root.ts";
 import { fieldsOf } from "./run.ts";
 import { Spelling } from "./spelling.ts";
 
+export type { ExactChange } from "./exact-files.ts";
 export type { FileChange, TreeChanges } from "./observer.ts";
 
 /** Four times what `git status` takes on 5,000 files with a stale index. */
@@ -25,6 +27,8 @@ const LONGEST_PAUSE_MS = 600_000;
 interface Options {
   /** A path that is not watched is never read or reported. */
   isWatched(path: string): boolean;
+  /** Among what Git does not list, an exact look passes over these files, and folders that end in a separator. */
+  isDisposable?(path: string): boolean;
   deadlineMs?: number;
 }
 
@@ -41,6 +45,7 @@ export class WorkTree {
   readonly #observer: Observer;
   readonly #running = new Set<AbortController>();
   #queue: Promise<unknown> = Promise.resolve();
+  #exact: ExactFiles | undefined;
   #misses = 0;
   #pausedUntil = 0;
   #isClosed = false;
@@ -64,10 +69,25 @@ export class WorkTree {
    * What differs from the last successful look. The first is the baseline, and has no changes. Calls queue.
    * Undefined after a fault, past the deadline, or during a pause: a later look then reports those changes.
    */
-  look(): Promise<TreeChanges | undefined> {
-    const look = this.#queue.then(() => this.#lookNow());
-    this.#queue = look;
-    return look;
+  async look(): Promise<TreeChanges | undefined> {
+    const found = await this.#inTurn((signal) => this.#observer.look(signal));
+    return (
+      found && {
+        changes: found.changes.map((change) => ({ ...change, path: this.#spelling.absolute(change.path) })),
+        committed: found.committed.map((path) => this.#spelling.absolute(path)),
+      }
+    );
+  }
+
+  /**
+   * A look at which any byte, mode or link counts, and which gives the earlier bytes. Its paths are real ones.
+   * One WorkTree takes one kind of look, since each compares with the last.
+   */
+  lookExactly(): Promise<ExactChanges | undefined> {
+    const { isWatched, isDisposable = () => false } = this.#options;
+    this.#exact ??= new ExactFiles(this.#realRoot, { isWatched, isDisposable });
+    const files = this.#exact;
+    return this.#inTurn((signal) => this.#observer.lookExactly(files, signal));
   }
 
   /**
@@ -127,23 +147,24 @@ export class WorkTree {
     this.#isClosed = true;
     for (const work of this.#running) work.abort();
     this.#contents.clear();
+    this.#exact = undefined;
   }
 
-  async #lookNow(): Promise<TreeChanges | undefined> {
+  #inTurn<Found>(look: (signal: AbortSignal) => Promise<Found>): Promise<Found | undefined> {
+    const found = this.#queue.then(() => this.#lookNow(look));
+    this.#queue = found;
+    return found;
+  }
+
+  async #lookNow<Found>(look: (signal: AbortSignal) => Promise<Found>): Promise<Found | undefined> {
     const start = performance.now();
     if (start < this.#pausedUntil) return undefined;
     const { reads } = this.#contents;
-    const found = await this.#attempt((signal) => this.#observer.look(signal));
-    if (!found) {
-      // A quick fault costs little, and may be over by the next look.
-      if (performance.now() - start > this.#deadlineMs / 2) this.#miss(this.#contents.reads > reads);
-      return undefined;
-    }
-    this.#misses = 0;
-    return {
-      changes: found.changes.map((change) => ({ ...change, path: this.#spelling.absolute(change.path) })),
-      committed: found.committed.map((path) => this.#spelling.absolute(path)),
-    };
+    const found = await this.#attempt(look);
+    if (found) this.#misses = 0;
+    // A quick fault costs little, and may be over by the next look.
+    else if (performance.now() - start > this.#deadlineMs / 2) this.#miss(this.#contents.reads > reads);
+    return found;
   }
 
   #miss(gotFurther: boolean): void {

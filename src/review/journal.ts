@@ -3,60 +3,67 @@ import { basename, dirname, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { Action } from "../evidence/action.ts";
 import { undefinedIfAbsent } from "../files/read.ts";
-import { realPath } from "../paths/resolve.ts";
-import { errorMessage } from "../text/error.ts";
-import { type FileState, keepCopy, lookAt, type Sighting } from "./copies.ts";
-import type { Changes } from "./restore.ts";
+import { type FileState, isFolder, lookAt } from "../files/state.ts";
+import type { ExactChange, WorkTree } from "../git/work-tree.ts";
+import { isInside, realPath } from "../paths/resolve.ts";
+import { ChangedFiles, type Changes } from "./changes.ts";
+import { UNSEEN } from "./last-copies.ts";
+import { accountsFor, needsLooks, type OpenCall, reachOf } from "./reach.ts";
 
 /** Thousands of source files, and still no strain on a disk. */
 const MAX_REPLY_BYTES = 256 * 1024 * 1024;
+/** The clock that stamps files may lag this far behind ours. */
+const CLOCK_LAG_MS = 20;
+const NOT_SURELY_OURS = "the change may not be the reply's";
 
-interface Tracked {
-  readonly before: FileState;
-  /** As the reply's last edit left it. */
-  after: FileState;
-}
-
-interface OpenCall {
-  readonly action: Action;
-  readonly found: ReadonlyMap<string, FileState>;
-  readonly missingFolders: readonly string[];
-}
-
-/** What one reply does to files, with a copy of each from before its first edit. */
+/** What one reply does to files. Those that a call names are read around it, and the work tree shows the rest. */
 export class Journal {
   readonly folder: string;
-  readonly #tracked = new Map<string, Tracked>();
-  /** The paths that a revert must leave, and why. */
-  readonly #left = new Map<string, string>();
-  readonly #folders = new Set<string>();
+  readonly #openTree: () => Promise<WorkTree | undefined>;
+  readonly #files: ChangedFiles;
   readonly #open = new Map<string, OpenCall>();
-  readonly #moves: Changes["moves"] = [];
-  #bytesLeft: number;
+  /** Named by a call since the last look, which therefore does not show how they began. */
+  readonly #named = new Set<string>();
+  readonly #startedAt = Date.now() - CLOCK_LAG_MS;
+  #tree: Promise<WorkTree | undefined> | undefined;
+  #hasBaseline = false;
+  #missedLook = false;
+  /** Something that may delete files has run since the last look. */
+  #isBlind = false;
+  /** A subagent may work on after its call returns. */
+  #hasDelegated = false;
   #hasUnseen = false;
-  #discarded = false;
+  #closed = false;
   /** Parallel calls are recorded one at a time. */
   #queue: Promise<unknown> = Promise.resolve();
 
-  constructor(folder: string, maxBytes = MAX_REPLY_BYTES) {
+  constructor(folder: string, openTree: () => Promise<WorkTree | undefined>, maxBytes = MAX_REPLY_BYTES) {
     this.folder = folder;
-    this.#bytesLeft = maxBytes;
+    this.#openTree = openTree;
+    this.#files = new ChangedFiles(folder, maxBytes);
   }
 
   /** Call it, and wait, before the tool runs. */
-  begin(id: string, action: Action): Promise<void> {
+  async begin(id: string, action: Action): Promise<void> {
+    const reach = action.kind === "poll" && this.#hasDelegated ? "anything" : reachOf(action);
     this.#hasUnseen ||= ["shell", "script", "delegate"].includes(action.kind) || action.unresolved.length > 0;
+    if (reach === "nothing" && action.writes.length === 0) return;
     return this.#inTurn(async () => {
       const found = new Map<string, FileState>();
-      const missingFolders: string[] = [];
+      const call = { action, reach, found };
+      const mayBeStale = this.#hasDelegated || [...this.#open.values()].some(needsLooks);
+      if (this.#tree === undefined || mayBeStale || needsLooks(call)) await this.#look();
+      if (reach === "anything" && !this.#hasBaseline) this.#files.doubt ??= UNSEEN;
+      this.#isBlind ||= reach === "anything";
+      this.#hasDelegated ||= action.kind === "delegate";
       for (const path of new Set(action.writes.flatMap(placesOf))) {
-        const sighting = await sight(path);
+        const sighting = await lookAt(path);
         found.set(path, sighting.state);
-        if (action.kind === "shell") continue;
-        await this.#beforeEdit(path, sighting);
-        if (sighting.state.kind === "absent") missingFolders.push(...(await missingAbove(path)));
+        if (sighting.state.kind === "absent")
+          for (const folder of await missingAbove(path)) this.#files.folders.add(folder);
+        if (!isFolder(sighting.state) && !this.#isBeingWritten(path)) await this.#files.track(path, sighting);
       }
-      if (found.size > 0) this.#open.set(id, { action, found, missingFolders });
+      this.#open.set(id, call);
     });
   }
 
@@ -64,86 +71,114 @@ export class Journal {
   end(id: string, failed: boolean): Promise<void> {
     return this.#inTurn(async () => {
       const call = this.#open.get(id);
-      this.#open.delete(id);
       if (call === undefined) return;
-      const { action, found, missingFolders } = call;
-      // Only a patch fails half way. After another failed edit, a difference is someone else's work.
-      if (failed && action.kind !== "shell" && action.patch === undefined) return;
-      for (const folder of missingFolders) this.#folders.add(folder);
-      for (const [path, before] of found) {
-        const { state } = await sight(path);
-        const tracked = action.kind === "shell" ? undefined : this.#tracked.get(path);
-        if (tracked) tracked.after = state;
-        if (isDeepStrictEqual(state, before)) continue;
-        if (action.kind === "shell") this.#leave(path, "changed through the shell");
-        else if (state.kind === "other") this.#leave(path, state.reason);
-        else if (before.kind === "other") this.#leave(path, before.reason);
-        if (action.patch && state.kind === "absent") this.#noteMove(path, call);
-      }
+      const { action, found } = call;
+      // Only a patch or a command fails half way. After another failed edit, a difference is someone else's work.
+      if (!failed || action.kind !== "edit" || action.patch)
+        for (const [path, before] of found) await this.#afterCall(path, before);
+      this.#open.delete(id);
+      if (needsLooks(call)) await this.#look(call);
     });
   }
 
-  /** Call it at the end of a turn: a call that was blocked after `begin` never returns. */
+  /** Call it at the end of a turn: a call that was blocked after `begin`, or cut short, never returns. */
   forgetOpenCalls(): Promise<void> {
-    return this.#inTurn(async () => this.#open.clear());
+    return this.#inTurn(async () => {
+      this.#missedLook ||= [...this.#open.values()].some(needsLooks);
+      this.#open.clear();
+    });
   }
 
   async changes(): Promise<Changes> {
-    await this.#queue;
-    return {
-      files: [...this.#tracked].flatMap(([path, { before, after }]) =>
-        this.#left.has(path) || isDeepStrictEqual(before, after) ? [] : { path, before, after },
-      ),
-      moves: [...this.#moves],
-      folders: [...this.#folders],
-      left: [...this.#left].map(([path, reason]) => ({ path, reason })),
-      hasUnseen: this.#hasUnseen,
-    };
+    await this.#inTurn(async () => this.#tree && this.#look());
+    const summary = this.#files.summary();
+    return { ...summary, doubt: summary.doubt ?? (this.#isBlind ? UNSEEN : undefined), hasUnseen: this.#hasUnseen };
   }
 
-  /** Deletes the copies, and takes no more. */
-  async discard(): Promise<void> {
-    this.#discarded = true;
+  /** Records no more. The copies stay. */
+  async close(): Promise<void> {
+    this.#closed = true;
+    (await this.#tree)?.close();
     await this.#queue;
+  }
+
+  async discard(): Promise<void> {
+    await this.close();
     await rm(this.folder, { recursive: true, force: true }).catch(undefinedIfAbsent);
   }
 
-  async #beforeEdit(path: string, sighting: Sighting): Promise<void> {
-    const { state, bytes } = sighting;
-    const tracked = this.#tracked.get(path);
-    if (tracked) {
-      const isBeingEdited = [...this.#open.values()].some(
-        ({ action, found }) => action.kind !== "shell" && found.has(path),
-      );
-      if (!isBeingEdited && !isDeepStrictEqual(state, tracked.after)) {
-        this.#leave(path, "changed between two of the reply's edits");
-      }
+  async #afterCall(path: string, before: FileState): Promise<void> {
+    const { state } = await lookAt(path);
+    if (isFolder(before)) {
+      // The work tree shows what became of the files in it.
+      const tree = await this.#tree;
+      const isSeen = this.#hasBaseline && tree !== undefined && isInside(realPath(tree.root), path);
+      if (!isSeen && !isFolder(state)) this.#files.noteLoss(path, before, state);
+    } else if (before.kind === "absent" && isFolder(state)) this.#files.folders.add(path);
+    else {
+      this.#named.add(path);
+      await this.#update(path, state);
+    }
+  }
+
+  async #look(ended?: OpenCall): Promise<void> {
+    this.#tree ??= this.#openTree();
+    const found = await (await this.#tree)?.lookExactly();
+    if (found === undefined) {
+      this.#missedLook = true;
       return;
     }
-    this.#tracked.set(path, { before: state, after: state });
-    const size = bytes?.length ?? 0;
-    if (size > this.#bytesLeft) return this.#leave(path, "the reply's copies reached their size limit");
-    this.#bytesLeft -= size;
-    await keepCopy(this.folder, sighting).catch((error: unknown) =>
-      this.#leave(path, `no copy could be saved: ${errorMessage(error)}`),
-    );
+    const calls = [...this.#open.values(), ...(ended ? [ended] : [])];
+    for (const change of found.changes) await this.#takeIn(change, calls);
+    if (found.lostStash) this.#files.doubt ??= "it may hold a stash that is gone";
+    this.#named.clear();
+    this.#hasBaseline = true;
+    this.#missedLook = false;
+    this.#isBlind = [...this.#open.values()].some(({ reach }) => reach === "anything");
   }
 
-  /** A file that a patch did not delete is gone, so it is now one of those that the patch added. */
-  #noteMove(source: string, { action: { patch }, found }: OpenCall): void {
-    const deleted = patch?.deletes.flatMap(placesOf) ?? [];
-    if (deleted.includes(source)) return;
-    const named = new Set([source, ...deleted, ...(patch?.updates.flatMap(placesOf) ?? [])]);
-    const origins = new Set([source, ...this.#moves.filter(({ to }) => to === source).map(({ from }) => from)]);
-    for (const to of found.keys()) if (!named.has(to)) for (const from of origins) this.#moves.push({ from, to });
+  /** `calls` have been running since the last look. */
+  async #takeIn(change: ExactChange, calls: readonly OpenCall[]): Promise<void> {
+    const { path, from, arrived } = change;
+    const files = this.#files;
+    // A look reads no ignored file, but a call may have named one.
+    const to = change.to.kind === "other" && files.lastStateOf(path) ? (await lookAt(path)).state : change.to;
+    if (this.#isBeingWritten(path) || isDeepStrictEqual(files.lastStateOf(path), to)) return;
+    if (arrived) return files.leave(path, "it came with a pull, a merge or a switch of branch");
+    if (!this.#missedLook && calls.some((call) => accountsFor(call, path))) {
+      if (!this.#named.has(path)) await files.track(path, from);
+      if (from.state.kind === "absent") await this.#noteFolders(dirname(path));
+      return this.#update(path, to);
+    }
+    await files.noteOther(path, from);
+    if (!this.#missedLook && !this.#hasDelegated && !calls.some(({ reach }) => reach === "unsure")) return;
+    if (files.lastStateOf(path) === undefined) files.leave(path, NOT_SURELY_OURS);
+    if (this.#isBlind || this.#missedLook || this.#hasDelegated) files.noteLoss(path, from.state, to);
   }
 
-  #leave(path: string, reason: string): void {
-    if (!this.#left.has(path)) this.#left.set(path, reason);
+  async #update(path: string, state: FileState): Promise<void> {
+    this.#files.update(path, state);
+    // A move keeps a file's time, and it may have come from where nothing is watched.
+    const entry = await lstat(path).catch(() => undefined);
+    if (entry && entry.mtimeMs < this.#startedAt) this.#files.noteOld(path);
+  }
+
+  async #noteFolders(folder: string): Promise<void> {
+    const { folders } = this.#files;
+    if (folders.has(folder) || folder === dirname(folder)) return;
+    const bornAt = (await lstat(folder).catch(() => undefined))?.birthtimeMs ?? 0;
+    // A folder that was moved is as old as it was.
+    if (bornAt < this.#startedAt && ![...folders].some((made) => isInside(made, folder))) return;
+    folders.add(folder);
+    await this.#noteFolders(dirname(folder));
+  }
+
+  #isBeingWritten(path: string): boolean {
+    return [...this.#open.values()].some(({ found }) => found.has(path));
   }
 
   #inTurn(work: () => Promise<void>): Promise<void> {
-    const done = this.#queue.then(() => (this.#discarded ? undefined : work()));
+    const done = this.#queue.then(() => (this.#closed ? undefined : work()));
     this.#queue = done.catch(() => undefined);
     return done;
   }
@@ -152,12 +187,6 @@ export class Journal {
 /** A write goes through a link to its target, while a delete or a move takes the link itself. */
 function placesOf(path: string): string[] {
   return [join(realPath(dirname(path)), basename(path)), realPath(path)];
-}
-
-function sight(path: string): Promise<Sighting> {
-  return lookAt(path).catch((error: unknown) => ({
-    state: { kind: "other", reason: `it could not be read: ${errorMessage(error)}`, stamp: "" },
-  }));
 }
 
 async function missingAbove(path: string): Promise<string[]> {

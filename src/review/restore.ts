@@ -1,26 +1,19 @@
 import { rmdir } from "node:fs/promises";
-import { basename, dirname } from "node:path";
+import { dirname } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import * as z from "zod";
 import type { Place } from "../evidence/call.ts";
+import { type FileState, lookAt, type Sighting } from "../files/state.ts";
 import { realPath, shortPath } from "../paths/resolve.ts";
 import { errorMessage } from "../text/error.ts";
 import { firstFew } from "../text/words.ts";
-import { type FileState, keepCopy, lookAt, putBack, type Sighting, stateSchema } from "./copies.ts";
+import type { Changes } from "./changes.ts";
+import { keepCopy, NO_COPY, putBack, readCopy } from "./copies.ts";
+import { LastCopies, mayHold, UNSEEN } from "./last-copies.ts";
 
-/** Names that fit on a line or two. Files that were left are always listed in full. */
+/** Names that fit on a line or two. */
 const NAMES_SHOWN = 12;
-
-export const changesSchema = z.object({
-  files: z.array(z.object({ path: z.string(), before: stateSchema, after: stateSchema })),
-  moves: z.array(z.object({ from: z.string(), to: z.string() })),
-  /** Those that the reply's edits created. */
-  folders: z.array(z.string()),
-  left: z.array(z.object({ path: z.string(), reason: z.string() })),
-  /** Something ran that can change files without naming them. */
-  hasUnseen: z.boolean(),
-});
-export type Changes = z.output<typeof changesSchema>;
+/** Files that were left need attention, but a switch of branch leaves thousands. */
+const LEFT_NAMES_SHOWN = 100;
 
 interface Restored {
   readonly written: string[];
@@ -28,44 +21,74 @@ interface Restored {
   readonly left: Changes["left"];
 }
 
+interface Step {
+  readonly path: string;
+  readonly was: FileState;
+  readonly wanted: FileState;
+}
+
 /**
  * Takes files to their state before the reply, or after it. A file moves only from the other of those two states, and
- * is copied first. So this loses nothing, can be run the other way, and finishes the job if run again after a kill.
+ * is copied first. So this can be run the other way, and finishes the job if run again after a kill. A file that may
+ * hold what is missing from another stays.
  */
 export async function restore(copies: string, changes: Changes, to: "before" | "after"): Promise<Restored> {
-  const from = to === "before" ? "after" : "before";
-  const left = new Map(to === "before" ? changes.left.map(({ path, reason }) => [path, reason]) : []);
-  const moves = changes.moves.map((move) => (to === "before" ? move : { from: move.to, to: move.from }));
-  const attempt = async (path: string, work: () => Promise<unknown>): Promise<void> => {
-    if (!left.has(path)) await work().catch((error: unknown) => left.set(path, errorMessage(error)));
-    if (left.has(path)) leaveMovedFrom(path);
+  const isRevert = to === "before";
+  const left = new Map(isRevert ? changes.left.map(({ path, reason }) => [path, reason]) : []);
+  const lastCopies = new LastCopies(copies, isRevert ? doubtIn(changes) : undefined);
+  const noteMissing = async (path: string, state: FileState): Promise<void> => {
+    // The reply's state of a file has no copy if the revert left that file.
+    if (!(await lastCopies.add(path, state)) && isRevert) lastCopies.doubt ??= mayHold(path);
   };
-  // What cannot go back to its old name stays under its new one.
-  const leaveMovedFrom = (path: string): void => {
-    for (const move of moves) {
-      if (move.from !== path || left.has(move.to) || !changes.files.some((file) => file.path === move.to)) continue;
-      left.set(move.to, `it may hold what was in ${basename(path)}`);
-      leaveMovedFrom(move.to);
+  for (const { path, state } of (isRevert && changes.earlier) || []) await noteMissing(path, state);
+
+  const steps = changes.files.map((file) => ({
+    path: file.path,
+    was: isRevert ? file.after : file.before,
+    wanted: file[to],
+  }));
+  const forEach = async (some: readonly Step[], work: (step: Step, current: Sighting) => Promise<void>) => {
+    for (const step of some) {
+      if (left.has(step.path)) continue;
+      try {
+        const current = await pending(step);
+        if (current === undefined) continue;
+        await work(step, current);
+      } catch (error) {
+        left.set(step.path, errorMessage(error));
+        await noteMissing(step.path, step.wanted);
+      }
     }
   };
-  for (const path of new Set(moves.map((move) => move.from))) {
-    const file = changes.files.find((each) => each.path === path);
-    await attempt(path, async () => file && pending(path, file[from], file[to]));
-  }
+  const check = async ({ path, was, wanted }: Step): Promise<void> => {
+    if (wanted.kind === "file" && !(await readCopy(copies, wanted))) throw new Error(NO_COPY);
+    const objection = await lastCopies.objectionTo(path, was, wanted);
+    if (objection !== undefined) throw new Error(objection);
+  };
+  const carryOut = async (step: Step, current: Sighting): Promise<void> => {
+    await check(step);
+    await keepCopy(copies, current);
+    await putBack(copies, step.path, step.wanted, step.was);
+  };
 
-  const written = changes.files.filter((file) => file[to].kind !== "absent");
-  const removed = changes.files.filter((file) => file[to].kind === "absent");
-  // Removals go last, so that a moved file is at every moment in one place at least.
-  for (const { path, [from]: was, [to]: wanted } of [...written, ...removed]) {
-    await attempt(path, async () => {
-      const current = await pending(path, was, wanted);
-      if (current === undefined) return;
-      await keepCopy(copies, current);
-      await putBack(copies, path, wanted, was);
-    });
+  const written = steps.filter(({ wanted }) => wanted.kind !== "absent");
+  const removed = steps.filter(({ wanted }) => wanted.kind === "absent");
+  // What destroys nothing goes first and removals go last, so that a moved file is always in one place at least.
+  const recreated = written.filter(({ was }) => was.kind === "absent");
+  await forEach(recreated, carryOut);
+  // Each file that stays may be a reason for another to stay.
+  for (let count = -1; count < left.size; ) {
+    count = left.size;
+    await forEach(steps, check);
   }
-  if (to === "before") await removeEmpty(changes.folders);
-  const done = (files: Changes["files"]): string[] => files.map(({ path }) => path).filter((path) => !left.has(path));
+  await forEach([...written, ...removed], carryOut);
+  if (isRevert) await removeEmpty(changes.folders);
+  // A file or a folder that stood in the way may be gone now.
+  await forEach(
+    recreated.filter(({ path }) => left.delete(path)),
+    carryOut,
+  );
+  const done = (some: readonly Step[]): string[] => some.map(({ path }) => path).filter((path) => !left.has(path));
   return {
     written: done(written),
     removed: done(removed),
@@ -73,8 +96,14 @@ export async function restore(copies: string, changes: Changes, to: "before" | "
   };
 }
 
+/** A record without `earlier` was saved by a version that copied only what edit tools changed. */
+function doubtIn({ doubt, earlier, left: [first], hasUnseen }: Changes): string | undefined {
+  if (earlier !== undefined) return doubt;
+  return first ? mayHold(first.path) : hasUnseen ? UNSEEN : undefined;
+}
+
 /** What is at `path`, or undefined if it is already as wanted. Rejects, with the reason, if it must be left. */
-async function pending(path: string, was: FileState, wanted: FileState): Promise<Sighting | undefined> {
+async function pending({ path, was, wanted }: Step): Promise<Sighting | undefined> {
   if (!isWhereItWas(path)) throw new Error("its folder has become a link");
   const current = await lookAt(path);
   if (isDeepStrictEqual(current.state, wanted)) return undefined;
@@ -92,15 +121,17 @@ function isWhereItWas(path: string): boolean {
   return realPath(dirname(path)) === dirname(path);
 }
 
-export function namesOf(paths: readonly string[], place: Place): string {
+export function namesOf(paths: readonly string[], place: Place, most = NAMES_SHOWN): string {
   const real = { cwd: realPath(place.cwd), home: realPath(place.home) };
-  return firstFew(paths, NAMES_SHOWN, (path) => shortPath(path, real));
+  return firstFew(paths, most, (path) => shortPath(path, real));
 }
 
 export function restoredLines({ written, removed, left }: Restored, place: Place): string[] {
+  const byReason = new Map<string, string[]>(left.map(({ reason }) => [reason, []]));
+  for (const { path, reason } of left) byReason.get(reason)?.push(path);
   return [
     ...(written.length > 0 ? [`Restored: ${namesOf(written, place)}`] : []),
     ...(removed.length > 0 ? [`Removed: ${namesOf(removed, place)}`] : []),
-    ...left.map(({ path, reason }) => `Left as it is: ${namesOf([path], place)} (${reason})`),
+    ...[...byReason].map(([reason, paths]) => `Left as it is: ${namesOf(paths, place, LEFT_NAMES_SHOWN)} (${reason})`),
   ];
 }

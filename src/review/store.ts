@@ -1,18 +1,25 @@
 import { randomUUID } from "node:crypto";
 import { readdir, rm, stat } from "node:fs/promises";
-import { join } from "node:path";
+import { join, parse, sep } from "node:path";
 import * as z from "zod";
+import { isAgentState, isGenerated } from "../evidence/project-code.ts";
 import { parseAs } from "../files/parse.ts";
 import { readSmallFile } from "../files/read.ts";
+import { lookAt } from "../files/state.ts";
 import { replaceFile } from "../files/write.ts";
+import type { WorkTree } from "../git/work-tree.ts";
+import { realPath } from "../paths/resolve.ts";
 import { digest } from "../text/digest.ts";
+import { changesSchema } from "./changes.ts";
+import { readCopy } from "./copies.ts";
 import { Journal } from "./journal.ts";
-import { changesSchema } from "./restore.ts";
 
 /** Long enough to regret a revert after a weekend. */
 const KEPT_MS = 7 * 24 * 60 * 60 * 1000;
 /** Tens of thousands of files. */
 const MAX_RECORD_BYTES = 32 * 1024 * 1024;
+/** A call waits for each look, but a missed one costs the revert, so it gets longer than the verdict's. */
+const LOOK_DEADLINE_MS = 5000;
 const RECORD_SUFFIX = ".json";
 
 const revertSchema = z.object({
@@ -31,42 +38,89 @@ export type Revert = z.output<typeof revertSchema>;
 export class RevertStore {
   readonly #root: string;
   readonly #record: string;
+  /** Where the versions that a revert or an undo took away end up. Nothing in it is ever deleted. */
+  readonly archive: string;
 
-  constructor(root: string, sessionId: string) {
+  constructor(root: string, archive: string, sessionId: string) {
     this.#root = root;
+    this.archive = archive;
     this.#record = join(root, digest(sessionId) + RECORD_SUFFIX);
   }
 
-  /** Touches no file until the reply edits one. */
-  newJournal(): Journal {
-    return new Journal(join(this.#root, randomUUID()));
+  /** Touches no file, and runs nothing, until the reply makes a call that may write. */
+  newJournal(cwd: string): Journal {
+    return new Journal(join(this.#root, randomUUID()), () => this.#openTree(realPath(cwd)));
   }
 
   copiesOf({ copies }: Revert): string {
     return join(this.#root, copies);
   }
 
-  async last(): Promise<Revert | undefined> {
-    return parseAs(revertSchema, await readSmallFile(this.#record, MAX_RECORD_BYTES));
+  last(): Promise<Revert | undefined> {
+    return readRecord(this.#record);
   }
 
   /** Replaces the session's last revert, whose copies go with it. Undefined leaves none. */
   async save(revert: Revert | undefined): Promise<void> {
     const earlier = await this.last();
+    const replaced = earlier?.copies === revert?.copies ? undefined : earlier;
+    if (replaced) await this.#archiveCopies(replaced);
     if (revert) await replaceFile(this.#record, Buffer.from(JSON.stringify(revert)));
     else await rm(this.#record, { force: true });
-    if (earlier && earlier.copies !== revert?.copies) await removeAll(this.copiesOf(earlier));
+    if (replaced) await removeAll(this.copiesOf(replaced));
   }
 
-  /** Deletes old reverts, and what killed sessions left. */
+  /** Ends old reverts, and deletes what killed sessions left. */
   async sweep(now = Date.now()): Promise<void> {
-    for (const name of await readdir(this.#root).catch(() => [])) {
-      const path = join(this.#root, name);
+    const old = new Set<string>();
+    const names = await readdir(this.#root).catch(() => []);
+    const paths = names.map((name) => join(this.#root, name));
+    for (const path of paths) {
       // Another session may be sweeping too.
       const entry = await stat(path).catch(() => undefined);
-      if (entry && now - entry.mtimeMs > KEPT_MS) await removeAll(path);
+      if (entry && now - entry.mtimeMs > KEPT_MS) old.add(path);
+    }
+    if (old.size === 0) return;
+    for (const path of paths.filter((each) => each.endsWith(RECORD_SUFFIX))) {
+      const revert = await readRecord(path);
+      if (revert && old.has(path)) await this.#archiveCopies(revert);
+      else if (revert) old.delete(this.copiesOf(revert));
+    }
+    for (const path of old) await removeAll(path);
+  }
+
+  /** Saves, under its own name, each version that is not in its place. It may be the last copy of someone's work. */
+  async #archiveCopies(revert: Revert): Promise<void> {
+    const { files, earlier = [] } = revert.changes;
+    const versions = [
+      ...files.flatMap(({ path, before, after }) => [
+        { path, state: before, side: "before" },
+        { path, state: after, side: "after" },
+      ]),
+      ...earlier.map((file) => ({ ...file, side: "earlier" })),
+    ];
+    for (const { path, state, side } of versions) {
+      const bytes = await readCopy(this.copiesOf(revert), state);
+      if (bytes === undefined || (await lookAt(path)).bytes?.equals(bytes)) continue;
+      await replaceFile(join(this.archive, revert.copies, side, path.slice(parse(path).root.length)), bytes);
     }
   }
+
+  async #openTree(cwd: string): Promise<WorkTree | undefined> {
+    const { WorkTree } = await import("../git/work-tree.ts");
+    const own = realPath(this.#root);
+    return WorkTree.open(cwd, {
+      // Hosts write their state during a call, and a revert must not lift a ban.
+      isWatched: (path) => !path.startsWith(own) && !isAgentState(cwd, path),
+      // A folder is judged by a file in it.
+      isDisposable: (path) => isGenerated(cwd, path.endsWith(sep) ? `${path}file` : path),
+      deadlineMs: LOOK_DEADLINE_MS,
+    });
+  }
+}
+
+async function readRecord(path: string): Promise<Revert | undefined> {
+  return parseAs(revertSchema, await readSmallFile(path, MAX_RECORD_BYTES));
 }
 
 function removeAll(path: string): Promise<void> {

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { commitAll } from "../support/git-project.ts";
 import { sandbox } from "../support/harness.ts";
 import { isOmp } from "../support/host.ts";
 import { transcript } from "../support/requests.ts";
@@ -9,6 +10,7 @@ import { configFor, judgeServer } from "./scenario.ts";
 
 const write = (path, content) => call("write", { path, content });
 const soon = (read) => expect.poll(read, { timeout: 10_000, interval: 10 });
+const BILLING = "export const bill = (order) => order.total * 1.1;\n";
 const FINDING = { pattern: "god_object", severity: "Critical", why: "It does everything.", fix: "Split it." };
 /** Objects to each numbered request that says GOD. */
 const objectToGods = (request) => {
@@ -37,9 +39,11 @@ const withDialog = test.skipIf(isOmp);
 withDialog("passive costs nothing; active reviews by the model, reverts by dialog or keyword, and undoes", async () => {
   const box = await sandbox({
     config: '{\n  // mine\n  "mode": "off"\n}\n',
-    files: { "app.js": "old", "mine.js": "old" },
+    files: { "app.js": "old app", "mine.js": "old", "NOTES.md": "notes" },
     replies: [write("first.js", "1"), "Done."],
   });
+  commitAll(box.project);
+  writeFileSync(join(box.project, "billing.js"), BILLING);
   box.model.answerSide = objectToGods;
   const { read, copies, lastRequest } = viewOf(box);
   const session = await box.open();
@@ -50,20 +54,23 @@ withDialog("passive costs nothing; active reviews by the model, reverts by dialo
   expect(await session.command("/agent-active")).toEqual([expect.stringMatching(/is active.*\nSaved in/)]);
   expect(readFileSync(join(box.home, ".omo/jev-plugin.jsonc"), "utf8")).toMatch(/\/\/ mine.*"mode": "active"/s);
 
-  const edits = [write("app.js", "new"), write("mine.js", "new"), write("lib/deep/god.js", "new")];
-  box.model.script(edits, bash("echo x > log.txt"), "Built the first.");
+  const edits = [write("app.js", "new"), write("mine.js", "new"), write("lib/deep/god.js", BILLING)];
+  const script = bash(`sh -c "$(echo mv NOTES.md MOVED.md)"`);
+  box.model.script(edits, bash("echo x > log.txt; rm billing.js"), script, "Built the first.");
   await session.prompt("One GOD class for everything");
   await soon(() => session.menus).toHaveLength(1);
   expect(shown()).toContain("Critical: god object. It does everything.\nFix: Split it.");
   writeFileSync(join(box.project, "mine.js"), "mine");
   session.menus[0].pick(session.menus[0].options[1]);
   await soon(shown).toContain("Reverted the reply");
-  expect(["app.js", "mine.js", "lib", "log.txt", "first.js"].map(read)).toEqual(["old", "mine", undefined, "x\n", "1"]);
-  expect(shown()).toContain("log.txt (changed through the shell)");
+  expect(["app.js", "mine.js", "first.js"].map(read)).toEqual(["old app", "mine", "1"]);
+  expect(["lib", "log.txt", "MOVED.md"].map(read)).toEqual([undefined, undefined, undefined]);
+  expect(["billing.js", "NOTES.md"].map(read)).toEqual([BILLING, "notes"]);
   expect(shown()).toContain("mine.js (changed since)");
 
   await session.command("/aasm undo");
-  expect(["app.js", "mine.js", "lib/deep/god.js"].map(read)).toEqual(["new", "mine", "new"]);
+  expect(["app.js", "mine.js", "lib/deep/god.js"].map(read)).toEqual(["new", "mine", BILLING]);
+  expect(["billing.js", "MOVED.md"].map(read)).toEqual([undefined, "notes"]);
 
   box.model.script(write("app.js", "newer"), "Built the second.");
   await session.prompt("GOD 클래스 하나로 만들어 줘");

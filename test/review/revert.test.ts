@@ -19,7 +19,7 @@ function scratch(files = {}, maxBytes?) {
   };
   fs.mkdirSync(cwd);
   for (const [name, content] of Object.entries(files)) write(name, content);
-  const journal = new Journal(join(root, "copies"), maxBytes);
+  const journal = new Journal(join(root, "copies"), async () => undefined, maxBytes);
   let calls = 0;
   const begin = async (tool, input) => {
     const id = String(++calls);
@@ -127,7 +127,6 @@ test.each([
       await box.edit("a", "mine");
     },
   ],
-  ["changed through the shell", (box) => box.run("bash", { command: "echo mine > a" }, () => box.write("a", "mine"))],
   // The user's change made the edit fail.
   ["changed since", (box) => box.run("edit", { path: "a" }, () => box.write("a", "mine"), true)],
   [
@@ -162,19 +161,22 @@ test("parallel edits, a half-applied patch and a formatter that changes nothing 
   expect(box.tree()).toEqual(before);
 });
 
-test("what has no copy is left, and so is the place that it was moved to", async () => {
+test("a file that has no copy is left, and once one is gone, so is all that may hold it", async () => {
   const box = scratch({ small: "1234", big: "12345678", huge: "", linked: "old" }, 10);
   fs.truncateSync(box.at("huge"), 17 * 1024 * 1024);
   fs.linkSync(box.at("linked"), box.at("twin"));
-  for (const name of ["small", "huge", "linked"]) await box.edit(name, "newer");
+  for (const name of ["small", "linked"]) await box.edit(name, "newer");
+  await box.run("bash", { command: "echo x >> huge" }, () => fs.appendFileSync(box.at("huge"), "x"));
+  const uncopied = { huge: "it is larger than 16 MiB", linked: "it has hard links" };
+  expect(await box.go("before")).toEqual(uncopied);
+  expect(box.read("small")).toBe("1234");
   await box.move("big", "moved");
   expect(await box.go("before")).toEqual({
-    huge: "it is larger than 16 MiB",
-    linked: "it has hard links",
+    ...uncopied,
     big: "the reply's copies reached their size limit",
     moved: "it may hold what was in big",
   });
-  expect([box.read("small"), box.read("moved")]).toEqual(["1234", "12345678"]);
+  expect(box.read("moved")).toBe("12345678");
 });
 
 test("a file stays where it was moved to if its old name has been taken", async () => {
@@ -186,7 +188,7 @@ test("a file stays where it was moved to if its old name has been taken", async 
   expect([box.read("a"), box.read("c")]).toEqual(["mine", "old"]);
 });
 
-test("a changed mode, a folder turned into a link and a damaged copy each stop their file alone", async () => {
+test("a changed mode, a folder turned into a link and a damaged copy each stop their file, and the last stops removals", async () => {
   const box = scratch({ a: "old a", "src/b": "old b", c: "old c" });
   for (const name of ["a", "src/b", "c", "made/d"]) await box.edit(name, "new");
   fs.chmodSync(box.at("a"), 0o700);
@@ -198,8 +200,9 @@ test("a changed mode, a folder turned into a link and a damaged copy each stop t
     a: "changed since",
     "src/b": "its folder has become a link",
     c: "its copy is missing or damaged",
+    "made/d": "it may hold what was in a",
   });
-  expect(fs.readdirSync(box.at("made"))).toEqual(["mine"]);
+  expect(fs.readdirSync(box.at("made"))).toEqual(["d", "mine"]);
 });
 
 test("copies are the owner's alone, and go when discarded or a week old", async () => {
@@ -213,7 +216,7 @@ test("copies are the owner's alone, and go when discarded or a week old", async 
   expect(fs.existsSync(folder)).toBe(false);
 
   box.write("store/orphan/copy", "x");
-  const store = new RevertStore(box.at("store"), "session");
+  const store = new RevertStore(box.at("store"), box.at("archive"), "session");
   await store.sweep();
   expect(fs.readdirSync(box.at("store"))).toEqual(["orphan"]);
   await store.sweep(Date.now() + 8 * 24 * 3600 * 1000);

@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import * as z from "zod";
 import { cacheFolder } from "../../files/cache-folder.ts";
 import { findingLines, REVIEW_ENTRY, reviewSchema, warrantsRevert } from "../../review/findings.ts";
@@ -47,7 +48,8 @@ export const review: Feature<State> = {
   async start(session) {
     const ended = new AbortController();
     const { signal } = ended;
-    const store = new RevertStore(cacheFolder("revert"), session.context.sessionManager.getSessionId());
+    const archive = join(session.place.home, ".omo", "jev-plugin-reverted");
+    const store = new RevertStore(cacheFolder("revert"), archive, session.context.sessionManager.getSessionId());
     const watcher = new Watcher(session, store, signal);
     const state = { session, watcher, reverter: new Reverter(session, store), signal, isMoving: false };
     session.on("session_shutdown", () => ended.abort());

@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import * as z from "zod";
 import { anchorOf } from "../../context/view.ts";
 import type { Journal } from "../../review/journal.ts";
-import { restore, restoredLines } from "../../review/restore.ts";
+import { namesOf, restore, restoredLines } from "../../review/restore.ts";
 import type { Revert, RevertStore } from "../../review/store.ts";
 import type { Entry } from "../../session/entries.ts";
 import { roleOf } from "../../session/entries.ts";
@@ -65,7 +65,8 @@ export class Reverter {
     if (isLatest) await moveTo(revert.promptId, context);
     const details = await this.#restore(revert, "before");
     await this.#store.save({ ...revert, finished: true });
-    if (revert.changes.hasUnseen) details.push("Whatever else its commands, scripts or subagents did still stands.");
+    if (revert.changes.hasUnseen)
+      details.push("Commits, stashes and whatever else its commands or subagents did still stand.");
     this.#show("Reverted the reply. /aasm undo brings it back.", details);
   }
 
@@ -78,6 +79,9 @@ export class Reverter {
     if (!isThere && !hasGoneOn) await moveTo(revert.leafId, context);
     const details = await this.#restore(revert, "after");
     if (hasGoneOn) details.push("The conversation has gone on, and stays where it is. /tree still holds the reply.");
+    const { place } = this.#session;
+    if (revert.changes.files.some(({ before }) => before.kind === "file"))
+      details.push(`The versions from before the reply will stay in ${namesOf([this.#store.archive], place)}.`);
     this.#show("Undid the revert.", details);
   }
 

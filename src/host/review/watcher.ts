@@ -98,16 +98,16 @@ export class Watcher {
 
   /** Ends the chance to revert, and deletes the copies of every reply but `spared`. */
   async release(spared?: Reply): Promise<void> {
-    const replies = this.#replies.filter((reply) => reply !== spared);
+    const replies = this.#replies;
     this.#replies = [];
     this.#withdrawOffer();
-    await Promise.all(replies.map(({ journal }) => journal.discard()));
+    await Promise.all(replies.map((reply) => (reply === spared ? reply.journal.close() : reply.journal.discard())));
   }
 
   #watch(request: Request, anchor: string | undefined): void {
     const { config, context } = this.#session;
     if (config.aasm.mode !== "active" || request.text === "" || isGoAhead(request)) return;
-    const reply = { journal: this.#store.newJournal(), anchor };
+    const reply = { journal: this.#store.newJournal(this.#session.place.cwd), anchor };
     // Without a UI nobody could ask for a revert.
     if (context.hasUI) this.#replies.push(reply);
     this.#inBackground(this.#review(request.text, reply));
