@@ -5,6 +5,8 @@ interface Message {
   content?: string | { type: string; text?: string }[] | null;
   tool_calls?: { id: string; function: { name: string; arguments: string } }[];
   tool_call_id?: string;
+  /** The signed thinking blocks of a reply. */
+  thinking?: string[];
 }
 
 /** The body of a chat-completions request, as the host sent it. */
@@ -44,6 +46,11 @@ export function newNotes(requests: ModelRequest[]): string[][] {
   return notes.map((all, index) => all.slice(notes[index - 1]?.length ?? 0));
 }
 
+/** The turns, counted from 1, whose signed thinking a request carries. */
+export function thinkingIn(request: ModelRequest | undefined): number[] {
+  return conversation(request).flatMap(({ thinking = [] }) => thinking.map((id) => Number(id.replace("call_", ""))));
+}
+
 /** Fails unless each request repeats the one before and only adds messages, which is what a prompt cache needs. */
 export function assertEachExtendsTheLast(requests: ModelRequest[]): void {
   assert(requests.length > 1, `Comparing takes two requests, and the model received ${requests.length}.`);
@@ -62,7 +69,7 @@ function conversation(request: ModelRequest | undefined): Message[] {
 }
 
 /** Hosts move the marker to the newest message, and turn a string into a text part to carry it. */
-function withoutCacheMarkers(request: ModelRequest): ModelRequest {
+export function withoutCacheMarkers<Body>(request: Body): Body {
   return JSON.parse(JSON.stringify(request), (key, value) => {
     if (key === "cache_control") return undefined;
     return key === "content" && typeof value === "string" ? [{ type: "text", text: value }] : value;

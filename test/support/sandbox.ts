@@ -28,6 +28,8 @@ export interface SandboxOptions {
   /** Added to an environment that inherits nothing but PATH. */
   env?: NodeJS.ProcessEnv;
   modelId?: string;
+  /** With this the model speaks Anthropic's Messages, and enforces signed thinking. */
+  api?: "anthropic-messages";
   /** Entries of the host's models.json. With these no `--model` is passed, so `settings` names the default. */
   models?: object[];
 }
@@ -35,6 +37,8 @@ export interface SandboxOptions {
 interface StartOptions {
   /** Continues the latest session. */
   resume?: boolean;
+  /** Starts the host as after the plugin's removal. */
+  bare?: boolean;
   /** More arguments for the host, such as `--approve`. */
   args?: string[];
 }
@@ -58,6 +62,7 @@ export class Sandbox {
   readonly env: NodeJS.ProcessEnv;
   readonly #sessions = join(this.root, "sessions");
   readonly #args: string[] = [];
+  readonly #pluginArgs: string[] = [];
   readonly #processes: HostProcess[] = [];
 
   private constructor(env: NodeJS.ProcessEnv | undefined) {
@@ -81,7 +86,7 @@ export class Sandbox {
     const box = new Sandbox(options.env);
     box.model.script(...(options.replies ?? []));
     const models = options.models ?? [{ id: modelId, reasoning: true }];
-    write(box.home, { ...hostFiles(await box.model.listen(), models, settings), [PLUGIN_CONFIG]: options.config });
+    write(box.home, { ...hostFiles(await box.model.listen(), models, settings, options.api), [PLUGIN_CONFIG]: options.config });
     write(box.project, { ...options.files, [PLUGIN_CONFIG]: options.projectConfig });
     for (const [name, description] of Object.entries(skills)) {
       const skill = `---\nname: ${name}\ndescription: ${JSON.stringify(description)}\n---\n\nThe steps of ${name}.\n`;
@@ -89,7 +94,7 @@ export class Sandbox {
     }
     if (!options.models) box.#args.push("--model", `mock/${modelId}`);
     box.#args.push("--session-dir", box.#sessions);
-    if (plugin) box.#args.push("-e", plugin);
+    if (plugin) box.#pluginArgs.push("-e", plugin);
     // Where there is no such folder, Bun downloads what an extension imports, in place of the host's own copy.
     if (extensions.length > 0) mkdirSync(join(box.root, "node_modules"));
     for (const [index, source] of extensions.entries()) {
@@ -132,8 +137,8 @@ export class Sandbox {
     rmSync(this.root, { recursive: true, force: true, maxRetries: 3 });
   }
 
-  #start(mode: string[], { resume, args = [] }: StartOptions): HostProcess {
-    const allArgs = [...this.#args, ...(resume ? ["--continue"] : []), ...args, ...mode];
+  #start(mode: string[], { resume, bare, args = [] }: StartOptions): HostProcess {
+    const allArgs = [...(bare ? [] : this.#pluginArgs), ...this.#args, ...(resume ? ["--continue"] : []), ...args, ...mode];
     const process = new HostProcess(allArgs, this.project, this.env);
     this.#processes.push(process);
     return process;

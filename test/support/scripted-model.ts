@@ -4,18 +4,21 @@ import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type ModelRequest, textOf } from "./requests.ts";
+import { asChatRequest, checkThinking, type MessagesRequest, messageEvents } from "./signed-thinking.ts";
 
 export interface ToolCall {
   tool: string;
   input: Record<string, unknown>;
 }
 
-interface FullReply {
+export interface FullReply {
   text?: string;
   calls?: ToolCall[];
   /** In tokens; `input` includes `cached`. */
   usage?: { input: number; output: number; cached?: number };
   delayMs?: number;
+  /** Answers 400 with this message. */
+  error?: string;
   /** Holds the reply until this settles, so that a test can steer or abort in mid-request. */
   until?: Promise<unknown>;
 }
@@ -29,18 +32,27 @@ export const bash = (command: string): ToolCall => call("bash", { command });
 const SIDE_REPLY = "A scripted summary.";
 const OUT_OF_SCRIPT_REPLY = "The script has no more replies.";
 
-/** An OpenAI chat-completions server on loopback that plays replies in order and records what it was sent. */
+/**
+ * A model on loopback that plays replies in order and records what it was sent. It speaks OpenAI's chat completions,
+ * and Anthropic's Messages with signed thinking.
+ */
 export class ScriptedModel {
   /** The agent's turns, in order. An unexpected extra turn shows up here. */
   readonly requests: ModelRequest[] = [];
   /** Requests for summaries and titles. They get a fixed answer and leave the script alone. */
   readonly sideRequests: ModelRequest[] = [];
+  /** Why requests were refused for their thinking blocks. Those are in neither list, and leave the script alone. */
+  readonly refusals: string[] = [];
   /** Answers side requests in place of the fixed text. */
   answerSide: ((request: ModelRequest) => string | Promise<string>) | undefined;
   readonly #replies: Reply[] = [];
   readonly #server = createServer((request, response) => {
     json(request)
-      .then((body) => this.#answer(body as ModelRequest, response))
+      .then((body) =>
+        request.url?.includes("/messages")
+          ? this.#answerSigned(body as MessagesRequest, response)
+          : this.#answer(body as ModelRequest, response, chatEvents),
+      )
       .catch(() => response.destroy());
   });
 
@@ -64,17 +76,27 @@ export class ScriptedModel {
     this.#server.closeAllConnections();
   }
 
-  async #answer(request: ModelRequest, response: ServerResponse): Promise<void> {
+  async #answerSigned(body: MessagesRequest, response: ServerResponse): Promise<void> {
+    const checked = checkThinking(body);
+    if ("signature" in checked) {
+      return this.#answer(asChatRequest(body), response, (reply, id) => messageEvents(body, reply, id, checked.signature));
+    }
+    this.refusals.push(checked.error);
+    refuse(response, checked.error);
+  }
+
+  async #answer(request: ModelRequest, response: ServerResponse, eventsOf: typeof chatEvents): Promise<void> {
     if (isSideRequest(request)) {
       this.sideRequests.push(request);
-      return stream(response, { text: (await this.answerSide?.(request)) ?? SIDE_REPLY }, "side");
+      return stream(response, eventsOf({ text: (await this.answerSide?.(request)) ?? SIDE_REPLY }, "side"));
     }
     const turn = this.requests.push(request);
     const reply = longForm(this.#replies.shift() ?? OUT_OF_SCRIPT_REPLY);
     this.#server.emit("turn");
     await reply.until;
     if (reply.delayMs) await sleep(reply.delayMs, undefined, { ref: false });
-    stream(response, reply, `call_${turn}`);
+    if (reply.error) refuse(response, reply.error);
+    else stream(response, eventsOf(reply, `call_${turn}`));
   }
 }
 
@@ -90,7 +112,16 @@ export function longForm(reply: Reply): FullReply {
   return "tool" in reply ? { calls: [reply] } : reply;
 }
 
-function stream(response: ServerResponse, reply: FullReply, id: string): void {
+function stream(response: ServerResponse, events: string): void {
+  response.writeHead(200, { "content-type": "text/event-stream" }).end(events);
+}
+
+function refuse(response: ServerResponse, message: string): void {
+  const body = { type: "error", error: { type: "invalid_request_error", message } };
+  response.writeHead(400, { "content-type": "application/json" }).end(JSON.stringify(body));
+}
+
+function chatEvents(reply: FullReply, id: string): string {
   const { text, calls, usage = { input: 100, output: 10 } } = reply;
   const toolCalls = calls?.map(({ tool, input }, index) => ({
     index,
@@ -110,7 +141,6 @@ function stream(response: ServerResponse, reply: FullReply, id: string): void {
       },
     },
   ];
-  response.writeHead(200, { "content-type": "text/event-stream" });
-  for (const chunk of chunks) response.write(`data: ${JSON.stringify({ id, ...chunk })}\n\n`);
-  response.end("data: [DONE]\n\n");
+  const events = [...chunks.map((chunk) => JSON.stringify({ id, ...chunk })), "[DONE]"];
+  return events.map((event) => `data: ${event}\n\n`).join("");
 }
