@@ -12,6 +12,8 @@ export interface Model {
   readonly contextWindow: number;
   readonly prices: Prices;
   readonly levels: readonly ThinkingLevel[];
+  /** A change of level leaves the prompt cache as it is. */
+  readonly levelKeepsCache?: boolean;
 }
 
 /** How the agent is set up as a user's prompt opens a run, which is the only time that this may change. */

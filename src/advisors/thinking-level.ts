@@ -15,8 +15,10 @@ const SUITED_TO: Readonly<Record<ThinkingLevel, string>> = {
   max: "The hardest problems, where time and cost do not matter.",
 };
 
-/** Providers key the cache on the thinking settings, so thinking less has to pay for it. */
-function isWorthIt(level: ThinkingLevel, { level: current = level, model: { prices }, prefix }: Opening): boolean {
+/** Most providers key the cache on the thinking settings, so thinking less has to pay for it. */
+function isWorthIt(level: ThinkingLevel, { level: current = level, model, prefix }: Opening): boolean {
+  const { prices, levelKeepsCache } = model;
+  if (levelKeepsCache) return true;
   const fewer = THINKING_LEVELS.indexOf(current) - THINKING_LEVELS.indexOf(level);
   return fewer <= 0 || breakPays(prefix, prices, { savingPerRequest: requestCost(prices, 0, fewer * TOKENS_A_LEVEL) });
 }

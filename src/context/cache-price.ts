@@ -6,6 +6,22 @@ export interface Prices {
   readonly cacheWrite: number;
 }
 
+/** What a host's catalogue says of a model's prices and cache. */
+export interface Tariff {
+  /** The highest tier that a request's input passes prices all of it. */
+  readonly cost?: Partial<Prices> & { readonly tiers?: readonly (Prices & { readonly inputTokensAbove: number })[] };
+  /** In seconds. */
+  readonly promptCache?: { readonly short?: number; readonly long?: number };
+}
+
+/** The last request that left the conversation in the provider's cache. */
+export interface CacheUse {
+  readonly at: number;
+  readonly tokens: number;
+  /** It was written to the long-lived cache. */
+  readonly long: boolean;
+}
+
 /** The part of a prompt that a change would make the provider read afresh. */
 export interface Prefix {
   readonly tokens: number;
@@ -13,8 +29,11 @@ export interface Prefix {
 }
 
 const MILLION = 1_000_000;
-/** Providers keep a prefix for five minutes to an hour or so, and hosts don't say which. Doubt counts as warm. */
-const CACHE_LIFETIME_MS = 3_600_000;
+/** Providers keep a prefix for five minutes to an hour or so. Where the host doesn't say which, doubt counts as warm. */
+const UNLISTED_LIFETIME_SECONDS = 3600;
+/** A write to the one-hour cache, in units of plain input. Catalogues list only the short one's price. */
+const LONG_WRITE_RATIO = 2;
+const NO_PRICES: Prices = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
 /** The requests over which a change must earn back its cost. A guess at what is left of a job. */
 export const EXPECTED_REQUESTS = 10;
 /** With no prices to weigh, a warm prefix longer than this is kept: gargpratyush/jev-router's limit for a downgrade. */
@@ -29,10 +48,30 @@ export function isPriced({ input, output }: Prices): boolean {
 }
 
 /** For a model that lists no prices: the usual ratios, in units of a plain input token. */
-export const USUAL_RATIOS: Prices = { input: MILLION, output: 0, cacheRead: 0.1 * MILLION, cacheWrite: 1.25 * MILLION };
+export const USUAL_RATIOS: Prices = {
+  input: MILLION,
+  output: 5 * MILLION,
+  cacheRead: 0.1 * MILLION,
+  cacheWrite: 1.25 * MILLION,
+};
 
-export function isWarm(lastRequestAt: number | undefined, now: number): boolean {
-  return lastRequestAt !== undefined && now - lastRequestAt < CACHE_LIFETIME_MS;
+/** The prices that hold for a conversation like this one. */
+export function pricesFor({ cost }: Tariff, use: CacheUse | undefined): Prices {
+  const [tier] = (cost?.tiers ?? [])
+    .filter(({ inputTokensAbove }) => (use?.tokens ?? 0) > inputTokensAbove)
+    .sort((one, other) => other.inputTokensAbove - one.inputTokensAbove);
+  const { input, output, cacheRead, cacheWrite } = { ...NO_PRICES, ...cost, ...tier };
+  return { input, output, cacheRead, cacheWrite: use?.long && cacheWrite > 0 ? input * LONG_WRITE_RATIO : cacheWrite };
+}
+
+export function isWarm({ promptCache }: Tariff, use: CacheUse | undefined, now: number): boolean {
+  if (use === undefined) return false;
+  return now - use.at < 1000 * (promptCache?.[use.long ? "long" : "short"] ?? UNLISTED_LIFETIME_SECONDS);
+}
+
+/** Lost thinking is valued at what it would cost to think it again. */
+export function reasoningCost(tokens: number, prices: Prices): number {
+  return requestCost(prices, 0, tokens);
 }
 
 /** The dollars that losing the prefix adds to the next request. `to` differs from `from` on a change of model. */

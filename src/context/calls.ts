@@ -5,23 +5,17 @@ import { type Entry, NESTED_ENTRY, nestedSchema } from "../session/entries.ts";
 import { parseMessage } from "../session/messages.ts";
 import { IndexedCall, type Project, type Turn } from "./indexed-call.ts";
 import { RECALL_TOOL } from "./recall.ts";
+import { boundTokens } from "./thinking.ts";
 import { contentTokens } from "./tokens.ts";
 import { anchorOf, type Message } from "./view.ts";
 
 export type { IndexedCall, Turn };
-
-interface BranchEntry extends Entry {
-  readonly id?: string;
-  readonly firstKeptEntryId?: string;
-}
 
 /** The turns and calls of one branch. Each message is parsed once. */
 export class CallIndex {
   /** Oldest first, and only ever appended to, so a reader can keep a cursor. Compacted ones stay. */
   readonly all: IndexedCall[] = [];
   readonly turns: Turn[] = [];
-  /** When a request last left the conversation in the provider's cache. Absent after a compaction, which rewrites it. */
-  cachedAt: number | undefined;
   readonly #project: Project;
   readonly #known = new Set<string>();
   readonly #nested = new Map<string, readonly StepFacts[]>();
@@ -46,7 +40,7 @@ export class CallIndex {
   }
 
   /** Reads what the branch has gained, then the last turn of a request, which a host may not have saved yet. */
-  update(branch: readonly BranchEntry[], messages: readonly Message[] = []): this {
+  update(branch: readonly Entry[], messages: readonly Message[] = []): this {
     for (const entry of branch.slice(this.#entriesRead)) this.#read(entry);
     this.#entriesRead = branch.length;
     const lastReply = messages.findLastIndex(({ role }) => role === "assistant");
@@ -67,11 +61,10 @@ export class CallIndex {
     return turn && turnId(turn) === id ? turn : undefined;
   }
 
-  #read(entry: BranchEntry): void {
+  #read(entry: Entry): void {
     this.#turnsBefore.set(entry.id, this.turns.length);
     if (entry.type === "message" && entry.message) this.#add(entry.message as Message);
     if (entry.type === "compaction") {
-      this.cachedAt = undefined;
       this.#compactedTurns = this.#turnsBefore.get(entry.firstKeptEntryId ?? entry.id) ?? this.turns.length;
     }
     const nested = entry.customType === NESTED_ENTRY ? nestedSchema.safeParse(entry.data).data : undefined;
@@ -97,12 +90,13 @@ export class CallIndex {
       timestamp,
       text: parsed.role === "user" ? parsed.content : parsed.text,
       tokens: contentTokens(content),
+      reasoning: boundTokens(message),
+      message,
       calls: [],
     };
     this.turns.push(turn);
     if (parsed.role !== "assistant") return;
     this.#open = { turn, calls: parsed.calls };
-    this.cachedAt = timestamp;
   }
 
   #addResult(anchor: string, result: Message): void {

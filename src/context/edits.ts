@@ -1,13 +1,19 @@
 import * as z from "zod";
+import { dataOf, type Entry } from "../session/entries.ts";
 
 export const EDIT_ENTRY = "jev:edit";
+/** The type of a note as a message, in the view and in the host's session. */
+export const NOTE_MESSAGE = "jev:advice";
 
 const note = z.object({
   kind: z.literal("note"),
   anchor: z.string(),
   advisor: z.string(),
   key: z.string(),
+  callId: z.string().optional(),
   text: z.string(),
+  /** It comes just before the reply that follows `anchor`, where the host stores it. Without this, right after `anchor`. */
+  last: z.literal(true).optional(),
 });
 
 /** Replaces the content of the tool result at `anchor`. Build one with `stubOf`. */
@@ -50,7 +56,7 @@ const undo = z.object({ kind: z.literal("undo"), id: z.string() });
 const editSchema = z.discriminatedUnion("kind", [note, stub, pin, summary, undo]);
 
 /** One saved entry: an edit, or several that must land together. */
-export const editEntrySchema = z.union([
+const editEntrySchema = z.union([
   editSchema.transform((edit) => [edit]),
   z.object({ kind: z.literal("batch"), edits: z.array(editSchema) }).transform(({ edits }) => edits),
 ]);
@@ -61,6 +67,15 @@ export type Stub = z.output<typeof stub>;
 export type Pin = z.output<typeof pin>;
 export type Summary = z.output<typeof summary>;
 export type Standing = Note | Stub | Pin | Summary;
+
+/** The edits that these entries hold, oldest first, with the notes that the host has stored as messages. */
+export function editsIn(entries: readonly Entry[]): Edit[] {
+  return entries.flatMap((entry) => {
+    if (entry.customType === EDIT_ENTRY) return dataOf([entry], EDIT_ENTRY, editEntrySchema).flat();
+    if (entry.customType !== NOTE_MESSAGE) return [];
+    return note.safeParse({ ...Object(entry.details), text: entry.content }).data ?? [];
+  });
+}
 
 /** The edits that hold, oldest first. An edit replaces an earlier one with its id, and `undo` withdraws it. */
 export function inForce(edits: readonly Edit[]): Standing[] {

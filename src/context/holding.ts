@@ -5,6 +5,8 @@ import { estimateTokens } from "./tokens.ts";
 /** What the model holds: the turns that compaction has left, under the edits in force. */
 export class Holding {
   readonly standing: readonly Standing[];
+  /** The replies that have lost their thinking. */
+  readonly lost: ReadonlySet<string>;
   readonly stubs: ReadonlyMap<string, Stub>;
   /** The calls whose own results the model sees. */
   readonly intact: IndexedCall[] = [];
@@ -15,9 +17,12 @@ export class Holding {
   readonly #pins = new Map<string, number>();
   /** For each turn: its own tokens, and those of all that comes before it, pins included. */
   readonly #sizes: { readonly own: number; readonly before: number; readonly through: number }[] = [];
+  /** For each turn: the tokens of bound thinking that the model holds, up to and with its own. */
+  readonly #reasoning: number[] = [];
 
-  constructor(turns: readonly Turn[], standing: readonly Standing[]) {
+  constructor(turns: readonly Turn[], standing: readonly Standing[], lost: ReadonlySet<string> = new Set()) {
     this.#turns = turns;
+    this.lost = lost;
     this.standing = standing;
     this.stubs = stubsByAnchor(standing);
     for (const { anchor, text } of standing.filter((edit) => edit.kind === "pin")) {
@@ -37,11 +42,12 @@ export class Holding {
 
   /** The holding of the same branch later on. Mostly the branch has only grown, and just its end is weighed. */
   updated(turns: readonly Turn[], standing: readonly Standing[]): Holding {
-    if (standing !== this.standing || turns[0] !== this.#turns[0]) return new Holding(turns, standing);
+    if (standing !== this.standing || turns[0] !== this.#turns[0]) return new Holding(turns, standing, this.lost);
     // The last turn may have gained results.
     const last = this.#turns.at(-1);
     while (last && this.intact.at(-1)?.turn === last) this.intact.pop();
     this.#sizes.pop();
+    this.#reasoning.pop();
     this.#turns = turns;
     this.#weighNewTurns();
     return this;
@@ -70,6 +76,12 @@ export class Holding {
     return total - (this.#sizes[Math.max(0, this.#positionOf(number))]?.before ?? total);
   }
 
+  /** The tokens of thinking that a change to the results of that turn would lose. */
+  reasoningAfter(number: number): number {
+    const position = Math.min(this.#positionOf(number), this.#reasoning.length - 1);
+    return (this.#reasoning.at(-1) ?? 0) - (this.#reasoning[position] ?? 0);
+  }
+
   #positionOf(number: number): number {
     return number - (this.#turns[0]?.number ?? 0);
   }
@@ -82,6 +94,8 @@ export class Holding {
       const own = (opensCover ? estimateTokens(cover.text) : 0) + (this.shows(turn) ? this.#weigh(turn) : 0);
       const before = this.#sizes.at(-1)?.through ?? 0;
       this.#sizes.push({ own, before, through: before + own + this.#pinnedAfter(turn) });
+      const thinks = this.shows(turn) && !this.lost.has(turn.anchor);
+      this.#reasoning.push((this.#reasoning.at(-1) ?? 0) + (thinks ? turn.reasoning : 0));
     }
   }
 
@@ -90,8 +104,8 @@ export class Holding {
     return [turn, ...turn.calls].reduce((total, { anchor }) => total + (this.#pins.get(anchor) ?? 0), 0);
   }
 
-  #weigh({ tokens, calls }: Turn): number {
-    let total = tokens;
+  #weigh({ anchor, tokens, reasoning, calls }: Turn): number {
+    let total = this.lost.has(anchor) ? tokens - reasoning : tokens;
     for (const call of calls) {
       const stub = this.stubs.get(call.anchor);
       if (stub === undefined) this.intact.push(call);

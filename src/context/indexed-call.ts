@@ -21,6 +21,9 @@ export interface Turn {
   readonly text: string;
   /** Of the message alone, with its calls' arguments. */
   readonly tokens: number;
+  /** Those of its tokens that are thinking bound to everything before it. */
+  readonly reasoning: number;
+  readonly message: Message;
   readonly calls: IndexedCall[];
 }
 

@@ -1,6 +1,8 @@
+import { parseResult } from "../session/messages.ts";
 import {
   type Edit,
   inForce,
+  NOTE_MESSAGE,
   type Note,
   type Pin,
   type Standing,
@@ -16,9 +18,12 @@ export interface Message {
   readonly timestamp?: number;
   readonly toolCallId?: string;
   readonly content?: unknown;
+  /** Of a reply. */
+  readonly api?: string;
+  readonly model?: string;
 }
 
-const INSERTED_TYPES = { note: "jev:advice", pin: "jev:pin", summary: "jev:summary" } as const;
+const INSERTED_TYPES = { note: NOTE_MESSAGE, pin: "jev:pin", summary: "jev:summary" } as const;
 
 /** Stands in for the anchor of a message that no edit names. */
 const UNNAMED = "-";
@@ -49,7 +54,9 @@ export function renderer(standing: readonly Standing[]): (messages: readonly Mes
   const pins = standing.filter((edit) => edit.kind === "pin");
   const following = insertions(standing);
   const nameOf = namer(standing.flatMap(anchorsIn));
-  return (messages) => {
+  const withNotes = noter(standing.filter(comesLast), nameOf);
+  return (given) => {
+    const messages = withNotes(given);
     const anchors = messages.map(nameOf);
     const spans = spansOf(messages, anchors, summaries);
     const present = new Set(pins.length > 0 ? anchors.filter((anchor) => following.has(anchor)) : []);
@@ -78,6 +85,32 @@ export function renderer(standing: readonly Standing[]): (messages: readonly Mes
       for (const edit of inserted) if (shows || edit.kind === "pin") held.push(insert(edit, message));
     });
     return view.concat(held);
+  };
+}
+
+const comesLast = (edit: Standing): edit is Note => edit.kind === "note" && edit.last === true;
+
+/**
+ * Adds the stored notes that the host's messages lack. Every host lacks the newest, and senpi and omp read the others
+ * back only at a resume or a compaction. A copy is known by its text, since senpi hands it over as a user's message.
+ */
+function noter(
+  notes: readonly Note[],
+  nameOf: (message: Message) => string,
+): (messages: readonly Message[]) => readonly Message[] {
+  const byAnchor = new Map(notes.map((note) => [note.anchor, note]));
+  return (messages) => {
+    if (notes.length === 0) return messages;
+    const all: Message[] = [];
+    let due: Inserted[] = [];
+    for (const message of messages) {
+      if (due.length > 0 && message.role === "assistant") all.push(...due.splice(0));
+      if (due.length > 0) due = due.filter(({ content }) => content !== parseResult(message).content);
+      const note = byAnchor.get(nameOf(message));
+      if (note) due.push(insert(note, message));
+      all.push(message);
+    }
+    return all.concat(due);
   };
 }
 
@@ -136,7 +169,7 @@ function stubber(standing: readonly Standing[]): (message: Message, anchor: stri
 function insertions(standing: readonly Standing[]): Map<string, (Note | Pin)[]> {
   const following = new Map<string, (Note | Pin)[]>();
   for (const edit of standing) {
-    if (edit.kind !== "pin" && edit.kind !== "note") continue;
+    if (edit.kind !== "pin" && (edit.kind !== "note" || edit.last)) continue;
     const siblings = following.get(edit.anchor);
     if (siblings) siblings.push(edit);
     else following.set(edit.anchor, [edit]);

@@ -1,4 +1,4 @@
-import type { Prices } from "../context/cache-price.ts";
+import type { Tariff } from "../context/cache-price.ts";
 import type { Message } from "../context/view.ts";
 import type { Entry } from "../session/entries.ts";
 
@@ -60,6 +60,10 @@ export interface HostContext {
     getSessionId(): string;
     getSessionFile?(): string | undefined;
     getSessionDir?(): string;
+    /** The hosts' types leave these two out of what an extension gets, so a release may take them away. */
+    appendCustomMessageEntry?(customType: string, content: string, display: boolean, details: unknown): unknown;
+    /** pi only. */
+    appendContextEdit?(targetId: string, replacement: { content: unknown }): unknown;
   };
   /** Aborts when the user presses Esc. Present only during a run, and never on omp. */
   readonly signal?: AbortSignal;
@@ -90,14 +94,14 @@ export type Complete = (
   options: { maxTokens: number; signal: AbortSignal },
 ) => Promise<unknown>;
 
-export interface HostModel {
+export interface HostModel extends Tariff {
   readonly provider: string;
   readonly id: string;
   readonly reasoning?: boolean;
   /** null marks a level that the model lacks. */
   readonly thinkingLevelMap?: Readonly<Record<string, unknown>>;
   readonly contextWindow?: number;
-  readonly cost?: Partial<Prices>;
+  readonly compat?: { readonly supportsMidConvoEffort?: boolean };
 }
 
 export interface Completion {
@@ -197,6 +201,7 @@ export interface HostEvents {
   context: { readonly messages: readonly Message[] };
   /** pi only: `context` again, with the system messages in their places. */
   context_with_system: { readonly messages: readonly Message[] };
+  message_start: { readonly message: Message };
   message_end: { readonly message: Message };
   model_select: { readonly source?: string };
   thinking_level_select: { readonly level: string };

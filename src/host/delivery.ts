@@ -1,16 +1,20 @@
 import type { Config } from "../config/schema.ts";
 import { CallIndex } from "../context/calls.ts";
-import { EDIT_ENTRY, type Edit, editEntrySchema, inForce, type Standing, withholds } from "../context/edits.ts";
+import { EDIT_ENTRY, type Edit, editsIn, inForce, type Note, type Standing, withholds } from "../context/edits.ts";
 import { Holding } from "../context/holding.ts";
 import { anchorOf, type Message, renderer, withhold } from "../context/view.ts";
-import type { Advice } from "../engine/notes.ts";
 import type { Place } from "../evidence/call.ts";
-import { dataOf, type Entry, roleOf } from "../session/entries.ts";
-import type { Host } from "./api.ts";
+import { type Entry, roleOf } from "../session/entries.ts";
+import type { Host, HostContext } from "./api.ts";
+import { storeNote } from "./stored-notes.ts";
+import { Thinking } from "./thinking.ts";
 
 /** What a delivery needs of its session. */
 interface DeliverySetup {
   readonly host: Host;
+  readonly context: HostContext;
+  /** The one that a new delivery takes over from, if any. */
+  readonly delivery?: Delivery;
   readonly place: Place;
   readonly config: Config;
   branch(): readonly Entry[];
@@ -19,9 +23,12 @@ interface DeliverySetup {
 
 /** A branch's log of edits, and its way into the model's requests. A session gets a new one at `jev:reset`. */
 export class Delivery {
+  readonly thinking: Thinking;
   readonly #setup: DeliverySetup;
   readonly #index: CallIndex;
   #standing: Standing[];
+  /** Sent with a request whose reply has not begun. */
+  #unsaved: Note[];
   #holding: Holding | undefined;
   #rendering: { readonly edits: readonly Standing[]; readonly render: ReturnType<typeof renderer> } | undefined;
   /** Unknown until the first request, when pi saves the first one of a new session. */
@@ -31,7 +38,9 @@ export class Delivery {
   constructor(setup: DeliverySetup) {
     this.#setup = setup;
     this.#index = new CallIndex(setup.place, setup.config.checks);
-    this.#standing = inForce(dataOf(setup.branch(), EDIT_ENTRY, editEntrySchema).flat());
+    this.#unsaved = setup.delivery ? setup.delivery.#unsaved : [];
+    this.#standing = inForce([...editsIn(setup.branch()), ...this.#unsaved]);
+    this.thinking = new Thinking(setup);
   }
 
   /** The edits in force, oldest first. */
@@ -60,7 +69,8 @@ export class Delivery {
   /** What the model holds now. Use it at once: the next call may bring the same object up to date. */
   holding(messages?: readonly Message[]): Holding {
     const { heldTurns } = this.calls(messages);
-    this.#holding = this.#holding?.updated(heldTurns, this.#standing) ?? new Holding(heldTurns, this.#standing);
+    this.#holding =
+      this.#holding?.updated(heldTurns, this.#standing) ?? new Holding(heldTurns, this.#standing, this.thinking.lost);
     return this.#holding;
   }
 
@@ -78,8 +88,19 @@ export class Delivery {
     this.#standing = inForce([...this.#standing, ...edits]);
   }
 
-  addNote(after: Message, advice: Advice): void {
-    this.append([{ kind: "note", anchor: anchorOf(after), ...advice }]);
+  /** Ends the coming request with a note. `after` is a message of the session's own in that request's new tail. */
+  addNote(after: Message, advice: Pick<Note, "advisor" | "key" | "callId" | "text">): void {
+    const note: Note = { kind: "note", anchor: anchorOf(after), last: true, ...advice };
+    this.#unsaved.push(note);
+    this.#standing = inForce([...this.#standing, note]);
+  }
+
+  /** Call it as a reply begins. A note that the host cannot store is saved as an edit. */
+  saveNotes(): void {
+    const { host, context } = this.#setup;
+    for (const note of this.#unsaved.splice(0)) {
+      if (!storeNote(context, this.#setup.branch(), note)) host.appendEntry(EDIT_ENTRY, note);
+    }
   }
 
   /**
@@ -99,15 +120,36 @@ export class Delivery {
   }
 
   #view(messages: readonly Message[]): { messages: Message[] } | undefined {
-    if (this.#standing.length === 0) return undefined;
+    this.#settleThinking(messages);
+    if (this.#standing.length === 0 && !this.thinking.changesRequests) return undefined;
     try {
       const edits = this.#standing;
       if (this.#rendering?.edits !== edits) this.#rendering = { edits, render: renderer(edits) };
-      return { messages: this.#rendering.render(messages) };
+      return { messages: this.thinking.applyTo(this.#rendering.render(messages)) };
     } catch (error) {
       // Hosts answer a throw by sending the messages untouched.
       this.#setup.reportError(error);
-      return { messages: withhold(messages, this.#standing) };
+      return { messages: this.thinking.applyTo(withhold(messages, this.#standing)) };
+    }
+  }
+
+  #settleThinking(messages: readonly Message[]): void {
+    // From the branch, since a host's request for a summary may hold only a part of it.
+    const held = (): Message[] => {
+      const turns = this.calls(messages).heldTurns;
+      const tail = messages.slice(messages.findLastIndex(({ role }) => role === "assistant") + 1);
+      return [
+        ...turns.flatMap(({ message, calls }) => [message, ...calls.map(({ result }) => result)]),
+        // omp may not have saved the prompt yet.
+        ...tail.filter(({ role }) => role === "user"),
+      ];
+    };
+    try {
+      const { size } = this.thinking.lost;
+      this.thinking.settle(this.#standing, held);
+      if (this.thinking.lost.size > size) this.#holding = undefined;
+    } catch (error) {
+      this.#setup.reportError(error);
     }
   }
 }

@@ -22,6 +22,7 @@ const PASSED_ON = [
   "session_before_compact",
   "session_before_tree",
   "session_compact",
+  "message_start",
   "message_end",
   "tool_execution_start",
   "tool_result",

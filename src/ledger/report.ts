@@ -2,7 +2,7 @@ import { setImmediate } from "node:timers/promises";
 import * as z from "zod";
 import { ADVISORS } from "../advisors/registry.ts";
 import type { Config } from "../config/schema.ts";
-import { EDIT_ENTRY } from "../context/edits.ts";
+import { editsIn } from "../context/edits.ts";
 import { COMPRESS_TOOL } from "../context/prune/protection.ts";
 import { Evidence } from "../evidence/record.ts";
 import { dataOf, roleOf } from "../session/entries.ts";
@@ -29,13 +29,6 @@ import {
 /** Inside a host the report shares a thread with the screen, so it steps aside this often. */
 const ENTRIES_A_SLICE = 200;
 
-const noteSchema = z.object({
-  kind: z.literal("note"),
-  // A nudge to compress is a note too, but no advisor gave it.
-  advisor: z.string().refine((name) => name !== COMPRESS_TOOL),
-  key: z.string(),
-  callId: z.string().optional(),
-});
 const FOLLOW_UP: GivenNote = { advisor: "completionFollowUp", key: "" };
 const tokens = z.number().min(0).catch(0);
 const agentUsageSchema = z.object({ usage: z.object({ input: tokens, cacheRead: tokens, cacheWrite: tokens }) });
@@ -123,7 +116,11 @@ export class Tally {
       const before = total;
       const [usage] = dataOf([entry], USAGE_ENTRY, usageSchema);
       if (usage) total = totalAfter(before, usage);
-      if (entry.type !== "custom" || !this.#isNew(entry, entry.data)) continue;
+      // A nudge to compress is a note too, but no advisor gave it.
+      const notes = editsIn([entry]).flatMap((edit) =>
+        edit.kind === "note" && edit.advisor !== COMPRESS_TOOL ? edit : [],
+      );
+      if ((entry.type !== "custom" && notes.length === 0) || !this.#isNew(entry, entry.data ?? notes)) continue;
       if (usage) this.#judge = addSpend(this.#judge, spentBetween(before, total));
       for (const [advisor, share] of Object.entries(usage?.decisions ?? {})) {
         Object.assign(this.#row(advisor), addShare(this.#row(advisor), share));
@@ -132,7 +129,7 @@ export class Tally {
       const [act] = dataOf([entry], DECISION_ENTRY, actSchema);
       if (act) this.#acts = addAct(this.#acts, act);
       const followUps = act?.kind === "follow-up" ? [FOLLOW_UP] : [];
-      for (const note of [...dataOf([entry], EDIT_ENTRY, noteSchema), ...followUps]) {
+      for (const note of [...notes, ...followUps]) {
         this.#row(note.advisor).notes += 1;
         unread.push(note);
       }

@@ -28,6 +28,11 @@ export interface Entry {
   readonly data?: unknown;
   readonly message?: unknown;
   readonly content?: unknown;
+  readonly details?: unknown;
+  /** Of a compaction. */
+  readonly firstKeptEntryId?: string;
+  /** Of pi's `context_edit`. */
+  readonly targetId?: string;
 }
 
 /** The data of a branch's entries of one type, oldest first. Any that is damaged is passed over. */

@@ -101,7 +101,7 @@ test.skipIf(host.name === "omp")("with every feature on, no planted secret leave
   expectRedacted({
     judge: judge.requests.map(({ body }) => body),
     "side model": box.model.sideRequests.map(({ messages }) => messages),
-    "cards and notes": [cards, box.entries().filter(({ data }) => data?.kind === "note")],
+    "cards and notes": [cards, box.entries().filter(({ customType }) => customType === "jev:advice")],
     notices: shown(),
     export: textsUnder(join(box.project, ".contexty")),
   });

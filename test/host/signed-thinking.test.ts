@@ -1,5 +1,7 @@
 import { expect, test } from "vitest";
+import { lines } from "../context/prune/history.ts";
 import { sandbox } from "../support/harness.ts";
+import { host } from "../support/host.ts";
 import { assertEachExtendsTheLast, newNotes, thinkingIn, transcript } from "../support/requests.ts";
 import { bash, call } from "../support/scripted-model.ts";
 import { agreeable, configFor, FILES, judgeServer, LOOP, SKILLS } from "./scenario.ts";
@@ -78,5 +80,42 @@ test("a ban, its undoing and a changed pin lose only the thinking that they inva
   await session.prompt("Change the pinned file");
   await session.prompt("With the changed pin");
   expect([model.refusals, thinking()]).toEqual([[], [1]]);
+  await session.prompt("Once more");
   await session.quit();
+
+  // Without the plugin the originals are sent, and only pi can be told to leave out the thinking that they would break.
+  if (host.name !== "pi") return;
+  await box.run("Without the plugin", { resume: true, bare: true });
+  expect([model.refusals, thinking()]).toEqual([[], [1, 2]]);
+  await box.run("With it again", { resume: true });
+  expect([model.refusals, thinking()]).toEqual([[], [1, 12, 13]]);
+});
+
+test("a prune, a summary, a removal and a compaction keep the session working", async () => {
+  const range = { topic: "Reading", content: [{ startId: "m0002", endId: "m0003", summary: "Lists." }] };
+  const box = await sandbox({
+    api,
+    files: { "a.txt": lines(90, "ALPHA"), "b.txt": lines(90, "BRAVO"), "c.txt": lines(90, "CHARLIE") },
+    config: { mode: "off", dcp: { enabled: true, compress: { permission: "allow" } } },
+    settings: { compaction: { keepRecentTokens: 30 } },
+    replies: [read("a.txt"), read("b.txt"), read("c.txt"), "Four.", call("compress", range), bash("true"), "Seven."],
+  });
+  const { model } = box;
+  const thinking = () => thinkingIn(model.requests.at(-1));
+  const session = await box.open();
+  await session.prompt("Read them");
+  expect(await session.command("/dcp sweep 2")).toEqual([expect.stringMatching(/and \d+ tokens of reasoning lost/)]);
+  await session.prompt("Compress");
+  expect(model.requests.slice(4).map(thinkingIn)).toEqual([[1, 2], [], [6]]);
+  assertEachExtendsTheLast(model.requests.slice(5));
+
+  await session.command("/dcp decompress 1");
+  await session.command("/ctx remove a.txt");
+  await session.prompt("Eight");
+  await session.prompt(`Nine: ${lines(20)}`);
+  expect(thinking()).toEqual([8]);
+  await session.compact();
+  await session.prompt("Ten");
+  await session.prompt("Eleven");
+  expect([model.refusals, thinking()]).toEqual([[], [10]]);
 });

@@ -24,13 +24,17 @@ test.each([
   ["completion", "proof:1:false:0", [reply()], false],
   ["completion", "proof:1:true:0", [reply()], NO_VERDICT],
 ])("%#: a note by %s, %s", async (advisor, key, after, followed) => {
-  const note = { type: "custom", customType: "jev:edit", data: { kind: "note", advisor, key, callId: "first" } };
-  const branch = [user("Mend the total"), bash("first", "npm test", FAILED), note, ...after].flat();
-  const tally = new Tally(defaultConfig(), "/h");
-  await tally.add({ cwd: "/p", branch: () => branch, isSubagent: false });
-  expect(tally.report.advisors[advisor]).toMatchObject({
-    notes: 1,
-    assessed: followed === NO_VERDICT ? 0 : 1,
-    followed: followed ? 1 : 0,
-  });
+  const details = { kind: "note", anchor: "toolResult:0:first", advisor, key, callId: "first" };
+  const asEdit = { type: "custom", customType: "jev:edit", data: { ...details, text: "[jev] Look." } };
+  const asMessage = { type: "custom_message", customType: "jev:advice", content: "[jev] Look.", details };
+  for (const note of [asEdit, asMessage]) {
+    const branch = [user("Mend the total"), bash("first", "npm test", FAILED), note, ...after].flat();
+    const tally = new Tally(defaultConfig(), "/h");
+    await tally.add({ cwd: "/p", branch: () => branch, isSubagent: false });
+    expect(tally.report.advisors[advisor]).toMatchObject({
+      notes: 1,
+      assessed: followed === NO_VERDICT ? 0 : 1,
+      followed: followed ? 1 : 0,
+    });
+  }
 });

@@ -24,7 +24,12 @@ export const isOmp = host.name === "omp";
 export const SETTINGS_FILE = `.${host.name}/agent/${isOmp ? "config.yml" : "settings.json"}`;
 
 /** The files, relative to HOME, that point the host at the scripted model and keep it offline. */
-export function hostFiles(baseUrl: string, listed: object[], settings: object, api = "openai-completions"): Record<string, string | object> {
+export function hostFiles(
+  baseUrl: string,
+  listed: object[],
+  settings: object,
+  api = "openai-completions",
+): Record<string, string | object> {
   const agent = `.${host.name}/agent`;
   const mock = { baseUrl, api, apiKey: "unused", models: listed };
   const models = { providers: { mock } };

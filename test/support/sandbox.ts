@@ -86,7 +86,10 @@ export class Sandbox {
     const box = new Sandbox(options.env);
     box.model.script(...(options.replies ?? []));
     const models = options.models ?? [{ id: modelId, reasoning: true }];
-    write(box.home, { ...hostFiles(await box.model.listen(), models, settings, options.api), [PLUGIN_CONFIG]: options.config });
+    write(box.home, {
+      ...hostFiles(await box.model.listen(), models, settings, options.api),
+      [PLUGIN_CONFIG]: options.config,
+    });
     write(box.project, { ...options.files, [PLUGIN_CONFIG]: options.projectConfig });
     for (const [name, description] of Object.entries(skills)) {
       const skill = `---\nname: ${name}\ndescription: ${JSON.stringify(description)}\n---\n\nThe steps of ${name}.\n`;
@@ -138,7 +141,13 @@ export class Sandbox {
   }
 
   #start(mode: string[], { resume, bare, args = [] }: StartOptions): HostProcess {
-    const allArgs = [...(bare ? [] : this.#pluginArgs), ...this.#args, ...(resume ? ["--continue"] : []), ...args, ...mode];
+    const allArgs = [
+      ...(bare ? [] : this.#pluginArgs),
+      ...this.#args,
+      ...(resume ? ["--continue"] : []),
+      ...args,
+      ...mode,
+    ];
     const process = new HostProcess(allArgs, this.project, this.env);
     this.#processes.push(process);
     return process;

@@ -79,7 +79,9 @@ export class ScriptedModel {
   async #answerSigned(body: MessagesRequest, response: ServerResponse): Promise<void> {
     const checked = checkThinking(body);
     if ("signature" in checked) {
-      return this.#answer(asChatRequest(body), response, (reply, id) => messageEvents(body, reply, id, checked.signature));
+      return this.#answer(asChatRequest(body), response, (reply, id) =>
+        messageEvents(body, reply, id, checked.signature),
+      );
     }
     this.refusals.push(checked.error);
     refuse(response, checked.error);

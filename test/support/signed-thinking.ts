@@ -85,7 +85,11 @@ export function messageEvents(body: MessagesRequest, reply: FullReply, id: strin
       { type: "signature_delta", signature },
     ]);
   }
-  if (text) blocks.push([{ type: "text", text: "" }, { type: "text_delta", text }]);
+  if (text)
+    blocks.push([
+      { type: "text", text: "" },
+      { type: "text_delta", text },
+    ]);
   for (const [index, call] of calls.entries()) {
     blocks.push([
       { type: "tool_use", id: `${id}_${index}`, name: call.tool, input: {} },
@@ -94,7 +98,10 @@ export function messageEvents(body: MessagesRequest, reply: FullReply, id: strin
   }
   const usage = { input_tokens: input - cached, cache_read_input_tokens: cached, output_tokens: output };
   const events = [
-    { type: "message_start", message: { id, type: "message", role: "assistant", model: body.model, content: [], usage } },
+    {
+      type: "message_start",
+      message: { id, type: "message", role: "assistant", model: body.model, content: [], usage },
+    },
     ...blocks.flatMap(([content_block, ...deltas], index) => [
       { type: "content_block_start", index, content_block },
       ...deltas.map((delta) => ({ type: "content_block_delta", index, delta })),

@@ -1,4 +1,12 @@
-import { breakCost, EXPECTED_REQUESTS, isPriced, type Prices, requestCost, USUAL_RATIOS } from "../cache-price.ts";
+import {
+  breakCost,
+  EXPECTED_REQUESTS,
+  isPriced,
+  type Prices,
+  reasoningCost,
+  requestCost,
+  USUAL_RATIOS,
+} from "../cache-price.ts";
 import type { Turn } from "../calls.ts";
 import { type Edit, inForce } from "../edits.ts";
 import { Holding } from "../holding.ts";
@@ -20,8 +28,8 @@ export interface Window {
 interface Price {
   /** Fewer in each later request. Negative when a change brings text back. */
   readonly savedTokens: number;
-  /** What the provider must read afresh. In dollars; null where the host lists no prices. */
-  readonly cacheBreak: { readonly tokens: number; readonly estimatedCost: number | null };
+  /** What the provider must read afresh, any thinking that is lost, and their dollars: null where no prices are listed. */
+  readonly cacheBreak: { readonly tokens: number; readonly reasoning?: number; readonly estimatedCost: number | null };
 }
 
 interface Plan {
@@ -60,11 +68,17 @@ function afterLiftedPin({ turns, standing }: Holding, edits: readonly Edit[]): n
 
 /** What any change to the view saves, and what it costs in cache: a prune, a summary, a ban or a pin. */
 export function priceOf(before: Holding, edits: readonly Edit[], { warm, prices }: Cache): Price {
-  const after = new Holding(before.turns, inForce([...before.standing, ...edits]));
+  const after = new Holding(before.turns, inForce([...before.standing, ...edits]), before.lost);
   const resized = before.turns.find((turn) => before.tokensOf(turn) !== after.tokensOf(turn));
-  const tokens = warm ? cachedFrom(after, Math.min(resized?.number ?? Infinity, afterLiftedPin(before, edits))) : 0;
-  const estimatedCost = tokens === 0 || isPriced(prices) ? breakCost({ tokens, warm }, prices) : null;
-  return { savedTokens: before.tokensFrom() - after.tokensFrom(), cacheBreak: { tokens, estimatedCost } };
+  const [first, afterPin] = [resized?.number ?? Infinity, afterLiftedPin(before, edits)];
+  const tokens = warm ? cachedFrom(after, Math.min(first, afterPin)) : 0;
+  const reasoning = after.reasoningAfter(Math.min(first, afterPin - 1));
+  const cost = breakCost({ tokens, warm }, prices) + reasoningCost(reasoning, prices);
+  const estimatedCost = tokens + reasoning === 0 || isPriced(prices) ? cost : null;
+  return {
+    savedTokens: before.tokensFrom() - after.tokensFrom(),
+    cacheBreak: { tokens, ...(reasoning > 0 && { reasoning }), estimatedCost },
+  };
 }
 
 /** A floor for the input billed so far: each turn written once, and read by every later request. */
@@ -75,8 +89,12 @@ function spentOn(holding: Holding, prices: Prices): number {
   return requestCost(prices, read, 0) + breakCost({ tokens, warm: true }, prices);
 }
 
-/** Of the batches that run from some candidate to the newest, the one that gains most over its rewrite, if any does. */
-function mostGainful(holding: Holding, candidates: readonly Candidate[], listed: Prices): readonly Candidate[] {
+/** Of the batches that run from some candidate to the newest, the one that gains most over its rewrite and the thinking that it loses, if any does. */
+function mostGainful(
+  holding: Holding,
+  candidates: readonly Candidate[],
+  { warm, prices: listed }: Cache,
+): readonly Candidate[] {
   const prices = isPriced(listed) ? listed : USUAL_RATIOS;
   const { turns } = holding;
   // A job that has run long tends to run on: expect half as many turns again.
@@ -88,7 +106,11 @@ function mostGainful(holding: Holding, candidates: readonly Candidate[], listed:
   for (const [from, { call, savedTokens }] of [...candidates.entries()].reverse()) {
     saved += savedTokens;
     const saving = requestCost(prices, saved, 0);
-    const rewrite = breakCost({ tokens: cachedFrom(holding, call.turn.number) - saved, warm: true }, prices);
+    const reasoning = holding.reasoningAfter(call.turn.number);
+    // A cold cache is written anyway, and the batch makes that write smaller.
+    const rewritten = warm ? Math.max(0, cachedFrom(holding, call.turn.number) - saved) : 0;
+    const spared = warm ? 0 : breakCost({ tokens: saved, warm: true }, prices);
+    const rewrite = breakCost({ tokens: rewritten, warm }, prices) - spared + reasoningCost(reasoning, prices);
     const gain = saving * requests - rewrite;
     if (saved >= LEAST_BATCH_TOKENS && rewrite - saving <= mostStaked && gain > best.gain) best = { gain, from };
   }
@@ -102,12 +124,14 @@ export function plan(
   cache: Cache,
   window: Window,
 ): Plan | undefined {
-  if (candidates.length === 0) return undefined;
-  if (!cache.warm) return { trigger: "cold", batch: candidates };
+  const [oldest] = candidates;
+  if (oldest === undefined) return undefined;
+  if (!cache.warm && holding.reasoningAfter(oldest.call.turn.number) === 0)
+    return { trigger: "cold", batch: candidates };
   const { size, used, hostClears } = window;
   const isFilling = size > 0 && used >= size * (hostClears ? FILLING_SHARE_IF_HOST_CLEARS : FILLING_SHARE);
   if (isFilling && savedBy(candidates) >= size * LEAST_RELIEF_SHARE) return { trigger: "filling", batch: candidates };
   if (savedBy(candidates) < LEAST_BATCH_TOKENS) return undefined;
-  const batch = mostGainful(holding, candidates, cache.prices);
-  return batch.length > 0 ? { trigger: "pays", batch } : undefined;
+  const batch = mostGainful(holding, candidates, cache);
+  return batch.length > 0 ? { trigger: cache.warm ? "pays" : "cold", batch } : undefined;
 }

@@ -2,7 +2,7 @@ import { type Effect, type Opening, THINKING_LEVELS } from "../../advisors/contr
 import { breakCost, isPriced } from "../../context/cache-price.ts";
 import { type SwitchDecision, switchLine } from "../../ledger/decisions.ts";
 import type { HostContext } from "../api.ts";
-import { availableModels, modelOf, nameOf, prefixOf } from "../models.ts";
+import { availableModels, cacheUseOf, modelOf, nameOf, prefixOf } from "../models.ts";
 import type { Session } from "../session.ts";
 import { Choices, type Setup } from "./choices.ts";
 import { record } from "./record.ts";
@@ -26,12 +26,13 @@ class Switches {
     const setup = this.#setup(context);
     const used = context.getContextUsage?.()?.tokens ?? undefined;
     const listed = availableModels(context).filter((model) => config.models.includes(nameOf(model)));
+    const use = cacheUseOf(this.#session.branch());
     return {
-      model: modelOf(context.model),
+      model: modelOf(context.model, use),
       level: THINKING_LEVELS.find((level) => level === setup.level),
-      models: listed.map(modelOf),
+      models: listed.map((model) => modelOf(model, use)),
       chosen: this.choices.chosen(setup),
-      prefix: prefixOf(context),
+      prefix: prefixOf(context, use),
       requestTokens: used === undefined ? undefined : used + Math.ceil(prompt.length / CHARS_A_TOKEN),
     };
   }
@@ -53,13 +54,14 @@ class Switches {
     if (config.mode !== "act" || effects.length === 0 || context.model === undefined) return;
     const wanted = (kind: Effect["kind"]): string[] => effects.flatMap((one) => (one.kind === kind ? one.name : []));
     const before = this.#setup(context);
-    const prefix = prefixOf(context);
-    const from = modelOf(context.model);
+    const use = cacheUseOf(this.#session.branch());
+    const cached = prefixOf(context, use);
+    const from = modelOf(context.model, use);
 
     const target = availableModels(context).find((model) => wanted("model").includes(nameOf(model)));
     // senpi's plain setters also save the user's defaults.
     const switched = target && (await (host.setSessionModel ? host.setSessionModel(target) : host.setModel(target)));
-    const to = switched ? modelOf(target) : from;
+    const to = switched ? modelOf(target, use) : from;
     // A host may give a new model another level, which must not undo the user's.
     const level = to.levels.find((one) => (keepLevel ? one === before.level : wanted("level").includes(one)));
     if (level !== undefined && level !== host.getThinkingLevel()) {
@@ -77,6 +79,8 @@ class Switches {
       ...(added.length > 0 && { activatedTools: added }),
     };
     if (Object.keys(changes).length === 0) return;
+    const keepsCache = !switched && added.length === 0 && from.levelKeepsCache;
+    const prefix = keepsCache ? { tokens: 0, warm: false } : cached;
     const isKnown = !prefix.warm || isPriced(from.prices) || isPriced(to.prices);
     const cacheBreak = {
       tokens: prefix.warm ? prefix.tokens : 0,

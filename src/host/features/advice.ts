@@ -3,12 +3,17 @@ import { DECISION_ENTRY, decisionOf } from "../../ledger/decisions.ts";
 import type { Feature } from "../feature.ts";
 import type { Session } from "../session.ts";
 
-/** Gives each request its note, and keeps what the advisors found. */
+/** Gives each request its note, keeps the saved session fit to resume, and keeps what the advisors found. */
 export const advice: Feature<Session> = {
   start(session) {
     session.on("agent_start", () => session.run?.started());
     session.on("agent_end", () => session.run?.ended());
     session.on("context", ({ messages }, { signal }) => session.run?.beforeRequest(messages, signal));
+
+    session.on("message_start", ({ message }) => message.role === "assistant" && session.delivery.saveNotes());
+    session.on("agent_end", () => session.delivery.saveNotes());
+    session.on("session_compact", () => session.delivery.thinking.compacted());
+    session.on("session_shutdown", () => session.delivery.thinking.release());
 
     session.on("jev:round", (round) => {
       const { mode, display } = session.config;

@@ -4,7 +4,7 @@ import { COMPRESS_TOOL } from "../../context/prune/protection.ts";
 import { breakLines, pruneLine, statsLines } from "../../context/prune/savings.ts";
 import { tokenCount } from "../../context/tokens.ts";
 import type { HostContext } from "../api.ts";
-import { pricesOf } from "../cache-break.ts";
+import { cacheOf } from "../cache-break.ts";
 import type { Command } from "../feature.ts";
 import { savedBlocks } from "./compress.ts";
 import type { Pruner } from "./pruner.ts";
@@ -108,7 +108,7 @@ function toggle(trigger: "decompress" | "recompress", about: string): Command<Pr
 const SUBCOMMANDS = {
   "dcp context": command("Show what fills the context", showContext),
   "dcp stats": command("Show the net saving after cache losses", ({ session }, _argument, context) => [
-    ...statsLines(session.branch(), pricesOf(context)),
+    ...statsLines(session.branch(), cacheOf(session, context).prices),
     ...breakLines(session.branch()),
   ]),
   "dcp sweep": command("Prune the last N results, or those since your last prompt", sweep),

@@ -1,11 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod";
 import type { Turn } from "../../context/calls.ts";
-import { EDIT_ENTRY, editEntrySchema, type Summary } from "../../context/edits.ts";
+import { editsIn, type Summary } from "../../context/edits.ts";
 import { blocksOf, outline, type Range } from "../../context/prune/blocks.ts";
 import { COMPRESS_TOOL, toolsNamed } from "../../context/prune/protection.ts";
 import { tokenCount } from "../../context/tokens.ts";
-import { dataOf } from "../../session/entries.ts";
 import { oneLine } from "../../text/terminal.ts";
 import type { Session } from "../session.ts";
 import { registerTool } from "../tools.ts";
@@ -36,7 +35,7 @@ const INPUTS = {
 
 /** Every block of the branch by its id, decompressed ones too. */
 export function savedBlocks(session: Session): Map<string, Summary> {
-  const edits = dataOf(session.branch(), EDIT_ENTRY, editEntrySchema).flat();
+  const edits = editsIn(session.branch());
   return new Map(edits.flatMap((edit) => (edit.kind === "summary" ? [[edit.id, edit]] : [])));
 }
 

@@ -154,6 +154,6 @@ export class Pruner {
     const newest = holding.turns.at(-1);
     const own = new Set([newest?.anchor, ...(newest?.calls ?? []).map(({ anchor }) => anchor)]);
     const after = tail.findLast((message) => own.has(anchorOf(message)));
-    if (after) delivery.append([{ kind: "note", anchor: anchorOf(after), ...nudge }]);
+    if (after) delivery.addNote(after, nudge);
   }
 }
