@@ -7,13 +7,15 @@ import type { Stub } from "../src/context/edits.ts";
 import { Holding } from "../src/context/holding.ts";
 import { plan } from "../src/context/prune/planner.ts";
 import { Rules } from "../src/context/prune/rules.ts";
-import { type Message, render } from "../src/context/view.ts";
+import { boundTokens, invalidated, leaveOut } from "../src/context/thinking.ts";
+import { anchorOf, type Message, render } from "../src/context/view.ts";
 import { readJsonLines } from "./data.ts";
 import type { Row } from "./table.ts";
 import { readTrajectories, type Trajectory } from "./trajectories.ts";
 
 const CACHE_READ = 0.1;
 const CACHE_WRITE = 1.25;
+const OUTPUT = 5;
 const WINDOW_TOKENS = 200_000;
 const PLACE = { cwd: "/project", home: "/home/user" };
 const { dcp } = configSchema.parse({});
@@ -82,6 +84,7 @@ function replay(saved: readonly Saved[]): Replayed {
   const rules = new Rules(dcp, PLACE);
   const [bare, pruned] = [new Bill(), new Bill()];
   const stubs: Stub[] = [];
+  const lost = new Set<string>();
   const stubbedReads: { paths: readonly string[]; callsBefore: number }[] = [];
   const milliseconds: number[] = [];
   let messages: Message[] = [];
@@ -95,11 +98,17 @@ function replay(saved: readonly Saved[]): Replayed {
     }
     if (message?.role === "assistant") {
       const started = performance.now();
-      const holding = new Holding(index.update(entries.slice(0, at)).heldTurns, stubs);
+      const holding = new Holding(index.update(entries.slice(0, at)).heldTurns, stubs, lost);
       const window = { size: WINDOW_TOKENS, used: pruned.tokens, hostClears: false };
       const { batch = [] } = plan(holding, rules.candidates(holding), { warm, prices: USUAL_RATIOS }, window) ?? {};
+      const before = batch.length > 0 ? render(messages, stubs) : undefined;
       stubs.push(...batch.map(({ stub }) => stub));
-      const view = render(messages, stubs);
+      const rendered = render(messages, stubs);
+      for (const reply of before ? invalidated(before, rendered) : []) {
+        if (!lost.has(anchorOf(reply))) pruned.total += boundTokens(reply) * OUTPUT;
+        lost.add(anchorOf(reply));
+      }
+      const view = leaveOut(rendered, lost, new Set());
       milliseconds.push(performance.now() - started);
       for (const { call, rule } of batch) {
         const isLastCopy = rule === "old" && call.action.kind !== "search" && call.action.reads.length > 0;
@@ -152,7 +161,16 @@ function rowsOf(name: string, runs: readonly Replayed[], target: number): Row[] 
 
 export async function measurePruning(dataDir: string): Promise<Row[]> {
   const mini = readTrajectories(dataDir, "traj-mini-swe").map((run) => replay(sessionOf(run)));
-  const pi = replay(readJsonLines(join(dataDir, "traj-pi", "before-compaction.session.jsonl"), entrySchema));
-  const worst = Math.max(...[pi, ...mini].map((run) => run.pruned / run.bare));
-  return [...rowsOf("pi session", [pi], 0.7), ...rowsOf("mini-swe", mini, 0.9), ratioRow("worst run", worst, 1.1)];
+  const session = readJsonLines(join(dataDir, "traj-pi", "before-compaction.session.jsonl"), entrySchema);
+  const pi = replay(session);
+  const bound = replay(
+    session.map((entry) => ({ ...entry, message: entry.message && { ...entry.message, model: "claude-opus-5-5" } })),
+  );
+  const worst = Math.max(...[pi, bound, ...mini].map((run) => run.pruned / run.bare));
+  return [
+    ...rowsOf("pi session", [pi], 0.7),
+    ...rowsOf("pi session, thinking bound", [bound], 0.7),
+    ...rowsOf("mini-swe", mini, 0.9),
+    ratioRow("worst run", worst, 1.1),
+  ];
 }

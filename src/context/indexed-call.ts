@@ -80,6 +80,11 @@ export class IndexedCall {
     return this.#tokens;
   }
 
+  /** Of its result, exactly. An outcome's text may have words added. */
+  get text(): string {
+    return parseResult(this.result).content;
+  }
+
   get outcome(): Outcome {
     this.#outcome ??= outcomeOf(this.call, parseResult(this.result));
     return this.#outcome;

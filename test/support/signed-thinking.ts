@@ -24,9 +24,9 @@ const ofType = (blocks: Block[], wanted: string): Block[] => blocks.filter(({ ty
  * Gives the reason for a 400, or the signature for the reply's thinking.
  */
 export function checkThinking(body: MessagesRequest): { error: string } | { signature: string } {
-  const { system, tools, thinking, messages } = withoutCacheMarkers(body);
+  const { tools, thinking, messages } = withoutCacheMarkers(body);
   const drops = thinking?.block_binding?.prefix_mismatch_behavior === "drop_block";
-  const prefix = createHash("sha256").update(JSON.stringify([system, tools]));
+  const prefix = createHash("sha256").update(JSON.stringify([promptOf(body), tools]));
   for (const [at, { role, content }] of messages.entries()) {
     for (const [index, block] of content.entries()) {
       const isStale = block.type === "thinking" && block.signature !== prefix.copy().digest("base64");
@@ -45,13 +45,18 @@ export function checkThinking(body: MessagesRequest): { error: string } | { sign
   return { signature: prefix.digest("base64") };
 }
 
+/** omp opens the system prompt with a line for billing, which differs in every request. */
+function promptOf({ system = [] }: MessagesRequest): Block[] {
+  return withoutCacheMarkers(system).filter(({ text }) => !String(text).startsWith("x-anthropic-billing-header:"));
+}
+
 function thinks({ thinking }: MessagesRequest): boolean {
   return thinking !== undefined && thinking.type !== "disabled";
 }
 
 /** The request as chat completions would carry it, so that one set of readers serves both. */
 export function asChatRequest(body: MessagesRequest): ModelRequest {
-  const { model, system = [], tools, messages } = withoutCacheMarkers(body);
+  const { model, tools, messages } = withoutCacheMarkers(body);
   const converted = messages.flatMap(({ role, content }) => {
     if (role !== "assistant") {
       return content.map((block) =>
@@ -69,7 +74,7 @@ export function asChatRequest(body: MessagesRequest): ModelRequest {
   });
   return {
     model,
-    messages: [{ role: "system", content: system }, ...converted],
+    messages: [{ role: "system", content: promptOf(body) }, ...converted],
     tools: tools?.map((tool) => ({ function: tool })),
   } as ModelRequest;
 }

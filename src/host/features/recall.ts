@@ -20,7 +20,7 @@ async function refuseWithheld(session: Session, sources: readonly IndexedCall[])
 }
 
 function spelledOut({ text, calls }: Turn): string {
-  const spelled = calls.map(({ call, outcome }) => `${call.tool} ${JSON.stringify(call.input)}\n${outcome.text}`);
+  const spelled = calls.map(({ call, text }) => `${call.tool} ${JSON.stringify(call.input)}\n${text}`);
   return [text, ...spelled].filter(Boolean).join("\n\n");
 }
 
@@ -29,7 +29,7 @@ async function originalOf(session: Session, id: string): Promise<string> {
   const sources = index.sourcesOf(id);
   await refuseWithheld(session, sources);
   const turn = index.turnNamed(id);
-  const original = turn ? spelledOut(turn) : sources[0]?.outcome.text;
+  const original = turn ? spelledOut(turn) : sources[0]?.text;
   if (original === undefined) throw new Error(`No result has the id ${id}. Copy it from the shortened result.`);
   return original;
 }

@@ -27,6 +27,18 @@ test.each([
   expect(plan(holding, candidatesOf(holding), cache, window)?.trigger).toBe(trigger);
 });
 
+test.each([
+  ["pays", "that stays valid", "claude-opus-4-5", WARM, at(0.1)],
+  [undefined, "that would be lost", "claude-opus-5-5", WARM, at(0.1)],
+  [undefined, "that would be lost, on a cold cache", "claude-opus-5-5", { warm: false, prices }, at(0.1)],
+  ["filling", "that compaction would take anyway", "claude-opus-5-5", WARM, at(0.7)],
+])("the trigger is %s before much thinking %s", (trigger, _, model, cache, window) => {
+  const messages = messagesOf(["Go", read("a", lines(1000)), ...idle(12)]);
+  Object.assign(messages.at(-2), { model }).content.unshift({ type: "thinking", thinking: lines(1000) });
+  const holding = new Holding(new CallIndex(PLACE, []).update(branchOf(messages)).heldTurns, []);
+  expect(plan(holding, candidatesOf(holding), cache, window)?.trigger).toBe(trigger);
+});
+
 test("thirty turns of rereading on a warm cache, 30% full, change nothing", () => {
   const steps = ["Go", ...Array.from({ length: 30 }, (_, turn) => read(`file${turn % 5}`, lines(8)))];
   const plans = steps

@@ -112,7 +112,7 @@ test("pruning drops no message, and the id in each stub finds the exact original
       for (const [at, shown] of view.entries()) {
         if (shown.role !== "toolResult" || shown === messages[at]) continue;
         const [, id] = /id: ([\w-]+)/.exec(shown.content[0].text.slice(-70));
-        expect(resumed.sourcesOf(id).map(({ outcome }) => outcome.text)).toEqual([messages[at].content[0].text]);
+        expect(resumed.sourcesOf(id).map(({ text }) => text)).toEqual([messages[at].content[0].text]);
       }
     }),
     RUNS,
