@@ -19,7 +19,7 @@ test("a session that got notes goes on without the plugin, and no note costs a t
 
   // At a prompt, after a turn's results, and at a prompt typed in mid-run.
   const steered = model.received(7).then(() => session.steer("Also the sql-migrations"));
-  model.script(...LOOP, { calls: [bash("true")], until: steered }, "One.");
+  model.script(...LOOP, { calls: [read("check.sh")], until: steered }, "One.");
   await session.prompt("Mend the release-notes total");
   expect(newNotes(model.requests)).toEqual([
     note(/release-notes/),
