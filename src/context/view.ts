@@ -54,11 +54,12 @@ export function renderer(standing: readonly Standing[]): (messages: readonly Mes
   const pins = standing.filter((edit) => edit.kind === "pin");
   const following = insertions(standing);
   const nameOf = namer(standing.flatMap(anchorsIn));
-  const withNotes = noter(standing.filter(comesLast), nameOf);
+  const notes = new Map(standing.filter(comesLast).map((note) => [note.anchor, note]));
+  const withNotes = noter(notes, nameOf);
   return (given) => {
     const messages = withNotes(given);
     const anchors = messages.map(nameOf);
-    const spans = spansOf(messages, anchors, summaries);
+    const spans = spansOf(messages, anchors, summaries, notes);
     const present = new Set(pins.length > 0 ? anchors.filter((anchor) => following.has(anchor)) : []);
     const adrift = pins.filter(({ anchor }) => !present.has(anchor));
     const placed = new Set<string>();
@@ -95,18 +96,17 @@ const comesLast = (edit: Standing): edit is Note => edit.kind === "note" && edit
  * back only at a resume or a compaction. A copy is known by its text, since senpi hands it over as a user's message.
  */
 function noter(
-  notes: readonly Note[],
+  notes: ReadonlyMap<string, Note>,
   nameOf: (message: Message) => string,
 ): (messages: readonly Message[]) => readonly Message[] {
-  const byAnchor = new Map(notes.map((note) => [note.anchor, note]));
   return (messages) => {
-    if (notes.length === 0) return messages;
+    if (notes.size === 0) return messages;
     const all: Message[] = [];
     let due: Inserted[] = [];
     for (const message of messages) {
       if (due.length > 0 && message.role === "assistant") all.push(...due.splice(0));
       if (due.length > 0) due = due.filter(({ content }) => content !== parseResult(message).content);
-      const note = byAnchor.get(nameOf(message));
+      const note = notes.get(nameOf(message));
       if (note) due.push(insert(note, message));
       all.push(message);
     }
@@ -188,6 +188,7 @@ function spansOf(
   messages: readonly Message[],
   anchors: readonly string[],
   summaries: readonly Summary[],
+  notes: ReadonlyMap<string, Note>,
 ): Map<number, Span> {
   const spans = new Map<number, Span>();
   if (summaries.length === 0) return spans;
@@ -199,6 +200,8 @@ function spansOf(
     let last = positions.get(summary.to) ?? -1;
     if (first < 0 || last < first) continue;
     while (messages[last + 1]?.role === "toolResult") last += 1;
+    // A note goes with its turn, or a request to compress would outlive its answer.
+    if (notes.get(anchors[last] ?? UNNAMED)?.text === parseResult(messages[last + 1]).content) last += 1;
     if (last >= (spans.get(first)?.last ?? -1)) spans.set(first, { summary, last, keeps: new Set(summary.keeps) });
   }
   return spans;

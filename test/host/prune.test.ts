@@ -82,7 +82,7 @@ test("the agent is nudged, compresses with leave, and the user undoes and redoes
   expect(await after("Try again", call("compress", range))).toContain("Manual mode is on");
   const compressed = await after("/dcp compress the reads", call("compress", range));
   expect(compressed).toMatch(/^user: \[b1.*Both files are lists.*Read both files.*Focus: the reads.*Compressed as b1/s);
-  expect(compressed).not.toMatch(/ALPHA|BETA/);
+  expect(compressed).not.toMatch(/ALPHA|BETA|natural break/);
   expect(await after("Quote it", call("jev_recall", { id: "m0003" }))).toContain(
     results(requests[2])[1].replace("tool: ", ""),
   );
