@@ -25,6 +25,7 @@ const entrySchema = z.object({
   data: z.unknown().optional(),
   message: z.unknown().optional(),
   content: z.unknown().optional(),
+  details: z.unknown().optional(),
 });
 
 export interface TimedEntry extends Entry {

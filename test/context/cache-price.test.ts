@@ -27,7 +27,11 @@ test.each([
   ["an hour where none is listed", {}, false, 3600],
 ])("a cache is warm for %s", (_, model, long, seconds) => {
   const warmAt = (now) => isWarm(model, { at: 0, tokens: 1, long }, now);
-  expect([warmAt(seconds * 1000 - 1), warmAt(seconds * 1000), isWarm(model, undefined, 0)]).toEqual([true, false, false]);
+  expect([warmAt(seconds * 1000 - 1), warmAt(seconds * 1000), isWarm(model, undefined, 0)]).toEqual([
+    true,
+    false,
+    false,
+  ]);
 });
 
 const DEARER = { input: 8, output: 30, cacheRead: 0.8, cacheWrite: 10 };
