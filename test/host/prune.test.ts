@@ -88,7 +88,7 @@ test("the agent is nudged, compresses with leave, and the user undoes and redoes
   );
   await session.command("/ban @b.txt");
   const banned = await after("Quote it again", call("jev_recall", { id: "m0003" }));
-  expect(banned).toMatch(/banned b.txt.*The call ran.*out of your reach/s);
+  expect(banned).toMatch(/banned b.txt.*The call ran.*banned b.txt.*The call failed/s);
   expect(banned).not.toContain("BETA");
 
   expect(await session.command("/dcp decompress 2")).toEqual(["Name a block to decompress: b1."]);

@@ -3,6 +3,7 @@ import { type Filtered, withNotice } from "../../permissions/text/filter.ts";
 import { quoted } from "../../text/quote.ts";
 import type { IndexedCall } from "../calls.ts";
 import { type Edit, type Stub, stubOf, undoOf } from "../edits.ts";
+import { RECALL_TOOL } from "../recall.ts";
 import type { Bans } from "./bans.ts";
 
 export const FILTERED_ENDING = "from files that the user banned left out.";
@@ -70,7 +71,8 @@ async function banStubs(
     const written = writtenStub(call, bans);
     if (written) stubs.set(call, written);
   }
-  const unchecked = ran.filter((call) => !stubs.has(call) && !isFiltered(call));
+  // Only the index knows which calls a recall stands for, so the live filter has not settled one.
+  const unchecked = ran.filter((each) => !stubs.has(each) && (each.call.tool === RECALL_TOOL || !isFiltered(each)));
   const leaveOut = (call: IndexedCall): void => {
     const text = "[jev] This result could not be checked against the user's bans, so it is left out.";
     stubs.set(call, stubOf(call.anchor, "ban", { text, reason: bans.patterns[0] }));
