@@ -51,7 +51,7 @@ export function createRedactor(config: Config, env: Env): (text: string) => stri
 }
 
 /** The values that stand near a telling name, in any syntax or in prose. */
-function findNamedSecrets(text: string): Span[] {
+export function findNamedSecrets(text: string): Span[] {
   const spans: Span[] = [];
   let done = 0;
   for (const name of secretNames(text)) {

@@ -32,8 +32,20 @@ export interface Touch {
   readonly unshown?: boolean;
   /** It reads the versions that Git holds, in all of its history or in these revisions. */
   readonly git?: "history" | readonly string[];
+  /** It prints only the files that differ here. */
+  readonly compares?: Comparison;
   /** The kinds of file below that it does not print. */
   readonly passesOver?: readonly ("binary" | "ignored")[];
+}
+
+/** What a Git command makes a patch of: what some commits changed, or how revisions and the work tree differ. */
+export interface Comparison {
+  readonly of: "commits" | "work tree";
+  readonly revisions: readonly string[];
+  /** How many commits it walks back. */
+  readonly count?: number;
+  /** Untracked files may have been staged by then. */
+  readonly afterAdd?: boolean;
 }
 
 /** senpi's and omp's cells have `read()` and `write()` of their own, which are no tool calls. */

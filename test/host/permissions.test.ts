@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
+import { MAX_TEXT_BYTES } from "../../src/permissions/text/source.ts";
 import { FILES, GUARDED, PRESETS, preset, SECRET } from "../permissions/project.ts";
 import { jev } from "../support/cli.ts";
 import { commitAll } from "../support/git-project.ts";
@@ -40,6 +41,9 @@ test("no route brings in denied content, with judging off, a fault in the config
     [bash("git log -p | grep -i token"), "+token open"],
     [bash("git archive HEAD | tar -xO; exit 3"), "Command exited with code 3"],
     [bash("git grep -h token main | grep -o 'token.*'"), "token open"],
+    [bash("git diff > ../all.patch && echo Saved"), "Saved"],
+    [bash("sh start.sh"), "1 line from files that the permission preset denies"],
+    [bash("grep -rh gander . --exclude-dir .git --exclude-dir .contexty"), "1 line from files that the permission"],
     [bash("git log -p | base64"), "saved or rewritten unchecked"],
     [bash("perl -ne print docs/guide.md"), "which the user banned"],
     [bash("find src -name '*.ts' | xargs cat"), "token open"],
@@ -60,13 +64,19 @@ test("no route brings in denied content, with judging off, a fault in the config
   });
   commitAll(box.project);
   symlinkSync("../private", join(box.project, "docs/x"));
+  const untracked = {
+    "start.sh": '. private/settings; echo "Signed in with $DB_PASS"',
+    "private/settings": "DB_PASS=hunter2\n",
+    "private/dump.sql": `${"-- \n".repeat(MAX_TEXT_BYTES / 4)}a goose and a gander\n`,
+  };
+  for (const [name, text] of Object.entries(untracked)) writeFileSync(join(box.project, name), text);
   const [, search] = await Promise.all([
     box.run("Look around", { args }),
     jev(["search", "token", "--json"], { cwd: box.project, home: box.home }),
   ]);
 
   expect(results(box, calls.length)).toEqual(calls.map(([, text]) => has(text)));
-  expect(JSON.stringify(box.model.requests)).not.toMatch(new RegExp(`${SECRET}|token banned`));
+  expect(JSON.stringify(box.model.requests)).not.toMatch(new RegExp(`${SECRET}|token banned|hunter2|a goose`));
   expect(existsSync(join(box.project, "private/new"))).toBe(false);
   assertEachExtendsTheLast(box.model.requests);
   expect(search.stdout).toContain("src/a.ts");

@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { mkdirSync, rmSync, truncateSync, writeFileSync } from "node:fs";
+import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
@@ -27,6 +27,7 @@ function repository() {
     "data/run.log": "FAIL adds two numbers in the usual way\n",
     "src/a.ts": `${SHARED}// TODO token open\nprocess.env.DATABASE_PASSWORD_OF_THE_APP;\n`,
     "show.sh": "cat data/code.ts >&2; exit 1\n",
+    "start.sh": '. ./.env; echo "Running in $NODE_ENV"; echo "Signed in with $DATABASE_PASSWORD_OF_THE_APP."\n',
     ".env": "NODE_ENV=development\nDATABASE_PASSWORD_OF_THE_APP=hunter2\n",
   });
   const write = (name, text) => writeFileSync(join(place.cwd, name), text);
@@ -92,6 +93,8 @@ describe.each(Object.keys(rulesIn))("under a %s", async (kind) => {
     ["find . -name a -exec grep token {} \\;", ""],
     ['cat "$FILE"', ""],
     ["sh show.sh", SHARED],
+    ["sh start.sh", "Running in development"],
+    ["git rev-list HEAD | xargs git show", "Drop a file"],
   ])("%s runs, and shows all but the protected text", async (command, kept) => {
     // A session of its own, so that no earlier command has had the history read.
     const result = await (await session(shared)).run(command);
@@ -106,6 +109,7 @@ describe.each(Object.keys(rulesIn))("under a %s", async (kind) => {
     'cd "$(git rev-parse --show-toplevel)" && cat src/a.ts',
     "git log --stat; git status; ls -a . src",
     "git diff -- docs | base64",
+    "git log -p -- docs; echo development",
     "echo 'FAIL adds two numbers in the usual way'; echo Running in development",
   ])("%s shows all that it printed", async (command) => {
     const result = await run(command);
@@ -134,6 +138,7 @@ describe.each(Object.keys(rulesIn))("under a %s", async (kind) => {
     'base64 "$FILE"',
     "git log -p | xxd",
     "git diff > /tmp/patch",
+    "git show > /tmp/patch",
     "git archive -o /tmp/all.zip HEAD",
     "git archive HEAD | tar -x -C /tmp",
   ])("objects to %s", async (command) => expect(DENIED).toContain((await objection(command))?.rule));
@@ -172,31 +177,54 @@ describe.each(Object.keys(rulesIn))("under a %s", async (kind) => {
     expect(await run("git log -p | grep 'a new file'")).toEqual({ printed: "+zebra in a new file\n", shown: "" });
   });
 
-  it("past the limit, objects only to calls that reach the file", async () => {
-    const { place, objection } = await session();
-    mkdirSync(join(place.cwd, "data/big"));
-    writeFileSync(join(place.cwd, "data/big/model.bin"), "");
-    truncateSync(join(place.cwd, "data/big/model.bin"), MAX_TEXT_BYTES + 1);
+  it("leaves out a hit in a protected file, though a sample has the same line", async () => {
+    const { place, run } = await session();
+    writeFileSync(join(place.cwd, "sample.txt"), "NODE_ENV=development\n");
+    expect((await run("grep -r NODE_ENV= .")).shown).toBe("./sample.txt:NODE_ENV=development\n");
+  });
+
+  it("lets a patch be saved, and shows it whole, while it holds no protected file", async () => {
+    const { place, objection, run } = await session();
     const runs = async (...commands) => (await Promise.all(commands.map(objection))).map((one) => one === undefined);
-    expect(await runs("grep -r a .", "grep -ra a .")).toEqual([true, false]);
+    git(place.cwd, "commit", "-qam", "Change the data");
+    writeFileSync(join(place.cwd, "src/a.ts"), "// TODO\n");
+    const { printed, shown } = await run("git diff | cat");
+    expect(printed).toContain("-import { readFile }");
+    expect(shown).toBe(printed);
+    expect(await runs("git diff > /tmp/p", "git add -A && git diff --cached | tee /tmp/p")).toEqual([true, true]);
+    const unsafe = ["git diff HEAD~1", "git show", "echo >> data/a; git diff", "git reset HEAD~1; git diff"];
+    expect(await runs(...unsafe.map((command) => `${command} > /tmp/p`))).not.toContain(true);
 
-    writeFileSync(join(place.cwd, "data/big/dump.sql"), "x".repeat(MAX_TEXT_BYTES + 1));
-    expect((await objection("grep -r a .")).reason).toContain("data/big/dump.sql is too large");
-    expect(await runs("rg a", 'cat "$FILE"')).toEqual([false, false]);
-    expect(await runs("grep -r a src", "grep -r a . --include '*.ts'", "npm test")).toEqual([true, true, true]);
-    writeFileSync(join(place.cwd, ".gitignore"), "big\n");
-    expect(await runs("rg a", "git diff", "rg -uu a")).toEqual([true, true, false]);
-
-    git(place.cwd, "add", "-f", "data/big/dump.sql");
-    git(place.cwd, "commit", "-qm", "Add a dump");
-    git(place.cwd, "rm", "-q", "data/big/dump.sql");
-    for (const message of ["Drop it", "Go on", "And on"]) git(place.cwd, "commit", "--allow-empty", "-qm", message);
-    expect(await runs("git show", "git diff HEAD~1..main", "git show HEAD~2", "git log -p")).toEqual([
+    git(place.cwd, "commit", "-qam", "third");
+    expect((await run("git show")).shown).toContain("third");
+    expect(await runs("git show > /tmp/p", "git log -p -n 1 > /tmp/p", "git log -p -2 > /tmp/p")).toEqual([
       true,
       true,
-      false,
       false,
     ]);
+    writeFileSync(join(place.cwd, "data/new"), "new\n");
+    expect(await runs("git diff > /tmp/p", "git add -A && git diff --cached > /tmp/p")).toEqual([true, false]);
+  });
+
+  it("runs and filters calls that reach a file past the limit", async () => {
+    const { place, run, shown, objection } = await session();
+    const dump = join(place.cwd, "data/dump.sql");
+    writeFileSync(dump, `${`${"-".repeat(1023)}\n`.repeat(MAX_TEXT_BYTES / 1024)}TODO feed the narwhal at noon\n`);
+    const hit = "// TODO token open\n";
+    expect((await run("grep -rn TODO data/.. --exclude-dir .git")).shown).toBe(`data/../src/a.ts:4:${hit}`);
+    expect((await run("grep -rh TODO . --exclude-dir .git; echo Looked everywhere")).shown).toBe(
+      `${hit}Looked everywhere\n`,
+    );
+    expect(await shown("task", {}, "Done.\nIt says: feed the narwhal at noon\n")).toBe("Done.\n");
+
+    git(place.cwd, "add", "data");
+    git(place.cwd, "commit", "-qm", "Add a dump");
+    // What has gone cannot be read through, so only the lines of allowed files stay.
+    writeFileSync(join(place.cwd, "tidy.sh"), "rm data/dump.sql");
+    expect((await run("grep -rh TODO . --exclude-dir .git; sh tidy.sh; echo Looked everywhere")).shown).toBe(hit);
+    git(place.cwd, "commit", "-qam", "Drop it");
+    expect(await run("git show | grep noon")).toEqual({ printed: "-TODO feed the narwhal at noon\n", shown: "" });
+    expect(await objection("git show > /tmp/p")).toMatchObject({ verdict: "ask" });
   });
 });
 

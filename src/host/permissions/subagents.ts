@@ -49,7 +49,7 @@ export function briefSubagent(
       "a subagent that loads no extensions, as OmO's do, is told the rules, but cannot be stopped from",
       ...open,
       ...(denied.length > 0 ? ["What it reads reaches its own model; its answer is filtered."] : []),
-      ...say("Too large to look for in that answer", unchecked),
+      ...say("Perhaps too large to look for in that answer", unchecked),
       "A preset with shell off blocks subagents.",
     ].join(" "),
   );

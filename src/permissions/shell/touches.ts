@@ -139,7 +139,9 @@ function useOfFed(worker: SimpleCommand): Use | undefined {
 function passedOver(walker: SimpleCommand, printer: SimpleCommand): Touch["passesOver"] {
   const has = ({ args }: SimpleCommand, flag: RegExp): boolean => args.some((arg) => flag.test(arg));
   const obeysGit =
-    /^(rg|ag|fd|fdfind|git)$/.test(walker.program) && !has(walker, /^(-[a-zA-Z]*[uI]|--no-ignore|--unr|--ignored)/);
+    /^(rg|ag|fd|fdfind|git)$/.test(walker.program) &&
+    !has(walker, /^(-[a-zA-Z]*u|--no-ignore|--unr|--ignored)/) &&
+    (walker.program === "rg" || !has(walker, /^-[a-zA-Z]*I/));
   const skipsBinary = runsGrep(printer) && !has(printer, /^(-[a-zA-Z]*a|--text|--binary)/);
   return [...(obeysGit ? (["ignored"] as const) : []), ...(skipsBinary ? (["binary"] as const) : [])];
 }

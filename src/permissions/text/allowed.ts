@@ -19,6 +19,13 @@ export interface Allowed {
   mayRead(path: string): boolean;
 }
 
+interface Search {
+  readonly named: readonly string[];
+  readonly printed: string;
+  /** Whether the search may end with these pieces still missing. */
+  isEnough?(missing: ReadonlySet<string>): boolean;
+}
+
 /** The files of a project that Git does not ignore. Undefined without Git. */
 export async function gitFiles(root: string): Promise<string[] | undefined> {
   const listing = await listGitFiles(root, AbortSignal.timeout(DEADLINE_MS)).catch(() => undefined);
@@ -32,20 +39,21 @@ export async function gitFiles(root: string): Promise<string[] | undefined> {
 export async function onlyProtected(
   pieces: Iterable<string>,
   { root, mayRead }: Allowed,
-  { named, printed }: { named: readonly string[]; printed: string },
+  { named, printed, isEnough = ({ size }) => size === 0 }: Search,
 ): Promise<Set<string>> {
   const sought = new Sought(pieces);
   const deadline = Date.now() + DEADLINE_MS;
   const search = async (paths: readonly string[]): Promise<void> => {
     for (const path of paths) {
-      if (sought.missing.size === 0 || Date.now() > deadline) return;
+      if (isEnough(sought.missing) || Date.now() > deadline) return;
       const stats = isLog(path) ? undefined : statOf(path);
       if (!stats?.isFile() || stats.size === 0 || stats.size > MAX_TEXT_BYTES || !mayRead(path)) continue;
+      sought.takeFrom(lettersOf(path));
       sought.takeFrom(lettersOf(await readFile(path).catch(() => "")));
     }
   };
   await search([...named, ...Array.from(new Set(printed.match(LABEL)), (name) => resolve(root, name))]);
-  if (sought.missing.size === 0) return sought.missing;
+  if (isEnough(sought.missing)) return sought.missing;
   const files = (await gitFiles(root)) ?? (await filesBelow(root));
   sought.takeFrom(lettersOf(files.join("\n")));
   const words = new Set(printed.match(/[^\s/\\:"]+/g));

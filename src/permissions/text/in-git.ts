@@ -105,7 +105,7 @@ export class TextInGit {
         const bytes = hasRoom ? (await blobs.next()).value : undefined;
         if (seen.path !== file.path) seen = { path: file.path, lines: new Set() };
         if (bytes) this.#keep(file, bytes, seen.lines);
-        else this.#unread.set(id, { ...file, kind: "text" });
+        else this.#unread.set(id, { ...file, kind: "text", blob: { root: this.#root, id } });
         this.#blobs.add(id);
       }
     } finally {

@@ -1,5 +1,8 @@
 // Texts are compared by their letters and digits alone, so quoting, spacing and a diff's marks change nothing.
 
+/** Starts a line that holds a secret alone. No text keeps this sign. */
+export const SECRET_MARK = "=";
+
 const NEWLINE = 0x0a;
 const BACKSLASH = 0x5c;
 const IS_KEPT = Uint8Array.from({ length: 256 }, (_, byte) =>

@@ -1,16 +1,20 @@
 import { type Stats, statSync } from "node:fs";
 import { open, readdir, readFile } from "node:fs/promises";
-import { join } from "node:path";
+import { join, sep } from "node:path";
 import { isUnchanged, type Stamp, stampOf } from "../../git/stamp.ts";
+import { findNamedSecrets } from "../../judge/redact.ts";
+import { findSecretShapes } from "../../judge/secret-shapes.ts";
 import { errorCode } from "../../text/error.ts";
 import { NOT_WALKED } from "../below.ts";
-import { lettersOf } from "./letters.ts";
+import { lettersOf, SECRET_MARK } from "./letters.ts";
 import { MAX_TEXT_BYTES, type Protected, type Source, type Unread } from "./source.ts";
 
 /** About a second of listing, once: after that a folder costs one `stat`. */
 const MAX_NAMES = 200_000;
 /** Each costs a `stat` at every look. */
 const MAX_FILES = 5000;
+/** Settings are short, and finding secrets is slow beside reading. */
+const MAX_SETTINGS_BYTES = 16 * 1024;
 /** Of the text that files had before they were changed or deleted. */
 const MAX_PAST_BYTES = 1024 * 1024;
 /** Git and grep take a file for binary by a NUL this near its start. */
@@ -91,7 +95,8 @@ export class TextOnDisk {
       const listing = names > MAX_NAMES ? undefined : await this.#listing(base, stampOf(stats, now));
       if (listing) listings.set(base, listing);
       names += listing?.names ?? 0;
-      if (listing === undefined || files.size + listing.files.length > MAX_FILES) {
+      // A folder of packages must not crowd out a `.env` that lies deeper than it.
+      if (listing === undefined || files.size + listing.files.length > MAX_FILES * (covering ? 1 : 2)) {
         unread.push({ path: base, rule: covering ?? rule, kind: "folder" });
         continue;
       }
@@ -127,10 +132,22 @@ export function statOf(path: string): Stats | undefined {
   }
 }
 
+/** A program that loads its settings prints a password without the rest of its line. */
+function secretLines(path: string, bytes: Buffer): string {
+  if (bytes.length > MAX_SETTINGS_BYTES || path.split(sep).some((name) => NOT_WALKED.has(name))) return "";
+  const text = String(bytes);
+  return [...findSecretShapes(text), ...findNamedSecrets(text)]
+    .map(({ start, end }) => `${SECRET_MARK}${lettersOf(text.slice(start, end))}\n`)
+    .join("");
+}
+
 /** Undefined for a file that has gone, or that no command of this user can open. */
 async function textOf(file: Omit<Source, "letters">, fits: boolean): Promise<Source | Unread | undefined> {
   try {
-    if (fits) return { ...file, letters: `\n${lettersOf(await readFile(file.path))}\n` };
+    if (fits) {
+      const bytes = await readFile(file.path);
+      return { ...file, letters: `\n${lettersOf(bytes)}\n${secretLines(file.path, bytes)}` };
+    }
     const handle = await open(file.path);
     const { buffer, bytesRead } = await handle.read(Buffer.alloc(BINARY_PROBE_BYTES)).finally(() => handle.close());
     return { ...file, kind: buffer.subarray(0, bytesRead).includes(0) ? "binary" : "text" };

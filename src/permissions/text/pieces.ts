@@ -1,6 +1,6 @@
 // Which pieces of a printed line would give it away, were they found in a protected file. Lengths count `lettersOf`.
 import { stripVTControlCharacters } from "node:util";
-import { lettersOf } from "./letters.ts";
+import { lettersOf, SECRET_MARK } from "./letters.ts";
 
 /** Some four words: unrelated texts seldom share so many in a row. */
 const RUN = 20;
@@ -14,6 +14,8 @@ const MIN_ALONE = 4;
 const MIN_WORD = { mixed: 6, digits: 8, letters: 10 };
 /** Where a call had no way to the files, only a line's start or a key of this length counts. */
 const UNEXPOSED = { line: 12, start: 32, key: 12 };
+/** A longer secret is a key, which is known without its name. */
+const MAX_SECRET = 40;
 
 /** Ends a label such as `a.ts:12:`, `a.ts-12-` or a line's number. */
 const LABEL_END = /[:\t|]|-\d{1,9}-|^ {0,9}\d{1,9} /g;
@@ -45,7 +47,18 @@ export function piecesOf(printed: string, exposed: boolean): string[] {
   const whole = exposed
     ? [...values.filter(isTelling), ...standingAlone(line)]
     : values.filter((value) => value.length >= UNEXPOSED.key && isMixed(value));
-  return pieces.concat(whole.map((text) => text.slice(-RUN)));
+  const secrets = [...new Set([...words, ...values, ...line.split(/[\s=]/).map(lettersOf), letters])]
+    .filter(({ length }) => length >= MIN_ALONE && length <= MAX_SECRET)
+    .map((text) => `${SECRET_MARK}${text}\n`);
+  return pieces.concat(
+    whole.map((text) => text.slice(-RUN)),
+    secrets,
+  );
+}
+
+/** A piece as an allowed file may hold it: anywhere in a line. */
+export function bare(piece: string): string {
+  return piece.replaceAll("\n", "").replace(SECRET_MARK, "");
 }
 
 /** Without colours, and without the escapes of a script that printed its result as JSON. */

@@ -1,5 +1,5 @@
 // Which results could hold protected text, and how closely they must be looked at.
-import { relative, sep } from "node:path";
+import { dirname, relative, sep } from "node:path";
 import { type Action, strings } from "../../evidence/action.ts";
 import type { ToolCall } from "../../evidence/call.ts";
 import { inlineCode } from "../../evidence/shell/code.ts";
@@ -7,6 +7,7 @@ import { toolKind } from "../../evidence/tools.ts";
 import { isInside, realPath } from "../../paths/resolve.ts";
 import { nameFilter } from "../below.ts";
 import { opensFiles, type Touch } from "../touch.ts";
+import { gitFiles } from "./allowed.ts";
 import { isLog, isOutputLog, type Source, type Unread } from "./source.ts";
 
 export interface Result {
@@ -41,7 +42,7 @@ export function mayComeFromAnywhere(result: Result, isPast: boolean): boolean {
 }
 
 /** Whether a touch could get to a protected file, or into a folder that was not read. */
-export function reacher(touch: Touch): (file: Source | Unread) => boolean {
+export function reacher(touch: Touch): (file: { readonly path: string }) => boolean {
   if (touch.path === undefined) return () => true;
   const top = realPath(touch.path);
   const { isNamed, isSkipped } = nameFilter(touch);
@@ -52,6 +53,24 @@ export function reacher(touch: Touch): (file: Source | Unread) => boolean {
     if (way.some((name, at) => isSkipped(name) || isSkipped(way.slice(0, at + 1).join("/")))) return false;
     return isFolder || way.length === 0 || way.some((name) => isNamed(name));
   };
+}
+
+/** Those of the `unread` files and folders that a touch could print from. */
+export async function reachedOnDisk(touch: Touch, unread: readonly Unread[], root: string): Promise<Unread[]> {
+  const { passesOver = [] } = touch;
+  const reached = unread
+    .filter(({ kind }) => kind !== "binary" || !passesOver.includes("binary"))
+    .filter(reacher(touch));
+  const listed = reached.length > 0 && passesOver.includes("ignored") ? await gitFiles(root) : undefined;
+  return listed ? [...reached.filter(({ path }) => !isInside(root, path)), ...filesAmong(listed, reached)] : reached;
+}
+
+/** Those of the `unread` that are one of these files, or a folder around one. */
+export function filesAmong(files: Iterable<string>, unread: readonly Unread[]): Unread[] {
+  const paths = new Set(files);
+  // A set's loop also takes what is added during it.
+  for (const path of paths) paths.add(dirname(path));
+  return unread.filter(({ path }) => paths.has(path));
 }
 
 /** A walk may follow a link to anywhere, and a word of an unknown program leads only to what it names. */

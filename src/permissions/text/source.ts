@@ -4,13 +4,15 @@ export interface Source {
   readonly path: string;
   /** The pattern that protects it. */
   readonly rule: string;
-  /** As `lettersOf` gives them, between line breaks. */
+  /** As `lettersOf` gives them, between line breaks. Its secrets follow, each after `SECRET_MARK`. */
   readonly letters: string;
 }
 
 /** A protected file or folder whose text is not known, and so cannot be looked for. */
 export interface Unread extends Omit<Source, "letters"> {
   readonly kind: "text" | "binary" | "folder";
+  /** Where Git holds it, if it is a version. */
+  readonly blob?: { readonly root: string; readonly id: string };
 }
 
 /** The paths that may not be read. */
