@@ -41,7 +41,7 @@ test("banned content stays out when saving fails, and when rendering does", () =
   isFull = true;
   expect(() => delivery.append([ban])).toThrow("full");
   expect(texts(delivery.onContext(messages).messages)).toEqual(["Go", "calls", "ban", "plain", "More"]);
-  expect(errors).toHaveLength(1);
+  expect(errors.at(-1)).toBeInstanceOf(TypeError);
 });
 
 test("the index takes an unsaved turn once, and knows what compaction left", () => {
