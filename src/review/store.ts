@@ -70,6 +70,14 @@ export class RevertStore {
     if (replaced) await removeAll(this.copiesOf(replaced));
   }
 
+  /**
+   * Call it after a revert, and show the folder, if one is returned. What the reply wrote may be all that is left of a
+   * file whose loss nobody saw, so it does not wait in a cache under a hash.
+   */
+  async archiveReplaced(revert: Revert): Promise<string | undefined> {
+    return (await this.#archiveCopies(revert, "after")) ? join(this.archive, revert.copies, "after") : undefined;
+  }
+
   /** Ends old reverts, and deletes what killed sessions left. */
   async sweep(now = Date.now()): Promise<void> {
     const old = new Set<string>();
@@ -90,7 +98,7 @@ export class RevertStore {
   }
 
   /** Saves, under its own name, each version that is not in its place. It may be the last copy of someone's work. */
-  async #archiveCopies(revert: Revert): Promise<void> {
+  async #archiveCopies(revert: Revert, only?: "after"): Promise<boolean> {
     const { files, earlier = [] } = revert.changes;
     const versions = [
       ...files.flatMap(({ path, before, after }) => [
@@ -99,11 +107,15 @@ export class RevertStore {
       ]),
       ...earlier.map((file) => ({ ...file, side: "earlier" })),
     ];
+    let hasSaved = false;
     for (const { path, state, side } of versions) {
+      if (only !== undefined && side !== only) continue;
       const bytes = await readCopy(this.copiesOf(revert), state);
       if (bytes === undefined || (await lookAt(path)).bytes?.equals(bytes)) continue;
       await replaceFile(join(this.archive, revert.copies, side, path.slice(parse(path).root.length)), bytes);
+      hasSaved = true;
     }
+    return hasSaved;
   }
 
   async #openTree(cwd: string): Promise<WorkTree | undefined> {

@@ -219,6 +219,15 @@ test.each([
   expect(box.archived()).toContain(text);
 });
 
+test("what took over a file that a script deleted outside the work tree is archived by the revert, under its name", async () => {
+  const box = await reply("mv billing.js ..");
+  await box.write("app.js", BILLING);
+  await box.script("rm ../billing.js");
+  await box.go("before");
+  const folder = await box.store.archiveReplaced(await box.store.last());
+  expect(fs.readFileSync(join(folder, box.project.path("app.js")), "utf8")).toBe(BILLING);
+});
+
 test("a record from before the work tree was observed opens, and finishing it removes nothing that may be the last copy", async () => {
   const box = await reply();
   await box.write("app.js", BILLING);

@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import * as z from "zod";
 import { anchorOf } from "../../context/view.ts";
+import { redactOrWithhold } from "../../logs/plain.ts";
 import type { Journal } from "../../review/journal.ts";
 import { namesOf, restore, restoredLines } from "../../review/restore.ts";
 import type { Revert, RevertStore } from "../../review/store.ts";
@@ -64,7 +65,10 @@ export class Reverter {
     const isLatest = sinceReply >= 0 && lastPromptId(branch.slice(sinceReply + 1)) === undefined;
     if (isLatest) await moveTo(revert.promptId, context);
     const details = await this.#restore(revert, "before");
+    const archived = await this.#store.archiveReplaced(revert);
     await this.#store.save({ ...revert, finished: true });
+    if (archived)
+      details.push(`What was removed or overwritten is kept in ${namesOf([archived], this.#session.place)}.`);
     if (revert.changes.hasUnseen)
       details.push("Commits, stashes and whatever else its commands or subagents did still stand.");
     this.#show("Reverted the reply. /aasm undo brings it back.", details);
@@ -89,7 +93,8 @@ export class Reverter {
     const restored = await restore(this.#store.copiesOf(revert), revert.changes, to);
     // The copies of a file that was left are all that remains of the reply's work on it, so they wait for another try.
     if (to === "after") await this.#store.save(restored.left.length > 0 ? { ...revert, finished: true } : undefined);
-    return restoredLines(restored, this.#session.place);
+    const { place, redact } = this.#session;
+    return restoredLines(restored, place).map((line) => redactOrWithhold(line, redact));
   }
 
   /** An entry also fixes the new position, which a resumed session would otherwise forget. */
