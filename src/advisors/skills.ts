@@ -13,6 +13,8 @@ const RERANK_RESERVED_CALLS = 2;
 const RERANK_LEAST_FIT = 0.3;
 /** After this many turns the agent has chosen its way, and a late hint would only distract it. A guess. */
 const HINT_LIFE_TURNS = 3;
+/** Hosts allow a skill's name 64 characters. */
+const NAME_CHARS = 80;
 
 export function skillQuestion(request: string, options: readonly Option[]): ChoiceQuestion {
   return {
@@ -30,13 +32,15 @@ function suggest({ catalogue, config, evidence, quote }: Situation, answer: Answ
   const path = catalogue.skills.find(({ name }) => name === pick.name)?.path;
   const isUnread = (): boolean => !evidence.knowsSkill(pick.name, path);
   if (!isUnread()) return silent(`${pick.name} fits, but the agent has read it`);
+  // The key and the finding are saved, and shown too.
+  const name = quote(pick.name, NAME_CHARS);
   return speak(
     {
-      key: `skill:${pick.name}`,
-      text: `The ${quoted(quote(pick.name, 80), "words")} skill looks relevant to this request. Read its SKILL.md first, or ignore this if it does not fit.`,
+      key: `skill:${name}`,
+      text: `The ${quoted(name, "words")} skill looks relevant to this request. Read its SKILL.md first, or ignore this if it does not fit.`,
       stillApplies: () => isUnread() && evidence.turn <= HINT_LIFE_TURNS,
     },
-    { skill: pick.name },
+    { skill: name },
   );
 }
 
