@@ -19,7 +19,7 @@ const LOOP_ENDING = {
 };
 
 /** Doubt counts as bound: thinking that is left out costs some tokens, and thinking that is refused ends the session. */
-function bindsThinking({ api, model = "" }: Message): boolean {
+export function bindsThinking({ api, model = "" }: Message): boolean {
   const [, oldMajor, oldMinor, family = "", major = oldMajor, minor = oldMinor ?? "0"] = CLAUDE.exec(model) ?? [];
   const since = BOUND_SINCE[family.toLowerCase()];
   if (since !== undefined) return major === undefined || Number(`${major}.${minor}`) >= since;

@@ -180,7 +180,12 @@ export interface HostEvents {
   session_branch: unknown;
   session_tree: unknown;
   session_before_compact: {
-    readonly preparation: { readonly messagesToSummarize: Message[]; readonly turnPrefixMessages?: Message[] };
+    readonly reason?: string;
+    readonly preparation: {
+      readonly messagesToSummarize: Message[];
+      readonly turnPrefixMessages?: Message[];
+      readonly settings?: { readonly reserveTokens: number };
+    };
   };
   session_before_tree: { readonly preparation: { readonly entriesToSummarize: { readonly message?: Message }[] } };
   session_compact: unknown;

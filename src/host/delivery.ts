@@ -17,6 +17,7 @@ interface DeliverySetup {
   readonly delivery?: Delivery;
   readonly place: Place;
   readonly config: Config;
+  readonly tools: readonly string[];
   branch(): readonly Entry[];
   reportError(error: unknown): void;
 }

@@ -63,6 +63,6 @@ export function cacheUseOf(branch: readonly Entry[]): CacheUse | undefined {
   return undefined;
 }
 
-export function prefixOf(context: HostContext, use: CacheUse | undefined): Prefix {
-  return { tokens: context.getContextUsage?.()?.tokens ?? 0, warm: isWarm(context.model ?? {}, use, Date.now()) };
+export function prefixOf(context: HostContext, use: CacheUse | undefined, tokens = 0): Prefix {
+  return { tokens, warm: isWarm(context.model ?? {}, use, Date.now()) };
 }

@@ -40,6 +40,8 @@ export class Session {
   readonly guards: Guard[] = [];
   /** Each says whether a file, by its absolute path, may be read on the agent's behalf. */
   readonly readFilters: ((path: string) => boolean)[] = [];
+  /** A digest of each tool that we offer the model. */
+  readonly tools: string[] = [];
   readonly ruleWatch: RuleWatch;
   readonly #states = new Map<Feature, unknown>();
   readonly #listeners = new Listeners((error) => this.reportError(error));

@@ -25,6 +25,8 @@ export interface Signals extends HostEvents {
 
 export type Listener<Name extends keyof Signals> = (event: Signals[Name], context: HostContext) => unknown;
 
+const SETTLED_BY_ONE_ANSWER: readonly (keyof Signals)[] = ["input", "session_stop", "session_before_compact"];
+
 /** Calls listeners in the order that they subscribed. One that fails costs the others nothing. */
 export class Listeners {
   readonly #byName: { [Name in keyof Signals]?: Listener<Name>[] } = {};
@@ -47,7 +49,7 @@ export class Listeners {
       try {
         const returned = listener(changes ? Object.assign({}, event, changes) : event, context);
         const answer: unknown = returned instanceof Promise ? await returned : returned;
-        if (answer !== undefined && (name === "input" || name === "session_stop")) return answer;
+        if (answer !== undefined && SETTLED_BY_ONE_ANSWER.includes(name)) return answer;
         // Each listener gets a result as the one before left it, so that no filter stands in for another.
         if (answer && name === "tool_result") changes = { ...changes, ...answer };
       } catch (error) {

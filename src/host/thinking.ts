@@ -1,13 +1,13 @@
 import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
 import { EDIT_ENTRY, editsIn, inForce, type Standing } from "../context/edits.ts";
-import { hasBoundThinking, invalidated, leaveOut, withoutThinking } from "../context/thinking.ts";
+import { bindsThinking, hasBoundThinking, invalidated, leaveOut, withoutThinking } from "../context/thinking.ts";
 import { anchorOf, type Message, render } from "../context/view.ts";
-import { dataOf, type Entry } from "../session/entries.ts";
+import { dataOf, type Entry, roleOf } from "../session/entries.ts";
 import type { Host, HostContext } from "./api.ts";
 
 /** Saved at the first request after a change to the view, and when the session is released. */
-const THINKING_ENTRY = "jev:thinking";
+export const THINKING_ENTRY = "jev:thinking";
 
 const thinkingSchema = z.object({
   /** The replies that are sent without their thinking from here on. */
@@ -18,9 +18,14 @@ const thinkingSchema = z.object({
   released: z.array(z.string()).optional(),
 });
 
+/** Saved before a reply that binds its thinking to other tools of ours than the last one did. */
+const TOOLS_ENTRY = "jev:tools";
+const toolsSchema = z.object({ tools: z.array(z.string()) });
+
 interface ThinkingSetup {
   readonly host: Host;
   readonly context: HostContext;
+  readonly tools: readonly string[];
   branch(): readonly Entry[];
 }
 
@@ -44,6 +49,9 @@ export class Thinking {
   /** Replies that were made over another history than ours: before a compaction, or without the plugin. */
   #foreign: Message[];
   #isReleased: boolean;
+  #savedTools: readonly string[] | undefined;
+  /** The replies from before this start, until its first request. Our tools may have been others then. */
+  #earlier: { readonly replies: Message[]; readonly tools: readonly string[] } | undefined;
 
   constructor(setup: ThinkingSetup) {
     const branch = setup.branch();
@@ -54,6 +62,8 @@ export class Thinking {
     this.#sent = inForce(editsIn(branch.slice(0, lastSent + 1)));
     this.#isReleased = last > lastSent;
     this.#foreign = this.#isReleased ? boundIn(branch.slice(last)) : [];
+    this.#savedTools = dataOf(branch, TOOLS_ENTRY, toolsSchema).at(-1)?.tools;
+    this.#earlier = { replies: boundIn(branch), tools: this.#savedTools ?? (hadPlugin(branch) ? setup.tools : []) };
     for (const each of saved) this.#take(each);
     this.compacted();
     const released = new Set(saved.flatMap((each) => each.released ?? []));
@@ -67,8 +77,19 @@ export class Thinking {
     this.#foreign.push(...boundIn(keptByCompaction(this.#setup.branch())));
   }
 
+  /** Call it as a reply begins. */
+  replying(reply: Message): void {
+    const { host, tools } = this.#setup;
+    if (isDeepStrictEqual(tools, this.#savedTools) || !bindsThinking(reply)) return;
+    host.appendEntry(TOOLS_ENTRY, { tools });
+    this.#savedTools = tools;
+  }
+
   /** Saves which thinking is lost by the edits since the last request. `held` gives the conversation as saved. */
   settle(edits: readonly Standing[], held: () => readonly Message[]): void {
+    if (this.#earlier && !isDeepStrictEqual(this.#earlier.tools, this.#setup.tools))
+      this.#foreign.push(...this.#earlier.replies);
+    this.#earlier = undefined;
     if (edits === this.#sent && this.#foreign.length === 0 && !this.#isReleased) return;
     const [before, after] = [rewrites(this.#sent), rewrites(edits)];
     const isEdited = !isDeepStrictEqual(before, after);
@@ -109,13 +130,15 @@ export class Thinking {
 
   /**
    * Readies the session for a host without the plugin, which sends the originals again. Thinking that was made over
-   * our edits would be refused then, so pi is told to leave it out. `applyTo` puts it back.
+   * our edits or tools would be refused then, so pi is told to leave it out. `applyTo` puts it back.
    */
   release(): void {
     const { host, context } = this.#setup;
     if (this.#isReleased || context.sessionManager.appendContextEdit === undefined) return;
     const branch = this.#setup.branch();
-    const firstEdit = branch.findIndex(({ customType }) => customType === EDIT_ENTRY);
+    // Tools come before every message.
+    const hasTools = dataOf(branch, TOOLS_ENTRY, toolsSchema).some(({ tools }) => tools.length > 0);
+    const firstEdit = hasTools ? 0 : branch.findIndex(({ customType }) => customType === EDIT_ENTRY);
     const kept = keptByCompaction(branch);
     const later = firstEdit < 0 ? [] : branch.slice(Math.max(firstEdit, branch.findLastIndex(isCompaction)));
     const replies = [...kept, ...later].filter((entry) => boundIn([entry]).length > 0);
@@ -138,6 +161,12 @@ export class Thinking {
 
 function isRequest({ released }: z.output<typeof thinkingSchema>): boolean {
   return released === undefined;
+}
+
+/** A version that saved no list of its tools is taken to have offered the present ones. */
+function hadPlugin(branch: readonly Entry[]): boolean {
+  const lastReply = branch.findLastIndex((entry) => roleOf(entry) === "assistant");
+  return branch.slice(0, lastReply + 1).some(({ customType }) => customType?.startsWith("jev:"));
 }
 
 function keptByCompaction(branch: readonly Entry[]): readonly Entry[] {

@@ -1,4 +1,5 @@
 import type * as z from "zod";
+import { digest } from "../text/digest.ts";
 import { describeIssues, toolParameters } from "../text/schema.ts";
 import type { Host, HostTool } from "./api.ts";
 import { isSenpi } from "./environment.ts";
@@ -25,11 +26,13 @@ interface Tool<Input> {
 /** Call it only from a feature's `start`: a tool that comes later breaks the prompt cache. */
 export function registerTool<Input>(session: Session, tool: Tool<Input>): void {
   const { name, label, description } = tool;
+  const parameters = toolParameters(tool.input);
+  session.tools.push(digest(JSON.stringify([name, description, parameters])));
   session.host.registerTool({
     name,
     label,
     description,
-    parameters: toolParameters(tool.input),
+    parameters,
     ...((tool.prefersScript && scriptOnly(session.host)) || { loadMode: "essential" }),
     async execute(_id, given, signal = new AbortController().signal, update) {
       // omp keeps a tool across a switch to a session that does not register it.

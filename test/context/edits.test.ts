@@ -36,7 +36,14 @@ test("banned content stays out when saving fails, and when rendering does", () =
     if (isFull) throw new Error("The disk is full");
   };
   const reportError = (error) => errors.push(error);
-  const delivery = new Delivery({ host: { appendEntry }, place: PLACE, config: {}, branch: () => [], reportError });
+  const delivery = new Delivery({
+    host: { appendEntry },
+    place: PLACE,
+    config: {},
+    tools: [],
+    branch: () => [],
+    reportError,
+  });
   delivery.append([{ kind: "summary", id: "b1", from: anchor, to: anchor, keeps: 5 }]);
   isFull = true;
   expect(() => delivery.append([ban])).toThrow("full");

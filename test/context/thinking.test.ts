@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { EDIT_ENTRY, editsIn, inForce, stubOf } from "../../src/context/edits.ts";
 import { hasBoundThinking } from "../../src/context/thinking.ts";
 import { anchorOf, render } from "../../src/context/view.ts";
+import { contextTokens, isEarlyCompaction } from "../../src/host/context-size.ts";
 import { Thinking } from "../../src/host/thinking.ts";
 import { digest } from "../../src/text/digest.ts";
 
@@ -44,7 +45,7 @@ test("under any edits and resumes, thinking is sent only after the history that 
       const messages = [{ role: "user", timestamp: 0, content: "Go" }];
       const branch = [];
       const host = { appendEntry: (customType, data) => branch.push({ type: "custom", customType, data }) };
-      const open = () => new Thinking({ host, branch: () => branch });
+      const open = () => new Thinking({ host, tools: [], branch: () => branch });
       let thinking = open();
       let before = [];
       for (const [turn, { kind, at, resumes }] of plan.entries()) {
@@ -71,4 +72,56 @@ test("under any edits and resumes, thinking is sent only after the history that 
     }),
     { seed: 7, numRuns: 200 },
   );
+});
+
+const ours = (customType, data = {}) => ({ type: "custom", customType, data });
+const replyEntry = (input = 100) => ({
+  type: "message",
+  id: "reply",
+  message: { role: "assistant", api: ANTHROPIC, timestamp: 1, content: [{ type: "thinking" }], usage: { input } },
+});
+
+function start(branch, tools) {
+  const host = { appendEntry: (customType, data) => branch.push(ours(customType, data)) };
+  const appendContextEdit = (targetId) => branch.push({ type: "context_edit", targetId });
+  return new Thinking({ host, tools, context: { sessionManager: { appendContextEdit } }, branch: () => branch });
+}
+
+test.each([
+  ["the same tools", [ours("jev:tools", { tools: ["a"] })], ["a"], 0],
+  ["a new tool", [ours("jev:tools", { tools: [] })], ["a"], 1],
+  ["a tool less", [ours("jev:tools", { tools: ["a"] })], [], 1],
+  ["tools, after a start without the plugin", [], ["a"], 1],
+  ["no tools, after a start without the plugin", [], [], 0],
+  ["tools, after a version that saved no list", [ours("jev:decision")], ["a"], 0],
+])("resumed with %s, a session loses only the thinking that would be refused", (_, before, tools, lost) => {
+  const thinking = start([...before, replyEntry()], tools);
+  thinking.settle([], () => []);
+  expect(thinking.lost.size).toBe(lost);
+});
+
+test.each([
+  [[], []],
+  [["a"], ["reply"]],
+])("with the tools %j, shutdown releases %j", (tools, released) => {
+  const branch = [];
+  const thinking = start(branch, tools);
+  thinking.replying(replyEntry().message);
+  branch.push(replyEntry());
+  thinking.release();
+  expect(branch.flatMap(({ targetId }) => targetId ?? [])).toEqual(released);
+});
+
+const RELEASE = [ours("jev:thinking", { released: ["reply"] }), { type: "context_edit" }];
+
+test.each([
+  ["a release", [replyEntry(400), ...RELEASE], "threshold", 400, true],
+  ["a release and a failed request", [replyEntry(400), ...RELEASE, replyEntry(0)], "threshold", 400, true],
+  ["a release of a full context", [replyEntry(950), ...RELEASE], "threshold", 950, false],
+  ["a release, by command", [replyEntry(400), ...RELEASE], "manual", 400, false],
+  ["a release and a reply", [replyEntry(400), ...RELEASE, replyEntry(500)], "threshold", 2000, false],
+  ["another's edit", [replyEntry(400), { type: "context_edit" }], "threshold", 2000, false],
+])("the context's size, and whether a compaction is early, after %s", (_, branch, reason, tokens, isEarly) => {
+  expect(contextTokens({ getContextUsage: () => ({ tokens: 2000 }) }, branch)).toBe(tokens);
+  expect(isEarlyCompaction({ reason, preparation: { settings: { reserveTokens: 100 } } }, branch, 1000)).toBe(isEarly);
 });

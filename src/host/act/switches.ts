@@ -2,6 +2,7 @@ import { type Effect, type Opening, THINKING_LEVELS } from "../../advisors/contr
 import { breakCost, isPriced } from "../../context/cache-price.ts";
 import { type SwitchDecision, switchLine } from "../../ledger/decisions.ts";
 import type { HostContext } from "../api.ts";
+import { contextTokens } from "../context-size.ts";
 import { availableModels, cacheUseOf, modelOf, nameOf, prefixOf } from "../models.ts";
 import type { Session } from "../session.ts";
 import { Choices, type Setup } from "./choices.ts";
@@ -24,7 +25,7 @@ class Switches {
     const { context, config } = this.#session;
     if (context.model === undefined) return undefined;
     const setup = this.#setup(context);
-    const used = context.getContextUsage?.()?.tokens ?? undefined;
+    const used = contextTokens(context, this.#session.branch());
     const listed = availableModels(context).filter((model) => config.models.includes(nameOf(model)));
     const use = cacheUseOf(this.#session.branch());
     return {
@@ -32,7 +33,7 @@ class Switches {
       level: THINKING_LEVELS.find((level) => level === setup.level),
       models: listed.map((model) => modelOf(model, use)),
       chosen: this.choices.chosen(setup),
-      prefix: prefixOf(context, use),
+      prefix: prefixOf(context, use, used),
       requestTokens: used === undefined ? undefined : used + Math.ceil(prompt.length / CHARS_A_TOKEN),
     };
   }
@@ -55,7 +56,7 @@ class Switches {
     const wanted = (kind: Effect["kind"]): string[] => effects.flatMap((one) => (one.kind === kind ? one.name : []));
     const before = this.#setup(context);
     const use = cacheUseOf(this.#session.branch());
-    const cached = prefixOf(context, use);
+    const cached = prefixOf(context, use, contextTokens(context, this.#session.branch()));
     const from = modelOf(context.model, use);
 
     const target = availableModels(context).find((model) => wanted("model").includes(nameOf(model)));

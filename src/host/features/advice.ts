@@ -1,5 +1,6 @@
 import { CARD_ENTRY, cardSchema, decisionLine, picksOf } from "../../ledger/cards.ts";
 import { DECISION_ENTRY, decisionOf } from "../../ledger/decisions.ts";
+import { isEarlyCompaction } from "../context-size.ts";
 import type { Feature } from "../feature.ts";
 import type { Session } from "../session.ts";
 
@@ -10,8 +11,15 @@ export const advice: Feature<Session> = {
     session.on("agent_end", () => session.run?.ended());
     session.on("context", ({ messages }, { signal }) => session.run?.beforeRequest(messages, signal));
 
-    session.on("message_start", ({ message }) => message.role === "assistant" && session.delivery.saveNotes());
+    session.on("message_start", ({ message }) => {
+      if (message.role !== "assistant") return;
+      session.delivery.saveNotes();
+      session.delivery.thinking.replying(message);
+    });
     session.on("agent_end", () => session.delivery.saveNotes());
+    session.on("session_before_compact", (event, { model }) =>
+      isEarlyCompaction(event, session.branch(), model?.contextWindow) ? { cancel: true } : undefined,
+    );
     session.on("session_compact", () => session.delivery.thinking.compacted());
     session.on("session_shutdown", () => session.delivery.thinking.release());
 

@@ -9,11 +9,13 @@ import { PRUNE_ENTRY, type PruneRecord, pruneLine } from "../../context/prune/sa
 import type { Candidate } from "../../context/prune/stubs.ts";
 import { tokenCount } from "../../context/tokens.ts";
 import { anchorOf, type Message, render } from "../../context/view.ts";
+import { shown } from "../../logs/summary.ts";
 import { shortPath } from "../../paths/resolve.ts";
 import { dataOf } from "../../session/entries.ts";
 import { plural } from "../../text/words.ts";
 import type { HostContext } from "../api.ts";
 import { cacheOf } from "../cache-break.ts";
+import { contextTokens } from "../context-size.ts";
 import { isSenpi } from "../environment.ts";
 import { nameOf } from "../models.ts";
 import type { Session } from "../session.ts";
@@ -80,7 +82,7 @@ export class Pruner {
   window(holding: Holding, context: HostContext): Window {
     return {
       size: context.model?.contextWindow ?? 0,
-      used: context.getContextUsage?.()?.tokens ?? holding.tokensFrom(),
+      used: contextTokens(context, this.session.branch()) ?? holding.tokensFrom(),
       hostClears: isSenpi(this.session.host),
     };
   }
@@ -99,7 +101,8 @@ export class Pruner {
 
   /** Applies edits, and records what they save and what they cost in cache. */
   apply(holding: Holding, edits: readonly Edit[], change: Change, context: HostContext): PruneRecord {
-    const record = { ...change, ...priceOf(holding, edits, this.#cache(context)) };
+    const details = change.details.map((line) => shown(line, this.session.redact));
+    const record = { ...change, details, ...priceOf(holding, edits, this.#cache(context)) };
     this.session.delivery.append(edits);
     this.session.showCard(PRUNE_ENTRY, record);
     return record;
