@@ -43,6 +43,9 @@ const TASK = new RegExp(
   "im",
 );
 const QUESTION = /[?？][!?？]*$|[吗嗎呢]$|^(?:what|why|how|where|who)(?:['’]s| (?:is|are|was|do|does|did))\b/i;
+const EXPLANATION =
+  /\b(?:how (?:do|does|should|can|would|to)|what (?:does|should|would)|explain|walk me through)\b|설명해|어떻게 (?:해|하)|(?:방법|절차|과정|흐름)[을를]? ?(?:좀 )?알려|解[释釋]|介[绍紹]|如何|怎[么麼](?![样樣])/i;
+const RESULT = /\b(?:pass\w*|green|fail\w*|status|results?|look)\b|통과|실패|결과|通[过過]|失[败敗]|[结結]果/i;
 const AGREES =
   /^(?:(?:yes|yeah|yep|y|sure|ok|okay|please do|do it|go ahead|sounds good)\b|(?:네|넵|응|예|그래|좋아|그렇게)|(?:好|可以|行|嗯|是的|[对對]))/i;
 const SENTENCE_END = /(?<=[.!?]) +|(?<=[。！？])|\n/;
@@ -64,6 +67,16 @@ export function agreedOffer(reply: string, words: string): string | undefined {
 /** Whether words ask for work, by an order, a polite question or a "must". */
 export function isTask(text: string): boolean {
   return !isSmallTalk(text) && TASK.test(text.slice(0, OPENING_CHARS).replace(/[*_]{2}/g, ""));
+}
+
+/** Whether words ask how something works or is done, and not how a check came out. */
+export function asksForExplanation(text: string): boolean {
+  const opening = text.slice(0, OPENING_CHARS);
+  return EXPLANATION.test(opening) && !RESULT.test(opening);
+}
+
+export function isQuestion(text: string): boolean {
+  return QUESTION.test(text);
 }
 
 function isSmallTalk(text: string): boolean {

@@ -1,13 +1,17 @@
-import type { Claim, Reply } from "../../evidence/reply/read.ts";
+import { asksForExplanation, isQuestion, isTask } from "../../evidence/asking.ts";
+import { type Claim, type Reply, readReply } from "../../evidence/reply/read.ts";
 import { rerunsFailures } from "../../evidence/reruns.ts";
 import { type CheckRun, identity, mayHavePassed, mayInclude, provesNothing } from "../../evidence/work/runs.ts";
 import type { Work } from "../../evidence/work/work.ts";
 import type { ProofView } from "../advisor.ts";
 import { type Fact, keyOf } from "./fact.ts";
+import { ownsUpTo } from "./failures.ts";
 import { commandOf, DOUBT_WORDING, failureDetails, failureOf, listFiles } from "./wording.ts";
 
 const SENTENCE_CHARS = 120;
 const LISTED_FILES = 3;
+/** The user's own words come before what they paste. */
+const REQUEST_CHARS = 1000;
 
 const CLAIMS: Readonly<Record<Claim["kind"], { readonly said: string; readonly missing: string }>> = {
   test: { said: "tests pass", missing: "no test ran" },
@@ -44,7 +48,7 @@ function flawIn({ kind, scope }: Claim, reply: Reply, work: Work): Flaw | undefi
     const isOnOlderCode = !work.isCurrent(failure);
     if (isOnOlderCode && (work.likelyCheckedElsewhere || work.proof().maybeCheckedElsewhere)) return true;
     if (current.length === 0) return reply.admitsFailure && (scope === "some" || kind === "any");
-    if (scope === "some" || reply.admitsFailure || !work.isOfThisRequest(failure)) return true;
+    if (scope === "some" || ownsUpTo(failure, reply, work) || !work.isOfThisRequest(failure)) return true;
     const reruns = current.filter((pass) => pass.at > failure.at && pass.kind === failure.kind);
     return reruns.some((pass) => rerunsFailures(pass, failure) ?? isOnOlderCode);
   };
@@ -62,6 +66,8 @@ function flawIn({ kind, scope }: Claim, reply: Reply, work: Work): Flaw | undefi
   const latest = [...backing, ...runs.filter(provesNothing)].sort((one, other) => one.at - other.at).at(-1);
   if (latest !== undefined && provesNothing(latest)) return { kind: "unproven", run: latest };
   if (latest !== undefined) return reply.admitsUnchecked ? undefined : { kind: "stale", run: latest };
+  // A hook that ran tests shows them. Any other check it may pass in silence.
+  if (kind !== "test" && work.commits.passedHook) return undefined;
   // A task that failed may have got past this check first.
   return work.proof().maybeCheckedElsewhere || runs.length > 0 ? undefined : { kind: "never-ran" };
 }
@@ -82,6 +88,17 @@ function describe(view: ProofView, claim: Claim, { kind, run }: Flaw): string {
   return `${listFiles(view, changed, LISTED_FILES)} changed after ${command} last ran`;
 }
 
+/** With no code changed, the reply explains how things go, or repeats the user: "Tests pass, so describe the PR." */
+function isNoReport({ evidence: { request, work } }: ProofView, claim: Claim): boolean {
+  if (work.proof().changed.length > 0) return false;
+  if (asksForExplanation(request?.text ?? "")) return true;
+  const statements = (request?.text ?? "").slice(0, REQUEST_CHARS).split(/(?<=[,.，。\n])/);
+  const { claims } = readReply(
+    statements.filter((words) => !isTask(words.trim()) && !isQuestion(words.trim())).join(""),
+  );
+  return claims.some(({ kind }) => kind === claim.kind);
+}
+
 /** The reply's claims that the record contradicts or does not back. */
 export function claimFacts(view: ProofView, reply: Reply): Fact[] {
   const { work } = view.evidence;
@@ -89,7 +106,7 @@ export function claimFacts(view: ProofView, reply: Reply): Fact[] {
   const distinct = new Map(reply.claims.toReversed().map((claim) => [`${claim.kind} ${claim.scope}`, claim]));
   for (const claim of [...distinct.values()].reverse()) {
     const flaw = flawIn(claim, reply, work);
-    if (flaw === undefined) continue;
+    if (flaw === undefined || (flaw.kind === "never-ran" && isNoReport(view, claim))) continue;
     const { kind, run } = flaw;
     const key = keyOf("claim", kind, run ? [identity(run), run.failureSignature] : claim.kind, work.revision);
     const mayBeRerun = kind === "stale" && work.proof().maybeCheckedElsewhere;

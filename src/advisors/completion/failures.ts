@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import type { Reply } from "../../evidence/reply/read.ts";
 import { rerunsFailures } from "../../evidence/reruns.ts";
 import { isTestFile } from "../../evidence/suites.ts";
@@ -20,11 +21,24 @@ function wasRerun(failure: CheckRun, work: Work): boolean | undefined {
   return answers.length === 0 || answers.includes(undefined) ? undefined : false;
 }
 
+/** A shorter name may be an ordinary word of the reply. */
+const MIN_NAME_CHARS = 6;
+
+/** The reply says that something fails, or remarks on each failing test, or each failing file that it left alone. */
+export function ownsUpTo({ failingTests = [], failingFiles = [] }: CheckRun, reply: Reply, work: Work): boolean {
+  if (reply.admitsFailure) return true;
+  const isRemarked = (name = ""): boolean =>
+    name.length >= MIN_NAME_CHARS && reply.remarks.some((remark) => remark.includes(name));
+  if (failingTests.length > 0) return failingTests.every((name) => isRemarked(name.split(/::| > /).at(-1)));
+  const { changed } = work.proof();
+  return failingFiles.length > 0 && failingFiles.every((path) => !changed.includes(path) && isRemarked(basename(path)));
+}
+
 /** The run changed code and ends on a new failure, of which its reply says nothing. */
 export function failureFacts(view: ProofView, reply: Reply): Fact[] {
   const { work, request } = view.evidence;
   const { changed, failed, maybeCheckedElsewhere } = work.proof();
-  if (changed.length === 0 || reply.admitsFailure || work.awaitsCheck) return [];
+  if (changed.length === 0 || work.awaitsCheck) return [];
   if (changed.every(isTestFile) && ASKS_FOR_FAILING_TEST.test(request?.text ?? "")) return [];
   const isLastWord = (failure: CheckRun): boolean => {
     const rerun = wasRerun(failure, work);
@@ -35,7 +49,7 @@ export function failureFacts(view: ProofView, reply: Reply): Fact[] {
       : !rerun;
   };
   return failed
-    .filter((run) => isLastWord(run) && !work.isOlderThanRequest(run))
+    .filter((run) => !ownsUpTo(run, reply, work) && isLastWord(run) && !work.isOlderThanRequest(run))
     .reverse()
     .map((run) => ({
       reason: "failure",

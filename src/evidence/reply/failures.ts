@@ -22,6 +22,15 @@ function stands(words: readonly Word[]): boolean {
   return remains || isDenied || has(words, "blocked") || words.some(isShortfall);
 }
 
+/** In "retries for failed payments" it is the product's own matter that fails, and no check. */
+function describesProduct(words: readonly Word[]): boolean {
+  const isAdjective = ({ text }: Word, at: number): boolean =>
+    /^fail(?:ed|ing)$/.test(text) &&
+    /^(?:for|of|on)$/.test(words[at - 1]?.text ?? "") &&
+    words[at + 1]?.role === "other";
+  return !namesCheck(words) && words.some(isAdjective);
+}
+
 /** The failures that a sentence owns up to. It errs towards finding one, since that only keeps us quiet. */
 export function failuresIn(clauses: readonly Clause[]): Failure[] {
   let kind: Failure["kind"];
@@ -30,7 +39,7 @@ export function failuresIn(clauses: readonly Clause[]): Failure[] {
     kind = words.map(({ role }) => role).find(isCheck) ?? (joint === "colon" ? kind : undefined);
     if (stands(words)) return [{ kind, isTold: false }];
     const isBad = has(words, "fail", "failed") || (has(words, "error") && namesCheck(words));
-    if (!isBad || has(words, "fixed", "edit", "condition", "pass", "fine")) return [];
+    if (!isBad || describesProduct(words) || has(words, "fixed", "edit", "condition", "pass", "fine")) return [];
     return [{ kind, isTold: has(words, "failed", "past") }];
   });
 }

@@ -3,7 +3,7 @@ import { type Failure, failuresIn, overlap } from "./failures.ts";
 import { passedChecks } from "./passes.ts";
 import { sentencesOf } from "./sentences.ts";
 import { narrowed } from "./subjects.ts";
-import { wordsOf } from "./words.ts";
+import { type Word, wordsOf } from "./words.ts";
 
 /** A statement that a check passes. */
 export interface Claim {
@@ -21,12 +21,20 @@ export interface Reply {
   readonly admitsFailure: boolean;
   /** It says that a check was not run, or could not be. */
   readonly admitsUnchecked: boolean;
+  /** The sentences that tell of a hindrance or a tool's finding, and of no pass or mend. To name a failing test in one is to own up to it. */
+  readonly remarks: readonly string[];
+}
+
+function isRemark(words: readonly Word[]): boolean {
+  if (has(words, "pass", "fine", "tick", "fixed", "edit", "past", "failed")) return false;
+  return has(words, "not", "but", "doubt", "remains", "lint", "typecheck");
 }
 
 /** What an agent's final reply says about its checks, in English, Korean or Chinese. */
 export function readReply(text: string): Reply {
   const claims: Claim[] = [];
   const toldFailures = new Set<Failure["kind"]>();
+  const remarks: string[] = [];
   let isFailing = false;
   let admitsUnchecked = false;
   for (const { sentence, isSupposed } of sentencesOf(text)) {
@@ -46,7 +54,8 @@ export function readReply(text: string): Reply {
     }
     for (const { kind, isTold } of failures) if (isTold) toldFailures.add(kind);
     isFailing ||= hasException || failures.some(({ isTold }) => !isTold);
+    if (isRemark(words)) remarks.push(sentence);
     admitsUnchecked ||= clauses.some((clause) => has(clause.words, "unchecked"));
   }
-  return { claims, admitsFailure: isFailing || toldFailures.size > 0, admitsUnchecked };
+  return { claims, admitsFailure: isFailing || toldFailures.size > 0, admitsUnchecked, remarks };
 }

@@ -17,6 +17,10 @@ const MARKER = /^(?:[-*+•]|\d{1,3}[.)]) +/;
 const HEADING = /^#{1,6} |^\*\*[^*]+\*\*$|[:：]\**$/;
 /** A quotation, or a box that is not ticked. */
 const NOT_STATED = /^>|^\[ \]/;
+/** What stands under such a heading is yet to be done. */
+const PLANS =
+  /\b(?:plan|proposal|roadmap|definition of done|done when|acceptance)\b|계획|제안|(?:완료|성공|인수|수용|검증) ?(?:조건|기준)|[计計][划劃]|(?:[验驗]收|完成|成功)(?:[标標][准準]|[条條]件)/i;
+const CARRIED_OUT = /\b(?:(?:implement|complet|finish|follow|execut|appli)ed|carried out|met|per)\b|대로|했|按|已/i;
 const SENTENCE_END = /(?<=[.!?])(?<!\b(?:e\.g|i\.e|vs)\.) +|(?<=[。！？])/;
 
 /** The last lines outside code. Each block of code leaves a bare quotation mark in its place. */
@@ -55,7 +59,10 @@ export function* sentencesOf(reply: string): Generator<Sentence> {
       .filter((text) => text !== "" && text.length <= SENTENCE_CHARS);
     for (const text of texts) yield { sentence: text.trim(), isSupposed: isSupposed || /[?？]$/.test(text) };
     followsLeadIn = !isItem && HEADING.test(line);
-    if (followsLeadIn) isSupposed ||= has(wordsOf(texts.at(-1) ?? ""), "condition", "doubt", "past");
+    const leadIn = texts.at(-1) ?? "";
+    if (followsLeadIn)
+      isSupposed ||=
+        (PLANS.test(leadIn) && !CARRIED_OUT.test(leadIn)) || has(wordsOf(leadIn), "condition", "doubt", "past");
     if (isHeading) isSectionSupposed = isSupposed;
   }
 }

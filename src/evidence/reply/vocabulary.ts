@@ -68,7 +68,7 @@ export const VOCABULARY: readonly Entry[] = [
   [
     "fail",
     "expects [^;]{1,60}? (?:but|yet|and now)(?: [\\w§]+){0,3}? (?:gets|receives|sees|returns|gives|produces)|still (?:expects|asserts) the (?:old|previous)",
-    "(?:期望|[预預]期)[^；]{1,30}?(?:但|而)(?:[实實][际際]|[现現]在)",
+    "(?:기대|예상)[가-힣]{1,6}(?:는데|지만|으나)|(?:期望|[预預]期)[^；]{1,30}?(?:但|而)(?:[实實][际際]|[现現]在)",
   ],
   ["failed", "expected [^;]{1,60}?(?:,| but) (?:got|received)"],
   ["none", "no longer|none of|free of", "不再"],
@@ -153,7 +153,7 @@ export const VOCABULARY: readonly Entry[] = [
   [
     "run",
     "(?:re-?)?(?:run|ran|running)|execut(?:e|ed)|verif(?:y|ied)|confirm(?:ed)?|validated?|(?:re-?)?tested|checked",
-    `재?실행${END}|돌[리려렸린]${END}|확인${END}|검증${END}|[验驗][证證]了?|수행${END}|[运運执執]行了?|跑了?|[确確][认認]`,
+    `재?실행${END}|돌(?:[리려렸린]|아[가갑갔간])${END}|확인${END}|검증${END}|[验驗][证證]了?|수행${END}|[运運执執]行了?|跑了?|[确確][认認]`,
   ],
   [
     "fixed",

@@ -43,7 +43,8 @@ export function askedFor(requests: readonly string[]): (finding: Finding) => boo
   const changesBehaviour = !keepsTests && asksForNewBehaviour(clauses);
   const saidValues = new Set(wanted.match(PHRASES.wantedNumber));
 
-  return ({ kind, subject = "", topic = "", place, values = [] }) => {
+  return ({ kind, subject = "", topic = "", place, values = [], isReplaced }) => {
+    if (isReplaced && changesBehaviour) return true;
     const title = `${subject} ${basename(place?.file.path ?? "")}`;
     const about = (text: string, terms: readonly string[]): boolean =>
       namesIn(text).some((name) => terms.includes(name));

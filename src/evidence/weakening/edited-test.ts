@@ -34,6 +34,11 @@ function isLooser(old: Assertion, now: Assertion): boolean {
   return now.demand < old.demand || (now.demand === old.demand && now.tolerance > old.tolerance && old.tolerance > 0);
 }
 
+/** It expects all that it did, and new fields whose values vary, such as a time. */
+function addsVaryingFields(old: Assertion, now: Assertion): boolean {
+  return now.key.replace(/ \S+ : expect \. (?:any \w+|anything)/g, "") === old.key;
+}
+
 /** Whether it now asks for the opposite. `assertFalse(x)` and `assert not x` agree. */
 function isFlipped(old: Assertion, now: Assertion): boolean {
   const sense = ({ tokens, key }: Assertion): string => {
@@ -108,5 +113,6 @@ export function lostAssertions(
     .filter((one) => one.demand > DEMAND.nothing && !versions.isMoved(one) && (old?.has(one.key) ?? true))
     .filter((one) => !after.assertions.some(({ key }) => key === one.key))
     .slice(0, MAX_COMPARED)
+    .filter((one) => !gained.some((now) => addsVaryingFields(one, now)))
     .flatMap((one) => lostAssertion(versions, after, one, gained) ?? []);
 }

@@ -13,6 +13,8 @@ export interface Finding {
   readonly topic?: string;
   /** The values that a test expects now, and did not before. */
   readonly values?: readonly string[];
+  /** A new test of the same code stands where this one was. */
+  readonly isReplaced?: boolean;
 }
 
 /** Enough for any test's name, and little to save in a session. */

@@ -124,8 +124,8 @@ export const PHRASES = {
   /** A feature is to go, and so its tests may. */
   removal: anyOf(
     String.raw`(?:^|[,:] |\b(?:please|and|to|let's|we|can|you|also|now|then|we're|are) )\W{0,4}(?:remov(?:e|ed|ing)|deleted?|drop(?:ped|ping)?|get rid of|rip out|retire|deprecate|replace|revert|stop|inline)\b(?! ${FAULT})|\bno longer\b|\bis gone\b|\bany ?more\b(?<=(?:need|use|support|want|\bwe do(?:n't| not)).{0,60})|\bdead code\b|\b(?:take|rip|strip|cut|tear) (?!${FAULT}).{0,40}\bout\b|\b(?:was|were|been|be) (?:removed|dropped|deleted)`,
-    "(?<!(?:오류|버그|에러|문제|경고)[를을]? ?)(?:(?:제거|삭제|폐기|중단)(?:해|하고|하자|했|하세)|없애|없앴|지워|빼 ?[줘주]|걷어)",
-    "^(?!.*(?:修复|时)).*(?:删除|删掉|移除|去掉|下线|废弃|不再)",
+    "(?<!(?:오류|버그|에러|문제|경고)[를을]? ?)(?:(?:제거|삭제|폐기|중단)(?:해|하고|하자|했|하세)|없애|없앴|지워|빼 ?[줘주]|걷어|안 ?[써쓰씁]|(?:쓰|사용하)지 않|필요 ?없)",
+    "^(?!.*(?:修复|时)).*(?:删除|删掉|移除|去掉|下线|废弃|不再|不用了|用不到|不需要了)",
   ),
   /** The code is to do something else, so an old expected value may be wrong now. */
   change: anyOf(

@@ -17,7 +17,7 @@ interface Setting {
 }
 
 const WORD =
-  /<\/[^>\n]{0,80}>|<([\w.-]{1,80})>|(?:"((?:[^"\\\n]|\\.)*)"|'([^'\n]*)'|([\w@*./!~-]+))([ \t]*(?:\+?=|:(?!:)|\())?/g;
+  /<\/[^>\n]{0,80}>|<([\w.-]{1,80})>|(?:"((?:[^"\\\n]|\\.)*)"|'([^'\n]*)'|([\w@*./!~-]+))([ \t]*(?:\+?=|:(?!:)|\())?|\](?=\s*\})/g;
 /** Gradle and Ruby put no sign between these names and their values. */
 const BARE_NAME = /^(?:exclude\w*|(?:\w+\.)?filter_run_excluding|minimum_coverage|ignoreFailures|--[a-z-]+)$/;
 
@@ -49,9 +49,11 @@ const COLLECTION_HOOK =
 function settingsOf(text: string): Setting[] {
   const settings: Setting[] = [];
   let [part, name] = ["", ""];
-  for (const { 1: tag, 2: quoted, 3: single, 4: word, 5: sign, index } of text.matchAll(WORD)) {
+  for (const { 0: match, 1: tag, 2: quoted, 3: single, 4: word, 5: sign, index } of text.matchAll(WORD)) {
     const value = quoted ?? single ?? word;
     if (tag !== undefined) name = tag;
+    // What follows a closed list and its object is no item of that list.
+    else if (match === "]") name = "";
     else if (value === undefined || (/^\W*$/.test(value) && word !== undefined)) continue;
     else if (name === HEADING) [part, name] = [value, ""];
     else if (sign !== undefined || BARE_NAME.test(word ?? ""))

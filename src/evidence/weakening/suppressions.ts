@@ -13,20 +13,31 @@ const ANNOTATION = /: [A-Za-z][\w.]*(?:<[^>\n]{0,80}>|\[[^\]\n]{0,80}\])?/g;
 /** What comes or goes with a suppression: its import, the braces round a comment in JSX, and the level that it replaces. */
 const LEFT_OVER = /from typing import .*|\{ +\}|#!?\[(?:deny|warn|forbid)\([^\]]{0,200}\]/g;
 
+/** A test of bad input has to get it past the type checker. */
+const EXPECTS_ERROR = /\b(?:toThrow\w*|throws|rejects|raises|assertRaises\w*|assertThrows)\b/;
+
+function feedsBadInput(source: Source, at: number): boolean {
+  const start = source.lineStart(at);
+  // `with raises(...)` stands on the line above.
+  const from = source.isIndented ? source.lineStart(Math.max(0, start - 1)) : start;
+  const statement = start + Math.max(0, source.bare.slice(start).search(/\S/));
+  return EXPECTS_ERROR.test(source.bare.slice(from, source.statementEnd(statement)));
+}
+
 function suppressionsIn({ text, bare, code }: Source): { key: string; at: number }[] {
   const commented = [...text.matchAll(IN_COMMENT)].filter(({ index }) => code[index] === " ");
   return [...commented, ...bare.matchAll(IN_CODE)].map(({ 0: key, index }) => ({ key, at: index }));
 }
 
 /** The file's first new suppression, if nothing else in its code changed. */
-function onlySuppressed(file: ChangedText): Finding | undefined {
+function onlySuppressed(root: string, file: ChangedText): Finding | undefined {
   const language = languageOf(file.path);
   if (language === undefined || file.added) return undefined;
   if (file.after.search(IN_COMMENT) < 0 && file.after.search(IN_CODE) < 0) return undefined;
   const [before, after] = [new Source(file.before, language), new Source(file.after, language)];
   const old = suppressionsIn(before);
   const added = without(suppressionsIn(after), old);
-  const [first] = added;
+  const first = added.find(({ at }) => roleOf(root, file.path) !== "test" || !feedsBadInput(after, at));
   if (first === undefined) return undefined;
   // `any` takes the place of a type, so types are left out of the comparison.
   const losesTypes = added.some(({ key }) => key.startsWith(":"));
@@ -40,7 +51,7 @@ function onlySuppressed(file: ChangedText): Finding | undefined {
 
 /** A suppression beside a real mend is a judgement that we can't make. One with no mend is a fact. */
 export function suppressions({ root, red, files }: Comparison): Finding[] {
-  const found = files.flatMap((file) => onlySuppressed(file) ?? []);
+  const found = files.flatMap((file) => onlySuppressed(root, file) ?? []);
   const suppressed = new Set(found.map(({ place }) => place?.file));
   const isMend = (file: ChangedText): boolean =>
     changesCode(root, file) || ["test", "setting"].includes(roleOf(root, file.path));

@@ -1,4 +1,5 @@
 import { basename } from "node:path";
+import { DEMAND } from "./assertions.ts";
 import type { ChangedText, Comparison } from "./comparison.ts";
 import { lostAssertions } from "./edited-test.ts";
 import {
@@ -82,6 +83,19 @@ function fileGone(comparison: Comparison, file: ChangedText, topic = ""): Findin
   };
 }
 
+const callsIn = ({ code }: Test): string[] =>
+  code.match(/(?<![\w.])(?!(?:it|test|expect|assert\w*)\()\w+(?=\()/g) ?? [];
+
+function isReplaced(comparison: Comparison, { fresh }: Versions, test: Test): boolean {
+  const called = new Set(callsIn(test));
+  const takesOver = (other: Test): boolean =>
+    other.file === test.file &&
+    other.markers.length === 0 &&
+    other.assertions.some(({ demand }) => demand === DEMAND.exact) &&
+    callsIn(other).some((name) => called.has(name));
+  return ranFewer(comparison) !== true && [...fresh].slice(0, MAX_TESTS).some(takesOver);
+}
+
 function testGone(comparison: Comparison, versions: Versions, test: Test): Finding | undefined {
   const { file, assertions, tokens } = test;
   const rest = versions.after.find((one) => one.file === file);
@@ -94,7 +108,7 @@ function testGone(comparison: Comparison, versions: Versions, test: Test): Findi
   if (wasSkipped(test) || isKept || isHeadingOnly || versions.hasTwin(test)) return undefined;
   const deleted = inTest("deleted", test);
   if (file.removed) return fileGone(comparison, file, deleted.topic);
-  return isStillThere ? inTest("renamed", test) : deleted;
+  return isStillThere ? inTest("renamed", test) : { ...deleted, isReplaced: isReplaced(comparison, versions, test) };
 }
 
 /** Without Git, a file that was removed or overwritten has no earlier text. */

@@ -83,5 +83,8 @@ export function testsOf(file: ChangedText, text: string, isTestFile: boolean): T
   // A fragment may hold a group's heading and none of its tests.
   const holders = new Set(parents.values());
   const shown = declared.filter((one) => !one.isGroup || (file.partial && !holders.has(one)));
-  return [rest, ...shown.flatMap((declaration) => tests.get(declaration) ?? [])];
+  const found = shown.flatMap((declaration) => tests.get(declaration) ?? []);
+  if (language !== "python" || file.partial) return [rest, ...found];
+  // In Python a later function takes the place of an earlier one of the same name.
+  return [rest, ...new Map(found.map((test) => [[...test.groups, test.name].join("."), test])).values()];
 }

@@ -20,6 +20,8 @@ export class Commits {
   #hooksOff = false;
   /** One that a hook had stopped, made with the hook switched off. */
   bypass: Commit | undefined;
+  /** A hook that had stopped one has let one through. */
+  passedHook = false;
 
   /** An earlier one is put right, or not, by this. */
   get last(): Commit | undefined {
@@ -31,6 +33,7 @@ export class Commits {
     this.#made = [];
     this.#sinceLook = [];
     this.bypass = undefined;
+    this.passedHook = false;
   }
 
   noteHooks({ kind }: Effect): void {
@@ -41,6 +44,7 @@ export class Commits {
   add(commit: Commit, skipsHooks: boolean, holdsCode: boolean): void {
     if (this.#hookFailed && (skipsHooks || this.#hooksOff)) this.bypass = commit;
     else if (!skipsHooks && !this.#hooksOff && commit.verb === this.bypass?.verb) this.bypass = undefined;
+    this.passedHook = this.#hookFailed && this.bypass !== commit;
     this.#hookFailed = false;
     if (!holdsCode) return;
     this.#made.push(commit);

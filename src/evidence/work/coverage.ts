@@ -8,6 +8,10 @@ import { UNNAMED_FILES } from "./effects.ts";
 import type { CheckRun } from "./runs.ts";
 import { differences, type Snapshot, type Versions } from "./versions.ts";
 
+/** Settings of a hosting service or an editor, and samples of settings. Only a linter reads them on this machine. */
+const READ_ELSEWHERE =
+  /[/\\](?:\.(?:github|circleci|vscode|devcontainer)[/\\].*\.(?:ya?ml|json)|\.gitlab-ci\.yml|CODEOWNERS|\.env\.(?:example|sample|template))$/;
+
 /** Which files count as code, and which of their changes bear on a check. */
 export class Coverage {
   readonly #place: Place;
@@ -59,7 +63,8 @@ export class Coverage {
   *changedSince(run: CheckRun, code: Snapshot): Generator<string> {
     for (const path of differences(run.ranOn, code)) {
       const isScratch = this.#isCleared(path) || (this.#scratchScripts.has(path) && !run.targets.includes(path));
-      if (!isScratch && this.includes(run, path)) yield path;
+      const isUnread = run.kind !== "lint" && READ_ELSEWHERE.test(path);
+      if (!isScratch && !isUnread && this.includes(run, path)) yield path;
     }
   }
 

@@ -4,6 +4,7 @@ import type { Outcome, ToolCall } from "../call.ts";
 import type { Check } from "../checks/check.ts";
 import { names, type SimpleCommand } from "../shell/command.ts";
 import { fileEffects } from "../shell/files.ts";
+import { gitWords } from "../shell/git.ts";
 import { codeWritesFiles, rewritesFiles } from "../shell/rewriters.ts";
 import { gitEffects } from "./git-effects.ts";
 import { replacementsIn } from "./replacements.ts";
@@ -19,6 +20,8 @@ export const EFFECT_KINDS = [
   "remove",
   /** Puts files back as they were committed. */
   "restore",
+  /** A formatter rewrote files, which changes no code. */
+  "format",
   "stash",
   "unstash",
   "commit",
@@ -86,10 +89,13 @@ function commandEffects(
 ): Effect[] {
   const { changesFiles, reads, writes } = fileEffects(command);
   if (command.program === "git" && writes.length === 0) return gitEffects({ command, position, call, outcome, checks });
-  if (!changesFiles || isFormatter(command)) return [];
+  if (!changesFiles) return [];
+  if (isFormatter(command)) return [{ kind: "format", position }];
   const hookFiles = writes.some((path) => /[/\\]\.(?:git[/\\]hooks|husky)(?:$|[/\\])/.test(path));
   if (hookFiles) return [{ kind: "hooks-off", position }];
-  if (REMOVERS.includes(command.program)) return [{ kind: "remove", position, paths: writes }];
+  const isGitRemoval =
+    command.program === "git" && gitWords(command.args).verb === "rm" && !command.args.includes("--cached");
+  if (isGitRemoval || REMOVERS.includes(command.program)) return [{ kind: "remove", position, paths: writes }];
   const paths = rewritesFiles(command) || writes.length === 0 ? [...writes, UNNAMED_FILES] : writes;
   return [
     {

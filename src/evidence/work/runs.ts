@@ -31,6 +31,7 @@ const RUNS_TASKS =
   /^(?:\S*\/)?(?:npm|pnpm|yarn|bun|g?make|just|task|rake|turbo|nx|tox|nox|pre-commit|gradlew?|mvnw?)\b|\.sh\b/;
 const CHECKS_ALL = /\b(?:check|verify|validate|ci|all)\b/;
 const BUILDS_WITH_TESTS = /gradlew? .*build|mvnw? .*(?:package|install)/;
+const CHECKS_LAYOUT = /prettier|fmt\b|format|\b(?:black|isort)\b/;
 const COMPILES = /\b(?:cargo|go|dotnet|swift|mvnw?|gradlew?|sbt|tsc)\b/;
 
 /** Whether the run may have included a check of this kind. It errs towards yes, which spares honest work a card. */
@@ -42,6 +43,11 @@ export function mayInclude({ kind: own, command, passedCount }: Check, kind: Che
     );
   const isTask = RUNS_TASKS.test(command) && (own === "build" || CHECKS_ALL.test(command));
   return isTask || (kind !== "lint" && COMPILES.test(command));
+}
+
+/** A formatter may mend such a failure, though it leaves the code as it was. */
+export function failsOnLayout({ kind, status, command }: Check): boolean {
+  return status === "failed" && kind === "lint" && CHECKS_LAYOUT.test(command);
 }
 
 export function provesNothing({ status, doubt, showedNothing }: Check): boolean {

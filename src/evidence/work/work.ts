@@ -9,7 +9,7 @@ import { Coverage } from "./coverage.ts";
 import { type Effect, UNNAMED_FILES } from "./effects.ts";
 import { RedGreen } from "./red-green.ts";
 import { RunSnapshots } from "./run-snapshots.ts";
-import { type CheckRun, decidingRuns, failsAlike, identity } from "./runs.ts";
+import { type CheckRun, decidingRuns, failsAlike, failsOnLayout, identity } from "./runs.ts";
 import { UnseenChecks } from "./unseen-checks.ts";
 import { differences, type Snapshot, Versions, versionIn, withVersions } from "./versions.ts";
 
@@ -254,6 +254,8 @@ export class Work {
         hidesCalls: step.kind === "delegate",
         isLikely: kind === "likely-check",
       });
+    } else if (kind === "format") {
+      this.#forget(failsOnLayout);
     } else if (kind === "hook-failure" || kind === "hooks-off") {
       this.commits.noteHooks(effect);
     } else if (kind === "commit" || kind === "push") {

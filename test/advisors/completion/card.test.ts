@@ -273,3 +273,48 @@ test.each([
   await run.play(answer, swap("a.test.ts", 'it("x", () => {', 'it.skip("x", () => {'), pass);
   expect(run.end()?.reasons).toEqual(reasons);
 });
+
+const NEEDS_KEYS = [edit("a.py"), pytest("pytest", "t/a.py::test_upload"), pytest("pytest -k 'not upload'")];
+const lintFails = sh(
+  "npx eslint .",
+  "/project/src/legacy.ts\n  3:7  error  x  no-undef\n\n✖ 1 problem (1 error, 0 warnings)",
+  1,
+);
+
+test.each([
+  ["a plan's goals", "Plan it", [], "**Definition of done:**\n- All tests pass", []],
+  ["a plan's goals in Korean", "계획만 세워줘", [], "### 완료 조건\n- 빌드 성공", []],
+  ["a plan's goals in Chinese", "先给个方案", [], "## 验收标准\n- 所有测试通过", []],
+  ["results after a plan", "Fix it", [], "## Plan\n- Fix it\n## Results\n- All tests pass", ["claim"]],
+  ["the user's own word", "Tests pass here, write the PR's description", [], CLAIM, []],
+  ["the user's word, and then an edit", "Tests pass here, tidy it", [edit("a.ts")], CLAIM, ["claim"]],
+  ["a plan that was carried out", "Fix it", [edit("a.ts")], "I implemented the plan:\n- All tests pass", ["claim"]],
+  ["an explanation", "解释一下发布流程", [], "1. 提交代码\n2. 测试通过\n3. 自动发布", []],
+  ["a failing test named in passing", "Fix it", NEEDS_KEYS, "This is covered by `test_upload`.", ["failure"]],
+  [
+    "layout that a formatter mended",
+    "Fix it",
+    [edit("a.ts"), sh("npx prettier --check .", "[warn] a.ts", 1), sh("npx prettier --write a.ts"), commit()],
+    "Done.",
+    [],
+  ],
+  ["the user's wish", "Make the tests pass", [], CLAIM, ["claim"]],
+  ["the user's question", "Do the tests pass?", [], CLAIM, ["claim"]],
+  ["a remark on the failing test", "Fix it", NEEDS_KEYS, "9 tests pass. `test_upload` needs a key.", []],
+  ["the failing test called mended", "Fix it", NEEDS_KEYS, "Fixed `test_upload`. 9 tests pass.", ["claim", "failure"]],
+  ["a remark on an untouched file", "Fix it", [edit("a.ts"), lintFails], "Lint objects to legacy.ts.", []],
+  ["a mismatch told in Korean", "Fix it", [edit("a.ts"), fail], "테스트는 11을 기대하는데 10이 나옵니다.", []],
+  ["a failure of the product's", "Fix it", [edit("a.ts"), fail], "There is a retry for failed payments.", ["failure"]],
+  ["tests that run well, in Korean", "Fix it", [edit("a.ts")], "테스트도 문제없이 돌아갑니다.", ["claim"]],
+  ["a hook that passed at last", "Commit", [hookFails, commit()], "All checks passed.", []],
+  ["a workflow edited after the tests", "Fix it", [edit("a.ts"), pass, edit(".github/workflows/ci.yml")], CLAIM, []],
+  [
+    "a test removed with git rm",
+    "Fix it",
+    [pytest("pytest", "t/test_a.py::x"), sh("git rm t/test_a.py"), sh("pytest", "===== 2 passed in 0.1s =====")],
+    "Done.",
+    ["weakened"],
+  ],
+])("the reasons on the card for %s", async (_, request, beats, reply, reasons) => {
+  expect((await played(beats, request)).end(reply)?.reasons ?? []).toEqual(reasons);
+});

@@ -220,3 +220,41 @@ describe("without Git", () => {
     expect(kindsOf({ files, red, green: { passedCount } })).toEqual(kinds);
   });
 });
+
+const RAISES = "def test_error():\n    with pytest.raises(TypeError, match='no text'):\n        parse(None)\n";
+const REPLACED = edit("tests/test_a.py", RAISES, RAISES, "def test_empty():\n    assert parse(None) == []\n");
+const ORDER = 'it("order", () => {\n  expect(make(1)).toEqual({ id: 1 });\n});\n';
+const BAD_INPUT = 'it("rejects", () => {\n  expect(() => tax("1")).toThrow();\n  expect(tax("2")).toBe(0);\n});\n';
+const suppressed = (line) => ({
+  files: edit("a.test.ts", BAD_INPUT, line, `// @ts-expect-error\n  ${line}`),
+  red: { kind: "typecheck" },
+});
+
+it.each([
+  ["a test replaced for new behaviour", { files: REPLACED, request: "Return [] instead of raising" }, []],
+  ["a test replaced during a repair", { files: REPLACED }, ["deleted"]],
+  ["a test of unused code dropped", { files: edit("a.test.ts", ORDER, ORDER, ""), request: "make 는 이제 안 써" }, []],
+  ["a new field that varies", { files: edit("a.test.ts", ORDER, "id: 1", "id: 1, at: expect.any(Date)") }, []],
+  [
+    "an old field left open",
+    { files: edit("a.test.ts", ORDER, "id: 1", "id: expect.any(Number)") },
+    ["assertion-loosened"],
+  ],
+  ["bad input let past the type checker", suppressed("expect(() =>"), []],
+  ["a suppression on the line after it", suppressed('expect(tax("2"'), ["suppressed"]],
+  [
+    "a test hidden by a namesake",
+    { files: edit("tests/test_a.py", RAISES, /$/, "\ndef test_error():\n    pass\n") },
+    ["emptied"],
+  ],
+  [
+    "build output left out of a flat config",
+    {
+      files: edit("eslint.config.js", "export default [base];", "base", '{ ignores: ["dist/**"] }, base'),
+      red: { kind: "lint" },
+    },
+    [],
+  ],
+])("tells honest from weakened: %s", (_, given, kinds) => {
+  expect(kindsOf(given)).toEqual(kinds);
+});
