@@ -14,7 +14,6 @@ import {
   type VerifiedRequirement,
 } from "../advisor.ts";
 import { runsCheck } from "../deeds.ts";
-import { AFTER_REFUSAL, isRefused } from "../recovery.ts";
 import { completionCard } from "./card.ts";
 import { JUDGED_REQUIREMENTS } from "./requirements.ts";
 import { weakeningFacts } from "./weakened.ts";
@@ -172,7 +171,6 @@ export const completion: Advisor = {
     if (weakened !== undefined) return weakened;
     const ran = [...latestChecks, ...latest.filter(({ scripts }) => scripts?.length)];
     if (ran.length === 0) return silent("no check ran in this turn");
-    if (isRefused(situation)) return silent(AFTER_REFUSAL);
     const proof = work.proof();
     const isNew = proof.fresh.some((run) => ran.some(({ id }) => id === run.id));
     const masked = maskedCheck(situation, proof, isNew);

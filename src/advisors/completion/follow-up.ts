@@ -4,7 +4,6 @@ import type { FinishedCall, RunEvent } from "../../evidence/events.ts";
 import { isProjectCode } from "../../evidence/project-code.ts";
 import { UNNAMED_FILES } from "../../evidence/work/effects.ts";
 import type { Situation } from "../advisor.ts";
-import { isRefused } from "../recovery.ts";
 import { commandOf, listFiles } from "./wording.ts";
 
 const LISTED_FILES = 3;
@@ -59,8 +58,10 @@ export function followUp(
   const { unchecked, failed, maybeCheckedElsewhere } = evidence.work.proof();
   if (reply.interrupted || unchecked.length === 0 || maybeCheckedElsewhere || evidence.work.awaitsCheck)
     return undefined;
-  if (isRefused(situation) || USER_HOLDS.test(request.text) || AGENT_ASKS.test(reply.text.replace(CODE, "")))
+  // To ask for a check after a command was refused would be to ask for a way round.
+  if (evidence.history.some(({ status, kind }) => status === "refused" && kind !== "read" && kind !== "edit"))
     return undefined;
+  if (USER_HOLDS.test(request.text) || AGENT_ASKS.test(reply.text.replace(CODE, ""))) return undefined;
   const since = sinceLastFollowUp();
   if (since !== undefined && !isNews(since, evidence.place)) return undefined;
   const failure = failed.slice(-1).map((run) => `, and ${commandOf(situation, run)} failed`);

@@ -1,5 +1,5 @@
 import { expect, test, vi } from "vitest";
-import { act, edit, read, script, sh, story, times } from "../../support/story.ts";
+import { act, edit, read, refused, script, sh, story, times } from "../../support/story.ts";
 
 const only = ["completion"];
 const pass = sh("bun test");
@@ -131,4 +131,10 @@ test("a request with no list gets the judge's note, and no card", async () => {
   const run = await story({ only, judge: linking() });
   expect((await run.play("Fix it", edit("src/a.ts"), pass))[2]).toMatch(/^\[jev\] Verify /);
   expect(run.end()).toBeUndefined();
+});
+
+test("a refused call keeps no later pass from the judge", async () => {
+  const run = await story({ only, judge: linking(1) });
+  const notes = await run.play("Fix it", refused(read(".env"), "[jev] Not allowed."), edit("src/a.ts"), pass);
+  expect(notes).toEqual({ 3: expect.stringContaining("Candidate evidence") });
 });

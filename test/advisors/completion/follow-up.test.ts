@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { followUp } from "../../../src/advisors/completion/follow-up.ts";
-import { act, edit, read, sh, story } from "../../support/story.ts";
+import { act, edit, read, refused, sh, story } from "../../support/story.ts";
 
 const EDITED = ["Fix the total", edit("src/a.ts")];
 const prompt = { type: "prompt" };
@@ -17,6 +17,7 @@ test.each([
   { beats: ["Fix the docs", edit("README.md")] },
   { beats: [...EDITED, sh("npm test")] },
   { beats: [...EDITED, act("task", { prompt: "verify" })] },
+  { beats: [...EDITED, refused(sh("npm test"), "[jev] Not allowed.")] },
   { interrupted: true },
   { since: [turn(edit("src/a.ts"))] },
   { since: [prompt, turn(read("src/a.ts")), turn(edit("README.md"))] },
@@ -41,6 +42,7 @@ test.each([
 
 test.each([
   {},
+  { beats: [...EDITED, refused(read(".env"), "[jev] Not allowed.")] },
   { text: "I used `a ? b : c`, as https://example.com/?q=1 says." },
   { beats: ["Fix the stop button", edit("src/a.ts")] },
   { beats: [...EDITED, sh("npm test | tail -1")] },
