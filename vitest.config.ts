@@ -14,6 +14,10 @@ export default defineConfig({
           name: "main",
           include: ["test/**/*.test.ts"],
           exclude: ["test/package/install.test.ts", "test/browser/**", "test/faults/soak/**", "test/vscode/editor/**"],
+          // Loading the source again for each file costs a minute. A file that mocks a module resets them itself.
+          isolate: false,
+          restoreMocks: true,
+          globalSetup: "test/support/global-setup.ts",
         },
       },
       {

@@ -2,7 +2,7 @@ import { chmodSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { Command } from "commander";
 import { parse } from "jsonc-parser";
-import { expect, onTestFinished, test, vi } from "vitest";
+import { afterAll, expect, onTestFinished, test, vi } from "vitest";
 import { answerOptions, planOf } from "../../src/cli/init/flags.ts";
 import { completePlan } from "../../src/cli/init/wizard.ts";
 import { carryOut } from "../../src/setup/init/steps.ts";
@@ -16,6 +16,12 @@ const PRESETS = ".contexty/permissions.json";
 /** Answers by the start of a question, presses Enter at the others, and cancels at question number `cancelAt`. */
 const user = vi.hoisted(() => ({ answers: {}, cancelAt: -1, asked: [], shown: [] }));
 
+// Test files share loaded modules, so this one starts without the others' and leaves none of its own.
+vi.hoisted(() => vi.resetModules());
+afterAll(() => {
+  vi.doUnmock("@clack/prompts");
+  vi.resetModules();
+});
 vi.mock("@clack/prompts", () => {
   const prompt = (onEnter) => async (question) => {
     if (user.asked.push(question.message) === user.cancelAt) return Symbol("cancel");

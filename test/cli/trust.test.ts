@@ -1,9 +1,15 @@
 import { Command } from "commander";
-import { afterEach, expect, test, vi } from "vitest";
+import { afterAll, afterEach, expect, test, vi } from "vitest";
 import { addTrustCommand } from "../../src/cli/trust.ts";
 import { scratch } from "../config/scratch.ts";
 
 const person = vi.hoisted(() => ({ answer: "" }));
+// Test files share loaded modules, so this one starts without the others' and leaves none of its own.
+vi.hoisted(() => vi.resetModules());
+afterAll(() => {
+  vi.doUnmock("node:readline/promises");
+  vi.resetModules();
+});
 vi.mock("node:readline/promises", () => ({
   createInterface: () => ({ question: async () => person.answer, once() {}, close() {} }),
 }));

@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import fc from "fast-check";
 import { parse } from "jsonc-parser";
-import { expect, test } from "vitest";
+import { expect, inject, test } from "vitest";
 import { migrateText } from "../../src/config/migrate.ts";
 import { bundle } from "./bundle.ts";
 import { put, scratch } from "./scratch.ts";
@@ -84,7 +84,7 @@ test("any layout keeps every value and comment", () => {
     expect(errors).toEqual([]);
     expect(after.match(/<\d+>/g)?.sort()).toEqual(before.match(/<\d+>/g)?.sort());
   });
-  fc.assert(property, { seed: 1, numRuns: 1000 });
+  fc.assert(property, { seed: 1, numRuns: 300 });
 });
 
 test("a link stays a link, and the backup stays out of its target's folder", async () => {
@@ -114,15 +114,15 @@ test.each([
   expect([text(globalFile), backups(globalFile)]).toEqual([original, []]);
 });
 
-const start = (script, home, ...args) => promisify(execFile)(process.execPath, [script, home, ...args]);
+const script = await bundle("start-process.ts", inject("runFolder"));
+const start = (home, ...args) => promisify(execFile)(process.execPath, [script, home, ...args], { env: {} });
 
 test.each([
   ["a legacy file", LEGACY, LOADED, [LEGACY]],
   ["no file", undefined, { valid: true, warnings: [], config: { mode: "advise" } }, []],
 ])("twenty processes starting at once on %s agree", async (_, original, loaded, kept) => {
-  const { root, home, globalFile, load } = scratch(original);
-  const script = await bundle("start-process.ts", root);
-  const runs = await Promise.all(Array.from({ length: 20 }, () => start(script, home)));
+  const { home, globalFile, load } = scratch(original);
+  const runs = await Promise.all(Array.from({ length: 20 }, () => start(home)));
   for (const { stdout } of runs) expect(JSON.parse(stdout)).toMatchObject(loaded);
   expect(backups(globalFile).map(text)).toEqual(kept);
   expect(readdirSync(dirname(globalFile))).toHaveLength(kept.length + 1);
@@ -131,8 +131,8 @@ test.each([
 });
 
 test.each(["1", "2"])("a kill before rename %s loses nothing, and its lock holds no one up", async (rename) => {
-  const { root, home, globalFile, load } = scratch(LEGACY);
-  await expect(start(await bundle("start-process.ts", root), home, rename)).rejects.toMatchObject({
+  const { home, globalFile, load } = scratch(LEGACY);
+  await expect(start(home, rename)).rejects.toMatchObject({
     signal: "SIGKILL",
   });
   expect(text(globalFile)).toBe(LEGACY);

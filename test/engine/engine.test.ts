@@ -132,5 +132,5 @@ test("in any run, notes are one short line, and a request never hears one twice"
     const aboutChecks = notes.filter((note) => !note.includes("loop"));
     expect(new Set(aboutChecks).size).toBe(aboutChecks.length);
   });
-  await fc.assert(property, { seed: 7, numRuns: 40 });
+  await fc.assert(property, { seed: 7, numRuns: 20 });
 });

@@ -156,7 +156,7 @@ test("stops judging beside the earlier plugin, and keeps presets and bans", asyn
   expect(answer).toBe("Done.");
   expect(JSON.stringify(box.model.requests)).not.toContain("launch-code");
   // omp does not say where a command comes from.
-  const notice = isOmp ? /standing down.*omp plugin uninstall/ : /standing down.*extension-0\.ts.*omo remove/;
+  const notice = isOmp ? /standing down.*omp plugin uninstall/ : /standing down.*extension-0\.mjs.*omo remove/;
   expect(stderr.match(/^Jev.*/gm)).toEqual([expect.stringMatching(notice)]);
   expect([judge.requests, newNotes(box.model.requests)]).toEqual([[], [[], []]]);
 });

@@ -1,6 +1,12 @@
-import { expect, it, vi } from "vitest";
+import { afterAll, expect, it, vi } from "vitest";
 import { parseAction } from "../../src/evidence/action.ts";
 
+// Test files share loaded modules, so this one starts without the others' and leaves none of its own.
+vi.hoisted(() => vi.resetModules());
+afterAll(() => {
+  vi.doUnmock("node:path");
+  vi.resetModules();
+});
 vi.mock("node:path", async (original) => (await original<typeof import("node:path")>()).win32);
 
 it.each([

@@ -1,7 +1,6 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { mkdirSync, mkdtempSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { afterAll } from "vitest";
+import { inject } from "vitest";
 import { loadConfig } from "../../src/config/load.ts";
 import { parseAction } from "../../src/evidence/action.ts";
 import { Permissions } from "../../src/permissions/permissions.ts";
@@ -31,12 +30,9 @@ export const GUARDED = preset("guarded", {
   "~/.ssh": "denied",
 });
 
-const top = realpathSync(mkdtempSync(join(tmpdir(), "jev-")));
-afterAll(() => rmSync(top, { recursive: true, force: true }));
-
 /** A project in which `docs/x` links to `private`. A name that starts with `~/` is in its home. */
 export function project(files) {
-  const root = mkdtempSync(join(top, "p"));
+  const root = mkdtempSync(join(inject("runFolder"), "p"));
   const place = { cwd: join(root, "project"), home: join(root, "home") };
   for (const [name, content] of Object.entries({ ...FILES, "~/.ssh/id": SECRET, ...files })) {
     const path = name.startsWith("~/") ? join(place.home, name.slice(2)) : join(place.cwd, name);

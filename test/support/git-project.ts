@@ -1,4 +1,8 @@
 import { execFileSync } from "node:child_process";
+import { appendFileSync } from "node:fs";
+import { join } from "node:path";
+
+const SETTINGS = "[user]\nname=Test\nemail=test@example.test\n[maintenance]\nauto=false\n";
 
 export function git(folder: string, ...args: string[]): string {
   const env = { PATH: process.env.PATH, HOME: folder, GIT_CONFIG_NOSYSTEM: "1" };
@@ -8,8 +12,7 @@ export function git(folder: string, ...args: string[]): string {
 /** Makes the folder a repository with all its files committed, in which an agent can commit too. */
 export function commitAll(folder: string): void {
   git(folder, "init", "-q", "-b", "main");
-  git(folder, "config", "user.name", "Test");
-  git(folder, "config", "user.email", "test@example.test");
+  appendFileSync(join(folder, ".git/config"), SETTINGS);
   git(folder, "add", "-A");
   git(folder, "commit", "-qm", "Start");
 }

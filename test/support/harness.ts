@@ -19,12 +19,12 @@
  * Replies are built with scripted-model.ts, and requests are read with requests.ts.
  * The host is pi, or the command in JEV_TEST_HOST: `JEV_TEST_HOST=senpi npm test`.
  */
-import { onTestFinished } from "vitest";
+import { inject, onTestFinished } from "vitest";
 import { Sandbox, type SandboxOptions } from "./sandbox.ts";
 
 /** A sandbox whose hosts, model and files go when the current test ends. Not for `test.concurrent`. */
 export async function sandbox(options?: SandboxOptions): Promise<Sandbox> {
-  const box = await Sandbox.create(options);
+  const box = await Sandbox.create({ ...options, env: { ...inject("hostEnv"), ...options?.env } });
   onTestFinished(() => box.close());
   return box;
 }

@@ -101,8 +101,10 @@ export class Sandbox {
     // Where there is no such folder, Bun downloads what an extension imports, in place of the host's own copy.
     if (extensions.length > 0) mkdirSync(join(box.root, "node_modules"));
     for (const [index, source] of extensions.entries()) {
-      write(box.root, { [`extension-${index}.ts`]: source });
-      box.#args.push("-e", join(box.root, `extension-${index}.ts`));
+      // A host loads a compiler for TypeScript, which only an extension that imports from the host needs.
+      const name = `extension-${index}.${/^import /m.test(source) ? "ts" : "mjs"}`;
+      write(box.root, { [name]: source });
+      box.#args.push("-e", join(box.root, name));
     }
     return box;
   }

@@ -22,7 +22,8 @@ export function put(path, content) {
 /** This checkout's build, as the given release. */
 function release(folder, version) {
   put(join(folder, "package.json"), { name: NAME, version, type: "module", pi: { extensions: ["./entry.js"] } });
-  for (const name of ["entry.js", "dist"]) cpSync(join(CHECKOUT, name), join(folder, name), { recursive: true });
+  for (const name of ["entry.js", "dist"])
+    cpSync(join(CHECKOUT, name), join(folder, name), { recursive: true, filter: (path) => !path.endsWith(".map") });
 }
 
 /** Lays out release 1.0.0 as a host does on `install`, and gives its folder. */

@@ -1,0 +1,28 @@
+import { mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, join } from "node:path";
+import type { TestProject } from "vitest/node";
+import { CHECKOUT } from "./host.ts";
+
+declare module "vitest" {
+  interface ProvidedContext {
+    /** A scratch folder that lasts for the whole run, for files that are made outside any one test. */
+    runFolder: string;
+    /** Makes hosts cheaper in `npm test`. The other suites and the benchmarks run them as users do. */
+    hostEnv?: NodeJS.ProcessEnv;
+  }
+}
+
+export default function setup(project: TestProject): () => void {
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), "jev-")));
+  project.provide("runFolder", folder);
+  project.provide("hostEnv", {
+    // A host that lives for a second gains nothing from Bun's optimising compilers and helper threads.
+    BUN_JSC_useDFGJIT: "0",
+    BUN_JSC_useConcurrentJIT: "0",
+    BUN_JSC_useConcurrentGC: "0",
+    BUN_JSC_numberOfGCMarkers: "1",
+    PATH: [join(CHECKOUT, "test/support/bin"), process.env.PATH].join(delimiter),
+  });
+  return () => rmSync(folder, { recursive: true, force: true });
+}
