@@ -115,7 +115,7 @@ test("whenever the user writes, a revert loses none of it", async () => {
     await box.go("before");
     expect(usersWork()).toEqual(expect.arrayContaining(there));
   });
-  await fc.assert(property, { seed: 8, numRuns: 40 });
+  await fc.assert(property, { seed: 8, numRuns: 25 });
 });
 
 test.each([

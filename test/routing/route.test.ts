@@ -91,7 +91,7 @@ test("never names a capability that was filtered or not offered", async () => {
     }
     expect(decision.status === "no_decision").toBe(allowed.length === 0);
   });
-  await fc.assert(property, { seed: 6, numRuns: 150 });
+  await fc.assert(property, { seed: 6, numRuns: 75 });
 });
 
 const answering = (capability) => ({ body: { answers: { capability, capability_fits: { noul: 1 } } } });

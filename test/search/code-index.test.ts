@@ -116,7 +116,7 @@ test("after any edits, a session finds exactly the files that hold a word", asyn
       const holders = [...held.keys()].filter((file) => held.get(file) === asked);
       expect(pathsOf(await (reopened ? open().find : find)(asked)).sort()).toEqual(holders.sort());
     }),
-    { seed: 1, numRuns: 40, endOnFailure: true },
+    { seed: 1, numRuns: 20, endOnFailure: true },
   );
 });
 

@@ -13,12 +13,18 @@ declare module "vitest" {
   }
 }
 
+/** How hot code must be for Bun to optimise it: the loops over large files still are, and start-up code is not. */
+const HOT_COUNT = "30000";
+
 export default function setup(project: TestProject): () => void {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), "jev-")));
   project.provide("runFolder", folder);
   project.provide("hostEnv", {
-    // A host that lives for a second gains nothing from Bun's optimising compilers and helper threads.
-    BUN_JSC_useDFGJIT: "0",
+    // A host that lives for a second gains little from Bun's optimising compilers and helper threads.
+    BUN_JSC_thresholdForOptimizeAfterWarmUp: HOT_COUNT,
+    BUN_JSC_thresholdForOptimizeAfterLongWarmUp: HOT_COUNT,
+    BUN_JSC_thresholdForOptimizeSoon: HOT_COUNT,
+    BUN_JSC_useFTLJIT: "0",
     BUN_JSC_useConcurrentJIT: "0",
     BUN_JSC_useConcurrentGC: "0",
     BUN_JSC_numberOfGCMarkers: "1",

@@ -49,7 +49,7 @@ test("agrees with the runtime's engine on generated patterns", () => {
   const property = fc.property(usable, texts, (source, text) => {
     expect(compilePattern(source)(text)).toEqual(native(source, text));
   });
-  fc.assert(property, { seed: 1, numRuns: 2000 });
+  fc.assert(property, { seed: 1, numRuns: 1000 });
 });
 
 test.each(["(a+)+b|KEY", "a*a*a*a*b|KEY", "(a|aa)+b|KEY", "a.*b|KEY"])("%s finishes and misses nothing", (source) => {

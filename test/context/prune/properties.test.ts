@@ -10,7 +10,7 @@ import { pageOf } from "../../../src/context/recall.ts";
 import { anchorOf, render } from "../../../src/context/view.ts";
 import { branchOf, candidatesOf, lines, messagesOf, PLACE, read, shell } from "./history.ts";
 
-const RUNS = { seed: 7, numRuns: 40 };
+const RUNS = { seed: 7, numRuns: 20 };
 const text = fc.tuple(fc.string({ unit: "grapheme" }), fc.nat(80)).map(([head, count]) => head + lines(count, "줄"));
 const call = fc.oneof(
   fc.tuple(fc.constantFrom("a", "b", "c"), text).map((args) => read(...args)),

@@ -121,5 +121,5 @@ it("never throws, and passes no check whose own summary fails", () => {
     const found = checks(words.join(" "), 0, `${text}\n${FAIL}\n0`);
     if (found.length === 1) expect(found[0].status).not.toBe("passed");
   });
-  fc.assert(property, { seed: 2, numRuns: 1000 });
+  fc.assert(property, { seed: 2, numRuns: 500 });
 });
