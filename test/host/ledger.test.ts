@@ -29,7 +29,11 @@ test("usage survives a resume, and the commands explain the run", async () => {
   box.model.script(skill, ...LOOP, { text: "Stuck.", usage: { input: 1000, output: 5, cached: 900 } });
   await session.prompt("합계를 고쳐 줘\u2028pdf-forms");
 
-  await vi.waitFor(() => {
+  // The last question outlives the run. Until the judge has it, the counts agree and yet the usage is not final.
+  await vi.waitFor(async () => {
+    const sent = await say("/jev sent");
+    expect(sent.split("\n")[1]).toBe(judge.requests.at(-1).raw.replaceAll("\u2028", "\\u2028"));
+    expect(sent).not.toContain(KEY);
     expect(saved(box, "jev:usage").at(-1).session).toMatchObject({
       requests: judge.requests.length,
       inputTokens: tokensOf(judge),
@@ -42,9 +46,6 @@ test("usage survives a resume, and the commands explain the run", async () => {
   });
   expect(JSON.stringify(box.model.requests)).not.toContain("Jev usage");
 
-  const sent = await say("/jev sent");
-  expect(sent.split("\n")[1]).toBe(judge.requests.at(-1).raw.replaceAll("\u2028", "\\u2028"));
-  expect(sent).not.toContain(KEY);
   const why = await say("/jev why");
   for (const line of [
     /skills: said: .*pdf-forms/,
