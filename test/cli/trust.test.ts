@@ -15,7 +15,9 @@ vi.mock("node:readline/promises", () => ({
 }));
 
 const terminals = [process.stdin.isTTY, process.stdout.isTTY];
+const startedIn = process.cwd();
 afterEach(() => {
+  process.chdir(startedIn);
   [process.stdin.isTTY, process.stdout.isTTY] = terminals;
   vi.restoreAllMocks();
   vi.unstubAllEnvs();
@@ -28,7 +30,8 @@ async function trust({ cwd, home, load }, { terminal = true, answer = "y", flags
   process.stdout.isTTY = terminal;
   vi.stubEnv("HOME", home);
   vi.stubEnv("USERPROFILE", home);
-  vi.spyOn(process, "cwd").mockReturnValue(cwd);
+  // Not a spy, whose answer graceful-fs would keep for the files that follow.
+  process.chdir(cwd);
   vi.spyOn(console, "log").mockImplementation((line) => printed.push(line));
   const program = new Command().exitOverride().configureOutput({ writeErr: (line) => printed.push(line) });
   addTrustCommand(program);
