@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { expect, onTestFinished } from "vitest";
-import { CHECKOUT } from "../support/host.ts";
+import { JEV_ARGS } from "../support/cli.ts";
 import { type JudgeHandler, startJudgeServer } from "../support/judge-server.ts";
 
 /** A scratch HOME and project, removed when the test ends. Paths start with `home/` or `project/`. */
@@ -45,7 +45,7 @@ export async function connect(env: Record<string, string> = {}, { cwd, home } = 
   await client.connect(
     new StdioClientTransport({
       command: process.execPath,
-      args: [join(CHECKOUT, "dist/cli.js"), "mcp"],
+      args: [...JEV_ARGS, "mcp"],
       cwd,
       env: { HOME: home, USERPROFILE: home, ...env },
       stderr: "ignore",

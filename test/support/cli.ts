@@ -4,6 +4,9 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { CHECKOUT } from "./host.ts";
 
+/** Node's arguments for the built command. Optimising the WebAssembly in `fetch` would cost a third of a short run. */
+export const JEV_ARGS = ["--liftoff-only", join(CHECKOUT, "dist/cli.js")];
+
 interface CliOptions {
   cwd: string;
   home: string;
@@ -20,7 +23,7 @@ interface CliResult {
 
 /** Runs the built `jev` command. It does not block, so a loopback server in the test can answer it. */
 export async function jev(args: string[], { cwd, home, env, stdin = "" }: CliOptions): Promise<CliResult> {
-  const child = spawn(process.execPath, [join(CHECKOUT, "dist/cli.js"), ...args], {
+  const child = spawn(process.execPath, [...JEV_ARGS, ...args], {
     cwd,
     env: { PATH: process.env.PATH, HOME: home, USERPROFILE: home, ...env },
   });
