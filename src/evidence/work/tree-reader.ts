@@ -24,6 +24,7 @@ export class TreeReader {
   readonly #opened: Promise<WorkTree | undefined>;
   readonly #evidence: Evidence;
   #tree: WorkTree | undefined;
+  #turn: Promise<unknown> = Promise.resolve();
   #hasLooked = false;
   #knowsPackages = false;
 
@@ -32,8 +33,10 @@ export class TreeReader {
     this.#evidence = evidence;
   }
 
-  async look(needsPackages: boolean): Promise<Sight | undefined> {
-    const tree = await this.#opened;
+  async look(needsPackages: boolean, delay?: Promise<void>): Promise<Sight | undefined> {
+    // Looks must reach the tree in the order in which they were asked for.
+    this.#turn = Promise.all([this.#turn, delay]);
+    const [tree] = await Promise.all([this.#opened, this.#turn]);
     const found = await tree?.look();
     if (tree === undefined || found === undefined) return undefined;
     const isFirst = !this.#hasLooked;

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { WorkTree } from "../../git/work-tree.ts";
 import type { Action } from "../action.ts";
 import type { Look, Observation } from "../observations.ts";
@@ -9,6 +10,9 @@ import { type Sight, TreeReader } from "./tree-reader.ts";
 
 /** A check that rewrites what it compares with has changed the check, which is an edit like any other. */
 const EXPECTED_OUTPUT = /snap|golden|fixture|testdata/i;
+
+/** About what a host takes to send its next request. Git, started sooner, would compete with that. */
+const REQUEST_MS = 15;
 
 interface PendingLook extends Pick<Look, "before" | "opensRequest"> {
   /** Only checks and formatters have run since the look before it. */
@@ -70,7 +74,9 @@ export class TreeWatcher {
   turnEnded(steps: readonly Step[]): void {
     const mayHideChanges = ({ kind, checks, scripts = [], effects = [] }: Step): boolean =>
       kind === "delegate" || checks.length + scripts.length > 0 || effects.some(({ paths }) => paths === undefined);
-    if (this.#owesLook || steps.some(mayHideChanges)) this.#start({});
+    if (!this.#owesLook && !steps.some(mayHideChanges)) return;
+    const isAwaited = this.#evidence.work.redGreen.uncompared.length > 0;
+    this.#start({}, isAwaited ? undefined : sleep(REQUEST_MS));
   }
 
   /** Holds the coming request only if a failing check has just stopped failing. */
@@ -91,11 +97,11 @@ export class TreeWatcher {
     this.#reader.close();
   }
 
-  #start(purpose: Pick<Look, "before" | "opensRequest">): void {
+  #start(purpose: Pick<Look, "before" | "opensRequest">, delay?: Promise<void>): void {
     const look: PendingLook = {
       ...purpose,
       followsTools: this.#onlyToolsRan && !purpose.opensRequest,
-      done: this.#reader.look(purpose.before !== undefined).then((sight) => {
+      done: this.#reader.look(purpose.before !== undefined, delay).then((sight) => {
         look.sight = sight ?? null;
       }),
     };
