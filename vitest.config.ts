@@ -5,8 +5,8 @@ export default defineConfig({
   test: {
     // Many tests start a real host, which takes seconds on a busy machine.
     testTimeout: 60_000,
-    // The default keeps a core free, which on two cores runs the files one by one.
-    maxWorkers: availableParallelism(),
+    // The default keeps a core free, which on two cores runs the files one by one. One more fills the waits on processes.
+    maxWorkers: availableParallelism() + 1,
     projects: [
       {
         extends: true,

@@ -4,7 +4,8 @@ import { expect, test } from "vitest";
 import { jev } from "../support/cli.ts";
 import { connect, scratch, scriptedProvider } from "./connect.ts";
 
-const CALLS = 2000;
+/** Many times what the server runs at once. `npm run bench -- --only mcp` sends 2,000. */
+const CALLS = 600;
 const request = {
   intent: "extract the tables from this PDF",
   capabilities: [{ id: "pdf", name: "pdf_extract", description: "Extract tables from a PDF document", risk: "low" }],
@@ -18,7 +19,7 @@ const parsed = (stdout) =>
     .split("\n")
     .map((line) => JSON.parse(line));
 
-test("2,000 requests at once, through the client and through jev cli, are answered and kept across a rotation", async () => {
+test("600 requests at once, through the client and through jev cli, are answered and kept across a rotation", async () => {
   const place = scratch();
   const folder = join(place.cwd, ".jev/replay");
   const { call } = await connect({}, place);
@@ -26,7 +27,7 @@ test("2,000 requests at once, through the client and through jev cli, are answer
   const [open, closed] = [await call("jev_route", request), await call("jev_route", request)];
   await outcome(closed);
   // The file fills up while both processes are writing to it.
-  appendFileSync(join(folder, "cases.jsonl"), `${" ".repeat(1023)}\n`.repeat(15 * 1024));
+  appendFileSync(join(folder, "cases.jsonl"), `${" ".repeat(1023)}\n`.repeat(15.75 * 1024));
 
   const [served, piped] = await Promise.all([
     Promise.all(times(CALLS, () => call("jev_route", request))),

@@ -83,20 +83,28 @@ test.each(ways)("advises a run once installed by $way", async ({ command, folder
   await run(command, options);
   if (folder === byNpm) await run([...hostInstall, installed], options);
 
-  expect(readdirSync(join(installed, "dist")).sort()).toEqual([
-    "THIRD-PARTY-NOTICES.txt",
-    "cli.js",
-    "context-explorer.vsix",
-    "extension.js",
-    "front-matter.js",
-    "lockfile.js",
-    "main.js",
-    "mcp-main.js",
-    "openrouter.js",
-    "searcher.js",
-    "typesafe.js",
-    "versions.js",
-  ]);
+  const bundles = [
+    "cli",
+    "extension",
+    "find-weakenings",
+    "front-matter",
+    "lockfile",
+    "main",
+    "mcp-main",
+    "openrouter",
+    "proxied-fetch",
+    "searcher",
+    "typesafe",
+    "versions",
+    "work-tree",
+  ];
+  expect(readdirSync(join(installed, "dist")).sort()).toEqual(
+    [
+      "THIRD-PARTY-NOTICES.txt",
+      "context-explorer.vsix",
+      ...bundles.flatMap((name) => [`${name}.js`, `${name}.js.map`]),
+    ].sort(),
+  );
   expect(readdirSync(installed)).toEqual(
     expect.arrayContaining(["jev-plugin.example.jsonc", "jev-plugin.schema.json"]),
   );
