@@ -105,10 +105,12 @@ function noter(
     let due: Inserted[] = [];
     for (const message of messages) {
       if (due.length > 0 && message.role === "assistant") all.push(...due.splice(0));
-      if (due.length > 0) due = due.filter(({ content }) => content !== parseResult(message).content);
+      const copied = due.find(({ content }) => content === parseResult(message).content);
+      if (copied) due = due.filter((other) => other !== copied);
       const note = notes.get(nameOf(message));
       if (note) due.push(insert(note, message));
-      all.push(message);
+      // Later extensions must see a note as they saw it live, and not take it for a prompt.
+      all.push(copied && message.role === "user" ? copied : message);
     }
     return all.concat(due);
   };
