@@ -64,12 +64,6 @@ export function finderNames(command: SimpleCommand): readonly string[] | undefin
   return globs.length >= branches && !own.includes("-prune") ? globs : undefined;
 }
 
-/** A name without a wildcard is likely to match a single file. */
-export function seeksOneFile(command: SimpleCommand): boolean {
-  const sought = command.program === "find" ? soughtNames(partsOf(command).own, ["-name", "-iname"]) : [];
-  return sought.some((name) => !/[*?[]/.test(name));
-}
-
 function soughtNames(args: readonly string[], tests: readonly string[]): string[] {
   return args.filter(
     (_, at) =>
