@@ -70,11 +70,11 @@ export function commitFacts(view: ProofView): Fact[] {
   const stands = (failure: CheckRun): boolean =>
     (standing.some((run) => run.status === "failed" && identity(run) === identity(failure)) &&
       wasRerun(failure, work) !== true) ||
-    (work.coverage.changedSince({ ...failure, ranOn: commit.code }, work.versions.current).next().done !== true &&
-      work.coverage.changedSince(failure, commit.code).next().done === true);
+    (!work.coverage.isUnchanged({ ...failure, ranOn: commit.code }, work.versions.current) &&
+      work.coverage.isUnchanged(failure, commit.code));
   // A hook may have run the check again on the mended code.
   const mayBeMended = (failure: CheckRun): boolean =>
-    work.likelyCheckedElsewhere && work.coverage.changedSince(failure, commit.code).next().done !== true;
+    work.likelyCheckedElsewhere && !work.coverage.isUnchanged(failure, commit.code);
   return commit.over
     .filter((failure) => stands(failure) && !mayBeMended(failure))
     .reverse()

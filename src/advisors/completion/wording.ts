@@ -51,7 +51,7 @@ export function listFiles(view: ProofView, paths: readonly string[], most: numbe
 /** As in "`npm test` failed". `code` is the code to speak of, if not today's. */
 export function failureOf(view: ProofView, run: CheckRun, code?: Snapshot): string {
   const { coverage, versions } = view.evidence.work;
-  const isCurrent = coverage.changedSince(run, code ?? versions.current).next().done;
+  const isCurrent = coverage.isUnchanged(run, code ?? versions.current);
   return `${commandOf(view, run)} failed${isCurrent ? "" : ", with no pass since the edits that followed"}`;
 }
 

@@ -59,6 +59,11 @@ export class Coverage {
     return path === UNNAMED_FILES || (!this.isIgnored(path) && covers(this.project, check, path));
   }
 
+  /** No file that the run covers differs in `code` from when it ran. */
+  isUnchanged(run: CheckRun, code: Snapshot): boolean {
+    return this.changedSince(run, code).next().done === true;
+  }
+
   /** The files that the run covers and that differ in `code` from when it ran. */
   *changedSince(run: CheckRun, code: Snapshot): Generator<string> {
     for (const path of differences(run.ranOn, code)) {

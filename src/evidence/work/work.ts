@@ -187,7 +187,7 @@ export class Work {
 
   /** No code that it covers differs now from when it ran. */
   isCurrent(run: CheckRun): boolean {
-    return this.coverage.changedSince(run, this.versions.current).next().done === true;
+    return this.coverage.isUnchanged(run, this.versions.current);
   }
 
   /** A script's pass shows something only if it failed before the code changed. */
@@ -202,7 +202,7 @@ export class Work {
   /** The failure was seen without this request's changes too. */
   isOlderThanRequest(failure: CheckRun): boolean {
     const lacksChanges = (run: CheckRun): boolean =>
-      run.isStashed || !this.isOfThisRequest(run) || this.coverage.changedSince(run, this.#start).next().done === true;
+      run.isStashed || !this.isOfThisRequest(run) || this.coverage.isUnchanged(run, this.#start);
     return this.#runs.some((run) => (run === failure || failsAlike(failure, run)) && lacksChanges(run));
   }
 
