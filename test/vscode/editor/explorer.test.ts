@@ -86,8 +86,7 @@ test("the round trip: what the agent read shows, and a removal and a selection r
   await window.status("Add lines 5-10 to context").waitFor();
   await expect.poll(window.tinted).toEqual([5, 6, 7, 8, 9, 10]);
 
-  await window.press(row("notes.txt"), "Remove from Context");
-  await row("notes.txt").waitFor({ state: "detached" });
+  await window.remove("notes.txt");
   await window.select("function backoff", 3);
   await page.locator(".codelens-decoration").getByText("Add lines 16-18 to context").click();
   await expect.poll(window.tinted).toEqual([5, 6, 7, 8, 9, 10, 16, 17, 18]);
@@ -107,7 +106,7 @@ test("the round trip: what the agent read shows, and a removal and a selection r
   await expect.poll(window.tinted).toEqual([5, 6, 7, 8, 9, 10, 16, 17, 18]);
   await window.screenshot("dark");
 
-  await window.press(row("lines 5-10"), "Remove Part from Context");
+  await window.remove("lines 5-10", "Remove Part from Context");
   await expect.poll(window.tinted).toEqual([16, 17, 18]);
 
   await window.press(pane.locator(".pane-header"), "Reset Context");
@@ -185,7 +184,7 @@ test("a pinned selection follows its text, in the tree, the tint and the request
   expect(pinsSent(box)).toEqual([rowsText(17, 21), rowsText(20, 24)]);
 
   await row("a.txt").locator(".monaco-tl-twistie").click();
-  await window.press(row("lines 20-24"), "Remove Part from Context");
+  await window.remove("lines 20-24", "Remove Part from Context");
   await expect.poll(rows).toEqual([expect.stringMatching(/^a.txt, lines 23-27/)]);
   await agent.prompt("Three");
   expect(pinsSent(box)).toEqual([rowsText(20, 24)]);
@@ -215,8 +214,7 @@ test("what leaves the tree leaves the request, however many pins gave it", async
   expect(pinsSent(box)).toEqual(["BOTH", "KEPT", "OLD", "RESET"]);
 
   for (const name of ["both.txt", "gen"]) {
-    await window.press(row(name), "Remove from Context");
-    await row(name).waitFor({ state: "detached" });
+    await window.remove(name);
   }
   writeFileSync(join(box.project, "lib/gen/new.txt"), "UNWANTED");
   writeFileSync(join(box.project, "lib/new.txt"), "NEW");
@@ -246,7 +244,7 @@ test("files, folders and selections are added by menu, drag and status bar, and 
   await expect.poll(window.rows).toContainEqual(expect.stringMatching(/^설계 메모.txt, full file · .* · pinned$/));
   await window.menu(file("docs"), "Add to Context");
   await row("one.txt").waitFor();
-  await window.press(row("docs"), "Remove from Context");
+  await window.remove("docs");
   await expect.poll(pinned).toEqual(["설계 메모.txt,,"]);
 
   await file("a.txt").click();
@@ -296,8 +294,7 @@ test("each folder of a workspace has its sessions; a broken export and 10,000 pa
   const many = Array.from({ length: 10_000 }, (_, at) => ({ path: `d${at % 2}/f${at}.txt` }));
   await two.session("other", many);
   await row("d0").click();
-  await window.press(row("f0.txt"), "Remove from Context");
-  await row("f0.txt").waitFor({ state: "detached" });
+  await window.remove("f0.txt");
   await row("f2.txt").waitFor();
 });
 

@@ -42,6 +42,11 @@ export async function openWindow(browser: Browser, url: string) {
     await page.mouse.move(...to);
     await page.mouse.up();
   };
+  /** Clicks a button that shows while the pointer is on a row, or on the view's heading. */
+  const press = async (holder: Locator, name: string) => {
+    await holder.hover();
+    await holder.getByRole("button", { name }).click();
+  };
 
   return {
     page,
@@ -56,10 +61,14 @@ export async function openWindow(browser: Browser, url: string) {
     status: (text: string | RegExp) => page.locator(".statusbar-item", { hasText: text }),
     answer: (name: string) => page.locator(".monaco-dialog-box").getByRole("button", { name }).click(),
     pick: (text: string) => page.locator(".quick-input-list .monaco-list-row", { hasText: text }).click(),
-    /** Clicks a button that shows while the pointer is on a row, or on the view's heading. */
-    async press(holder: Locator, name: string) {
-      await holder.hover();
-      await holder.getByRole("button", { name }).click();
+    press,
+    /** The editor drops a click that comes while it redraws the tree, as it does after each of the agent's requests. */
+    async remove(name: string, button = "Remove from Context") {
+      await row(name).waitFor();
+      await vi.waitFor(async () => {
+        if (await row(name).isVisible()) await press(row(name), button);
+        await row(name).waitFor({ state: "detached", timeout: 5_000 });
+      }, 60_000);
     },
     async menu(target: Locator, name: string) {
       await target.click({ button: "right", position: { x: 40, y: 8 } });
