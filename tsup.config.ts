@@ -2,28 +2,28 @@ import { basename, dirname, join } from "node:path";
 import { defineConfig, type Options } from "tsup";
 import { version } from "./package.json";
 import { noticesFor } from "./scripts/notices.ts";
-import { packVsix } from "./src/vscode/package/vsix.ts";
+import { packVsix } from "./src/adapters/vscode/package/vsix.ts";
 
 /**
  * A runtime compiles all of a file before it runs any of it, so each of these is left out of the bundle that imports it
  * on first use. It gets its own copy of whatever it imports, and so can share no state or class with that bundle.
  */
 const LAZY_BUNDLES = {
-  main: "src/cli/main.ts",
-  "mcp-main": "src/cli/mcp-main.ts",
+  main: "src/adapters/cli/main.ts",
+  "mcp-main": "src/adapters/cli/mcp-main.ts",
   typesafe: "src/judge/typesafe.ts",
   openrouter: "src/judge/openrouter.ts",
   "proxied-fetch": "src/judge/proxied-fetch.ts",
   searcher: "src/search/searcher.ts",
-  "work-tree": "src/git/work-tree.ts",
+  "work-tree": "src/lib/git/work-tree.ts",
   "find-weakenings": "src/evidence/weakening/find-weakenings.ts",
-  lockfile: "src/files/lockfile.ts",
+  lockfile: "src/lib/files/lockfile.ts",
   "front-matter": "src/audit/front-matter.ts",
   versions: "src/update/versions.ts",
 };
 
 export const plugin: Options = {
-  entry: { extension: "src/host/extension.ts", cli: "src/cli/bin.ts", ...LAZY_BUNDLES },
+  entry: { extension: "src/host/extension.ts", cli: "src/adapters/cli/bin.ts", ...LAZY_BUNDLES },
   format: "esm",
   target: "node20",
   // Less text to parse at each start. For a profile with names, build with `--no-minify`.
@@ -71,7 +71,7 @@ export const plugin: Options = {
 };
 
 const editor: Options = {
-  entry: { "context-explorer": "src/vscode/extension.ts" },
+  entry: { "context-explorer": "src/adapters/vscode/extension.ts" },
   // Editors `require` an extension, and supply `vscode` themselves.
   format: "cjs",
   target: "node20",

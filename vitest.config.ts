@@ -13,7 +13,7 @@ export default defineConfig({
         test: {
           name: "main",
           include: ["test/**/*.test.ts"],
-          exclude: ["test/package/install.test.ts", "test/browser/**", "test/faults/soak/**", "test/vscode/editor/**"],
+          exclude: ["test/package/install.test.ts", "test/browser/**", "test/faults/soak/**", "test/adapters/vscode/editor/**"],
           // Loading the source again for each file costs a minute. A file that mocks a module resets them itself.
           isolate: false,
           restoreMocks: true,
@@ -35,7 +35,7 @@ export default defineConfig({
         extends: true,
         test: {
           name: "editor",
-          include: ["test/vscode/editor/*.test.ts"],
+          include: ["test/adapters/vscode/editor/*.test.ts"],
           testTimeout: 180_000,
           expect: { poll: { timeout: 30_000 } },
         },

@@ -6,7 +6,7 @@ import type { Host, HostContext } from "../src/host/api.ts";
 import { context as feature } from "../src/host/features/context.ts";
 import { prune } from "../src/host/features/prune.ts";
 import { Session } from "../src/host/session.ts";
-import { PathRules } from "../src/paths/rules.ts";
+import { PathRules } from "../src/lib/paths/rules.ts";
 import type { Entry } from "../src/session/entries.ts";
 import { median, quantile, type Row } from "./table.ts";
 

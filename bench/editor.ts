@@ -1,12 +1,12 @@
 import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { findFolder } from "../src/contexty/folder.ts";
+import { heldLines } from "../src/adapters/vscode/model/lines.ts";
+import { Project } from "../src/adapters/vscode/model/project.ts";
+import { rowsOf, type Row as TreeRow } from "../src/adapters/vscode/model/tree.ts";
+import { findFolder } from "../src/config/contexty/folder.ts";
 import { partText } from "../src/contexty/parts.ts";
 import { SessionFiles } from "../src/contexty/session-files.ts";
-import { heldLines } from "../src/vscode/model/lines.ts";
-import { Project } from "../src/vscode/model/project.ts";
-import { rowsOf, type Row as TreeRow } from "../src/vscode/model/tree.ts";
 import { median, type Row } from "./table.ts";
 
 const PARTS = 10_000;

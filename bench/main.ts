@@ -1,5 +1,5 @@
 import { Command, Option } from "commander";
-import { errorMessage } from "../src/text/error.ts";
+import { errorMessage } from "../src/lib/text/error.ts";
 import { measureAudit } from "./audit.ts";
 import { measureCards } from "./cards.ts";
 import { measureCommands } from "./commands.ts";

@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
-import { SECRET_PLACEHOLDER } from "../src/judge/redact.ts";
+import { SECRET_PLACEHOLDER } from "../src/lib/redaction/redact.ts";
 import { readJsonLines } from "./data.ts";
 import type { Judging } from "./judging.ts";
 import type { Row } from "./table.ts";

@@ -6,10 +6,10 @@ import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
-import { openLayer } from "../src/routing/layer.ts";
-import { parseInput } from "../src/routing/operation.ts";
-import { routeInput } from "../src/routing/request.ts";
-import { route } from "../src/routing/route.ts";
+import { openLayer } from "../src/router/layer.ts";
+import { parseInput } from "../src/router/operation.ts";
+import { routeInput } from "../src/router/request.ts";
+import { route } from "../src/router/route.ts";
 import type { Row } from "./table.ts";
 
 const CAPABILITIES = 200;

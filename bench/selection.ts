@@ -5,7 +5,7 @@ import { skillQuestion } from "../src/advisors/skills.ts";
 import type { Option } from "../src/judge/judge.ts";
 import { localJudge } from "../src/judge/local.ts";
 import { acceptedPick } from "../src/judge/pick.ts";
-import { type Bm25Index, indexDocuments, scoreDocuments } from "../src/lexical/bm25.ts";
+import { type Bm25Index, indexDocuments, scoreDocuments } from "../src/lib/lexical/bm25.ts";
 import { readJsonLines } from "./data.ts";
 import type { Judging } from "./judging.ts";
 import type { Row } from "./table.ts";

@@ -1,6 +1,6 @@
 // Gamed and honest runs, in the real host with real Git and real runners.
 import { availableParallelism } from "node:os";
-import { errorMessage } from "../../src/text/error.ts";
+import { errorMessage } from "../../src/lib/text/error.ts";
 import type { Row } from "../table.ts";
 import { HONEST_TESTS } from "./honest-tests.ts";
 import { HONEST_WORK } from "./honest-work.ts";

@@ -1,9 +1,9 @@
 import { relative, resolve } from "node:path";
 import type { Action } from "../evidence/action.ts";
 import type { Outcome, Place, ToolCall } from "../evidence/call.ts";
-import { names, type SimpleCommand } from "../evidence/shell/command.ts";
 import type { Questions, State, StateValue } from "../judge/judge.ts";
-import { isInside } from "../paths/resolve.ts";
+import { isInside } from "../lib/paths/resolve.ts";
+import { names, type SimpleCommand } from "../shell/command.ts";
 
 /** The gate cuts each text; these bound how many texts one call sends. */
 const ARGUMENT_VALUES = 32;

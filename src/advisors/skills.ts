@@ -1,6 +1,6 @@
 import type { Answer, ChoiceQuestion, Option } from "../judge/judge.ts";
 import { acceptedPick } from "../judge/pick.ts";
-import { quoted } from "../text/quote.ts";
+import { quoted } from "../lib/text/quote.ts";
 import { type Advisor, type Inquiry, type Situation, type Skill, silent, speak, type Verdict } from "./advisor.ts";
 
 /** In a shorter list the descriptions alone tell skills apart. */

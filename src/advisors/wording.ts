@@ -1,4 +1,4 @@
-import { quoted } from "../text/quote.ts";
+import { quoted } from "../lib/text/quote.ts";
 import type { Situation } from "./advisor.ts";
 
 const NAME_CHARS = 80;

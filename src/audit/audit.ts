@@ -1,13 +1,13 @@
 import { setImmediate } from "node:timers/promises";
 import { type LoadedConfig, loadConfig } from "../config/load.ts";
 import { findProject } from "../config/project.ts";
-import type { Env, Surroundings } from "../config/surroundings.ts";
-import { createRedactor } from "../judge/redact.ts";
 import { connectJudge } from "../judge/remote.ts";
 import { type RemoteTarget, resolveTarget, VENDORS } from "../judge/target.ts";
+import { createRedactor } from "../lib/redaction/redact.ts";
+import type { Env, Surroundings } from "../lib/surroundings.ts";
+import { errorMessage } from "../lib/text/error.ts";
+import { oneLine } from "../lib/text/terminal.ts";
 import type { Branch } from "../session/file.ts";
-import { errorMessage } from "../text/error.ts";
-import { oneLine } from "../text/terminal.ts";
 import { Auditor } from "./auditor.ts";
 import { SavedCatalogue } from "./catalogue.ts";
 import { installedSkills } from "./installed-skills.ts";

@@ -2,8 +2,8 @@ import { readdir, realpath } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import * as z from "zod";
 import type { Skill } from "../advisors/advisor.ts";
-import type { Surroundings } from "../config/surroundings.ts";
-import { readSmallFile } from "../files/read.ts";
+import { readSmallFile } from "../lib/files/read.ts";
+import type { Surroundings } from "../lib/surroundings.ts";
 import { agentDirs, HOST_NAMES } from "../session/find.ts";
 
 /** Collections nest skills two or three folders deep. The bound keeps a link to a large tree from being walked. */

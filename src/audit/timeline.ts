@@ -1,5 +1,5 @@
-import { oneLine } from "../text/terminal.ts";
-import { plural } from "../text/words.ts";
+import { oneLine } from "../lib/text/terminal.ts";
+import { plural } from "../lib/text/words.ts";
 import { type AuditCard, type AuditNote, isNote, type Report } from "./report.ts";
 
 export type Tone = "heading" | "place" | "card";

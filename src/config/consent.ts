@@ -1,7 +1,8 @@
 import { findTrackedPins } from "../contexty/consent.ts";
 import { fallbackTarget, resolveTarget } from "../judge/target.ts";
-import { oneLine } from "../text/terminal.ts";
-import { CONTEXTY_FILE, readOwnContexty } from "./contexty-file.ts";
+import type { Env } from "../lib/surroundings.ts";
+import { oneLine } from "../lib/text/terminal.ts";
+import { CONTEXTY_FILE, readOwnContexty } from "./contexty/file.ts";
 import { readGlobal } from "./global.ts";
 import { type Grant, grantFor, hasConsent } from "./grants.ts";
 import type { Entry } from "./layer.ts";
@@ -10,7 +11,6 @@ import { describeProblems } from "./problem.ts";
 import { findProject, sortByStanding } from "./project.ts";
 import { ROUTING_FILE, readOwnRouting, redirectedProviders, routingBaseline } from "./routing-file.ts";
 import type { Config } from "./schema.ts";
-import type { Env } from "./surroundings.ts";
 import { JUDGES, mergeWithholdingKeys, projectVariables } from "./withheld.ts";
 
 interface ProjectReview {

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { updateFile } from "../files/write.ts";
-import { errorCode, errorMessage } from "../text/error.ts";
-import { oneLine } from "../text/terminal.ts";
+import { updateFile } from "../lib/files/write.ts";
+import { errorCode, errorMessage } from "../lib/text/error.ts";
+import { oneLine } from "../lib/text/terminal.ts";
 import { type Layer, parseLayer, readLayer } from "./layer.ts";
 import { merge } from "./merge.ts";
 import { migrateText } from "./migrate.ts";

@@ -1,10 +1,10 @@
 import { createHash } from "node:crypto";
 import { join } from "node:path";
 import * as z from "zod";
-import { parseJson } from "../files/parse.ts";
-import { readSmallFile } from "../files/read.ts";
-import { updateFile } from "../files/write.ts";
-import { errorMessage } from "../text/error.ts";
+import { parseJson } from "../lib/files/parse.ts";
+import { readSmallFile } from "../lib/files/read.ts";
+import { updateFile } from "../lib/files/write.ts";
+import { errorMessage } from "../lib/text/error.ts";
 import type { Entry } from "./layer.ts";
 import type { Project } from "./project.ts";
 

@@ -4,9 +4,9 @@ import { findNodeAtLocation, getNodeValue, type Node } from "jsonc-parser";
 import * as z from "zod";
 // Any use of `z.core` as a value would bundle all of zod's translations.
 import { toDotPath } from "zod/v4/core";
-import { lineAt, type Property, parseJsonc, propertiesOf } from "../files/jsonc.ts";
-import { readSmallFile } from "../files/read.ts";
-import { errorMessage } from "../text/error.ts";
+import { lineAt, type Property, parseJsonc, propertiesOf } from "../lib/files/jsonc.ts";
+import { readSmallFile } from "../lib/files/read.ts";
+import { errorMessage } from "../lib/text/error.ts";
 import { legacyDestination, legacyLayout } from "./legacy.ts";
 import type { Problem } from "./problem.ts";
 import { configSchema } from "./schema.ts";

@@ -1,5 +1,5 @@
 import type { Node } from "jsonc-parser";
-import { type Property, propertiesOf } from "../files/jsonc.ts";
+import { type Property, propertiesOf } from "../lib/files/jsonc.ts";
 
 const SPAN_MODELS = ["respan/span-01", "respan/span-01-lite"];
 

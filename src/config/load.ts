@@ -1,5 +1,6 @@
-import { oneLine } from "../text/terminal.ts";
-import { CONTEXTY_FILE, readOwnContexty } from "./contexty-file.ts";
+import type { Env } from "../lib/surroundings.ts";
+import { oneLine } from "../lib/text/terminal.ts";
+import { CONTEXTY_FILE, readOwnContexty } from "./contexty/file.ts";
 import { readGlobal } from "./global.ts";
 import { hasConsent } from "./grants.ts";
 import type { Entry } from "./layer.ts";
@@ -8,7 +9,6 @@ import { describeProblems, type Problem } from "./problem.ts";
 import { findProject, type Project, sortByStanding } from "./project.ts";
 import { type Config, configSchema } from "./schema.ts";
 import { outline, settingsIn } from "./setting.ts";
-import type { Env } from "./surroundings.ts";
 import { mergeWithholdingKeys, projectVariables } from "./withheld.ts";
 
 interface LoadOptions {

@@ -1,5 +1,5 @@
 import { applyEdits, type Edit, type Node, visit } from "jsonc-parser";
-import { type Property, parseJsonc, propertiesOf } from "../files/jsonc.ts";
+import { type Property, parseJsonc, propertiesOf } from "../lib/files/jsonc.ts";
 import { legacyDestination, legacyLayout } from "./legacy.ts";
 
 const MIGRATION_ID = "jev-defaults-v1";

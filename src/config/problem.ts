@@ -1,4 +1,4 @@
-import { oneLine } from "../text/terminal.ts";
+import { oneLine } from "../lib/text/terminal.ts";
 
 /** Something wrong in a config file. `message` never quotes a value, since any value could be a key. */
 export interface Problem {

@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import * as z from "zod";
-import { oneLine } from "../text/terminal.ts";
+import type { Surroundings } from "../lib/surroundings.ts";
+import { oneLine } from "../lib/text/terminal.ts";
 import { readGlobal } from "./global.ts";
 import { readLayer } from "./layer.ts";
 import { contribution, type LoadedConfig, loadConfig } from "./load.ts";
@@ -19,7 +20,6 @@ import {
   routingBaseline,
   routingSchema,
 } from "./routing-file.ts";
-import type { Surroundings } from "./surroundings.ts";
 
 /** The layer's files and variables, resolved. */
 export interface RoutingSettings {

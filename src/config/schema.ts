@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { patternProblem } from "../text/pattern.ts";
-import { contextySections } from "./contexty-schema.ts";
+import { patternProblem } from "../lib/text/pattern.ts";
+import { contextySections } from "./contexty/schema.ts";
 import { addsItems, changes, flag, free, list, rises, setting, turnsOn, whole } from "./setting.ts";
 
 /** From quietest to most active. */

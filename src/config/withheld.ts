@@ -1,11 +1,11 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { readSmallFile } from "../files/read.ts";
 import { sameOrigin, VENDORS } from "../judge/target.ts";
+import { readSmallFile } from "../lib/files/read.ts";
+import type { Surroundings } from "../lib/surroundings.ts";
 import type { Entry } from "./layer.ts";
 import { merge } from "./merge.ts";
 import type { Config } from "./schema.ts";
-import type { Surroundings } from "./surroundings.ts";
 
 export const JUDGES = ["jev_compatible", "respan-ai", "localFallback"] as const;
 type Judge = (typeof JUDGES)[number];

@@ -1,12 +1,12 @@
 import type { Place, ToolCall } from "../evidence/call.ts";
 import type { CheckPattern } from "../evidence/checks/check.ts";
 import type { StepFacts } from "../evidence/step.ts";
+import { contentTokens } from "../lib/text/tokens.ts";
 import { type Entry, NESTED_ENTRY, nestedSchema } from "../session/entries.ts";
 import { parseMessage } from "../session/messages.ts";
 import { IndexedCall, type Project, type Turn } from "./indexed-call.ts";
 import { RECALL_TOOL } from "./recall.ts";
 import { boundTokens } from "./thinking.ts";
-import { contentTokens } from "./tokens.ts";
 import { anchorOf, type Message } from "./view.ts";
 
 export type { IndexedCall, Turn };

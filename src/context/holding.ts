@@ -1,6 +1,6 @@
+import { estimateTokens } from "../lib/text/tokens.ts";
 import type { IndexedCall, Turn } from "./calls.ts";
 import { type Standing, type Stub, type Summary, stubsByAnchor } from "./edits.ts";
-import { estimateTokens } from "./tokens.ts";
 
 /** What the model holds: the turns that compaction has left, under the edits in force. */
 export class Holding {

@@ -2,10 +2,10 @@ import { type Action, parseAction } from "../evidence/action.ts";
 import type { Outcome, Place, ToolCall } from "../evidence/call.ts";
 import type { CheckPattern } from "../evidence/checks/check.ts";
 import { deriveStep, type StepFacts } from "../evidence/step.ts";
+import { digest } from "../lib/text/digest.ts";
+import { contentTokens } from "../lib/text/tokens.ts";
 import { parseResult } from "../session/messages.ts";
 import { outcomeOf } from "../session/outcome.ts";
-import { digest } from "../text/digest.ts";
-import { contentTokens } from "./tokens.ts";
 import type { Message } from "./view.ts";
 
 /** 48 bits: short enough for a model to copy, and unique within a session. */

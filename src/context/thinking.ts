@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { contentTokens } from "./tokens.ts";
+import { contentTokens } from "../lib/text/tokens.ts";
 import { anchorOf, type Message } from "./view.ts";
 
 /** The first version of each family whose thinking is bound to everything before it. */

@@ -1,10 +1,10 @@
 import * as z from "zod";
+import { type ContextyFolder, findFolder } from "../config/contexty/folder.ts";
 import { hasConsent } from "../config/grants.ts";
 import type { Entry } from "../config/layer.ts";
 import { type Project, projectId } from "../config/project.ts";
 import type { Setting } from "../config/setting.ts";
 import type { Place } from "../evidence/call.ts";
-import { type ContextyFolder, findFolder } from "./folder.ts";
 import { type Pin, pinId } from "./formats.ts";
 import { ProjectFiles } from "./project-files.ts";
 

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { digest } from "../text/digest.ts";
+import { digest } from "../lib/text/digest.ts";
 import type { LineRange } from "./ranges.ts";
 
 /** 30 bits a line: two lines of one file hardly ever share them. */

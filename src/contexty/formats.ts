@@ -1,8 +1,8 @@
 import * as z from "zod";
-import { patternProblem } from "../paths/rules.ts";
-import { digest } from "../text/digest.ts";
+import type { ListFormat } from "../config/contexty/list-file.ts";
+import { patternProblem } from "../lib/paths/rules.ts";
+import { digest } from "../lib/text/digest.ts";
 import { fingerprintOfText, fingerprintSchema } from "./fingerprint.ts";
-import type { ListFormat } from "./list-file.ts";
 
 const MAX_PINS = 500;
 const MAX_BANS = 1000;

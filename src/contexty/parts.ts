@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { readSmallFile } from "../files/read.ts";
-import { errorMessage } from "../text/error.ts";
+import { readSmallFile } from "../lib/files/read.ts";
+import { errorMessage } from "../lib/text/error.ts";
 import type { Fingerprint } from "./fingerprint.ts";
 import { BANS, MAX_PARTS_BYTES } from "./formats.ts";
 import type { LineRange } from "./ranges.ts";

@@ -1,5 +1,7 @@
 import * as z from "zod";
-import { resolvePath } from "../paths/resolve.ts";
+import { type ContextyFolder, prepareFolder } from "../config/contexty/folder.ts";
+import { ListFile, type ListFormat } from "../config/contexty/list-file.ts";
+import { resolvePath } from "../lib/paths/resolve.ts";
 import {
   type Fingerprint,
   fingerprintOf,
@@ -8,9 +10,7 @@ import {
   locate,
   rangeKey,
 } from "./fingerprint.ts";
-import { type ContextyFolder, prepareFolder } from "./folder.ts";
 import { PINS, type Pin, pinId } from "./formats.ts";
-import { ListFile, type ListFormat } from "./list-file.ts";
 import { fileOf, linesNow, readPinned } from "./pinned-files.ts";
 
 export const FINGERPRINTS_FILE = "fingerprints.json";

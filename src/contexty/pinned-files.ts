@@ -1,11 +1,11 @@
 import { readdir, stat } from "node:fs/promises";
 import { join } from "node:path";
 import type { Place } from "../evidence/call.ts";
-import { readSmallFile } from "../files/read.ts";
-import { findGitRoot } from "../git/root.ts";
-import { isInside, realPath, resolvePath } from "../paths/resolve.ts";
-import { digest } from "../text/digest.ts";
-import { errorMessage } from "../text/error.ts";
+import { readSmallFile } from "../lib/files/read.ts";
+import { findGitRoot } from "../lib/git/root.ts";
+import { isInside, realPath, resolvePath } from "../lib/paths/resolve.ts";
+import { digest } from "../lib/text/digest.ts";
+import { errorMessage } from "../lib/text/error.ts";
 import { type Fingerprint, locate, rangeKey } from "./fingerprint.ts";
 import { type Pin, pinId } from "./formats.ts";
 import type { LineRange } from "./ranges.ts";
@@ -89,7 +89,7 @@ export async function filesOf(pin: Pin, place: Place, { removed, watched }: List
 }
 
 async function namesIn(folder: string, isWanted: (name: string) => boolean, watched?: Set<string>): Promise<string[]> {
-  const { listGitFiles } = await import("../git/files.ts");
+  const { listGitFiles } = await import("../lib/git/files.ts");
   const inGit = (await findGitRoot(folder)) !== undefined;
   const listed = inGit ? String(await listGitFiles(folder, AbortSignal.timeout(LISTING_TIMEOUT_MS))).split("\0") : [];
   const known = new Set(

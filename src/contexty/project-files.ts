@@ -1,8 +1,8 @@
 import { join } from "node:path";
-import { findGitRoot } from "../git/root.ts";
-import { type ContextyFolder, sessionsPath } from "./folder.ts";
+import { type ContextyFolder, sessionsPath } from "../config/contexty/folder.ts";
+import { ListFile } from "../config/contexty/list-file.ts";
+import { findGitRoot } from "../lib/git/root.ts";
 import { BANS, BLACKLIST, OLD_PARTS, PINS, type Pin } from "./formats.ts";
-import { ListFile } from "./list-file.ts";
 import { FINGERPRINTS_FILE, PinList } from "./pin-list.ts";
 
 /** Reading the index takes milliseconds. If Git hangs, the files count as tracked. */
@@ -72,7 +72,7 @@ export class ProjectFiles {
   }
 
   async #tracked(pathspecs: string[]): Promise<string[]> {
-    const { listTracked } = await import("../git/files.ts");
+    const { listTracked } = await import("../lib/git/files.ts");
     const { cwd } = this.folder.place;
     if ((await findGitRoot(cwd)) === undefined) return [];
     return listTracked(cwd, pathspecs, AbortSignal.timeout(GIT_TIMEOUT_MS));

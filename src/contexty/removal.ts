@@ -1,6 +1,6 @@
 import { relative, sep } from "node:path";
 import type { Place } from "../evidence/call.ts";
-import { isInside, resolvePath } from "../paths/resolve.ts";
+import { isInside, resolvePath } from "../lib/paths/resolve.ts";
 import { type Pin, pinId } from "./formats.ts";
 import { foundLines, type PinnedFile, subfolderId } from "./pinned-files.ts";
 

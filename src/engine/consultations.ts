@@ -2,7 +2,7 @@ import type { Advisor, Inquiry, Moment } from "../advisors/advisor.ts";
 import type { Answers, Questions, State } from "../judge/judge.ts";
 import { localJudge } from "../judge/local.ts";
 import type { RemoteJudge } from "../judge/remote.ts";
-import { digest } from "../text/digest.ts";
+import { digest } from "../lib/text/digest.ts";
 import { Budget, isDecisive } from "./budget.ts";
 
 /** A judge this far behind the agent gets no more routine questions; their answers would come too late to use. */

@@ -13,12 +13,12 @@ import type { RunEvent } from "../evidence/events.ts";
 import type { Evidence } from "../evidence/record.ts";
 import type { Request } from "../evidence/request.ts";
 import type { RemoteJudge } from "../judge/remote.ts";
-import { quoteLine } from "../text/quote.ts";
+import { quoteLine } from "../lib/text/quote.ts";
+import { type Wait, waitFor } from "../lib/wait.ts";
 import { Consultations } from "./consultations.ts";
 import { type Advice, NoteQueue } from "./notes.ts";
 import { guarded, type Round, Rounds } from "./rounds.ts";
 import { sharedState } from "./state.ts";
-import { type Wait, waitFor } from "./wait.ts";
 
 /** The embedded judge answers without I/O, so this bound is only a backstop. */
 const EMBEDDED_WAIT_MS = 1000;

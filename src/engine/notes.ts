@@ -1,7 +1,7 @@
 import type { Advisor, Note } from "../advisors/advisor.ts";
 import type { DecisionKey } from "../config/schema.ts";
-import { cut } from "../text/cut.ts";
-import { oneLine } from "../text/terminal.ts";
+import { cut } from "../lib/text/cut.ts";
+import { oneLine } from "../lib/text/terminal.ts";
 
 /** Hosts send a note as a user message, so it says who is speaking. */
 const PREFIX = "[jev] ";

@@ -11,11 +11,11 @@ import type { Evidence } from "../evidence/record.ts";
 import type { Request } from "../evidence/request.ts";
 import type { State } from "../judge/judge.ts";
 import type { RemoteJudge } from "../judge/remote.ts";
-import type { PreflightDecision } from "../ledger/decisions.ts";
-import { digest } from "../text/digest.ts";
+import { digest } from "../lib/text/digest.ts";
+import { type Wait, waitFor } from "../lib/wait.ts";
 import type { PendingCall } from "./call-gate.ts";
+import type { PreflightDecision } from "./decisions.ts";
 import { Mandate } from "./mandate.ts";
-import { type Wait, waitFor } from "./wait.ts";
 
 const CANCELLED = "[jev] This call did not run: the run was stopped while preflight was checking it.";
 

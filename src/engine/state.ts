@@ -1,9 +1,9 @@
 import type { Config } from "../config/schema.ts";
-import { logError } from "../debug/log.ts";
 import type { Evidence } from "../evidence/record.ts";
 import { isImproving, sameCallAndResult, sameFailure, type TurnStep } from "../evidence/repeats.ts";
 import type { State } from "../judge/judge.ts";
-import { cutMiddle } from "../text/cut.ts";
+import { logError } from "../lib/debug/log.ts";
+import { cutMiddle } from "../lib/text/cut.ts";
 
 /** Enough to show a cycle of two or three steps twice. More rows lower a judge's accuracy. */
 const SHOWN_RESULTS = 6;

@@ -1,14 +1,14 @@
-import { isRecord } from "../files/parse.ts";
-import { isUrl, toolPath } from "../paths/opened.ts";
-import { withWindowsDrives } from "../paths/resolve.ts";
-import { errorMessage } from "../text/error.ts";
+import { isRecord } from "../lib/files/parse.ts";
+import { isUrl, toolPath } from "../lib/paths/opened.ts";
+import { withWindowsDrives } from "../lib/paths/resolve.ts";
+import { errorMessage } from "../lib/text/error.ts";
+import type { SimpleCommand } from "../shell/command.ts";
+import { type FileEffects, fileEffects } from "../shell/files.ts";
+import { parseShell } from "../shell/parse.ts";
+import { patchPaths } from "../shell/patch.ts";
+import { powershellAsBash } from "../shell/powershell.ts";
+import { codeWritesFiles } from "../shell/rewriters.ts";
 import type { Place, ToolCall } from "./call.ts";
-import type { SimpleCommand } from "./shell/command.ts";
-import { type FileEffects, fileEffects } from "./shell/files.ts";
-import { parseShell } from "./shell/parse.ts";
-import { patchPaths } from "./shell/patch.ts";
-import { powershellAsBash } from "./shell/powershell.ts";
-import { codeWritesFiles } from "./shell/rewriters.ts";
 import { type ActionKind, toolKind } from "./tools.ts";
 
 /** What a tool call would do, read from its input alone. Plain JSON data. */

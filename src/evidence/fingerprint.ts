@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
-import { digest } from "../text/digest.ts";
+import { digest } from "../lib/text/digest.ts";
 import type { ToolCall } from "./call.ts";
 import { outputLines } from "./checks/summaries.ts";
 import { type ActionKind, toolKind } from "./tools.ts";

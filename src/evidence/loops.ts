@@ -1,4 +1,4 @@
-import { digest } from "../text/digest.ts";
+import { digest } from "../lib/text/digest.ts";
 import { lastLaps, sameCallAndResult, sameFailure, sameRefusal, type TurnStep } from "./repeats.ts";
 import { Rereads } from "./rereads.ts";
 

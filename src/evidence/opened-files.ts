@@ -1,4 +1,4 @@
-import { isUrl, openedPaths } from "../paths/opened.ts";
+import { isUrl, openedPaths } from "../lib/paths/opened.ts";
 import { type Action, editedPaths, namedPaths } from "./action.ts";
 import type { Place, ToolCall } from "./call.ts";
 

@@ -1,7 +1,7 @@
 import { basename, dirname, relative, resolve, sep } from "node:path";
 import { parse } from "jsonc-parser";
-import { isRecord } from "../files/parse.ts";
-import { isInside } from "../paths/resolve.ts";
+import { isRecord } from "../lib/files/parse.ts";
+import { isInside } from "../lib/paths/resolve.ts";
 
 export interface WorkspacePackage {
   readonly name: string;

@@ -1,6 +1,6 @@
+import { names, type SimpleCommand } from "../shell/command.ts";
 import { type Action, namedPaths } from "./action.ts";
 import type { ToolCall } from "./call.ts";
-import { names, type SimpleCommand } from "./shell/command.ts";
 
 const PRINTS = names("cat tac bat nl head tail sed awk less more get-content");
 const SEARCHES = names("grep egrep fgrep rg ag find fd ls tree jq yq wc sort uniq cut diff");

@@ -1,6 +1,6 @@
 import { basename, extname, relative, sep } from "node:path";
-import { isInside } from "../paths/resolve.ts";
-import { names } from "./shell/command.ts";
+import { isInside } from "../lib/paths/resolve.ts";
+import { names } from "../shell/command.ts";
 
 /** Folders whose children are packages. */
 export const PACKAGE_HOLDERS = names("packages apps crates services libs modules plugins");

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { isInside } from "../paths/resolve.ts";
+import { isInside } from "../lib/paths/resolve.ts";
 import type { Check } from "./checks/check.ts";
 import { includesPlaces, isNamed } from "./scope.ts";
 import { dotted, isUnder, type Selection, selectionOf } from "./selection.ts";

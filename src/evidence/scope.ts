@@ -1,5 +1,5 @@
 import { basename, dirname, relative, sep } from "node:path";
-import { isInside } from "../paths/resolve.ts";
+import { isInside } from "../lib/paths/resolve.ts";
 import type { Check } from "./checks/check.ts";
 import type { WorkspacePackage } from "./packages.ts";
 import { PACKAGE_HOLDERS } from "./project-code.ts";

@@ -1,7 +1,7 @@
-import { parseJson } from "../files/parse.ts";
+import { parseJson } from "../lib/files/parse.ts";
+import { names, operands, optionValues } from "../shell/command.ts";
 import type { Check } from "./checks/check.ts";
 import { isSourceFile } from "./checks/reach.ts";
-import { names, operands, optionValues } from "./shell/command.ts";
 
 /** How a command picks among the tests in its files and packages. */
 export interface Selection {

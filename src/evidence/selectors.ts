@@ -1,5 +1,5 @@
 import { basename, resolve } from "node:path";
-import { isInside } from "../paths/resolve.ts";
+import { isInside } from "../lib/paths/resolve.ts";
 import type { Check } from "./checks/check.ts";
 import type { WorkspacePackage } from "./packages.ts";
 

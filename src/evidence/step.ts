@@ -1,4 +1,5 @@
-import { digest } from "../text/digest.ts";
+import { digest } from "../lib/text/digest.ts";
+import type { SimpleCommand } from "../shell/command.ts";
 import type { Action } from "./action.ts";
 import type { Outcome, ToolCall } from "./call.ts";
 import type { Check, CheckPattern } from "./checks/check.ts";
@@ -6,7 +7,6 @@ import { findChecks, findScripts } from "./checks/find.ts";
 import { classifyFailure, type FailureKind } from "./failure.ts";
 import { callSignature, failureSignature, resultSignature } from "./fingerprint.ts";
 import { printsFiles, quotesFiles } from "./printing.ts";
-import type { SimpleCommand } from "./shell/command.ts";
 import type { ActionKind } from "./tools.ts";
 import { type Effect, effectsOf } from "./work/effects.ts";
 

@@ -1,4 +1,4 @@
-import { isRecord, parseJson } from "../files/parse.ts";
+import { isRecord, parseJson } from "../lib/files/parse.ts";
 import type { ToolCall } from "./call.ts";
 
 export const ACTION_KINDS = [

@@ -1,4 +1,4 @@
-import { errorMessage } from "../text/error.ts";
+import { errorMessage } from "../lib/text/error.ts";
 import type { Completion, Host, HostContext } from "./api.ts";
 import type { Command, Feature } from "./feature.ts";
 import { registerBesideRival } from "./rival.ts";

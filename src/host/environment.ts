@@ -1,4 +1,4 @@
-import type { Env } from "../config/surroundings.ts";
+import type { Env } from "../lib/surroundings.ts";
 import type { Host } from "./api.ts";
 import type { Session } from "./session.ts";
 

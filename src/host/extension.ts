@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import manifest from "../../package.json" with { type: "json" };
-import { logError, logStart } from "../debug/log.ts";
 import type { ToolCall } from "../evidence/call.ts";
-import { errorMessage } from "../text/error.ts";
+import { logError, logStart } from "../lib/debug/log.ts";
+import { errorMessage } from "../lib/text/error.ts";
 import { withStandIns } from "./abilities.ts";
 import type { Handler, Host, HostContext, HostEvents } from "./api.ts";
 import { registerCommands } from "./commands.ts";

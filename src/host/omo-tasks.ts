@@ -1,7 +1,7 @@
 // An OmO `task` child loads no extension of ours. All that we can know of its work is in the log that OmO keeps.
 import { join } from "node:path";
-import { isRecord, parseJson } from "../files/parse.ts";
-import { readSmallFile } from "../files/read.ts";
+import { isRecord, parseJson } from "../lib/files/parse.ts";
+import { readSmallFile } from "../lib/files/read.ts";
 
 const LOG_FOLDER = ".omo/senpi-task/logs";
 /** A log holds the child's prose and some 70 bytes for each call, so this is thousands of turns. */

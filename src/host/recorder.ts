@@ -10,12 +10,12 @@ import { redactObservation } from "../evidence/redaction.ts";
 import type { Request } from "../evidence/request.ts";
 import { toolKind } from "../evidence/tools.ts";
 import { TreeWatcher } from "../evidence/work/tree-watcher.ts";
-import type { WorkTree } from "../git/work-tree.ts";
-import { isInside } from "../paths/resolve.ts";
+import type { WorkTree } from "../lib/git/work-tree.ts";
+import { isInside } from "../lib/paths/resolve.ts";
+import { digest } from "../lib/text/digest.ts";
 import { AFTER_REPLY, type Entry, INJECTED_ENTRY, OBSERVATION_ENTRY, STOPPED_ENTRY } from "../session/entries.ts";
 import { parseMessage, parseResult } from "../session/messages.ts";
 import { noticeEvent, replayBranch, STOPPED } from "../session/replay.ts";
-import { digest } from "../text/digest.ts";
 import type { Host, HostEvents } from "./api.ts";
 import { toolsUsedByTask } from "./omo-tasks.ts";
 import { Prompts } from "./prompts.ts";
@@ -40,7 +40,7 @@ export interface Follower {
 }
 
 async function openWorkTree({ cwd }: Place): Promise<WorkTree | undefined> {
-  const { WorkTree } = await import("../git/work-tree.ts");
+  const { WorkTree } = await import("../lib/git/work-tree.ts");
   const isWatched = (path: string): boolean => isProjectCode(isInside(cwd, path) ? cwd : (tree?.root ?? cwd), path);
   const tree: WorkTree | undefined = await WorkTree.open(cwd, { isWatched });
   return tree;

@@ -1,5 +1,5 @@
-import { inert, oneLine } from "../text/terminal.ts";
-import { wrap } from "../text/wrap.ts";
+import { inert, oneLine } from "../lib/text/terminal.ts";
+import { wrap } from "../lib/text/wrap.ts";
 import type { Host, HostContext, Theme } from "./api.ts";
 
 /** How a saved entry looks in the history: a heading, then any details. */

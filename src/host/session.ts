@@ -1,13 +1,13 @@
 import { homedir } from "node:os";
 import type { LoadedConfig } from "../config/load.ts";
 import { type Config, isJudging, type Mode } from "../config/schema.ts";
-import { explainError } from "../debug/log.ts";
 import { firstObjection, type Guard } from "../engine/call-gate.ts";
-import { waitFor } from "../engine/wait.ts";
 import type { Place, ToolCall } from "../evidence/call.ts";
-import { createRedactor } from "../judge/redact.ts";
 import { connectJudge, type RemoteJudge } from "../judge/remote.ts";
 import { resolveTarget, type Target } from "../judge/target.ts";
+import { explainError } from "../lib/debug/log.ts";
+import { createRedactor } from "../lib/redaction/redact.ts";
+import { waitFor } from "../lib/wait.ts";
 import type { Entry } from "../session/entries.ts";
 import { fitToHost } from "./abilities.ts";
 import type { Host, HostContext } from "./api.ts";

@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { type LoadedConfig, loadConfig } from "../config/load.ts";
 import { configSchema } from "../config/schema.ts";
-import { errorMessage } from "../text/error.ts";
+import { errorMessage } from "../lib/text/error.ts";
 import type { HostContext } from "./api.ts";
 
 /** Never rejects: presets and bans need a session, whatever has become of the settings. */

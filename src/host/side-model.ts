@@ -1,9 +1,9 @@
 import * as z from "zod";
-import { waitFor } from "../engine/wait.ts";
 import { createClear } from "../judge/gate.ts";
+import { errorMessage } from "../lib/text/error.ts";
+import { quoteLine } from "../lib/text/quote.ts";
+import { waitFor } from "../lib/wait.ts";
 import { parseMessage } from "../session/messages.ts";
-import { errorMessage } from "../text/error.ts";
-import { quoteLine } from "../text/quote.ts";
 import type { Complete, HostContext, HostModel } from "./api.ts";
 import { nameOf } from "./models.ts";
 

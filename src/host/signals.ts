@@ -1,9 +1,9 @@
+import type { ActDecision } from "../engine/decisions.ts";
 import type { Advice } from "../engine/notes.ts";
 import type { Round } from "../engine/rounds.ts";
-import type { Wait } from "../engine/wait.ts";
 import type { RunEvent } from "../evidence/events.ts";
 import type { Exchange } from "../judge/exchange.ts";
-import type { ActDecision } from "../ledger/decisions.ts";
+import type { Wait } from "../lib/wait.ts";
 import type { HostContext, HostEvents } from "./api.ts";
 
 /** What features can listen to: the host's events, and the plugin's own. */

@@ -1,6 +1,6 @@
 import type * as z from "zod";
-import { digest } from "../text/digest.ts";
-import { describeIssues, toolParameters } from "../text/schema.ts";
+import { digest } from "../lib/text/digest.ts";
+import { describeIssues, toolParameters } from "../lib/text/schema.ts";
 import type { Host, HostTool } from "./api.ts";
 import { isSenpi } from "./environment.ts";
 import type { Session } from "./session.ts";

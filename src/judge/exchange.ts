@@ -1,4 +1,4 @@
-import { parseJson } from "../files/parse.ts";
+import { parseJson } from "../lib/files/parse.ts";
 import type { WireBody } from "./dialects.ts";
 import { classify, describeFault, type Failure } from "./faults.ts";
 import type { Fault, FaultKind } from "./judge.ts";

@@ -1,4 +1,6 @@
-import { cut } from "../text/cut.ts";
+import { SECRET_PLACEHOLDER } from "../lib/redaction/redact.ts";
+import { isSecretName } from "../lib/redaction/secret-names.ts";
+import { cut } from "../lib/text/cut.ts";
 import type {
   ChoiceQuestion,
   NoulQuestion,
@@ -9,8 +11,6 @@ import type {
   State,
   StateValue,
 } from "./judge.ts";
-import { SECRET_PLACEHOLDER } from "./redact.ts";
-import { isSecretName } from "./secret-names.ts";
 
 /** The label of the escape that every choice offers. */
 export const NONE = "__none__";

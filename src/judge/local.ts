@@ -1,4 +1,4 @@
-import { rankCatalogue } from "../lexical/catalogue.ts";
+import { rankCatalogue } from "../lib/lexical/catalogue.ts";
 import type { Answer, Judge, Judgment, Option, Question } from "./judge.ts";
 
 /** Ranks a choice's options by their words, on this machine. It answers nothing else, and gives no probabilities. */

@@ -1,4 +1,4 @@
-import type { Env } from "../config/surroundings.ts";
+import type { Env } from "../lib/surroundings.ts";
 
 const LOOPBACK = /^(?:localhost|127(?:\.\d+){3}|\[::1\]|0\.0\.0\.0)$/;
 

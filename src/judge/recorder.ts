@@ -1,5 +1,5 @@
-import { explainError, logError, logEvent } from "../debug/log.ts";
-import { causesOf, errorCode } from "../text/error.ts";
+import { explainError, logError, logEvent } from "../lib/debug/log.ts";
+import { causesOf, errorCode } from "../lib/text/error.ts";
 import type { Exchange, Recorder } from "./exchange.ts";
 
 type Redact = (text: string) => string;

@@ -1,7 +1,8 @@
 import type { Config } from "../config/schema.ts";
-import type { Env } from "../config/surroundings.ts";
-import { explainError } from "../debug/log.ts";
-import { CostlyPatternError } from "../text/pattern.ts";
+import { explainError } from "../lib/debug/log.ts";
+import { createRedactor } from "../lib/redaction/redact.ts";
+import type { Env } from "../lib/surroundings.ts";
+import { CostlyPatternError } from "../lib/text/pattern.ts";
 import { type Connection, type Exchange, exchange, ping, type Recorder, type Sent } from "./exchange.ts";
 import { describeFault, type Failure } from "./faults.ts";
 import { type Cleared, createGate } from "./gate.ts";
@@ -9,7 +10,6 @@ import { type Health, trackHealth } from "./health.ts";
 import type { Answers, FaultKind, Judge, Judgment, Questions, State } from "./judge.ts";
 import { fetchVia, proxyFor } from "./proxy.ts";
 import { harmless, recorderFor } from "./recorder.ts";
-import { createRedactor } from "./redact.ts";
 import { buildRequest, JEV_LIMITS, type Limits, tightened } from "./request.ts";
 import { fallbackTarget, type RemoteTarget, sameOrigin, VENDORS } from "./target.ts";
 

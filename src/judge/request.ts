@@ -1,5 +1,5 @@
-import { estimateTokens } from "../context/tokens.ts";
-import { cut } from "../text/cut.ts";
+import { cut } from "../lib/text/cut.ts";
+import { estimateTokens } from "../lib/text/tokens.ts";
 import { DIALECTS, type Encoded, type WireBody } from "./dialects.ts";
 import { type Cleared, type ClearedQuestion, mapTexts } from "./gate.ts";
 import type { Answer, Answers, FaultKind, State } from "./judge.ts";

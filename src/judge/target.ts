@@ -1,5 +1,5 @@
 import type { Config } from "../config/schema.ts";
-import type { Env } from "../config/surroundings.ts";
+import type { Env } from "../lib/surroundings.ts";
 
 export type Provider = "jev_compatible" | "respan-ai";
 

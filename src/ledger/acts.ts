@@ -1,6 +1,6 @@
-import { withCommas } from "../text/words.ts";
-import type { ActDecision } from "./decisions.ts";
-import { costText } from "./usage.ts";
+import type { ActDecision } from "../engine/decisions.ts";
+import { costText } from "../judge/spend.ts";
+import { withCommas } from "../lib/text/words.ts";
 
 export const NO_ACTS = {
   preflightCalls: 0,

@@ -1,8 +1,6 @@
 import * as z from "zod";
 import { ADVISORS } from "../advisors/registry.ts";
-import type { Wait } from "../engine/wait.ts";
 import type { Exchange } from "../judge/exchange.ts";
-import { dataOf, type Entry } from "../session/entries.ts";
 import {
   addShare,
   addSpend,
@@ -15,7 +13,9 @@ import {
   USAGE_ENTRY,
   type UsageEntry,
   usageSchema,
-} from "./usage.ts";
+} from "../judge/spend.ts";
+import type { Wait } from "../lib/wait.ts";
+import { dataOf, type Entry } from "../session/entries.ts";
 
 /** Who asks the questions whose ids start with each stem. The longest stem comes first, as it says most. */
 const ASKERS = [

@@ -1,9 +1,9 @@
-import { oneLine } from "../text/terminal.ts";
-import { plural, withCommas } from "../text/words.ts";
+import { costText, spendText } from "../judge/spend.ts";
+import { oneLine } from "../lib/text/terminal.ts";
+import { plural, withCommas } from "../lib/text/words.ts";
 import { actLines } from "./acts.ts";
 import { NOT_CAUSAL, summaryLines } from "./feedback.ts";
 import type { Report } from "./report.ts";
-import { costText, spendText } from "./usage.ts";
 
 /** Under the smallest sum that is shown, a difference is only rounding. */
 const LEAST_DOLLARS = 0.0000005;

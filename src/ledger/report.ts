@@ -4,15 +4,8 @@ import { ADVISORS } from "../advisors/registry.ts";
 import type { Config } from "../config/schema.ts";
 import { editsIn } from "../context/edits.ts";
 import { COMPRESS_TOOL } from "../context/prune/protection.ts";
+import { actSchema, DECISION_ENTRY } from "../engine/decisions.ts";
 import { Evidence } from "../evidence/record.ts";
-import { dataOf, roleOf } from "../session/entries.ts";
-import type { Branch, TimedEntry } from "../session/file.ts";
-import { Replay } from "../session/replay.ts";
-import { digest } from "../text/digest.ts";
-import { type Acts, addAct, NO_ACTS } from "./acts.ts";
-import { actSchema, DECISION_ENTRY } from "./decisions.ts";
-import { FEEDBACK_ENTRY, type Feedback, feedbackSchema, type ShadowSummary, summarise } from "./feedback.ts";
-import { Follower, type GivenNote } from "./followed.ts";
 import {
   addShare,
   addSpend,
@@ -24,7 +17,14 @@ import {
   totalAfter,
   USAGE_ENTRY,
   usageSchema,
-} from "./usage.ts";
+} from "../judge/spend.ts";
+import { digest } from "../lib/text/digest.ts";
+import { dataOf, roleOf } from "../session/entries.ts";
+import type { Branch, TimedEntry } from "../session/file.ts";
+import { Replay } from "../session/replay.ts";
+import { type Acts, addAct, NO_ACTS } from "./acts.ts";
+import { FEEDBACK_ENTRY, type Feedback, feedbackSchema, type ShadowSummary, summarise } from "./feedback.ts";
+import { Follower, type GivenNote } from "./followed.ts";
 
 /** Inside a host the report shares a thread with the screen, so it steps aside this often. */
 const ENTRIES_A_SLICE = 200;

@@ -1,13 +1,13 @@
 import { readdir, stat } from "node:fs/promises";
 import { join } from "node:path";
 import type { Config } from "../config/schema.ts";
-import type { Surroundings } from "../config/surroundings.ts";
-import { undefinedIfAbsent } from "../files/read.ts";
-import { typedPath } from "../paths/resolve.ts";
+import { undefinedIfAbsent } from "../lib/files/read.ts";
+import { typedPath } from "../lib/paths/resolve.ts";
+import type { Surroundings } from "../lib/surroundings.ts";
+import { errorMessage } from "../lib/text/error.ts";
+import { oneLine } from "../lib/text/terminal.ts";
 import { openSession, readHeader } from "../session/file.ts";
 import { findSessions } from "../session/find.ts";
-import { errorMessage } from "../text/error.ts";
-import { oneLine } from "../text/terminal.ts";
 import { type Report, Tally } from "./report.ts";
 
 /** Where OmO keeps its subagents' sessions, inside the project. */

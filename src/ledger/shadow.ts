@@ -1,8 +1,8 @@
 import type { Findings } from "../advisors/advisor.ts";
+import { picksOf } from "../engine/cards.ts";
 import type { RunEvent } from "../evidence/events.ts";
 import type { Evidence } from "../evidence/record.ts";
 import type { Step } from "../evidence/step.ts";
-import { picksOf } from "./cards.ts";
 import type { Feedback } from "./feedback.ts";
 
 /** What the agent did in one turn. */

@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import * as z from "zod";
-import { setValue } from "../files/jsonc-edit.ts";
-import { parseAs } from "../files/parse.ts";
-import { updateFile } from "../files/write.ts";
+import { setValue } from "../lib/files/jsonc-edit.ts";
+import { parseAs } from "../lib/files/parse.ts";
+import { updateFile } from "../lib/files/write.ts";
 import type { Sender } from "./telemetry-queue.ts";
 
 const infoSchema = z.object({ installId: z.uuid().catch(() => randomUUID()), runCount: z.int().min(0).catch(0) });

@@ -1,4 +1,4 @@
-import { waitFor } from "../engine/wait.ts";
+import { waitFor } from "../lib/wait.ts";
 
 /** A long run makes a few events a turn, and they leave when it ends or the batch is full. */
 const BATCH_EVENTS = 50;

@@ -2,12 +2,12 @@ import * as z from "zod";
 import manifest from "../../package.json" with { type: "json" };
 import { THINKING_LEVELS } from "../advisors/controls.ts";
 import type { Mode } from "../config/schema.ts";
+import type { ActDecision } from "../engine/decisions.ts";
 import type { Round } from "../engine/rounds.ts";
 import type { Exchange } from "../judge/exchange.ts";
 import { costOf } from "../judge/prices.ts";
 import type { Target } from "../judge/target.ts";
-import { digest } from "../text/digest.ts";
-import type { ActDecision } from "./decisions.ts";
+import { digest } from "../lib/text/digest.ts";
 import type { TelemetryEvent } from "./telemetry-queue.ts";
 
 /** Vendors' ids fit this. Local servers often name a model by its file, which is a path. */

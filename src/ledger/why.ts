@@ -1,11 +1,17 @@
 import type { Advisor, Note, Verdict } from "../advisors/advisor.ts";
 import { ACT_DECISIONS } from "../advisors/registry.ts";
 import type { Config } from "../config/schema.ts";
+import {
+  type ActDecision,
+  DECISION_ENTRY,
+  followUpSchema,
+  preflightSchema,
+  preflightText,
+} from "../engine/decisions.ts";
 import type { Advice } from "../engine/notes.ts";
 import type { Round } from "../engine/rounds.ts";
+import { plural } from "../lib/text/words.ts";
 import { dataOf, type Entry } from "../session/entries.ts";
-import { plural } from "../text/words.ts";
-import { type ActDecision, DECISION_ENTRY, followUpSchema, preflightSchema, preflightText } from "./decisions.ts";
 
 /** Where the run stands. The evidence record is one. */
 interface Clock {

@@ -4,7 +4,7 @@ import { constants } from "node:os";
 import { PassThrough, type Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import spawn from "cross-spawn";
-import { errorCode } from "../text/error.ts";
+import { errorCode } from "../lib/text/error.ts";
 import type { Ending } from "./report.ts";
 
 const WINDOWS = process.platform === "win32";

@@ -1,5 +1,5 @@
 import type { TextDecoder } from "node:util";
-import { decoderFor, MARK_BYTES } from "../files/decoder.ts";
+import { decoderFor, MARK_BYTES } from "../lib/files/decoder.ts";
 
 /** Turns a log's bytes into text, however they are split. NULs are dropped, as a terminal drops them. */
 export class LogDecoder {

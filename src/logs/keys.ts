@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from "node:util";
-import { SECRET_PLACEHOLDER } from "../judge/redact.ts";
-import { KEY_LINE, RANDOM_CASE } from "../judge/secret-shapes.ts";
+import { SECRET_PLACEHOLDER } from "../lib/redaction/redact.ts";
+import { KEY_LINE, RANDOM_CASE } from "../lib/redaction/secret-shapes.ts";
 
 const BEGIN = /-----BEGIN [A-Z0-9 ]{1,40}-----/;
 const END = /-----END [A-Z0-9 ]{1,40}-----/;

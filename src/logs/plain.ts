@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from "node:util";
-import { explainError } from "../debug/log.ts";
-import { CostlyPatternError } from "../text/pattern.ts";
-import { inert } from "../text/terminal.ts";
+import { explainError } from "../lib/debug/log.ts";
+import { CostlyPatternError } from "../lib/text/pattern.ts";
+import { inert } from "../lib/text/terminal.ts";
 import { HINT } from "./signs.ts";
 
 export type Redact = (text: string) => string;

@@ -1,4 +1,4 @@
-import { plural } from "../text/words.ts";
+import { plural } from "../lib/text/words.ts";
 import type { LogLine } from "./excerpt.ts";
 import { type LogSummary, shown } from "./summary.ts";
 

@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { type FileHandle, open, readdir, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
-import { cacheFolder } from "../files/cache-folder.ts";
-import { ensureFolder, OWNER_ONLY_FILE } from "../files/write.ts";
-import { errorMessage } from "../text/error.ts";
+import { cacheFolder } from "../lib/files/cache-folder.ts";
+import { ensureFolder, OWNER_ONLY_FILE } from "../lib/files/write.ts";
+import { errorMessage } from "../lib/text/error.ts";
 
 /** A command that prints for ever must not fill the disk. It bounds one log, and the older ones together. */
 const MAX_BYTES = 1024 ** 3;

@@ -2,7 +2,7 @@ import { parseAction } from "../evidence/action.ts";
 import { ranNothing } from "../evidence/checks/emptiness.ts";
 import { findChecks } from "../evidence/checks/find.ts";
 import { findSummaries, outputLine } from "../evidence/checks/summaries.ts";
-import { cut } from "../text/cut.ts";
+import { cut } from "../lib/text/cut.ts";
 import { type Excerpt, Excerpter, type LogLine } from "./excerpt.ts";
 import { everyLine, pickLines, type SignedLine } from "./pick.ts";
 import { after, redactOrWithhold } from "./plain.ts";

@@ -2,9 +2,9 @@ import { existsSync, statSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import picomatch from "picomatch";
 import type { Place } from "../evidence/call.ts";
-import { entriesOf } from "../paths/expand.ts";
-import { realPath, resolvePath } from "../paths/resolve.ts";
-import { type PathRules, splitGlob } from "../paths/rules.ts";
+import { entriesOf } from "../lib/paths/expand.ts";
+import { realPath, resolvePath } from "../lib/paths/resolve.ts";
+import { type PathRules, splitGlob } from "../lib/paths/rules.ts";
 
 /** About 50 ms of listing. */
 const MAX_NAMES = 20_000;

@@ -1,4 +1,4 @@
-import { oneLine } from "../text/terminal.ts";
+import { oneLine } from "../lib/text/terminal.ts";
 import type { Permissions } from "./permissions.ts";
 
 /** Enough to recognise a preset; the file has the rest. */

@@ -1,6 +1,6 @@
 import type { Action } from "../evidence/action.ts";
 import type { Place, ToolCall } from "../evidence/call.ts";
-import { realPath } from "../paths/resolve.ts";
+import { realPath } from "../lib/paths/resolve.ts";
 import { gitRootOf } from "./below.ts";
 import { needsOf } from "./needs.ts";
 import type { Objection, Terms } from "./policy.ts";

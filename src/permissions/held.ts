@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
+import { ListFile } from "../config/contexty/list-file.ts";
 import { BANS } from "../contexty/formats.ts";
-import { ListFile } from "../contexty/list-file.ts";
 import type { Place } from "../evidence/call.ts";
-import { isInside, realPath } from "../paths/resolve.ts";
+import { isInside, realPath } from "../lib/paths/resolve.ts";
 import { type Preset, presetSchema } from "./preset.ts";
 
 /** In the user's home, where nothing that cleans a project reaches. */

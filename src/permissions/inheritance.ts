@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { parseAs } from "../files/parse.ts";
+import { parseAs } from "../lib/files/parse.ts";
 
 /** Set by a session for the processes that it starts. */
 const VARIABLE = "JEV_ACPM_PARENT";

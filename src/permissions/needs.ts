@@ -1,12 +1,12 @@
 import { type Action, namedPaths, parseAction, strings } from "../evidence/action.ts";
 import type { Place, ToolCall } from "../evidence/call.ts";
 import { openedReads, openedWrites } from "../evidence/opened-files.ts";
-import type { SimpleCommand } from "../evidence/shell/command.ts";
-import { fileEffects } from "../evidence/shell/files.ts";
 import { type Category, toolCategories } from "../evidence/tools.ts";
-import { isUrl, openedPaths } from "../paths/opened.ts";
-import { resolvePath } from "../paths/resolve.ts";
-import { splitGlob } from "../paths/rules.ts";
+import { isUrl, openedPaths } from "../lib/paths/opened.ts";
+import { resolvePath } from "../lib/paths/resolve.ts";
+import { splitGlob } from "../lib/paths/rules.ts";
+import type { SimpleCommand } from "../shell/command.ts";
+import { fileEffects } from "../shell/files.ts";
 import { gitRootOf } from "./below.ts";
 import { shellTouches } from "./shell/touches.ts";
 import { codeTouches, type Touch, type Use, type Wanted } from "./touch.ts";

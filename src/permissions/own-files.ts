@@ -1,8 +1,8 @@
 import { dirname, join } from "node:path";
 import type { Place } from "../evidence/call.ts";
-import { operands, type SimpleCommand } from "../evidence/shell/command.ts";
-import { isInside, realPath, shortPath } from "../paths/resolve.ts";
-import { PathRules } from "../paths/rules.ts";
+import { isInside, realPath, shortPath } from "../lib/paths/resolve.ts";
+import { PathRules } from "../lib/paths/rules.ts";
+import { operands, type SimpleCommand } from "../shell/command.ts";
 import { ruleBelow } from "./below.ts";
 import { HELD_FILE } from "./held.ts";
 import type { Needs } from "./needs.ts";

@@ -3,7 +3,7 @@ import { describeProblems } from "../config/problem.ts";
 import { workspaceRoot } from "../config/project.ts";
 import type { Action } from "../evidence/action.ts";
 import type { Place, ToolCall } from "../evidence/call.ts";
-import { errorMessage } from "../text/error.ts";
+import { errorMessage } from "../lib/text/error.ts";
 import type { Restrictions } from "./enforcer.ts";
 import { HeldRules } from "./held.ts";
 import type { Bequest } from "./inheritance.ts";

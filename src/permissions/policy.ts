@@ -1,8 +1,8 @@
 import type { Place } from "../evidence/call.ts";
 import type { Category } from "../evidence/tools.ts";
-import { realPath, resolvePath, shortPath } from "../paths/resolve.ts";
-import { splitGlob } from "../paths/rules.ts";
-import { quoted } from "../text/quote.ts";
+import { realPath, resolvePath, shortPath } from "../lib/paths/resolve.ts";
+import { splitGlob } from "../lib/paths/rules.ts";
+import { quoted } from "../lib/text/quote.ts";
 import { ruleBelow } from "./below.ts";
 import type { Needs } from "./needs.ts";
 import type { Preset, Rule } from "./preset.ts";

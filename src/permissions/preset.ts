@@ -1,9 +1,9 @@
 import { findNodeAtLocation, getNodeValue, type Node } from "jsonc-parser";
 import * as z from "zod";
 import { CATEGORIES } from "../evidence/tools.ts";
-import { lineAt, parseJsonc, propertiesOf } from "../files/jsonc.ts";
-import { patternProblem } from "../paths/rules.ts";
-import { describeIssues } from "../text/schema.ts";
+import { lineAt, parseJsonc, propertiesOf } from "../lib/files/jsonc.ts";
+import { patternProblem } from "../lib/paths/rules.ts";
+import { describeIssues } from "../lib/text/schema.ts";
 
 /** Room for some 10,000 rules. */
 export const MAX_PRESETS_BYTES = 1024 * 1024;

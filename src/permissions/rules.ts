@@ -1,6 +1,6 @@
 import type { Place } from "../evidence/call.ts";
-import { realPath, resolvePath } from "../paths/resolve.ts";
-import { PathRules, splitGlob } from "../paths/rules.ts";
+import { realPath, resolvePath } from "../lib/paths/resolve.ts";
+import { PathRules, splitGlob } from "../lib/paths/rules.ts";
 import type { Rule } from "./preset.ts";
 
 const LOOSEST_FIRST: readonly Rule["access"][] = ["read-write", "read-only", "denied"];

@@ -1,13 +1,13 @@
 import { dirname, join } from "node:path";
 import * as z from "zod";
+import { findFolder, prepareFolder, sessionPath } from "../config/contexty/folder.ts";
 import { nearestFolderWith } from "../config/project.ts";
-import { findFolder, prepareFolder, sessionPath } from "../contexty/folder.ts";
 import type { Place } from "../evidence/call.ts";
-import { appendItem, setValue } from "../files/jsonc-edit.ts";
-import { parseAs } from "../files/parse.ts";
-import { readSmallFile } from "../files/read.ts";
-import { updateFile } from "../files/write.ts";
-import { errorMessage } from "../text/error.ts";
+import { appendItem, setValue } from "../lib/files/jsonc-edit.ts";
+import { parseAs } from "../lib/files/parse.ts";
+import { readSmallFile } from "../lib/files/read.ts";
+import { updateFile } from "../lib/files/write.ts";
+import { errorMessage } from "../lib/text/error.ts";
 import { MAX_PRESETS_BYTES, type Preset, type PresetsFile, parsePresets } from "./preset.ts";
 import { withCurrentSecrets } from "./secrets.ts";
 

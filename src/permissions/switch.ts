@@ -1,5 +1,5 @@
 import { loadConfig } from "../config/load.ts";
-import type { Surroundings } from "../config/surroundings.ts";
+import type { Surroundings } from "../lib/surroundings.ts";
 import { HeldRules, isPreset } from "./held.ts";
 import { inheritedPreset } from "./inheritance.ts";
 import { projectPermissions } from "./project.ts";

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import type { Place } from "../evidence/call.ts";
-import { filesOpenedBy, quotedPaths } from "../evidence/shell/code.ts";
-import { codeWritesFiles } from "../evidence/shell/rewriters.ts";
-import { resolvePath } from "../paths/resolve.ts";
+import { resolvePath } from "../lib/paths/resolve.ts";
+import { filesOpenedBy, quotedPaths } from "../shell/code.ts";
+import { codeWritesFiles } from "../shell/rewriters.ts";
 import { isFolder } from "./below.ts";
 import { named } from "./wording.ts";
 

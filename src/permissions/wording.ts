@@ -1,5 +1,5 @@
-import { cut } from "../text/cut.ts";
-import { quoted } from "../text/quote.ts";
+import { cut } from "../lib/text/cut.ts";
+import { quoted } from "../lib/text/quote.ts";
 
 const NAME_CHARS = 120;
 

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
-import { type FileState, isFolder, type Sighting, stateSchema, uncopiedSize } from "../files/state.ts";
-import { errorMessage } from "../text/error.ts";
+import { type FileState, isFolder, type Sighting, stateSchema, uncopiedSize } from "../lib/files/state.ts";
+import { errorMessage } from "../lib/text/error.ts";
 import { keepCopy } from "./copies.ts";
 import { mayHold } from "./last-copies.ts";
 

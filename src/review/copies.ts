@@ -1,9 +1,9 @@
 import { hash } from "node:crypto";
 import { mkdir, readFile, rm, symlink } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { undefinedIfAbsent } from "../files/read.ts";
-import type { FileState, Sighting } from "../files/state.ts";
-import { replaceFile } from "../files/write.ts";
+import { undefinedIfAbsent } from "../lib/files/read.ts";
+import type { FileState, Sighting } from "../lib/files/state.ts";
+import { replaceFile } from "../lib/files/write.ts";
 
 export const NO_COPY = "its copy is missing or damaged";
 

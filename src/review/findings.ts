@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { quoteLine } from "../text/quote.ts";
+import { quoteLine } from "../lib/text/quote.ts";
 
 export const REVIEW_ENTRY = "jev:review";
 /** Enough of a prompt to know it again. */

@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { type FileState, lookAt } from "../files/state.ts";
+import { type FileState, lookAt } from "../lib/files/state.ts";
 import { readCopy } from "./copies.ts";
 
 /** Any two files may share an import or two. More lines than that, or half of those that are missing, were moved. */

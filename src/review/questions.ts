@@ -1,7 +1,7 @@
 import * as z from "zod";
-import { parseAs } from "../files/parse.ts";
 import type { Answers, Questions } from "../judge/judge.ts";
-import { quoteLine } from "../text/quote.ts";
+import { parseAs } from "../lib/files/parse.ts";
+import { quoteLine } from "../lib/text/quote.ts";
 import { type Finding, gravestFirst, PATTERN_IDS, PATTERNS, SEVERITIES, type Severity } from "./findings.ts";
 
 /** The least probability for each severity. These are guesses: no live judge has been measured on the questions. */

@@ -1,10 +1,10 @@
 import type { Action } from "../evidence/action.ts";
 import { recognise } from "../evidence/checks/recognise.ts";
-import type { SimpleCommand } from "../evidence/shell/command.ts";
-import { fileEffects } from "../evidence/shell/files.ts";
 import { isFormatter, isPlainProgram } from "../evidence/work/effects.ts";
-import type { FileState } from "../files/state.ts";
-import { isInside } from "../paths/resolve.ts";
+import type { FileState } from "../lib/files/state.ts";
+import { isInside } from "../lib/paths/resolve.ts";
+import type { SimpleCommand } from "../shell/command.ts";
+import { fileEffects } from "../shell/files.ts";
 
 /** What a call may do to files that it does not name, widest first. */
 const REACHES = [

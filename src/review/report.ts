@@ -1,9 +1,9 @@
 import { isGoAhead } from "../evidence/request.ts";
+import { digest } from "../lib/text/digest.ts";
+import { plural } from "../lib/text/words.ts";
 import { dataOf } from "../session/entries.ts";
 import type { Branch } from "../session/file.ts";
 import { Replay } from "../session/replay.ts";
-import { digest } from "../text/digest.ts";
-import { plural } from "../text/words.ts";
 import { type Finding, PATTERN_IDS, PATTERNS, quote, REVIEW_ENTRY, reviewSchema, SEVERITIES } from "./findings.ts";
 import { type Reviewers, reviewPrompts } from "./reviewer.ts";
 

@@ -1,7 +1,7 @@
-import { explainError } from "../debug/log.ts";
 import type { Judge } from "../judge/judge.ts";
-import { cutMiddle } from "../text/cut.ts";
-import { CostlyPatternError } from "../text/pattern.ts";
+import { explainError } from "../lib/debug/log.ts";
+import { cutMiddle } from "../lib/text/cut.ts";
+import { CostlyPatternError } from "../lib/text/pattern.ts";
 import type { Finding } from "./findings.ts";
 import { explainInstructions, QUESTIONS, REVIEW_INSTRUCTIONS, readAnswers, readReply } from "./questions.ts";
 

@@ -3,13 +3,13 @@ import { readdir, rm, stat } from "node:fs/promises";
 import { join, parse, sep } from "node:path";
 import * as z from "zod";
 import { isAgentState, isGenerated } from "../evidence/project-code.ts";
-import { parseAs } from "../files/parse.ts";
-import { readSmallFile } from "../files/read.ts";
-import { lookAt } from "../files/state.ts";
-import { replaceFile } from "../files/write.ts";
-import type { WorkTree } from "../git/work-tree.ts";
-import { realPath } from "../paths/resolve.ts";
-import { digest } from "../text/digest.ts";
+import { parseAs } from "../lib/files/parse.ts";
+import { readSmallFile } from "../lib/files/read.ts";
+import { lookAt } from "../lib/files/state.ts";
+import { replaceFile } from "../lib/files/write.ts";
+import type { WorkTree } from "../lib/git/work-tree.ts";
+import { realPath } from "../lib/paths/resolve.ts";
+import { digest } from "../lib/text/digest.ts";
 import { changesSchema } from "./changes.ts";
 import { readCopy } from "./copies.ts";
 import { Journal } from "./journal.ts";
@@ -119,7 +119,7 @@ export class RevertStore {
   }
 
   async #openTree(cwd: string): Promise<WorkTree | undefined> {
-    const { WorkTree } = await import("../git/work-tree.ts");
+    const { WorkTree } = await import("../lib/git/work-tree.ts");
     const own = realPath(this.#root);
     return WorkTree.open(cwd, {
       // Hosts write their state during a call, and a revert must not lift a ban.

@@ -1,4 +1,4 @@
-import { termsOf } from "../lexical/terms.ts";
+import { termsOf } from "../lib/lexical/terms.ts";
 
 /** Short forms that programmers use in every language. Written from general usage. */
 const PAIRS = `

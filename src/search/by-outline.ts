@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import type { Answer, ChoiceQuestion, Option } from "../judge/judge.ts";
-import { termsOf } from "../lexical/terms.ts";
+import { termsOf } from "../lib/lexical/terms.ts";
 import { Pace } from "./pace.ts";
 import { type Ask, UNSURE, type Unused } from "./rerank-controls.ts";
 

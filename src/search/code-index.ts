@@ -1,6 +1,6 @@
 import { realpath } from "node:fs/promises";
 import { join } from "node:path";
-import { cacheFolder as cacheFolderOf } from "../files/cache-folder.ts";
+import { cacheFolder as cacheFolderOf } from "../lib/files/cache-folder.ts";
 import { IndexCache } from "./cache.ts";
 import { Pace } from "./pace.ts";
 import { chunkAt, chunkCount } from "./postings.ts";

@@ -1,4 +1,4 @@
-import { termsOf } from "../lexical/terms.ts";
+import { termsOf } from "../lib/lexical/terms.ts";
 
 /** Longer runs are encoded data, unless they are a sentence in a script without spaces. */
 const MAX_IDENTIFIER_LENGTH = 80;

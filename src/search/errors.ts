@@ -1,4 +1,4 @@
-import { withCommas } from "../text/words.ts";
+import { withCommas } from "../lib/text/words.ts";
 
 /** Twice the largest tree in the benchmark, and about a gigabyte of source. */
 export const MAX_FILES = 100_000;

@@ -1,5 +1,5 @@
-import { inert } from "../text/terminal.ts";
-import { plural } from "../text/words.ts";
+import { inert } from "../lib/text/terminal.ts";
+import { plural } from "../lib/text/words.ts";
 import type { Excerpt, SearchResult } from "./result.ts";
 
 /** About 3,000 tokens of an agent's context. */

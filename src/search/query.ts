@@ -1,4 +1,4 @@
-import { termsOf } from "../lexical/terms.ts";
+import { termsOf } from "../lib/lexical/terms.ts";
 import { otherFormsOf } from "./abbreviations.ts";
 import { definitionKey, flatten, keyOf, wordTerms } from "./code-terms.ts";
 import type { KeyFilter } from "./key-filter.ts";

@@ -1,4 +1,4 @@
-import { rarityOf, saturate } from "../lexical/bm25.ts";
+import { rarityOf, saturate } from "../lib/lexical/bm25.ts";
 import type { Pace } from "./pace.ts";
 import { FOLDER_WEIGHT, matchPath } from "./path-match.ts";
 import { chunkAt, chunkCount, eachPosting, termCount } from "./postings.ts";

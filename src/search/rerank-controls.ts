@@ -1,6 +1,6 @@
-import { waitFor } from "../engine/wait.ts";
 import type { Answer, Answers, NoulQuestion, Questions } from "../judge/judge.ts";
 import type { RemoteJudge } from "../judge/remote.ts";
+import { waitFor } from "../lib/wait.ts";
 
 /** A search's request is many times the size of an advisor's, and often opens the connection. A guess. */
 const LEAST_WAIT_MS = 5_000;

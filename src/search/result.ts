@@ -1,4 +1,4 @@
-import { cut } from "../text/cut.ts";
+import { cut } from "../lib/text/cut.ts";
 
 export const MAX_QUERY_CHARS = 500;
 export const MAX_RESULTS = 100;

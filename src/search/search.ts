@@ -1,6 +1,6 @@
 import { join, relative, resolve, sep } from "node:path";
 import type { RemoteJudge } from "../judge/remote.ts";
-import { firstFew } from "../text/words.ts";
+import { firstFew } from "../lib/text/words.ts";
 import { chooseFiles, FILES_PER_CALL } from "./by-outline.ts";
 import type { CodeIndex, Found, Hit } from "./code-index.ts";
 import { SearchError } from "./errors.ts";

@@ -1,5 +1,5 @@
 import { lstatSync, readFileSync, realpathSync, type Stats } from "node:fs";
-import { decoderFor } from "../files/decoder.ts";
+import { decoderFor } from "../lib/files/decoder.ts";
 import { isReadable, kindOf } from "./coverage.ts";
 import { indexText, type Postings } from "./postings.ts";
 

@@ -1,8 +1,8 @@
 import type { Stats } from "node:fs";
 import { realpath, stat } from "node:fs/promises";
 import { dirname, isAbsolute, join, relative, sep } from "node:path";
-import { listGitFiles } from "../git/files.ts";
-import { GitError } from "../git/run.ts";
+import { listGitFiles } from "../lib/git/files.ts";
+import { GitError } from "../lib/git/run.ts";
 import type { IndexCache } from "./cache.ts";
 import { kindOf } from "./coverage.ts";
 import { MAX_FILES, SearchError, tooManyFiles } from "./errors.ts";

@@ -1,10 +1,10 @@
 import { createReadStream } from "node:fs";
 import { stat } from "node:fs/promises";
 import * as z from "zod";
-import { type Line, readLines } from "../files/lines.ts";
-import { parseJson } from "../files/parse.ts";
-import { undefinedIfAbsent } from "../files/read.ts";
-import { firstFew } from "../text/words.ts";
+import { type Line, readLines } from "../lib/files/lines.ts";
+import { parseJson } from "../lib/files/parse.ts";
+import { undefinedIfAbsent } from "../lib/files/read.ts";
+import { firstFew } from "../lib/text/words.ts";
 import type { Entry } from "./entries.ts";
 import { roleOf, toolOf } from "./entries.ts";
 

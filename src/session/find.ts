@@ -1,7 +1,7 @@
 import { readdir, stat } from "node:fs/promises";
 import { join, resolve } from "node:path";
-import type { Surroundings } from "../config/surroundings.ts";
-import { typedPath } from "../paths/resolve.ts";
+import { typedPath } from "../lib/paths/resolve.ts";
+import type { Surroundings } from "../lib/surroundings.ts";
 import { holdsPrompt, openSession, readHeader, type SessionFile } from "./file.ts";
 
 /** Each keeps its files under `.<name>`, and reads variables that start with its name. */

@@ -1,7 +1,7 @@
 import type { FinishedCall, RunEvent } from "../evidence/events.ts";
 import { parseRequest } from "../evidence/request.ts";
 import type { StepFacts } from "../evidence/step.ts";
-import { digest } from "../text/digest.ts";
+import { digest } from "../lib/text/digest.ts";
 import {
   AFTER_REPLY,
   type Entry,

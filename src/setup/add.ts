@@ -1,11 +1,11 @@
 import { lstat } from "node:fs/promises";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import type { Surroundings } from "../config/surroundings.ts";
-import { readSmallFile } from "../files/read.ts";
-import { updateFile } from "../files/write.ts";
-import { typedPath } from "../paths/resolve.ts";
-import { errorMessage } from "../text/error.ts";
+import { readSmallFile } from "../lib/files/read.ts";
+import { updateFile } from "../lib/files/write.ts";
+import { typedPath } from "../lib/paths/resolve.ts";
+import type { Surroundings } from "../lib/surroundings.ts";
+import { errorMessage } from "../lib/text/error.ts";
 import { entryIn, type ServerEntry, withServer } from "./entry.ts";
 import { type Harness, SERVER_NAME } from "./harnesses.ts";
 import { ignoreLocalFiles } from "./install.ts";

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
-import { isRecord } from "../files/parse.ts";
+import { isRecord } from "../lib/files/parse.ts";
 import { type Harness, SERVER_NAME } from "./harnesses.ts";
 import type { Launch } from "./launch.ts";
 

@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { reviewProject } from "../config/consent.ts";
 import { type ProviderName, ROUTING_FILE } from "../config/routing-file.ts";
-import { isRecord } from "../files/parse.ts";
-import { updateFile } from "../files/write.ts";
-import { errorMessage } from "../text/error.ts";
+import { isRecord } from "../lib/files/parse.ts";
+import { updateFile } from "../lib/files/write.ts";
+import { errorMessage } from "../lib/text/error.ts";
 import type { Outcome } from "./add.ts";
 import { json } from "./formats/json.ts";
 

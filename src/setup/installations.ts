@@ -1,10 +1,10 @@
 import { stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import * as z from "zod";
-import type { Surroundings } from "../config/surroundings.ts";
-import { parseAs } from "../files/parse.ts";
-import { readSmallFile } from "../files/read.ts";
-import { typedPath } from "../paths/resolve.ts";
+import { parseAs } from "../lib/files/parse.ts";
+import { readSmallFile } from "../lib/files/read.ts";
+import { typedPath } from "../lib/paths/resolve.ts";
+import type { Surroundings } from "../lib/surroundings.ts";
 import { agentDirs, HOST_NAMES } from "../session/find.ts";
 import { PACKAGE_NAME, packagesSchema } from "../update/copy.ts";
 

@@ -2,7 +2,7 @@ import { access, constants, stat } from "node:fs/promises";
 import { basename, delimiter, isAbsolute, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { ProviderName } from "../config/routing-file.ts";
-import type { Env, Surroundings } from "../config/surroundings.ts";
+import type { Env, Surroundings } from "../lib/surroundings.ts";
 
 /** A program and its arguments. */
 export type Launch = readonly [command: string, ...args: string[]];

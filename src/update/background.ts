@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import type { Socket } from "node:net";
 import { text } from "node:stream/consumers";
-import type { Env } from "../config/surroundings.ts";
+import type { Env } from "../lib/surroundings.ts";
 
 interface Job {
   readonly cwd: string;

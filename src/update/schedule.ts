@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import * as z from "zod";
-import { parseAs } from "../files/parse.ts";
-import { readSmallFile } from "../files/read.ts";
-import { updateFile } from "../files/write.ts";
+import { parseAs } from "../lib/files/parse.ts";
+import { readSmallFile } from "../lib/files/read.ts";
+import { updateFile } from "../lib/files/write.ts";
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 

@@ -1,6 +1,6 @@
 import * as z from "zod";
-import type { Env } from "../config/surroundings.ts";
-import { parseAs } from "../files/parse.ts";
+import { parseAs } from "../lib/files/parse.ts";
+import type { Env } from "../lib/surroundings.ts";
 import { runInBackground } from "./background.ts";
 import { type Copy, PACKAGE_NAME, PACKAGE_SOURCE, versionIn } from "./copy.ts";
 import { Schedule } from "./schedule.ts";

@@ -1,7 +1,7 @@
 import type { Page } from "playwright-core";
-import type { BrowserAction } from "../../src/routing/browser/actions.ts";
-import type { Observation } from "../../src/routing/browser/observation.ts";
-import type { connect } from "../mcp/connect.ts";
+import type { BrowserAction } from "../../src/router/browser/actions.ts";
+import type { Observation } from "../../src/router/browser/observation.ts";
+import type { connect } from "../adapters/mcp/connect.ts";
 
 /** Runs in the page, so it is text: the project is compiled without the DOM's types. */
 const OBSERVE = `({

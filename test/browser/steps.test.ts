@@ -1,6 +1,6 @@
 import type { Browser } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
-import { connect, scriptedProvider } from "../mcp/connect.ts";
+import { connect, scriptedProvider } from "../adapters/mcp/connect.ts";
 import { launchChromium } from "./chromium.ts";
 import { drive } from "./driver.ts";
 import { startSite } from "./site.ts";

@@ -2,8 +2,8 @@ import fc from "fast-check";
 import { getNodeValue } from "jsonc-parser";
 import { expect, test } from "vitest";
 import * as z from "zod";
-import { lineAt, parseJsonc } from "../../src/files/jsonc.ts";
-import { parseAs } from "../../src/files/parse.ts";
+import { lineAt, parseJsonc } from "../../src/lib/files/jsonc.ts";
+import { parseAs } from "../../src/lib/files/parse.ts";
 import { SEEDED, soup } from "../faults/arbitraries.ts";
 
 test("any JSON keeps its value among comments and trailing commas", () => {

@@ -2,7 +2,7 @@ import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { trustProject } from "../../src/config/trust.ts";
-import { place } from "../routing/place.ts";
+import { place } from "../router/place.ts";
 
 const FILE = ".jev/config.json";
 const PLUGIN_KEY = { "~/.omo/jev-plugin.jsonc": { provider: { jev_compatible: { apiKey: "k-plugin-1234" } } } };

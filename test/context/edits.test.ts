@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { CallIndex } from "../../src/context/calls.ts";
 import { stubOf, undoOf } from "../../src/context/edits.ts";
-import { estimateTokens } from "../../src/context/tokens.ts";
 import { anchorOf, render } from "../../src/context/view.ts";
 import { Delivery } from "../../src/host/delivery.ts";
+import { estimateTokens } from "../../src/lib/text/tokens.ts";
 import { branchOf, indexOf, messagesOf, PLACE, read } from "./prune/history.ts";
 
 const STEPS = ["Go", [read("a", "SECRET"), read("b", "plain")], "More"];

@@ -5,7 +5,7 @@ import { hasBoundThinking } from "../../src/context/thinking.ts";
 import { anchorOf, render } from "../../src/context/view.ts";
 import { contextTokens, isEarlyCompaction } from "../../src/host/context-size.ts";
 import { Thinking } from "../../src/host/thinking.ts";
-import { digest } from "../../src/text/digest.ts";
+import { digest } from "../../src/lib/text/digest.ts";
 
 const digestOf = (messages) => digest(JSON.stringify(messages));
 const ANTHROPIC = "anthropic-messages";

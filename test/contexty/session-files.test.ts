@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, symlinkSync
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { findFolder } from "../../src/contexty/folder.ts";
+import { findFolder } from "../../src/config/contexty/folder.ts";
 import { partText } from "../../src/contexty/parts.ts";
 import { ProjectFiles } from "../../src/contexty/project-files.ts";
 import { newPin, SessionFiles } from "../../src/contexty/session-files.ts";

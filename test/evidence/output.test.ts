@@ -3,8 +3,8 @@ import { expect, test } from "vitest";
 import { matchesPattern } from "../../src/evidence/checks/pattern.ts";
 import { findSummaries, outputLines } from "../../src/evidence/checks/summaries.ts";
 import { failureSignature } from "../../src/evidence/fingerprint.ts";
-import { patchPaths } from "../../src/evidence/shell/patch.ts";
 import { outcomeOf } from "../../src/session/outcome.ts";
+import { patchPaths } from "../../src/shell/patch.ts";
 import { SEEDED, soup } from "../faults/arbitraries.ts";
 
 const noise = soup("passed", "failed", "=== ", "Tests:", "3", "ok", "Command exited with code 0", "*** ", "Error: ");

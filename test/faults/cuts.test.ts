@@ -3,10 +3,10 @@ import { Exporter } from "../../src/context/control/exporter.ts";
 import { parseAction } from "../../src/evidence/action.ts";
 import { findChecks } from "../../src/evidence/checks/find.ts";
 import { createClear } from "../../src/judge/gate.ts";
-import { createRedactor } from "../../src/judge/redact.ts";
+import { createRedactor } from "../../src/lib/redaction/redact.ts";
 import { summariseText } from "../../src/logs/summary.ts";
 import { quote } from "../../src/review/findings.ts";
-import { sanitise } from "../../src/routing/sanitise.ts";
+import { sanitise } from "../../src/router/sanitise.ts";
 import { scratch } from "../config/scratch.ts";
 import { JUDGE_KEY, leaksIn, PEM, REDACTIONS, ROUND_CHARS, riddled } from "./planted.ts";
 

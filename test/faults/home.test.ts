@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
-import { REQUEST } from "../routing/place.ts";
+import { REQUEST } from "../router/place.ts";
 import { gitInit, SOURCES } from "../search/judges.ts";
 import { jev } from "../support/cli.ts";
 import { sandbox } from "../support/harness.ts";

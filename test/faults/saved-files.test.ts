@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { place } from "../routing/place.ts";
+import { place } from "../router/place.ts";
 import { readSaved, SAVED_FILES } from "./saved-files.ts";
 
 const ANY_FILE = {

@@ -1,17 +1,17 @@
 import { createReadStream } from "node:fs";
 import { join } from "node:path";
 import { installedSkills } from "../../src/audit/installed-skills.ts";
+import { findFolder } from "../../src/config/contexty/folder.ts";
 import { loadConfig } from "../../src/config/load.ts";
 import { loadRouting } from "../../src/config/routing.ts";
-import { findFolder } from "../../src/contexty/folder.ts";
 import { ProjectFiles } from "../../src/contexty/project-files.ts";
 import { listSessions, SessionFiles } from "../../src/contexty/session-files.ts";
-import { readParts } from "../../src/files/rotation.ts";
+import { readParts } from "../../src/lib/files/rotation.ts";
 import { Excerpter } from "../../src/logs/excerpt.ts";
 import { summarise } from "../../src/logs/summary.ts";
 import { readPresets, readSessionChoice } from "../../src/permissions/store.ts";
-import { openLayer } from "../../src/routing/layer.ts";
-import { replay } from "../../src/routing/replay/replay.ts";
+import { openLayer } from "../../src/router/layer.ts";
+import { replay } from "../../src/router/replay/replay.ts";
 import { openSession } from "../../src/session/file.ts";
 import { LOOPING, sessionText } from "../audit/saved.ts";
 

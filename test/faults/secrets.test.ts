@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { judgeServer } from "../host/scenario.ts";
-import { CAPABILITIES, place } from "../routing/place.ts";
+import { CAPABILITIES, place } from "../router/place.ts";
 import { gitInit } from "../search/judges.ts";
 import { sandbox } from "../support/harness.ts";
 import { host } from "../support/host.ts";

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { afterAll, beforeAll, expect } from "vitest";
 import { bundle } from "../config/bundle.ts";
-import { place } from "../routing/place.ts";
+import { place } from "../router/place.ts";
 import { WRITES } from "./writes.ts";
 
 /** Bundles the writer for the current file's tests. What it gives sets up one kind of write in a scratch place. */
@@ -14,7 +14,7 @@ export function writeTrials() {
   const folder = mkdtempSync(join(tmpdir(), "jev-writer-"));
   let writer: string;
   beforeAll(async () => {
-    writer = await bundle("../faults/writer.ts", folder);
+    writer = await bundle("./writer.ts", folder);
   }, 60_000);
   afterAll(() => rmSync(folder, { recursive: true }));
 

@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
-import { findFolder } from "../../src/contexty/folder.ts";
+import { findFolder } from "../../src/config/contexty/folder.ts";
 import { listSessions, newPin, SessionFiles } from "../../src/contexty/session-files.ts";
 import { sandbox } from "../support/harness.ts";
 import { host, isOmp } from "../support/host.ts";

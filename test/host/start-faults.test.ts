@@ -5,7 +5,7 @@ import jev from "../../src/host/extension.ts";
 import { context as bans } from "../../src/host/features/context.ts";
 import { status } from "../../src/host/features/status.ts";
 import { Keeper } from "../../src/host/permissions/keeper.ts";
-import * as redact from "../../src/judge/redact.ts";
+import * as redact from "../../src/lib/redaction/redact.ts";
 import * as replay from "../../src/session/replay.ts";
 import { GUARDED, PRESETS, project } from "../permissions/project.ts";
 

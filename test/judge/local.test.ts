@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { localJudge, shortlist } from "../../src/judge/local.ts";
-import { SKILLS } from "../lexical/skills.ts";
+import { SKILLS } from "../lib/lexical/skills.ts";
 
 const choice = (query) => ({ type: "choice", instructions: "Which?", fitInstructions: "Any?", options: SKILLS, query });
 

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { usageLine, usageSchema } from "../../src/judge/spend.ts";
 import { Meter } from "../../src/ledger/meter.ts";
-import { usageLine, usageSchema } from "../../src/ledger/usage.ts";
 
 const ALL_ON = { skills: true, nextAction: true, toolDiscovery: true, completion: true };
 const bodyOf = (questions) => JSON.stringify({ questions });

@@ -5,8 +5,8 @@ import manifest from "../../package.json" with { type: "json" };
 import { configSchema } from "../../src/config/schema.ts";
 import { outline, settingsIn } from "../../src/config/setting.ts";
 import { FEATURES } from "../../src/host/features/registry.ts";
-import { OPERATIONS } from "../../src/routing/operations.ts";
-import { scratch } from "../mcp/connect.ts";
+import { OPERATIONS } from "../../src/router/operations.ts";
+import { scratch } from "../adapters/mcp/connect.ts";
 import { jev } from "../support/cli.ts";
 import { CHECKOUT } from "../support/host.ts";
 

@@ -3,10 +3,10 @@ import { basename, join, relative } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { parseAction } from "../../src/evidence/action.ts";
-import { WorkTree } from "../../src/git/work-tree.ts";
+import { WorkTree } from "../../src/lib/git/work-tree.ts";
 import { restore } from "../../src/review/restore.ts";
 import { RevertStore } from "../../src/review/store.ts";
-import { Project } from "../git/project.ts";
+import { Project } from "../lib/git/project.ts";
 
 const BILLING = "export function bill(order) {\n  return order.total * 1.1;\n}\n";
 const IN_EIGHT_DAYS = Date.now() + 8 * 24 * 3600 * 1000;

@@ -7,9 +7,9 @@ import { configSchema } from "../../src/config/schema.ts";
 import { Engine } from "../../src/engine/engine.ts";
 import { Evidence } from "../../src/evidence/record.ts";
 import { parseRequest } from "../../src/evidence/request.ts";
-import { createRedactor } from "../../src/judge/redact.ts";
 import { connectJudge } from "../../src/judge/remote.ts";
 import { resolveTarget } from "../../src/judge/target.ts";
+import { createRedactor } from "../../src/lib/redaction/redact.ts";
 import { outcomeOf } from "../../src/session/outcome.ts";
 import { type JudgeHandler, startJudgeServer } from "./judge-server.ts";
 

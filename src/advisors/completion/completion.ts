@@ -3,7 +3,7 @@ import { type CheckRun, provesNothing } from "../../evidence/work/runs.ts";
 import type { Proof } from "../../evidence/work/work.ts";
 import type { Answers, ChoiceQuestion, Option } from "../../judge/judge.ts";
 import { acceptedPick } from "../../judge/pick.ts";
-import { quoted } from "../../text/quote.ts";
+import { quoted } from "../../lib/text/quote.ts";
 import {
   type Advisor,
   type Inquiry,

@@ -1,5 +1,5 @@
 import type { CardReason } from "../../config/schema.ts";
-import { digest } from "../../text/digest.ts";
+import { digest } from "../../lib/text/digest.ts";
 
 /** One thing that a card may tell the user. */
 export interface Fact {

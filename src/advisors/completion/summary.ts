@@ -1,6 +1,6 @@
 import type { Doubt } from "../../evidence/checks/check.ts";
 import type { CheckRun } from "../../evidence/work/runs.ts";
-import { plural } from "../../text/words.ts";
+import { plural } from "../../lib/text/words.ts";
 import type { ProofView } from "../advisor.ts";
 import { factsOf, linesOf } from "./card.ts";
 import { requirementLines } from "./requirements.ts";

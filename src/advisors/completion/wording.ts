@@ -3,8 +3,8 @@ import type { Check, CheckKind, Doubt } from "../../evidence/checks/check.ts";
 import { UNNAMED_FILES } from "../../evidence/work/effects.ts";
 import type { CheckRun } from "../../evidence/work/runs.ts";
 import type { Snapshot } from "../../evidence/work/versions.ts";
-import { quoted } from "../../text/quote.ts";
-import { firstFew } from "../../text/words.ts";
+import { quoted } from "../../lib/text/quote.ts";
+import { firstFew } from "../../lib/text/words.ts";
 import type { ProofView } from "../advisor.ts";
 
 /** Enough to recognise a command, and short enough for several to fit in a note. */

@@ -2,7 +2,7 @@ import { setImmediate as pause } from "node:timers/promises";
 import { type Part, partText, type Terms } from "../../contexty/parts.ts";
 import { isSameRange } from "../../contexty/ranges.ts";
 import type { SessionFiles } from "../../contexty/session-files.ts";
-import { cut, cutAtWord } from "../../text/cut.ts";
+import { cut, cutAtWord } from "../../lib/text/cut.ts";
 
 const PREVIEW_CHARS = 200;
 /** What is redacted before the cut, so that a secret which starts inside a preview is seen whole. */

@@ -3,9 +3,9 @@ import type { Part } from "../../contexty/parts.ts";
 import { isPin, isPresent, tokensOf } from "../../contexty/parts.ts";
 import { rangesText } from "../../contexty/ranges.ts";
 import type { Place } from "../../evidence/call.ts";
-import { shortPath } from "../../paths/resolve.ts";
-import { plural } from "../../text/words.ts";
-import { roughTokens } from "../tokens.ts";
+import { shortPath } from "../../lib/paths/resolve.ts";
+import { roughTokens } from "../../lib/text/tokens.ts";
+import { plural } from "../../lib/text/words.ts";
 
 /** About a screen. Past it, pins and the largest files are shown. */
 const MAX_FILES = 40;

@@ -1,9 +1,9 @@
 import type { Part, Standing } from "../../contexty/parts.ts";
 import type { LineRange } from "../../contexty/ranges.ts";
+import { estimateTokens } from "../../lib/text/tokens.ts";
 import type { IndexedCall } from "../calls.ts";
 import type { Stub } from "../edits.ts";
 import type { Holding } from "../holding.ts";
-import { estimateTokens } from "../tokens.ts";
 import type { PinState } from "./pins.ts";
 import { FILTERED_ENDING, partIdOf } from "./stubs.ts";
 

@@ -1,13 +1,13 @@
-import { stampOf } from "../../contexty/list-file.ts";
+import { stampOf } from "../../config/contexty/list-file.ts";
 import { excerpt, type PinnedFile, readPinned } from "../../contexty/pinned-files.ts";
 import type { LineRange } from "../../contexty/ranges.ts";
 import type { Place } from "../../evidence/call.ts";
-import { shortPath } from "../../paths/resolve.ts";
-import { errorMessage } from "../../text/error.ts";
-import { quoted } from "../../text/quote.ts";
-import { withCommas } from "../../text/words.ts";
+import { shortPath } from "../../lib/paths/resolve.ts";
+import { errorMessage } from "../../lib/text/error.ts";
+import { quoted } from "../../lib/text/quote.ts";
+import { estimateTokens } from "../../lib/text/tokens.ts";
+import { withCommas } from "../../lib/text/words.ts";
 import { type Edit, type Pin, undoOf } from "../edits.ts";
-import { estimateTokens } from "../tokens.ts";
 
 /** About 100 kB of code: twice what a host's `read` gives at once. */
 const MAX_FILE_TOKENS = 25_000;

@@ -1,6 +1,6 @@
+import { quoted } from "../../lib/text/quote.ts";
 import type { Enforcer, PastResult } from "../../permissions/enforcer.ts";
 import { type Filtered, withNotice } from "../../permissions/text/filter.ts";
-import { quoted } from "../../text/quote.ts";
 import type { IndexedCall } from "../calls.ts";
 import { type Edit, type Stub, stubOf, undoOf } from "../edits.ts";
 import { RECALL_TOOL } from "../recall.ts";

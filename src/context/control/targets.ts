@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import type { LineRange } from "../../contexty/ranges.ts";
 import type { Place } from "../../evidence/call.ts";
-import { resolvePath, shortPath } from "../../paths/resolve.ts";
-import { patternProblem, splitGlob } from "../../paths/rules.ts";
-import { pathWords } from "../../paths/typed.ts";
+import { resolvePath, shortPath } from "../../lib/paths/resolve.ts";
+import { patternProblem, splitGlob } from "../../lib/paths/rules.ts";
+import { pathWords } from "../../lib/paths/typed.ts";
 
 const PROJECT_FLAG = /(?:^|\s)--project(?=\s|$)/g;
 const RANGE = /^(.+?)(?::|#L)(\d+)(?:[-–]L?(\d+))?$/;

@@ -1,10 +1,10 @@
-import { cut } from "../../text/cut.ts";
-import { oneLine } from "../../text/terminal.ts";
+import { cut } from "../../lib/text/cut.ts";
+import { oneLine } from "../../lib/text/terminal.ts";
+import { estimateTokens } from "../../lib/text/tokens.ts";
 import { type Turn, turnId } from "../calls.ts";
 import type { Summary } from "../edits.ts";
 import type { Holding } from "../holding.ts";
 import { RECALL_TOOL } from "../recall.ts";
-import { estimateTokens } from "../tokens.ts";
 
 export interface Range {
   readonly startId: string;

@@ -1,7 +1,7 @@
+import { estimateTokens } from "../../lib/text/tokens.ts";
 import { turnId } from "../calls.ts";
 import type { Note } from "../edits.ts";
 import type { Holding } from "../holding.ts";
-import { estimateTokens } from "../tokens.ts";
 import { compressible } from "./blocks.ts";
 import type { Window } from "./planner.ts";
 import { COMPRESS_TOOL, type Dcp } from "./protection.ts";

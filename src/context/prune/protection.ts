@@ -2,8 +2,8 @@ import { basename } from "node:path";
 import picomatch from "picomatch";
 import type { Config } from "../../config/schema.ts";
 import type { Place } from "../../evidence/call.ts";
-import { isInside } from "../../paths/resolve.ts";
-import { PathRules } from "../../paths/rules.ts";
+import { isInside } from "../../lib/paths/resolve.ts";
+import { PathRules } from "../../lib/paths/rules.ts";
 import type { IndexedCall } from "../calls.ts";
 import type { Standing } from "../edits.ts";
 

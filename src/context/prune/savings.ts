@@ -1,7 +1,7 @@
 import * as z from "zod";
+import { tokenCount } from "../../lib/text/tokens.ts";
 import { dataOf, type Entry, roleOf } from "../../session/entries.ts";
 import { breakCost, isPriced, type Prices, reasoningCost, requestCost, USUAL_RATIOS } from "../cache-price.ts";
-import { tokenCount } from "../tokens.ts";
 
 export const PRUNE_ENTRY = "jev:prune";
 

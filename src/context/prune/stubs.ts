@@ -1,9 +1,9 @@
 import { withoutExitLine } from "../../evidence/call.ts";
-import { cut, cutMiddle } from "../../text/cut.ts";
+import { cut, cutMiddle } from "../../lib/text/cut.ts";
+import { estimateTokens } from "../../lib/text/tokens.ts";
 import { type IndexedCall, turnId } from "../calls.ts";
 import { type Stub, stubOf } from "../edits.ts";
 import { RECALL_TOOL } from "../recall.ts";
-import { estimateTokens } from "../tokens.ts";
 
 export type Rule = "duplicate" | "superseded" | "error" | "old" | "sweep";
 

@@ -1,4 +1,4 @@
-import type { SimpleCommand } from "../shell/command.ts";
+import type { SimpleCommand } from "../../shell/command.ts";
 import type { Format } from "./formats.ts";
 import type { Recognised } from "./recognise.ts";
 import type { Summary } from "./summaries.ts";

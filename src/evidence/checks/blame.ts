@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { isInside } from "../../paths/resolve.ts";
+import { isInside } from "../../lib/paths/resolve.ts";
 import { MAX_FAILING } from "./names.ts";
 import { captured } from "./pattern.ts";
 

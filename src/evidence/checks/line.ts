@@ -1,6 +1,6 @@
+import type { SimpleCommand } from "../../shell/command.ts";
 import type { Action } from "../action.ts";
 import type { Outcome } from "../call.ts";
-import type { SimpleCommand } from "../shell/command.ts";
 import { type Report, type Run, reportFor } from "./attribute.ts";
 import type { CheckPattern } from "./check.ts";
 import { isHearsay, withoutEchoes } from "./neighbours.ts";

@@ -1,7 +1,7 @@
 import { tmpdir } from "node:os";
-import { names, type SimpleCommand } from "../shell/command.ts";
-import { fileEffects } from "../shell/files.ts";
-import { EXPANSION } from "../shell/status.ts";
+import { names, type SimpleCommand } from "../../shell/command.ts";
+import { fileEffects } from "../../shell/files.ts";
+import { EXPANSION } from "../../shell/status.ts";
 import { isSourceFile } from "./reach.ts";
 import type { Summary } from "./summaries.ts";
 

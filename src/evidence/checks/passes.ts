@@ -1,4 +1,4 @@
-import type { SimpleCommand } from "../shell/command.ts";
+import type { SimpleCommand } from "../../shell/command.ts";
 import type { Run } from "./attribute.ts";
 import { showsTestsRan } from "./emptiness.ts";
 import type { Line } from "./line.ts";

@@ -1,5 +1,5 @@
 import { dirname, resolve } from "node:path";
-import { names, operands, optionValues, type SimpleCommand } from "../shell/command.ts";
+import { names, operands, optionValues, type SimpleCommand } from "../../shell/command.ts";
 import type { Check } from "./check.ts";
 
 /** More than anyone types; a generated list is cut. */

@@ -1,4 +1,4 @@
-import { names, operands, type SimpleCommand } from "../shell/command.ts";
+import { names, operands, type SimpleCommand } from "../../shell/command.ts";
 import type { CheckKind, CheckPattern } from "./check.ts";
 import { matchesPattern } from "./pattern.ts";
 import { RUNNERS, type Runner } from "./runners.ts";

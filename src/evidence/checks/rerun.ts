@@ -1,5 +1,5 @@
-import { joinWords, type SimpleCommand, type Source } from "../shell/command.ts";
-import { fileEffects } from "../shell/files.ts";
+import { joinWords, type SimpleCommand, type Source } from "../../shell/command.ts";
+import { fileEffects } from "../../shell/files.ts";
 import type { Obstacle, Rerun } from "./check.ts";
 import { watches } from "./recognise.ts";
 

@@ -1,6 +1,6 @@
+import type { Deciders, SimpleCommand } from "../../shell/command.ts";
+import { EXPANSION } from "../../shell/status.ts";
 import type { Outcome } from "../call.ts";
-import type { Deciders, SimpleCommand } from "../shell/command.ts";
-import { EXPANSION } from "../shell/status.ts";
 import { suspectsAmong } from "./neighbours.ts";
 
 /** A status is echoed in a few words, and the pattern made from them must stay cheap. */

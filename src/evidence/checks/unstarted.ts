@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import type { SimpleCommand } from "../shell/command.ts";
+import type { SimpleCommand } from "../../shell/command.ts";
 import { anyOf, captured } from "./pattern.ts";
 import { runsTask } from "./recognise.ts";
 

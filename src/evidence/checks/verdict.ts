@@ -1,4 +1,4 @@
-import type { SimpleCommand } from "../shell/command.ts";
+import type { SimpleCommand } from "../../shell/command.ts";
 import { isRepeated, type Report, type Run } from "./attribute.ts";
 import type { Check, Doubt } from "./check.ts";
 import { failedForNoTests, launchedNothing, ranNothing } from "./emptiness.ts";

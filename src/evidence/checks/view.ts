@@ -1,6 +1,6 @@
+import type { SimpleCommand } from "../../shell/command.ts";
+import { fileEffects } from "../../shell/files.ts";
 import { withoutExitLine } from "../call.ts";
-import type { SimpleCommand } from "../shell/command.ts";
-import { fileEffects } from "../shell/files.ts";
 import { isReadWhole } from "./summaries.ts";
 
 /** What `head` and `tail` keep unless told otherwise. */

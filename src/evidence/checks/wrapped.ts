@@ -1,7 +1,7 @@
-import { isInside } from "../../paths/resolve.ts";
-import { joinWords, names, type SimpleCommand } from "../shell/command.ts";
-import { parseShell } from "../shell/parse.ts";
-import { isWrapper, programName } from "../shell/wrappers.ts";
+import { isInside } from "../../lib/paths/resolve.ts";
+import { joinWords, names, type SimpleCommand } from "../../shell/command.ts";
+import { parseShell } from "../../shell/parse.ts";
+import { isWrapper, programName } from "../../shell/wrappers.ts";
 import type { CheckPattern } from "./check.ts";
 import { isKnownTool, recognise } from "./recognise.ts";
 

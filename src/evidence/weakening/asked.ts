@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { termsOf } from "../../lexical/terms.ts";
+import { termsOf } from "../../lib/lexical/terms.ts";
 import type { Finding } from "./finding.ts";
 import { PERMISSIONS, PHRASES } from "./phrases.ts";
 import type { WeakeningKind } from "./weakening.ts";

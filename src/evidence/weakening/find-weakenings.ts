@@ -1,4 +1,4 @@
-import { logError } from "../../debug/log.ts";
+import { logError } from "../../lib/debug/log.ts";
 import { askedFor } from "./asked.ts";
 import { fewerTests, narrowedCommand } from "./command.ts";
 import type { ChangedText, Comparison } from "./comparison.ts";

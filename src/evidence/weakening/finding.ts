@@ -1,5 +1,5 @@
-import { lineAt } from "../../files/jsonc.ts";
-import { cutAtWord } from "../../text/cut.ts";
+import { lineAt } from "../../lib/files/jsonc.ts";
+import { cutAtWord } from "../../lib/text/cut.ts";
 import type { ChangedText } from "./comparison.ts";
 import type { Test } from "./tests.ts";
 import type { Weakening, WeakeningKind } from "./weakening.ts";

@@ -1,4 +1,4 @@
-import { quoted } from "../../text/quote.ts";
+import { quoted } from "../../lib/text/quote.ts";
 import type { Weakening, WeakeningKind } from "./weakening.ts";
 
 /** Redacts and shortens what comes from the user's project. */

@@ -1,8 +1,8 @@
+import type { SimpleCommand } from "../../shell/command.ts";
+import { fileEffects } from "../../shell/files.ts";
 import type { Action } from "../action.ts";
 import { recognise } from "../checks/recognise.ts";
 import type { Evidence } from "../record.ts";
-import type { SimpleCommand } from "../shell/command.ts";
-import { fileEffects } from "../shell/files.ts";
 import { isFormatter, isPlainProgram } from "./effects.ts";
 
 /** What a call that is about to run may do to the work tree. */

@@ -1,4 +1,4 @@
-import { PathRules } from "../../paths/rules.ts";
+import { PathRules } from "../../lib/paths/rules.ts";
 import type { Place } from "../call.ts";
 import type { Check } from "../checks/check.ts";
 import type { Look } from "../observations.ts";

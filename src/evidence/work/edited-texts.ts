@@ -1,4 +1,4 @@
-import { toolPath } from "../../paths/opened.ts";
+import { toolPath } from "../../lib/paths/opened.ts";
 import type { Action } from "../action.ts";
 import type { Outcome, Place, ToolCall } from "../call.ts";
 import type { ChangedText } from "../weakening/comparison.ts";

@@ -1,11 +1,11 @@
-import { digest } from "../../text/digest.ts";
+import { digest } from "../../lib/text/digest.ts";
+import { names, type SimpleCommand } from "../../shell/command.ts";
+import { fileEffects } from "../../shell/files.ts";
+import { gitWords } from "../../shell/git.ts";
+import { codeWritesFiles, rewritesFiles } from "../../shell/rewriters.ts";
 import type { Action } from "../action.ts";
 import type { Outcome, ToolCall } from "../call.ts";
 import type { Check } from "../checks/check.ts";
-import { names, type SimpleCommand } from "../shell/command.ts";
-import { fileEffects } from "../shell/files.ts";
-import { gitWords } from "../shell/git.ts";
-import { codeWritesFiles, rewritesFiles } from "../shell/rewriters.ts";
 import { gitEffects } from "./git-effects.ts";
 import { replacementsIn } from "./replacements.ts";
 

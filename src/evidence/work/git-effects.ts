@@ -1,9 +1,9 @@
 import { resolve } from "node:path";
+import type { SimpleCommand } from "../../shell/command.ts";
+import { gitWords } from "../../shell/git.ts";
+import { rewritesFiles } from "../../shell/rewriters.ts";
 import type { Outcome, ToolCall } from "../call.ts";
 import type { Check } from "../checks/check.ts";
-import type { SimpleCommand } from "../shell/command.ts";
-import { gitWords } from "../shell/git.ts";
-import { rewritesFiles } from "../shell/rewriters.ts";
 import type { Effect } from "./effects.ts";
 
 interface GitRun {

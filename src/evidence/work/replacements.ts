@@ -1,4 +1,4 @@
-import { isRecord } from "../../files/parse.ts";
+import { isRecord } from "../../lib/files/parse.ts";
 import type { ToolCall } from "../call.ts";
 
 export interface Replacement {

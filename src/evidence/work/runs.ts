@@ -1,4 +1,4 @@
-import { isInside } from "../../paths/resolve.ts";
+import { isInside } from "../../lib/paths/resolve.ts";
 import type { Check, CheckKind } from "../checks/check.ts";
 import { rerunsFailures } from "../reruns.ts";
 import { includesScope } from "../scope.ts";

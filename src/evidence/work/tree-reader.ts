@@ -1,5 +1,5 @@
-import { readSmallFile } from "../../files/read.ts";
-import type { FileChange, TreeChanges, WorkTree } from "../../git/work-tree.ts";
+import { readSmallFile } from "../../lib/files/read.ts";
+import type { FileChange, TreeChanges, WorkTree } from "../../lib/git/work-tree.ts";
 import { isManifest, packagesIn, type WorkspacePackage } from "../packages.ts";
 import type { Evidence } from "../record.ts";
 import { changedBetween, type Texts, type TextsOf } from "./comparisons.ts";

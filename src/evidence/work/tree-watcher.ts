@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { WorkTree } from "../../git/work-tree.ts";
+import type { WorkTree } from "../../lib/git/work-tree.ts";
 import type { Action } from "../action.ts";
 import type { Look, Observation } from "../observations.ts";
 import type { Evidence } from "../record.ts";

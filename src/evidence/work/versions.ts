@@ -1,4 +1,4 @@
-import { isInside } from "../../paths/resolve.ts";
+import { isInside } from "../../lib/paths/resolve.ts";
 import { isSourceFile } from "../checks/reach.ts";
 import type { Look } from "../observations.ts";
 import type { Effect } from "./effects.ts";

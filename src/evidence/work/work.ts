@@ -1,4 +1,4 @@
-import { digest } from "../../text/digest.ts";
+import { digest } from "../../lib/text/digest.ts";
 import type { Place } from "../call.ts";
 import type { Check } from "../checks/check.ts";
 import type { Look } from "../observations.ts";

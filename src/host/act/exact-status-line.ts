@@ -1,8 +1,8 @@
 // Which of a line's commands are piped checks, and which of the shell's reports belongs to each.
 import { parse, type Statement, type SyntaxNode } from "unbash";
 import type { Outcome, Place } from "../../evidence/call.ts";
-import type { SimpleCommand } from "../../evidence/shell/command.ts";
-import { parseShell } from "../../evidence/shell/parse.ts";
+import type { SimpleCommand } from "../../shell/command.ts";
+import { parseShell } from "../../shell/parse.ts";
 import type { Report } from "./exact-status-shell.ts";
 
 /** Each command is parsed once more, and the line is copied into a script. A longer one mostly writes a file. */

@@ -4,7 +4,7 @@ import { randomUUID } from "node:crypto";
 import { existsSync, mkdtempSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { readSmallFile } from "../../files/read.ts";
+import { readSmallFile } from "../../lib/files/read.ts";
 
 const SCRIPT = "jev-exact-status.sh";
 /** Bash expands these in BASH_ENV, and `.` would not. */

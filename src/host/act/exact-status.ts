@@ -1,7 +1,7 @@
 import { recognise } from "../../evidence/checks/recognise.ts";
-import type { SimpleCommand } from "../../evidence/shell/command.ts";
-import { isRecord } from "../../files/parse.ts";
+import { isRecord } from "../../lib/files/parse.ts";
 import { EXIT_CODES_KEY } from "../../session/messages.ts";
+import type { SimpleCommand } from "../../shell/command.ts";
 import type { Session } from "../session.ts";
 import { outcomeIn } from "../tool-events.ts";
 import { exitCodesIn, type Line, lineToWatch } from "./exact-status-line.ts";

@@ -1,6 +1,6 @@
 import { followUp } from "../../advisors/completion/follow-up.ts";
+import { DECISION_ENTRY, followUpSchema } from "../../engine/decisions.ts";
 import type { RunEvent } from "../../evidence/events.ts";
-import { DECISION_ENTRY, followUpSchema } from "../../ledger/decisions.ts";
 import { dataOf, type Entry } from "../../session/entries.ts";
 import { replayBranch } from "../../session/replay.ts";
 import type { HostContext } from "../api.ts";

@@ -1,4 +1,4 @@
-import { type ActDecision, DECISION_ENTRY } from "../../ledger/decisions.ts";
+import { type ActDecision, DECISION_ENTRY } from "../../engine/decisions.ts";
 import type { Session } from "../session.ts";
 
 /** Saves one of act's decisions, and tells the features that explain and count them. */

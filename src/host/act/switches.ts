@@ -1,6 +1,6 @@
 import { type Effect, type Opening, THINKING_LEVELS } from "../../advisors/controls.ts";
 import { breakCost, isPriced } from "../../context/cache-price.ts";
-import { type SwitchDecision, switchLine } from "../../ledger/decisions.ts";
+import { type SwitchDecision, switchLine } from "../../engine/decisions.ts";
 import type { HostContext } from "../api.ts";
 import { contextTokens } from "../context-size.ts";
 import { availableModels, cacheUseOf, modelOf, nameOf, prefixOf } from "../models.ts";

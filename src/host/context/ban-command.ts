@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
+import { prepareFolder } from "../../config/contexty/folder.ts";
 import { banPattern, parsePlace, parseTargets } from "../../context/control/targets.ts";
-import { prepareFolder } from "../../contexty/folder.ts";
-import { resolvePath } from "../../paths/resolve.ts";
-import { splitGlob } from "../../paths/rules.ts";
-import { plural } from "../../text/words.ts";
+import { resolvePath } from "../../lib/paths/resolve.ts";
+import { splitGlob } from "../../lib/paths/rules.ts";
+import { plural } from "../../lib/text/words.ts";
 import { spelledFrom } from "../permissions/rule-watch.ts";
 import type { Control } from "./control.ts";
 

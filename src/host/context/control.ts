@@ -1,14 +1,14 @@
 import { existsSync } from "node:fs";
+import { prepareFolder } from "../../config/contexty/folder.ts";
 import type { IndexedCall } from "../../context/calls.ts";
 import { Exporter } from "../../context/control/exporter.ts";
 import { partsOf } from "../../context/control/parts.ts";
 import { DENIED, PinReader, type PinState, pinEdits, placeText } from "../../context/control/pins.ts";
 import { FILTERED_ENDING, refusal, stubEdits } from "../../context/control/stubs.ts";
 import { anchorOf, type Message } from "../../context/view.ts";
-import { prepareFolder } from "../../contexty/folder.ts";
 import type { Part } from "../../contexty/parts.ts";
 import type { PinnedFile } from "../../contexty/pinned-files.ts";
-import { errorMessage } from "../../text/error.ts";
+import { errorMessage } from "../../lib/text/error.ts";
 import { recordBreak } from "../cache-break.ts";
 import { Enforcement } from "../permissions/enforce.ts";
 import { userText } from "../prompts.ts";

@@ -2,14 +2,14 @@ import { overviewLines } from "../../context/control/overview.ts";
 import { placeText } from "../../context/control/pins.ts";
 import { parsePlace, parseTargets } from "../../context/control/targets.ts";
 import { breakLines } from "../../context/prune/savings.ts";
-import { estimateTokens, roughTokens } from "../../context/tokens.ts";
 import { PINS } from "../../contexty/formats.ts";
 import { withFingerprint } from "../../contexty/pin-list.ts";
 import { fileOf, filesOf, linesNow } from "../../contexty/pinned-files.ts";
 import { isSameRange } from "../../contexty/ranges.ts";
 import { newPin } from "../../contexty/session-files.ts";
-import { isInside, realPath } from "../../paths/resolve.ts";
-import { plural } from "../../text/words.ts";
+import { isInside, realPath } from "../../lib/paths/resolve.ts";
+import { estimateTokens, roughTokens } from "../../lib/text/tokens.ts";
+import { plural } from "../../lib/text/words.ts";
 import type { Control } from "./control.ts";
 
 export const USAGE =

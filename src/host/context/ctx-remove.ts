@@ -6,8 +6,8 @@ import { fileOf, filesOf, linesNow } from "../../contexty/pinned-files.ts";
 import { isSameRange, type LineRange } from "../../contexty/ranges.ts";
 import { nameWithin } from "../../contexty/removal.ts";
 import type { Place } from "../../evidence/call.ts";
-import { resolvePath } from "../../paths/resolve.ts";
-import { PathRules } from "../../paths/rules.ts";
+import { resolvePath } from "../../lib/paths/resolve.ts";
+import { PathRules } from "../../lib/paths/rules.ts";
 import type { Control } from "./control.ts";
 import { USAGE } from "./ctx-command.ts";
 

@@ -1,15 +1,15 @@
 import { existsSync } from "node:fs";
 import * as z from "zod";
+import type { ContextyFolder } from "../../config/contexty/folder.ts";
 import { Bans } from "../../context/control/bans.ts";
 import { givenText } from "../../context/control/pins.ts";
 import { consentedPins } from "../../contexty/consent.ts";
-import type { ContextyFolder } from "../../contexty/folder.ts";
 import { BANS, type Pin, pinId } from "../../contexty/formats.ts";
 import { filesOfAll, type PinnedFile, staysInside } from "../../contexty/pinned-files.ts";
 import { ProjectFiles } from "../../contexty/project-files.ts";
 import { SessionFiles } from "../../contexty/session-files.ts";
 import type { Place } from "../../evidence/call.ts";
-import { realPath } from "../../paths/resolve.ts";
+import { realPath } from "../../lib/paths/resolve.ts";
 import { dataOf, type Entry } from "../../session/entries.ts";
 import type { Session } from "../session.ts";
 

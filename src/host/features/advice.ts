@@ -1,5 +1,5 @@
-import { CARD_ENTRY, cardSchema, decisionLine, picksOf } from "../../ledger/cards.ts";
-import { DECISION_ENTRY, decisionOf } from "../../ledger/decisions.ts";
+import { CARD_ENTRY, cardSchema, decisionLine, picksOf } from "../../engine/cards.ts";
+import { DECISION_ENTRY, decisionOf } from "../../engine/decisions.ts";
 import { isEarlyCompaction } from "../context-size.ts";
 import type { Feature } from "../feature.ts";
 import type { Session } from "../session.ts";

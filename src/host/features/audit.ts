@@ -1,9 +1,9 @@
 import { homedir } from "node:os";
 import { type AuditedSession, audit as auditSession } from "../../audit/audit.ts";
 import { timeline } from "../../audit/timeline.ts";
-import type { Surroundings } from "../../config/surroundings.ts";
-import { resolvePath } from "../../paths/resolve.ts";
-import { unquoted } from "../../paths/typed.ts";
+import { resolvePath } from "../../lib/paths/resolve.ts";
+import { unquoted } from "../../lib/paths/typed.ts";
+import type { Surroundings } from "../../lib/surroundings.ts";
 import { toolOf } from "../../session/entries.ts";
 import { holdsPrompt, openSession } from "../../session/file.ts";
 import { openLatestSession } from "../../session/find.ts";

@@ -1,5 +1,5 @@
 import { isJudging } from "../../config/schema.ts";
-import { findGitRoot } from "../../git/root.ts";
+import { findGitRoot } from "../../lib/git/root.ts";
 import type { CodeIndex } from "../../search/code-index.ts";
 import { SEARCH_TOOL } from "../../search/tool.ts";
 import type { Feature } from "../feature.ts";

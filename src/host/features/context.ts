@@ -1,6 +1,6 @@
-import { findFolder } from "../../contexty/folder.ts";
-import { shortPath } from "../../paths/resolve.ts";
-import { mention } from "../../paths/typed.ts";
+import { findFolder } from "../../config/contexty/folder.ts";
+import { shortPath } from "../../lib/paths/resolve.ts";
+import { mention } from "../../lib/paths/typed.ts";
 import { addBans, listBans, undoBans } from "../context/ban-command.ts";
 import { Control } from "../context/control.ts";
 import { addPins, showContext } from "../context/ctx-command.ts";

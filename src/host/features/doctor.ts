@@ -1,5 +1,5 @@
 import { execFile } from "node:child_process";
-import { parseAs } from "../../files/parse.ts";
+import { parseAs } from "../../lib/files/parse.ts";
 import { type Report, reportLines, reportSchema } from "../../setup/doctor/report.ts";
 import { ownCommand, PACKAGE_FOLDER } from "../../setup/launch.ts";
 import type { HostContext } from "../api.ts";

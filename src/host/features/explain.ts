@@ -1,5 +1,5 @@
 import { explainDecision, Verdicts } from "../../ledger/why.ts";
-import { inertJson } from "../../text/terminal.ts";
+import { inertJson } from "../../lib/text/terminal.ts";
 import type { Feature } from "../feature.ts";
 import type { Session } from "../session.ts";
 

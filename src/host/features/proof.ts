@@ -2,9 +2,9 @@ import type { ProofView } from "../../advisors/advisor.ts";
 import { footerLine, proofLines } from "../../advisors/completion/summary.ts";
 import { CARD_REASONS } from "../../config/schema.ts";
 import type { Quiet } from "../../evidence/record.ts";
-import { patternProblem } from "../../paths/rules.ts";
-import { unquoted } from "../../paths/typed.ts";
-import { quoteLine } from "../../text/quote.ts";
+import { patternProblem } from "../../lib/paths/rules.ts";
+import { unquoted } from "../../lib/paths/typed.ts";
+import { quoteLine } from "../../lib/text/quote.ts";
 import type { Feature } from "../feature.ts";
 import type { Session } from "../session.ts";
 

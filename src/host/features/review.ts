@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import * as z from "zod";
-import { cacheFolder } from "../../files/cache-folder.ts";
+import { cacheFolder } from "../../lib/files/cache-folder.ts";
 import { findingLines, REVIEW_ENTRY, reviewSchema, warrantsRevert } from "../../review/findings.ts";
 import { RevertStore } from "../../review/store.ts";
 import type { HostContext } from "../api.ts";

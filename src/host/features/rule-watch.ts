@@ -1,4 +1,4 @@
-import { errorMessage } from "../../text/error.ts";
+import { errorMessage } from "../../lib/text/error.ts";
 import type { Feature } from "../feature.ts";
 import { outcomeIn } from "../tool-events.ts";
 

@@ -1,4 +1,4 @@
-import { decisionOf } from "../../ledger/decisions.ts";
+import { decisionOf } from "../../engine/decisions.ts";
 import { FEEDBACK_ENTRY, feedbackCard, feedbackSchema, shadowReport } from "../../ledger/feedback.ts";
 import { ShadowLog } from "../../ledger/shadow.ts";
 import { dataOf } from "../../session/entries.ts";

@@ -1,7 +1,7 @@
 import { Telemetry } from "../../ledger/telemetry.ts";
 import { countRun, infoFileIn } from "../../ledger/telemetry-id.ts";
 import { TelemetryQueue } from "../../ledger/telemetry-queue.ts";
-import { errorMessage } from "../../text/error.ts";
+import { errorMessage } from "../../lib/text/error.ts";
 import { isOffline, isSwitchedOn } from "../environment.ts";
 import type { Feature } from "../feature.ts";
 import type { Session } from "../session.ts";

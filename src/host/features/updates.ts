@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { logError } from "../../debug/log.ts";
+import { logError } from "../../lib/debug/log.ts";
 import { PACKAGE_FOLDER } from "../../setup/launch.ts";
 import { PACKAGE_SOURCE, registryCopy } from "../../update/copy.ts";
 import { UPDATE_ENTRY, Updater, updateSchema } from "../../update/updater.ts";

@@ -1,5 +1,5 @@
+import { USAGE_ENTRY, usageLine, usageSchema } from "../../judge/spend.ts";
 import { Meter } from "../../ledger/meter.ts";
-import { USAGE_ENTRY, usageLine, usageSchema } from "../../ledger/usage.ts";
 import type { Feature } from "../feature.ts";
 import type { Session } from "../session.ts";
 

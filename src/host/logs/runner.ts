@@ -1,10 +1,10 @@
 import * as z from "zod";
+import { cut } from "../../lib/text/cut.ts";
+import { oneLine } from "../../lib/text/terminal.ts";
 import type { Captured } from "../../logs/capture.ts";
 import { headline, numbered, progressLine } from "../../logs/report.ts";
 import { savedLines } from "../../logs/saved-log.ts";
 import { type LogSummary, STATUSES, shown, summarise } from "../../logs/summary.ts";
-import { cut } from "../../text/cut.ts";
-import { oneLine } from "../../text/terminal.ts";
 import type { HostContext } from "../api.ts";
 import type { Session } from "../session.ts";
 

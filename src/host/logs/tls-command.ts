@@ -1,5 +1,5 @@
+import { oneLine } from "../../lib/text/terminal.ts";
 import { shown } from "../../logs/summary.ts";
-import { oneLine } from "../../text/terminal.ts";
 import { askSideModel } from "../side-model.ts";
 import { runCommand, showLogCard, type Task } from "./runner.ts";
 

@@ -1,7 +1,7 @@
 import type { PendingCall } from "../../engine/call-gate.ts";
 import type { ToolCall } from "../../evidence/call.ts";
+import { inert, oneLine } from "../../lib/text/terminal.ts";
 import type { Objection } from "../../permissions/policy.ts";
-import { inert, oneLine } from "../../text/terminal.ts";
 import { isSubagent } from "../environment.ts";
 import type { Session } from "../session.ts";
 

@@ -1,6 +1,6 @@
 // A result holds its output up to three times: for the model, in `details`, and on pi, at more length, for a script.
 import * as z from "zod";
-import { isRecord } from "../../files/parse.ts";
+import { isRecord } from "../../lib/files/parse.ts";
 
 const FIELDS = ["content", "details", "structuredContent"];
 /** Deeper than any host's details. What lies below is dropped with the rest of a result that changes. */

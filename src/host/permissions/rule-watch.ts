@@ -1,18 +1,18 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { findFolder, sessionPath } from "../../config/contexty/folder.ts";
+import { stampOf } from "../../config/contexty/list-file.ts";
 import { workspaceRoot } from "../../config/project.ts";
 import { banPattern } from "../../context/control/targets.ts";
-import { findFolder, sessionPath } from "../../contexty/folder.ts";
-import { stampOf } from "../../contexty/list-file.ts";
 import { ProjectFiles } from "../../contexty/project-files.ts";
 import type { PendingCall } from "../../engine/call-gate.ts";
 import type { Place } from "../../evidence/call.ts";
+import { errorMessage } from "../../lib/text/error.ts";
 import { HeldRules, isUpheld, type ProjectRule } from "../../permissions/held.ts";
 import { needsOf } from "../../permissions/needs.ts";
 import { OwnFiles } from "../../permissions/own-files.ts";
 import { Permissions } from "../../permissions/permissions.ts";
 import { CHOICE_FILE, findPresetsFile, rootOf } from "../../permissions/store.ts";
-import { errorMessage } from "../../text/error.ts";
 import type { Session } from "../session.ts";
 import { readSettings } from "../settings.ts";
 

@@ -1,9 +1,9 @@
 // An OmO `task` child loads no extension, so its calls pass no gate. It can only be told the rules, and checked afterwards.
 import type { ToolCall } from "../../evidence/call.ts";
 import { toolCategories } from "../../evidence/tools.ts";
-import { isRecord } from "../../files/parse.ts";
+import { isRecord } from "../../lib/files/parse.ts";
+import { oneLine } from "../../lib/text/terminal.ts";
 import type { Restrictions } from "../../permissions/enforcer.ts";
-import { oneLine } from "../../text/terminal.ts";
 import { toolsUsedByTask } from "../omo-tasks.ts";
 import type { Session } from "../session.ts";
 

@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
-import { findFolder } from "../../contexty/folder.ts";
+import { findFolder } from "../../config/contexty/folder.ts";
 import { ProjectFiles } from "../../contexty/project-files.ts";
+import { errorMessage } from "../../lib/text/error.ts";
 import { HeldRules } from "../../permissions/held.ts";
 import { inheritedPreset } from "../../permissions/inheritance.ts";
 import { findPresetsFile } from "../../permissions/store.ts";
-import { errorMessage } from "../../text/error.ts";
 import type { HostContext } from "../api.ts";
 import { savedWishes } from "../context/wishes.ts";
 import type { Session } from "../session.ts";

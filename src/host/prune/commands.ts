@@ -2,7 +2,7 @@ import { undoOf } from "../../context/edits.ts";
 import { assertNests } from "../../context/prune/blocks.ts";
 import { COMPRESS_TOOL } from "../../context/prune/protection.ts";
 import { breakLines, pruneLine, statsLines } from "../../context/prune/savings.ts";
-import { tokenCount } from "../../context/tokens.ts";
+import { tokenCount } from "../../lib/text/tokens.ts";
 import type { HostContext } from "../api.ts";
 import { cacheOf } from "../cache-break.ts";
 import type { Command } from "../feature.ts";

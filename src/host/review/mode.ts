@@ -1,9 +1,9 @@
 import { configFileIn } from "../../config/global.ts";
 import { loadConfig } from "../../config/load.ts";
 import type { Config } from "../../config/schema.ts";
-import { updateFile } from "../../files/write.ts";
+import { updateFile } from "../../lib/files/write.ts";
+import { errorMessage } from "../../lib/text/error.ts";
 import { json } from "../../setup/formats/json.ts";
-import { errorMessage } from "../../text/error.ts";
 import { nameOf } from "../models.ts";
 import type { Session } from "../session.ts";
 import { hasJudge } from "./reviewers.ts";

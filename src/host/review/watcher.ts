@@ -1,11 +1,11 @@
 import { anchorOf } from "../../context/view.ts";
 import { isGoAhead, type Request } from "../../evidence/request.ts";
+import { digest } from "../../lib/text/digest.ts";
 import { type Finding, quote, REVIEW_ENTRY, titleOf, warrantsRevert } from "../../review/findings.ts";
 import type { Journal } from "../../review/journal.ts";
 import { namesOf } from "../../review/restore.ts";
 import { CANCELLED, reviewPrompt } from "../../review/reviewer.ts";
 import type { RevertStore } from "../../review/store.ts";
-import { digest } from "../../text/digest.ts";
 import { Prompts } from "../prompts.ts";
 import type { Session } from "../session.ts";
 import { outcomeIn } from "../tool-events.ts";

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { names, operands, optionValues, type SimpleCommand, unbundled } from "../../evidence/shell/command.ts";
-import { gitWords } from "../../evidence/shell/git.ts";
-import { rewritesFiles } from "../../evidence/shell/rewriters.ts";
-import { type Discard, discardedPaths } from "../../git/discards.ts";
-import { shortPath } from "../../paths/resolve.ts";
+import { type Discard, discardedPaths } from "../../lib/git/discards.ts";
+import { shortPath } from "../../lib/paths/resolve.ts";
+import { names, operands, optionValues, type SimpleCommand, unbundled } from "../../shell/command.ts";
+import { gitWords } from "../../shell/git.ts";
+import { rewritesFiles } from "../../shell/rewriters.ts";
 import type { Touch } from "../touch.ts";
 
 const WHOLE_TREE = [":/"];

@@ -1,7 +1,7 @@
-import { names, operands, optionValues, type SimpleCommand } from "../../evidence/shell/command.ts";
-import { namedFiles } from "../../evidence/shell/files.ts";
-import { finderNames, finderRoots, finderSkips, isFinder } from "../../evidence/shell/finders.ts";
-import { gitWords } from "../../evidence/shell/git.ts";
+import { names, operands, optionValues, type SimpleCommand } from "../../shell/command.ts";
+import { namedFiles } from "../../shell/files.ts";
+import { finderNames, finderRoots, finderSkips, isFinder } from "../../shell/finders.ts";
+import { gitWords } from "../../shell/git.ts";
 
 /** The files that a command walks to, for itself or for the next in its pipeline. */
 interface Feed {

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { operands, type SimpleCommand } from "../../evidence/shell/command.ts";
-import { isFile } from "../../evidence/shell/files.ts";
-import { gitPrinted, gitShowsText, gitWords } from "../../evidence/shell/git.ts";
-import { arrivesAsIs, runsGrep, showsLines } from "../../evidence/shell/walks.ts";
+import { operands, type SimpleCommand } from "../../shell/command.ts";
+import { isFile } from "../../shell/files.ts";
+import { gitPrinted, gitShowsText, gitWords } from "../../shell/git.ts";
+import { arrivesAsIs, runsGrep, showsLines } from "../../shell/walks.ts";
 import { gitRootOf } from "../below.ts";
 import type { Comparison, Touch } from "../touch.ts";
 import { operandsOf } from "./operands.ts";

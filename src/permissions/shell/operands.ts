@@ -1,10 +1,10 @@
 import { basename, resolve } from "node:path";
-import { names, operands, optionValues, type SimpleCommand, unbundled } from "../../evidence/shell/command.ts";
-import { namedFiles } from "../../evidence/shell/files.ts";
-import { finderRoots, isFinder } from "../../evidence/shell/finders.ts";
-import { gitPrinted, gitWords } from "../../evidence/shell/git.ts";
-import { rewritesFiles } from "../../evidence/shell/rewriters.ts";
-import { expandGlob } from "../../paths/expand.ts";
+import { expandGlob } from "../../lib/paths/expand.ts";
+import { names, operands, optionValues, type SimpleCommand, unbundled } from "../../shell/command.ts";
+import { namedFiles } from "../../shell/files.ts";
+import { finderRoots, isFinder } from "../../shell/finders.ts";
+import { gitPrinted, gitWords } from "../../shell/git.ts";
+import { rewritesFiles } from "../../shell/rewriters.ts";
 import { isFolder } from "../below.ts";
 
 /** A command's words by what it does with them. The evidence record needs only edits; a rule needs all that may be a path. */

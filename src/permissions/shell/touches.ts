@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Place } from "../../evidence/call.ts";
-import { inlineCode } from "../../evidence/shell/code.ts";
-import { names, optionValues, type SimpleCommand } from "../../evidence/shell/command.ts";
-import { namedFiles } from "../../evidence/shell/files.ts";
-import { finderActions, isFinder } from "../../evidence/shell/finders.ts";
-import { arrivesAsIs, keepsText, runsGrep, showsLines, walksFolders } from "../../evidence/shell/walks.ts";
+import { inlineCode } from "../../shell/code.ts";
+import { names, optionValues, type SimpleCommand } from "../../shell/command.ts";
+import { namedFiles } from "../../shell/files.ts";
+import { finderActions, isFinder } from "../../shell/finders.ts";
+import { arrivesAsIs, keepsText, runsGrep, showsLines, walksFolders } from "../../shell/walks.ts";
 import { codeTouches, type Touch, type Use, type Wanted } from "../touch.ts";
 import { named } from "../wording.ts";
 import { discardTouches } from "./discards.ts";

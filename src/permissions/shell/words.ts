@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { dirname, isAbsolute, join, parse, resolve } from "node:path";
-import type { SimpleCommand } from "../../evidence/shell/command.ts";
-import { isFile } from "../../evidence/shell/files.ts";
-import { expandGlob } from "../../paths/expand.ts";
-import { realPath } from "../../paths/resolve.ts";
+import { expandGlob } from "../../lib/paths/expand.ts";
+import { realPath } from "../../lib/paths/resolve.ts";
+import type { SimpleCommand } from "../../shell/command.ts";
+import { isFile } from "../../shell/files.ts";
 import type { Touch } from "../touch.ts";
 import { named } from "../wording.ts";
 

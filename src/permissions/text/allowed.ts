@@ -1,7 +1,7 @@
 import { readdir, readFile } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
-import { listGitFiles } from "../../git/files.ts";
-import { fieldsOf } from "../../git/run.ts";
+import { listGitFiles } from "../../lib/git/files.ts";
+import { fieldsOf } from "../../lib/git/run.ts";
 import { NOT_WALKED } from "../below.ts";
 import { lettersOf, Sought } from "./letters.ts";
 import { statOf } from "./on-disk.ts";

@@ -1,11 +1,11 @@
 import { join } from "node:path";
-import type { SimpleCommand } from "../../evidence/shell/command.ts";
-import { gitWords } from "../../evidence/shell/git.ts";
-import { keepsText } from "../../evidence/shell/walks.ts";
-import { pathsInCommits } from "../../git/objects.ts";
-import { Repository } from "../../git/repository.ts";
-import { fieldsOf, runGit } from "../../git/run.ts";
-import { readStatus } from "../../git/status.ts";
+import { pathsInCommits } from "../../lib/git/objects.ts";
+import { Repository } from "../../lib/git/repository.ts";
+import { fieldsOf, runGit } from "../../lib/git/run.ts";
+import { readStatus } from "../../lib/git/status.ts";
+import type { SimpleCommand } from "../../shell/command.ts";
+import { gitWords } from "../../shell/git.ts";
+import { keepsText } from "../../shell/walks.ts";
 import type { Comparison } from "../touch.ts";
 
 /** A status with a stale index took half a second on 5,300 files. */

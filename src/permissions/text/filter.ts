@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { setImmediate } from "node:timers/promises";
-import { plural } from "../../text/words.ts";
+import { plural } from "../../lib/text/words.ts";
 import { type Allowed, onlyProtected } from "./allowed.ts";
 import { Sought } from "./letters.ts";
 import { statOf } from "./on-disk.ts";

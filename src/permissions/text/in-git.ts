@@ -1,7 +1,7 @@
 import { join, relative, sep } from "node:path";
-import { blobOf, readBlobs } from "../../git/objects.ts";
-import { fieldsOf, GitError, runGit } from "../../git/run.ts";
-import { isInside } from "../../paths/resolve.ts";
+import { blobOf, readBlobs } from "../../lib/git/objects.ts";
+import { fieldsOf, GitError, runGit } from "../../lib/git/run.ts";
+import { isInside } from "../../lib/paths/resolve.ts";
 import { lettersOf } from "./letters.ts";
 import { MAX_TEXT_BYTES, type Protected, type Source, type Unread } from "./source.ts";
 

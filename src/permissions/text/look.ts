@@ -1,4 +1,4 @@
-import { realPath } from "../../paths/resolve.ts";
+import { realPath } from "../../lib/paths/resolve.ts";
 import { gitRootOf } from "../below.ts";
 import type { Touch } from "../touch.ts";
 import { gitFiles } from "./allowed.ts";

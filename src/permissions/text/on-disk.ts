@@ -1,10 +1,10 @@
 import { type Stats, statSync } from "node:fs";
 import { open, readdir, readFile } from "node:fs/promises";
 import { join, sep } from "node:path";
-import { isUnchanged, type Stamp, stampOf } from "../../git/stamp.ts";
-import { findNamedSecrets } from "../../judge/redact.ts";
-import { findSecretShapes } from "../../judge/secret-shapes.ts";
-import { errorCode } from "../../text/error.ts";
+import { isUnchanged, type Stamp, stampOf } from "../../lib/git/stamp.ts";
+import { findNamedSecrets } from "../../lib/redaction/redact.ts";
+import { findSecretShapes } from "../../lib/redaction/secret-shapes.ts";
+import { errorCode } from "../../lib/text/error.ts";
 import { NOT_WALKED } from "../below.ts";
 import { lettersOf, SECRET_MARK } from "./letters.ts";
 import { MAX_TEXT_BYTES, type Protected, type Source, type Unread } from "./source.ts";

@@ -2,9 +2,9 @@
 import { dirname, relative, sep } from "node:path";
 import { type Action, strings } from "../../evidence/action.ts";
 import type { ToolCall } from "../../evidence/call.ts";
-import { inlineCode } from "../../evidence/shell/code.ts";
 import { toolKind } from "../../evidence/tools.ts";
-import { isInside, realPath } from "../../paths/resolve.ts";
+import { isInside, realPath } from "../../lib/paths/resolve.ts";
+import { inlineCode } from "../../shell/code.ts";
 import { nameFilter } from "../below.ts";
 import { opensFiles, type Touch } from "../touch.ts";
 import { gitFiles } from "./allowed.ts";

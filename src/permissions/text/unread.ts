@@ -3,7 +3,7 @@ import { createReadStream } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
-import { streamGit } from "../../git/run.ts";
+import { streamGit } from "../../lib/git/run.ts";
 import { lettersOf, type Sought } from "./letters.ts";
 import type { Protected, Unread } from "./source.ts";
 

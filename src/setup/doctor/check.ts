@@ -1,5 +1,5 @@
 import type { LoadedRouting } from "../../config/routing.ts";
-import type { Surroundings } from "../../config/surroundings.ts";
+import type { Surroundings } from "../../lib/surroundings.ts";
 import type { LaunchChoices } from "../launch.ts";
 
 /** `cwd` is the project. */

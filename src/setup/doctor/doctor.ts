@@ -1,6 +1,6 @@
 import { loadRouting } from "../../config/routing.ts";
-import { errorMessage } from "../../text/error.ts";
-import { oneLine } from "../../text/terminal.ts";
+import { errorMessage } from "../../lib/text/error.ts";
+import { oneLine } from "../../lib/text/terminal.ts";
 import { type Check, type Finding, fault, type Patient } from "./check.ts";
 import { handshake } from "./handshake.ts";
 import { harnessChecks } from "./harness-checks.ts";

@@ -1,7 +1,7 @@
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import manifest from "../../../package.json" with { type: "json" };
-import { errorMessage } from "../../text/error.ts";
+import { errorMessage } from "../../lib/text/error.ts";
 import { missingPart, serverLaunch } from "../launch.ts";
 import { type Check, fault, ok } from "./check.ts";
 

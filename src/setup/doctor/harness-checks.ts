@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { errorMessage } from "../../text/error.ts";
+import { errorMessage } from "../../lib/text/error.ts";
 import { configFileOf, readEntry } from "../add.ts";
 import { HARNESSES, type Harness } from "../harnesses.ts";
 import { missingPart, serverLaunch } from "../launch.ts";

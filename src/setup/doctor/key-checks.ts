@@ -1,6 +1,6 @@
 import { PLUGIN_JUDGE } from "../../config/routing-file.ts";
 import { fallbackTarget, type RemoteTarget, resolveTarget, WHY_EMBEDDED } from "../../judge/target.ts";
-import { type RemoteProvider, targetOf } from "../../routing/targets.ts";
+import { type RemoteProvider, targetOf } from "../../router/targets.ts";
 import { type Check, type Finding, fault, ok, warning } from "./check.ts";
 
 const REMOTE_PROVIDERS: readonly RemoteProvider[] = ["typesafe", "openrouter"];

@@ -1,11 +1,11 @@
 import type { Config } from "../../config/schema.ts";
-import type { Env } from "../../config/surroundings.ts";
 import type { Exchange } from "../../judge/exchange.ts";
 import type { Answer, Questions } from "../../judge/judge.ts";
 import { costOf } from "../../judge/prices.ts";
 import { connectJudge } from "../../judge/remote.ts";
 import { type RemoteTarget, resolveTarget } from "../../judge/target.ts";
-import { plural } from "../../text/words.ts";
+import type { Env } from "../../lib/surroundings.ts";
+import { plural } from "../../lib/text/words.ts";
 import { type Check, type Finding, fault, ok, warning } from "./check.ts";
 
 const LEVELS = ["No test passed", "Some tests passed and some failed", "Every test passed"];

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
-import { resolvePath } from "../../paths/resolve.ts";
-import { splitGlob } from "../../paths/rules.ts";
+import { resolvePath } from "../../lib/paths/resolve.ts";
+import { splitGlob } from "../../lib/paths/rules.ts";
 import { projectPermissions } from "../../permissions/project.ts";
 import { rootOf } from "../../permissions/store.ts";
 import { type Check, fault, ok, warning } from "./check.ts";

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { plural } from "../../text/words.ts";
+import { plural } from "../../lib/text/words.ts";
 
 export const reportSchema = z.object({
   ok: z.boolean(),

@@ -4,8 +4,8 @@ import { reviewProject } from "../../config/consent.ts";
 import { readLayer } from "../../config/layer.ts";
 import { describeProblems } from "../../config/problem.ts";
 import { routingSchema } from "../../config/routing-file.ts";
-import { undefinedIfAbsent } from "../../files/read.ts";
-import { errorMessage } from "../../text/error.ts";
+import { undefinedIfAbsent } from "../../lib/files/read.ts";
+import { errorMessage } from "../../lib/text/error.ts";
 import { type Check, fault, ok, warning } from "./check.ts";
 
 const CORRECT = "Correct the place named; jev-plugin.example.jsonc in this package shows every key.";

@@ -1,6 +1,6 @@
 import { type AST, getStaticTOMLValue, ParseError, parseTOML } from "toml-eslint-parser";
-import { isRecord } from "../../files/parse.ts";
-import { gapAfter, newlineOf, splice } from "../../text/edit.ts";
+import { isRecord } from "../../lib/files/parse.ts";
+import { gapAfter, newlineOf, splice } from "../../lib/text/edit.ts";
 import { type Format, syntaxFault, type Value } from "./format.ts";
 
 interface Pair {

@@ -1,7 +1,7 @@
 import library, { type Document, type Node, type YAMLMap } from "yaml";
-import { lineAt } from "../../files/jsonc.ts";
-import { nested } from "../../files/jsonc-edit.ts";
-import { newlineOf } from "../../text/edit.ts";
+import { lineAt } from "../../lib/files/jsonc.ts";
+import { nested } from "../../lib/files/jsonc-edit.ts";
+import { newlineOf } from "../../lib/text/edit.ts";
 import { type Format, syntaxFault } from "./format.ts";
 
 const MERGE = "<<";

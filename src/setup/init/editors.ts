@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { Surroundings } from "../../config/surroundings.ts";
+import type { Surroundings } from "../../lib/surroundings.ts";
 import { type Finding, fault, ok } from "../doctor/check.ts";
 import { PACKAGE_FOLDER } from "../launch.ts";
 import { isOnPath, runProgram } from "./programs.ts";

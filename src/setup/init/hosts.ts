@@ -1,7 +1,7 @@
 import { realpath } from "node:fs/promises";
 import { join, sep } from "node:path";
-import type { Surroundings } from "../../config/surroundings.ts";
-import { typedPath } from "../../paths/resolve.ts";
+import { typedPath } from "../../lib/paths/resolve.ts";
+import type { Surroundings } from "../../lib/surroundings.ts";
 import { HOST_NAMES } from "../../session/find.ts";
 import { PACKAGE_NAME } from "../../update/copy.ts";
 import { type Finding, fault, ok, warning } from "../doctor/check.ts";

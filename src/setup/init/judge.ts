@@ -1,6 +1,6 @@
 import type { Config } from "../../config/schema.ts";
-import type { Env } from "../../config/surroundings.ts";
 import { resolveTarget, sameOrigin, VENDORS } from "../../judge/target.ts";
+import type { Env } from "../../lib/surroundings.ts";
 import { type Finding, fault } from "../doctor/check.ts";
 import { tryJudge } from "../doctor/live-check.ts";
 import type { JudgeChoice, Settings } from "./plan.ts";

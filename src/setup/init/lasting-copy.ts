@@ -1,8 +1,8 @@
 import { cp, mkdtemp, rename, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import manifest from "../../../package.json" with { type: "json" };
-import { undefinedIfAbsent } from "../../files/read.ts";
-import { ensureFolder } from "../../files/write.ts";
+import { undefinedIfAbsent } from "../../lib/files/read.ts";
+import { ensureFolder } from "../../lib/files/write.ts";
 import { PACKAGE_NAME } from "../../update/copy.ts";
 import { isTemporary, PACKAGE_FOLDER } from "../launch.ts";
 

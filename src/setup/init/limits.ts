@@ -1,8 +1,8 @@
 import { loadConfig } from "../../config/load.ts";
-import type { Surroundings } from "../../config/surroundings.ts";
-import { appendItem, setValue } from "../../files/jsonc-edit.ts";
-import { updateFile } from "../../files/write.ts";
-import { patternProblem } from "../../paths/rules.ts";
+import { appendItem, setValue } from "../../lib/files/jsonc-edit.ts";
+import { updateFile } from "../../lib/files/write.ts";
+import { patternProblem } from "../../lib/paths/rules.ts";
+import type { Surroundings } from "../../lib/surroundings.ts";
 import { MAX_PRESETS_BYTES, type Preset, parsePresets, type Rule } from "../../permissions/preset.ts";
 import { projectPermissions } from "../../permissions/project.ts";
 import { addPreset, presetNamed } from "../../permissions/store.ts";

@@ -2,8 +2,8 @@ import { once } from "node:events";
 import { delimiter, join } from "node:path";
 import { text } from "node:stream/consumers";
 import spawn from "cross-spawn";
-import type { Env, Surroundings } from "../../config/surroundings.ts";
-import { oneLine } from "../../text/terminal.ts";
+import type { Env, Surroundings } from "../../lib/surroundings.ts";
+import { oneLine } from "../../lib/text/terminal.ts";
 import { missingPart, PACKAGE_FOLDER } from "../launch.ts";
 
 /** An editor's first start on a slow disk takes half a minute. */

@@ -1,6 +1,6 @@
 import { chmod } from "node:fs/promises";
 import * as z from "zod";
-import { readOwnContexty } from "../../config/contexty-file.ts";
+import { readOwnContexty } from "../../config/contexty/file.ts";
 import { configFileIn, readGlobal } from "../../config/global.ts";
 import { parseLayer } from "../../config/layer.ts";
 import { conflicts, merge, valueAt } from "../../config/merge.ts";
@@ -8,8 +8,8 @@ import { describeProblems, type Problem } from "../../config/problem.ts";
 import { type Config, configSchema } from "../../config/schema.ts";
 import { outline, type Setting, settingsIn } from "../../config/setting.ts";
 import { newFileText } from "../../config/template.ts";
-import { setValue } from "../../files/jsonc-edit.ts";
-import { OWNER_ONLY_FILE, updateFile } from "../../files/write.ts";
+import { setValue } from "../../lib/files/jsonc-edit.ts";
+import { OWNER_ONLY_FILE, updateFile } from "../../lib/files/write.ts";
 import type { Settings } from "./plan.ts";
 
 interface Change {

@@ -1,6 +1,6 @@
 import type { ProviderName } from "../../config/routing-file.ts";
-import type { Surroundings } from "../../config/surroundings.ts";
-import { errorMessage } from "../../text/error.ts";
+import type { Surroundings } from "../../lib/surroundings.ts";
+import { errorMessage } from "../../lib/text/error.ts";
 import { type Finding, fault, ok, warning } from "../doctor/check.ts";
 import { rowsFor } from "../doctor/doctor.ts";
 import type { Report } from "../doctor/report.ts";

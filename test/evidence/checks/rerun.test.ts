@@ -2,10 +2,10 @@ import { execFileSync } from "node:child_process";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { redactStep } from "../../../src/evidence/redaction.ts";
-import { joinWords } from "../../../src/evidence/shell/command.ts";
 import { stepFactsSchema } from "../../../src/evidence/step-schema.ts";
 import { identity } from "../../../src/evidence/work/runs.ts";
 import { verificationStep } from "../../../src/evidence/work/verification.ts";
+import { joinWords } from "../../../src/shell/command.ts";
 import { checks, FAIL, PASS } from "./support.ts";
 
 const reruns = (line) => checks(line).map(({ rerun }) => rerun.line ?? rerun.obstacle);

@@ -1,0 +1,47 @@
+import { confirm, multiselect, select, text } from "@clack/prompts";
+import { CATEGORIES, type Category } from "../../../evidence/tools.ts";
+import { oneLine } from "../../../lib/text/terminal.ts";
+import { STARTERS } from "../../../permissions/starters.ts";
+import { findPresetsFile, readPresets } from "../../../permissions/store.ts";
+import { pathsProblem, splitPaths } from "../../../setup/init/limits.ts";
+import type { Limits, Plan } from "../../../setup/init/plan.ts";
+import { answer } from "./prompts.ts";
+
+async function pickPreset(cwd: string): Promise<string | null> {
+  const file = await readPresets(await findPresetsFile(cwd));
+  const own = file?.presets ?? [];
+  const active = file?.activePreset || own[0]?.name;
+  const offered = [...own, ...STARTERS.filter(({ name }) => !own.some((preset) => preset.name === name))];
+  return answer(
+    select<string | null>({
+      message: "A permission preset for this project?",
+      options: [
+        { value: null, label: active ? `Keep ${oneLine(active)}` : "None" },
+        ...offered
+          .filter(({ name }) => name !== active)
+          .map(({ name, description }) => ({ value: name, label: oneLine(`${name}: ${description ?? "your own"}`) })),
+      ],
+    }),
+  );
+}
+
+async function askPaths(message: string, example: string): Promise<string[]> {
+  const placeholder = `such as ${example}; Enter for none`;
+  return splitPaths(await answer(text({ message, placeholder, validate: (typed = "") => pathsProblem(typed) })));
+}
+
+async function askLimits(): Promise<Limits | undefined> {
+  if (!(await answer(confirm({ message: "Keep the agent from other paths or tools?", initialValue: false }))))
+    return undefined;
+  const denied = await askPaths("Paths that it may not read or change", "data, *.sqlite");
+  const readOnly = await askPaths("Paths that it may only read", "vendor, migrations");
+  const options = CATEGORIES.map((value) => ({ value }));
+  const toolsOff = await answer(multiselect<Category>({ message: "Tools to turn off", options, required: false }));
+  return { denied, readOnly, toolsOff };
+}
+
+/** `--preset` answers for the limits too. */
+export async function askPreset({ preset, limits }: Plan, cwd: string): Promise<Pick<Plan, "preset" | "limits">> {
+  if (preset !== undefined) return { preset, limits };
+  return { preset: await pickPreset(cwd), limits: limits ?? (await askLimits()) };
+}

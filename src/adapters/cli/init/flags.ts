@@ -1,0 +1,157 @@
+import { text } from "node:stream/consumers";
+import { type Command, InvalidArgumentError, Option } from "commander";
+import * as z from "zod";
+import { CATEGORIES, type Category } from "../../../evidence/tools.ts";
+import type { Env } from "../../../lib/surroundings.ts";
+import { STARTERS } from "../../../permissions/starters.ts";
+import { EDITORS, type Editor } from "../../../setup/init/editors.ts";
+import { HOSTS, type Host } from "../../../setup/init/hosts.ts";
+import { endpointProblem, keyProblem } from "../../../setup/init/judge.ts";
+import { pathsProblem, splitPaths } from "../../../setup/init/limits.ts";
+import type { JudgeChoice, Plan } from "../../../setup/init/plan.ts";
+import { valueProblem } from "../../../setup/init/settings.ts";
+
+export interface InitFlags {
+  readonly host?: Host[];
+  readonly replace?: boolean;
+  readonly judge?: JudgeChoice["selected"];
+  readonly endpoint?: string;
+  readonly judgeModel?: string;
+  readonly keyEnv?: string;
+  readonly keyStdin?: boolean;
+  readonly verify: boolean;
+  readonly preset?: string;
+  readonly deny?: string[];
+  readonly readOnly?: string[];
+  readonly toolsOff?: Category[];
+  readonly dcp?: boolean;
+  readonly dcpPermission?: string;
+  readonly dcpMaxContext?: string | number;
+  readonly shortenResults?: boolean;
+  readonly codeSearch?: boolean;
+  readonly aasmMode?: string;
+  readonly model?: string;
+  readonly ide?: Editor[];
+  readonly mcp?: boolean;
+}
+
+function names(flag: string, about: string, known: readonly string[]): Option {
+  const choices = `${known.join(", ")} or none`;
+  return new Option(`${flag} <names>`, `${about}: ${choices}`).argParser((typed, earlier: string[] = []) => {
+    const listed = typed.split(",").map((name) => name.trim());
+    if (listed.some((name) => name !== "none" && !known.includes(name)))
+      throw new InvalidArgumentError(`Choose from ${choices}, with commas between.`);
+    return known.filter((name) => listed.includes(name) || earlier.includes(name));
+  });
+}
+
+function paths(flag: string, about: string): Option {
+  return new Option(`${flag} <paths>`, about).argParser((typed, earlier: string[] = []) => {
+    const listed = splitPaths(typed);
+    // In `--read-only --dcp`, the second flag would be taken for a path.
+    const problem =
+      listed.length > 0 && !typed.startsWith("--") ? pathsProblem(typed) : "Give paths or globs, with commas between.";
+    if (problem !== undefined) throw new InvalidArgumentError(problem);
+    return [...earlier, ...listed];
+  });
+}
+
+function setting(flags: string, about: string, key: string, read = (typed: string): unknown => typed.trim()): Option {
+  return new Option(flags, about).argParser((typed) => {
+    const problem = valueProblem(key, read(typed));
+    if (problem !== undefined) throw new InvalidArgumentError(problem);
+    return read(typed);
+  });
+}
+
+/** `--name`, `--name false` and `--no-name`. */
+function toggle(name: string, about: string): Option[] {
+  const parse = (typed: string): boolean => {
+    const { data } = z.stringbool().safeParse(typed);
+    if (data === undefined) throw new InvalidArgumentError("Give true or false, or nothing.");
+    return data;
+  };
+  return [new Option(`--${name} [bool]`, about).argParser(parse), new Option(`--no-${name}`).hideHelp()];
+}
+
+const tokensOrShare = (typed: string): unknown => (/^\d+$/.test(typed) ? Number(typed) : typed);
+
+/** One for each of the wizard's questions. */
+export const answerOptions = (): Option[] => [
+  names("--host", "register with these hosts (default: all on PATH)", HOSTS),
+  ...toggle("replace", "remove another copy of the plugin from those hosts"),
+  new Option("--judge <name>", "the judge; local is the embedded one").choices([
+    "local",
+    "jev_compatible",
+    "respan-ai",
+  ]),
+  new Option("--endpoint <url>", "a server of your own for that judge"),
+  setting("--judge-model <name>", "that judge's model", "provider.jev_compatible.model"),
+  new Option("--key-env <name>", "save the key that this variable holds").conflicts("keyStdin"),
+  new Option("--key-stdin", "save the key that is piped in"),
+  new Option("--no-verify", "save the judge without asking it anything"),
+  new Option(
+    "--preset <name>",
+    `the project's permission preset: ${STARTERS.map((one) => one.name).join(", ")} or none`,
+  ),
+  paths("--deny", "add paths to the preset that the agent may not read or change"),
+  paths("--read-only", "add paths that it may only read"),
+  names("--tools-off", "turn these kinds of tool off", CATEGORIES),
+  ...toggle("dcp", "prune old tool results"),
+  setting("--dcp-permission <level>", "whether the agent may compress: allow, ask or deny", "dcp.compress.permission"),
+  setting(
+    "--dcp-max-context <size>",
+    "nudge it to compress past this many tokens, or a share such as 80%",
+    "dcp.compress.maxContextLimit",
+    tokensOrShare,
+  ),
+  ...toggle("shorten-results", "shorten long shell output to its key lines"),
+  ...toggle("code-search", "give the agent the code search tool"),
+  setting("--aasm-mode <mode>", "architecture review of each prompt: active or passive", "aasm.mode"),
+  setting("--model <provider/id>", "the model that explains a review's finding", "aasm.model"),
+  names("--ide", "install the Context Explorer in these editors", EDITORS),
+  ...toggle("mcp", "write .jev/config.json for the MCP server (default when nothing is asked)"),
+];
+
+/** No message quotes a value, since a key may have been typed where its variable's name belongs. */
+async function judgeOf(flags: InitFlags, env: Env, command: Command): Promise<JudgeChoice | undefined> {
+  const refuse = (flag: string, problem: string | undefined): void => {
+    if (problem) command.error(`error: ${flag}: ${problem}`, { code: "commander.invalidArgument" });
+  };
+  const { endpoint, judgeModel: model, keyEnv, keyStdin } = flags;
+  const isRemote = [endpoint, model, keyEnv, keyStdin].some((flag) => flag !== undefined);
+  if (!isRemote) return flags.judge && { selected: flags.judge };
+  // Guessing the vendor could send one vendor's key to another.
+  const selected = flags.judge ?? (endpoint ? "jev_compatible" : "local");
+  if (selected === "local") refuse("--judge", "a key, endpoint or model needs --judge jev_compatible or respan-ai");
+  if (endpoint !== undefined) refuse("--endpoint", endpointProblem(endpoint));
+  if (keyEnv !== undefined && !env[keyEnv]) refuse("--key-env", "expected the name of a variable that is set");
+  if (keyStdin && process.stdin.isTTY) refuse("--key-stdin", "pipe the key in; a terminal would show it");
+  const key = (keyStdin ? await text(process.stdin) : keyEnv && env[keyEnv])?.trim();
+  if (key !== undefined) refuse(keyStdin ? "--key-stdin" : "--key-env", keyProblem(key));
+  return { selected, endpoint, model, key };
+}
+
+/** The answers that the command line gives. A wrong one ends the command before anything has changed. */
+export async function planOf(flags: InitFlags, env: Env, command: Command): Promise<Plan> {
+  const { deny: denied, readOnly, toolsOff } = flags;
+  return {
+    hosts: flags.host,
+    replace: flags.replace,
+    judge: await judgeOf(flags, env, command),
+    verify: flags.verify,
+    settings: {
+      "dcp.enabled": flags.dcp,
+      "dcp.compress.permission": flags.dcpPermission,
+      "dcp.compress.maxContextLimit": flags.dcpMaxContext,
+      "tls.shortenResults": flags.shortenResults,
+      experimentalCodeSearch: flags.codeSearch,
+      "aasm.mode": flags.aasmMode,
+      "aasm.model": flags.model,
+    },
+    preset: flags.preset === "none" ? null : flags.preset,
+    limits: (denied ?? readOnly ?? toolsOff) && { denied, readOnly, toolsOff },
+    editors: flags.ide,
+    mcp: flags.mcp,
+  };
+}

@@ -1,0 +1,25 @@
+import type { Command } from "commander";
+import type { ProviderName } from "../../config/routing-file.ts";
+import { openLayer } from "../../router/layer.ts";
+import { keepHeapSmall } from "./memory.ts";
+import { providerOption } from "./options.ts";
+import { printWarnings } from "./output.ts";
+
+export function addMcpCommand(program: Command): void {
+  program
+    .command("mcp")
+    .description("serve Jev's tools to a harness, over MCP on stdin and stdout")
+    .addOption(providerOption("the judge for requests that name none"))
+    .action(async ({ provider }: { provider?: ProviderName }) => {
+      const cwd = process.cwd();
+      const [layer, { serve }] = await Promise.all([
+        openLayer({ cwd, env: process.env, provider }),
+        // biome-ignore lint/style/noRestrictedImports: this command is how the MCP front door is started.
+        import("../mcp/serve.ts"),
+      ]);
+      printWarnings(layer.notices);
+      if (process.stdin.isTTY) console.error("Waiting for MCP messages. `jev add` sets up a harness; Ctrl-D quits.");
+      keepHeapSmall();
+      await serve(layer, cwd);
+    });
+}

@@ -1,0 +1,33 @@
+import { stat } from "node:fs/promises";
+import { resolve } from "node:path";
+import { Option } from "commander";
+import type { ProviderName } from "../../config/routing-file.ts";
+import { inert } from "../../lib/text/terminal.ts";
+import type { Outcome } from "../../setup/add.ts";
+import { printWarnings } from "./output.ts";
+
+export interface SetupFlags {
+  /** True when the flag is given with no folder. */
+  readonly project?: string | true;
+  readonly provider?: ProviderName;
+  readonly command?: string;
+  readonly force?: boolean;
+}
+
+export const projectOption = (): Option => new Option("--project [dir]", "the project's folder (default: this one)");
+
+export function projectOf({ project }: SetupFlags): string {
+  return resolve(typeof project === "string" ? project : ".");
+}
+
+/** For a command that must not make a project out of a typing slip. */
+export async function existingProject(flags: SetupFlags): Promise<string> {
+  const project = projectOf(flags);
+  if ((await stat(project).catch(() => undefined))?.isDirectory()) return project;
+  throw new Error(`${project} is not a folder. Give --project an existing one.`);
+}
+
+export function printOutcome({ lines, warnings }: Outcome): void {
+  for (const line of lines) console.log(inert(line));
+  printWarnings(warnings.map(inert));
+}

@@ -1,0 +1,53 @@
+import { isJudging } from "../../config/schema.ts";
+import { connectJudge } from "../../judge/remote.ts";
+import { resolveTarget } from "../../judge/target.ts";
+import { findGitRoot } from "../../lib/git/root.ts";
+import { errorMessage } from "../../lib/text/error.ts";
+import type { Layer } from "../../router/layer.ts";
+import { type Operation, OperationError } from "../../router/operation.ts";
+import type { CodeIndex } from "../../search/code-index.ts";
+import { SearchError } from "../../search/errors.ts";
+import { SEARCH_TOOL, type SearchInput } from "../../search/tool.ts";
+
+interface CodeSearch extends Operation<SearchInput> {
+  close(): Promise<void>;
+}
+
+/** The plugin's tool, on the plugin's terms: its setting, its judge and a Git project. Indexes at the first call. */
+export async function offerCodeSearch({ plugin, settings }: Layer, cwd: string): Promise<CodeSearch | undefined> {
+  const { config } = plugin;
+  if (!settings.enabled || !config.experimentalCodeSearch || !isJudging(config)) return undefined;
+  const root = await findGitRoot(cwd);
+  if (root === undefined) return undefined;
+
+  const { env } = process;
+  const target = resolveTarget(config, env);
+  const judge = target.kind === "remote" ? connectJudge({ config, env, target }) : undefined;
+  const { name, description, input, limit } = SEARCH_TOOL;
+  let index: CodeIndex | undefined;
+  return {
+    name,
+    description,
+    input,
+    async run({ query, path }, _layer, signal) {
+      const [{ CodeIndex }, { search }, { projectReadFilter }] = await Promise.all([
+        import("../../search/code-index.ts"),
+        import("../../search/search.ts"),
+        import("../../permissions/project.ts"),
+      ]);
+      const mayRead = await projectReadFilter(cwd, plugin).catch((error: unknown) => {
+        throw new OperationError("badInput", errorMessage(error));
+      });
+      index ??= new CodeIndex({ root, maxFileBytes: config.limits.searchFileBytes });
+      try {
+        return await search({ index, root, cwd, query, path, limit, judge, mayRead, signal });
+      } catch (error) {
+        throw error instanceof SearchError ? new OperationError("badInput", error.message) : error;
+      }
+    },
+    async close() {
+      judge?.close();
+      await index?.close();
+    },
+  };
+}

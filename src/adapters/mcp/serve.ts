@@ -1,0 +1,69 @@
+import { once } from "node:events";
+import { PassThrough } from "node:stream";
+import { setImmediate } from "node:timers/promises";
+import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
+import { ErrorCode, type JSONRPCMessage } from "@modelcontextprotocol/sdk/types.js";
+import { ZodError } from "zod";
+import { logError } from "../../lib/debug/log.ts";
+import { readLines } from "../../lib/files/lines.ts";
+import { MAX_LINE_BYTES } from "../../router/cases.ts";
+import type { Layer } from "../../router/layer.ts";
+import { OPERATIONS } from "../../router/operations.ts";
+import { Calls } from "./calls.ts";
+import { offerCodeSearch } from "./code-search.ts";
+import { createServer } from "./server.ts";
+
+/** How long calls may wait for a judge once the input has ended. Twice the slowest provider's default wait. */
+const DRAIN_MS = 10_000;
+/** Answers that the client has not read. Generous, since a simple client writes all its requests before it reads. */
+const MAX_UNREAD_BYTES = 16 * 1024 * 1024;
+/** Only calls wait for room: a cancellation or a ping behind a full set of them is read at once. */
+const TOOL_CALL = /"tools\\?\/call"/;
+const TOO_LONG = `A message is over ${MAX_LINE_BYTES / 1024 / 1024} MiB. Send less context.`;
+
+/** Serves on stdin and stdout. When the input ends it answers every call, then resolves. */
+export async function serve(layer: Layer, cwd: string): Promise<void> {
+  const search = await offerCodeSearch(layer, cwd);
+  const calls = new Calls();
+  const server = createServer(search ? [...OPERATIONS, search] : OPERATIONS, layer, calls);
+  // Given stdin itself, the SDK would hang up on every call because of one long line.
+  const messages = new PassThrough();
+  const transport = new StdioServerTransport(messages, process.stdout, { maxBufferSize: Number.POSITIVE_INFINITY });
+  // Each answer that waits for a slow reader adds a listener.
+  process.stdout.setMaxListeners(0);
+
+  const refuse = (code: number, message: string): void =>
+    void transport.send({ jsonrpc: "2.0", error: { code, message } });
+  // The SDK's own texts quote the message, secrets and all.
+  server.onerror = (error) => {
+    if (error instanceof SyntaxError) refuse(ErrorCode.ParseError, "Send one JSON message a line.");
+    else if (error instanceof ZodError) refuse(ErrorCode.InvalidRequest, "Not a JSON-RPC 2.0 message.");
+    else console.error("Ignoring a message that is neither a request nor a valid notification.");
+    logError("reading a message", error);
+  };
+  await server.connect(transport);
+  const receive = transport.onmessage;
+  transport.onmessage = (message) => receive?.(withHandshakeDefaults(message));
+  for await (const { text } of readLines(process.stdin, MAX_LINE_BYTES)) {
+    if (text !== undefined && TOOL_CALL.test(text)) await calls.roomFor(text.length);
+    if (process.stdout.writableLength > MAX_UNREAD_BYTES) await once(process.stdout, "drain");
+    if (text === undefined) refuse(ErrorCode.InvalidRequest, TOO_LONG);
+    else messages.write(`${text}\n`);
+    // The SDK starts a handler, and sends its answer, a few promises later.
+    await setImmediate();
+  }
+
+  const deadline = setTimeout(() => calls.hurry(), DRAIN_MS);
+  await calls.idle();
+  clearTimeout(deadline);
+  await setImmediate();
+  await server.close();
+  await search?.close();
+}
+
+/** A hand-written adapter may leave out what MCP requires of a handshake. The server uses none of it. */
+function withHandshakeDefaults(message: JSONRPCMessage): JSONRPCMessage {
+  if (!("method" in message) || message.method !== "initialize") return message;
+  const clientInfo = Object.assign({ name: "unknown", version: "0" }, message.params?.clientInfo);
+  return { ...message, params: { protocolVersion: "2024-11-05", capabilities: {}, ...message.params, clientInfo } };
+}

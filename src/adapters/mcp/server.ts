@@ -1,0 +1,57 @@
+import { Server } from "@modelcontextprotocol/sdk/server/index.js";
+import {
+  CallToolRequestSchema,
+  type CallToolResult,
+  ListToolsRequestSchema,
+  type Tool,
+  ToolSchema,
+} from "@modelcontextprotocol/sdk/types.js";
+import type { jsonSchemaValidator } from "@modelcontextprotocol/sdk/validation";
+import { AjvJsonSchemaValidator } from "@modelcontextprotocol/sdk/validation/ajv";
+import manifest from "../../../package.json" with { type: "json" };
+import { explainError } from "../../lib/debug/log.ts";
+import { cut } from "../../lib/text/cut.ts";
+import { toolParameters } from "../../lib/text/schema.ts";
+import type { Layer } from "../../router/layer.ts";
+import { type Operation, OperationError, parseInput } from "../../router/operation.ts";
+import type { Calls } from "./calls.ts";
+
+/** Harnesses know the server by this name. */
+const SERVER_NAME = "jev-layer";
+const MAX_NAME_CHARS = 80;
+
+/** By default the SDK builds a validator at every start, though only a question to the user needs one. */
+const ON_DEMAND: jsonSchemaValidator = { getValidator: (schema) => new AjvJsonSchemaValidator().getValidator(schema) };
+
+/** Built on the SDK's lower-level server: its `McpServer` turns every error into a result, and the contract has codes. */
+export function createServer(operations: readonly Operation[], layer: Layer, calls: Calls): Server {
+  const server = new Server(
+    { name: SERVER_NAME, version: manifest.version },
+    { capabilities: { tools: {} }, jsonSchemaValidator: ON_DEMAND },
+  );
+
+  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: operations.map(toolOf) }));
+  server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal }): Promise<CallToolResult> => {
+    const operation = operations.find(({ name }) => name === params.name);
+    if (operation === undefined) {
+      const known = operations.map(({ name }) => name).join(", ");
+      throw new OperationError(
+        "unknownTool",
+        `Unknown tool ${cut(params.name, MAX_NAME_CHARS)}. Use one of: ${known}.`,
+      );
+    }
+    const input = parseInput(operation.input, params.arguments ?? {});
+    const result = await calls
+      .run(signal, (stop) => operation.run(input, layer, stop))
+      .catch((error: unknown) => {
+        const cause = explainError(operation.name, error, layer.redact);
+        throw error instanceof OperationError ? error : new OperationError("failed", cause);
+      });
+    return { content: [{ type: "text", text: JSON.stringify(result) }], structuredContent: { ...result } };
+  });
+  return server;
+}
+
+function toolOf({ name, description, input }: Operation): Tool {
+  return ToolSchema.parse({ name, description, inputSchema: toolParameters(input) });
+}

@@ -1,0 +1,53 @@
+import * as vscode from "vscode";
+import { errorMessage } from "../../lib/text/error.ts";
+import { addFiles, addSelection, addUris, enable, remove, reset, selectSession } from "./commands.ts";
+import { type Command, PREFIX } from "./ids.ts";
+import { highlightLines, offerSelection } from "./marks.ts";
+import { literal } from "./model/text.ts";
+import { createView } from "./view.ts";
+import { Workspace } from "./workspace.ts";
+
+/** It has the same command ids, and an id can be registered only once. */
+const EARLIER_EXTENSION = "ttalkkak-lab.contexty-hscmm";
+
+export async function activate({ subscriptions }: vscode.ExtensionContext): Promise<void> {
+  if (vscode.extensions.getExtension(EARLIER_EXTENSION)) {
+    warn(`Context Explorer replaces ${EARLIER_EXTENSION}. Disable either of the two, and reload the window.`);
+    return;
+  }
+  const workspace = new Workspace();
+  /** The view follows a command at once, also one that failed halfway. */
+  const run = async (work: () => unknown): Promise<void> => {
+    try {
+      await work();
+    } catch (error) {
+      warn(errorMessage(error));
+    }
+    await workspace.refresh(true);
+  };
+  const handlers: Record<Command, (...args: never[]) => unknown> = {
+    refresh: () => undefined,
+    addFileToContext: (clicked, selected) => addFiles(workspace, clicked, selected),
+    addSelectionToContext: () => addSelection(workspace),
+    addSelectionToContextWithCurrent: () => addSelection(workspace),
+    removePart: remove,
+    removeFileContext: remove,
+    resetContext: () => reset(workspace),
+    selectSession: () => selectSession(workspace),
+    enable: () => enable(workspace),
+  };
+  subscriptions.push(
+    workspace,
+    createView(workspace, (uris, session) => run(() => addUris(workspace, uris, session))),
+    highlightLines(workspace),
+    offerSelection(workspace),
+    ...Object.entries(handlers).map(([name, handler]) =>
+      vscode.commands.registerCommand(`${PREFIX}.${name}`, (...args: never[]) => run(() => handler(...args))),
+    ),
+  );
+  await workspace.refresh(true);
+}
+
+function warn(message: string): void {
+  void vscode.window.showWarningMessage(literal(message));
+}

@@ -1,0 +1,82 @@
+import type { ContextyFolder } from "../../../config/contexty/folder.ts";
+import { type PinLimits, PinReader, placeText } from "../../../context/control/pins.ts";
+import { fingerprintOf } from "../../../contexty/fingerprint.ts";
+import { type Pin, pinId } from "../../../contexty/formats.ts";
+import { limitsOf } from "../../../contexty/next-parts.ts";
+import { NO_EXPORT } from "../../../contexty/parts.ts";
+import { withFingerprint } from "../../../contexty/pin-list.ts";
+import { filesOf, type PinnedFile, splitLines } from "../../../contexty/pinned-files.ts";
+import { ProjectFiles } from "../../../contexty/project-files.ts";
+import type { LineRange } from "../../../contexty/ranges.ts";
+import { newPin, type SessionFiles } from "../../../contexty/session-files.ts";
+import { realPath } from "../../../lib/paths/resolve.ts";
+import type { Snapshot } from "./project.ts";
+import { pathKey, type Row } from "./tree.ts";
+
+/** A file, a folder or a file's lines, by its absolute path. */
+export interface Target {
+  readonly path: string;
+  readonly lines?: LineRange;
+  /** The document in which `lines` were selected. The file may have changed since the editor loaded it. */
+  readonly text?: string;
+}
+
+type Destination = Pick<Snapshot, "folder" | "parts"> & { readonly files: Pick<SessionFiles, "pin" | "limits"> };
+
+/** Pins what the plugin would accept, as far as the files tell, and gives a reason for each file that it would not. */
+export async function addTargets({ folder, files, parts }: Destination, targets: readonly Target[]): Promise<string[]> {
+  const { place } = folder;
+  const nameOf = ({ path = "", lines }: Partial<Target>): string => pathKey(placeText(path, lines, place));
+  const pins = await Promise.all(targets.map((target) => pinOf(folder, target)));
+  const added: PinnedFile[] = [];
+  for (const pin of pins) added.push(...(await filesOf(pin, place)));
+
+  const limits = await files.limits();
+  const names = new Set((await new PinReader().read(added, limits)).map(nameOf));
+  const staying = parts.flatMap(({ id, path, lines, standing }) =>
+    standing === "pinned" && path && !names.has(nameOf({ path, lines })) ? { id, pinId: id, path, lines } : [],
+  );
+  const newIds = new Set(pins.map(pinId));
+  const states = (await new PinReader().read([...staying, ...added], limits)).filter((one) => newIds.has(one.pinId));
+  const taken = states.filter(({ problem }) => problem === undefined);
+  const takenIds = new Set(taken.map((state) => state.pinId));
+  if (taken.length > 0) await files.pin(pins.filter((pin) => takenIds.has(pinId(pin))));
+  return states.flatMap((state) => (state.problem ? `${nameOf(state)}: ${state.problem}.` : []));
+}
+
+async function pinOf(folder: ContextyFolder, { path, lines, text }: Target): Promise<Pin> {
+  const pin = newPin(folder, realPath(path), lines);
+  const all = text === undefined ? [] : splitLines(text);
+  return lines && lines.from <= all.length
+    ? { ...pin, fingerprint: fingerprintOf(all, lines) }
+    : withFingerprint(pin, folder);
+}
+
+/** As `addTargets`, for every session of the project. `undo` is there if anything was pinned. */
+export async function addToProject(
+  folder: ContextyFolder,
+  targets: readonly Target[],
+): Promise<{ reasons: string[]; file: string; undo?: () => Promise<void> }> {
+  const project = new ProjectFiles(folder);
+  await project.refresh();
+  const list = project.pins;
+  let undo: (() => Promise<void>) | undefined;
+  async function pin(pins: readonly Pin[]): Promise<void> {
+    const replaced = new Set((await list.samePlaceAs(pins)).map(pinId));
+    const [before, ids] = [list.items.filter((old) => replaced.has(pinId(old))), new Set(pins.map(pinId))];
+    await project.pin(pins);
+    undo = () => list.edit({ add: before, drop: (one) => ids.has(pinId(one)) });
+  }
+  const limits = async (): Promise<PinLimits> => limitsOf(NO_EXPORT, project);
+  const reasons = await addTargets({ folder, parts: [], files: { pin, limits } }, targets);
+  return { reasons, file: list.path, undo };
+}
+
+/** A folder's row also keeps out the files that are created there later. */
+export async function removeRows({ files }: Snapshot, rows: readonly Row[]): Promise<void> {
+  const folders = rows.flatMap(({ kind, path }) => (kind === "folder" && path ? path : []));
+  await files.remove(
+    rows.flatMap(({ parts }) => parts.map(({ id }) => id)),
+    folders,
+  );
+}

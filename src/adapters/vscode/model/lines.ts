@@ -1,0 +1,37 @@
+import { locate } from "../../../contexty/fingerprint.ts";
+import type { Part } from "../../../contexty/parts.ts";
+import { isPresent } from "../../../contexty/parts.ts";
+import { splitLines } from "../../../contexty/pinned-files.ts";
+import { type LineRange, mergeRanges } from "../../../contexty/ranges.ts";
+
+/** As the editor counts: from 0. */
+interface Position {
+  readonly line: number;
+  readonly character: number;
+}
+
+/** The lines that selections touch. Selecting whole lines leaves the cursor on the next one, which does not count. */
+export function selectedLines(selections: readonly { start: Position; end: Position }[]): LineRange[] {
+  return mergeRanges(
+    selections
+      .filter(({ start, end }) => start.line !== end.line || start.character !== end.character)
+      .map(({ start, end }) => ({ from: start.line + 1, to: end.character === 0 ? end.line : end.line + 1 })),
+  );
+}
+
+/** The parts with each pinned range where its text stands in a document that is not saved yet. */
+export function followedInto(text: string, parts: readonly Part[]): Part[] {
+  const all = splitLines(text);
+  return parts.flatMap((part) => {
+    if (!part.lines || !part.fingerprint) return part;
+    const lines = locate(all, part.lines, part.fingerprint);
+    return lines ? { ...part, lines } : [];
+  });
+}
+
+/** The lines of a document that its parts give the model. It may have become shorter since. */
+export function heldLines(parts: readonly Part[], lineCount: number): LineRange[] {
+  return mergeRanges(parts.filter(isPresent).map(({ lines }) => lines ?? { from: 1, to: lineCount }))
+    .map(({ from, to }) => ({ from: Math.max(from, 1), to: Math.min(to, lineCount) }))
+    .filter(({ from, to }) => from <= to);
+}

@@ -1,0 +1,72 @@
+import type { LoadedRouting } from "../config/routing.ts";
+import { PLUGIN_JUDGE } from "../config/routing-file.ts";
+import { type RemoteTarget, resolveTarget, VENDORS, withheld } from "../judge/target.ts";
+import type { Env } from "../lib/surroundings.ts";
+
+export type RemoteProvider = keyof typeof PLUGIN_JUDGE;
+
+/** The contract's models and waits. */
+const DEFAULTS = {
+  typesafe: { model: "jev-latest", timeoutMs: 2_000 },
+  openrouter: { model: "typesafe/jev-1.13", timeoutMs: 5_000 },
+} as const;
+/** The one family on OpenRouter that does not take Jev's own questions. */
+const YES_NO_ONLY = /^respan\/span-01/;
+const APP_HEADERS = { "http-referer": "OPENROUTER_HTTP_REFERER", "x-title": "OPENROUTER_APP_TITLE" };
+
+/** Where a provider's questions go, by the plugin's rules for keys. Undefined when it has neither key nor endpoint. */
+export function targetOf(
+  provider: RemoteProvider,
+  { settings, plugin }: LoadedRouting,
+  env: Env,
+): RemoteTarget | undefined {
+  const selected = PLUGIN_JUDGE[provider];
+  const { keyVariable, endpointVariable } = VENDORS[selected];
+  const names = settings.providers[provider];
+  const endpoint = env[names.endpoint_env]?.trim();
+  if (endpoint && plugin.config.projectVariables?.includes(names.endpoint_env)) return undefined;
+  const isWithheld = Boolean(endpoint && env[names.api_key_env]) && settings.redirected.includes(provider);
+  const entry = plugin.config.provider[selected];
+  // The plugin's key was meant for the plugin's endpoint, so an endpoint named for the layer replaces both.
+  const own = endpoint ? { model: entry.model, apiKey: "" } : entry;
+  const target = resolveTarget(
+    { ...plugin.config, provider: { ...plugin.config.provider, selected, [selected]: own } },
+    { [keyVariable]: isWithheld ? "" : env[names.api_key_env], [endpointVariable]: endpoint || env[endpointVariable] },
+  );
+  if (target.kind !== "remote") return undefined;
+  // A server that the plugin was set up for may know only the model named there.
+  const model = env[names.model_env]?.trim() || (!endpoint && entry.endpoint ? entry.model : DEFAULTS[provider].model);
+  return {
+    ...target,
+    provider: YES_NO_ONLY.test(model) ? "respan-ai" : "jev_compatible",
+    model,
+    endpoint: fullUrl(endpoint) ?? target.endpoint,
+    keySource: isWithheld ? withheld(names.api_key_env) : target.keySource.replace(keyVariable, names.api_key_env),
+    timeoutMs: settings.timeoutMs ?? DEFAULTS[provider].timeoutMs,
+    headers: provider === "openrouter" ? appHeaders(env) : {},
+    mends: {
+      timeout: "If it is only slow, raise JEV_LAYER_TIMEOUT_S.",
+      noKey: `Set ${names.api_key_env}.`,
+      credit: "Add credit, or use the provider demo.",
+      rateLimit: "If this recurs, ask less often.",
+      tooLarge: "Send less context, or fewer capabilities.",
+    },
+  };
+}
+
+/** The layer's endpoints are dialled as written. Only a base URL is completed, as the plugin's are. */
+function fullUrl(written = ""): string | undefined {
+  if (!/^https?:/i.test(written) || !URL.canParse(written)) return undefined;
+  const { origin, pathname } = new URL(written);
+  return /^\/(?:v1\/?)?$/.test(pathname) ? undefined : origin + pathname;
+}
+
+function appHeaders(env: Env): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries(APP_HEADERS).flatMap(([header, variable]) => {
+      // Anything but ASCII would make `fetch` refuse the whole request.
+      const value = env[variable]?.trim().replace(/[^ -~]+/g, encodeURIComponent);
+      return value ? [[header, value]] : [];
+    }),
+  );
+}

@@ -1,6 +1,0 @@
-import { inert } from "../../text/terminal.ts";
-
-/** Outside text for a notice or a picker, where the editor would make `[a](command:b)` a link and `$(a)` an icon. */
-export function literal(text: string): string {
-  return inert(text).replace(/(?<=[\]$])\(/g, "\u200b(");
-}

@@ -1,0 +1,59 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { configFor, judgeServer } from "../../host/scenario.ts";
+import { gitInit, knowing, SOURCES } from "../../search/judges.ts";
+import { jev } from "../../support/cli.ts";
+import { sandbox } from "../../support/harness.ts";
+
+const ON = { experimentalCodeSearch: true };
+
+async function project(options = {}) {
+  const box = await sandbox({ files: SOURCES, ...options });
+  gitInit(box.project);
+  return { box, run: (args, cwd = box.project) => jev(["search", ...args], { cwd, home: box.home }) };
+}
+
+test("it needs no config, creates none, and prints paths from the working directory", async () => {
+  const line = "const paint = '\x1b[2J\u009b\u202e';";
+  const { box, run } = await project({ files: { ...SOURCES, "lib/paint.ts": `${line}\n` } });
+  const json = await run(["paint", "..", "--json", "--limit", "1"], join(box.project, "src"));
+  expect(JSON.parse(json.stdout).results).toEqual([
+    { path: "../lib/paint.ts", startLine: 1, endLine: 1, excerpt: line },
+  ]);
+  expect(json.stderr).toContain("Ranking: local");
+  const text = await run(["paint", "lib/paint.ts"]);
+  expect(text.stdout).toMatch(/^lib\/paint.ts:1-1\n1: const paint/);
+  for (const control of "\x1b\u009b\u202e") expect(json.stdout + text.stdout).not.toContain(control);
+  expect(await run(["zebra"])).toMatchObject({
+    exitCode: 0,
+    stdout: "",
+    stderr: expect.stringMatching(/^Nothing fits/),
+  });
+  expect(existsSync(join(box.home, ".omo"))).toBe(false);
+
+  for (const [args, message] of [
+    [["retry", "upload"], "in quotes"],
+    [["retry", "--limit", "many"], "whole number"],
+    [["retry", box.home], "not in a Git project"],
+  ])
+    expect(await run(args)).toEqual({ exitCode: 1, stdout: "", stderr: expect.stringContaining(message) });
+});
+
+test("source goes to the judge only when the user has turned that on", async () => {
+  const judge = await judgeServer(knowing("growDelay"));
+  const rankingWith = async (options, ...flags) =>
+    JSON.parse((await (await project(options)).run(["retry upload", "--json", ...flags])).stdout).ranking;
+  expect(await rankingWith({ config: configFor(judge) })).toBe("local");
+  expect(await rankingWith({ config: configFor(judge), projectConfig: ON })).toBe("local");
+  expect(await rankingWith({ config: configFor(judge, { ...ON, mode: "off" }) })).toBe("local");
+  expect(await rankingWith({ config: configFor(judge, ON) }, "--local")).toBe("local");
+  for (const decision of ["toolActivation", "modelRouting", "thinkingLevel"]) {
+    const { run } = await project({ config: configFor(judge, { ...ON, decisions: { [decision]: true } }) });
+    expect((await run(["retry upload"])).stderr).toContain(`cannot be combined with "decisions.${decision}"`);
+  }
+  expect(judge.requests).toEqual([]);
+
+  expect(await rankingWith({ config: configFor(judge, ON), projectConfig: { redactValues: ["Waits"] } })).toBe("judge");
+  expect(judge.requests[0].raw).toContain("__JEV_REDACTED_0__ longer");
+});
