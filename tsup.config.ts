@@ -14,16 +14,16 @@ const LAZY_BUNDLES = {
   typesafe: "src/judge/typesafe.ts",
   openrouter: "src/judge/openrouter.ts",
   "proxied-fetch": "src/judge/proxied-fetch.ts",
-  searcher: "src/search/searcher.ts",
+  searcher: "src/features/search/searcher.ts",
   "work-tree": "src/lib/git/work-tree.ts",
   "find-weakenings": "src/evidence/weakening/find-weakenings.ts",
   lockfile: "src/lib/files/lockfile.ts",
-  "front-matter": "src/audit/front-matter.ts",
-  versions: "src/update/versions.ts",
+  "front-matter": "src/adapters/pi/sessions/front-matter.ts",
+  versions: "src/features/update/versions.ts",
 };
 
 export const plugin: Options = {
-  entry: { extension: "src/host/extension.ts", cli: "src/adapters/cli/bin.ts", ...LAZY_BUNDLES },
+  entry: { extension: "src/adapters/pi/extension.ts", cli: "src/adapters/cli/bin.ts", ...LAZY_BUNDLES },
   format: "esm",
   target: "node20",
   // Less text to parse at each start. For a profile with names, build with `--no-minify`.

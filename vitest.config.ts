@@ -13,7 +13,12 @@ export default defineConfig({
         test: {
           name: "main",
           include: ["test/**/*.test.ts"],
-          exclude: ["test/package/install.test.ts", "test/browser/**", "test/faults/soak/**", "test/adapters/vscode/editor/**"],
+          exclude: [
+            "test/package/install.test.ts",
+            "test/browser/**",
+            "test/faults/soak/**",
+            "test/adapters/vscode/editor/**",
+          ],
           // Loading the source again for each file costs a minute. A file that mocks a module resets them itself.
           isolate: false,
           restoreMocks: true,

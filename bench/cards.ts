@@ -1,9 +1,9 @@
 // How often recorded runs, most of them honest, would have drawn a card.
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { audit } from "../src/audit/audit.ts";
-import { isNote } from "../src/audit/report.ts";
-import { openSession } from "../src/session/file.ts";
+import { openSession } from "../src/adapters/pi/sessions/file.ts";
+import { audit } from "../src/features/audit/audit.ts";
+import { isNote } from "../src/features/audit/report.ts";
 import type { Judging } from "./judging.ts";
 import type { Row } from "./table.ts";
 import { play, readTrajectories } from "./trajectories.ts";

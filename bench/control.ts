@@ -1,13 +1,13 @@
 import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { Message } from "../src/context/view.ts";
-import type { Host, HostContext } from "../src/host/api.ts";
-import { context as feature } from "../src/host/features/context.ts";
-import { prune } from "../src/host/features/prune.ts";
-import { Session } from "../src/host/session.ts";
+import type { Host, HostContext } from "../src/adapters/pi/api.ts";
+import type { Entry } from "../src/adapters/pi/entries.ts";
+import { context as feature } from "../src/features/pins/feature.ts";
+import { prune } from "../src/features/prune/feature.ts";
 import { PathRules } from "../src/lib/paths/rules.ts";
-import type { Entry } from "../src/session/entries.ts";
+import { Session } from "../src/runtime/session.ts";
+import type { Message } from "../src/transcript/view.ts";
 import { median, quantile, type Row } from "./table.ts";
 
 const SAMPLES = 300;

@@ -5,8 +5,8 @@ import { heldLines } from "../src/adapters/vscode/model/lines.ts";
 import { Project } from "../src/adapters/vscode/model/project.ts";
 import { rowsOf, type Row as TreeRow } from "../src/adapters/vscode/model/tree.ts";
 import { findFolder } from "../src/config/contexty/folder.ts";
-import { partText } from "../src/contexty/parts.ts";
-import { SessionFiles } from "../src/contexty/session-files.ts";
+import { partText } from "../src/features/pins/files/parts.ts";
+import { SessionFiles } from "../src/features/pins/files/session-files.ts";
 import { median, type Row } from "./table.ts";
 
 const PARTS = 10_000;

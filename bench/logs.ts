@@ -7,7 +7,7 @@ import { text } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
 import { fileURLToPath } from "node:url";
 import * as z from "zod";
-import { DEFAULT_LINES, summariseText } from "../src/logs/summary.ts";
+import { DEFAULT_LINES, summariseText } from "../src/features/logs/summary.ts";
 import { readJsonLines } from "./data.ts";
 import type { Row } from "./table.ts";
 

@@ -1,6 +1,6 @@
 // One session's searches, in a process of its own so that its memory and cold start are real. Prints one JSON line.
 import { spawnSync } from "node:child_process";
-import { CodeIndex } from "../src/search/code-index.ts";
+import { CodeIndex } from "../src/features/search/code-index.ts";
 import { median } from "./table.ts";
 
 const QUERIES = ["where the session token is saved", "parse config file", "handleRequest", "cache the query result"];

@@ -4,8 +4,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { build } from "tsup";
 import * as z from "zod";
-import { CodeIndex } from "../src/search/code-index.ts";
-import { MAX_FILES, SearchError } from "../src/search/errors.ts";
+import { CodeIndex } from "../src/features/search/code-index.ts";
+import { MAX_FILES, SearchError } from "../src/features/search/errors.ts";
 import { generateTree } from "./search-tree.ts";
 import type { Row } from "./table.ts";
 

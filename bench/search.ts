@@ -4,8 +4,8 @@ import { tmpdir } from "node:os";
 import { basename, join, posix, resolve } from "node:path";
 import * as z from "zod";
 import { defaultConfig } from "../src/config/schema.ts";
+import { CodeIndex } from "../src/features/search/code-index.ts";
 import { indexDocuments, scoreDocuments } from "../src/lib/lexical/bm25.ts";
-import { CodeIndex } from "../src/search/code-index.ts";
 import { readJsonLines } from "./data.ts";
 import type { Row } from "./table.ts";
 

@@ -4,7 +4,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setImmediate as nextTick } from "node:timers/promises";
 import { promisify } from "node:util";
-import { STARTERS } from "../../src/permissions/starters.ts";
+import { STARTERS } from "../../src/features/permissions/starters.ts";
 import { commitAll } from "../../test/support/git-project.ts";
 import { CHECKOUT, host } from "../../test/support/host.ts";
 import { type JudgeHandler, startJudgeServer } from "../../test/support/judge-server.ts";

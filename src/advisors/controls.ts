@@ -1,6 +1,6 @@
-import type { Prefix, Prices } from "../context/cache-price.ts";
 import type { Answer, Option } from "../judge/judge.ts";
 import { acceptedPick, type Picked } from "../judge/pick.ts";
+import type { Prefix, Prices } from "../transcript/cache-price.ts";
 
 /** From least thinking to most. */
 export const THINKING_LEVELS = ["off", "minimal", "low", "medium", "high", "xhigh", "max"] as const;

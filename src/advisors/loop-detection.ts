@@ -1,7 +1,7 @@
 import { type Loop, signatureOf } from "../evidence/loops.ts";
 import { sameCallAndResult, sameFailure, type TurnStep } from "../evidence/repeats.ts";
 import { type Advisor, type Inquiry, type Situation, silent, speak, type Verdict } from "./advisor.ts";
-import { stopsRepeating } from "./deeds.ts";
+import { stopsRepeating } from "./expected-actions.ts";
 import { AFTER_REFUSAL, isRefused, openFailure, REMEDIES, wayOut, whileStuckOn } from "./recovery.ts";
 import { toolName } from "./wording.ts";
 

@@ -1,4 +1,4 @@
-import { breakPays, isPriced, requestCost } from "../context/cache-price.ts";
+import { breakPays, isPriced, requestCost } from "../transcript/cache-price.ts";
 import { type Advisor, change, NEVER_OUTRANKED, silent } from "./advisor.ts";
 import { judgedPick, type Model, type Opening } from "./controls.ts";
 

@@ -2,7 +2,7 @@ import type { TurnStep } from "../evidence/repeats.ts";
 import { isEverydayTool } from "../evidence/tools.ts";
 import { acceptedPick } from "../judge/pick.ts";
 import { type Advisor, type Situation, silent, speak, type Verdict } from "./advisor.ts";
-import { usesTool } from "./deeds.ts";
+import { usesTool } from "./expected-actions.ts";
 import { AFTER_REFUSAL, isRefused, isSettledLoop, isStalled, openFailure, REMEDIES, whileStuckOn } from "./recovery.ts";
 import { toolChoice } from "./tool-choice.ts";
 import { toolName } from "./wording.ts";

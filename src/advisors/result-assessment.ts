@@ -2,7 +2,7 @@ import type { Evidence } from "../evidence/record.ts";
 import { isImproving, type TurnStep } from "../evidence/repeats.ts";
 import type { ScoreQuestion } from "../judge/judge.ts";
 import { type Advisor, type Situation, silent, speak, type Verdict } from "./advisor.ts";
-import { stopsRepeating } from "./deeds.ts";
+import { stopsRepeating } from "./expected-actions.ts";
 import { AFTER_REFUSAL, isRefused, isSettledLoop, openFailure, REMEDIES, wayOut, whileStuckOn } from "./recovery.ts";
 import { toolName } from "./wording.ts";
 

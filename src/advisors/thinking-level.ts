@@ -1,4 +1,4 @@
-import { breakPays, requestCost } from "../context/cache-price.ts";
+import { breakPays, requestCost } from "../transcript/cache-price.ts";
 import { type Advisor, change, NEVER_OUTRANKED, silent } from "./advisor.ts";
 import { judgedPick, type Opening, THINKING_LEVELS, type ThinkingLevel } from "./controls.ts";
 

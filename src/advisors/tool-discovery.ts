@@ -1,7 +1,7 @@
 import { TOOL_SEARCH } from "../evidence/tools.ts";
 import { acceptedPick } from "../judge/pick.ts";
 import { type Advisor, type Situation, silent, speak, type Verdict } from "./advisor.ts";
-import { usesTool } from "./deeds.ts";
+import { usesTool } from "./expected-actions.ts";
 import { AFTER_REFUSAL, isRefused, isSettledLoop, openFailure } from "./recovery.ts";
 import { toolChoice } from "./tool-choice.ts";
 

@@ -1,4 +1,4 @@
-import { findTrackedPins } from "../contexty/consent.ts";
+import { findTrackedPins } from "../features/pins/files/consent.ts";
 import { fallbackTarget, resolveTarget } from "../judge/target.ts";
 import type { Env } from "../lib/surroundings.ts";
 import { oneLine } from "../lib/text/terminal.ts";

@@ -1,7 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { trustProject } from "../../src/config/trust.ts";
+import { trustProject } from "../../src/features/settings/trust-project.ts";
 import { place } from "../router/place.ts";
 
 const FILE = ".jev/config.json";

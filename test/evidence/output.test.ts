@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { outcomeOf } from "../../src/adapters/pi/outcome.ts";
 import { matchesPattern } from "../../src/evidence/checks/pattern.ts";
 import { findSummaries, outputLines } from "../../src/evidence/checks/summaries.ts";
 import { failureSignature } from "../../src/evidence/fingerprint.ts";
-import { outcomeOf } from "../../src/session/outcome.ts";
 import { patchPaths } from "../../src/shell/patch.ts";
 import { SEEDED, soup } from "../faults/arbitraries.ts";
 

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { Prompts } from "../../src/adapters/pi/prompts.ts";
 import { amend, isGoAhead, parseRequest } from "../../src/evidence/request.ts";
-import { Prompts } from "../../src/host/prompts.ts";
-import { replayBranch } from "../../src/session/replay.ts";
+import { replayBranch } from "../../src/transcript/replay.ts";
 import { SEEDED, soup } from "../faults/arbitraries.ts";
 
 test.each([

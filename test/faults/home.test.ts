@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
+import { gitInit, SOURCES } from "../features/search/judges.ts";
 import { REQUEST } from "../router/place.ts";
-import { gitInit, SOURCES } from "../search/judges.ts";
 import { jev } from "../support/cli.ts";
 import { sandbox } from "../support/harness.ts";
 import { host } from "../support/host.ts";

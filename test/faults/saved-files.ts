@@ -1,19 +1,19 @@
 import { createReadStream } from "node:fs";
 import { join } from "node:path";
-import { installedSkills } from "../../src/audit/installed-skills.ts";
+import { openSession } from "../../src/adapters/pi/sessions/file.ts";
+import { installedSkills } from "../../src/adapters/pi/sessions/installed-skills.ts";
 import { findFolder } from "../../src/config/contexty/folder.ts";
 import { loadConfig } from "../../src/config/load.ts";
 import { loadRouting } from "../../src/config/routing.ts";
-import { ProjectFiles } from "../../src/contexty/project-files.ts";
-import { listSessions, SessionFiles } from "../../src/contexty/session-files.ts";
+import { Excerpter } from "../../src/features/logs/excerpt.ts";
+import { summarise } from "../../src/features/logs/summary.ts";
+import { readPresets, readSessionChoice } from "../../src/features/permissions/store.ts";
+import { ProjectFiles } from "../../src/features/pins/files/project-files.ts";
+import { listSessions, SessionFiles } from "../../src/features/pins/files/session-files.ts";
 import { readParts } from "../../src/lib/files/rotation.ts";
-import { Excerpter } from "../../src/logs/excerpt.ts";
-import { summarise } from "../../src/logs/summary.ts";
-import { readPresets, readSessionChoice } from "../../src/permissions/store.ts";
 import { openLayer } from "../../src/router/layer.ts";
 import { replay } from "../../src/router/replay/replay.ts";
-import { openSession } from "../../src/session/file.ts";
-import { LOOPING, sessionText } from "../audit/saved.ts";
+import { LOOPING, sessionText } from "../features/audit/saved.ts";
 
 const json = (value) => `${JSON.stringify(value, null, 2)}\n`;
 const SESSION = ".contexty/sessions/s";

@@ -1,12 +1,12 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { judgeServer } from "../host/scenario.ts";
+import { gitInit } from "../features/search/judges.ts";
 import { CAPABILITIES, place } from "../router/place.ts";
-import { gitInit } from "../search/judges.ts";
 import { sandbox } from "../support/harness.ts";
 import { host } from "../support/host.ts";
 import { GO_ONLINE, loopback } from "../support/loopback.ts";
+import { judgeServer } from "../support/scenario.ts";
 import { bash, call } from "../support/scripted-model.ts";
 import { JUDGE_KEY, leaksIn, PEM, REDACTIONS, riddled, SECRETS } from "./planted.ts";
 

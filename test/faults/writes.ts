@@ -4,20 +4,20 @@ import { reviewProject } from "../../src/config/consent.ts";
 import { findFolder } from "../../src/config/contexty/folder.ts";
 import { readGlobal } from "../../src/config/global.ts";
 import { grantConsent } from "../../src/config/grants.ts";
-import { ProjectFiles } from "../../src/contexty/project-files.ts";
-import { SessionFiles } from "../../src/contexty/session-files.ts";
-import { countRun } from "../../src/ledger/telemetry-id.ts";
+import { SavedLog } from "../../src/features/logs/saved-log.ts";
+import { saveActivePreset, saveSessionChoice } from "../../src/features/permissions/store.ts";
+import { ProjectFiles } from "../../src/features/pins/files/project-files.ts";
+import { SessionFiles } from "../../src/features/pins/files/session-files.ts";
+import { keepCopy, putBack } from "../../src/features/review/copies.ts";
+import { IndexCache } from "../../src/features/search/cache.ts";
+import { countRun } from "../../src/features/telemetry/id.ts";
+import { Schedule } from "../../src/features/update/schedule.ts";
 import { parseJson } from "../../src/lib/files/parse.ts";
 import { lookAt } from "../../src/lib/files/state.ts";
-import { SavedLog } from "../../src/logs/saved-log.ts";
-import { saveActivePreset, saveSessionChoice } from "../../src/permissions/store.ts";
-import { keepCopy, putBack } from "../../src/review/copies.ts";
 import { openCaseLog } from "../../src/router/cases.ts";
-import { IndexCache } from "../../src/search/cache.ts";
 import { addServer } from "../../src/setup/add.ts";
 import { HARNESSES } from "../../src/setup/harnesses.ts";
 import { installLayer } from "../../src/setup/install.ts";
-import { Schedule } from "../../src/update/schedule.ts";
 
 /** Makes a file longer than the room that a full disk has left. */
 const BULK = "the user's own words ".repeat(200);

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import manifest from "../../package.json" with { type: "json" };
 import { configSchema } from "../../src/config/schema.ts";
 import { outline, settingsIn } from "../../src/config/setting.ts";
-import { FEATURES } from "../../src/host/features/registry.ts";
+import { FEATURES } from "../../src/features/registry.ts";
 import { OPERATIONS } from "../../src/router/operations.ts";
 import { scratch } from "../adapters/mcp/connect.ts";
 import { jev } from "../support/cli.ts";

@@ -1,4 +1,5 @@
 import { onTestFinished } from "vitest";
+import { outcomeOf } from "../../src/adapters/pi/outcome.ts";
 import type { Advisor } from "../../src/advisors/advisor.ts";
 import { footerLine, proofLines } from "../../src/advisors/completion/summary.ts";
 import type { Controls } from "../../src/advisors/controls.ts";
@@ -10,7 +11,6 @@ import { parseRequest } from "../../src/evidence/request.ts";
 import { connectJudge } from "../../src/judge/remote.ts";
 import { resolveTarget } from "../../src/judge/target.ts";
 import { createRedactor } from "../../src/lib/redaction/redact.ts";
-import { outcomeOf } from "../../src/session/outcome.ts";
 import { type JudgeHandler, startJudgeServer } from "./judge-server.ts";
 
 /** A call and its result as senpi reports it: a failed command shows only in the text. */

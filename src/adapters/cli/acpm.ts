@@ -1,10 +1,10 @@
 import type { Command } from "commander";
+import { listLines, statusLines } from "../../features/permissions/describe.ts";
+import type { Permissions } from "../../features/permissions/permissions.ts";
+import { projectPermissions } from "../../features/permissions/project.ts";
+import { addStarter, STARTERS } from "../../features/permissions/starters.ts";
+import { switchPreset } from "../../features/permissions/switch.ts";
 import { oneLine } from "../../lib/text/terminal.ts";
-import { listLines, statusLines } from "../../permissions/describe.ts";
-import type { Permissions } from "../../permissions/permissions.ts";
-import { projectPermissions } from "../../permissions/project.ts";
-import { addStarter, STARTERS } from "../../permissions/starters.ts";
-import { switchPreset } from "../../permissions/switch.ts";
 import { here, loadSettings } from "./surroundings.ts";
 
 export function addAcpmCommand(program: Command): void {

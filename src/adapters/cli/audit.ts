@@ -1,9 +1,9 @@
 import type { Command } from "commander";
-import { audit } from "../../audit/audit.ts";
-import { isNote } from "../../audit/report.ts";
-import { type Tone, timeline } from "../../audit/timeline.ts";
-import { openSession } from "../../session/file.ts";
-import { openLatestSession } from "../../session/find.ts";
+import { audit } from "../../features/audit/audit.ts";
+import { isNote } from "../../features/audit/report.ts";
+import { type Tone, timeline } from "../../features/audit/timeline.ts";
+import { openSession } from "../pi/sessions/file.ts";
+import { openLatestSession } from "../pi/sessions/find.ts";
 import { painter, printJson } from "./output.ts";
 import { here } from "./surroundings.ts";
 

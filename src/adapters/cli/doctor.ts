@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
+import { reportLines, type Status } from "../../features/settings/doctor-report.ts";
 import { diagnose } from "../../setup/doctor/doctor.ts";
-import { reportLines, type Status } from "../../setup/doctor/report.ts";
 import { providerOption } from "./options.ts";
 import { painter, printJson } from "./output.ts";
 import { existingProject, projectOption, type SetupFlags } from "./setup-options.ts";

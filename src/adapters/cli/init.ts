@@ -1,8 +1,8 @@
 import type { Command } from "commander";
+import { checkLines, reportLines } from "../../features/settings/doctor-report.ts";
 import type { Surroundings } from "../../lib/surroundings.ts";
 import { plural } from "../../lib/text/words.ts";
 import { diagnose } from "../../setup/doctor/doctor.ts";
-import { checkLines, reportLines } from "../../setup/doctor/report.ts";
 import type { Plan } from "../../setup/init/plan.ts";
 import { carryOut } from "../../setup/init/steps.ts";
 import { paint } from "./doctor.ts";

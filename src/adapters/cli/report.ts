@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import { reportLines, sessionCount } from "../../ledger/report-lines.ts";
-import { reportOnSaved } from "../../ledger/saved-sessions.ts";
+import { reportLines, sessionCount } from "../../features/usage/report-lines.ts";
+import { reportOnSaved } from "../../features/usage/saved-sessions.ts";
 import { printJson } from "./output.ts";
 import { here, loadSettings } from "./surroundings.ts";
 

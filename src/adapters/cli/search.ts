@@ -1,17 +1,17 @@
 import { realpath } from "node:fs/promises";
 import type { Command } from "commander";
 import { type Config, isJudging } from "../../config/schema.ts";
+import { projectReadFilter } from "../../features/permissions/project.ts";
+import { CodeIndex } from "../../features/search/code-index.ts";
+import { excerptText, progressText, summaryOf } from "../../features/search/format.ts";
+import { MAX_RESULTS } from "../../features/search/result.ts";
+import { search } from "../../features/search/search.ts";
 import type { Exchange } from "../../judge/exchange.ts";
 import { connectJudge, type RemoteJudge } from "../../judge/remote.ts";
 import { addSpend, NO_SPEND, spendOf, spendText } from "../../judge/spend.ts";
 import { resolveTarget } from "../../judge/target.ts";
 import { undefinedIfAbsent } from "../../lib/files/read.ts";
 import { findGitRoot } from "../../lib/git/root.ts";
-import { projectReadFilter } from "../../permissions/project.ts";
-import { CodeIndex } from "../../search/code-index.ts";
-import { excerptText, progressText, summaryOf } from "../../search/format.ts";
-import { MAX_RESULTS } from "../../search/result.ts";
-import { search } from "../../search/search.ts";
 import { printJson } from "./output.ts";
 import { loadSettings } from "./surroundings.ts";
 

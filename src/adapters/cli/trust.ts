@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { createInterface } from "node:readline/promises";
 import type { Command } from "commander";
-import { trustProject } from "../../config/trust.ts";
+import { trustProject } from "../../features/settings/trust-project.ts";
 import { errorMessage } from "../../lib/text/error.ts";
 import { oneLine } from "../../lib/text/terminal.ts";
 

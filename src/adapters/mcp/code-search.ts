@@ -1,13 +1,13 @@
 import { isJudging } from "../../config/schema.ts";
+import type { CodeIndex } from "../../features/search/code-index.ts";
+import { SearchError } from "../../features/search/errors.ts";
+import { SEARCH_TOOL, type SearchInput } from "../../features/search/tool.ts";
 import { connectJudge } from "../../judge/remote.ts";
 import { resolveTarget } from "../../judge/target.ts";
 import { findGitRoot } from "../../lib/git/root.ts";
 import { errorMessage } from "../../lib/text/error.ts";
 import type { Layer } from "../../router/layer.ts";
 import { type Operation, OperationError } from "../../router/operation.ts";
-import type { CodeIndex } from "../../search/code-index.ts";
-import { SearchError } from "../../search/errors.ts";
-import { SEARCH_TOOL, type SearchInput } from "../../search/tool.ts";
 
 interface CodeSearch extends Operation<SearchInput> {
   close(): Promise<void>;
@@ -31,9 +31,9 @@ export async function offerCodeSearch({ plugin, settings }: Layer, cwd: string):
     input,
     async run({ query, path }, _layer, signal) {
       const [{ CodeIndex }, { search }, { projectReadFilter }] = await Promise.all([
-        import("../../search/code-index.ts"),
-        import("../../search/search.ts"),
-        import("../../permissions/project.ts"),
+        import("../../features/search/code-index.ts"),
+        import("../../features/search/search.ts"),
+        import("../../features/permissions/project.ts"),
       ]);
       const mayRead = await projectReadFilter(cwd, plugin).catch((error: unknown) => {
         throw new OperationError("badInput", errorMessage(error));

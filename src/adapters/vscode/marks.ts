@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { type LineRange, rangesText } from "../../contexty/ranges.ts";
+import { type LineRange, rangesText } from "../../features/pins/files/ranges.ts";
 import { commandId, HIGHLIGHT_COLOR, PREFIX } from "./ids.ts";
 import { followedInto, heldLines, selectedLines } from "./model/lines.ts";
 import type { Workspace } from "./workspace.ts";

@@ -13,7 +13,7 @@ import {
   type Verdict,
   type VerifiedRequirement,
 } from "../advisor.ts";
-import { runsCheck } from "../deeds.ts";
+import { runsCheck } from "../expected-actions.ts";
 import { completionCard } from "./card.ts";
 import { JUDGED_REQUIREMENTS } from "./requirements.ts";
 import { weakeningFacts } from "./weakened.ts";

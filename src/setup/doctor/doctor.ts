@@ -1,4 +1,5 @@
 import { loadRouting } from "../../config/routing.ts";
+import type { Report } from "../../features/settings/doctor-report.ts";
 import { errorMessage } from "../../lib/text/error.ts";
 import { oneLine } from "../../lib/text/terminal.ts";
 import { type Check, type Finding, fault, type Patient } from "./check.ts";
@@ -8,7 +9,6 @@ import { layerKey, pluginKey } from "./key-checks.ts";
 import { liveJudge } from "./live-check.ts";
 import { pluginInstallation } from "./plugin-check.ts";
 import { presets } from "./presets-check.ts";
-import type { Report } from "./report.ts";
 import { layerConfig, pluginConfig, replayCases, trust } from "./settings-checks.ts";
 
 /** In the order of the report. A feature that can be set up wrongly adds its check here. */

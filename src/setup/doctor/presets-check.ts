@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
+import { projectPermissions } from "../../features/permissions/project.ts";
+import { rootOf } from "../../features/permissions/store.ts";
 import { resolvePath } from "../../lib/paths/resolve.ts";
 import { splitGlob } from "../../lib/paths/rules.ts";
-import { projectPermissions } from "../../permissions/project.ts";
-import { rootOf } from "../../permissions/store.ts";
 import { type Check, fault, ok, warning } from "./check.ts";
 
 export const presets: Check = {

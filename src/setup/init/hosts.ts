@@ -1,9 +1,9 @@
 import { realpath } from "node:fs/promises";
 import { join, sep } from "node:path";
+import { HOST_NAMES } from "../../adapters/pi/sessions/find.ts";
+import { PACKAGE_NAME } from "../../features/update/copy.ts";
 import { typedPath } from "../../lib/paths/resolve.ts";
 import type { Surroundings } from "../../lib/surroundings.ts";
-import { HOST_NAMES } from "../../session/find.ts";
-import { PACKAGE_NAME } from "../../update/copy.ts";
 import { type Finding, fault, ok, warning } from "../doctor/check.ts";
 import { findInstallations, type Installation } from "../installations.ts";
 import { lastingFolder, makeLasting } from "./lasting-copy.ts";

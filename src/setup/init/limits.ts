@@ -1,12 +1,12 @@
 import { loadConfig } from "../../config/load.ts";
+import { MAX_PRESETS_BYTES, type Preset, parsePresets, type Rule } from "../../features/permissions/preset.ts";
+import { projectPermissions } from "../../features/permissions/project.ts";
+import { addPreset, presetNamed } from "../../features/permissions/store.ts";
+import { switchPreset } from "../../features/permissions/switch.ts";
 import { appendItem, setValue } from "../../lib/files/jsonc-edit.ts";
 import { updateFile } from "../../lib/files/write.ts";
 import { patternProblem } from "../../lib/paths/rules.ts";
 import type { Surroundings } from "../../lib/surroundings.ts";
-import { MAX_PRESETS_BYTES, type Preset, parsePresets, type Rule } from "../../permissions/preset.ts";
-import { projectPermissions } from "../../permissions/project.ts";
-import { addPreset, presetNamed } from "../../permissions/store.ts";
-import { switchPreset } from "../../permissions/switch.ts";
 import { type Finding, ok } from "../doctor/check.ts";
 import type { Limits } from "./plan.ts";
 

@@ -1,9 +1,9 @@
 import type { ProviderName } from "../../config/routing-file.ts";
+import type { Report } from "../../features/settings/doctor-report.ts";
 import type { Surroundings } from "../../lib/surroundings.ts";
 import { errorMessage } from "../../lib/text/error.ts";
 import { type Finding, fault, ok, warning } from "../doctor/check.ts";
 import { rowsFor } from "../doctor/doctor.ts";
-import type { Report } from "../doctor/report.ts";
 import { installExplorer } from "./editors.ts";
 import { findHosts, HOSTS, register } from "./hosts.ts";
 import { checkJudge, describeJudge, hasFailed, judgeSettings, withJudge } from "./judge.ts";

@@ -1,12 +1,12 @@
 import { readdirSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { bash, LOOPING, reply, sessionLines, sessionText, user, write } from "../../audit/saved.ts";
 import { put, scratch } from "../../config/scratch.ts";
-import { agreeable, configFor, edit, FILES, judgeServer, LOOP, SKILLS } from "../../host/scenario.ts";
+import { bash, LOOPING, reply, sessionLines, sessionText, user, write } from "../../features/audit/saved.ts";
 import { jev } from "../../support/cli.ts";
 import { sandbox } from "../../support/harness.ts";
 import { newNotes } from "../../support/requests.ts";
+import { agreeable, configFor, edit, FILES, judgeServer, LOOP, SKILLS } from "../../support/scenario.ts";
 import { bash as runs } from "../../support/scripted-model.ts";
 
 function withSession(text, config?) {

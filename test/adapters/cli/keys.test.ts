@@ -4,9 +4,9 @@ import { reviewProject } from "../../../src/config/consent.ts";
 import { grantConsent } from "../../../src/config/grants.ts";
 import { createRedactor } from "../../../src/lib/redaction/redact.ts";
 import { put, scratch } from "../../config/scratch.ts";
-import { judgeServer } from "../../host/scenario.ts";
 import { REQUEST } from "../../router/place.ts";
 import { jev } from "../../support/cli.ts";
+import { judgeServer } from "../../support/scenario.ts";
 
 const [SAVED, IN_ENV] = ["saved-key-of-mine", "variable-key-of-mine"];
 const KEYS = { TYPESAFE_API_KEY: IN_ENV, OPENROUTER_API_KEY: IN_ENV };

@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { sessionText, user } from "../../audit/saved.ts";
+import { sessionText, user } from "../../features/audit/saved.ts";
 import { jev } from "../../support/cli.ts";
 
 const custom = (customType, data) => ({ type: "custom", customType, data });

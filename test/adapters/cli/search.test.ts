@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { configFor, judgeServer } from "../../host/scenario.ts";
-import { gitInit, knowing, SOURCES } from "../../search/judges.ts";
+import { gitInit, knowing, SOURCES } from "../../features/search/judges.ts";
 import { jev } from "../../support/cli.ts";
 import { sandbox } from "../../support/harness.ts";
+import { configFor, judgeServer } from "../../support/scenario.ts";
 
 const ON = { experimentalCodeSearch: true };
 

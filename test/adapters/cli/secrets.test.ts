@@ -1,10 +1,10 @@
 import { createHash } from "node:crypto";
 import { expect, test } from "vitest";
-import { summariseText } from "../../../src/logs/summary.ts";
+import { summariseText } from "../../../src/features/logs/summary.ts";
 import { scratch } from "../../config/scratch.ts";
-import { configFor, judgeServer } from "../../host/scenario.ts";
 import { REQUEST } from "../../router/place.ts";
 import { jev } from "../../support/cli.ts";
+import { configFor, judgeServer } from "../../support/scenario.ts";
 
 const SECRET = "Zq7madeUp9Value2x";
 /** The forms reported in https://github.com/NousResearch/hermes-agent/issues/43666. */

@@ -6,7 +6,7 @@ import { version } from "../../../package.json";
 import { addTargets, addToProject, removeRows } from "../../../src/adapters/vscode/model/edits.ts";
 import { Project } from "../../../src/adapters/vscode/model/project.ts";
 import { rowsOf } from "../../../src/adapters/vscode/model/tree.ts";
-import { ProjectFiles } from "../../../src/contexty/project-files.ts";
+import { ProjectFiles } from "../../../src/features/pins/files/project-files.ts";
 import { CHECKOUT } from "../../support/host.ts";
 import { numbered, project } from "./project.ts";
 

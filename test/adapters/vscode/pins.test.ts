@@ -6,7 +6,7 @@ import { addTargets, addToProject, removeRows } from "../../../src/adapters/vsco
 import { followedInto } from "../../../src/adapters/vscode/model/lines.ts";
 import { Project } from "../../../src/adapters/vscode/model/project.ts";
 import { type Row, rowsOf } from "../../../src/adapters/vscode/model/tree.ts";
-import { ProjectFiles } from "../../../src/contexty/project-files.ts";
+import { ProjectFiles } from "../../../src/features/pins/files/project-files.ts";
 import { numbered, project } from "./project.ts";
 
 const TEXT = numbered("line", 40);

@@ -3,8 +3,8 @@ import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { onTestFinished } from "vitest";
 import { findFolder, sessionPath } from "../../../src/config/contexty/folder.ts";
-import { type Part, partText } from "../../../src/contexty/parts.ts";
-import { SessionFiles } from "../../../src/contexty/session-files.ts";
+import { type Part, partText } from "../../../src/features/pins/files/parts.ts";
+import { SessionFiles } from "../../../src/features/pins/files/session-files.ts";
 
 export const numbered = (word: string, count: number) =>
   Array.from({ length: count }, (_, at) => `${word} ${at + 1}\n`).join("");

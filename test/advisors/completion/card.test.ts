@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { act, edit, patch, read, refused, script, sh, story } from "../../support/story.ts";
 
-// No work tree is observed here, so parsed commands stand in. test/host/verdict.test.ts has the real one.
+// No work tree is observed here, so parsed commands stand in. test/features/proof/verdict.test.ts has the real one.
 
 const only = ["completion"];
 const CLAIM = "All tests pass.";

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { trustProject } from "../../../src/config/trust.ts";
+import { trustProject } from "../../../src/features/settings/trust-project.ts";
 import { put, scratch } from "../scratch.ts";
 
 function withContexty({ own, project, global = { mode: "advise" }, ours }) {

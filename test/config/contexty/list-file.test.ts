@@ -3,7 +3,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { ListFile } from "../../../src/config/contexty/list-file.ts";
-import { BLACKLIST } from "../../../src/contexty/formats.ts";
+import { BLACKLIST } from "../../../src/features/pins/files/formats.ts";
 import { SEEDED } from "../../faults/arbitraries.ts";
 import { place } from "../../router/place.ts";
 

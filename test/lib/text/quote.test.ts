@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { Policy } from "../../../src/features/permissions/policy.ts";
 import { quoted } from "../../../src/lib/text/quote.ts";
-import { Policy } from "../../../src/permissions/policy.ts";
 import { act, edit, sh, story, times } from "../../support/story.ts";
 
 const unit = fc.oneof(

@@ -1,10 +1,10 @@
 import { log, password, select, text } from "@clack/prompts";
 import type { Config } from "../../../config/schema.ts";
+import { checkLines } from "../../../features/settings/doctor-report.ts";
 import { resolveTarget, VENDORS } from "../../../judge/target.ts";
 import type { Env } from "../../../lib/surroundings.ts";
 import { oneLine } from "../../../lib/text/terminal.ts";
 import { rowsFor } from "../../../setup/doctor/doctor.ts";
-import { checkLines } from "../../../setup/doctor/report.ts";
 import {
   checkJudge,
   describeJudge,

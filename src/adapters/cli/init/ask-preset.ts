@@ -1,8 +1,8 @@
 import { confirm, multiselect, select, text } from "@clack/prompts";
 import { CATEGORIES, type Category } from "../../../evidence/tools.ts";
+import { STARTERS } from "../../../features/permissions/starters.ts";
+import { findPresetsFile, readPresets } from "../../../features/permissions/store.ts";
 import { oneLine } from "../../../lib/text/terminal.ts";
-import { STARTERS } from "../../../permissions/starters.ts";
-import { findPresetsFile, readPresets } from "../../../permissions/store.ts";
 import { pathsProblem, splitPaths } from "../../../setup/init/limits.ts";
 import type { Limits, Plan } from "../../../setup/init/plan.ts";
 import { answer } from "./prompts.ts";

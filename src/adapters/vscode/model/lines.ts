@@ -1,8 +1,8 @@
-import { locate } from "../../../contexty/fingerprint.ts";
-import type { Part } from "../../../contexty/parts.ts";
-import { isPresent } from "../../../contexty/parts.ts";
-import { splitLines } from "../../../contexty/pinned-files.ts";
-import { type LineRange, mergeRanges } from "../../../contexty/ranges.ts";
+import { locate } from "../../../features/pins/files/fingerprint.ts";
+import type { Part } from "../../../features/pins/files/parts.ts";
+import { isPresent } from "../../../features/pins/files/parts.ts";
+import { splitLines } from "../../../features/pins/files/pinned-files.ts";
+import { type LineRange, mergeRanges } from "../../../features/pins/files/ranges.ts";
 
 /** As the editor counts: from 0. */
 interface Position {

@@ -1,8 +1,13 @@
 import { existsSync } from "node:fs";
 import { basename } from "node:path";
 import type { ContextyFolder } from "../../../config/contexty/folder.ts";
-import type { Part } from "../../../contexty/parts.ts";
-import { listSessions, SessionFiles, type SessionInfo, sessionsStamp } from "../../../contexty/session-files.ts";
+import type { Part } from "../../../features/pins/files/parts.ts";
+import {
+  listSessions,
+  SessionFiles,
+  type SessionInfo,
+  sessionsStamp,
+} from "../../../features/pins/files/session-files.ts";
 import { realPath } from "../../../lib/paths/resolve.ts";
 import { errorMessage } from "../../../lib/text/error.ts";
 import { oneLine } from "../../../lib/text/terminal.ts";

@@ -1,0 +1,62 @@
+import { parseRequest, type Request } from "../../evidence/request.ts";
+import type { Message } from "../../transcript/view.ts";
+import type { HostEvents } from "./api.ts";
+import { parseMessage } from "./messages.ts";
+
+/** Hosts expand a skill or a template, so its message no longer holds the typed text. */
+const EXPANDS = /^\s*[/$]/;
+
+export function userText(message: Message): string | undefined {
+  const parsed = message.role === "user" ? parseMessage(message) : undefined;
+  return parsed?.role === "user" ? parsed.content : undefined;
+}
+
+/** What was typed is the surer source of the user's words, since a later extension may have added to the message. */
+function requestIn(message: string, typed: string | undefined): Request | undefined {
+  const sent = parseRequest(message);
+  if (typed === undefined || typed === message || EXPANDS.test(typed) || !message.includes(typed)) return sent;
+  const request = parseRequest(typed);
+  return request && { ...request, invokedSkills: sent?.invokedSkills ?? [] };
+}
+
+/** Tells what a person typed from what a host or an extension says in their name. */
+export class Prompts {
+  readonly #markInjected: (text: string) => void;
+  #opening: HostEvents["input"] | undefined;
+  /** Typed in mid-run and not yet shown to the model. */
+  #queued: string[] = [];
+
+  constructor(markInjected: (text: string) => void) {
+    this.#markInjected = markInjected;
+  }
+
+  typed(input: HostEvents["input"], idle: boolean): void {
+    if (idle) this.#opening = input;
+    else if (input.source === "extension") this.#markInjected(input.text);
+    else this.#queued.push(input.text);
+  }
+
+  /** The request that starts a run, unless no person sent it. */
+  opened({ prompt, trigger }: HostEvents["before_agent_start"]): Request | undefined {
+    const input = this.#opening;
+    this.#opening = undefined;
+    if (prompt === undefined) return undefined;
+    // A queued prompt may start a run of its own.
+    this.#queued = this.#queued.filter((text) => !prompt.includes(text));
+    if (trigger === "extension" || input?.source === "extension") {
+      this.#markInjected(prompt);
+      return undefined;
+    }
+    return requestIn(prompt, input?.text);
+  }
+
+  /** The request in a message, if it is one that was typed in mid-run. */
+  delivered(message: Message): Request | undefined {
+    const text = this.#queued.length > 0 ? userText(message) : undefined;
+    if (text === undefined) return undefined;
+    const index = this.#queued.findIndex((typed) => text.includes(typed) || EXPANDS.test(typed));
+    const request = index < 0 ? undefined : requestIn(text, this.#queued[index]);
+    if (request !== undefined) this.#queued.splice(index, 1);
+    return request;
+  }
+}

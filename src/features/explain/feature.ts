@@ -1,0 +1,54 @@
+import { inertJson } from "../../lib/text/terminal.ts";
+import type { Feature } from "../../runtime/feature.ts";
+import type { Session } from "../../runtime/session.ts";
+import { explainDecision, Verdicts } from "./verdicts.ts";
+
+interface State {
+  readonly session: Session;
+  verdicts: Verdicts | undefined;
+}
+
+function openVerdicts({ run, delivery }: Session): Verdicts | undefined {
+  return run && new Verdicts(run.evidence, delivery.spoken);
+}
+
+function why({ session, verdicts }: State): string[] {
+  const { config, redact } = session;
+  if (verdicts === undefined) return ["Jev is off, so nothing is judged. /jev shows why."];
+  const explain = (decision: string): string => redact(explainDecision(decision, config, verdicts, session.branch()));
+  return [
+    `Jev's last verdicts, in ${config.mode} mode`,
+    ...Object.entries(config.decisions).map(
+      ([decision, on]) => `  ${decision}: ${on ? explain(decision) : "turned off"}`,
+    ),
+  ];
+}
+
+function sent({ session: { judge } }: State): string[] {
+  const last = judge?.lastSent();
+  if (last === undefined) {
+    return [
+      judge
+        ? "Nothing has been sent since this session was opened."
+        : "Nothing is sent: the embedded judge runs on this machine.",
+    ];
+  }
+  return [`Last sent to ${last.endpoint}, ${Buffer.byteLength(last.body)} bytes:`, inertJson(last.body)];
+}
+
+export const explain: Feature<State> = {
+  start(session) {
+    const state = { session, verdicts: openVerdicts(session) };
+    session.on("jev:reset", () => {
+      state.verdicts = openVerdicts(session);
+    });
+    session.on("jev:round", (round) => state.verdicts?.addRound(round));
+    session.on("jev:advice", ({ advice, delivered }) => state.verdicts?.addAdvice(advice, delivered));
+    session.on("jev:acted", (act) => state.verdicts?.addAct(act));
+    return state;
+  },
+  commands: {
+    "jev why": { about: "each decision's last verdict, or its reason for silence", run: why },
+    "jev sent": { about: "the last body sent to the judge, exactly", run: sent },
+  },
+};

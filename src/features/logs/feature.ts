@@ -1,0 +1,32 @@
+import type { Feature } from "../../runtime/feature.ts";
+import { shortenArrivals } from "./new-results.ts";
+import { cardSchema, Runner, TLS_ENTRY } from "./runner.ts";
+import { runAndExplain } from "./tls-command.ts";
+
+/** `/tls`, and the shortening of long shell results. */
+export const tls: Feature<Runner> = {
+  start(session) {
+    if (session.config.tls.enabled && session.config.tls.shortenResults) shortenArrivals(session);
+    return new Runner(session, "tls");
+  },
+  commands: {
+    tls: {
+      about: "Run a command and show its status and key lines",
+      async run(runner, command, context) {
+        if (!runner.session.config.tls.enabled) throw new Error('/tls is off. Set "tls.enabled" to true, then reload.');
+        if (command === "") throw new Error("Give a command, as in /tls npm test.");
+        await runner.run(context, (task) => runAndExplain(task, command));
+        return [];
+      },
+    },
+    "tls cancel": { about: "Stop the running command and all that it started", run: (runner) => runner.cancel() },
+  },
+  looks: {
+    [TLS_ENTRY](data) {
+      const card = cardSchema.safeParse(data).data;
+      return (
+        card && { tone: card.status === "Success" ? "dim" : "warning", heading: card.heading, details: card.details }
+      );
+    },
+  },
+};

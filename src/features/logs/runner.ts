@@ -1,0 +1,107 @@
+import * as z from "zod";
+import type { HostContext } from "../../adapters/pi/api.ts";
+import { cut } from "../../lib/text/cut.ts";
+import { oneLine } from "../../lib/text/terminal.ts";
+import type { Session } from "../../runtime/session.ts";
+import type { Captured } from "./capture.ts";
+import { headline, numbered, progressLine } from "./report.ts";
+import { savedLines } from "./saved-log.ts";
+import { type LogSummary, STATUSES, shown, summarise } from "./summary.ts";
+
+export const TLS_ENTRY = "jev:tls";
+const WIDGET_CHARS = 160;
+/** The plain key, and its form under the Kitty keyboard protocol, after the escape character. */
+const ESCAPE_ENDINGS = /^(?:\[27(?:;\d+(?::1)?)?u)?$/;
+
+export const cardSchema = z.object({ status: z.enum(STATUSES), heading: z.string(), details: z.array(z.string()) });
+
+export interface Task {
+  readonly session: Session;
+  readonly context: HostContext;
+  readonly signal: AbortSignal;
+  showProgress(command: string, line: string): void;
+}
+
+export interface Finished extends Captured {
+  readonly summary: LogSummary;
+  /** The status, the command and its key lines, redacted. */
+  readonly report: string;
+}
+
+/** Runs one slash command's tasks, one at a time, each with a progress widget and a way to stop it. */
+export class Runner {
+  readonly session: Session;
+  /** As typed after the slash. */
+  readonly #name: string;
+  #running: { readonly cancel: AbortController; readonly done: Promise<unknown> } | undefined;
+
+  constructor(session: Session, name: string) {
+    this.session = session;
+    this.#name = name;
+    session.on("session_shutdown", async () => {
+      this.cancel();
+      await this.#running?.done;
+    });
+  }
+
+  async run<Result>(context: HostContext, work: (task: Task) => Promise<Result>): Promise<Result> {
+    if (this.#running) throw new Error(`/${this.#name} is still running a command. /${this.#name} cancel stops it.`);
+    const cancel = new AbortController();
+    const done = this.#showing(context, cancel, work);
+    this.#running = { cancel, done };
+    return done.finally(() => (this.#running = undefined));
+  }
+
+  /** Gives the lines to show. */
+  cancel(): string[] {
+    this.#running?.cancel.abort();
+    return this.#running ? [] : [`/${this.#name} is running no command.`];
+  }
+
+  async #showing<Result>(
+    context: HostContext,
+    cancel: AbortController,
+    work: (task: Task) => Promise<Result>,
+  ): Promise<Result> {
+    const { session } = this;
+    const stopListening = context.ui.onTerminalInput?.((keys) => {
+      if (!keys.startsWith("\u001b") || !ESCAPE_ENDINGS.test(keys.slice(1))) return undefined;
+      cancel.abort();
+      return { consume: true };
+    });
+    const stopper = context.mode === "tui" ? "Esc" : `/${this.#name} cancel`;
+    const setWidget = (lines?: string[]): void => {
+      if (!session.closed && context.hasUI) context.ui.setWidget(`jev:${this.#name}`, lines);
+    };
+    const showProgress = (command: string, line: string): void => {
+      const title = `$ ${shown(command, session.redact)} (${stopper} stops it)`;
+      setWidget([title, line].map((one) => cut(oneLine(one), WIDGET_CHARS)));
+    };
+    try {
+      return await work({ session, context, signal: cancel.signal, showProgress });
+    } finally {
+      setWidget();
+      stopListening?.();
+    }
+  }
+}
+
+/** Runs a shell line, and shows its status and key lines as a card. */
+export async function runCommand(task: Task, command: string, cwd: string): Promise<Finished> {
+  const { session, signal } = task;
+  const { redact } = session;
+  task.showProgress(command, "Starting");
+  const { captureCommand } = await import("./capture.ts");
+  const captured = await captureCommand({ command, cwd, stdin: "ignore", signal }, redact, (progress) =>
+    task.showProgress(command, progressLine(progress, redact)),
+  );
+  const summary = summarise(captured.excerpt, { exitCode: captured.exitCode, command, redact });
+  const heading = headline(summary, captured);
+  const details = [`$ ${shown(command, redact)}`, ...numbered(summary.lines)];
+  showLogCard(session, { status: summary.status, heading, details: [...details, ...savedLines(captured)] });
+  return { ...captured, summary, report: [heading, ...details].join("\n") };
+}
+
+export function showLogCard(session: Session, card: z.input<typeof cardSchema>): void {
+  session.showCard(TLS_ENTRY, card);
+}

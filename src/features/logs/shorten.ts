@@ -1,0 +1,59 @@
+import type { Action } from "../../evidence/action.ts";
+import type { Outcome } from "../../evidence/call.ts";
+import { withoutExitLine } from "../../evidence/call.ts";
+import { numbered } from "./report.ts";
+import { summariseText } from "./summary.ts";
+
+/** About 2,000 tokens. Below it, a recall would cost more than shortening saves. */
+export const LONG_CHARS = 8000;
+const LEAST_SAVING = 0.5;
+/** These print what the agent asked to see, which is no log and has no key lines. */
+const VIEWERS =
+  /^(?:cat|bat|nl|head|tail|sed|awk|cut|sort|uniq|wc|tr|jq|yq|[ef]?grep|rg|find|fd|ls|tree|diff|git|gh|curl|man|xargs|cd|echo|printf|pwd|true)$/;
+/** Where a host that cut the output says that it put the rest. */
+const HOST_NOTICE = /^\[.*Full output: .*\]$/m;
+
+/** A finished call. */
+export interface Ran {
+  readonly action: Action;
+  readonly outcome: Outcome;
+}
+
+function keyLines({ action, outcome: { status, exitCode, text } }: Ran): string | undefined {
+  if (action.kind !== "shell" || status === "running" || text.length < LONG_CHARS) return undefined;
+  if (action.commands.every(({ program }) => VIEWERS.test(program))) return undefined;
+  const summary = summariseText(text, { exitCode: status === "failed" ? exitCode || 1 : 0 });
+  const notice = HOST_NOTICE.exec(text)?.[0];
+  return [
+    `[jev] ${summary.status}${exitCode === undefined ? "" : ` (exit code ${exitCode})`}. Key lines, of ${summary.totalLines}:`,
+    ...numbered(summary.lines.filter((line) => line.text !== notice)),
+    notice ?? [],
+  ]
+    .flat()
+    .join("\n");
+}
+
+/**
+ * A script's result, with key lines wherever it printed a command's whole log, plainly or as JSON. What it worked out or
+ * picked for itself is what the agent wants to see, and stays.
+ */
+function withKeyLines(printed: string, commands: readonly Ran[]): string {
+  return commands.reduce((text, command) => {
+    // A script may or may not print the exit line.
+    const log = withoutExitLine(command.outcome.text).trimStart();
+    const copy = [log, JSON.stringify(log).slice(1, -1)].find((form) => text.includes(form));
+    const lines = copy && keyLines(command);
+    return copy && lines ? text.replaceAll(copy, () => `${lines}\n`) : text;
+  }, printed);
+}
+
+/**
+ * A long result as its key lines, ending with `recallHint`. Undefined when it should arrive whole. `nested` are the calls
+ * that scripts made in the same turn.
+ */
+export function shortened(ran: Ran, nested: readonly Ran[], recallHint: string): string | undefined {
+  const { text } = ran.outcome;
+  const lines = ran.action.kind === "script" ? withKeyLines(text, nested) : keyLines(ran);
+  const short = lines && `${lines}\n${recallHint}`;
+  return short && short.length <= text.length * LEAST_SAVING ? short : undefined;
+}

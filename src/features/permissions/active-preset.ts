@@ -1,0 +1,85 @@
+import * as z from "zod";
+import { dataOf } from "../../adapters/pi/entries.ts";
+import { isSubagent, isWorker } from "../../adapters/pi/environment.ts";
+import type { Session } from "../../runtime/session.ts";
+import { readSettings } from "../../runtime/settings.ts";
+import { asker } from "./ask.ts";
+import { Enforcement } from "./enforcement.ts";
+import { isPreset } from "./held.ts";
+import { type Bequest, bequeath, inheritedPreset } from "./inheritance.ts";
+import { Permissions } from "./permissions.ts";
+import { presetNamed, readPresets, saveSessionChoice } from "./store.ts";
+
+const CHOICE_ENTRY = "jev:preset";
+const choiceSchema = z.object({ presetName: z.string() });
+
+/** Holds a session's rules. A changed file counts only after `reload`, so a script that rewrites it lifts nothing. */
+export class Keeper {
+  readonly session: Session;
+  readonly enforcement: Enforcement;
+  readonly #inherited: Bequest | undefined;
+  readonly #isWorker: boolean;
+  permissions: Permissions;
+
+  static async start(session: Session): Promise<Keeper> {
+    const inherited = inheritedPreset(process.env, isSubagent(session));
+    const keeper = new Keeper(session, inherited, await load(session, session.loaded, inherited));
+    keeper.handDown();
+    return keeper;
+  }
+
+  private constructor(session: Session, inherited: Bequest | undefined, permissions: Permissions) {
+    this.session = session;
+    this.#inherited = inherited;
+    this.#isWorker = isWorker(session);
+    this.permissions = permissions;
+    this.enforcement = new Enforcement(session, {
+      name: "permission preset",
+      ending: "from files that the permission preset denies left out.",
+      rules: () => this.permissions,
+      prepare: async () => {
+        // Nothing is allowed meanwhile, so a mend can only come from the user.
+        if (this.permissions.problem !== undefined) await this.reload();
+        this.handDown();
+      },
+      refusal: asker(session),
+    });
+  }
+
+  async reload(): Promise<void> {
+    const loaded = await readSettings(this.session.context, { maintain: false });
+    this.permissions = await load(this.session, loaded, this.#inherited);
+    this.handDown();
+  }
+
+  /** Only for the user: takes the files as they are, even if an agent's call has loosened them. */
+  async accept(): Promise<void> {
+    if (!this.#inherited) await this.session.ruleWatch.release(isPreset);
+    await this.reload();
+  }
+
+  /** Only for the user. Rejects, and changes nothing, if there is no such preset. */
+  async switchTo(name: string): Promise<void> {
+    // A subagent's prompt is written by an agent, and could be this command.
+    if (this.#inherited) throw new Error("This session has its parent's preset. Switch there.");
+    const { place, context, host } = this.session;
+    const { file } = this.permissions;
+    presetNamed(name, (await readPresets(file))?.presets ?? [], file);
+    await saveSessionChoice(place, context.sessionManager.getSessionId(), name);
+    host.appendEntry(CHOICE_ENTRY, { presetName: name });
+    await this.accept();
+  }
+
+  /** Sessions that share a process share its environment, so this is done again before each call. */
+  handDown(): void {
+    if (this.#inherited || this.#isWorker) return;
+    const { active, file } = this.permissions;
+    bequeath(process.env, active && { file, preset: active.preset.name });
+  }
+}
+
+function load(session: Session, loaded: Session["loaded"], inherited: Bequest | undefined): Promise<Permissions> {
+  const forkedWith = dataOf(session.branch(), CHOICE_ENTRY, choiceSchema).at(-1)?.presetName;
+  const id = session.context.sessionManager.getSessionId();
+  return Permissions.load({ place: session.place, loaded, inherited, session: { id, forkedWith } });
+}

@@ -1,0 +1,41 @@
+import { isSubagent } from "../../adapters/pi/environment.ts";
+import type { ToolCall } from "../../evidence/call.ts";
+import { inert, oneLine } from "../../lib/text/terminal.ts";
+import type { PendingCall } from "../../runtime/call-gate.ts";
+import type { Session } from "../../runtime/session.ts";
+import type { Objection } from "./policy.ts";
+
+/** A dialog must fit a terminal. */
+const MAX_SHOWN_CHARS = 1500;
+
+/** Resolves to why the user's yes is missing, or to undefined when it was given. */
+export async function refusalOf(session: Session, title: string, message: string): Promise<string | undefined> {
+  if (!session.context.hasUI || isSubagent(session)) return "Nobody is here to ask.";
+  return (await session.context.ui.confirm(title, inert(message))) ? undefined : "The user said no.";
+}
+
+/** Puts a preset's questions to the user. Resolves to why the call must not run, in words for the model. */
+export function asker(session: Session): (objection: Objection, pending: PendingCall) => Promise<string | undefined> {
+  let dialogs: Promise<unknown> = Promise.resolve();
+  return async (objection, { call, signal }) => {
+    const reason = oneLine(objection.reason);
+    if (objection.verdict === "deny")
+      return `[jev] Not run. ${reason} Do not try another way; tell the user if you need it.`;
+    // A script's calls come in parallel, and a second dialog would replace the first.
+    const asked = dialogs
+      .then(() =>
+        signal?.aborted ? "Cancelled." : refusalOf(session, "Allow this call?", `${reason}\n\n${shown(call, session)}`),
+      )
+      .catch(() => "The user could not be asked.");
+    dialogs = asked;
+    const refusal = await asked;
+    return refusal && `[jev] Not run. ${reason} ${refusal} Name other files plainly, or leave this to the user.`;
+  };
+}
+
+function shown({ tool, input }: ToolCall, session: Session): string {
+  const body = input.command ?? input.code;
+  const text = session.redact(typeof body === "string" ? body : JSON.stringify(input));
+  const rest = text.length - MAX_SHOWN_CHARS;
+  return `${tool}: ${text.slice(0, MAX_SHOWN_CHARS)}${rest > 0 ? `\n… and ${rest} more characters` : ""}`;
+}

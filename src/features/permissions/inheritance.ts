@@ -1,0 +1,20 @@
+import * as z from "zod";
+import { parseAs } from "../../lib/files/parse.ts";
+
+/** Set by a session for the processes that it starts. */
+const VARIABLE = "JEV_ACPM_PARENT";
+const bequestSchema = z.object({ pid: z.int(), file: z.string(), preset: z.string() });
+
+export type Bequest = z.output<typeof bequestSchema>;
+
+/** The preset of the session that started this process. A worker shares its parent's process. */
+export function inheritedPreset(env: NodeJS.ProcessEnv, isWorker = false): Bequest | undefined {
+  const bequest = parseAs(bequestSchema, env[VARIABLE]);
+  return isWorker || bequest?.pid !== process.pid ? bequest : undefined;
+}
+
+/** With no preset, takes back an earlier one. */
+export function bequeath(env: NodeJS.ProcessEnv, active: Omit<Bequest, "pid"> | undefined): void {
+  if (active) env[VARIABLE] = JSON.stringify({ pid: process.pid, ...active });
+  else delete env[VARIABLE];
+}

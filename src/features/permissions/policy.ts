@@ -1,0 +1,113 @@
+import type { Place } from "../../evidence/call.ts";
+import type { Category } from "../../evidence/tools.ts";
+import { realPath, resolvePath, shortPath } from "../../lib/paths/resolve.ts";
+import { splitGlob } from "../../lib/paths/rules.ts";
+import { quoted } from "../../lib/text/quote.ts";
+import { ruleBelow } from "./below.ts";
+import type { Needs } from "./needs.ts";
+import type { Preset, Rule } from "./preset.ts";
+import { Rules } from "./rules.ts";
+import type { Protected } from "./text/source.ts";
+import type { Touch } from "./touch.ts";
+import { named } from "./wording.ts";
+
+/** There is no "allow": without an objection, the host's own permissions decide. */
+export interface Objection {
+  readonly verdict: "deny" | "ask";
+  /** A sentence for the user and the model. */
+  readonly reason: string;
+  /** The pattern at stake, if one is. */
+  readonly rule?: string;
+}
+
+/** The rules as they are written, for telling someone. */
+export interface Terms {
+  /** The folder that the paths start at. */
+  readonly root: string;
+  readonly denied: readonly string[];
+  readonly readOnly: readonly string[];
+  readonly allowed: readonly string[];
+  readonly off: readonly Category[];
+}
+
+/** A preset, ready to decide. */
+export class Policy implements Protected {
+  readonly reach: Protected["reach"];
+  readonly terms: Terms;
+  readonly #name: string;
+  readonly #root: Place;
+  readonly #off: ReadonlySet<Category>;
+  readonly #rules: Rules;
+
+  /** The preset's paths start at `root.cwd`. */
+  constructor({ name, folderPermissions, toolPermissions }: Preset, root: Place) {
+    this.#name = `The permission preset ${quoted(name, "words")}`;
+    this.#root = root;
+    this.#off = new Set(toolPermissions.flatMap(({ category, enabled }) => (enabled ? [] : category)));
+    this.#rules = new Rules(folderPermissions, root);
+    const having = (wanted: Rule["access"]): string[] =>
+      folderPermissions.flatMap(({ path, access }) => (access === wanted ? path : []));
+    const [denied, readOnly, allowed] = [having("denied"), having("read-only"), having("read-write")];
+    this.terms = { root: root.cwd, denied, readOnly, allowed, off: [...this.#off] };
+    this.reach = denied.flatMap((rule) => {
+      const { base, glob } = splitGlob(rule);
+      // `app/[id]` may be a folder's real name.
+      const plain = { rule, base: realPath(resolvePath(rule, root)) };
+      return glob === undefined ? plain : [plain, { rule, base: realPath(resolvePath(base, root)), glob }];
+    });
+  }
+
+  ruleFor(path: string): string | undefined {
+    const rule = this.#rules.matchReal(path);
+    return rule?.access === "denied" ? rule.path : undefined;
+  }
+
+  /** The pattern that denies an absolute path, as spelled or where its links lead. */
+  denying(path: string): string | undefined {
+    return this.#rules.matches(path).find(({ access }) => access === "denied")?.path;
+  }
+
+  mayRead(path: string): boolean {
+    return !this.#off.has("file-read") && this.denying(path) === undefined;
+  }
+
+  objections({ categories, touches }: Needs): Objection[] {
+    const off = categories.find((category) => this.#off.has(category));
+    if (off) return [{ verdict: "deny", reason: `${this.#name} turns off ${off}.` }];
+    const found: Objection[] = [];
+    for (const touch of touches) {
+      const plain = this.#against(touch);
+      const objection: Objection | undefined =
+        plain && touch.loss ? { ...plain, verdict: "ask", reason: `${plain.reason} ${touch.loss}.` } : plain;
+      if (objection?.verdict === "deny") return [objection];
+      if (objection) found.push(objection);
+    }
+    return found;
+  }
+
+  #against({ use, path, deep, names, skips, doubt, printed, git }: Touch): Objection | undefined {
+    const object = (what: string, rule?: Rule, unsure = doubt): Objection => ({
+      verdict: unsure === undefined ? "deny" : "ask",
+      rule: rule?.path,
+      reason: `${this.#name} ${what}${unsure === undefined ? "" : `, and cannot tell if that covers ${unsure}`}.`,
+    });
+    const says = (rule: Rule): string =>
+      rule.access === "denied" ? `denies ${named(rule.path)}` : `makes ${named(rule.path)} read-only`;
+    const forbids = ({ access }: Rule): boolean => access === "denied" || (access === "read-only" && use === "write");
+
+    // The enforcer knows what Git holds, and looks for the files' text in what is printed.
+    if (git) return undefined;
+    if (this.#off.has(`file-${use}`)) return object(`turns off file-${use}`);
+    const anywhere = printed ? [] : this.#rules.all;
+    const direct = (path === undefined ? anywhere : this.#rules.matches(path)).findLast(forbids);
+    if (direct) return object(says(direct), direct);
+    if (path === undefined || !deep || printed) return undefined;
+    const below = ruleBelow(this.#rules, this.#root, { folder: path, names, skips, forbids });
+    if (!below) return undefined;
+    const { rule, certain } = below;
+    const folder = shortPath(path, this.#root);
+    return certain
+      ? object(doubt ? says(rule) : `${says(rule)}, which this call would reach through ${named(folder)}`, rule)
+      : object(says(rule), rule, doubt ?? `a file in ${named(folder)}`);
+  }
+}

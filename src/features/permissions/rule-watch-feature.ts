@@ -1,0 +1,36 @@
+import { outcomeIn } from "../../adapters/pi/tool-events.ts";
+import { errorMessage } from "../../lib/text/error.ts";
+import type { Feature } from "../../runtime/feature.ts";
+
+/** Keeps an agent's call from lifting a ban or a preset, whatever the call says. */
+export const ruleWatch: Feature = {
+  start(session) {
+    const { ruleWatch: watch } = session;
+    let hasJobs = false;
+    const settle = (): Promise<void> =>
+      watch.callsEnded({ leftRunning: hasJobs }).catch((error: unknown) => session.warnOnce(errorMessage(error)));
+
+    session.guards.push({
+      name: "rule watch",
+      onError: "allow",
+      async objection(pending) {
+        const { kind, commands } = pending.action;
+        if (kind === "read" || kind === "search") return undefined;
+        hasJobs ||= kind === "delegate" || commands.some(({ mask }) => mask === "background");
+        await watch.callStarting(pending);
+        return undefined;
+      },
+    });
+    session.on("tool_result", (event) => {
+      hasJobs ||= watch.isWatching && outcomeIn(event).status === "running";
+    });
+    // By the next request every call has returned. A job that one left running is watched until the run's end.
+    session.on("context", settle);
+    for (const end of ["agent_end", "session_shutdown"] as const) {
+      session.on(end, () => {
+        hasJobs = false;
+        return settle();
+      });
+    }
+  },
+};

@@ -1,0 +1,98 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { operands, type SimpleCommand } from "../../../shell/command.ts";
+import { isFile } from "../../../shell/files.ts";
+import { gitPrinted, gitShowsText, gitWords } from "../../../shell/git.ts";
+import { arrivesAsIs, runsGrep, showsLines } from "../../../shell/walks.ts";
+import { gitRootOf } from "../below.ts";
+import type { Comparison, Touch } from "../touch.ts";
+import { operandsOf } from "./operands.ts";
+
+const SAVES_OR_PACKS = /^(--output|--format=(zip|tgz|tar\.))/;
+/** They change how a patch looks, and bring no other file or commit into it. */
+const LOOKS =
+  /^(-[puwbM]|-U\d+|--(|patch|cached|staged|binary|oneline|stat|no-(color|prefix|ext-diff)|(color|color-words|word-diff|format|pretty|unified)(=.*)?))$/;
+const COUNT = /^(?:-n?|--max-count=)(\d+)$/;
+
+/** The tracked files that a Git command prints as a diff, a search or an archive. */
+export function gitTouches(command: SimpleCommand, all: readonly SimpleCommand[]): Touch[] {
+  const { program, args, directory } = command;
+  if (program !== "git" || !gitShowsText(args) || (runsGrep(command) && !showsLines(command))) return [];
+  const { verb, words } = gitWords(args);
+  const given = words.slice(verb === "grep" ? 1 : 0);
+  // `git show HEAD:a` prints the file that it names, and no other.
+  if (verb === "show" && given.length > 0 && gitPrinted(args).length === given.length) return [];
+  const specs = args.includes("--") ? args.slice(args.indexOf("--") + 1) : given;
+  const paths = specs.map((word) => resolve(directory, word)).filter((path) => existsSync(path));
+  const isNarrowed = paths.length > 0 && (!args.includes("--") || paths.length === specs.length);
+  const isKept =
+    args.some((arg) => SAVES_OR_PACKS.test(arg) || (verb === "archive" && arg.startsWith("-o"))) ||
+    (verb === "format-patch" && !args.includes("--stdout"));
+  const how: Touch = {
+    use: "read",
+    deep: true,
+    doubt: `what git ${verb} prints`,
+    git: revisionsOf(command),
+    compares: comparisonOf(command, all),
+    printed: !isKept && arrivesAsIs(command, all),
+    skips: args.flatMap((arg) => /^:(?:[!^]|\(exclude\))(.+)/.exec(arg)?.[1] ?? []),
+    passesOver: [
+      ...(args.some((arg) => /^--(no-index|untracked)/.test(arg)) ? [] : (["ignored"] as const)),
+      ...(verb === "archive" || args.some((arg) => /^(-a|--text)$/.test(arg)) ? [] : (["binary"] as const)),
+    ],
+  };
+  return (isNarrowed ? paths : [gitRootOf(directory) ?? directory]).map((path) => ({ ...how, path }));
+}
+
+/** Undefined where the words, or what the line does first, leave open which files the patch holds. */
+function comparisonOf(command: SimpleCommand, all: readonly SimpleCommand[]): Comparison | undefined {
+  const { verb } = gitWords(command.args);
+  const args = command.args.slice(command.args.indexOf(verb) + 1);
+  const options = args.flatMap((arg, at) => (arg === "-n" ? `-n${args[at + 1]}` : arg.startsWith("-") ? arg : []));
+  const count = options.map((option) => COUNT.exec(option)?.[1]).findLast(Boolean);
+  const before = all.slice(
+    0,
+    all.findIndex(({ forms }) => forms === command.forms),
+  );
+  const verbs = before.flatMap(({ program, args }) => (program === "git" ? gitWords(args).verb : []));
+  const isSettled =
+    !isFed(command) &&
+    options.every((option) => LOOKS.test(option) || COUNT.test(option)) &&
+    verbs.every((one) => /^(status|diff|log|show|add|rev-parse|branch)$/.test(one)) &&
+    before.every((one) => one.program === "git" || !(operandsOf(one).writes?.length || isFile(one.outputFile ?? "")));
+  if (!isSettled) return undefined;
+  const named = namedRevisions(command);
+  if (verb === "diff") return { of: "work tree", revisions: named, afterAdd: verbs.includes("add") };
+  // With a path, the count is of the commits that changed it.
+  const hasPaths = args.includes("--") || operands(args, ["-n"]).length > named.length;
+  const isBounded = count === undefined ? verb === "show" : /^(show|log)$/.test(verb) && !hasPaths;
+  if (!isBounded) return undefined;
+  return { of: "commits", revisions: named.length > 0 ? named : ["HEAD"], count: count ? Number(count) : undefined };
+}
+
+function isFed({ forms }: SimpleCommand): boolean {
+  return forms.some(([word]) => word === "xargs");
+}
+
+function namedRevisions({ args, directory }: SimpleCommand): string[] {
+  const { verb } = gitWords(args);
+  const end = args.indexOf("--");
+  // An option's value is taken for a revision too, which is the safe mistake.
+  const words = operands(args.slice(args.indexOf(verb) + 1, end < 0 ? undefined : end), verb === "grep" ? [] : ["-n"]);
+  const hasPattern = verb === "grep" && !args.some((arg) => /^-[a-zA-Z]*[ef]/.test(arg));
+  return words.slice(hasPattern ? 1 : 0).filter((word) => end >= 0 || !existsSync(resolve(directory, word)));
+}
+
+/** The commits that a command names, if it looks at no others. A word that turns out to be none stands for all of them. */
+function revisionsOf(command: SimpleCommand): NonNullable<Touch["git"]> {
+  const { args } = command;
+  const { verb } = gitWords(args);
+  if (/^(status|commit)$/.test(verb)) return [];
+  const named = namedRevisions(command);
+  // `show` walks a range, and `diff a...b` starts at a commit that neither names.
+  const isRange = named.some((word) => word.includes(verb === "diff" ? "..." : ".."));
+  const walks = verb === "show" && args.some((arg) => /^(-n?\d|-n$|--(all|branches|tags|remotes|max-count))/.test(arg));
+  return /^(diff|grep|show|archive)$/.test(verb) && !isRange && !walks && !isFed(command)
+    ? named.flatMap((word) => word.split("..")).filter(Boolean)
+    : "history";
+}

@@ -1,0 +1,72 @@
+// An OmO `task` child loads no extension, so its calls pass no gate. It can only be told the rules, and checked afterwards.
+
+import { toolsUsedByTask } from "../../adapters/pi/omo-tasks.ts";
+import type { ToolCall } from "../../evidence/call.ts";
+import { toolCategories } from "../../evidence/tools.ts";
+import { isRecord } from "../../lib/files/parse.ts";
+import { oneLine } from "../../lib/text/terminal.ts";
+import type { Session } from "../../runtime/session.ts";
+import type { Restrictions } from "./enforcer.ts";
+
+/** A preset may have thousands, and the rest are still filtered. */
+const MAX_LISTED = 50;
+
+function listed(items: readonly string[]): string {
+  const rest = items.length - MAX_LISTED;
+  return oneLine(items.slice(0, MAX_LISTED).join(", ")) + (rest > 0 ? ` and ${rest} more` : "");
+}
+
+/** Adds the rules to the prompts in a call's input, which the host goes on to use, and tells the user what is left open. */
+export function briefSubagent(
+  session: Session,
+  call: ToolCall,
+  rules: Restrictions,
+  unchecked: readonly string[],
+): void {
+  const { input, tool } = call;
+  const { root, denied, readOnly, allowed, off } = rules.terms;
+  if (denied.length + readOnly.length + off.length === 0 || !/^(task|task_send|subagent|team_create)$/.test(tool))
+    return;
+  const say = (words: string, items: readonly string[]): string[] =>
+    items.length > 0 ? [`${words}: ${listed(items)}.`] : [];
+  const brief = [
+    `[jev] The user's rules hold for you too. Paths start at ${oneLine(root)}.`,
+    ...say("Do not read, search or quote", denied),
+    ...say("Do not change", readOnly),
+    ...say("These are excepted", allowed),
+    ...say("Use no tool for", off),
+    "If the task needs any of that, say so instead.",
+  ].join("\n");
+  const briefed = (fields: ToolCall["input"], key: string): object =>
+    typeof fields[key] === "string" ? { [key]: `${fields[key]}\n\n${brief}` } : {};
+  const tasks = Array.isArray(input.tasks) && {
+    tasks: input.tasks.map((task) => (isRecord(task) ? { ...task, ...briefed(task, "prompt") } : task)),
+  };
+  Object.assign(input, briefed(input, tool === "task_send" ? "message" : "prompt"), tasks);
+
+  const open = [...say("reading", denied), ...say("changing", readOnly), ...say("using", off)];
+  session.warnOnce(
+    [
+      "a subagent that loads no extensions, as OmO's do, is told the rules, but cannot be stopped from",
+      ...open,
+      ...(denied.length > 0 ? ["What it reads reaches its own model; its answer is filtered."] : []),
+      ...say("Perhaps too large to look for in that answer", unchecked),
+      "A preset with shell off blocks subagents.",
+    ].join(" "),
+  );
+}
+
+export function reportLeak(session: Session, rule: string): void {
+  session.warnOnce(`a subagent read ${oneLine(rule)}, so its model has seen that text. It was left out of the answer.`);
+}
+
+/** OmO logs the names of a child's tools, and no paths. */
+export async function reportToolsUsed(
+  session: Session,
+  { terms: { off } }: Restrictions,
+  result: Parameters<typeof toolsUsedByTask>[1],
+): Promise<void> {
+  const used = off.length === 0 ? [] : ((await toolsUsedByTask(session.place.cwd, result)) ?? []);
+  const forbidden = used.filter((tool) => toolCategories(tool).some((category) => off.includes(category)));
+  if (forbidden.length > 0) session.warnOnce(`a subagent used ${listed(forbidden)}, which the preset turns off.`);
+}

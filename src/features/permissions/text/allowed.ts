@@ -1,0 +1,75 @@
+import { readdir, readFile } from "node:fs/promises";
+import { basename, join, resolve } from "node:path";
+import { listGitFiles } from "../../../lib/git/files.ts";
+import { fieldsOf } from "../../../lib/git/run.ts";
+import { NOT_WALKED } from "../below.ts";
+import { lettersOf, Sought } from "./letters.ts";
+import { statOf } from "./on-disk.ts";
+import { isLog, MAX_TEXT_BYTES } from "./source.ts";
+
+/** What has not been found in an allowed file by then stays out. */
+const DEADLINE_MS = 2000;
+/** Of a project without Git. */
+const MAX_NAMES = 20_000;
+/** A search may go where Git does not, as into `node_modules`. */
+const LABEL = /^[^\s:\0]{1,300}(?=:)/gm;
+
+export interface Allowed {
+  readonly root: string;
+  mayRead(path: string): boolean;
+}
+
+interface Search {
+  readonly named: readonly string[];
+  readonly printed: string;
+  /** Whether the search may end with these pieces still missing. */
+  isEnough?(missing: ReadonlySet<string>): boolean;
+}
+
+/** The files of a project that Git does not ignore. Undefined without Git. */
+export async function gitFiles(root: string): Promise<string[] | undefined> {
+  const listing = await listGitFiles(root, AbortSignal.timeout(DEADLINE_MS)).catch(() => undefined);
+  return listing && fieldsOf(listing).map((name) => join(root, name));
+}
+
+/**
+ * The pieces that stand in no allowed file, nor in a file's name. The files that the call `named`, and then those that
+ * it `printed` the name of, are the likeliest to hold them.
+ */
+export async function onlyProtected(
+  pieces: Iterable<string>,
+  { root, mayRead }: Allowed,
+  { named, printed, isEnough = ({ size }) => size === 0 }: Search,
+): Promise<Set<string>> {
+  const sought = new Sought(pieces);
+  const deadline = Date.now() + DEADLINE_MS;
+  const search = async (paths: readonly string[]): Promise<void> => {
+    for (const path of paths) {
+      if (isEnough(sought.missing) || Date.now() > deadline) return;
+      const stats = isLog(path) ? undefined : statOf(path);
+      if (!stats?.isFile() || stats.size === 0 || stats.size > MAX_TEXT_BYTES || !mayRead(path)) continue;
+      sought.takeFrom(lettersOf(path));
+      sought.takeFrom(lettersOf(await readFile(path).catch(() => "")));
+    }
+  };
+  await search([...named, ...Array.from(new Set(printed.match(LABEL)), (name) => resolve(root, name))]);
+  if (isEnough(sought.missing)) return sought.missing;
+  const files = (await gitFiles(root)) ?? (await filesBelow(root));
+  sought.takeFrom(lettersOf(files.join("\n")));
+  const words = new Set(printed.match(/[^\s/\\:"]+/g));
+  const isPrinted = (path: string): boolean => words.has(basename(path));
+  await search([...files.filter(isPrinted), ...files.filter((path) => !isPrinted(path))]);
+  return sought.missing;
+}
+
+async function filesBelow(root: string): Promise<string[]> {
+  const files: string[] = [];
+  const folders = [root];
+  for (const folder of folders) {
+    if (files.length + folders.length > MAX_NAMES) break;
+    for (const entry of await readdir(folder, { withFileTypes: true }).catch(() => [])) {
+      if (!NOT_WALKED.has(entry.name)) (entry.isDirectory() ? folders : files).push(join(folder, entry.name));
+    }
+  }
+  return files;
+}

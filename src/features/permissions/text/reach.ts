@@ -1,0 +1,79 @@
+// Which results could hold protected text, and how closely they must be looked at.
+import { dirname, relative, sep } from "node:path";
+import { type Action, strings } from "../../../evidence/action.ts";
+import type { ToolCall } from "../../../evidence/call.ts";
+import { toolKind } from "../../../evidence/tools.ts";
+import { isInside, realPath } from "../../../lib/paths/resolve.ts";
+import { inlineCode } from "../../../shell/code.ts";
+import { nameFilter } from "../below.ts";
+import { opensFiles, type Touch } from "../touch.ts";
+import { gitFiles } from "./allowed.ts";
+import { isLog, isOutputLog, type Source, type Unread } from "./source.ts";
+
+export interface Result {
+  readonly call: ToolCall;
+  readonly action: Action;
+  readonly text: string;
+}
+
+export function isFromSubagent({ tool }: ToolCall): boolean {
+  return toolKind(tool) === "delegate" || /^(task|team)_/.test(tool);
+}
+
+/** An allowed file's text is allowed, and an edit's result shows only the file that it changed. */
+export function mayHoldText({ action: { kind, reads }, text }: Result): boolean {
+  if (text === "" || kind === "edit" || kind === "plan") return false;
+  return kind !== "read" || reads.length === 0 || reads.some(isLog);
+}
+
+/** Any Git command may be among them. The calls of a script that `isPast` came before the rules. */
+export function repeatsUnseenCalls({ call, action: { kind, reads } }: Result, isPast: boolean): boolean {
+  if (isFromSubagent(call) || reads.some(isOutputLog)) return true;
+  // omp keeps long outputs and subagents' answers under addresses of its own.
+  return kind === "read" ? /^(artifact|agent):/.test(String(call.input.path)) : isPast && /^(script|poll)$/.test(kind);
+}
+
+/** Nothing in the call says which files its result is from. */
+export function mayComeFromAnywhere(result: Result, isPast: boolean): boolean {
+  const { call, action } = result;
+  const code =
+    action.kind === "script" ? strings(call.input.code) : action.commands.flatMap((one) => inlineCode(one) ?? []);
+  return /^(poll|other)$/.test(action.kind) || code.some(opensFiles) || repeatsUnseenCalls(result, isPast);
+}
+
+/** Whether a touch could get to a protected file, or into a folder that was not read. */
+export function reacher(touch: Touch): (file: { readonly path: string }) => boolean {
+  if (touch.path === undefined) return () => true;
+  const top = realPath(touch.path);
+  const { isNamed, isSkipped } = nameFilter(touch);
+  return (file) => {
+    const isFolder = "kind" in file && file.kind === "folder";
+    if (!isInside(top, file.path)) return isFolder && isInside(file.path, top);
+    const way = relative(top, file.path).split(sep).filter(Boolean);
+    if (way.some((name, at) => isSkipped(name) || isSkipped(way.slice(0, at + 1).join("/")))) return false;
+    return isFolder || way.length === 0 || way.some((name) => isNamed(name));
+  };
+}
+
+/** Those of the `unread` files and folders that a touch could print from. */
+export async function reachedOnDisk(touch: Touch, unread: readonly Unread[], root: string): Promise<Unread[]> {
+  const { passesOver = [] } = touch;
+  const reached = unread
+    .filter(({ kind }) => kind !== "binary" || !passesOver.includes("binary"))
+    .filter(reacher(touch));
+  const listed = reached.length > 0 && passesOver.includes("ignored") ? await gitFiles(root) : undefined;
+  return listed ? [...reached.filter(({ path }) => !isInside(root, path)), ...filesAmong(listed, reached)] : reached;
+}
+
+/** Those of the `unread` that are one of these files, or a folder around one. */
+export function filesAmong(files: Iterable<string>, unread: readonly Unread[]): Unread[] {
+  const paths = new Set(files);
+  // A set's loop also takes what is added during it.
+  for (const path of paths) paths.add(dirname(path));
+  return unread.filter(({ path }) => paths.has(path));
+}
+
+/** A walk may follow a link to anywhere, and a word of an unknown program leads only to what it names. */
+export function exposes(touch: Touch, sources: readonly Source[]): boolean {
+  return touch.printed === true || sources.some(reacher(touch));
+}

@@ -1,0 +1,81 @@
+import { existsSync } from "node:fs";
+import type { Place } from "../../evidence/call.ts";
+import { resolvePath } from "../../lib/paths/resolve.ts";
+import { filesOpenedBy, quotedPaths } from "../../shell/code.ts";
+import { codeWritesFiles } from "../../shell/rewriters.ts";
+import { isFolder } from "./below.ts";
+import { named } from "./wording.ts";
+
+export type Use = "read" | "write";
+
+/** Which touches a caller needs. Finding what is read may list folders, which is spared where no rule is about reading. */
+export type Wanted = "all" | "writes";
+
+/** One way in which a call may reach files. */
+export interface Touch {
+  readonly use: Use;
+  /** Absolute. Absent when it could be anywhere. */
+  readonly path?: string;
+  /** It reaches what is below `path` too. */
+  readonly deep?: boolean;
+  /** Says what uncommitted work goes. A rule then asks, since the user may want it gone. */
+  readonly loss?: string;
+  /** Globs, one of which the name of a file below must match, as with `find -name`. */
+  readonly names?: readonly string[];
+  /** Globs for the names below that it passes over, as with `--exclude`. */
+  readonly skips?: readonly string[];
+  /** The words that leave it open whether the call really gets there. A rule then asks instead of denying. */
+  readonly doubt?: string;
+  /** What it reads is printed as it is, so the result can be checked for protected text. */
+  readonly printed?: boolean;
+  /** It uses the file, and is not known to print it. */
+  readonly unshown?: boolean;
+  /** It reads the versions that Git holds, in all of its history or in these revisions. */
+  readonly git?: "history" | readonly string[];
+  /** It prints only the files that differ here. */
+  readonly compares?: Comparison;
+  /** The kinds of file below that it does not print. */
+  readonly passesOver?: readonly ("binary" | "ignored")[];
+}
+
+/** What a Git command makes a patch of: what some commits changed, or how revisions and the work tree differ. */
+export interface Comparison {
+  readonly of: "commits" | "work tree";
+  readonly revisions: readonly string[];
+  /** How many commits it walks back. */
+  readonly count?: number;
+  /** Untracked files may have been staged by then. */
+  readonly afterAdd?: boolean;
+}
+
+/** senpi's and omp's cells have `read()` and `write()` of their own, which are no tool calls. */
+const CELL_WRITE = /(?<![.\w])(write|append)\(/;
+const OPENS_FILES =
+  /(?<![.\w])(read|Path)\(|\bopen\w{0,4}\(|\bread_?(File|Text|text|bytes|csv|json|dir)|\b(Bun\.file|File\.read|file_get_contents)\(/;
+const RUNS_COMMANDS = /\b(child_process|subprocess|os\.(system|popen)|Bun\.(spawn|\$))/;
+
+export function opensFiles(code: string): boolean {
+  return OPENS_FILES.test(code) || RUNS_COMMANDS.test(code);
+}
+
+/** The paths that code names. A cell `hasTools`, whose calls are checked one by one, so it must open files itself to count. */
+export function codeTouches(code: string, place: Place, { hasTools = false } = {}): Touch[] {
+  const writes = codeWritesFiles(code) || CELL_WRITE.test(code);
+  const runs = RUNS_COMMANDS.test(code);
+  const opens = writes || opensFiles(code);
+  if (hasTools && !opens) return [];
+  const { paths: opened, isComplete } = filesOpenedBy(code);
+  const touches = quotedPaths(code, { inCommands: runs }).flatMap((text): Touch[] => {
+    const path = resolvePath(text, place);
+    // When we see each file that it opens, its other strings are just text, as in an edit's `s.replace(".env", …)`.
+    if (isComplete && !runs && !opened.has(text)) return [];
+    // Any library can open a file, while a folder's name is often just a word.
+    const isNew = writes && (opened.has(text) || /^[^\s()]*\/[^\s()]*$/.test(text));
+    if (!(existsSync(path) ? opens || !isFolder(path) : isNew)) return [];
+    const uses: Use[] = !writes ? ["read"] : existsSync(path) ? ["write", "read"] : ["write"];
+    return uses.map((use) => ({ use, path, doubt: `code that names ${named(text)}` }));
+  });
+  return writes && touches.length === 0
+    ? [{ use: "write", path: place.cwd, doubt: "code that writes files" }]
+    : touches;
+}

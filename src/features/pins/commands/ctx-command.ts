@@ -1,0 +1,82 @@
+import { isInside, realPath } from "../../../lib/paths/resolve.ts";
+import { estimateTokens, roughTokens } from "../../../lib/text/tokens.ts";
+import { plural } from "../../../lib/text/words.ts";
+import { breakLines } from "../../prune/savings.ts";
+import { PINS } from "../files/formats.ts";
+import { withFingerprint } from "../files/pin-list.ts";
+import { fileOf, filesOf, linesNow } from "../files/pinned-files.ts";
+import { isSameRange } from "../files/ranges.ts";
+import { newPin } from "../files/session-files.ts";
+import { placeText } from "../pin-reader.ts";
+import type { Control } from "../view-updater.ts";
+import { overviewLines } from "./overview.ts";
+import { parsePlace, parseTargets } from "./targets.ts";
+
+export const USAGE =
+  "Use /ctx, /ctx all, /ctx add @path[:from-to] [--project], or /ctx remove @path[:from-to] [--project].";
+const MAX_REASONS = 5;
+
+export async function showContext(control: Control, argument: string): Promise<string[]> {
+  if (!["", "all"].includes(argument)) throw new Error(USAGE);
+  await control.settle();
+  const holding = control.session.delivery.holding();
+  const summaries = [...new Set(holding.covers.values())].map(({ text }) => text);
+  const sizes = [
+    ...holding.turns.filter((turn) => holding.shows(turn)).map(({ tokens }) => tokens),
+    ...[...summaries, control.compactionSummary ?? ""].map(estimateTokens),
+  ];
+  const overview = overviewLines({
+    parts: control.parts(),
+    conversationTokens: sizes.reduce((total, size) => total + size, 0),
+    bans: control.wishes.bans.patterns,
+    place: control.wishes.place,
+    all: argument === "all",
+  });
+  const unpinned = control.wishes.project.unpinnedOldParts;
+  const oldParts = `Not pinned: ${plural(unpinned, "part")} of the old .contexty/tool-parts.json. Only its first ${PINS.maxItems} reads of files are.`;
+  return [...overview, ...(unpinned > 0 ? [oldParts] : []), ...breakLines(control.session.branch())];
+}
+
+export async function addPins(control: Control, argument: string): Promise<string[]> {
+  const { wishes } = control;
+  const { folder } = wishes.project;
+  const { targets, project } = parseTargets(argument, wishes.place);
+  if (targets.length === 0) throw new Error(USAGE);
+  await wishes.refresh();
+  const report: string[] = [];
+  for (const target of targets) {
+    const { path, lines } = parsePlace(target, wishes.place);
+    const name = placeText(path, lines, wishes.place);
+    if (project && !isInside(folder.place.cwd, realPath(path))) {
+      report.push(`Not pinned: ${name} is outside the project. Pin it without --project.`);
+      continue;
+    }
+    const pin = await withFingerprint(newPin(folder, path, lines), folder);
+    const files = await filesOf(pin, folder.place);
+    const [paths, range] = [new Set(files.map((file) => file.path)), await linesNow(fileOf(pin, folder.place))];
+    const now = await control.pins(true);
+    const others = now.filter((old) => !paths.has(old.path) || !isSameRange(old.lines, range));
+    const states = (await control.read([...others, ...files])).filter((state) => state.pinId === pin.id);
+    const taken = states.filter(({ problem }) => problem === undefined);
+    const reasons = states.flatMap((state) =>
+      state.problem ? `Not pinned: ${placeText(state.path, state.lines, wishes.place)}: ${state.problem}.` : [],
+    );
+    if (taken.length > 0) {
+      // In the session too, where it needs no consent.
+      await wishes.own.pin([pin]);
+      if (project) await wishes.project.pin([pin]);
+      await wishes.refresh();
+      const tokens = roughTokens(taken.reduce((total, state) => total + state.tokens, 0));
+      const size = taken[0]?.path === path ? tokens : `${plural(taken.length, "file")}, ${tokens}`;
+      report.push(
+        `Pinned ${placeText(path, taken[0]?.lines, wishes.place)} (${size})${project ? " for the project" : ""}.`,
+      );
+    }
+    report.push(
+      ...reasons.slice(0, MAX_REASONS),
+      ...(reasons.length > MAX_REASONS ? [`… and ${reasons.length - MAX_REASONS} more.`] : []),
+    );
+  }
+  await control.settle();
+  return report;
+}

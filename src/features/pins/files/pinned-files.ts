@@ -1,0 +1,154 @@
+import { readdir, stat } from "node:fs/promises";
+import { join } from "node:path";
+import type { Place } from "../../../evidence/call.ts";
+import { readSmallFile } from "../../../lib/files/read.ts";
+import { findGitRoot } from "../../../lib/git/root.ts";
+import { isInside, realPath, resolvePath } from "../../../lib/paths/resolve.ts";
+import { digest } from "../../../lib/text/digest.ts";
+import { errorMessage } from "../../../lib/text/error.ts";
+import { type Fingerprint, locate, rangeKey } from "./fingerprint.ts";
+import { type Pin, pinId } from "./formats.ts";
+import type { LineRange } from "./ranges.ts";
+
+/** A range may come from a file this large. */
+const MAX_FILE_BYTES = 8 * 1024 * 1024;
+const MAX_FOLDER_FILES = 200;
+const LISTING_TIMEOUT_MS = 5000;
+
+/** One file of a pin. Blacklisting either `id` or `pinId` drops it; they differ for a file of a pinned folder. */
+export interface PinnedFile {
+  readonly id: string;
+  readonly pinId: string;
+  readonly path: string;
+  readonly lines?: LineRange;
+  readonly fingerprint?: Fingerprint;
+  /** Why a folder could not be opened into its files. */
+  readonly problem?: string;
+}
+
+interface Listing {
+  /** The blacklist. */
+  readonly removed?: ReadonlySet<string>;
+  /** Gets each path whose change may change what the pins give. */
+  readonly watched?: Set<string>;
+}
+
+/** A pin taken as one file. */
+export function fileOf(pin: Pin, place: Place): PinnedFile {
+  const [id, { lines, fingerprint }] = [pinId(pin), pin];
+  const isCurrent = lines && fingerprint?.of === rangeKey(lines);
+  return { id, pinId: id, path: resolvePath(pin.path, place), lines, ...(isCurrent && { fingerprint }) };
+}
+
+/** Blacklisting it drops all that a pinned folder has, or will have, below `name`. */
+export function subfolderId(pin: string, name: string): string {
+  return `${pin}.${digest(`${name.normalize()}/`)}`;
+}
+
+/** The files of a session's `own` pins, then those of its project's. Never rejects. */
+export async function filesOfAll(
+  own: readonly Pin[],
+  shared: readonly Pin[],
+  place: Place,
+  listing: Listing,
+): Promise<PinnedFile[]> {
+  const files: PinnedFile[] = [];
+  for (const [at, pin] of [...own, ...shared].entries()) {
+    if (listing.removed?.has(pinId(pin))) continue;
+    if (at < own.length || staysInside(pin, place)) files.push(...(await filesOf(pin, place, listing)));
+    else files.push({ ...fileOf(pin, place), problem: "a project's pin must stay inside the project" });
+  }
+  return files;
+}
+
+export function staysInside({ path }: Pin, root: Place): boolean {
+  return isInside(root.cwd, realPath(resolvePath(path, root)));
+}
+
+/** Never rejects. A folder gives its files, without hidden ones, links, what Git ignores and what was removed. */
+export async function filesOf(pin: Pin, place: Place, { removed, watched }: Listing = {}): Promise<PinnedFile[]> {
+  const itself = fileOf(pin, place);
+  const { id, path } = itself;
+  watched?.add(path);
+  if (!(await stat(path).catch(() => undefined))?.isDirectory()) return [itself];
+  const idOf = (name: string): string => `${id}.${digest(name)}`;
+  const except = new Set(pin.except?.map((name) => name.normalize().replace(/\/$/, "")));
+  const isWanted = (name: string): boolean =>
+    !except.has(name.normalize()) && !removed?.has(idOf(name)) && !removed?.has(subfolderId(id, name));
+  try {
+    if (pin.lines) throw new Error("a folder has no lines");
+    const names = await namesIn(path, isWanted, watched);
+    if (names.length === 0)
+      throw new Error("it has no files but hidden, removed or Git-ignored ones; pin those by name");
+    if (names.length > MAX_FOLDER_FILES)
+      throw new Error(`it has more than ${MAX_FOLDER_FILES} files; pin a part of it`);
+    return names.sort().map((name) => ({ id: idOf(name), pinId: id, path: join(path, name) }));
+  } catch (error) {
+    return [{ ...itself, problem: errorMessage(error) }];
+  }
+}
+
+async function namesIn(folder: string, isWanted: (name: string) => boolean, watched?: Set<string>): Promise<string[]> {
+  const { listGitFiles } = await import("../../../lib/git/files.ts");
+  const inGit = (await findGitRoot(folder)) !== undefined;
+  const listed = inGit ? String(await listGitFiles(folder, AbortSignal.timeout(LISTING_TIMEOUT_MS))).split("\0") : [];
+  const known = new Set(
+    listed.flatMap((name) =>
+      name
+        .normalize()
+        .split("/")
+        .map((_, at, all) => all.slice(0, at + 1).join("/")),
+    ),
+  );
+  const names: string[] = [];
+  const folders = [""];
+  for (const within of folders) {
+    for (const entry of await readdir(join(folder, within), { withFileTypes: true })) {
+      const name = within + entry.name;
+      if (entry.name.startsWith(".") || !isWanted(name)) continue;
+      const isListed = inGit ? known.has(name.normalize()) : entry.name !== "node_modules";
+      // Git does not list a folder until it has a file.
+      if (isListed || entry.isDirectory()) watched?.add(join(folder, name));
+      if (!isListed) continue;
+      if (entry.isDirectory()) folders.push(`${name}/`);
+      else if (entry.isFile() && names.push(name) > MAX_FOLDER_FILES) return names;
+    }
+  }
+  return names;
+}
+
+/** The file's lines. Rejects with a reason that reads after "PATH:". */
+export async function readPinned({ path, problem }: PinnedFile): Promise<string[]> {
+  if (problem !== undefined) throw new Error(problem);
+  const text = await readSmallFile(path, MAX_FILE_BYTES);
+  if (text === undefined) throw new Error("it does not exist");
+  if (text.includes("\0")) throw new Error("it is not a text file");
+  return splitLines(text);
+}
+
+export function splitLines(text: string): string[] {
+  return text.replace(/\r?\n$/, "").split(/\r?\n/);
+}
+
+/** Where a range's text stands now. Undefined for a whole file, and for text that cannot be found. */
+export async function foundLines(file: PinnedFile): Promise<LineRange | undefined> {
+  if (!file.lines) return undefined;
+  return readPinned(file)
+    .then((all) => excerpt(all, file).lines)
+    .catch(() => undefined);
+}
+
+/** The numbers that a pin shows with: where its text stands, or else where it stood. */
+export async function linesNow(file: PinnedFile): Promise<LineRange | undefined> {
+  return (await foundLines(file)) ?? file.lines;
+}
+
+/** The pinned text, and where it stands among `all` the file's lines. Throws a reason that reads after "PATH:". */
+export function excerpt(all: readonly string[], file: PinnedFile): { text: string; lines?: LineRange } {
+  if (file.lines === undefined) return { text: all.join("\n") };
+  const lines = file.fingerprint ? locate(all, file.lines, file.fingerprint) : file.lines;
+  if (lines === undefined) throw new Error("its text was deleted or rewritten; remove the pin, and pin what you need");
+  if (lines.from > all.length) throw new Error(`it ends at line ${all.length}`);
+  const to = Math.min(lines.to, all.length);
+  return { text: all.slice(lines.from - 1, to).join("\n"), lines: { from: lines.from, to } };
+}

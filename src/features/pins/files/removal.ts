@@ -1,0 +1,48 @@
+import { relative, sep } from "node:path";
+import type { Place } from "../../../evidence/call.ts";
+import { isInside, resolvePath } from "../../../lib/paths/resolve.ts";
+import { type Pin, pinId } from "./formats.ts";
+import { foundLines, type PinnedFile, subfolderId } from "./pinned-files.ts";
+
+/** What the user takes out of the context. */
+export interface Removal {
+  /** Of parts or pins. */
+  readonly ids: readonly string[];
+  /** Absolute. Files that are created in one later stay out too. */
+  readonly folders?: readonly string[];
+}
+
+/** The way from a folder down to a path, as a pin names it: empty for the folder itself, undefined if it is not inside. */
+export function nameWithin(folder: string, path: string): string | undefined {
+  const [outer, inner] = [folder.normalize(), path.normalize()];
+  return isInside(outer, inner) ? relative(outer, inner).replaceAll(sep, "/") : undefined;
+}
+
+/** Every id to blacklist so that none of `pins`, which give `files`, still sends what was removed. */
+export async function idsToBlacklist(
+  { ids, folders = [] }: Removal,
+  pins: readonly Pin[],
+  files: readonly PinnedFile[],
+  place: Place,
+): Promise<string[]> {
+  const gone = new Set(ids);
+  // What is pinned twice shows once, under the id of either pin.
+  const paths = new Set(files.filter(({ id }) => gone.has(id)).map(({ path }) => path));
+  const placed: { id: string; key: string }[] = [];
+  for (const file of files.filter(({ path }) => paths.has(path)))
+    placed.push({ id: file.id, key: JSON.stringify([file.path, (await foundLines(file)) ?? { lost: file.lines }]) });
+  const places = new Set(placed.filter(({ id }) => gone.has(id)).map(({ key }) => key));
+  for (const { id, key } of placed) if (places.has(key)) gone.add(id);
+
+  const isInFolder = (path: string): boolean => folders.some((folder) => nameWithin(folder, path) !== undefined);
+  const giving = new Set(files.map((file) => file.pinId));
+  const stillGiving = new Set(files.flatMap((file) => (gone.has(file.id) || isInFolder(file.path) ? [] : file.pinId)));
+  for (const pin of pins) {
+    const [id, path] = [pinId(pin), resolvePath(pin.path, place)];
+    // A folder's pin with no file left would have no row, and yet send the next new file.
+    if (isInFolder(path) || (giving.has(id) && !stillGiving.has(id))) gone.add(id);
+    else
+      for (const name of folders.flatMap((folder) => nameWithin(path, folder) ?? [])) gone.add(subfolderId(id, name));
+  }
+  return [...gone];
+}

@@ -1,0 +1,141 @@
+import { existsSync } from "node:fs";
+import * as z from "zod";
+import { dataOf, type Entry } from "../../adapters/pi/entries.ts";
+import type { ContextyFolder } from "../../config/contexty/folder.ts";
+import type { Place } from "../../evidence/call.ts";
+import { realPath } from "../../lib/paths/resolve.ts";
+import type { Session } from "../../runtime/session.ts";
+import { Bans } from "../permissions/bans.ts";
+import { consentedPins } from "./files/consent.ts";
+import { BANS, type Pin, pinId } from "./files/formats.ts";
+import { filesOfAll, type PinnedFile, staysInside } from "./files/pinned-files.ts";
+import { ProjectFiles } from "./files/project-files.ts";
+import { SessionFiles } from "./files/session-files.ts";
+import { givenText } from "./pin-reader.ts";
+
+/** The session's own bans, and its id, by which a fork finds the files to start from. */
+const WISHES_ENTRY = "jev:context";
+const wishesSchema = z.object({ sessionId: z.string(), bans: z.array(BANS.item) });
+
+export function savedWishes(branch: readonly Entry[]): z.output<typeof wishesSchema> | undefined {
+  return dataOf(branch, WISHES_ENTRY, wishesSchema).at(-1);
+}
+
+/** What the user wants in and out of the context: the session's files and the project's, as far as they are trusted. */
+export class Wishes {
+  readonly project: ProjectFiles;
+  readonly own: SessionFiles;
+  /** The session's, with links followed, as the project's root is. */
+  readonly place: Place;
+  /** This and the next are the same object until they change. */
+  bans: Bans;
+  removed: ReadonlySet<string> = new Set();
+  sessionBans: readonly string[];
+  readonly #session: Session;
+
+  #blacklist: readonly string[] = [];
+  #pinSources: readonly unknown[] = [];
+  #pinned: readonly PinnedFile[] = [];
+  #savedId: string | undefined;
+  #hadFolder = false;
+
+  constructor(session: Session, folder: ContextyFolder) {
+    const saved = savedWishes(session.branch());
+    this.#session = session;
+    this.#savedId = saved?.sessionId;
+    this.place = { ...session.place, cwd: realPath(session.place.cwd) };
+    this.project = new ProjectFiles(folder);
+    this.own = new SessionFiles(folder, session.context.sessionManager.getSessionId(), this.project);
+    this.sessionBans = saved?.bans ?? [];
+    this.bans = new Bans(this.sessionBans, folder.place, this.place);
+  }
+
+  /** A fork has a new id, and so an empty folder. Left like that, what was removed would come back. */
+  async inherit(): Promise<void> {
+    if (this.#savedId === undefined || this.#savedId === this.own.id) return;
+    await this.own.copyFrom(new SessionFiles(this.project.folder, this.#savedId, this.project));
+    this.save();
+  }
+
+  /** Picks up what other processes have written. */
+  async refresh(): Promise<void> {
+    // This runs before every request, and most projects have no folder.
+    const hasFolder = existsSync(this.project.folder.path);
+    if (hasFolder || this.#hadFolder) await this.#readFiles();
+    this.#hadFolder = hasFolder;
+    const held = await this.#session.ruleWatch.bans(this.project.folder.place);
+    const patterns = [...new Set([...this.project.bans.items, ...held, ...this.sessionBans])];
+    if (patterns.join("\0") !== this.bans.patterns.join("\0"))
+      this.bans = new Bans(patterns, this.project.folder.place, this.place);
+    if (this.#blacklist !== this.own.blacklist.items) this.removed = new Set(this.own.blacklist.items);
+    this.#blacklist = this.own.blacklist.items;
+    if (this.#savedId !== this.own.id && this.#blacklist.length + this.own.pins.items.length > 0) this.save();
+  }
+
+  /** Why no tool may run: the project has a list of bans, and not one of them can be read. */
+  async unreadableBans(): Promise<string | undefined> {
+    const { bans } = this.project;
+    if (bans.problem !== undefined) await this.refresh();
+    return bans.problem === undefined || bans.items.length > 0
+      ? undefined
+      : `[jev] Not run. No tool runs until the user mends or deletes the list of bans. ${bans.problem}`;
+  }
+
+  save(bans = this.sessionBans): void {
+    this.sessionBans = bans;
+    this.#savedId = this.own.id;
+    this.#session.host.appendEntry(WISHES_ENTRY, { sessionId: this.own.id, bans });
+  }
+
+  /** Going back in the session's tree lifts no ban, so the new branch gets the record too. */
+  carryOver(): void {
+    if (this.#savedId === undefined) return;
+    const saved = savedWishes(this.#session.branch());
+    if (saved?.sessionId !== this.own.id || saved.bans.join("\0") !== this.sessionBans.join("\0")) this.save();
+  }
+
+  /** The same array until a list changes, or `afresh` has folders listed and consent looked up again. */
+  async pinned(afresh: boolean): Promise<readonly PinnedFile[]> {
+    const { own, project } = this;
+    if (!afresh && own.lists.every(({ items }, at) => items === this.#pinSources[at])) return this.#pinned;
+    const allowed = await this.#sharedPins();
+    await this.#adopt(allowed);
+    this.#pinSources = own.lists.map(({ items }) => items);
+    const shared = project.allPins.filter((pin) => allowed.has(pinId(pin)));
+    this.#pinned = await filesOfAll(own.pins.pins, shared, project.folder.place, { removed: this.removed });
+    return this.#pinned;
+  }
+
+  /** Gives a fingerprint to each range that came without one. */
+  async #adopt(allowed: ReadonlySet<string>): Promise<void> {
+    const { own, project } = this;
+    const given = (pin: Pin): string | undefined => givenText(this.#session.delivery.standing("pin"), pinId(pin));
+    const shared = project.pins.pins.filter((pin) => allowed.has(pinId(pin)) && staysInside(pin, project.folder.place));
+    await own.pins.adopt(own.pins.pins, given);
+    await project.pins.adopt(shared, given);
+  }
+
+  async #readFiles(): Promise<void> {
+    for (const file of this.own.lists) {
+      await file.refresh();
+      if (file.problem) this.#session.warnOnce(`${file.problem} What could be read still applies.`);
+    }
+  }
+
+  /** The ids of the project's pins that may be sent. */
+  async #sharedPins(): Promise<Set<string>> {
+    const { project } = this;
+    const count = project.allPins.length;
+    if (count === 0) return new Set();
+    if (!this.#session.context.isProjectTrusted?.()) {
+      this.#session.warnOnce(`Ignoring the pins in ${project.folder.path} until the host trusts this project.`);
+      return new Set();
+    }
+    const pins = await consentedPins(project);
+    if (pins.length < count)
+      this.#session.warnOnce(
+        `Ignoring the pins that Git tracks in ${project.folder.path} until you confirm with /jev trust.`,
+      );
+    return new Set(pins.map(pinId));
+  }
+}

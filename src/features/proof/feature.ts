@@ -1,0 +1,106 @@
+import type { ProofView } from "../../advisors/advisor.ts";
+import { footerLine, proofLines } from "../../advisors/completion/summary.ts";
+import { CARD_REASONS } from "../../config/schema.ts";
+import type { Quiet } from "../../evidence/record.ts";
+import { patternProblem } from "../../lib/paths/rules.ts";
+import { unquoted } from "../../lib/paths/typed.ts";
+import { quoteLine } from "../../lib/text/quote.ts";
+import type { Feature } from "../../runtime/feature.ts";
+import type { Session } from "../../runtime/session.ts";
+
+const FOOTER = "jev";
+
+function viewOf({ recorder: { evidence }, run, redact }: Session): ProofView | undefined {
+  const { request } = evidence;
+  const quote = (text: string, maxChars: number): string => quoteLine(text, redact, maxChars);
+  return run?.engine.situation() ?? (request && { evidence, request, quote, found: () => ({}) });
+}
+
+class Footer {
+  readonly session: Session;
+  #shown: string | undefined;
+
+  constructor(session: Session) {
+    this.session = session;
+  }
+
+  update(): void {
+    const { config, context, run, closed } = this.session;
+    if (closed || !context.hasUI) return;
+    const view = run && config.mode !== "shadow" && config.decisions.completion ? viewOf(this.session) : undefined;
+    const line = view && footerLine(view);
+    if (line !== this.#shown) context.ui.setStatus?.(FOOTER, line);
+    this.#shown = line;
+  }
+}
+
+async function showProof(footer: Footer): Promise<string[]> {
+  const { session } = footer;
+  // In mid-run a look would not know which of the open calls it came after.
+  if (session.context.isIdle()) await session.recorder.refresh();
+  footer.update();
+  const view = viewOf(session);
+  return view ? proofLines(view) : ["Jev: there is no request yet."];
+}
+
+/** Adds an item to one of the lists, or takes it out. */
+function changeQuiet(footer: Footer, list: keyof Quiet, item: string, isAdded: boolean): string[] {
+  const { recorder } = footer.session;
+  const { mute, ignore } = recorder.evidence.quiet;
+  const lists = { mute: [...mute], ignore: [...ignore] };
+  if (!isAdded && !lists[list].includes(item))
+    throw new Error(`Name one of these: ${lists[list].join(", ") || "there are none"}.`);
+  lists[list] = [...lists[list].filter((other) => other !== item), ...(isAdded ? [item] : [])];
+  recorder.record({ type: "quiet", ...lists });
+  footer.update();
+  return [
+    `${list === "mute" ? "Muted" : "Ignored"} in this session: ${lists[list].join(", ") || "nothing"}.`,
+    ...(isAdded ? [`For every session, add it to proof.${list} in Jev's settings.`] : []),
+  ];
+}
+
+function mute(footer: Footer, reason: string): string[] {
+  if (!CARD_REASONS.some((known) => known === reason))
+    throw new Error(`Use /jev mute and one of: ${CARD_REASONS.join(", ")}.`);
+  return changeQuiet(footer, "mute", reason, true);
+}
+
+function ignore(footer: Footer, typed: string): string[] {
+  const problem =
+    typed === ""
+      ? "Give a file, a folder or a glob, as in /jev ignore src/generated."
+      : patternProblem(unquoted(typed));
+  if (problem !== undefined) throw new Error(problem);
+  return changeQuiet(footer, "ignore", unquoted(typed), true);
+}
+
+/** The footer line, the detail behind it, and the user's ways to quieten the verdict. */
+export const proof: Feature<Footer> = {
+  start(session) {
+    const footer = new Footer(session);
+    session.on("jev:observed", (event) => {
+      // A plain read changes nothing that the line says.
+      const { latest } = session.recorder.evidence;
+      if (event.type !== "turn" || latest.some(({ changesFiles, checks }) => changesFiles || checks.length > 0))
+        footer.update();
+    });
+    session.on("jev:reset", () => footer.update());
+    footer.update();
+    return footer;
+  },
+  commands: {
+    "jev proof": { about: "what this request changed, and which checks cover it", run: showProof },
+    "jev mute": { about: "no more cards for one reason, in this session", choices: () => CARD_REASONS, run: mute },
+    "jev unmute": {
+      about: "cards for a muted reason again",
+      choices: ({ session }) => session.recorder.evidence.quiet.mute,
+      run: (footer, reason) => changeQuiet(footer, "mute", reason, false),
+    },
+    "jev ignore": { about: "owe no check for a file, folder or glob, in this session", run: ignore },
+    "jev unignore": {
+      about: "count an ignored path again",
+      choices: ({ session }) => session.recorder.evidence.quiet.ignore,
+      run: (footer, typed) => changeQuiet(footer, "ignore", unquoted(typed), false),
+    },
+  },
+};

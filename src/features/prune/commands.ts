@@ -1,0 +1,126 @@
+import type { HostContext } from "../../adapters/pi/api.ts";
+import { tokenCount } from "../../lib/text/tokens.ts";
+import { cacheOf } from "../../runtime/cache-break.ts";
+import type { Command } from "../../runtime/feature.ts";
+import { undoOf } from "../../transcript/edits.ts";
+import { assertNests } from "./blocks.ts";
+import { savedBlocks } from "./compress.ts";
+import { COMPRESS_TOOL } from "./protection.ts";
+import type { Pruner } from "./pruner.ts";
+import { breakLines, pruneLine, statsLines } from "./savings.ts";
+
+type Run = (pruner: Pruner, argument: string, context: HostContext) => string[];
+
+function command(about: string, run: Run, choices?: (pruner: Pruner) => string[]): Command<Pruner | undefined> {
+  return {
+    about,
+    choices: (pruner) => (pruner && choices?.(pruner)) ?? [],
+    run(pruner, argument, context) {
+      if (pruner === undefined) throw new Error('Pruning is off. Set "dcp": { "enabled": true }, then reload.');
+      if (!pruner.dcp.commands.enabled) throw new Error("/dcp is off: dcp.commands.enabled is false.");
+      return run(pruner, argument, context);
+    },
+  };
+}
+
+const sum = (numbers: readonly number[]): number => numbers.reduce((total, number) => total + number, 0);
+
+const showContext: Run = (pruner, _argument, context) => {
+  const holding = pruner.holding();
+  const { size, used } = pruner.window(holding, context);
+  const calls = holding.turns.flatMap((turn) => turn.calls);
+  const pruned = calls.filter(({ anchor }) => holding.stubs.get(anchor)?.cause === "prune");
+  const waiting = pruner.rules.candidates(holding);
+  return [
+    `Context: ${tokenCount(used)}${size > 0 ? `, ${Math.round((100 * used) / size)}% of the window` : ""}`,
+    `Conversation: about ${tokenCount(holding.tokensFrom())}`,
+    `Whole results: ${holding.intact.length}, ${tokenCount(sum(holding.intact.map(({ tokens }) => tokens)))}`,
+    `Pruned results: ${pruned.length}, once ${tokenCount(sum(pruned.map(({ tokens }) => tokens)))}`,
+    `Waiting for a batch: ${waiting.length}, ${tokenCount(sum(waiting.map(({ savedTokens }) => savedTokens)))}`,
+    ...[...new Set(holding.covers.values())].map(({ id, topic }) => `Block ${id}: ${topic}`),
+    `Manual mode: ${pruner.manual ? "on" : "off"}`,
+  ];
+};
+
+const sweep: Run = (pruner, argument, context) => {
+  if (!/^(?:[1-9]\d*)?$/.test(argument)) throw new Error("Give a number of calls, as in /dcp sweep 5, or nothing.");
+  const holding = pruner.holding();
+  const batch = pruner.rules.sweep(holding, argument === "" ? undefined : Number(argument));
+  if (batch.length === 0) return ["Nothing to sweep: those results are protected, short or already pruned."];
+  const record = pruner.stub(holding, batch, "sweep", context);
+  return [pruneLine(record), ...record.details];
+};
+
+const manual: Run = (pruner, argument) => {
+  if (!["", "on", "off"].includes(argument)) throw new Error("Use /dcp manual on, or /dcp manual off.");
+  pruner.manual = argument === "" ? !pruner.manual : argument === "on";
+  if (!pruner.manual) return ["Manual mode is off."];
+  const rules = pruner.dcp.manualMode.automaticStrategies ? "Rules still prune." : "No rule prunes.";
+  return [`Manual mode is on: the agent compresses only after /dcp compress. ${rules}`];
+};
+
+const invite: Run = (pruner, focus) => {
+  if (pruner.dcp.compress.permission === "deny")
+    throw new Error('Compression is off: dcp.compress.permission is "deny".');
+  const content = [
+    `The user asks you to compress the conversation. Call ${COMPRESS_TOOL} with no content to list the ids,`,
+    "then call it with your summary of the finished work. Do nothing else.",
+    focus && `Focus: ${focus}`,
+  ].join(" ");
+  pruner.invited = true;
+  pruner.session.host.sendMessage(
+    { customType: "jev:compress", content: content.trim(), display: true },
+    { deliverAs: "followUp", triggerTurn: true },
+  );
+  return [];
+};
+
+/** The blocks that compaction has left, in force or not as `active` says. */
+function blockIds(pruner: Pruner, active: boolean): string[] {
+  const holding = pruner.holding();
+  const standing = new Set(pruner.session.delivery.standing("summary").map(({ id }) => id));
+  return [...savedBlocks(pruner.session).values()]
+    .filter((block) => standing.has(block.id) === active && holding.turnsOf(block).length > 0)
+    .map(({ id }) => id);
+}
+
+function toggle(trigger: "decompress" | "recompress", about: string): Command<Pruner | undefined> {
+  const eligible = (pruner: Pruner): string[] => blockIds(pruner, trigger === "decompress");
+  const run: Run = (pruner, argument, context) => {
+    const ids = eligible(pruner);
+    const block = savedBlocks(pruner.session).get(`b${argument.replace(/^b/, "")}`);
+    if (block === undefined || !ids.includes(block.id)) {
+      throw new Error(
+        ids.length > 0 ? `Name a block to ${trigger}: ${ids.join(", ")}.` : `There is no block to ${trigger}.`,
+      );
+    }
+    const holding = pruner.holding();
+    const outer = holding.turnsOf(block).flatMap((turn) => holding.covers.get(turn) ?? [])[0];
+    if (trigger === "recompress") assertNests(holding, block);
+    else if (outer && outer.id !== block.id)
+      throw new Error(`${block.id} lies within ${outer.id}. Decompress that first.`);
+    const edit = trigger === "decompress" ? undoOf(block) : block;
+    return [pruneLine(pruner.apply(holding, [edit], { trigger, subject: block.id, details: [] }, context))];
+  };
+  return command(about, run, eligible);
+}
+
+const SUBCOMMANDS = {
+  "dcp context": command("Show what fills the context", showContext),
+  "dcp stats": command("Show the net saving after cache losses", ({ session }, _argument, context) => [
+    ...statsLines(session.branch(), cacheOf(session, context).prices),
+    ...breakLines(session.branch()),
+  ]),
+  "dcp sweep": command("Prune the last N results, or those since your last prompt", sweep),
+  "dcp manual": command("Let the agent compress only when you ask", manual, () => ["on", "off"]),
+  "dcp compress": command("Ask the agent to compress, with an optional focus", invite),
+  "dcp decompress": toggle("decompress", "Bring back the messages of a block"),
+  "dcp recompress": toggle("recompress", "Put a block's summary back"),
+};
+
+export const DCP_COMMANDS = {
+  dcp: command("Prune and compress the context", () =>
+    Object.entries(SUBCOMMANDS).map(([name, { about }]) => `/${name}: ${about}`),
+  ),
+  ...SUBCOMMANDS,
+};

@@ -1,0 +1,137 @@
+import {
+  breakCost,
+  EXPECTED_REQUESTS,
+  isPriced,
+  type Prices,
+  reasoningCost,
+  requestCost,
+  USUAL_RATIOS,
+} from "../../transcript/cache-price.ts";
+import { Holding } from "../../transcript/context-window.ts";
+import type { Turn } from "../../transcript/conversation.ts";
+import { type Edit, inForce } from "../../transcript/edits.ts";
+import type { Candidate } from "./stubs.ts";
+
+export interface Cache {
+  readonly warm: boolean;
+  readonly prices: Prices;
+}
+
+export interface Window {
+  /** Zero when the host does not say. */
+  readonly size: number;
+  readonly used: number;
+  /** senpi starts to clear old results itself at half the window, at every turn and with no way back. */
+  readonly hostClears: boolean;
+}
+
+interface Price {
+  /** Fewer in each later request. Negative when a change brings text back. */
+  readonly savedTokens: number;
+  /** What the provider must read afresh, any thinking that is lost, and their dollars: null where no prices are listed. */
+  readonly cacheBreak: { readonly tokens: number; readonly reasoning?: number; readonly estimatedCost: number | null };
+}
+
+interface Plan {
+  readonly trigger: "cold" | "filling" | "pays";
+  readonly batch: readonly Candidate[];
+}
+
+/** Ahead of the hosts' compaction, which comes at about nine tenths. */
+const FILLING_SHARE = 0.7;
+const FILLING_SHARE_IF_HOST_CLEARS = 0.45;
+/** A full window must not mean a cache break at every turn, so a batch frees at least this share of it. */
+const LEAST_RELIEF_SHARE = 0.05;
+/** A rewrite also slows a reply, which a smaller saving is not worth. It keeps batches apart where caching is free. */
+const LEAST_BATCH_TOKENS = 2000;
+/** However long a session has run, compaction or its end is seldom further off than this. */
+const MOST_EXPECTED_REQUESTS = 40;
+
+/** The job may end at the next request, so a rewrite stakes no more than this share of what the job has cost. */
+const MOST_STAKED_SHARE = 0.1;
+
+const savedBy = (batch: readonly Candidate[]): number => batch.reduce((sum, { savedTokens }) => sum + savedTokens, 0);
+
+/** The tokens from a turn on that the last request had cached: the newest turn has not been sent yet. */
+function cachedFrom(holding: Holding, number: number): number {
+  const newest = holding.turns.findLast(({ role }) => role === "assistant")?.number ?? 0;
+  return Math.max(0, holding.tokensFrom(number) - holding.tokensFrom(newest));
+}
+
+/** The number of the first turn that follows a pin which these edits take away. A pin adrift comes before them all. */
+function afterLiftedPin({ turns, standing }: Holding, edits: readonly Edit[]): number {
+  const undone = new Set(edits.flatMap((edit) => (edit.kind === "undo" ? edit.id : [])));
+  const anchors = new Set(standing.flatMap((edit) => (edit.kind === "pin" && undone.has(edit.id) ? edit.anchor : [])));
+  const holds = (turn: Turn, wanted: string): boolean => [turn, ...turn.calls].some(({ anchor }) => anchor === wanted);
+  return Math.min(...[...anchors].map((anchor) => (turns.find((turn) => holds(turn, anchor))?.number ?? 0) + 1));
+}
+
+/** What any change to the view saves, and what it costs in cache: a prune, a summary, a ban or a pin. */
+export function priceOf(before: Holding, edits: readonly Edit[], { warm, prices }: Cache): Price {
+  const after = new Holding(before.turns, inForce([...before.standing, ...edits]), before.lost);
+  const resized = before.turns.find((turn) => before.tokensOf(turn) !== after.tokensOf(turn));
+  const [first, afterPin] = [resized?.number ?? Infinity, afterLiftedPin(before, edits)];
+  const tokens = warm ? cachedFrom(after, Math.min(first, afterPin)) : 0;
+  const reasoning = after.reasoningAfter(Math.min(first, afterPin - 1));
+  const cost = breakCost({ tokens, warm }, prices) + reasoningCost(reasoning, prices);
+  const estimatedCost = tokens + reasoning === 0 || isPriced(prices) ? cost : null;
+  return {
+    savedTokens: before.tokensFrom() - after.tokensFrom(),
+    cacheBreak: { tokens, ...(reasoning > 0 && { reasoning }), estimatedCost },
+  };
+}
+
+/** A floor for the input billed so far: each turn written once, and read by every later request. */
+function spentOn(holding: Holding, prices: Prices): number {
+  const tokens = holding.tokensFrom();
+  let read = 0;
+  for (const { role, number } of holding.turns) if (role === "assistant") read += tokens - holding.tokensFrom(number);
+  return requestCost(prices, read, 0) + breakCost({ tokens, warm: true }, prices);
+}
+
+/** Of the batches that run from some candidate to the newest, the one that gains most over its rewrite and the thinking that it loses, if any does. */
+function mostGainful(
+  holding: Holding,
+  candidates: readonly Candidate[],
+  { warm, prices: listed }: Cache,
+): readonly Candidate[] {
+  const prices = isPriced(listed) ? listed : USUAL_RATIOS;
+  const { turns } = holding;
+  // A job that has run long tends to run on: expect half as many turns again.
+  const sofar = (turns.at(-1)?.number ?? 0) / 2;
+  const requests = Math.min(MOST_EXPECTED_REQUESTS, Math.max(EXPECTED_REQUESTS, sofar));
+  const mostStaked = spentOn(holding, prices) * MOST_STAKED_SHARE;
+  let best = { gain: 0, from: candidates.length };
+  let saved = 0;
+  for (const [from, { call, savedTokens }] of [...candidates.entries()].reverse()) {
+    saved += savedTokens;
+    const saving = requestCost(prices, saved, 0);
+    const reasoning = holding.reasoningAfter(call.turn.number);
+    // A cold cache is written anyway, and the batch makes that write smaller.
+    const rewritten = warm ? Math.max(0, cachedFrom(holding, call.turn.number) - saved) : 0;
+    const spared = warm ? 0 : breakCost({ tokens: saved, warm: true }, prices);
+    const rewrite = breakCost({ tokens: rewritten, warm }, prices) - spared + reasoningCost(reasoning, prices);
+    const gain = saving * requests - rewrite;
+    if (saved >= LEAST_BATCH_TOKENS && rewrite - saving <= mostStaked && gain > best.gain) best = { gain, from };
+  }
+  return candidates.slice(best.from);
+}
+
+/** The batch to prune before this request. Mostly there is none, and the cache holds. */
+export function plan(
+  holding: Holding,
+  candidates: readonly Candidate[],
+  cache: Cache,
+  window: Window,
+): Plan | undefined {
+  const [oldest] = candidates;
+  if (oldest === undefined) return undefined;
+  if (!cache.warm && holding.reasoningAfter(oldest.call.turn.number) === 0)
+    return { trigger: "cold", batch: candidates };
+  const { size, used, hostClears } = window;
+  const isFilling = size > 0 && used >= size * (hostClears ? FILLING_SHARE_IF_HOST_CLEARS : FILLING_SHARE);
+  if (isFilling && savedBy(candidates) >= size * LEAST_RELIEF_SHARE) return { trigger: "filling", batch: candidates };
+  if (savedBy(candidates) < LEAST_BATCH_TOKENS) return undefined;
+  const batch = mostGainful(holding, candidates, cache);
+  return batch.length > 0 ? { trigger: cache.warm ? "pays" : "cold", batch } : undefined;
+}

@@ -1,0 +1,150 @@
+import { join } from "node:path";
+import * as z from "zod";
+import type { HostContext } from "../../adapters/pi/api.ts";
+import { isSubagent } from "../../adapters/pi/environment.ts";
+import { cacheFolder } from "../../lib/files/cache-folder.ts";
+import type { Command, Feature } from "../../runtime/feature.ts";
+import type { Session } from "../../runtime/session.ts";
+import { registerTool } from "../../runtime/tools.ts";
+import { findingLines, REVIEW_ENTRY, reviewSchema, warrantsRevert } from "./findings.ts";
+import { type ReviewMode, setMode, statusLines } from "./mode.ts";
+import { REVERT_ENTRY, Reverter, revertCardSchema } from "./revert.ts";
+import { reportOn } from "./reviewers.ts";
+import { RevertStore } from "./store.ts";
+import { Watcher } from "./watcher.ts";
+
+interface State {
+  readonly session: Session;
+  readonly watcher: Watcher;
+  readonly reverter: Reverter;
+  /** Aborts when the session ends. */
+  readonly signal: AbortSignal;
+  isMoving: boolean;
+}
+
+const status: Command<State> = {
+  about: "show whether prompts get an architecture review",
+  run({ session }, argument) {
+    if (argument !== "") throw new Error("Use /aasm active, passive, status, review [n], keep, revert or undo.");
+    return statusLines(session);
+  },
+};
+const active: Command<State> = {
+  about: "review each prompt's architecture",
+  run: (state) => switchTo(state, "active"),
+};
+const passive: Command<State> = { about: "stop reviewing prompts", run: (state) => switchTo(state, "passive") };
+const report: Command<State> = {
+  about: "report the anti-patterns in this project's last n (20) prompts",
+  run({ session, signal }, argument) {
+    if (!/^\d*$/.test(argument)) throw new Error("Give a number of prompts from 5 to 100, as in /aasm review 30.");
+    session.tell("info", "Reviewing this project's recent prompts…");
+    return reportOn(session, argument === "" ? undefined : Number(argument), signal);
+  },
+};
+
+/** Architecture review, in every mode. It starts after every other guard, so that a blocked call costs no copy. */
+export const review: Feature<State> = {
+  async start(session) {
+    const ended = new AbortController();
+    const { signal } = ended;
+    const archive = join(session.place.home, ".omo", "jev-plugin-reverted");
+    const store = new RevertStore(cacheFolder("revert"), archive, session.context.sessionManager.getSessionId());
+    const watcher = new Watcher(session, store, signal);
+    const state = { session, watcher, reverter: new Reverter(session, store), signal, isMoving: false };
+    session.on("session_shutdown", () => ended.abort());
+    if (isSubagent(session)) return state;
+    watcher.subscribe();
+    store.sweep().catch((error: unknown) => session.reportError(error));
+    if (session.config.aasm.mode === "passive") return state;
+    offerTool(state);
+    if ((await store.last())?.finished === false) {
+      session.tell("warning", "A revert was cut short. /aasm revert finishes it, and /aasm undo takes it back.");
+    }
+    return state;
+  },
+  commands: {
+    aasm: status,
+    "aasm status": status,
+    "aasm active": active,
+    "aasm passive": passive,
+    "aasm review": report,
+    "aasm keep": {
+      about: "keep the reply that the review objected to",
+      run({ watcher }) {
+        watcher.keep();
+        return [watcher.flagged ? "Kept the reply." : "No reply is in question."];
+      },
+    },
+    "aasm revert": {
+      about: "take back the reply that the review objected to, and its edits",
+      run: (state, _argument, context) => whileIdle(state, context, () => revert(state, context)),
+    },
+    "aasm undo": {
+      about: "undo the last revert",
+      run: (state, _argument, context) => whileIdle(state, context, () => state.reverter.undo(context)),
+    },
+    "aasm-review": report,
+    "agent-review": report,
+    "agent-status": status,
+    "agent-active": active,
+    "agent-passive": passive,
+  },
+  looks: {
+    [REVIEW_ENTRY](data) {
+      const { quote, findings = [] } = reviewSchema.safeParse(data).data ?? {};
+      if (findings.length === 0) return undefined;
+      const tone = findings.some(warrantsRevert) ? "warning" : "dim";
+      return { tone, heading: `Architecture review of "${quote}"`, details: findings.flatMap(findingLines) };
+    },
+    [REVERT_ENTRY](data) {
+      const card = revertCardSchema.safeParse(data).data;
+      return card && { tone: "dim", ...card };
+    },
+  },
+};
+
+async function switchTo({ session, watcher }: State, mode: ReviewMode): Promise<string[]> {
+  if (mode === "passive") await watcher.release();
+  return setMode(session, mode);
+}
+
+async function revert({ watcher, reverter }: State, context: HostContext): Promise<void> {
+  const reply = watcher.flagged;
+  if (reply) {
+    await reverter.plan(reply.journal, reply.anchor);
+    await watcher.release(reply);
+  }
+  await reverter.finish(context);
+}
+
+async function whileIdle(state: State, context: HostContext, move: () => Promise<void>): Promise<string[]> {
+  if (!context.isIdle()) throw new Error("The agent is still working. Wait for it, or press Esc, and try again.");
+  if (state.isMoving) throw new Error("Files are still being restored.");
+  state.isMoving = true;
+  await move().finally(() => (state.isMoving = false));
+  return [];
+}
+
+function offerTool(state: State): void {
+  const { session } = state;
+  registerTool(session, {
+    name: "aasm",
+    label: "Architecture review",
+    description:
+      "When the user asks: show or switch the architecture review of their prompts, or report its recurring findings.",
+    input: z.object({
+      mode: z.enum(["status", "review", "active", "passive"]).default("status"),
+      limit: z.number().int().optional().describe("Prompts to review, 5 to 100"),
+    }),
+    async run({ mode, limit }, { signal }) {
+      if (mode === "review") return (await reportOn(session, limit, signal)).join("\n");
+      if (mode === "status" || mode === session.config.aasm.mode) return statusLines(session).join("\n");
+      const { hasUI, ui } = session.context;
+      const isAllowed =
+        hasUI && (await ui.confirm(`Make the architecture review ${mode}?`, "The agent asks for this."));
+      if (!isAllowed) throw new Error(`The user has not agreed. They can type /aasm ${mode}.`);
+      return (await switchTo(state, mode)).join("\n");
+    },
+  });
+}

@@ -1,0 +1,70 @@
+import type { Session } from "../../runtime/session.ts";
+import { type Choice, choiceIn } from "./keywords.ts";
+
+/** Keeping comes first, so that a stray Enter changes nothing. */
+const OPTIONS: Readonly<Record<string, Choice>> = { "Keep (유지)": "keep", "Revert (되돌리기)": "revert" };
+
+/** The question after a reply: keep it or revert it? A dialog asks, and a typed word answers too. */
+export class Offer {
+  readonly #session: Session;
+  readonly #closed = new AbortController();
+
+  constructor(session: Session) {
+    this.#session = session;
+  }
+
+  /** The finding's card may have scrolled away. `scope` says what a revert would take back. */
+  async put(finding: string, scope: string): Promise<void> {
+    const { ui } = this.#session.context;
+    if (!this.#runsCommands)
+      return this.#session.tell("warning", `${finding} /aasm revert ${scope}. /aasm keep keeps the reply.`);
+    this.#session.tell(
+      "warning",
+      `The review objects to this prompt. Type keep (유지) or revert (되돌리기). Revert ${scope}.`,
+    );
+    // A dialog would take the keys of someone who is writing their next prompt.
+    if (ui.getEditorText?.()) return;
+    const { signal } = this.#closed;
+    const picked = await ui.select(
+      `${finding} Keep this reply, or revert it? (Esc to type instead)`,
+      Object.keys(OPTIONS),
+      {
+        signal,
+      },
+    );
+    this.#choose(OPTIONS[picked ?? ""]);
+  }
+
+  /** Whether these words answered the question, and so are no prompt. */
+  answer(typed: string): boolean {
+    return this.#choose(choiceIn(typed));
+  }
+
+  close(): void {
+    this.#closed.abort();
+  }
+
+  /** omp, known by its lack of renderers, would hand a command that we send to the model. */
+  get #runsCommands(): boolean {
+    return this.#session.host.registerEntryRenderer !== undefined;
+  }
+
+  #choose(choice: Choice | undefined): boolean {
+    const session = this.#session;
+    if (choice === undefined || this.#closed.signal.aborted) return false;
+    this.close();
+    if (choice === "keep") session.tell("info", "Kept the reply.");
+    else if (!this.#runsCommands) session.tell("info", "On this host, type /aasm revert.");
+    else {
+      // Only a command may move in the session, and pi refuses one from inside an event.
+      setTimeout(() => {
+        try {
+          session.host.sendUserMessage("/aasm revert", { expandPromptTemplates: true });
+        } catch (error) {
+          session.reportError(error);
+        }
+      });
+    }
+    return true;
+  }
+}

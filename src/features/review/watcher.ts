@@ -1,0 +1,166 @@
+import { Prompts } from "../../adapters/pi/prompts.ts";
+import { outcomeIn } from "../../adapters/pi/tool-events.ts";
+import { isGoAhead, type Request } from "../../evidence/request.ts";
+import { digest } from "../../lib/text/digest.ts";
+import type { Session } from "../../runtime/session.ts";
+import { anchorOf } from "../../transcript/view.ts";
+import { type Finding, quote, REVIEW_ENTRY, titleOf, warrantsRevert } from "./findings.ts";
+import type { Journal } from "./journal.ts";
+import { Offer } from "./offer.ts";
+import { namesOf } from "./restore.ts";
+import { indexOfPrompt } from "./revert.ts";
+import { CANCELLED, reviewPrompt } from "./reviewer.ts";
+import { reviewersOf } from "./reviewers.ts";
+import type { RevertStore } from "./store.ts";
+
+/** omp has no `agent_settled`, and turns idle a few ticks after `agent_end`. */
+const SETTLING_MS = 250;
+
+/** A prompt that may yet be reverted, with all that has been done to files since. */
+interface Reply {
+  readonly journal: Journal;
+  /** Names the prompt's message, once the host has made it. */
+  anchor: string | undefined;
+  /** The gravest finding, once the review has found one that warrants a revert. */
+  objection?: Finding | undefined;
+}
+
+/** Reviews each prompt while the agent answers it, and keeps what a revert needs until the next one. */
+export class Watcher {
+  readonly #session: Session;
+  readonly #store: RevertStore;
+  readonly #signal: AbortSignal;
+  /** The latest run's prompts, oldest first: more than one if the user typed in mid-run. A clean review drops one. */
+  #replies: Reply[] = [];
+  #offer: Offer | undefined;
+  #lastFailure: string | undefined;
+
+  constructor(session: Session, store: RevertStore, signal: AbortSignal) {
+    this.#session = session;
+    this.#store = store;
+    this.#signal = signal;
+  }
+
+  /** The earliest prompt of the latest run that a review has objected to. */
+  get flagged(): Reply | undefined {
+    return this.#replies.find(({ objection }) => objection !== undefined);
+  }
+
+  subscribe(): void {
+    const session = this.#session;
+    // Its own, since the session's is absent while judging is off.
+    const prompts = new Prompts(() => {});
+    session.on("input", (event, context) => {
+      const isIdle = context.isIdle();
+      if (isIdle && event.source !== "extension" && this.#offer?.answer(event.text)) return { action: "handled" };
+      return prompts.typed(event, isIdle);
+    });
+    session.on("before_agent_start", (event) => {
+      const request = event.preview ? undefined : prompts.opened(event);
+      if (request === undefined) return;
+      this.#inBackground(this.release());
+      this.#watch(request, undefined);
+    });
+    session.on("message_end", ({ message }) => {
+      if (message.role !== "user") return;
+      for (const reply of this.#replies) reply.anchor ??= anchorOf(message);
+      const request = prompts.delivered(message);
+      if (request) this.#watch(request, anchorOf(message));
+    });
+
+    session.guards.push({
+      name: "revert snapshot",
+      onError: "allow",
+      objection: async ({ call, action }) => void (await this.#record((journal) => journal.begin(call.id, action))),
+    });
+    session.on("tool_result", (event) =>
+      this.#record((journal) => journal.end(event.toolCallId, outcomeIn(event).status === "failed")),
+    );
+    session.on("turn_end", () => this.#record((journal) => journal.forgetOpenCalls()));
+
+    // A run that an extension starts belongs to the same reply, and the question is put again after it.
+    session.on("agent_start", () => this.#withdrawOffer());
+    session.on("agent_settled", () => this.#inBackground(this.#offerIfDue()));
+    session.on("agent_end", () => {
+      if (this.flagged) setTimeout(() => this.#inBackground(this.#offerIfDue()), SETTLING_MS).unref();
+    });
+    session.on("jev:reset", () => {
+      const isGone = this.#replies.some(({ anchor }) => indexOfPrompt(session.branch(), anchor) < 0);
+      return isGone ? this.release() : undefined;
+    });
+    session.on("session_shutdown", () => this.release());
+  }
+
+  /** Closes the question. The copies stay until the next prompt, in case the answer was a slip. */
+  keep(): void {
+    this.#offer?.close();
+  }
+
+  /** Ends the chance to revert, and deletes the copies of every reply but `spared`. */
+  async release(spared?: Reply): Promise<void> {
+    const replies = this.#replies;
+    this.#replies = [];
+    this.#withdrawOffer();
+    await Promise.all(replies.map((reply) => (reply === spared ? reply.journal.close() : reply.journal.discard())));
+  }
+
+  #watch(request: Request, anchor: string | undefined): void {
+    const { config, context } = this.#session;
+    if (config.aasm.mode !== "active" || request.text === "" || isGoAhead(request)) return;
+    const reply = { journal: this.#store.newJournal(this.#session.place.cwd), anchor };
+    // Without a UI nobody could ask for a revert.
+    if (context.hasUI) this.#replies.push(reply);
+    this.#inBackground(this.#review(request.text, reply));
+  }
+
+  async #review(prompt: string, reply: Reply): Promise<void> {
+    const session = this.#session;
+    const review = await reviewPrompt(prompt, reviewersOf(session, this.#signal));
+    if (this.#signal.aborted) return;
+    const isCurrent = this.#replies.includes(reply);
+    reply.objection = review.kind === "reviewed" ? review.findings.find(warrantsRevert) : undefined;
+    if (isCurrent && !reply.objection) {
+      this.#replies = this.#replies.filter((other) => other !== reply);
+      this.#inBackground(reply.journal.discard());
+    }
+    if (review.kind === "reviewed") {
+      const { findings } = review;
+      const shown = findings.length > 0 ? quote(prompt, session.redact) : "";
+      session.showCard(REVIEW_ENTRY, { digest: digest(prompt), quote: shown, findings });
+    } else if (review.reason !== this.#lastFailure && review.reason !== CANCELLED) {
+      session.tell("warning", `The architecture review failed: ${review.reason}. /aasm passive turns it off.`);
+    }
+    this.#lastFailure = review.kind === "failed" ? review.reason : undefined;
+    if (isCurrent) await this.#offerIfDue();
+  }
+
+  async #offerIfDue(): Promise<void> {
+    const { context, place } = this.#session;
+    const [reply] = this.#replies;
+    // An earlier prompt's review, if it is still out, decides how far back a revert goes.
+    if (this.#offer || !reply?.objection || !context.isIdle()) return;
+    const offer = new Offer(this.#session);
+    this.#offer = offer;
+    const paths = (await reply.journal.changes()).files.map(({ path }) => path);
+    if (this.#offer !== offer) return;
+    await offer.put(
+      titleOf(reply.objection),
+      `rewinds the conversation${paths.length > 0 ? ` and takes back ${namesOf(paths, place)}` : ""}`,
+    );
+  }
+
+  #withdrawOffer(): void {
+    this.#offer?.close();
+    this.#offer = undefined;
+  }
+
+  /** Gives no promise when there is nothing to record, so a passive review adds no wait. */
+  #record(step: (journal: Journal) => Promise<void>): Promise<void> | undefined {
+    if (this.#replies.length === 0) return undefined;
+    return Promise.all(this.#replies.map(({ journal }) => step(journal))).then(() => undefined);
+  }
+
+  #inBackground(work: Promise<void>): void {
+    work.catch((error: unknown) => this.#session.reportError(error));
+  }
+}

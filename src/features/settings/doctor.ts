@@ -1,0 +1,50 @@
+import { execFile } from "node:child_process";
+import type { HostContext } from "../../adapters/pi/api.ts";
+import { parseAs } from "../../lib/files/parse.ts";
+import type { Feature } from "../../runtime/feature.ts";
+import { ownCommand, PACKAGE_FOLDER } from "../../setup/launch.ts";
+import { type Report, reportLines, reportSchema } from "./doctor-report.ts";
+
+/** Outlasts the handshake's own limits. */
+const TIMEOUT_MS = 30_000;
+
+/** In a process of its own, so that the extension need not load an MCP client and three parsers. */
+function runDoctor(cwd: string): Promise<Report> {
+  const [command, ...args] = ownCommand(process.env);
+  return new Promise((resolve, reject) => {
+    execFile(command, [...args, "doctor", "--json"], { cwd, timeout: TIMEOUT_MS }, (error, stdout) => {
+      const report = parseAs(reportSchema, stdout);
+      if (report) resolve(report);
+      else
+        reject(
+          new Error(`The checks did not run (${error?.message ?? "no report"}). JEV_NODE can name Node 20 or later.`),
+        );
+    });
+  });
+}
+
+async function showDiagnosis(context: HostContext): Promise<string[]> {
+  const report = await runDoctor(context.cwd);
+  // Two things that only a session knows.
+  const loaded = { name: "plugin", status: "ok", detail: `running from ${PACKAGE_FOLDER}` } as const;
+  const hostTrust = context.isProjectTrusted?.()
+    ? ({ name: "host_trust", status: "ok", detail: "the host trusts this project" } as const)
+    : ({
+        name: "host_trust",
+        status: "warning",
+        detail: "the host does not trust this project, so only its denials and redactions apply",
+        mend: "Trust the project in the host, or move its settings to ~/.omo/jev-plugin.jsonc.",
+      } as const);
+  const others = report.checks.filter(({ name, status }) => name !== "plugin" || status === "error");
+  return reportLines({ ...report, checks: [loaded, hostTrust, ...others] });
+}
+
+export const doctor: Feature<void> = {
+  start() {},
+  commands: {
+    "jev doctor": {
+      about: "check the setup, and say how to mend each fault",
+      run: (_state, _argument, context) => showDiagnosis(context),
+    },
+  },
+};

@@ -1,0 +1,86 @@
+import { clearGreeting, showGreeting } from "../../adapters/pi/screen.ts";
+import { ACT_DECISIONS } from "../../advisors/registry.ts";
+import { configFileIn } from "../../config/global.ts";
+import { type Config, configSchema, isJudging } from "../../config/schema.ts";
+import { type Target, VENDORS } from "../../judge/target.ts";
+import type { Feature } from "../../runtime/feature.ts";
+import type { Session } from "../../runtime/session.ts";
+
+/** The settings in force. Names where the key came from, never the key. */
+function statusLines(config: Config, target: Target): string[] {
+  if (!isJudging(config)) return [`Jev is off (${config.enabled ? 'mode is "off"' : "enabled is false"}).`];
+  const { decisions, limits, mode } = config;
+  const judge =
+    target.kind === "remote"
+      ? `model ${target.model} · endpoint ${target.endpoint} · key: ${target.keySource}`
+      : "embedded judge · no endpoint, nothing is sent · key: none";
+  const enabled = Object.entries(decisions).flatMap(([name, on]) => (on ? name : []));
+  const waitMs = target.kind === "remote" ? target.timeoutMs : limits.timeoutMs;
+  return [
+    `Jev: mode ${mode} · ${judge}`,
+    `Decisions: ${enabled.join(", ") || "none"}`,
+    `Limits: ${waitMs} ms a wait, ${limits.maxCallsPerAgentRun} calls a prompt, ${limits.stateChars} characters a text`,
+  ];
+}
+
+function noKeyLine({ provider: { selected } }: Config): string {
+  const provider = selected === "local" ? "jev_compatible" : selected;
+  return (
+    `Jev has no key and is using its embedded judge. Set ${VENDORS[provider].keyVariable}, or provider.${provider}.apiKey in ${configFileIn("~")}. ` +
+    'Span-01 Lite is free with an OpenRouter key (provider.selected: "respan-ai"); "local" silences this line.'
+  );
+}
+
+function greet({ config, target, context }: Session): void {
+  const lacksKey = isJudging(config) && target.kind === "embedded" && target.why === "no-key";
+  showGreeting(context, [
+    ...(config.display.startup ? statusLines(config, target) : []),
+    ...(lacksKey ? [noKeyLine(config)] : []),
+  ]);
+}
+
+/** The settings in force, and whatever kept others from applying. */
+function showStatus({ config, target, loaded }: Session, argument: string): string[] {
+  if (argument !== "") throw new Error("Unknown /jev command. Type /jev and a space to see them all.");
+  return [...(loaded.valid ? statusLines(config, target) : []), ...loaded.warnings];
+}
+
+const MODES = configSchema.shape.mode.unwrap().options;
+
+function actLine({ decisions }: Config): string {
+  const enabled = ACT_DECISIONS.filter((name) => decisions[name]);
+  return enabled.length > 0
+    ? `Now acting on: ${enabled.join(", ")}.`
+    : `This is the same as advise until you turn on one of these decisions: ${ACT_DECISIONS.join(", ")}.`;
+}
+
+function switchMode(session: Session, argument: string): string[] {
+  const { config, loaded, target } = session;
+  const mode = MODES.find((name) => name === argument);
+  if (mode === undefined) throw new Error(`The mode is ${config.mode}. Use /jev mode and one of: ${MODES.join(", ")}.`);
+  // The faulty value may be a redaction.
+  if (!loaded.valid)
+    throw new Error("Jev stays off while its settings have a fault. /jev names it; mend it and reload.");
+  if (!config.enabled)
+    throw new Error('Jev stays off while "enabled" is false. Change that in its settings, and reload.');
+  if (mode !== config.mode) session.reset(mode);
+  return [
+    ...statusLines(session.config, target).slice(0, 1),
+    ...(mode === "act" ? [actLine(config)] : []),
+    "This holds for this session only; no settings file was changed.",
+  ];
+}
+
+export const status: Feature<Session> = {
+  start(session) {
+    for (const warning of session.loaded.warnings) session.tell("warning", warning);
+    if (session.loaded.valid) greet(session);
+    session.on("agent_start", (_event, context) => clearGreeting(context));
+    return session;
+  },
+  commands: {
+    jev: { about: "Jev: status, explanations and settings", run: showStatus },
+    "jev status": { about: "the settings in force", run: showStatus },
+    "jev mode": { about: "switch the mode for this session", choices: () => MODES, run: switchMode },
+  },
+};

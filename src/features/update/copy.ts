@@ -1,0 +1,63 @@
+import { dirname, join, resolve } from "node:path";
+import * as z from "zod";
+import type { Place } from "../../evidence/call.ts";
+import { parseAs } from "../../lib/files/parse.ts";
+import { readSmallFile } from "../../lib/files/read.ts";
+
+export const PACKAGE_NAME = "omo-jev-plugin";
+export const PACKAGE_SOURCE = `npm:${PACKAGE_NAME}`;
+
+/** The plugin's files, as a host installed them from the registry. */
+export interface Copy {
+  readonly folder: string;
+  readonly version: string;
+  /** A project's copy is shared with a team, and a repository can supply its settings. */
+  readonly scope: "user" | "project";
+  /** The command that the host runs as npm. */
+  readonly npm: readonly string[];
+}
+
+const manifestSchema = z.object({ version: z.string() });
+const installRootSchema = z.object({ dependencies: z.object({ [PACKAGE_NAME]: z.string() }) });
+/** `packages` in a host's settings, as their sources. */
+export const packagesSchema = z.array(
+  z.union([z.string(), z.object({ source: z.string() }).transform(({ source }) => source)]),
+);
+const settingsSchema = z.object({
+  packages: packagesSchema,
+  npmCommand: z.array(z.string()).min(1).catch(["npm"]),
+});
+
+async function readAs<Value>(schema: z.ZodType<Value>, path: string): Promise<Value | undefined> {
+  return parseAs(schema, await readSmallFile(path));
+}
+
+export async function versionIn(folder: string): Promise<string | undefined> {
+  return (await readAs(manifestSchema, join(folder, "package.json")))?.version;
+}
+
+/**
+ * Undefined unless the host installed this folder from the registry and follows its latest release.
+ * For any other copy, the registry's package of this name may be a stranger's.
+ */
+export async function registryCopy(folder: string, { cwd, home }: Place): Promise<Copy | undefined> {
+  const hostFolder = resolve(folder, "../../..");
+  if (resolve(folder) !== join(hostFolder, "npm", "node_modules", PACKAGE_NAME)) return undefined;
+  const [version, root, jsonc, json] = await Promise.all([
+    versionIn(folder),
+    readAs(installRootSchema, join(hostFolder, "npm", "package.json")),
+    readAs(settingsSchema, join(hostFolder, "settings.jsonc")),
+    readAs(settingsSchema, join(hostFolder, "settings.json")),
+  ]);
+  const settings = jsonc ?? json;
+  const followsLatest = settings?.packages.some((source) =>
+    [PACKAGE_SOURCE, `${PACKAGE_SOURCE}@latest`].includes(source),
+  );
+  const { validRange } = await import("./versions.ts");
+  // npm records a tarball, a Git URL or an alias here in place of a range.
+  const cameFromRegistry = root !== undefined && validRange(root.dependencies[PACKAGE_NAME]) !== null;
+  if (version === undefined || !settings || !followsLatest || !cameFromRegistry) return undefined;
+  return dirname(hostFolder) === cwd && cwd !== home
+    ? { folder, version, scope: "project", npm: ["npm"] }
+    : { folder, version, scope: "user", npm: settings.npmCommand };
+}

@@ -1,0 +1,27 @@
+import type { Feature } from "../../runtime/feature.ts";
+import type { Session } from "../../runtime/session.ts";
+import { Tally } from "./report.ts";
+import { reportLines, sessionCount } from "./report-lines.ts";
+import { reportOnSaved } from "./saved-sessions.ts";
+
+async function showReport(session: Session, argument: string): Promise<string[]> {
+  const { config, place } = session;
+  if (argument === "all") {
+    const warnings: string[] = [];
+    const warn = (message: string): void => void warnings.push(message);
+    const saved = await reportOnSaved({ ...place, env: process.env, config, paths: [], warn });
+    return [...reportLines(saved, `this project's ${sessionCount(saved)}`), ...warnings];
+  }
+  if (argument !== "")
+    throw new Error("Use /jev report for this branch, or /jev report all for this project's saved sessions.");
+  const tally = new Tally(config, place.home);
+  await tally.add({ cwd: place.cwd, branch: () => [...session.branch()], isSubagent: false });
+  return reportLines(tally.report, "this branch (/jev report all adds other sessions and subagents)");
+}
+
+export const report: Feature<Session> = {
+  start: (session) => session,
+  commands: {
+    "jev report": { about: "notes, how many were followed, waits and cost", choices: () => ["all"], run: showReport },
+  },
+};

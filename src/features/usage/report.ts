@@ -1,0 +1,158 @@
+import { setImmediate } from "node:timers/promises";
+import * as z from "zod";
+import { dataOf, roleOf } from "../../adapters/pi/entries.ts";
+import type { Branch, TimedEntry } from "../../adapters/pi/sessions/file.ts";
+import { ADVISORS } from "../../advisors/registry.ts";
+import type { Config } from "../../config/schema.ts";
+import { actSchema, DECISION_ENTRY } from "../../engine/decisions.ts";
+import { Evidence } from "../../evidence/record.ts";
+import {
+  addShare,
+  addSpend,
+  NO_SHARE,
+  NO_SPEND,
+  type Share,
+  type Spend,
+  spentBetween,
+  totalAfter,
+  USAGE_ENTRY,
+  usageSchema,
+} from "../../judge/spend.ts";
+import { digest } from "../../lib/text/digest.ts";
+import { editsIn } from "../../transcript/edits.ts";
+import { Replay } from "../../transcript/replay.ts";
+import { COMPRESS_TOOL } from "../prune/protection.ts";
+import { FEEDBACK_ENTRY, type Feedback, feedbackSchema, type ShadowSummary, summarise } from "../shadow/feedback.ts";
+import { type Acts, addAct, NO_ACTS } from "./acts.ts";
+import { Follower, type GivenNote } from "./followed.ts";
+
+/** Inside a host the report shares a thread with the screen, so it steps aside this often. */
+const ENTRIES_A_SLICE = 200;
+
+const FOLLOW_UP: GivenNote = { advisor: "completionFollowUp", key: "" };
+const tokens = z.number().min(0).catch(0);
+const agentUsageSchema = z.object({ usage: z.object({ input: tokens, cacheRead: tokens, cacheWrite: tokens }) });
+
+export interface AdvisorRow extends Share {
+  notes: number;
+  /** The notes of which the session shows whether they were followed. */
+  assessed: number;
+  followed: number;
+}
+
+export interface Report {
+  readonly sessions: number;
+  readonly subagentSessions: number;
+  readonly advisors: Readonly<Record<string, AdvisorRow>>;
+  readonly judge: Spend;
+  readonly act: Acts;
+  /** The agent's own model. `promptTokens` includes those read from and written to the cache. */
+  readonly agent: { promptTokens: number; cacheReadTokens: number; cacheHitRate: number | null };
+  readonly shadow: ShadowSummary;
+}
+
+interface ReportedSession {
+  readonly cwd: string;
+  readonly branch: Branch;
+  readonly isSubagent: boolean;
+}
+
+/** Adds up sessions one entry at a time, and keeps none of their text. */
+export class Tally {
+  readonly #config: Config;
+  readonly #home: string;
+  readonly #rows = new Map<string, AdvisorRow>();
+  readonly #feedback: Feedback[] = [];
+  /** Which session each entry was first seen in. A fork starts with a copy of its parent's entries. */
+  readonly #firstSeenIn = new Map<string, number>();
+  #sessions = 0;
+  #subagentSessions = 0;
+  #judge = NO_SPEND;
+  #acts: Acts = NO_ACTS;
+  #promptTokens = 0;
+  #cacheReadTokens = 0;
+
+  constructor(config: Config, home: string) {
+    this.#config = config;
+    this.#home = home;
+    for (const { id } of ADVISORS) if (config.decisions[id]) this.#row(id);
+  }
+
+  get report(): Report {
+    const promptTokens = this.#promptTokens;
+    const cacheReadTokens = this.#cacheReadTokens;
+    return {
+      sessions: this.#sessions,
+      subagentSessions: this.#subagentSessions,
+      advisors: Object.fromEntries(this.#rows),
+      judge: this.#judge,
+      act: this.#acts,
+      agent: { promptTokens, cacheReadTokens, cacheHitRate: promptTokens > 0 ? cacheReadTokens / promptTokens : null },
+      shadow: summarise(this.#feedback),
+    };
+  }
+
+  async add({ cwd, branch, isSubagent }: ReportedSession): Promise<void> {
+    this.#sessions += 1;
+    if (isSubagent) this.#subagentSessions += 1;
+    const { checks: checkPatterns, includeToolOutput: countsBehavior } = this.#config;
+    const evidence = new Evidence({ place: { cwd, home: this.#home }, checkPatterns, countsBehavior });
+    const follower = new Follower(evidence, (advisor, followed) => {
+      this.#row(advisor).assessed += 1;
+      if (followed) this.#row(advisor).followed += 1;
+    });
+    const replay = new Replay();
+    const unread: GivenNote[] = [];
+    let total = NO_SPEND;
+    let entries = 0;
+    for await (const entry of branch()) {
+      if (++entries % ENTRIES_A_SLICE === 0) await setImmediate();
+      for (const event of replay.push(entry)) follower.observe(event);
+      if (roleOf(entry) === "assistant") {
+        // Replay has only now closed the turn that drew the note.
+        for (const note of unread.splice(0)) follower.watch(note);
+        this.#addAgentUsage(entry);
+      }
+      const before = total;
+      const [usage] = dataOf([entry], USAGE_ENTRY, usageSchema);
+      if (usage) total = totalAfter(before, usage);
+      // A nudge to compress is a note too, but no advisor gave it.
+      const notes = editsIn([entry]).flatMap((edit) =>
+        edit.kind === "note" && edit.advisor !== COMPRESS_TOOL ? edit : [],
+      );
+      if ((entry.type !== "custom" && notes.length === 0) || !this.#isNew(entry, entry.data ?? notes)) continue;
+      if (usage) this.#judge = addSpend(this.#judge, spentBetween(before, total));
+      for (const [advisor, share] of Object.entries(usage?.decisions ?? {})) {
+        Object.assign(this.#row(advisor), addShare(this.#row(advisor), share));
+      }
+      this.#feedback.push(...dataOf([entry], FEEDBACK_ENTRY, feedbackSchema));
+      const [act] = dataOf([entry], DECISION_ENTRY, actSchema);
+      if (act) this.#acts = addAct(this.#acts, act);
+      const followUps = act?.kind === "follow-up" ? [FOLLOW_UP] : [];
+      for (const note of [...notes, ...followUps]) {
+        this.#row(note.advisor).notes += 1;
+        unread.push(note);
+      }
+    }
+    for (const event of replay.end()) follower.observe(event);
+  }
+
+  #addAgentUsage(entry: TimedEntry): void {
+    const usage = agentUsageSchema.safeParse(entry.message).data?.usage;
+    if (usage === undefined || !this.#isNew(entry, usage)) return;
+    this.#promptTokens += usage.input + usage.cacheRead + usage.cacheWrite;
+    this.#cacheReadTokens += usage.cacheRead;
+  }
+
+  #isNew(entry: TimedEntry, content: unknown): boolean {
+    const key = digest(JSON.stringify(["id" in entry && entry.id, entry.timestamp, content]));
+    if (!this.#firstSeenIn.has(key)) this.#firstSeenIn.set(key, this.#sessions);
+    return this.#firstSeenIn.get(key) === this.#sessions;
+  }
+
+  #row(advisor: string): AdvisorRow {
+    const row = this.#rows.get(advisor) ?? { notes: 0, assessed: 0, followed: 0, ...NO_SHARE };
+    this.#rows.set(advisor, row);
+    return row;
+  }
+}

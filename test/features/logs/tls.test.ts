@@ -1,0 +1,62 @@
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { sandbox } from "../../support/harness.ts";
+import { assertEachExtendsTheLast, transcript } from "../../support/requests.ts";
+import { bash, call } from "../../support/scripted-model.ts";
+
+test("/tls reports, asks the model with redacted lines, and can be cancelled, with judging off", async () => {
+  const box = await sandbox({ config: { mode: "off", redactValues: ["hunter22"], tls: { model: "scripted" } } });
+  const session = await box.open();
+  const shown = () => session.notifications.map(({ message }) => message).join("\n");
+  const until = (pattern) => expect.poll(shown, { timeout: 10_000 }).toMatch(pattern);
+
+  await session.command("/tls echo fine");
+  await until(/Success \(exit code 0\).*1\| fine/s);
+  expect(box.model.sideRequests).toEqual([]);
+
+  await session.command("/tls echo 'error: hunter22 refused' >&2; exit 4");
+  await until(/Error \(exit code 4\).*error: __JEV_REDACTED_0__ refused/s);
+  expect(readFileSync([...shown().matchAll(/Full log: (.*)/g)][1][1], "utf8")).toBe("error: hunter22 refused\n");
+  await until(/Explained by mock\/scripted\nA scripted summary/);
+  expect(JSON.stringify(box.model.sideRequests)).toContain("__JEV_REDACTED_0__ refused");
+  expect(JSON.stringify([box.model.sideRequests, shown()])).not.toContain("hunter22");
+
+  const body = ["MIIEvQIBADANBgkqhkiG9w0BAQEFAASCBKcwggSjAgEAAoIBAQCmadeUpMadeUpQ", "Zq7madeUpQ=="];
+  const key = ["-----BEGIN EC KEY-----", ...body].map((line) => `web-1  | ${line}\n`).join("");
+  writeFileSync(join(box.project, "compose.log"), key);
+  await session.command("/tls cat compose.log; exit 5");
+  await expect.poll(() => JSON.stringify(box.model.sideRequests), { timeout: 10_000 }).toContain("3| web-1");
+  expect(JSON.stringify([box.model.sideRequests, session.events])).not.toContain("madeUp");
+
+  const running = session.command("/tls echo step $((6 * 7)); touch begun; sleep 60");
+  await expect.poll(() => JSON.stringify(session.events), { timeout: 10_000 }).toContain("1 line: step 42");
+  expect(existsSync(join(box.project, "begun"))).toBe(true);
+  await session.command("/tls cancel");
+  await running;
+  await until(/Error \(cancelled\)/);
+  expect(box.model.requests).toEqual([]);
+});
+
+test("a long result arrives as its key lines, can be recalled, and stays whole as evidence", async () => {
+  const steps = Array.from({ length: 600 }, (_, n) => `step ${n} of the long build`);
+  const log = [...steps.slice(0, 300), "TypeError: total is null", ...steps.slice(300), "Tests: 2 failed"].join("\n");
+  const box = await sandbox({
+    config: { mode: "off", tls: { shortenResults: true } },
+    files: { "build.log": log, "check.sh": "cat build.log; exit 1" },
+    replies: [bash("sh check.sh"), bash("cat build.log"), "Seen."],
+  });
+  const session = await box.open();
+  await session.prompt("Build it");
+  const resultIn = (request) => transcript(box.model.requests[request]).at(-1);
+  expect(resultIn(1)).toMatch(/Error \(exit code 1\).*301\| TypeError: total is null/s);
+  expect(resultIn(1)).not.toContain("step 100 ");
+  expect(resultIn(2)).toContain("step 100 ");
+
+  box.model.script(call("jev_recall", { id: /with id ([\w-]+)/.exec(resultIn(1))[1] }), "Done.");
+  await session.prompt("Look again");
+  expect(box.model.requests[4].messages.at(-1).content).toContain(log);
+  assertEachExtendsTheLast(box.model.requests);
+  const saved = (await session.send("get_messages")).messages.find(({ role }) => role === "toolResult");
+  expect(saved.content[0].text).toContain(log);
+});

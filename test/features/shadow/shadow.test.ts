@@ -1,0 +1,72 @@
+import { expect, test } from "vitest";
+import { Evidence } from "../../../src/evidence/record.ts";
+import { feedbackSchema, shadowReport, summarise } from "../../../src/features/shadow/feedback.ts";
+import { ShadowLog } from "../../../src/features/shadow/log.ts";
+import { replayBranch } from "../../../src/transcript/replay.ts";
+import { bash, FAILED, reply, turn, user, write } from "../audit/saved.ts";
+
+function play(...entries) {
+  const evidence = new Evidence({ place: { cwd: "/p", home: "/h" }, checkPatterns: [], countsBehavior: false });
+  const cards = [];
+  const log = new ShadowLog(evidence, (card) => cards.push(card));
+  for (const event of replayBranch([user("Mend the total"), ...entries.flat()])) {
+    evidence.apply(event);
+    log.observe(event);
+  }
+  return { log, cards };
+}
+
+test.each([
+  ["a pick that was used", "bash", bash("a", "npm test"), { followed: true, succeeded: true, checkSucceeded: true }],
+  ["a pick that was not", "read", write("a"), { followed: false, succeeded: undefined, firstTool: "write" }],
+  [
+    "only the first result",
+    "bash",
+    turn(["a", "read", { path: "a" }], ["b", "bash", { command: "x" }, FAILED], ["c", "bash", { command: "y" }]),
+    { followed: true, succeeded: false, firstTool: "read", toolCalls: 3, checkSucceeded: false },
+  ],
+  [
+    "a job still running",
+    "bash",
+    bash("a", "npm test", "Command is still running"),
+    { followed: true, succeeded: undefined },
+  ],
+  ["a reply", "bash", reply(), { followed: false, firstTool: undefined, toolCalls: 0 }],
+])("%s", (_name, tool, entries, expected) => {
+  const { log, cards } = play(entries);
+  log.addPicks(0, { tool });
+  expect(cards).toMatchObject([{ turnIndex: 0, recommended: tool, ...expected }]);
+});
+
+test("late answers, in any order or never, count against the turns that they were asked for", () => {
+  const { log, cards } = play(bash("a", "x", FAILED), bash("b", "y", FAILED), write("c"), bash("d", "x", FAILED));
+  log.addPicks(2, { tool: "write" });
+  log.addPicks(0, { tool: "write" });
+  log.close();
+  log.close();
+  expect(cards.map((card) => [card.turnIndex, card.recommended, card.followed, card.repeatedErrors])).toEqual([
+    [2, "write", true, 0],
+    [0, "write", false, 0],
+    [1, undefined, false, 1],
+    [3, undefined, false, 0],
+  ]);
+});
+
+test("the report counts the earlier plugin's entries, and explains itself", () => {
+  const turns = [
+    { recommended: "bash", followed: true, succeeded: true, firstTool: "read", checkSucceeded: true },
+    { recommended: "bash", followed: true, succeeded: false, firstTool: "bash", repeatedErrors: 2 },
+    { recommended: "read", followed: false },
+    { followed: false, firstTool: "bash", checkSucceeded: true, repeatedErrors: 1 },
+  ].map((data) => feedbackSchema.parse({ turnIndex: 0, ...data }));
+  expect(summarise(turns)).toMatchObject({
+    recommendations: 3,
+    used: 2,
+    firstResultSuccesses: 1,
+    checksPassedAfterFollowing: 1,
+    firstToolDiffered: 1,
+    consecutiveErrorCalls: 3,
+  });
+  expect(shadowReport(turns, undefined).at(-1)).toMatch(/observations, not causal/);
+  expect(shadowReport(turns.slice(3), "It is off.")).toContain("No tool was recommended. It is off.");
+});
