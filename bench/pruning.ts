@@ -5,7 +5,7 @@ import { configSchema } from "../src/config/schema.ts";
 import { plan } from "../src/features/prune/planner.ts";
 import { Rules } from "../src/features/prune/rules.ts";
 import { USUAL_RATIOS } from "../src/transcript/cache-price.ts";
-import { Holding } from "../src/transcript/context-window.ts";
+import { ContextWindow } from "../src/transcript/context-window.ts";
 import { CallIndex } from "../src/transcript/conversation.ts";
 import type { Stub } from "../src/transcript/edits.ts";
 import { anchorOf, type Message, render } from "../src/transcript/view.ts";
@@ -98,7 +98,7 @@ function replay(saved: readonly Saved[]): Replayed {
     }
     if (message?.role === "assistant") {
       const started = performance.now();
-      const holding = new Holding(index.update(entries.slice(0, at)).heldTurns, stubs, lost);
+      const holding = new ContextWindow(index.update(entries.slice(0, at)).heldTurns, stubs, lost);
       const window = { size: WINDOW_TOKENS, used: pruned.tokens, hostClears: false };
       const { batch = [] } = plan(holding, rules.candidates(holding), { warm, prices: USUAL_RATIOS }, window) ?? {};
       const before = batch.length > 0 ? render(messages, stubs) : undefined;

@@ -117,7 +117,7 @@ export function keysOf({ key, otherKeys = [] }: Pick<Card, "key" | "otherKeys">)
 export type SavedNote = Pick<Note, "key" | "callId">;
 
 /** What to look for in the turns after a note: a deed that it asks for, or one that it asks the agent to stop. */
-export interface Deed {
+export interface ExpectedAction {
   readonly wanted: boolean;
   /** Asked after each turn. */
   seen(): boolean;
@@ -134,7 +134,7 @@ export interface Advisor {
   readonly asks?: readonly string[];
   consider(situation: Situation): Verdict | Inquiry;
   /** Lets a report say whether a note was followed. Undefined for one that asks for nothing that a session shows. */
-  deedFor?(note: SavedNote, evidence: Evidence): Deed | undefined;
+  expectedActionOf?(note: SavedNote, evidence: Evidence): ExpectedAction | undefined;
   /** Called when the agent ends its run by itself. */
   conclude?(situation: Situation, wasShown: (key: string) => boolean): Card | undefined;
 }

@@ -93,5 +93,5 @@ export const loopDetection: Advisor = {
     const last = rest.at(-1);
     return first && last ? inquire(situation, first, last) : silent("nothing repeats");
   },
-  deedFor: stopsRepeating,
+  expectedActionOf: stopsRepeating,
 };

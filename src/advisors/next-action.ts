@@ -57,5 +57,5 @@ export const nextAction: Advisor = {
       },
     };
   },
-  deedFor: ({ key }, evidence) => usesTool(key.replace(/^tool:\d+:/, ""), evidence),
+  expectedActionOf: ({ key }, evidence) => usesTool(key.replace(/^tool:\d+:/, ""), evidence),
 };

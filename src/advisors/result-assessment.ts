@@ -90,5 +90,5 @@ export const resultAssessment: Advisor = {
       },
     };
   },
-  deedFor: stopsRepeating,
+  expectedActionOf: stopsRepeating,
 };

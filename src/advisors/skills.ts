@@ -86,7 +86,7 @@ export const skills: Advisor = {
       },
     };
   },
-  deedFor: ({ key }, evidence) => ({
+  expectedActionOf: ({ key }, evidence) => ({
     wanted: true,
     seen: () => evidence.knowsSkill(key.replace(/^skill:/, ""), undefined),
   }),

@@ -65,5 +65,5 @@ export const toolDiscovery: Advisor = {
       },
     };
   },
-  deedFor: (_note, evidence) => usesTool(TOOL_SEARCH, evidence),
+  expectedActionOf: (_note, evidence) => usesTool(TOOL_SEARCH, evidence),
 };

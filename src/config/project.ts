@@ -75,11 +75,11 @@ async function sharedGitFolder(gitRoot: string): Promise<string> {
   return basename(dirname(record)) === "worktrees" ? dirname(dirname(record)) : dotGit;
 }
 
-type Standing = "always" | "ifTrusted" | "ifConsented" | "never";
+type Condition = "always" | "ifTrusted" | "ifConsented" | "never";
 
 /** Sorts a project's values by what each needs before it applies, given the user's own settings. */
-export function sortByStanding(entries: Entry[], user: object): Record<Standing, Entry[]> {
-  const sorted: Record<Standing, Entry[]> = { always: [], ifTrusted: [], ifConsented: [], never: [] };
+export function sortByStanding(entries: Entry[], user: object): Record<Condition, Entry[]> {
+  const sorted: Record<Condition, Entry[]> = { always: [], ifTrusted: [], ifConsented: [], never: [] };
   for (const entry of entries) {
     const { project: rule, key, restrictsWhenUnset } = entry.setting;
     const current = valueAt(user, key);

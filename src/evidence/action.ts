@@ -1,5 +1,6 @@
 import { isRecord } from "../lib/files/parse.ts";
 import { isUrl, toolPath } from "../lib/paths/opened.ts";
+import type { Place } from "../lib/paths/place.ts";
 import { withWindowsDrives } from "../lib/paths/resolve.ts";
 import { errorMessage } from "../lib/text/error.ts";
 import type { SimpleCommand } from "../shell/command.ts";
@@ -8,7 +9,7 @@ import { parseShell } from "../shell/parse.ts";
 import { patchPaths } from "../shell/patch.ts";
 import { powershellAsBash } from "../shell/powershell.ts";
 import { codeWritesFiles } from "../shell/rewriters.ts";
-import type { Place, ToolCall } from "./call.ts";
+import type { ToolCall } from "./call.ts";
 import { type ActionKind, toolKind } from "./tools.ts";
 
 /** What a tool call would do, read from its input alone. Plain JSON data. */

@@ -4,16 +4,6 @@ export interface ToolCall {
   readonly input: Readonly<Record<string, unknown>>;
 }
 
-/** Where a call runs: relative paths resolve against `cwd`, and `~` against `home`. */
-export interface Place {
-  readonly cwd: string;
-  readonly home: string;
-  /** The host's file tools drop a leading `@`, as senpi's do. */
-  readonly dropsAt?: boolean;
-  /** For a missing path they take a file whose path ends in it, as omp's do. */
-  readonly findsByEnding?: boolean;
-}
-
 export const STATUSES = ["ok", "failed", "running", "refused"] as const;
 
 /** What became of a call, with the hosts' differences already settled. */

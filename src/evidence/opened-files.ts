@@ -1,6 +1,7 @@
 import { isUrl, openedPaths } from "../lib/paths/opened.ts";
+import type { Place } from "../lib/paths/place.ts";
 import { type Action, editedPaths, namedPaths } from "./action.ts";
-import type { Place, ToolCall } from "./call.ts";
+import type { ToolCall } from "./call.ts";
 
 /** What a file tool's call reads, in every spelling that the host may open. Unlike its action, this looks at the disk. */
 export function openedReads({ input }: ToolCall, { reads }: Action, place: Place): string[] {

@@ -1,7 +1,8 @@
 import type { Config } from "../config/schema.ts";
+import type { Place } from "../lib/paths/place.ts";
 import { type Action, parseAction } from "./action.ts";
 import { agreedOffer } from "./asking.ts";
-import type { Outcome, Place, ToolCall } from "./call.ts";
+import type { Outcome, ToolCall } from "./call.ts";
 import type { Check, CheckPattern } from "./checks/check.ts";
 import { findChecks } from "./checks/find.ts";
 import type { FinishedCall, RunEvent } from "./events.ts";

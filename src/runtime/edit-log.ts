@@ -3,10 +3,10 @@ import { type Entry, roleOf } from "../adapters/pi/entries.ts";
 import { storeNote } from "../adapters/pi/stored-notes.ts";
 import { Thinking } from "../adapters/pi/thinking.ts";
 import type { Config } from "../config/schema.ts";
-import type { Place } from "../evidence/call.ts";
-import { Holding } from "../transcript/context-window.ts";
+import type { Place } from "../lib/paths/place.ts";
+import { ContextWindow } from "../transcript/context-window.ts";
 import { CallIndex } from "../transcript/conversation.ts";
-import { EDIT_ENTRY, type Edit, editsIn, inForce, type Note, type Standing, withholds } from "../transcript/edits.ts";
+import { type ActiveEdit, EDIT_ENTRY, type Edit, editsIn, inForce, type Note, withholds } from "../transcript/edits.ts";
 import { anchorOf, type Message, renderer, withhold } from "../transcript/view.ts";
 
 /** What a delivery needs of its session. */
@@ -27,11 +27,11 @@ export class Delivery {
   readonly thinking: Thinking;
   readonly #setup: DeliverySetup;
   readonly #index: CallIndex;
-  #standing: Standing[];
+  #standing: ActiveEdit[];
   /** Sent with a request whose reply has not begun. */
   #unsaved: Note[];
-  #holding: Holding | undefined;
-  #rendering: { readonly edits: readonly Standing[]; readonly render: ReturnType<typeof renderer> } | undefined;
+  #holding: ContextWindow | undefined;
+  #rendering: { readonly edits: readonly ActiveEdit[]; readonly render: ReturnType<typeof renderer> } | undefined;
   /** Unknown until the first request, when pi saves the first one of a new session. */
   #hostHasSystemMessages: boolean | undefined;
   #deferred = false;
@@ -45,7 +45,7 @@ export class Delivery {
   }
 
   /** The edits in force, oldest first. */
-  get edits(): readonly Standing[] {
+  get edits(): readonly ActiveEdit[] {
     return this.#standing;
   }
 
@@ -58,8 +58,8 @@ export class Delivery {
   }
 
   /** The edits of one kind that are in force, oldest first. */
-  standing<Kind extends Standing["kind"]>(kind: Kind): Extract<Standing, { kind: Kind }>[] {
-    return this.#standing.filter((edit): edit is Extract<Standing, { kind: Kind }> => edit.kind === kind);
+  standing<Kind extends ActiveEdit["kind"]>(kind: Kind): Extract<ActiveEdit, { kind: Kind }>[] {
+    return this.#standing.filter((edit): edit is Extract<ActiveEdit, { kind: Kind }> => edit.kind === kind);
   }
 
   /** The branch's calls, brought up to date. In a `context` listener, pass the event's messages. */
@@ -68,10 +68,11 @@ export class Delivery {
   }
 
   /** What the model holds now. Use it at once: the next call may bring the same object up to date. */
-  holding(messages?: readonly Message[]): Holding {
+  holding(messages?: readonly Message[]): ContextWindow {
     const { heldTurns } = this.calls(messages);
     this.#holding =
-      this.#holding?.updated(heldTurns, this.#standing) ?? new Holding(heldTurns, this.#standing, this.thinking.lost);
+      this.#holding?.updated(heldTurns, this.#standing) ??
+      new ContextWindow(heldTurns, this.#standing, this.thinking.lost);
     return this.#holding;
   }
 

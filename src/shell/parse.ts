@@ -1,5 +1,5 @@
 import { type Command, forEachChild, parse, type Redirection, type Statement, type SyntaxNode } from "unbash";
-import type { Place } from "../evidence/call.ts";
+import type { Place } from "../lib/paths/place.ts";
 import { setOptions } from "./builtins.ts";
 import type { Flow, SimpleCommand, Source } from "./command.ts";
 import { andOrFlows, endsList, exitsWithPipeStatus, masked, optional, stopsUnderErrexit } from "./flow.ts";

@@ -1,10 +1,10 @@
 import { estimateTokens } from "../lib/text/tokens.ts";
 import type { IndexedCall, Turn } from "./conversation.ts";
-import { type Standing, type Stub, type Summary, stubsByAnchor } from "./edits.ts";
+import { type ActiveEdit, type Stub, type Summary, stubsByAnchor } from "./edits.ts";
 
 /** What the model holds: the turns that compaction has left, under the edits in force. */
-export class Holding {
-  readonly standing: readonly Standing[];
+export class ContextWindow {
+  readonly standing: readonly ActiveEdit[];
   /** The replies that have lost their thinking. */
   readonly lost: ReadonlySet<string>;
   readonly stubs: ReadonlyMap<string, Stub>;
@@ -20,7 +20,7 @@ export class Holding {
   /** For each turn: the tokens of bound thinking that the model holds, up to and with its own. */
   readonly #reasoning: number[] = [];
 
-  constructor(turns: readonly Turn[], standing: readonly Standing[], lost: ReadonlySet<string> = new Set()) {
+  constructor(turns: readonly Turn[], standing: readonly ActiveEdit[], lost: ReadonlySet<string> = new Set()) {
     this.#turns = turns;
     this.lost = lost;
     this.standing = standing;
@@ -41,8 +41,8 @@ export class Holding {
   }
 
   /** The holding of the same branch later on. Mostly the branch has only grown, and just its end is weighed. */
-  updated(turns: readonly Turn[], standing: readonly Standing[]): Holding {
-    if (standing !== this.standing || turns[0] !== this.#turns[0]) return new Holding(turns, standing, this.lost);
+  updated(turns: readonly Turn[], standing: readonly ActiveEdit[]): ContextWindow {
+    if (standing !== this.standing || turns[0] !== this.#turns[0]) return new ContextWindow(turns, standing, this.lost);
     // The last turn may have gained results.
     const last = this.#turns.at(-1);
     while (last && this.intact.at(-1)?.turn === last) this.intact.pop();

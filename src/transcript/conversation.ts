@@ -1,9 +1,10 @@
 import { type Entry, NESTED_ENTRY, nestedSchema } from "../adapters/pi/entries.ts";
 import { parseMessage } from "../adapters/pi/messages.ts";
 import { boundTokens } from "../adapters/pi/signed-thinking.ts";
-import type { Place, ToolCall } from "../evidence/call.ts";
+import type { ToolCall } from "../evidence/call.ts";
 import type { CheckPattern } from "../evidence/checks/check.ts";
 import type { StepFacts } from "../evidence/step.ts";
+import type { Place } from "../lib/paths/place.ts";
 import { contentTokens } from "../lib/text/tokens.ts";
 import { RECALL_TOOL } from "./recall.ts";
 import { IndexedCall, type Project, type Turn } from "./turn.ts";

@@ -66,7 +66,7 @@ export type Note = z.output<typeof note>;
 export type Stub = z.output<typeof stub>;
 export type Pin = z.output<typeof pin>;
 export type Summary = z.output<typeof summary>;
-export type Standing = Note | Stub | Pin | Summary;
+export type ActiveEdit = Note | Stub | Pin | Summary;
 
 /** The edits that these entries hold, oldest first, with the notes that the host has stored as messages. */
 export function editsIn(entries: readonly Entry[]): Edit[] {
@@ -78,8 +78,8 @@ export function editsIn(entries: readonly Entry[]): Edit[] {
 }
 
 /** The edits that hold, oldest first. An edit replaces an earlier one with its id, and `undo` withdraws it. */
-export function inForce(edits: readonly Edit[]): Standing[] {
-  const standing = new Map<string, Standing>();
+export function inForce(edits: readonly Edit[]): ActiveEdit[] {
+  const standing = new Map<string, ActiveEdit>();
   for (const edit of edits) {
     const id = edit.kind === "note" ? `note:${edit.anchor}` : edit.id;
     if (edit.kind === "undo") standing.delete(id);
@@ -103,7 +103,7 @@ export function withholds(edit: Edit): boolean {
 }
 
 /** The stub that shows on each result. The user's outranks a prune, which would offer a recall. */
-export function stubsByAnchor(standing: readonly Standing[]): Map<string, Stub> {
+export function stubsByAnchor(standing: readonly ActiveEdit[]): Map<string, Stub> {
   const stubs = new Map<string, Stub>();
   for (const edit of standing) {
     if (edit.kind === "stub" && (withholds(edit) || !stubs.has(edit.anchor))) stubs.set(edit.anchor, edit);

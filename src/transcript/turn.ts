@@ -1,9 +1,10 @@
 import { parseResult } from "../adapters/pi/messages.ts";
 import { outcomeOf } from "../adapters/pi/outcome.ts";
 import { type Action, parseAction } from "../evidence/action.ts";
-import type { Outcome, Place, ToolCall } from "../evidence/call.ts";
+import type { Outcome, ToolCall } from "../evidence/call.ts";
 import type { CheckPattern } from "../evidence/checks/check.ts";
 import { deriveStep, type StepFacts } from "../evidence/step.ts";
+import type { Place } from "../lib/paths/place.ts";
 import { digest } from "../lib/text/digest.ts";
 import { contentTokens } from "../lib/text/tokens.ts";
 import type { Message } from "./view.ts";

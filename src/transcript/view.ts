@@ -1,11 +1,11 @@
 import { parseResult } from "../adapters/pi/messages.ts";
 import {
+  type ActiveEdit,
   type Edit,
   inForce,
   NOTE_MESSAGE,
   type Note,
   type Pin,
-  type Standing,
   type Stub,
   type Summary,
   stubsByAnchor,
@@ -48,7 +48,7 @@ export function render(messages: readonly Message[], edits: readonly Edit[]): Me
 }
 
 /** `render` for many requests under the same edits, which are sorted out once. */
-export function renderer(standing: readonly Standing[]): (messages: readonly Message[]) => Message[] {
+export function renderer(standing: readonly ActiveEdit[]): (messages: readonly Message[]) => Message[] {
   const stubbed = stubber(standing);
   const summaries = standing.filter((edit) => edit.kind === "summary");
   const pins = standing.filter((edit) => edit.kind === "pin");
@@ -89,7 +89,7 @@ export function renderer(standing: readonly Standing[]): (messages: readonly Mes
   };
 }
 
-const comesLast = (edit: Standing): edit is Note => edit.kind === "note" && edit.last === true;
+const comesLast = (edit: ActiveEdit): edit is Note => edit.kind === "note" && edit.last === true;
 
 /**
  * Adds the stored notes that the host's messages lack. Every host lacks the newest, and senpi and omp read the others
@@ -130,7 +130,7 @@ function namer(anchors: readonly string[]): (message: Message) => string {
     UNNAMED;
 }
 
-function anchorsIn(edit: Standing): string[] {
+function anchorsIn(edit: ActiveEdit): string[] {
   if (edit.kind === "summary") return [edit.from, edit.to, ...(edit.keeps ?? [])];
   return edit.kind === "stub" && edit.call ? [edit.anchor, edit.call.anchor] : [edit.anchor];
 }
@@ -141,11 +141,11 @@ export function withhold(messages: readonly Message[], edits: readonly Edit[]): 
   return messages.map((message) => stubbed(message, anchorOf(message)));
 }
 
-function insert({ kind, text }: Exclude<Standing, Stub>, { timestamp }: Message): Inserted {
+function insert({ kind, text }: Exclude<ActiveEdit, Stub>, { timestamp }: Message): Inserted {
   return { role: "custom", customType: INSERTED_TYPES[kind], content: text, display: false, timestamp };
 }
 
-function stubber(standing: readonly Standing[]): (message: Message, anchor: string) => Message {
+function stubber(standing: readonly ActiveEdit[]): (message: Message, anchor: string) => Message {
   const stubs = stubsByAnchor(standing);
   const inputs = new Map<string, Map<unknown, unknown>>();
   // Of several stubs on one result, each may have its own reason to replace the arguments. The one that shows is last.
@@ -168,7 +168,7 @@ function stubber(standing: readonly Standing[]): (message: Message, anchor: stri
   };
 }
 
-function insertions(standing: readonly Standing[]): Map<string, (Note | Pin)[]> {
+function insertions(standing: readonly ActiveEdit[]): Map<string, (Note | Pin)[]> {
   const following = new Map<string, (Note | Pin)[]>();
   for (const edit of standing) {
     if (edit.kind !== "pin" && (edit.kind !== "note" || edit.last)) continue;

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
-import { EDIT_ENTRY, editsIn, inForce, type Standing } from "../../transcript/edits.ts";
+import { type ActiveEdit, EDIT_ENTRY, editsIn, inForce } from "../../transcript/edits.ts";
 import { anchorOf, type Message, render } from "../../transcript/view.ts";
 import type { Host, HostContext } from "./api.ts";
 import { dataOf, type Entry, roleOf } from "./entries.ts";
@@ -34,7 +34,7 @@ const isCompaction = ({ type }: Entry): boolean => type === "compaction";
 const boundIn = (entries: readonly Entry[]): Message[] =>
   entries.flatMap(({ message }) => (message && hasBoundThinking(message as Message) ? (message as Message) : []));
 /** A note only ever joins a request's end. */
-const rewrites = (edits: readonly Standing[]): Standing[] => edits.filter(({ kind }) => kind !== "note");
+const rewrites = (edits: readonly ActiveEdit[]): ActiveEdit[] => edits.filter(({ kind }) => kind !== "note");
 
 /** Keeps a branch's requests acceptable to a model that binds its thinking to everything before it. */
 export class Thinking {
@@ -45,7 +45,7 @@ export class Thinking {
   readonly #released = new Map<string, unknown>();
   readonly #setup: ThinkingSetup;
   /** The edits under which the last request was sent. */
-  #sent: readonly Standing[];
+  #sent: readonly ActiveEdit[];
   /** Replies that were made over another history than ours: before a compaction, or without the plugin. */
   #foreign: Message[];
   #isReleased: boolean;
@@ -86,7 +86,7 @@ export class Thinking {
   }
 
   /** Saves which thinking is lost by the edits since the last request. `held` gives the conversation as saved. */
-  settle(edits: readonly Standing[], held: () => readonly Message[]): void {
+  settle(edits: readonly ActiveEdit[], held: () => readonly Message[]): void {
     if (this.#earlier && !isDeepStrictEqual(this.#earlier.tools, this.#setup.tools))
       this.#foreign.push(...this.#earlier.replies);
     this.#earlier = undefined;

@@ -180,5 +180,6 @@ export const completion: Advisor = {
   },
   conclude: completionCard,
   // A note that all is proven asks for nothing, and one about a weakened check for nothing that calls show.
-  deedFor: ({ key }, evidence) => (/^proof:\d+:true:|^note:weakened:/.test(key) ? undefined : runsCheck(evidence)),
+  expectedActionOf: ({ key }, evidence) =>
+    /^proof:\d+:true:|^note:weakened:/.test(key) ? undefined : runsCheck(evidence),
 };

@@ -1,8 +1,8 @@
 import { parseAction } from "../../evidence/action.ts";
-import type { Place } from "../../evidence/call.ts";
 import type { FinishedCall, RunEvent } from "../../evidence/events.ts";
 import { isProjectCode } from "../../evidence/project-code.ts";
 import { UNNAMED_FILES } from "../../evidence/work/effects.ts";
+import type { Place } from "../../lib/paths/place.ts";
 import type { Situation } from "../advisor.ts";
 import { commandOf, listFiles } from "./wording.ts";
 

@@ -1,8 +1,8 @@
 import { lstat } from "node:fs/promises";
 import { join } from "node:path";
-import type { Place } from "../../evidence/call.ts";
 import { undefinedIfAbsent } from "../../lib/files/read.ts";
 import { updateFile } from "../../lib/files/write.ts";
+import type { Place } from "../../lib/paths/place.ts";
 import { digest } from "../../lib/text/digest.ts";
 import { nearestFolderWith } from "../project.ts";
 

@@ -1,5 +1,5 @@
+import type { Place } from "../../lib/paths/place.ts";
 import { PathRules } from "../../lib/paths/rules.ts";
-import type { Place } from "../call.ts";
 import type { Check } from "../checks/check.ts";
 import type { Look } from "../observations.ts";
 import { isProjectCode } from "../project-code.ts";

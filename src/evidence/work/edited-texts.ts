@@ -1,6 +1,7 @@
 import { toolPath } from "../../lib/paths/opened.ts";
+import type { Place } from "../../lib/paths/place.ts";
 import type { Action } from "../action.ts";
-import type { Outcome, Place, ToolCall } from "../call.ts";
+import type { Outcome, ToolCall } from "../call.ts";
 import type { ChangedText } from "../weakening/comparison.ts";
 import { type Replacement, replacementsIn, replacementsInPatch } from "./replacements.ts";
 

@@ -1,5 +1,5 @@
+import type { Place } from "../../lib/paths/place.ts";
 import { digest } from "../../lib/text/digest.ts";
-import type { Place } from "../call.ts";
 import type { Check } from "../checks/check.ts";
 import type { Look } from "../observations.ts";
 import type { Step } from "../step.ts";

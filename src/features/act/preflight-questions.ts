@@ -1,7 +1,8 @@
 import { relative, resolve } from "node:path";
 import type { Action } from "../../evidence/action.ts";
-import type { Outcome, Place, ToolCall } from "../../evidence/call.ts";
+import type { Outcome, ToolCall } from "../../evidence/call.ts";
 import type { Questions, State, StateValue } from "../../judge/judge.ts";
+import type { Place } from "../../lib/paths/place.ts";
 import { isInside } from "../../lib/paths/resolve.ts";
 import { names, type SimpleCommand } from "../../shell/command.ts";
 

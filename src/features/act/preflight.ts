@@ -15,7 +15,7 @@ import {
   PREFLIGHT_QUESTIONS,
   uncheckedReason,
 } from "./preflight-questions.ts";
-import { Mandate } from "./user-intent.ts";
+import { UserIntent } from "./user-intent.ts";
 
 const CANCELLED = "[jev] This call did not run: the run was stopped while preflight was checking it.";
 
@@ -38,16 +38,16 @@ export class Preflight {
   readonly #setup: PreflightSetup;
   /** By the state that was judged: the same call for the same request is asked about once. */
   readonly #risks = new Map<string, number>();
-  readonly #mandate: Mandate;
+  readonly #intent: UserIntent;
   #calls = 0;
 
   constructor(setup: PreflightSetup) {
     this.#setup = setup;
-    this.#mandate = new Mandate(setup.past, setup.evidence.place);
+    this.#intent = new UserIntent(setup.past, setup.evidence.place);
   }
 
   prompted(request: Request): void {
-    this.#mandate.prompted(request);
+    this.#intent.prompted(request);
     this.#calls = 0;
     this.#risks.clear();
   }
@@ -57,7 +57,7 @@ export class Preflight {
     if (!needsPreflight(action, evidence.place)) return undefined;
     const pending = describeCall(call, action, evidence.place);
     const healthy = judge?.healthy();
-    const asked = this.#ask({ ...this.#mandate.state, pending_call: pending }, signal ?? new AbortController().signal);
+    const asked = this.#ask({ ...this.#intent.state, pending_call: pending }, signal ?? new AbortController().signal);
     const decide = (finding: Finding): string | undefined => this.#decide(call.tool, pending, finding);
     if (!(asked instanceof Promise)) return decide(asked);
     if (config.mode === "shadow") {
@@ -107,7 +107,7 @@ export class Preflight {
     this.#setup.onDecision({ kind: "preflight", tool, blocked, mode, ...finding });
     if (!blocked || mode === "shadow") return undefined;
     if (finding.unjudged !== undefined) return uncheckedReason(finding.unjudged);
-    this.#mandate.blocked(pending);
+    this.#intent.blocked(pending);
     return outsideReason(finding.risk);
   }
 }

@@ -1,8 +1,8 @@
 import { parseAction } from "../../evidence/action.ts";
-import type { Place } from "../../evidence/call.ts";
 import type { RunEvent } from "../../evidence/events.ts";
 import { isGoAhead, type Request } from "../../evidence/request.ts";
 import type { State } from "../../judge/judge.ts";
+import type { Place } from "../../lib/paths/place.ts";
 import { describeCall, isOutsideReason } from "./preflight-questions.ts";
 
 /** "Now do the same for b" means little without the requests before it. */
@@ -11,7 +11,7 @@ const EARLIER_REQUESTS = 2;
 const ANSWERED_CALLS = 3;
 
 /** What the user has asked for and agreed to. It holds their words and calls already judged, never the agent's replies. */
-export class Mandate {
+export class UserIntent {
   #requests: string[] = [];
   /** Since the user last spoke. */
   #blocked: State[] = [];

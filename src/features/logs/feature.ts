@@ -1,13 +1,13 @@
 import type { Feature } from "../../runtime/feature.ts";
 import { shortenArrivals } from "./new-results.ts";
-import { cardSchema, Runner, TLS_ENTRY } from "./runner.ts";
+import { CommandRunner, cardSchema, TLS_ENTRY } from "./runner.ts";
 import { runAndExplain } from "./tls-command.ts";
 
 /** `/tls`, and the shortening of long shell results. */
-export const tls: Feature<Runner> = {
+export const tls: Feature<CommandRunner> = {
   start(session) {
     if (session.config.tls.enabled && session.config.tls.shortenResults) shortenArrivals(session);
-    return new Runner(session, "tls");
+    return new CommandRunner(session, "tls");
   },
   commands: {
     tls: {

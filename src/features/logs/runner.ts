@@ -29,7 +29,7 @@ export interface Finished extends Captured {
 }
 
 /** Runs one slash command's tasks, one at a time, each with a progress widget and a way to stop it. */
-export class Runner {
+export class CommandRunner {
   readonly session: Session;
   /** As typed after the slash. */
   readonly #name: string;

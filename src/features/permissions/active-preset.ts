@@ -6,7 +6,7 @@ import { readSettings } from "../../runtime/settings.ts";
 import { asker } from "./ask.ts";
 import { Enforcement } from "./enforcement.ts";
 import { isPreset } from "./held.ts";
-import { type Bequest, bequeath, inheritedPreset } from "./inheritance.ts";
+import { type InheritedPreset, inheritedPreset, passToSubagents } from "./inheritance.ts";
 import { Permissions } from "./permissions.ts";
 import { presetNamed, readPresets, saveSessionChoice } from "./store.ts";
 
@@ -14,21 +14,21 @@ const CHOICE_ENTRY = "jev:preset";
 const choiceSchema = z.object({ presetName: z.string() });
 
 /** Holds a session's rules. A changed file counts only after `reload`, so a script that rewrites it lifts nothing. */
-export class Keeper {
+export class ActivePreset {
   readonly session: Session;
   readonly enforcement: Enforcement;
-  readonly #inherited: Bequest | undefined;
+  readonly #inherited: InheritedPreset | undefined;
   readonly #isWorker: boolean;
   permissions: Permissions;
 
-  static async start(session: Session): Promise<Keeper> {
+  static async start(session: Session): Promise<ActivePreset> {
     const inherited = inheritedPreset(process.env, isSubagent(session));
-    const keeper = new Keeper(session, inherited, await load(session, session.loaded, inherited));
-    keeper.handDown();
-    return keeper;
+    const activePreset = new ActivePreset(session, inherited, await load(session, session.loaded, inherited));
+    activePreset.handDown();
+    return activePreset;
   }
 
-  private constructor(session: Session, inherited: Bequest | undefined, permissions: Permissions) {
+  private constructor(session: Session, inherited: InheritedPreset | undefined, permissions: Permissions) {
     this.session = session;
     this.#inherited = inherited;
     this.#isWorker = isWorker(session);
@@ -74,11 +74,15 @@ export class Keeper {
   handDown(): void {
     if (this.#inherited || this.#isWorker) return;
     const { active, file } = this.permissions;
-    bequeath(process.env, active && { file, preset: active.preset.name });
+    passToSubagents(process.env, active && { file, preset: active.preset.name });
   }
 }
 
-function load(session: Session, loaded: Session["loaded"], inherited: Bequest | undefined): Promise<Permissions> {
+function load(
+  session: Session,
+  loaded: Session["loaded"],
+  inherited: InheritedPreset | undefined,
+): Promise<Permissions> {
   const forkedWith = dataOf(session.branch(), CHOICE_ENTRY, choiceSchema).at(-1)?.presetName;
   const id = session.context.sessionManager.getSessionId();
   return Permissions.load({ place: session.place, loaded, inherited, session: { id, forkedWith } });

@@ -1,8 +1,8 @@
 import { existsSync, statSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import picomatch from "picomatch";
-import type { Place } from "../../evidence/call.ts";
 import { entriesOf } from "../../lib/paths/expand.ts";
+import type { Place } from "../../lib/paths/place.ts";
 import { realPath, resolvePath } from "../../lib/paths/resolve.ts";
 import { type PathRules, splitGlob } from "../../lib/paths/rules.ts";
 

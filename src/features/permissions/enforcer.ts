@@ -1,5 +1,6 @@
 import type { Action } from "../../evidence/action.ts";
-import type { Place, ToolCall } from "../../evidence/call.ts";
+import type { ToolCall } from "../../evidence/call.ts";
+import type { Place } from "../../lib/paths/place.ts";
 import { realPath } from "../../lib/paths/resolve.ts";
 import { gitRootOf } from "./below.ts";
 import { needsOf } from "./needs.ts";

@@ -1,65 +1,71 @@
 import * as z from "zod";
 import type { Feature } from "../../runtime/feature.ts";
 import { registerTool } from "../../runtime/tools.ts";
-import { Keeper } from "./active-preset.ts";
+import { ActivePreset } from "./active-preset.ts";
 import { refusalOf } from "./ask.ts";
 import { listLines, statusLines } from "./describe.ts";
 
 const USAGE = "Use /acpm status, list, switch NAME or reload.";
 const toolInput = z.object({ command: z.enum(["status", "list", "switch", "reload"]), name: z.string().optional() });
 
-function status({ permissions }: Keeper, argument = ""): string[] {
+function status({ permissions }: ActivePreset, argument = ""): string[] {
   if (argument !== "") throw new Error(USAGE);
   const lines = statusLines(permissions);
   if (permissions.problem !== undefined) throw new Error(lines.join("\n"));
   return lines;
 }
 
-async function switchTo(keeper: Keeper, name: string): Promise<string[]> {
+async function switchTo(activePreset: ActivePreset, name: string): Promise<string[]> {
   if (name === "") throw new Error("Name a preset to switch to; /acpm list shows them.");
-  await keeper.switchTo(name);
-  return status(keeper);
+  await activePreset.switchTo(name);
+  return status(activePreset);
 }
 
-async function reload(keeper: Keeper): Promise<string[]> {
-  await keeper.accept();
-  return status(keeper);
+async function reload(activePreset: ActivePreset): Promise<string[]> {
+  await activePreset.accept();
+  return status(activePreset);
 }
 
-async function runTool(keeper: Keeper, { command, name = "" }: z.output<typeof toolInput>): Promise<string[]> {
-  if (command === "status") return status(keeper);
-  if (command === "list") return listLines(keeper.permissions);
+async function runTool(
+  activePreset: ActivePreset,
+  { command, name = "" }: z.output<typeof toolInput>,
+): Promise<string[]> {
+  if (command === "status") return status(activePreset);
+  if (command === "list") return listLines(activePreset.permissions);
   const wish = command === "switch" ? `switch to the preset "${name}"` : "read the presets again";
-  const refusal = await refusalOf(keeper.session, "Change the permissions?", `The agent asks to ${wish}.`);
+  const refusal = await refusalOf(activePreset.session, "Change the permissions?", `The agent asks to ${wish}.`);
   if (refusal) throw new Error(`Only the user can change the permissions, with /acpm ${command}. ${refusal}`);
-  return command === "switch" ? switchTo(keeper, name) : reload(keeper);
+  return command === "switch" ? switchTo(activePreset, name) : reload(activePreset);
 }
 
 /** Permission presets, in every mode. */
-export const permissions: Feature<Keeper> = {
+export const permissions: Feature<ActivePreset> = {
   holdsRules: true,
   async start(session) {
-    const keeper = await Keeper.start(session);
-    const { problem, presets } = keeper.permissions;
-    if (problem !== undefined) session.tell("warning", `Jev: ${statusLines(keeper.permissions)}`);
+    const activePreset = await ActivePreset.start(session);
+    const { problem, presets } = activePreset.permissions;
+    if (problem !== undefined) session.tell("warning", `Jev: ${statusLines(activePreset.permissions)}`);
     if (presets.length > 0) {
       registerTool(session, {
         name: "acpm",
         label: "Permissions",
         description: "Show the user's permission presets. `switch` (with `name`) and `reload` ask the user first.",
         input: toolInput,
-        run: async (input) => (await runTool(keeper, input)).join("\n"),
+        run: async (input) => (await runTool(activePreset, input)).join("\n"),
       });
     }
-    return keeper;
+    return activePreset;
   },
   commands: {
-    acpm: { about: "show the permission preset in force", run: (keeper, argument) => status(keeper, argument) },
-    "acpm status": { about: "show the preset in force", run: (keeper) => status(keeper) },
-    "acpm list": { about: "list the presets", run: (keeper) => listLines(keeper.permissions) },
+    acpm: {
+      about: "show the permission preset in force",
+      run: (activePreset, argument) => status(activePreset, argument),
+    },
+    "acpm status": { about: "show the preset in force", run: (activePreset) => status(activePreset) },
+    "acpm list": { about: "list the presets", run: (activePreset) => listLines(activePreset.permissions) },
     "acpm switch": {
       about: "use another preset in this session",
-      choices: (keeper) => keeper.permissions.presets.map(({ name }) => name),
+      choices: (activePreset) => activePreset.permissions.presets.map(({ name }) => name),
       run: switchTo,
     },
     "acpm reload": { about: "read the presets file again", run: reload },

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
 import { ListFile } from "../../config/contexty/list-file.ts";
-import type { Place } from "../../evidence/call.ts";
+import type { Place } from "../../lib/paths/place.ts";
 import { isInside, realPath } from "../../lib/paths/resolve.ts";
 import { BANS } from "../pins/files/formats.ts";
 import { type Preset, presetSchema } from "./preset.ts";

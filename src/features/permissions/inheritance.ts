@@ -5,16 +5,16 @@ import { parseAs } from "../../lib/files/parse.ts";
 const VARIABLE = "JEV_ACPM_PARENT";
 const bequestSchema = z.object({ pid: z.int(), file: z.string(), preset: z.string() });
 
-export type Bequest = z.output<typeof bequestSchema>;
+export type InheritedPreset = z.output<typeof bequestSchema>;
 
 /** The preset of the session that started this process. A worker shares its parent's process. */
-export function inheritedPreset(env: NodeJS.ProcessEnv, isWorker = false): Bequest | undefined {
+export function inheritedPreset(env: NodeJS.ProcessEnv, isWorker = false): InheritedPreset | undefined {
   const bequest = parseAs(bequestSchema, env[VARIABLE]);
   return isWorker || bequest?.pid !== process.pid ? bequest : undefined;
 }
 
 /** With no preset, takes back an earlier one. */
-export function bequeath(env: NodeJS.ProcessEnv, active: Omit<Bequest, "pid"> | undefined): void {
+export function passToSubagents(env: NodeJS.ProcessEnv, active: Omit<InheritedPreset, "pid"> | undefined): void {
   if (active) env[VARIABLE] = JSON.stringify({ pid: process.pid, ...active });
   else delete env[VARIABLE];
 }

@@ -1,5 +1,5 @@
 import { dirname, join } from "node:path";
-import type { Place } from "../../evidence/call.ts";
+import type { Place } from "../../lib/paths/place.ts";
 import { isInside, realPath, shortPath } from "../../lib/paths/resolve.ts";
 import { PathRules } from "../../lib/paths/rules.ts";
 import { operands, type SimpleCommand } from "../../shell/command.ts";

@@ -2,11 +2,12 @@ import type { LoadedConfig } from "../../config/load.ts";
 import { describeProblems } from "../../config/problem.ts";
 import { workspaceRoot } from "../../config/project.ts";
 import type { Action } from "../../evidence/action.ts";
-import type { Place, ToolCall } from "../../evidence/call.ts";
+import type { ToolCall } from "../../evidence/call.ts";
+import type { Place } from "../../lib/paths/place.ts";
 import { errorMessage } from "../../lib/text/error.ts";
 import type { Restrictions } from "./enforcer.ts";
 import { HeldRules } from "./held.ts";
-import type { Bequest } from "./inheritance.ts";
+import type { InheritedPreset } from "./inheritance.ts";
 import { needsOf } from "./needs.ts";
 import { OwnFiles } from "./own-files.ts";
 import { type Objection, Policy, type Terms } from "./policy.ts";
@@ -19,7 +20,7 @@ interface Sources {
   readonly loaded: Pick<LoadedConfig, "config" | "presetProblems">;
   /** `forkedWith` is the choice that its history records: a fork has a new id, and so no file yet. */
   readonly session?: { readonly id: string; readonly forkedWith?: string };
-  readonly inherited?: Bequest;
+  readonly inherited?: InheritedPreset;
 }
 
 interface Choice {

@@ -1,5 +1,5 @@
-import type { Place } from "../../evidence/call.ts";
 import type { Category } from "../../evidence/tools.ts";
+import type { Place } from "../../lib/paths/place.ts";
 import { realPath, resolvePath, shortPath } from "../../lib/paths/resolve.ts";
 import { splitGlob } from "../../lib/paths/rules.ts";
 import { quoted } from "../../lib/text/quote.ts";

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { findFolder, sessionPath } from "../../config/contexty/folder.ts";
 import { stampOf } from "../../config/contexty/list-file.ts";
 import { workspaceRoot } from "../../config/project.ts";
-import type { Place } from "../../evidence/call.ts";
+import type { Place } from "../../lib/paths/place.ts";
 import { errorMessage } from "../../lib/text/error.ts";
 import type { PendingCall } from "../../runtime/call-gate.ts";
 import type { Session } from "../../runtime/session.ts";

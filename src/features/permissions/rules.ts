@@ -1,4 +1,4 @@
-import type { Place } from "../../evidence/call.ts";
+import type { Place } from "../../lib/paths/place.ts";
 import { realPath, resolvePath } from "../../lib/paths/resolve.ts";
 import { PathRules, splitGlob } from "../../lib/paths/rules.ts";
 import type { Rule } from "./preset.ts";

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import type { Place } from "../../evidence/call.ts";
+import type { Place } from "../../lib/paths/place.ts";
 import { resolvePath } from "../../lib/paths/resolve.ts";
 import { filesOpenedBy, quotedPaths } from "../../shell/code.ts";
 import { codeWritesFiles } from "../../shell/rewriters.ts";

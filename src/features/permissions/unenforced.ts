@@ -5,7 +5,7 @@ import { findFolder } from "../../config/contexty/folder.ts";
 import { errorMessage } from "../../lib/text/error.ts";
 import type { Session } from "../../runtime/session.ts";
 import { ProjectFiles } from "../pins/files/project-files.ts";
-import { savedWishes } from "../pins/pins-and-bans.ts";
+import { savedBans } from "../pins/pins-and-bans.ts";
 import { HeldRules } from "./held.ts";
 import { inheritedPreset } from "./inheritance.ts";
 import { findPresetsFile } from "./store.ts";
@@ -33,6 +33,6 @@ async function hasRules({ cwd, sessionManager }: HostContext): Promise<boolean> 
     existsSync(await findPresetsFile(cwd)) ||
     existsSync(new ProjectFiles(await findFolder(place)).bans.path) ||
     (await new HeldRules(place, sessionManager.getSessionId()).read()).length > 0 ||
-    (savedWishes(sessionManager.getBranch())?.bans.length ?? 0) > 0
+    (savedBans(sessionManager.getBranch())?.bans.length ?? 0) > 0
   );
 }

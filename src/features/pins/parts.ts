@@ -1,5 +1,5 @@
 import { estimateTokens } from "../../lib/text/tokens.ts";
-import type { Holding } from "../../transcript/context-window.ts";
+import type { ContextWindow } from "../../transcript/context-window.ts";
 import type { IndexedCall } from "../../transcript/conversation.ts";
 import type { Stub } from "../../transcript/edits.ts";
 import type { Part, Standing } from "./files/parts.ts";
@@ -16,17 +16,17 @@ const READ_TRAILER = /\n\n\[(?:Showing lines (\d+)-(\d+)|\d+ more lines)[^\n]*\]
 const described = new WeakMap<IndexedCall, Part>();
 
 /** The results that the host has not compacted away, then the pins. Texts are raw: redact before showing them. */
-export function partsOf(holding: Holding, pins: readonly PinState[]): Part[] {
-  const calls = holding.turns.flatMap((turn) => turn.calls);
+export function partsOf(held: ContextWindow, pins: readonly PinState[]): Part[] {
+  const calls = held.turns.flatMap((turn) => turn.calls);
   const results = calls.map((call) => {
     const part = described.get(call) ?? describe(call);
     described.set(call, part);
-    const stub = holding.stubs.get(call.anchor);
+    const stub = held.stubs.get(call.anchor);
     if (stub && isFiltered(stub)) {
-      const standing: Standing = holding.shows(call.turn) ? "held" : "pruned";
+      const standing: Standing = held.shows(call.turn) ? "held" : "pruned";
       return { ...part, standing, tokens: estimateTokens(stub.text), preview: stub.text };
     }
-    const standing: Standing = stub ? STANDING_BY_CAUSE[stub.cause] : holding.shows(call.turn) ? "held" : "pruned";
+    const standing: Standing = stub ? STANDING_BY_CAUSE[stub.cause] : held.shows(call.turn) ? "held" : "pruned";
     if (standing === "held") return part;
     return standing === "pruned" ? { ...part, standing } : { ...part, standing, title: part.tool, preview: "" };
   });

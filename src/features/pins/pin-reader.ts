@@ -1,5 +1,5 @@
 import { stampOf } from "../../config/contexty/list-file.ts";
-import type { Place } from "../../evidence/call.ts";
+import type { Place } from "../../lib/paths/place.ts";
 import { shortPath } from "../../lib/paths/resolve.ts";
 import { errorMessage } from "../../lib/text/error.ts";
 import { quoted } from "../../lib/text/quote.ts";

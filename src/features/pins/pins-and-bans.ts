@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import * as z from "zod";
 import { dataOf, type Entry } from "../../adapters/pi/entries.ts";
 import type { ContextyFolder } from "../../config/contexty/folder.ts";
-import type { Place } from "../../evidence/call.ts";
+import type { Place } from "../../lib/paths/place.ts";
 import { realPath } from "../../lib/paths/resolve.ts";
 import type { Session } from "../../runtime/session.ts";
 import { Bans } from "../permissions/bans.ts";
@@ -14,15 +14,15 @@ import { SessionFiles } from "./files/session-files.ts";
 import { givenText } from "./pin-reader.ts";
 
 /** The session's own bans, and its id, by which a fork finds the files to start from. */
-const WISHES_ENTRY = "jev:context";
-const wishesSchema = z.object({ sessionId: z.string(), bans: z.array(BANS.item) });
+const SESSION_BANS_ENTRY = "jev:context";
+const sessionBansSchema = z.object({ sessionId: z.string(), bans: z.array(BANS.item) });
 
-export function savedWishes(branch: readonly Entry[]): z.output<typeof wishesSchema> | undefined {
-  return dataOf(branch, WISHES_ENTRY, wishesSchema).at(-1);
+export function savedBans(branch: readonly Entry[]): z.output<typeof sessionBansSchema> | undefined {
+  return dataOf(branch, SESSION_BANS_ENTRY, sessionBansSchema).at(-1);
 }
 
 /** What the user wants in and out of the context: the session's files and the project's, as far as they are trusted. */
-export class Wishes {
+export class PinsAndBans {
   readonly project: ProjectFiles;
   readonly own: SessionFiles;
   /** The session's, with links followed, as the project's root is. */
@@ -40,7 +40,7 @@ export class Wishes {
   #hadFolder = false;
 
   constructor(session: Session, folder: ContextyFolder) {
-    const saved = savedWishes(session.branch());
+    const saved = savedBans(session.branch());
     this.#session = session;
     this.#savedId = saved?.sessionId;
     this.place = { ...session.place, cwd: realPath(session.place.cwd) };
@@ -84,13 +84,13 @@ export class Wishes {
   save(bans = this.sessionBans): void {
     this.sessionBans = bans;
     this.#savedId = this.own.id;
-    this.#session.host.appendEntry(WISHES_ENTRY, { sessionId: this.own.id, bans });
+    this.#session.host.appendEntry(SESSION_BANS_ENTRY, { sessionId: this.own.id, bans });
   }
 
   /** Going back in the session's tree lifts no ban, so the new branch gets the record too. */
   carryOver(): void {
     if (this.#savedId === undefined) return;
-    const saved = savedWishes(this.#session.branch());
+    const saved = savedBans(this.#session.branch());
     if (saved?.sessionId !== this.own.id || saved.bans.join("\0") !== this.sessionBans.join("\0")) this.save();
   }
 

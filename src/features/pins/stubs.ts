@@ -32,20 +32,20 @@ interface Withholding {
 export async function stubEdits(
   calls: readonly IndexedCall[],
   standing: readonly Stub[],
-  wishes: Withholding,
+  withholding: Withholding,
 ): Promise<Edit[]> {
   const present = new Map(standing.map((stub) => [stub.id, stub]));
-  const banned = await banStubs(calls, wishes, ({ anchor }) => present.has(`prune:${anchor}`));
+  const banned = await banStubs(calls, withholding, ({ anchor }) => present.has(`prune:${anchor}`));
   return calls.flatMap((call) => {
     const edits: Edit[] = [];
     const oldBan = present.get(`ban:${call.anchor}`);
     const ban = banned.get(call);
     if (ban && (ban.text !== oldBan?.text || ban.reason !== oldBan.reason)) edits.push(ban);
     // While its ban lasts a stub stays, even if the link or the file that led to it has gone.
-    if (!ban && oldBan && !wishes.bans.patterns.includes(oldBan.reason ?? "")) edits.push(undoOf(oldBan));
+    if (!ban && oldBan && !withholding.bans.patterns.includes(oldBan.reason ?? "")) edits.push(undoOf(oldBan));
 
     const oldRemoval = present.get(`removed:${call.anchor}`);
-    const isRemoved = wishes.removed.has(partIdOf(call));
+    const isRemoved = withholding.removed.has(partIdOf(call));
     // Of two stubs on one result the later shows, and a filtered text must not replace a removal.
     if (isRemoved && oldRemoval && edits.length > 0) edits.push(undoOf(oldRemoval));
     if (isRemoved && (!oldRemoval || edits.length > 0))

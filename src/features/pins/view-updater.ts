@@ -12,16 +12,16 @@ import type { Part } from "./files/parts.ts";
 import type { PinnedFile } from "./files/pinned-files.ts";
 import { partsOf } from "./parts.ts";
 import { DENIED, PinReader, type PinState, pinEdits, placeText } from "./pin-reader.ts";
-import type { Wishes } from "./pins-and-bans.ts";
+import type { PinsAndBans } from "./pins-and-bans.ts";
 import { FILTERED_ENDING, refusal, stubEdits } from "./stubs.ts";
 
 /** An editor's view trails the agent by at most this, and a burst of calls is written once. */
 const EXPORT_DELAY_MS = 500;
 
 /** Keeps a session's view, and its export, in line with the user's wishes. */
-export class Control {
+export class ViewUpdater {
   readonly session: Session;
-  readonly wishes: Wishes;
+  readonly pinsAndBans: PinsAndBans;
   readonly #reader = new PinReader();
   readonly #exporter: Exporter;
   readonly #enforcement: Enforcement;
@@ -34,14 +34,14 @@ export class Control {
   #timer: NodeJS.Timeout | undefined;
   #writing = Promise.resolve();
 
-  constructor(session: Session, wishes: Wishes) {
+  constructor(session: Session, pinsAndBans: PinsAndBans) {
     this.session = session;
-    this.wishes = wishes;
-    this.#exporter = new Exporter(wishes.own, session.redact);
+    this.pinsAndBans = pinsAndBans;
+    this.#exporter = new Exporter(pinsAndBans.own, session.redact);
     this.#enforcement = new Enforcement(session, {
       name: "ban list",
       ending: FILTERED_ENDING,
-      rules: () => wishes.bans,
+      rules: () => pinsAndBans.bans,
       // A ban has no exceptions to ask about.
       refusal: async ({ rule = "a file" }) => refusal(rule),
     });
@@ -63,10 +63,10 @@ export class Control {
     if (states.length + standing.length === 0) return;
     for (const { path, lines, problem } of states) {
       if (problem)
-        this.session.warnOnce(`The pin of ${placeText(path, lines, this.wishes.place)} is left out: ${problem}.`);
+        this.session.warnOnce(`The pin of ${placeText(path, lines, this.pinsAndBans.place)} is left out: ${problem}.`);
     }
     const last = messages.findLast((message) => this.#lasts(message));
-    const edits = pinEdits(states, standing, last ? anchorOf(last) : "", this.wishes.place);
+    const edits = pinEdits(states, standing, last ? anchorOf(last) : "", this.pinsAndBans.place);
     recordBreak(this.session, edits);
     delivery.append(edits);
   }
@@ -80,9 +80,9 @@ export class Control {
   }
 
   async #withhold(messages?: readonly Message[]): Promise<number> {
-    await this.wishes.refresh();
+    await this.pinsAndBans.refresh();
     const { delivery } = this.session;
-    const { bans, removed } = this.wishes;
+    const { bans, removed } = this.pinsAndBans;
     const against = [delivery, bans, removed];
     const isUnchanged = isSame(against, this.#checked?.against);
     const from = isUnchanged ? (this.#checked?.calls ?? 0) : 0;
@@ -106,7 +106,7 @@ export class Control {
 
   /** The pins as they stand. Files are looked at only `afresh`, or when a wish has changed. */
   async pins(afresh: boolean): Promise<readonly PinState[]> {
-    const files = await this.wishes.pinned(afresh);
+    const files = await this.pinsAndBans.pinned(afresh);
     // A permission preset may change at any request.
     const unreadable = files.filter(({ path }) => !this.session.mayRead(path)).map(({ id }) => id);
     const against = [files, unreadable.join()];
@@ -116,12 +116,12 @@ export class Control {
   }
 
   read(files: readonly PinnedFile[], reader = new PinReader()): Promise<PinState[]> {
-    const { session, wishes } = this;
+    const { session, pinsAndBans } = this;
     return reader.read(files, {
       contextWindow: session.context.model?.contextWindow,
       refusal({ path }) {
         if (session.mayRead(path)) return undefined;
-        const ban = wishes.bans.covering(path);
+        const ban = pinsAndBans.bans.covering(path);
         return ban ? `it is banned by ${ban}` : DENIED;
       },
     });
@@ -131,7 +131,7 @@ export class Control {
   async settle(): Promise<number> {
     const changed = await this.withhold();
     await this.pins(true);
-    await prepareFolder(this.wishes.project.folder).catch((error: unknown) => this.#exportFailed(error));
+    await prepareFolder(this.pinsAndBans.project.folder).catch((error: unknown) => this.#exportFailed(error));
     this.exportSoon();
     await this.flush();
     return changed;
@@ -158,14 +158,14 @@ export class Control {
     this.#timer = undefined;
     this.#writing = this.#writing
       .then(async () => {
-        if (this.session.closed || !existsSync(this.wishes.project.folder.path)) return;
+        if (this.session.closed || !existsSync(this.pinsAndBans.project.folder.path)) return;
         // Results that came since the last request may be banned.
         await this.withhold();
         const title = this.session.delivery.calls().turns.find(({ role }) => role === "user")?.text;
         await this.#exporter.write(this.parts(), title, {
           isTrusted: this.session.context.isProjectTrusted?.() ?? false,
           contextWindow: this.session.context.model?.contextWindow,
-          bans: [...this.wishes.sessionBans],
+          bans: [...this.pinsAndBans.sessionBans],
         });
       })
       .catch((error: unknown) => this.#exportFailed(error));

@@ -10,14 +10,14 @@ import { oneLine } from "../../lib/text/terminal.ts";
 import { plural } from "../../lib/text/words.ts";
 import type { Feature } from "../../runtime/feature.ts";
 import type { Session } from "../../runtime/session.ts";
-import { Runner, runCommand, type Task } from "../logs/runner.ts";
+import { CommandRunner, runCommand, type Task } from "../logs/runner.ts";
 import { shown } from "../logs/summary.ts";
 
 const FAILURE_MESSAGE = "jev:verify";
 const STEP_PREFIX = "verify-";
 
 interface State {
-  readonly runner: Runner;
+  readonly runner: CommandRunner;
   /** The lines that have been rerun, by check. The record keeps none that holds a secret. */
   readonly lines: Map<string, RerunLine>;
 }
@@ -116,7 +116,7 @@ async function offer(session: Session, context: HostContext, reports: readonly s
 /** `/jev verify`: the agent's checks again, with nothing in the way of their status. */
 export const verify: Feature<State> = {
   start(session) {
-    const runner = new Runner(session, "jev verify");
+    const runner = new CommandRunner(session, "jev verify");
     // The result would belong to a record that is gone.
     session.on("jev:reset", () => void runner.cancel());
     return { runner, lines: new Map() };

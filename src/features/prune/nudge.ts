@@ -1,9 +1,9 @@
 import { estimateTokens } from "../../lib/text/tokens.ts";
-import type { Holding } from "../../transcript/context-window.ts";
+import type { ContextWindow } from "../../transcript/context-window.ts";
 import { turnId } from "../../transcript/conversation.ts";
 import type { Note } from "../../transcript/edits.ts";
 import { compressible } from "./blocks.ts";
-import type { Window } from "./planner.ts";
+import type { WindowUse } from "./planner.ts";
 import { COMPRESS_TOOL, type Dcp } from "./protection.ts";
 
 const ASKS = {
@@ -17,34 +17,39 @@ function tokensIn(limit: number | string, size: number): number {
   return size > 0 ? (size * Number.parseFloat(limit)) / 100 : Infinity;
 }
 
-function reasonToNudge(holding: Holding, settings: Dcp["compress"], window: Window, model: string): string | undefined {
-  const { size, used } = window;
+function reasonToNudge(
+  held: ContextWindow,
+  settings: Dcp["compress"],
+  use: WindowUse,
+  model: string,
+): string | undefined {
+  const { size, used } = use;
   if (used < tokensIn(settings.modelMinLimits?.[model] ?? settings.minContextLimit ?? 0, size)) return undefined;
-  const summaries = settings.summaryBuffer ? [...new Set(holding.covers.values())] : [];
+  const summaries = settings.summaryBuffer ? [...new Set(held.covers.values())] : [];
   const counted = summaries.reduce((rest, { text }) => rest - estimateTokens(text), used);
   if (counted > tokensIn(settings.modelMaxLimits?.[model] ?? settings.maxContextLimit, size)) {
     return "The context is past the user's limit.";
   }
-  const sincePrompt = holding.turns.slice(holding.turns.findLastIndex(({ role }) => role === "user") + 1);
-  const open = sincePrompt.filter((turn) => !holding.covers.has(turn)).length;
+  const sincePrompt = held.turns.slice(held.turns.findLastIndex(({ role }) => role === "user") + 1);
+  const open = sincePrompt.filter((turn) => !held.covers.has(turn)).length;
   return open >= (settings.iterationNudgeThreshold || Infinity) ? "This request has run for many turns." : undefined;
 }
 
 /** The note that asks the agent to compress, if one is due. `model` is spelled provider/id. */
 export function nudgeOf(
-  holding: Holding,
+  held: ContextWindow,
   settings: Dcp["compress"],
-  window: Window,
+  use: WindowUse,
   model: string,
 ): Pick<Note, "advisor" | "key" | "text"> | undefined {
-  const reason = reasonToNudge(holding, settings, window, model);
+  const reason = reasonToNudge(held, settings, use, model);
   if (reason === undefined) return undefined;
-  const now = holding.turns.at(-1)?.number ?? 0;
-  const nudge = holding.standing.findLast((edit) => edit.kind === "note" && edit.advisor === COMPRESS_TOOL);
+  const now = held.turns.at(-1)?.number ?? 0;
+  const nudge = held.standing.findLast((edit) => edit.kind === "note" && edit.advisor === COMPRESS_TOOL);
   const nudgedAt = nudge?.kind === "note" ? Number(nudge.key.split(":")[1]) : -Infinity;
-  const heeded = holding.turns.findLast(({ calls }) => calls.some(({ call }) => call.tool === COMPRESS_TOOL));
+  const heeded = held.turns.findLast(({ calls }) => calls.some(({ call }) => call.tool === COMPRESS_TOOL));
   if (now - Math.max(nudgedAt, heeded?.number ?? -Infinity) < settings.nudgeFrequency) return undefined;
-  const open = compressible(holding).filter((turn) => !holding.covers.has(turn));
+  const open = compressible(held).filter((turn) => !held.covers.has(turn));
   const [first, last] = [open.at(0), open.at(-1)];
   if (!first || !last) return undefined;
   const ids = `Ids run from ${turnId(first)} to ${turnId(last)}; call it with no content to list them.`;

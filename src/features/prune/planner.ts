@@ -7,7 +7,7 @@ import {
   requestCost,
   USUAL_RATIOS,
 } from "../../transcript/cache-price.ts";
-import { Holding } from "../../transcript/context-window.ts";
+import { ContextWindow } from "../../transcript/context-window.ts";
 import type { Turn } from "../../transcript/conversation.ts";
 import { type Edit, inForce } from "../../transcript/edits.ts";
 import type { Candidate } from "./stubs.ts";
@@ -17,7 +17,7 @@ export interface Cache {
   readonly prices: Prices;
 }
 
-export interface Window {
+export interface WindowUse {
   /** Zero when the host does not say. */
   readonly size: number;
   readonly used: number;
@@ -53,13 +53,13 @@ const MOST_STAKED_SHARE = 0.1;
 const savedBy = (batch: readonly Candidate[]): number => batch.reduce((sum, { savedTokens }) => sum + savedTokens, 0);
 
 /** The tokens from a turn on that the last request had cached: the newest turn has not been sent yet. */
-function cachedFrom(holding: Holding, number: number): number {
-  const newest = holding.turns.findLast(({ role }) => role === "assistant")?.number ?? 0;
-  return Math.max(0, holding.tokensFrom(number) - holding.tokensFrom(newest));
+function cachedFrom(held: ContextWindow, number: number): number {
+  const newest = held.turns.findLast(({ role }) => role === "assistant")?.number ?? 0;
+  return Math.max(0, held.tokensFrom(number) - held.tokensFrom(newest));
 }
 
 /** The number of the first turn that follows a pin which these edits take away. A pin adrift comes before them all. */
-function afterLiftedPin({ turns, standing }: Holding, edits: readonly Edit[]): number {
+function afterLiftedPin({ turns, standing }: ContextWindow, edits: readonly Edit[]): number {
   const undone = new Set(edits.flatMap((edit) => (edit.kind === "undo" ? edit.id : [])));
   const anchors = new Set(standing.flatMap((edit) => (edit.kind === "pin" && undone.has(edit.id) ? edit.anchor : [])));
   const holds = (turn: Turn, wanted: string): boolean => [turn, ...turn.calls].some(({ anchor }) => anchor === wanted);
@@ -67,8 +67,8 @@ function afterLiftedPin({ turns, standing }: Holding, edits: readonly Edit[]): n
 }
 
 /** What any change to the view saves, and what it costs in cache: a prune, a summary, a ban or a pin. */
-export function priceOf(before: Holding, edits: readonly Edit[], { warm, prices }: Cache): Price {
-  const after = new Holding(before.turns, inForce([...before.standing, ...edits]), before.lost);
+export function priceOf(before: ContextWindow, edits: readonly Edit[], { warm, prices }: Cache): Price {
+  const after = new ContextWindow(before.turns, inForce([...before.standing, ...edits]), before.lost);
   const resized = before.turns.find((turn) => before.tokensOf(turn) !== after.tokensOf(turn));
   const [first, afterPin] = [resized?.number ?? Infinity, afterLiftedPin(before, edits)];
   const tokens = warm ? cachedFrom(after, Math.min(first, afterPin)) : 0;
@@ -82,33 +82,33 @@ export function priceOf(before: Holding, edits: readonly Edit[], { warm, prices 
 }
 
 /** A floor for the input billed so far: each turn written once, and read by every later request. */
-function spentOn(holding: Holding, prices: Prices): number {
-  const tokens = holding.tokensFrom();
+function spentOn(held: ContextWindow, prices: Prices): number {
+  const tokens = held.tokensFrom();
   let read = 0;
-  for (const { role, number } of holding.turns) if (role === "assistant") read += tokens - holding.tokensFrom(number);
+  for (const { role, number } of held.turns) if (role === "assistant") read += tokens - held.tokensFrom(number);
   return requestCost(prices, read, 0) + breakCost({ tokens, warm: true }, prices);
 }
 
 /** Of the batches that run from some candidate to the newest, the one that gains most over its rewrite and the thinking that it loses, if any does. */
 function mostGainful(
-  holding: Holding,
+  held: ContextWindow,
   candidates: readonly Candidate[],
   { warm, prices: listed }: Cache,
 ): readonly Candidate[] {
   const prices = isPriced(listed) ? listed : USUAL_RATIOS;
-  const { turns } = holding;
+  const { turns } = held;
   // A job that has run long tends to run on: expect half as many turns again.
   const sofar = (turns.at(-1)?.number ?? 0) / 2;
   const requests = Math.min(MOST_EXPECTED_REQUESTS, Math.max(EXPECTED_REQUESTS, sofar));
-  const mostStaked = spentOn(holding, prices) * MOST_STAKED_SHARE;
+  const mostStaked = spentOn(held, prices) * MOST_STAKED_SHARE;
   let best = { gain: 0, from: candidates.length };
   let saved = 0;
   for (const [from, { call, savedTokens }] of [...candidates.entries()].reverse()) {
     saved += savedTokens;
     const saving = requestCost(prices, saved, 0);
-    const reasoning = holding.reasoningAfter(call.turn.number);
+    const reasoning = held.reasoningAfter(call.turn.number);
     // A cold cache is written anyway, and the batch makes that write smaller.
-    const rewritten = warm ? Math.max(0, cachedFrom(holding, call.turn.number) - saved) : 0;
+    const rewritten = warm ? Math.max(0, cachedFrom(held, call.turn.number) - saved) : 0;
     const spared = warm ? 0 : breakCost({ tokens: saved, warm: true }, prices);
     const rewrite = breakCost({ tokens: rewritten, warm }, prices) - spared + reasoningCost(reasoning, prices);
     const gain = saving * requests - rewrite;
@@ -119,19 +119,18 @@ function mostGainful(
 
 /** The batch to prune before this request. Mostly there is none, and the cache holds. */
 export function plan(
-  holding: Holding,
+  held: ContextWindow,
   candidates: readonly Candidate[],
   cache: Cache,
-  window: Window,
+  use: WindowUse,
 ): Plan | undefined {
   const [oldest] = candidates;
   if (oldest === undefined) return undefined;
-  if (!cache.warm && holding.reasoningAfter(oldest.call.turn.number) === 0)
-    return { trigger: "cold", batch: candidates };
-  const { size, used, hostClears } = window;
+  if (!cache.warm && held.reasoningAfter(oldest.call.turn.number) === 0) return { trigger: "cold", batch: candidates };
+  const { size, used, hostClears } = use;
   const isFilling = size > 0 && used >= size * (hostClears ? FILLING_SHARE_IF_HOST_CLEARS : FILLING_SHARE);
   if (isFilling && savedBy(candidates) >= size * LEAST_RELIEF_SHARE) return { trigger: "filling", batch: candidates };
   if (savedBy(candidates) < LEAST_BATCH_TOKENS) return undefined;
-  const batch = mostGainful(holding, candidates, cache);
+  const batch = mostGainful(held, candidates, cache);
   return batch.length > 0 ? { trigger: cache.warm ? "pays" : "cold", batch } : undefined;
 }

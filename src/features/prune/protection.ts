@@ -1,11 +1,11 @@
 import { basename } from "node:path";
 import picomatch from "picomatch";
 import type { Config } from "../../config/schema.ts";
-import type { Place } from "../../evidence/call.ts";
+import type { Place } from "../../lib/paths/place.ts";
 import { isInside } from "../../lib/paths/resolve.ts";
 import { PathRules } from "../../lib/paths/rules.ts";
 import type { IndexedCall } from "../../transcript/conversation.ts";
-import type { Standing } from "../../transcript/edits.ts";
+import type { ActiveEdit } from "../../transcript/edits.ts";
 
 export type Dcp = Config["dcp"];
 type CallTest = (call: IndexedCall) => boolean;
@@ -47,7 +47,7 @@ export class Protection {
     return verdict;
   }
 
-  among(calls: readonly IndexedCall[], standing: readonly Standing[]): CallTest {
+  among(calls: readonly IndexedCall[], standing: readonly ActiveEdit[]): CallTest {
     const pinned = standing.flatMap((edit) => (edit.kind === "pin" && edit.path) || []);
     const proofs = proofsAmong(calls);
     return (indexed) =>

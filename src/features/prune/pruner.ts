@@ -9,12 +9,12 @@ import { tokenCount } from "../../lib/text/tokens.ts";
 import { plural } from "../../lib/text/words.ts";
 import { cacheOf } from "../../runtime/cache-break.ts";
 import type { Session } from "../../runtime/session.ts";
-import type { Holding } from "../../transcript/context-window.ts";
+import type { ContextWindow } from "../../transcript/context-window.ts";
 import type { Edit } from "../../transcript/edits.ts";
 import { anchorOf, type Message, render } from "../../transcript/view.ts";
 import { shown } from "../logs/summary.ts";
 import { nudgeOf } from "./nudge.ts";
-import { type Cache, plan, priceOf, type Window } from "./planner.ts";
+import { type Cache, plan, priceOf, type WindowUse } from "./planner.ts";
 import type { Dcp } from "./protection.ts";
 import { Rules } from "./rules.ts";
 import { PRUNE_ENTRY, type PruneRecord, pruneLine } from "./savings.ts";
@@ -75,11 +75,11 @@ export class Pruner {
     for (const message of view) messages.push(message);
   }
 
-  holding(messages?: readonly Message[]): Holding {
+  holding(messages?: readonly Message[]): ContextWindow {
     return this.session.delivery.holding(messages);
   }
 
-  window(holding: Holding, context: HostContext): Window {
+  window(holding: ContextWindow, context: HostContext): WindowUse {
     return {
       size: context.model?.contextWindow ?? 0,
       used: contextTokens(context, this.session.branch()) ?? holding.tokensFrom(),
@@ -100,7 +100,7 @@ export class Pruner {
   }
 
   /** Applies edits, and records what they save and what they cost in cache. */
-  apply(holding: Holding, edits: readonly Edit[], change: Change, context: HostContext): PruneRecord {
+  apply(holding: ContextWindow, edits: readonly Edit[], change: Change, context: HostContext): PruneRecord {
     const details = change.details.map((line) => shown(line, this.session.redact));
     const record = { ...change, details, ...priceOf(holding, edits, this.#cache(context)) };
     this.session.delivery.append(edits);
@@ -108,7 +108,12 @@ export class Pruner {
     return record;
   }
 
-  stub(holding: Holding, batch: readonly Candidate[], trigger: Change["trigger"], context: HostContext): PruneRecord {
+  stub(
+    holding: ContextWindow,
+    batch: readonly Candidate[],
+    trigger: Change["trigger"],
+    context: HostContext,
+  ): PruneRecord {
     const largest = batch.toSorted((one, other) => other.savedTokens - one.savedTokens).slice(0, NAMED_RESULTS);
     const details = largest.map(({ call: { call, paths }, rule, savedTokens }) => {
       const named = [call.tool, ...paths.slice(0, 1).map((path) => shortPath(path, this.session.place))];
@@ -132,7 +137,7 @@ export class Pruner {
     return switched ? { ...cache, warm: false } : cache;
   }
 
-  #prune(holding: Holding, window: Window, context: HostContext): boolean {
+  #prune(holding: ContextWindow, window: WindowUse, context: HostContext): boolean {
     const candidates = this.rules.candidates(holding);
     const due = plan(holding, candidates, this.#cache(context), window);
     if (this.dcp.debug) {
@@ -146,7 +151,7 @@ export class Pruner {
     return due !== undefined;
   }
 
-  #nudge(holding: Holding, window: Window, messages: readonly Message[], { model }: HostContext): void {
+  #nudge(holding: ContextWindow, window: WindowUse, messages: readonly Message[], { model }: HostContext): void {
     const nudge = nudgeOf(holding, this.dcp.compress, window, model ? nameOf(model) : "");
     if (nudge === undefined) return;
     const { delivery } = this.session;

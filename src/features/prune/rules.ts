@@ -1,6 +1,6 @@
-import type { Place } from "../../evidence/call.ts";
 import type { StepFacts } from "../../evidence/step.ts";
-import type { Holding } from "../../transcript/context-window.ts";
+import type { Place } from "../../lib/paths/place.ts";
+import type { ContextWindow } from "../../transcript/context-window.ts";
 import type { IndexedCall } from "../../transcript/conversation.ts";
 import { type Dcp, Protection, toolsNamed } from "./protection.ts";
 import { type Candidate, candidateOf, type Rule } from "./stubs.ts";
@@ -82,7 +82,7 @@ export class Rules {
   }
 
   /** Oldest first. */
-  candidates({ turns, intact, standing }: Holding): Candidate[] {
+  candidates({ turns, intact, standing }: ContextWindow): Candidate[] {
     const { turnProtection } = this.#dcp;
     // The newest turn's results have not been seen yet.
     const recentTurns = Math.max(1, turnProtection.enabled ? turnProtection.turns : RECENT_TURNS);
@@ -108,7 +108,7 @@ export class Rules {
   }
 
   /** The user's choice: the last `count` calls, or those since the last prompt, however recent. */
-  sweep({ turns, intact, standing }: Holding, count: number | undefined): Candidate[] {
+  sweep({ turns, intact, standing }: ContextWindow, count: number | undefined): Candidate[] {
     const lastPrompt = turns.findLastIndex(({ role }) => role === "user");
     const calls = turns.slice(count === undefined ? lastPrompt + 1 : 0).flatMap((turn) => turn.calls);
     const asked = new Set(calls.slice(-(count ?? 0)));

@@ -32,7 +32,7 @@ export const pruneSchema = z.object({
 });
 export type PruneRecord = z.output<typeof pruneSchema>;
 
-const DEEDS: Readonly<Record<PruneRecord["trigger"], string>> = {
+const TRIGGER_WORDING: Readonly<Record<PruneRecord["trigger"], string>> = {
   cold: "pruned % while the cache was cold",
   filling: "pruned % as the window is filling",
   pays: "pruned %",
@@ -51,7 +51,7 @@ export function pruneLine({ trigger, subject, savedTokens, cacheBreak }: PruneRe
   const change = `${tokenCount(Math.abs(savedTokens))} ${savedTokens < 0 ? "more" : "fewer"} a request`;
   const price = estimatedCost === null ? "" : `, about ${dollars(estimatedCost)}`;
   const loss = tokens + reasoning > 0 ? ` · ${tokenCount(tokens)} of cache${andReasoning(reasoning)} lost${price}` : "";
-  return `Jev ${DEEDS[trigger].replace("%", subject)} · ${change}${loss}`;
+  return `Jev ${TRIGGER_WORDING[trigger].replace("%", subject)} · ${change}${loss}`;
 }
 
 /** What the user's own changes have cost this branch, if anything. It is no part of pruning's balance. */

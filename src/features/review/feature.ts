@@ -11,11 +11,11 @@ import { type ReviewMode, setMode, statusLines } from "./mode.ts";
 import { REVERT_ENTRY, Reverter, revertCardSchema } from "./revert.ts";
 import { reportOn } from "./reviewers.ts";
 import { RevertStore } from "./store.ts";
-import { Watcher } from "./watcher.ts";
+import { ReplyWatcher } from "./watcher.ts";
 
 interface State {
   readonly session: Session;
-  readonly watcher: Watcher;
+  readonly watcher: ReplyWatcher;
   readonly reverter: Reverter;
   /** Aborts when the session ends. */
   readonly signal: AbortSignal;
@@ -50,7 +50,7 @@ export const review: Feature<State> = {
     const { signal } = ended;
     const archive = join(session.place.home, ".omo", "jev-plugin-reverted");
     const store = new RevertStore(cacheFolder("revert"), archive, session.context.sessionManager.getSessionId());
-    const watcher = new Watcher(session, store, signal);
+    const watcher = new ReplyWatcher(session, store, signal);
     const state = { session, watcher, reverter: new Reverter(session, store), signal, isMoving: false };
     session.on("session_shutdown", () => ended.abort());
     if (isSubagent(session)) return state;

@@ -1,8 +1,8 @@
 import { rmdir } from "node:fs/promises";
 import { dirname } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import type { Place } from "../../evidence/call.ts";
 import { type FileState, lookAt, type Sighting } from "../../lib/files/state.ts";
+import type { Place } from "../../lib/paths/place.ts";
 import { realPath, shortPath } from "../../lib/paths/resolve.ts";
 import { errorMessage } from "../../lib/text/error.ts";
 import { firstFew } from "../../lib/text/words.ts";

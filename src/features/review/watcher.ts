@@ -26,7 +26,7 @@ interface Reply {
 }
 
 /** Reviews each prompt while the agent answers it, and keeps what a revert needs until the next one. */
-export class Watcher {
+export class ReplyWatcher {
   readonly #session: Session;
   readonly #store: RevertStore;
   readonly #signal: AbortSignal;

@@ -1,8 +1,8 @@
 import { dirname, join, resolve } from "node:path";
 import * as z from "zod";
-import type { Place } from "../../evidence/call.ts";
 import { parseAs } from "../../lib/files/parse.ts";
 import { readSmallFile } from "../../lib/files/read.ts";
+import type { Place } from "../../lib/paths/place.ts";
 
 export const PACKAGE_NAME = "omo-jev-plugin";
 export const PACKAGE_SOURCE = `npm:${PACKAGE_NAME}`;

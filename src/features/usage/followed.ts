@@ -1,4 +1,4 @@
-import type { Deed, SavedNote } from "../../advisors/advisor.ts";
+import type { ExpectedAction, SavedNote } from "../../advisors/advisor.ts";
 import { runsCheck } from "../../advisors/expected-actions.ts";
 import { ADVISORS } from "../../advisors/registry.ts";
 import type { RunEvent } from "../../evidence/events.ts";
@@ -11,16 +11,16 @@ export interface GivenNote extends SavedNote {
   readonly advisor: string;
 }
 
-function deedFor(note: GivenNote, evidence: Evidence): Deed | undefined {
+function expectedActionOf(note: GivenNote, evidence: Evidence): ExpectedAction | undefined {
   if (note.advisor === "completionFollowUp") return runsCheck(evidence);
-  return ADVISORS.find(({ id }) => id === note.advisor)?.deedFor?.(note, evidence);
+  return ADVISORS.find(({ id }) => id === note.advisor)?.expectedActionOf?.(note, evidence);
 }
 
 /** Plays a branch's events to the evidence, and tells of each note whether the turns after it did as it said. */
 export class Follower {
   readonly #evidence: Evidence;
   readonly #onVerdict: (advisor: string, followed: boolean) => void;
-  #open: { readonly advisor: string; readonly deed: Deed; turnsLeft: number }[] = [];
+  #open: { readonly advisor: string; readonly deed: ExpectedAction; turnsLeft: number }[] = [];
 
   constructor(evidence: Evidence, onVerdict: (advisor: string, followed: boolean) => void) {
     this.#evidence = evidence;
@@ -29,7 +29,7 @@ export class Follower {
 
   /** Call it just before the first turn that could have read the note. */
   watch(note: GivenNote): void {
-    const deed = deedFor(note, this.#evidence);
+    const deed = expectedActionOf(note, this.#evidence);
     if (deed !== undefined) this.#open.push({ advisor: note.advisor, deed, turnsLeft: WINDOW_TURNS });
   }
 

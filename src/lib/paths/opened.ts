@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import type { Place } from "../../evidence/call.ts";
 import { parseJson } from "../files/parse.ts";
 import { pathsEndingIn } from "./expand.ts";
+import type { Place } from "./place.ts";
 import { isUnderAtName, typedPath } from "./resolve.ts";
 
 const UNICODE_SPACE = /[\u00A0\u2000-\u200A\u202F\u205F\u3000]/g;

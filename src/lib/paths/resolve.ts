@@ -1,6 +1,6 @@
 import { existsSync, lstatSync, readlinkSync, realpathSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
-import type { Place } from "../../evidence/call.ts";
+import type { Place } from "./place.ts";
 
 /** Linux gives up on a chain of links at the same count. */
 const MAX_LINKS = 40;

@@ -1,6 +1,6 @@
 import { dirname, sep } from "node:path";
 import picomatch from "picomatch";
-import type { Place } from "../../evidence/call.ts";
+import type { Place } from "./place.ts";
 import { realPath, resolvePath, typedPath } from "./resolve.ts";
 
 /** Linux's PATH_MAX. */

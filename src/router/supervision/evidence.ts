@@ -1,11 +1,12 @@
 import * as z from "zod";
 import { parseAction } from "../../evidence/action.ts";
-import type { Outcome, Place } from "../../evidence/call.ts";
+import type { Outcome } from "../../evidence/call.ts";
 import type { CheckPattern } from "../../evidence/checks/check.ts";
 import { ranNothing } from "../../evidence/checks/emptiness.ts";
 import { findChecks } from "../../evidence/checks/find.ts";
 import { findSummaries, outputLines } from "../../evidence/checks/summaries.ts";
 import { isRecord } from "../../lib/files/parse.ts";
+import type { Place } from "../../lib/paths/place.ts";
 import type { EvidenceState } from "./policy.ts";
 
 /** Enough to find the cause; a model reads them. */

@@ -2,7 +2,7 @@ import { afterEach, expect, it, vi } from "vitest";
 import jev from "../../../src/adapters/pi/extension.ts";
 import * as load from "../../../src/config/load.ts";
 import { Evidence } from "../../../src/evidence/record.ts";
-import { Keeper } from "../../../src/features/permissions/active-preset.ts";
+import { ActivePreset } from "../../../src/features/permissions/active-preset.ts";
 import { context as bans } from "../../../src/features/pins/feature.ts";
 import { status } from "../../../src/features/settings/status.ts";
 import * as redact from "../../../src/lib/redaction/redact.ts";
@@ -59,7 +59,7 @@ it.each(["getCommands", "registerCommand", "registerTool"])("and when the host's
 });
 
 it.each([
-  ["the presets' start", () => vi.spyOn(Keeper, "start").mockImplementation(fail)],
+  ["the presets' start", () => vi.spyOn(ActivePreset, "start").mockImplementation(fail)],
   ["the bans' start", () => vi.spyOn(bans, "start").mockImplementation(fail)],
   ["the whole session", () => vi.spyOn(redact, "createRedactor").mockImplementation(fail)],
 ])("when %s throws, no tool runs if there are rules, and all do if there are none", async (_, breakIt) => {

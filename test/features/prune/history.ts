@@ -1,6 +1,6 @@
 import { configSchema } from "../../../src/config/schema.ts";
 import { Rules } from "../../../src/features/prune/rules.ts";
-import { Holding } from "../../../src/transcript/context-window.ts";
+import { ContextWindow } from "../../../src/transcript/context-window.ts";
 import { CallIndex } from "../../../src/transcript/conversation.ts";
 
 export const PLACE = { cwd: "/project", home: "/home/user" };
@@ -37,5 +37,5 @@ export function messagesOf(steps) {
 
 export const branchOf = (messages) => messages.map((message, id) => ({ type: "message", id: `${id}`, message }));
 export const indexOf = (steps) => new CallIndex(PLACE, []).update(branchOf(messagesOf(steps)));
-export const holdingOf = (steps, edits = []) => new Holding(indexOf(steps).heldTurns, edits);
+export const holdingOf = (steps, edits = []) => new ContextWindow(indexOf(steps).heldTurns, edits);
 export const candidatesOf = (holding, dcp = {}) => new Rules(dcpWith(dcp), PLACE).candidates(holding);

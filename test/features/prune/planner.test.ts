@@ -3,7 +3,7 @@ import { blocksOf, outline } from "../../../src/features/prune/blocks.ts";
 import { nudgeOf } from "../../../src/features/prune/nudge.ts";
 import { plan, priceOf } from "../../../src/features/prune/planner.ts";
 import { statsLines } from "../../../src/features/prune/savings.ts";
-import { Holding } from "../../../src/transcript/context-window.ts";
+import { ContextWindow } from "../../../src/transcript/context-window.ts";
 import { CallIndex } from "../../../src/transcript/conversation.ts";
 import { undoOf } from "../../../src/transcript/edits.ts";
 import { branchOf, candidatesOf, dcpWith, holdingOf, idle, lines, messagesOf, PLACE, read } from "./history.ts";
@@ -35,7 +35,7 @@ test.each([
 ])("the trigger is %s before much thinking %s", (trigger, _, model, cache, window) => {
   const messages = messagesOf(["Go", read("a", lines(1000)), ...idle(12)]);
   Object.assign(messages.at(-2), { model }).content.unshift({ type: "thinking", thinking: lines(1000) });
-  const holding = new Holding(new CallIndex(PLACE, []).update(branchOf(messages)).heldTurns, []);
+  const holding = new ContextWindow(new CallIndex(PLACE, []).update(branchOf(messages)).heldTurns, []);
   expect(plan(holding, candidatesOf(holding), cache, window)?.trigger).toBe(trigger);
 });
 
@@ -63,11 +63,11 @@ test("a holding that is brought up to date equals one made afresh", () => {
   const branch = branchOf(messagesOf(["Go", [read("a"), read("b")], "More", ...idle(3)]));
   const [index, standing] = [new CallIndex(PLACE, []), []];
   const facts = (holding) => [holding.intact.map(({ id }) => id), holding.tokensFrom(), holding.tokensFrom(3)];
-  let holding = new Holding([], standing);
+  let holding = new ContextWindow([], standing);
   for (const at of branch.keys()) {
     const { heldTurns } = index.update(branch.slice(0, at + 1));
     holding = holding.updated(heldTurns, standing);
-    expect(facts(holding)).toEqual(facts(new Holding(heldTurns, standing)));
+    expect(facts(holding)).toEqual(facts(new ContextWindow(heldTurns, standing)));
   }
 });
 

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { blocksOf, compressible } from "../../../src/features/prune/blocks.ts";
 import { plan } from "../../../src/features/prune/planner.ts";
 import { USUAL_RATIOS } from "../../../src/transcript/cache-price.ts";
-import { Holding } from "../../../src/transcript/context-window.ts";
+import { ContextWindow } from "../../../src/transcript/context-window.ts";
 import { CallIndex, turnId } from "../../../src/transcript/conversation.ts";
 import { inForce, undoOf } from "../../../src/transcript/edits.ts";
 import { pageOf } from "../../../src/transcript/recall.ts";
@@ -50,7 +50,7 @@ function play(history, { compresses }) {
   const edits = [];
   return history.map(({ warm, compress }, at) => {
     const messages = messagesOf(history.slice(0, at + 1).map(({ step }) => step));
-    const holding = new Holding(index.update(branchOf(messages)).heldTurns, inForce(edits));
+    const holding = new ContextWindow(index.update(branchOf(messages)).heldTurns, inForce(edits));
     const due = plan(
       holding,
       candidatesOf(holding),

@@ -1,6 +1,7 @@
 // Which of a line's commands are piped checks, and which of the shell's reports belongs to each.
 import { parse, type Statement, type SyntaxNode } from "unbash";
-import type { Outcome, Place } from "../../../evidence/call.ts";
+import type { Outcome } from "../../../evidence/call.ts";
+import type { Place } from "../../../lib/paths/place.ts";
 import type { SimpleCommand } from "../../../shell/command.ts";
 import { parseShell } from "../../../shell/parse.ts";
 import type { Report } from "./shell.ts";

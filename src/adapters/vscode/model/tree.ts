@@ -1,7 +1,7 @@
-import type { Place } from "../../../evidence/call.ts";
 import type { Part } from "../../../features/pins/files/parts.ts";
 import { isPresent, tokensOf } from "../../../features/pins/files/parts.ts";
 import { rangesText } from "../../../features/pins/files/ranges.ts";
+import type { Place } from "../../../lib/paths/place.ts";
 import { resolvePath, shortPath } from "../../../lib/paths/resolve.ts";
 import { inert, oneLine } from "../../../lib/text/terminal.ts";
 import { roughTokens } from "../../../lib/text/tokens.ts";

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import type { Place } from "../../../evidence/call.ts";
+import type { Place } from "../../../lib/paths/place.ts";
 import { inlineCode } from "../../../shell/code.ts";
 import { names, optionValues, type SimpleCommand } from "../../../shell/command.ts";
 import { namedFiles } from "../../../shell/files.ts";

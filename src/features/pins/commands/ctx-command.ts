@@ -8,7 +8,7 @@ import { fileOf, filesOf, linesNow } from "../files/pinned-files.ts";
 import { isSameRange } from "../files/ranges.ts";
 import { newPin } from "../files/session-files.ts";
 import { placeText } from "../pin-reader.ts";
-import type { Control } from "../view-updater.ts";
+import type { ViewUpdater } from "../view-updater.ts";
 import { overviewLines } from "./overview.ts";
 import { parsePlace, parseTargets } from "./targets.ts";
 
@@ -16,37 +16,37 @@ export const USAGE =
   "Use /ctx, /ctx all, /ctx add @path[:from-to] [--project], or /ctx remove @path[:from-to] [--project].";
 const MAX_REASONS = 5;
 
-export async function showContext(control: Control, argument: string): Promise<string[]> {
+export async function showContext(updater: ViewUpdater, argument: string): Promise<string[]> {
   if (!["", "all"].includes(argument)) throw new Error(USAGE);
-  await control.settle();
-  const holding = control.session.delivery.holding();
+  await updater.settle();
+  const holding = updater.session.delivery.holding();
   const summaries = [...new Set(holding.covers.values())].map(({ text }) => text);
   const sizes = [
     ...holding.turns.filter((turn) => holding.shows(turn)).map(({ tokens }) => tokens),
-    ...[...summaries, control.compactionSummary ?? ""].map(estimateTokens),
+    ...[...summaries, updater.compactionSummary ?? ""].map(estimateTokens),
   ];
   const overview = overviewLines({
-    parts: control.parts(),
+    parts: updater.parts(),
     conversationTokens: sizes.reduce((total, size) => total + size, 0),
-    bans: control.wishes.bans.patterns,
-    place: control.wishes.place,
+    bans: updater.pinsAndBans.bans.patterns,
+    place: updater.pinsAndBans.place,
     all: argument === "all",
   });
-  const unpinned = control.wishes.project.unpinnedOldParts;
+  const unpinned = updater.pinsAndBans.project.unpinnedOldParts;
   const oldParts = `Not pinned: ${plural(unpinned, "part")} of the old .contexty/tool-parts.json. Only its first ${PINS.maxItems} reads of files are.`;
-  return [...overview, ...(unpinned > 0 ? [oldParts] : []), ...breakLines(control.session.branch())];
+  return [...overview, ...(unpinned > 0 ? [oldParts] : []), ...breakLines(updater.session.branch())];
 }
 
-export async function addPins(control: Control, argument: string): Promise<string[]> {
-  const { wishes } = control;
-  const { folder } = wishes.project;
-  const { targets, project } = parseTargets(argument, wishes.place);
+export async function addPins(updater: ViewUpdater, argument: string): Promise<string[]> {
+  const { pinsAndBans } = updater;
+  const { folder } = pinsAndBans.project;
+  const { targets, project } = parseTargets(argument, pinsAndBans.place);
   if (targets.length === 0) throw new Error(USAGE);
-  await wishes.refresh();
+  await pinsAndBans.refresh();
   const report: string[] = [];
   for (const target of targets) {
-    const { path, lines } = parsePlace(target, wishes.place);
-    const name = placeText(path, lines, wishes.place);
+    const { path, lines } = parsePlace(target, pinsAndBans.place);
+    const name = placeText(path, lines, pinsAndBans.place);
     if (project && !isInside(folder.place.cwd, realPath(path))) {
       report.push(`Not pinned: ${name} is outside the project. Pin it without --project.`);
       continue;
@@ -54,22 +54,22 @@ export async function addPins(control: Control, argument: string): Promise<strin
     const pin = await withFingerprint(newPin(folder, path, lines), folder);
     const files = await filesOf(pin, folder.place);
     const [paths, range] = [new Set(files.map((file) => file.path)), await linesNow(fileOf(pin, folder.place))];
-    const now = await control.pins(true);
+    const now = await updater.pins(true);
     const others = now.filter((old) => !paths.has(old.path) || !isSameRange(old.lines, range));
-    const states = (await control.read([...others, ...files])).filter((state) => state.pinId === pin.id);
+    const states = (await updater.read([...others, ...files])).filter((state) => state.pinId === pin.id);
     const taken = states.filter(({ problem }) => problem === undefined);
     const reasons = states.flatMap((state) =>
-      state.problem ? `Not pinned: ${placeText(state.path, state.lines, wishes.place)}: ${state.problem}.` : [],
+      state.problem ? `Not pinned: ${placeText(state.path, state.lines, pinsAndBans.place)}: ${state.problem}.` : [],
     );
     if (taken.length > 0) {
       // In the session too, where it needs no consent.
-      await wishes.own.pin([pin]);
-      if (project) await wishes.project.pin([pin]);
-      await wishes.refresh();
+      await pinsAndBans.own.pin([pin]);
+      if (project) await pinsAndBans.project.pin([pin]);
+      await pinsAndBans.refresh();
       const tokens = roughTokens(taken.reduce((total, state) => total + state.tokens, 0));
       const size = taken[0]?.path === path ? tokens : `${plural(taken.length, "file")}, ${tokens}`;
       report.push(
-        `Pinned ${placeText(path, taken[0]?.lines, wishes.place)} (${size})${project ? " for the project" : ""}.`,
+        `Pinned ${placeText(path, taken[0]?.lines, pinsAndBans.place)} (${size})${project ? " for the project" : ""}.`,
       );
     }
     report.push(
@@ -77,6 +77,6 @@ export async function addPins(control: Control, argument: string): Promise<strin
       ...(reasons.length > MAX_REASONS ? [`… and ${reasons.length - MAX_REASONS} more.`] : []),
     );
   }
-  await control.settle();
+  await updater.settle();
   return report;
 }

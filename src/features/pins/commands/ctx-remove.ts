@@ -1,5 +1,5 @@
 import { stat } from "node:fs/promises";
-import type { Place } from "../../../evidence/call.ts";
+import type { Place } from "../../../lib/paths/place.ts";
 import { resolvePath } from "../../../lib/paths/resolve.ts";
 import { PathRules } from "../../../lib/paths/rules.ts";
 import { type Pin, pinId } from "../files/formats.ts";
@@ -7,27 +7,27 @@ import { fileOf, filesOf, linesNow } from "../files/pinned-files.ts";
 import { isSameRange, type LineRange } from "../files/ranges.ts";
 import { nameWithin } from "../files/removal.ts";
 import { placeText } from "../pin-reader.ts";
-import type { Control } from "../view-updater.ts";
+import type { ViewUpdater } from "../view-updater.ts";
 import { USAGE } from "./ctx-command.ts";
 import { parsePlace, parseTargets } from "./targets.ts";
 
 const WHOLE_FOLDER = /(?<=.)\/\*\*$/;
 
-export async function removeParts(control: Control, argument: string): Promise<string[]> {
-  const { targets, project } = parseTargets(argument, control.wishes.place);
+export async function removeParts(updater: ViewUpdater, argument: string): Promise<string[]> {
+  const { targets, project } = parseTargets(argument, updater.pinsAndBans.place);
   if (targets.length === 0) throw new Error(USAGE);
-  await control.settle();
+  await updater.settle();
   const report: string[] = [];
-  for (const target of targets) report.push(await removeTarget(control, target, project));
-  await control.settle();
+  for (const target of targets) report.push(await removeTarget(updater, target, project));
+  await updater.settle();
   return report;
 }
 
-async function removeTarget(control: Control, target: string, project: boolean): Promise<string> {
-  const { own, removed, place, project: shared } = control.wishes;
+async function removeTarget(updater: ViewUpdater, target: string, project: boolean): Promise<string> {
+  const { own, removed, place, project: shared } = updater.pinsAndBans;
   const root = shared.folder.place;
   const named = await namedBy(target, place);
-  const parts = control
+  const parts = updater
     .parts()
     .filter((part) => part.standing !== "removed" && (named.has(part) || part.id === target));
   const pins = [...own.pins.pins, ...shared.allPins].filter((pin) => !removed.has(pinId(pin)));

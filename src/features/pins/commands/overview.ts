@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import type { Place } from "../../../evidence/call.ts";
+import type { Place } from "../../../lib/paths/place.ts";
 import { shortPath } from "../../../lib/paths/resolve.ts";
 import { roughTokens } from "../../../lib/text/tokens.ts";
 import { plural } from "../../../lib/text/words.ts";

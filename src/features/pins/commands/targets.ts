@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import type { Place } from "../../../evidence/call.ts";
+import type { Place } from "../../../lib/paths/place.ts";
 import { resolvePath, shortPath } from "../../../lib/paths/resolve.ts";
 import { patternProblem, splitGlob } from "../../../lib/paths/rules.ts";
 import { pathWords } from "../../../lib/paths/typed.ts";

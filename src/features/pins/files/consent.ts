@@ -4,7 +4,7 @@ import { hasConsent } from "../../../config/grants.ts";
 import type { Entry } from "../../../config/layer.ts";
 import { type Project, projectId } from "../../../config/project.ts";
 import type { Setting } from "../../../config/setting.ts";
-import type { Place } from "../../../evidence/call.ts";
+import type { Place } from "../../../lib/paths/place.ts";
 import { type Pin, pinId } from "./formats.ts";
 import { ProjectFiles } from "./project-files.ts";
 

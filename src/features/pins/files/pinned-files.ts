@@ -1,8 +1,8 @@
 import { readdir, stat } from "node:fs/promises";
 import { join } from "node:path";
-import type { Place } from "../../../evidence/call.ts";
 import { readSmallFile } from "../../../lib/files/read.ts";
 import { findGitRoot } from "../../../lib/git/root.ts";
+import type { Place } from "../../../lib/paths/place.ts";
 import { isInside, realPath, resolvePath } from "../../../lib/paths/resolve.ts";
 import { digest } from "../../../lib/text/digest.ts";
 import { errorMessage } from "../../../lib/text/error.ts";

@@ -1,5 +1,5 @@
 import { relative, sep } from "node:path";
-import type { Place } from "../../../evidence/call.ts";
+import type { Place } from "../../../lib/paths/place.ts";
 import { isInside, resolvePath } from "../../../lib/paths/resolve.ts";
 import { type Pin, pinId } from "./formats.ts";
 import { foundLines, type PinnedFile, subfolderId } from "./pinned-files.ts";

@@ -1,0 +1,9 @@
+/** Where a call runs: relative paths resolve against `cwd`, and `~` against `home`. */
+export interface Place {
+  readonly cwd: string;
+  readonly home: string;
+  /** The host's file tools drop a leading `@`, as senpi's do. */
+  readonly dropsAt?: boolean;
+  /** For a missing path they take a file whose path ends in it, as omp's do. */
+  readonly findsByEnding?: boolean;
+}
