@@ -1,8 +1,8 @@
 import { access, constants, stat } from "node:fs/promises";
-import { basename, delimiter, isAbsolute, join, resolve } from "node:path";
-import { fileURLToPath } from "node:url";
+import { basename, delimiter, isAbsolute, resolve } from "node:path";
 import type { ProviderName } from "../config/routing-file.ts";
-import type { Env, Surroundings } from "../lib/surroundings.ts";
+import { ownCommand } from "../lib/package.ts";
+import type { Surroundings } from "../lib/surroundings.ts";
 
 /** A program and its arguments. */
 export type Launch = readonly [command: string, ...args: string[]];
@@ -13,18 +13,7 @@ export interface LaunchChoices {
   readonly provider?: ProviderName;
 }
 
-/** Every bundle is in `dist`. */
-export const PACKAGE_FOLDER = resolve(fileURLToPath(new URL("..", import.meta.url)));
-const CLI = join(PACKAGE_FOLDER, "dist", "cli.js");
-
 const isPath = (command: string): boolean => basename(command) !== command;
-
-/** This copy of `jev`, by absolute paths: a harness started from a desktop icon has almost nothing on PATH. */
-export function ownCommand(env: Env): Launch {
-  // Inside a compiled host, `execPath` is the host.
-  const runtime = /^(?:node|bun)/i.test(basename(process.execPath)) ? process.execPath : "node";
-  return [env.JEV_NODE || runtime, CLI];
-}
 
 /** What a harness runs to start the MCP server. */
 export function serverLaunch({ command, provider }: LaunchChoices, { cwd, env }: Surroundings): Launch {

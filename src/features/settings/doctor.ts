@@ -1,8 +1,8 @@
 import { execFile } from "node:child_process";
 import type { HostContext } from "../../adapters/pi/api.ts";
 import { parseAs } from "../../lib/files/parse.ts";
+import { ownCommand, PACKAGE_FOLDER } from "../../lib/package.ts";
 import type { Feature } from "../../runtime/feature.ts";
-import { ownCommand, PACKAGE_FOLDER } from "../../setup/launch.ts";
 import { type Report, reportLines, reportSchema } from "./doctor-report.ts";
 
 /** Outlasts the handshake's own limits. */

@@ -2,9 +2,9 @@ import { dirname, join, resolve } from "node:path";
 import * as z from "zod";
 import { parseAs } from "../../lib/files/parse.ts";
 import { readSmallFile } from "../../lib/files/read.ts";
+import { PACKAGE_NAME } from "../../lib/package.ts";
 import type { Place } from "../../lib/paths/place.ts";
 
-export const PACKAGE_NAME = "omo-jev-plugin";
 export const PACKAGE_SOURCE = `npm:${PACKAGE_NAME}`;
 
 /** The plugin's files, as a host installed them from the registry. */

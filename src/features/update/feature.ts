@@ -2,9 +2,9 @@ import { isDeepStrictEqual } from "node:util";
 import { isOffline, isSubagent } from "../../adapters/pi/environment.ts";
 import { reloadWhenIdle } from "../../adapters/pi/reload.ts";
 import { logError } from "../../lib/debug/log.ts";
+import { PACKAGE_FOLDER } from "../../lib/package.ts";
 import type { Feature } from "../../runtime/feature.ts";
 import type { Session } from "../../runtime/session.ts";
-import { PACKAGE_FOLDER } from "../../setup/launch.ts";
 import { PACKAGE_SOURCE, registryCopy } from "./copy.ts";
 import { UPDATE_ENTRY, Updater, updateSchema } from "./updater.ts";
 

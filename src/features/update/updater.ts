@@ -1,8 +1,9 @@
 import * as z from "zod";
 import { parseAs } from "../../lib/files/parse.ts";
+import { PACKAGE_NAME } from "../../lib/package.ts";
 import type { Env } from "../../lib/surroundings.ts";
 import { runInBackground } from "./background.ts";
-import { type Copy, PACKAGE_NAME, PACKAGE_SOURCE, versionIn } from "./copy.ts";
+import { type Copy, PACKAGE_SOURCE, versionIn } from "./copy.ts";
 import { Schedule } from "./schedule.ts";
 
 export const UPDATE_ENTRY = "jev:update";

@@ -1,5 +1,5 @@
+import { PACKAGE_FOLDER } from "../../lib/package.ts";
 import { findInstallations, type Installation } from "../installations.ts";
-import { PACKAGE_FOLDER } from "../launch.ts";
 import { type Check, type Finding, fault, ok, warning } from "./check.ts";
 
 const INSTALL = `\`omo install ${PACKAGE_FOLDER}\` (on senpi, pi or omp, use that name in place of omo)`;

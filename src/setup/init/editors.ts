@@ -1,7 +1,7 @@
 import { join } from "node:path";
+import { PACKAGE_FOLDER } from "../../lib/package.ts";
 import type { Surroundings } from "../../lib/surroundings.ts";
 import { type Finding, fault, ok } from "../doctor/check.ts";
-import { PACKAGE_FOLDER } from "../launch.ts";
 import { isOnPath, runProgram } from "./programs.ts";
 
 const COMMANDS = {

@@ -1,7 +1,7 @@
 import { realpath } from "node:fs/promises";
 import { join, sep } from "node:path";
 import { HOST_NAMES } from "../../adapters/pi/sessions/find.ts";
-import { PACKAGE_NAME } from "../../features/update/copy.ts";
+import { PACKAGE_NAME } from "../../lib/package.ts";
 import { typedPath } from "../../lib/paths/resolve.ts";
 import type { Surroundings } from "../../lib/surroundings.ts";
 import { type Finding, fault, ok, warning } from "../doctor/check.ts";

@@ -1,10 +1,10 @@
 import { cp, mkdtemp, rename, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import manifest from "../../../package.json" with { type: "json" };
-import { PACKAGE_NAME } from "../../features/update/copy.ts";
 import { undefinedIfAbsent } from "../../lib/files/read.ts";
 import { ensureFolder } from "../../lib/files/write.ts";
-import { isTemporary, PACKAGE_FOLDER } from "../launch.ts";
+import { PACKAGE_FOLDER, PACKAGE_NAME } from "../../lib/package.ts";
+import { isTemporary } from "../launch.ts";
 
 /** The folder that hosts are given. They load it in place, so it cannot be one that npx will delete. */
 export function lastingFolder(home: string): string {

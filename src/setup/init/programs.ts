@@ -2,9 +2,10 @@ import { once } from "node:events";
 import { delimiter, join } from "node:path";
 import { text } from "node:stream/consumers";
 import spawn from "cross-spawn";
+import { PACKAGE_FOLDER } from "../../lib/package.ts";
 import type { Env, Surroundings } from "../../lib/surroundings.ts";
 import { oneLine } from "../../lib/text/terminal.ts";
-import { missingPart, PACKAGE_FOLDER } from "../launch.ts";
+import { missingPart } from "../launch.ts";
 
 /** An editor's first start on a slow disk takes half a minute. */
 const TIMEOUT_MS = 120_000;
