@@ -1,5 +1,5 @@
 import type { TurnStep } from "../evidence/repeats.ts";
-import { isEverydayTool } from "../evidence/tools.ts";
+import { isEverydayTool } from "../evidence/vocabulary.ts";
 import { acceptedPick } from "../judge/pick.ts";
 import { type Advisor, type Situation, silent, speak, type Verdict } from "./advisor.ts";
 import { usesTool } from "./expected-actions.ts";

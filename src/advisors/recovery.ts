@@ -1,7 +1,7 @@
 import type { FailureKind } from "../evidence/failure.ts";
 import { hasStandingRefusal, isImproving, type TurnStep } from "../evidence/repeats.ts";
 import type { Step } from "../evidence/step.ts";
-import { type ActionKind, TOOL_SEARCH, toolKind } from "../evidence/tools.ts";
+import { type ActionKind, TOOL_SEARCH, toolKind } from "../evidence/vocabulary.ts";
 import type { Findings, Situation } from "./advisor.ts";
 import { toolName } from "./wording.ts";
 

@@ -1,4 +1,4 @@
-import { TOOL_SEARCH } from "../evidence/tools.ts";
+import { TOOL_SEARCH } from "../evidence/vocabulary.ts";
 import type { Option, Questions } from "../judge/judge.ts";
 import type { Situation } from "./advisor.ts";
 

@@ -1,4 +1,4 @@
-import { TOOL_SEARCH } from "../evidence/tools.ts";
+import { TOOL_SEARCH } from "../evidence/vocabulary.ts";
 import { acceptedPick } from "../judge/pick.ts";
 import { type Advisor, type Situation, silent, speak, type Verdict } from "./advisor.ts";
 import { usesTool } from "./expected-actions.ts";

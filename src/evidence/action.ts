@@ -10,7 +10,7 @@ import { patchPaths } from "../shell/patch.ts";
 import { powershellAsBash } from "../shell/powershell.ts";
 import { codeWritesFiles } from "../shell/rewriters.ts";
 import type { ToolCall } from "./call.ts";
-import { type ActionKind, toolKind } from "./tools.ts";
+import { type ActionKind, toolKind } from "./vocabulary.ts";
 
 /** What a tool call would do, read from its input alone. Plain JSON data. */
 export interface Action extends FileEffects {

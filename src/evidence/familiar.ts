@@ -1,7 +1,7 @@
 import { basename, dirname } from "node:path";
 import type { FinishedCall } from "./events.ts";
 import type { Step } from "./step.ts";
-import { toolKind } from "./tools.ts";
+import { toolKind } from "./vocabulary.ts";
 
 /** The skills and tools that the agent has met at any time on a branch. */
 export class Familiar {

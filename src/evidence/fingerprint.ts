@@ -2,7 +2,7 @@ import { stripVTControlCharacters } from "node:util";
 import { digest } from "../lib/text/digest.ts";
 import type { ToolCall } from "./call.ts";
 import { outputLines } from "./checks/summaries.ts";
-import { type ActionKind, toolKind } from "./tools.ts";
+import { type ActionKind, toolKind } from "./vocabulary.ts";
 
 /** The two ends tell most results apart, so a huge one costs no more than this. A failure is read further. */
 const END_CHARS = 3000;

@@ -3,7 +3,7 @@ import { STATUSES } from "./call.ts";
 import { CHECK_KINDS, DOUBTS, OBSTACLES } from "./checks/check.ts";
 import { FAILURE_KINDS } from "./failure.ts";
 import type { StepFacts } from "./step.ts";
-import { ACTION_KINDS } from "./tools.ts";
+import { ACTION_KINDS } from "./vocabulary.ts";
 import { EFFECT_KINDS, type Effect } from "./work/effects.ts";
 
 const strings = z.array(z.string());

@@ -13,7 +13,7 @@ import { isProjectCode } from "../evidence/project-code.ts";
 import { Evidence } from "../evidence/record.ts";
 import { redactObservation } from "../evidence/redaction.ts";
 import type { Request } from "../evidence/request.ts";
-import { toolKind } from "../evidence/tools.ts";
+import { toolKind } from "../evidence/vocabulary.ts";
 import { TreeWatcher } from "../evidence/work/tree-watcher.ts";
 import type { WorkTree } from "../lib/git/work-tree.ts";
 import type { Place } from "../lib/paths/place.ts";

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { parseAction } from "../../src/evidence/action.ts";
-import { toolKind } from "../../src/evidence/tools.ts";
+import { toolKind } from "../../src/evidence/vocabulary.ts";
 
 const act = (tool, input) => parseAction({ id: "1", tool, input }, { cwd: "/p", home: "/h" });
 const bash = (command) => act("bash", { command });

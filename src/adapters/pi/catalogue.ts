@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import type { Catalogue, Skill } from "../../advisors/advisor.ts";
-import { toolKind } from "../../evidence/tools.ts";
+import { toolKind } from "../../evidence/vocabulary.ts";
 import type { Option } from "../../judge/judge.ts";
 import type { Host, SkillInfo, ToolInfo } from "./api.ts";
 

@@ -1,6 +1,6 @@
 // The parts of a senpi, pi or omp message that we read. By hand, since schemas took a sixth of our time at every turn.
 import type { Outcome, ToolCall } from "../../evidence/call.ts";
-import { invokedCall } from "../../evidence/tools.ts";
+import { invokedCall } from "../../evidence/vocabulary.ts";
 import { isRecord } from "../../lib/files/parse.ts";
 
 type Fields = Readonly<Record<string, unknown>>;

@@ -1,5 +1,5 @@
 import type { Outcome, ToolCall } from "../../evidence/call.ts";
-import { toolKind } from "../../evidence/tools.ts";
+import { toolKind } from "../../evidence/vocabulary.ts";
 import type { Message } from "../../transcript/view.ts";
 import type { HostEvents } from "./api.ts";
 import { parseMessage } from "./messages.ts";

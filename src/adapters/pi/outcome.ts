@@ -1,5 +1,5 @@
 import type { Outcome, ToolCall } from "../../evidence/call.ts";
-import { type ActionKind, toolKind } from "../../evidence/tools.ts";
+import { type ActionKind, toolKind } from "../../evidence/vocabulary.ts";
 import type { Result } from "./messages.ts";
 
 /** The hosts' closing line is no longer than this. */

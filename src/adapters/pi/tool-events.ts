@@ -1,5 +1,5 @@
 import type { Outcome, ToolCall } from "../../evidence/call.ts";
-import { invokedCall } from "../../evidence/tools.ts";
+import { invokedCall } from "../../evidence/vocabulary.ts";
 import type { HostEvents, ToolOutput } from "./api.ts";
 import { parseResult } from "./messages.ts";
 import { outcomeOf } from "./outcome.ts";

@@ -4,7 +4,7 @@ import type { Observation } from "../../evidence/observations.ts";
 import type { Evidence } from "../../evidence/record.ts";
 import { redactStep } from "../../evidence/redaction.ts";
 import type { StepFacts } from "../../evidence/step.ts";
-import { toolKind } from "../../evidence/tools.ts";
+import { toolKind } from "../../evidence/vocabulary.ts";
 import { turnEvent } from "../../transcript/replay.ts";
 import { anchorOf, type Message } from "../../transcript/view.ts";
 import type { Host, HostEvents } from "./api.ts";

@@ -3,7 +3,7 @@ import { digest } from "../../lib/text/digest.ts";
 import type { Check } from "../checks/check.ts";
 import type { Look } from "../observations.ts";
 import type { Step } from "../step.ts";
-import { toolKind } from "../tools.ts";
+import { toolKind } from "../vocabulary.ts";
 import { type Commit, Commits } from "./commits.ts";
 import { Coverage } from "./coverage.ts";
 import { type Effect, UNNAMED_FILES } from "./effects.ts";

@@ -1,7 +1,7 @@
 import { type Action, namedPaths, parseAction, strings } from "../../evidence/action.ts";
 import type { ToolCall } from "../../evidence/call.ts";
 import { openedReads, openedWrites } from "../../evidence/opened-files.ts";
-import { type Category, toolCategories } from "../../evidence/tools.ts";
+import { type Category, toolCategories } from "../../evidence/vocabulary.ts";
 import { isUrl, openedPaths } from "../../lib/paths/opened.ts";
 import type { Place } from "../../lib/paths/place.ts";
 import { resolvePath } from "../../lib/paths/resolve.ts";

@@ -1,4 +1,4 @@
-import type { Category } from "../../evidence/tools.ts";
+import type { Category } from "../../evidence/vocabulary.ts";
 import type { Place } from "../../lib/paths/place.ts";
 import { realPath, resolvePath, shortPath } from "../../lib/paths/resolve.ts";
 import { splitGlob } from "../../lib/paths/rules.ts";

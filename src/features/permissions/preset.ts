@@ -1,6 +1,6 @@
 import { findNodeAtLocation, getNodeValue, type Node } from "jsonc-parser";
 import * as z from "zod";
-import { CATEGORIES } from "../../evidence/tools.ts";
+import { CATEGORIES } from "../../evidence/vocabulary.ts";
 import { lineAt, parseJsonc, propertiesOf } from "../../lib/files/jsonc.ts";
 import { patternProblem } from "../../lib/paths/rules.ts";
 import { describeIssues } from "../../lib/text/schema.ts";

@@ -1,4 +1,4 @@
-import type { Category } from "../../evidence/tools.ts";
+import type { Category } from "../../evidence/vocabulary.ts";
 import type { Preset, Rule } from "./preset.ts";
 import { SECRETS } from "./secrets.ts";
 import { addPreset, findPresetsFile, saveActivePreset } from "./store.ts";

@@ -2,7 +2,7 @@
 
 import { toolsUsedByTask } from "../../adapters/pi/omo-tasks.ts";
 import type { ToolCall } from "../../evidence/call.ts";
-import { toolCategories } from "../../evidence/tools.ts";
+import { toolCategories } from "../../evidence/vocabulary.ts";
 import { isRecord } from "../../lib/files/parse.ts";
 import { oneLine } from "../../lib/text/terminal.ts";
 import type { Session } from "../../runtime/session.ts";

@@ -1,5 +1,5 @@
 import type { Config } from "../../config/schema.ts";
-import type { Category } from "../../evidence/tools.ts";
+import type { Category } from "../../evidence/vocabulary.ts";
 import type { Finding } from "../doctor/check.ts";
 import type { Editor } from "./editors.ts";
 import type { Host } from "./hosts.ts";

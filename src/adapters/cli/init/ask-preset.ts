@@ -1,5 +1,5 @@
 import { confirm, multiselect, select, text } from "@clack/prompts";
-import { CATEGORIES, type Category } from "../../../evidence/tools.ts";
+import { CATEGORIES, type Category } from "../../../evidence/vocabulary.ts";
 import { STARTERS } from "../../../features/permissions/starters.ts";
 import { findPresetsFile, readPresets } from "../../../features/permissions/store.ts";
 import { oneLine } from "../../../lib/text/terminal.ts";

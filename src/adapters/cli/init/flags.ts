@@ -1,7 +1,7 @@
 import { text } from "node:stream/consumers";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import * as z from "zod";
-import { CATEGORIES, type Category } from "../../../evidence/tools.ts";
+import { CATEGORIES, type Category } from "../../../evidence/vocabulary.ts";
 import { STARTERS } from "../../../features/permissions/starters.ts";
 import type { Env } from "../../../lib/surroundings.ts";
 import { EDITORS, type Editor } from "../../../setup/init/editors.ts";

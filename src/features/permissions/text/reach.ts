@@ -2,7 +2,7 @@
 import { dirname, relative, sep } from "node:path";
 import { type Action, strings } from "../../../evidence/action.ts";
 import type { ToolCall } from "../../../evidence/call.ts";
-import { toolKind } from "../../../evidence/tools.ts";
+import { toolKind } from "../../../evidence/vocabulary.ts";
 import { isInside, realPath } from "../../../lib/paths/resolve.ts";
 import { inlineCode } from "../../../shell/code.ts";
 import { nameFilter } from "../below.ts";
