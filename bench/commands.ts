@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import * as z from "zod";
-import { parseAction } from "../src/evidence/action.ts";
+import { shellAction } from "../src/evidence/action.ts";
 import type { Check } from "../src/evidence/checks/check.ts";
 import { findChecks } from "../src/evidence/checks/find.ts";
 import { readJsonLines } from "./data.ts";
@@ -52,7 +52,7 @@ export async function measureCommands(dataDir: string): Promise<Row[]> {
 }
 
 export function checksOf({ command, output, exitCode }: Run): Check[] {
-  const action = parseAction({ id: "run", tool: "bash", input: { command } }, PLACE);
+  const action = shellAction(command, PLACE);
   return findChecks(action, { status: exitCode === 0 ? "ok" : "failed", exitCode, text: output }, []);
 }
 

@@ -3,6 +3,7 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import * as z from "zod";
+import { PI_VOCABULARY } from "../src/adapters/pi/vocabulary.ts";
 import { configSchema } from "../src/config/schema.ts";
 import { parseAction } from "../src/evidence/action.ts";
 import type { ToolCall } from "../src/evidence/call.ts";
@@ -139,7 +140,7 @@ async function speed(root: string): Promise<Row> {
 function load(root: string, folderPermissions: readonly Rule[]): Promise<Permissions> {
   write(join(root, ".contexty/permissions.json"), JSON.stringify({ presets: [{ name: "bench", folderPermissions }] }));
   const loaded = { config: configSchema.parse({}), presetProblems: [] };
-  return Permissions.load({ place: { cwd: root, home: join(root, "home") }, loaded });
+  return Permissions.load({ place: { cwd: root, home: join(root, "home"), vocabulary: PI_VOCABULARY }, loaded });
 }
 
 /** Secrets are not committed, and the denied folder is. */

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import * as z from "zod";
 import { boundTokens, invalidated, leaveOut } from "../src/adapters/pi/signed-thinking.ts";
+import { PI_VOCABULARY } from "../src/adapters/pi/vocabulary.ts";
 import { configSchema } from "../src/config/schema.ts";
 import { plan } from "../src/features/prune/planner.ts";
 import { Rules } from "../src/features/prune/rules.ts";
@@ -17,7 +18,7 @@ const CACHE_READ = 0.1;
 const CACHE_WRITE = 1.25;
 const OUTPUT = 5;
 const WINDOW_TOKENS = 200_000;
-const PLACE = { cwd: "/project", home: "/home/user" };
+const PLACE = { cwd: "/project", home: "/home/user", vocabulary: PI_VOCABULARY };
 const { dcp } = configSchema.parse({});
 
 const entrySchema = z.object({

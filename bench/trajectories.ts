@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import * as z from "zod";
+import { PI_VOCABULARY } from "../src/adapters/pi/vocabulary.ts";
 import type { Card } from "../src/advisors/advisor.ts";
 import { ADVISORS } from "../src/advisors/registry.ts";
 import { Engine } from "../src/engine/engine.ts";
@@ -49,7 +50,7 @@ export async function play(
 ): Promise<{ notes: Advice[]; cards: Card[] }> {
   const tools = [...new Set(run.steps.map(({ tool }) => tool))].map((name) => ({ name, description: "" }));
   const evidence = new Evidence({
-    place: { cwd: "/testbed", home: "/root" },
+    place: { cwd: "/testbed", home: "/root", vocabulary: PI_VOCABULARY },
     checkPatterns: [],
     countsBehavior: false,
   });

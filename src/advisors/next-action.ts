@@ -1,5 +1,5 @@
 import type { TurnStep } from "../evidence/repeats.ts";
-import { isEverydayTool } from "../evidence/vocabulary.ts";
+import { findTool } from "../evidence/vocabulary.ts";
 import { acceptedPick } from "../judge/pick.ts";
 import { type Advisor, type Situation, silent, speak, type Verdict } from "./advisor.ts";
 import { usesTool } from "./expected-actions.ts";
@@ -15,7 +15,7 @@ function suggest(situation: Situation, tool: string, askedAt: number, trouble: T
   const findings = { tool };
   const key = `tool:${evidence.requestNumber}:${tool}`;
   const name = toolName(situation, tool);
-  if (!isEverydayTool(tool) && !evidence.hasUsed(tool)) {
+  if (!findTool(evidence.place.vocabulary, tool)?.isEveryday && !evidence.hasUsed(tool)) {
     const stillApplies = (): boolean =>
       !isRefused(situation) && !evidence.hasUsed(tool) && evidence.turn <= askedAt + HINT_LIFE_TURNS;
     return speak({ key, text: `The ${name} tool may fit the next step. Ignore this if not.`, stillApplies }, findings);

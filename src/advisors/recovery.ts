@@ -1,7 +1,7 @@
 import type { FailureKind } from "../evidence/failure.ts";
 import { hasStandingRefusal, isImproving, type TurnStep } from "../evidence/repeats.ts";
 import type { Step } from "../evidence/step.ts";
-import { type ActionKind, TOOL_SEARCH, toolKind } from "../evidence/vocabulary.ts";
+import { type ActionKind, toolKind } from "../evidence/vocabulary.ts";
 import type { Findings, Situation } from "./advisor.ts";
 import { toolName } from "./wording.ts";
 
@@ -74,10 +74,15 @@ export function openFailure({ evidence }: Situation): TurnStep | undefined {
 }
 
 function alternativeTool({ evidence, catalogue }: Situation, step: Step): string | undefined {
-  const tried = new Set([step.tool, TOOL_SEARCH, ...evidence.history.slice(-TRIED_RESULTS).map(({ tool }) => tool)]);
+  const { vocabulary } = evidence.place;
+  const tried = new Set([
+    step.tool,
+    vocabulary.toolSearch,
+    ...evidence.history.slice(-TRIED_RESULTS).map(({ tool }) => tool),
+  ]);
   const untried = catalogue.tools.map(({ name }) => name).filter((name) => !tried.has(name));
   const kinds = REMEDIES[step.failure?.kind ?? "other"].tools;
-  return kinds.flatMap((kind) => untried.filter((name) => toolKind(name) === kind))[0];
+  return kinds.flatMap((kind) => untried.filter((name) => toolKind(vocabulary, name) === kind))[0];
 }
 
 interface WayOut {

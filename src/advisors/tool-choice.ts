@@ -1,4 +1,3 @@
-import { TOOL_SEARCH } from "../evidence/vocabulary.ts";
 import type { Option, Questions } from "../judge/judge.ts";
 import type { Situation } from "./advisor.ts";
 
@@ -6,8 +5,8 @@ import type { Situation } from "./advisor.ts";
 const offered = new WeakMap<readonly Option[], readonly Option[]>();
 
 /** The question `tool`, which two advisors share. Empty when there is nothing to choose from. */
-export function toolChoice({ catalogue: { tools }, request }: Situation): Questions {
-  const options = offered.get(tools) ?? tools.filter(({ name }) => name !== TOOL_SEARCH);
+export function toolChoice({ catalogue: { tools }, request, evidence }: Situation): Questions {
+  const options = offered.get(tools) ?? tools.filter(({ name }) => name !== evidence.place.vocabulary.toolSearch);
   offered.set(tools, options);
   if (options.length === 0) return {};
   return {

@@ -1,4 +1,3 @@
-import { TOOL_SEARCH } from "../evidence/vocabulary.ts";
 import { acceptedPick } from "../judge/pick.ts";
 import { type Advisor, type Situation, silent, speak, type Verdict } from "./advisor.ts";
 import { usesTool } from "./expected-actions.ts";
@@ -11,12 +10,13 @@ const LISTED_TOOLS = 100;
 function suggest(situation: Situation, observation: string): Verdict {
   const { evidence } = situation;
   const { turn } = evidence;
+  const { toolSearch } = evidence.place.vocabulary;
   return speak(
     {
       key: `discover:${evidence.requestNumber}`,
-      text: `${observation} \`${TOOL_SEARCH}\` can find tools that are not loaded yet.`,
+      text: `${observation} \`${toolSearch}\` can find tools that are not loaded yet.`,
       stillApplies: () =>
-        !isRefused(situation) && !evidence.history.some((step) => step.tool === TOOL_SEARCH && step.turn > turn),
+        !isRefused(situation) && !evidence.history.some((step) => step.tool === toolSearch && step.turn > turn),
     },
     { discoverTools: true },
   );
@@ -29,8 +29,10 @@ export const toolDiscovery: Advisor = {
   asks: ["tool", "discover_tools"],
   consider(situation) {
     const { catalogue, config, evidence } = situation;
-    const hasSearched = (): boolean => evidence.history.some(({ tool }) => tool === TOOL_SEARCH);
-    if (!catalogue.tools.some(({ name }) => name === TOOL_SEARCH)) return silent(`${TOOL_SEARCH} is not active`);
+    const { toolSearch } = evidence.place.vocabulary;
+    if (toolSearch === undefined) return silent("the harness has no tool that finds tools");
+    const hasSearched = (): boolean => evidence.history.some(({ tool }) => tool === toolSearch);
+    if (!catalogue.tools.some(({ name }) => name === toolSearch)) return silent(`${toolSearch} is not active`);
     if (hasSearched()) return silent("the agent has just searched for tools");
     if (isRefused(situation)) return silent(AFTER_REFUSAL);
     if (isSettledLoop(situation)) return silent("the rules have found a loop");
@@ -65,5 +67,5 @@ export const toolDiscovery: Advisor = {
       },
     };
   },
-  expectedActionOf: (_note, evidence) => usesTool(TOOL_SEARCH, evidence),
+  expectedActionOf: (_note, evidence) => usesTool(evidence.place.vocabulary.toolSearch ?? "", evidence),
 };

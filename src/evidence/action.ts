@@ -10,7 +10,7 @@ import { patchPaths } from "../shell/patch.ts";
 import { powershellAsBash } from "../shell/powershell.ts";
 import { codeWritesFiles } from "../shell/rewriters.ts";
 import type { ToolCall } from "./call.ts";
-import { type ActionKind, toolKind } from "./vocabulary.ts";
+import { type ActionKind, type AgentPlace, toolKind } from "./vocabulary.ts";
 
 /** What a tool call would do, read from its input alone. Plain JSON data. */
 export interface Action extends FileEffects {
@@ -28,11 +28,20 @@ const HASHLINE_HEADER = /^\[(.+)#\w{1,64}\][ \t]*$/gm;
 const HASHLINE_MOVE = /^MV[ \t]+["']?([^"'\r\n]+)["']?[ \t]*$/gm;
 
 /** Never throws and never touches the file system. What cannot be read is named in `unresolved`. */
-export function parseAction(call: ToolCall, place: Place): Action {
-  const kind = toolKind(call.tool);
+export function parseAction(call: ToolCall, place: AgentPlace): Action {
+  const kind = toolKind(place.vocabulary, call.tool);
+  return actionOf(kind, () => describe(kind, call, place));
+}
+
+/** What a Bash line would do. Never throws either. */
+export function shellAction(line: string, place: Place): Action {
+  return actionOf("shell", () => describeShell(withWindowsDrives(line), place));
+}
+
+function actionOf(kind: ActionKind, read: () => Partial<Action>): Action {
   const nothing: Action = { kind, reads: [], writes: [], unresolved: [], changesFiles: false, commands: [] };
   try {
-    return { ...nothing, ...describe(kind, call, place) };
+    return { ...nothing, ...read() };
   } catch (error) {
     return { ...nothing, unresolved: [errorMessage(error)], changesFiles: kind === "edit" };
   }

@@ -1,7 +1,7 @@
 import { basename, dirname } from "node:path";
 import type { FinishedCall } from "./events.ts";
 import type { Step } from "./step.ts";
-import { toolKind } from "./vocabulary.ts";
+import { toolKind, type Vocabulary } from "./vocabulary.ts";
 
 /** The skills and tools that the agent has met at any time on a branch. */
 export class Familiar {
@@ -31,14 +31,14 @@ export class Familiar {
   }
 
   /** Notes the tools of a turn long past, and gives the few calls that are still worth parsing. */
-  skim(calls: readonly FinishedCall[]): FinishedCall[] {
+  skim(calls: readonly FinishedCall[], vocabulary: Vocabulary): FinishedCall[] {
     for (const { call, inner = [] } of calls) for (const { tool } of [call, ...inner]) this.#tools.add(tool);
-    return calls.filter(mayReadSkill);
+    return calls.filter((call) => mayReadSkill(call, vocabulary));
   }
 }
 
-function mayReadSkill({ call, inner }: FinishedCall): boolean {
+function mayReadSkill({ call, inner }: FinishedCall, vocabulary: Vocabulary): boolean {
   const namesMarkdown = (value: unknown): boolean => typeof value === "string" && value.includes(".md");
   if (inner !== undefined) return inner.some((step) => step.reads.some(namesMarkdown));
-  return toolKind(call.tool) !== "edit" && Object.values(call.input).some(namesMarkdown);
+  return toolKind(vocabulary, call.tool) !== "edit" && Object.values(call.input).some(namesMarkdown);
 }

@@ -2,7 +2,7 @@ import { stripVTControlCharacters } from "node:util";
 import { digest } from "../lib/text/digest.ts";
 import type { ToolCall } from "./call.ts";
 import { outputLines } from "./checks/summaries.ts";
-import { type ActionKind, toolKind } from "./vocabulary.ts";
+import type { ActionKind } from "./vocabulary.ts";
 
 /** The two ends tell most results apart, so a huge one costs no more than this. A failure is read further. */
 const END_CHARS = 3000;
@@ -79,8 +79,7 @@ function canonical(value: unknown, depth: number): string {
 }
 
 /** Equal for two calls that do the same thing. */
-export function callSignature({ tool, input }: ToolCall): string {
-  const kind = toolKind(tool);
+export function callSignature({ tool, input }: ToolCall, kind: ActionKind): string {
   const acting = Object.entries(input)
     .filter(([name]) => !FREE_TEXT_FIELD.test(name))
     .map(([name, value]) => [

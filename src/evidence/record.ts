@@ -1,5 +1,4 @@
 import type { Config } from "../config/schema.ts";
-import type { Place } from "../lib/paths/place.ts";
 import { type Action, parseAction } from "./action.ts";
 import { agreedOffer } from "./asking.ts";
 import type { Outcome, ToolCall } from "./call.ts";
@@ -14,6 +13,7 @@ import type { TurnStep } from "./repeats.ts";
 import { type Reply, readReply } from "./reply/read.ts";
 import { amend, isGoAhead, type Request } from "./request.ts";
 import { deriveStep, nestSteps, type Step, type StepFacts } from "./step.ts";
+import { type AgentPlace, toolKind } from "./vocabulary.ts";
 import { compare, type TextsOf } from "./work/comparisons.ts";
 import { EditedTexts } from "./work/edited-texts.ts";
 import type { Turnaround } from "./work/red-green.ts";
@@ -27,7 +27,7 @@ const QUOTABLE_RESULTS = 8;
 const RECENT_REQUESTS = 3;
 
 interface EvidenceOptions {
-  readonly place: Place;
+  readonly place: AgentPlace;
   readonly checkPatterns: readonly CheckPattern[];
   /** `curl --fail` proves something only to a judge that may read its output. */
   readonly countsBehavior: boolean;
@@ -78,7 +78,7 @@ export class Evidence {
   readonly work: Work;
   quiet: Quiet = { mute: [], ignore: [] };
 
-  static for(config: Config, place: Place): Evidence {
+  static for(config: Config, place: AgentPlace): Evidence {
     const { checks: checkPatterns, includeToolOutput: countsBehavior, proof: quiet } = config;
     return new Evidence({ place, checkPatterns, countsBehavior, quiet });
   }
@@ -91,7 +91,7 @@ export class Evidence {
       this.#observe({ type: "quiet", mute: [...options.quiet.mute], ignore: [...options.quiet.ignore] });
   }
 
-  get place(): Place {
+  get place(): AgentPlace {
     return this.#options.place;
   }
 
@@ -140,7 +140,7 @@ export class Evidence {
         this.apply(event);
         continue;
       }
-      this.apply({ ...event, calls: this.#familiar.skim(event.calls) });
+      this.apply({ ...event, calls: this.#familiar.skim(event.calls, this.place.vocabulary) });
     }
   }
 
@@ -245,7 +245,11 @@ export class Evidence {
   #observe(observation: Observation): void {
     const { work } = this;
     if (observation.type === "look") work.observe(observation);
-    else if (observation.type === "subagent") work.noteSubagent(observation.callId, observation.tools);
+    else if (observation.type === "subagent")
+      work.noteSubagent(
+        observation.callId,
+        observation.tools.map((tool) => toolKind(this.place.vocabulary, tool)),
+      );
     else if (observation.type === "comparison") work.redGreen.settle(observation.checkId, observation.weakenings);
     else if (observation.type === "quiet") {
       this.quiet = observation;

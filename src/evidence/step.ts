@@ -94,7 +94,7 @@ function refusedStep({ call, action }: Observation): StepFacts {
     tool: call.tool,
     kind: action.kind,
     status: "refused",
-    callSignature: callSignature(call),
+    callSignature: callSignature(call, action.kind),
     waiting: false,
     reads: [],
     writes: [],
@@ -119,7 +119,7 @@ export function deriveStep(observation: Observation, patterns: readonly CheckPat
   const ranToItsOwnVerdict = checks.some(
     (check) => check.failedCount !== undefined || (check.status === "failed" && check.testNames.length > 0),
   );
-  const signature = callSignature(call);
+  const signature = callSignature(call, action.kind);
   return {
     id: call.id,
     tool: call.tool,

@@ -1,5 +1,4 @@
-import { isRecord, parseJson } from "../lib/files/parse.ts";
-import type { ToolCall } from "./call.ts";
+import type { Place } from "../lib/paths/place.ts";
 
 export const ACTION_KINDS = [
   "read",
@@ -16,78 +15,75 @@ export const ACTION_KINDS = [
 ] as const;
 export type ActionKind = (typeof ACTION_KINDS)[number];
 
-/** The tool with which an agent finds and activates further tools. */
-export const TOOL_SEARCH = "tool_search";
-
-/** The built-in tools of senpi, OmO, pi and omp. The first match wins, so exceptions precede their family. */
-const VOCABULARY: readonly (readonly [ActionKind, RegExp])[] = [
-  ["read", /^(read|look_at|read_video)$/],
-  ["search", /^(grep|find|ls|glob|ast_grep|ast_grep_search|jev_code_search)$/],
-  ["edit", /^(write|edit|multiedit|apply_patch|ast_edit|ast_grep_replace|lsp_rename)$/],
-  ["shell", /^(bash|powershell|monitor)$/],
-  ["script", /^(eval|codemode)$/],
-  ["poll", /^(bash_output|wait|background_output|schedule_wakeup|(task|team)_(output|wait|status|get|list))$/],
-  ["web", /^(web_?search|web_?fetch)$/],
-  ["lsp", /^lsp(_\w+)?$/],
-  ["delegate", /^(subagent|hub|task(_\w+)?|team_\w+)$/],
-  ["plan", /^(todo(_?write|_?read)?|(create|get|set|update|complete|clear)_goal)$/],
-];
-
-/** What a tool does, from its name alone. MCP tools and unknown ones are `other`. */
-export function toolKind(name: string): ActionKind {
-  const lowered = name.toLowerCase();
-  return VOCABULARY.find(([, names]) => names.test(lowered))?.[0] ?? "other";
-}
-
-/** omp calls most tools by writing their input to `xd://TOOL`, and talks to processes and agents in the same way. */
-export function invokedCall(call: ToolCall): ToolCall {
-  const { id, tool, input } = call;
-  if (tool !== "write" || typeof input.path !== "string") return call;
-  const [, scheme, name = ""] = /^\s*(xd|proc|agent):\/\/([^/?#\s]*)/i.exec(input.path) ?? [];
-  switch (scheme?.toLowerCase()) {
-    case "xd": {
-      const given = typeof input.content === "string" ? parseJson(input.content) : input.content;
-      return { id, tool: name || "xd", input: isRecord(given) ? given : {} };
-    }
-    case "proc":
-      return { id, tool: "bash_input", input: { bash_id: name, input: input.content } };
-    case "agent":
-      return { id, tool: "hub", input: { to: name, message: input.content } };
-    default:
-      return call;
-  }
-}
-
+/** The switches of a permission preset. */
 export const CATEGORIES = ["file-read", "file-write", "shell", "web", "lsp", "mcp"] as const;
 export type Category = (typeof CATEGORIES)[number];
 
-/** A script or a subagent can run any command. */
-const CATEGORY_OF_KIND: Partial<Record<ActionKind, Category>> = {
-  read: "file-read",
-  search: "file-read",
-  edit: "file-write",
-  shell: "shell",
-  script: "shell",
-  delegate: "shell",
-  web: "web",
-};
-const CATEGORY_BY_NAME: readonly (readonly [Category, RegExp])[] = [
-  ["shell", /^(bash_input|interactive_bash|debug|python|ssh)$/i],
-  ["web", /^(fetch|browser)$/i],
-  ["lsp", /^lsp(_|$)/i],
-  ["mcp", /(^|_)mcp(_|$)|^external_directory$/i],
-];
-
-/** The switches of a permission preset that a tool needs. `lsp_rename` needs two, and an unknown tool none. */
-export function toolCategories(name: string): Category[] {
-  const byName = CATEGORY_BY_NAME.flatMap(([category, names]) => (names.test(name) ? category : []));
-  return [CATEGORY_OF_KIND[toolKind(name)] ?? [], byName].flat();
+export interface Tool {
+  /** In any case. `*` stands for any text. */
+  readonly names: readonly string[];
+  readonly kind: ActionKind;
+  /** The switches that it needs, where those are not its kind's. */
+  readonly categories?: readonly Category[];
+  /** Every agent reaches for it unprompted. */
+  readonly isEveryday?: boolean;
 }
 
-/** Tools that every agent reaches for unprompted. */
-const EVERYDAY =
-  /^(read|write|edit|multiedit|apply_patch|grep|find|ls|glob|powershell|eval|codemode|bash(_\w+)?|kill_bash|todo\w*)$/i;
+/** What the core must know of a harness's tools. Each adapter has one, and it is data alone. */
+export interface Vocabulary {
+  /** The first entry with a matching name counts, so exceptions precede their family. */
+  readonly tools: readonly Tool[];
+  /** The tool with which an agent finds and activates further tools. */
+  readonly toolSearch?: string;
+}
 
-export function isEverydayTool(name: string): boolean {
-  return EVERYDAY.test(name);
+/** Where an agent's calls run, and how to read them. */
+export interface AgentPlace extends Place {
+  readonly vocabulary: Vocabulary;
+}
+
+/** For a command that runs outside any harness. */
+export const NO_HARNESS: Vocabulary = { tools: [] };
+
+/** Known whatever the harness. */
+const OWN_TOOLS: readonly Tool[] = [
+  { names: ["jev_code_search"], kind: "search" },
+  { names: ["jev_recall", "compress", "acpm", "aasm"], kind: "other" },
+];
+
+/** A script or a subagent can run any command. */
+const CATEGORIES_OF_KIND: Partial<Record<ActionKind, readonly Category[]>> = {
+  read: ["file-read"],
+  search: ["file-read"],
+  edit: ["file-write"],
+  shell: ["shell"],
+  script: ["shell"],
+  delegate: ["shell"],
+  web: ["web"],
+  lsp: ["lsp"],
+};
+
+const matchers = new WeakMap<Tool, RegExp>();
+
+function isNamed(tool: Tool, name: string): boolean {
+  const source = (pattern: string): string => pattern.replace(/[^\w*]/g, "\\$&").replaceAll("*", ".*");
+  const matcher = matchers.get(tool) ?? new RegExp(`^(?:${tool.names.map(source).join("|")})$`, "i");
+  matchers.set(tool, matcher);
+  return matcher.test(name);
+}
+
+/** Undefined for a tool that is not listed. */
+export function findTool({ tools }: Vocabulary, name: string): Tool | undefined {
+  return OWN_TOOLS.find((tool) => isNamed(tool, name)) ?? tools.find((tool) => isNamed(tool, name));
+}
+
+/** What a tool does, from its name alone. MCP tools and unlisted ones are `other`. */
+export function toolKind(vocabulary: Vocabulary, name: string): ActionKind {
+  return findTool(vocabulary, name)?.kind ?? "other";
+}
+
+/** The switches of a permission preset that a tool needs. */
+export function toolCategories(vocabulary: Vocabulary, name: string): readonly Category[] {
+  const tool = findTool(vocabulary, name);
+  return tool?.categories ?? CATEGORIES_OF_KIND[tool?.kind ?? "other"] ?? [];
 }

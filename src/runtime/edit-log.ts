@@ -3,7 +3,7 @@ import { type Entry, roleOf } from "../adapters/pi/entries.ts";
 import { storeNote } from "../adapters/pi/stored-notes.ts";
 import { Thinking } from "../adapters/pi/thinking.ts";
 import type { Config } from "../config/schema.ts";
-import type { Place } from "../lib/paths/place.ts";
+import type { AgentPlace } from "../evidence/vocabulary.ts";
 import { ContextWindow } from "../transcript/context-window.ts";
 import { CallIndex } from "../transcript/conversation.ts";
 import { type ActiveEdit, EDIT_ENTRY, type Edit, editsIn, inForce, type Note, withholds } from "../transcript/edits.ts";
@@ -15,7 +15,7 @@ interface DeliverySetup {
   readonly context: HostContext;
   /** The one that a new delivery takes over from, if any. */
   readonly delivery?: Delivery;
-  readonly place: Place;
+  readonly place: AgentPlace;
   readonly config: Config;
   readonly tools: readonly string[];
   branch(): readonly Entry[];

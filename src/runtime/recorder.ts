@@ -13,10 +13,9 @@ import { isProjectCode } from "../evidence/project-code.ts";
 import { Evidence } from "../evidence/record.ts";
 import { redactObservation } from "../evidence/redaction.ts";
 import type { Request } from "../evidence/request.ts";
-import { toolKind } from "../evidence/vocabulary.ts";
+import { type AgentPlace, toolKind } from "../evidence/vocabulary.ts";
 import { TreeWatcher } from "../evidence/work/tree-watcher.ts";
 import type { WorkTree } from "../lib/git/work-tree.ts";
-import type { Place } from "../lib/paths/place.ts";
 import { isInside } from "../lib/paths/resolve.ts";
 import { digest } from "../lib/text/digest.ts";
 import { noticeEvent, replayBranch, STOPPED } from "../transcript/replay.ts";
@@ -26,7 +25,7 @@ import type { Message } from "../transcript/view.ts";
 interface RecorderSetup {
   readonly host: Host;
   readonly config: Config;
-  readonly place: Place;
+  readonly place: AgentPlace;
   readonly redact: (text: string) => string;
   /** Present while Jev is judging. It takes each event to the record itself, through the engine. */
   readonly run: Follower | undefined;
@@ -40,7 +39,7 @@ export interface Follower {
   observe(event: RunEvent, isAnchor?: (message: Message) => boolean): void;
 }
 
-async function openWorkTree({ cwd }: Place): Promise<WorkTree | undefined> {
+async function openWorkTree({ cwd }: AgentPlace): Promise<WorkTree | undefined> {
   const { WorkTree } = await import("../lib/git/work-tree.ts");
   const isWatched = (path: string): boolean => isProjectCode(isInside(cwd, path) ? cwd : (tree?.root ?? cwd), path);
   const tree: WorkTree | undefined = await WorkTree.open(cwd, { isWatched });
@@ -105,7 +104,7 @@ export class Recorder {
   callReturned(event: HostEvents["tool_result"]): void {
     this.#watcher?.callEnded(event.toolCallId);
     this.turns.returned(event);
-    if (toolKind(event.toolName) !== "delegate") return;
+    if (toolKind(this.evidence.place.vocabulary, event.toolName) !== "delegate") return;
     this.#subagents.set(event.toolCallId, { content: parseResult(event).content, details: event.details });
   }
 

@@ -4,15 +4,16 @@ import type { Host, HostContext } from "../adapters/pi/api.ts";
 import type { Entry } from "../adapters/pi/entries.ts";
 import { isOmp, isSenpi } from "../adapters/pi/environment.ts";
 import { showLook, tell } from "../adapters/pi/screen.ts";
+import { PI_VOCABULARY } from "../adapters/pi/vocabulary.ts";
 import type { LoadedConfig } from "../config/load.ts";
 import { type Config, isJudging, type Mode } from "../config/schema.ts";
 import type { ToolCall } from "../evidence/call.ts";
+import type { AgentPlace } from "../evidence/vocabulary.ts";
 import { RuleWatch } from "../features/permissions/rule-watch.ts";
 import { failClosed } from "../features/permissions/unenforced.ts";
 import { connectJudge, type RemoteJudge } from "../judge/remote.ts";
 import { resolveTarget, type Target } from "../judge/target.ts";
 import { explainError } from "../lib/debug/log.ts";
-import type { Place } from "../lib/paths/place.ts";
 import { createRedactor } from "../lib/redaction/redact.ts";
 import { waitFor } from "../lib/wait.ts";
 import { Run } from "./advisor-runner.ts";
@@ -30,7 +31,7 @@ const DRAIN_MS = 200;
 export class Session {
   readonly host: Host;
   readonly context: HostContext;
-  readonly place: Place;
+  readonly place: AgentPlace;
   readonly loaded: LoadedConfig;
   readonly target: Target;
   /** Throws on a text that cannot be redacted, which must then be neither sent nor shown. */
@@ -81,7 +82,13 @@ export class Session {
     const target = resolveTarget(config, env);
     this.host = host;
     this.context = context;
-    this.place = { cwd: context.cwd, home: homedir(), dropsAt: isSenpi(host), findsByEnding: isOmp(host) };
+    this.place = {
+      cwd: context.cwd,
+      home: homedir(),
+      vocabulary: PI_VOCABULARY,
+      dropsAt: isSenpi(host),
+      findsByEnding: isOmp(host),
+    };
     this.loaded = loaded;
     this.config = config;
     this.target = target;

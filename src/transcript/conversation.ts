@@ -4,7 +4,7 @@ import { boundTokens } from "../adapters/pi/signed-thinking.ts";
 import type { ToolCall } from "../evidence/call.ts";
 import type { CheckPattern } from "../evidence/checks/check.ts";
 import type { StepFacts } from "../evidence/step.ts";
-import type { Place } from "../lib/paths/place.ts";
+import type { AgentPlace } from "../evidence/vocabulary.ts";
 import { contentTokens } from "../lib/text/tokens.ts";
 import { RECALL_TOOL } from "./recall.ts";
 import { IndexedCall, type Project, type Turn } from "./turn.ts";
@@ -26,7 +26,7 @@ export class CallIndex {
   #entriesRead = 0;
   #compactedTurns = 0;
 
-  constructor(place: Place, checks: readonly CheckPattern[]) {
+  constructor(place: AgentPlace, checks: readonly CheckPattern[]) {
     this.#project = { place, checks };
   }
 

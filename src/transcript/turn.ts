@@ -4,7 +4,7 @@ import { type Action, parseAction } from "../evidence/action.ts";
 import type { Outcome, ToolCall } from "../evidence/call.ts";
 import type { CheckPattern } from "../evidence/checks/check.ts";
 import { deriveStep, type StepFacts } from "../evidence/step.ts";
-import type { Place } from "../lib/paths/place.ts";
+import type { AgentPlace } from "../evidence/vocabulary.ts";
 import { digest } from "../lib/text/digest.ts";
 import { contentTokens } from "../lib/text/tokens.ts";
 import type { Message } from "./view.ts";
@@ -29,7 +29,7 @@ export interface Turn {
 }
 
 export interface Project {
-  readonly place: Place;
+  readonly place: AgentPlace;
   readonly checks: readonly CheckPattern[];
 }
 

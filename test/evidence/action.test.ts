@@ -1,9 +1,11 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { PI_VOCABULARY } from "../../src/adapters/pi/vocabulary.ts";
 import { parseAction } from "../../src/evidence/action.ts";
 import { toolKind } from "../../src/evidence/vocabulary.ts";
 
-const act = (tool, input) => parseAction({ id: "1", tool, input }, { cwd: "/p", home: "/h" });
+const act = (tool, input) =>
+  parseAction({ id: "1", tool, input }, { cwd: "/p", home: "/h", vocabulary: PI_VOCABULARY });
 const bash = (command) => act("bash", { command });
 const PATCH = "*** Begin Patch\r\n*** Update File: a.ts\r\n*** Move to: b.ts\r\n+*** Add File: no\r\n*** End Patch";
 
@@ -22,7 +24,7 @@ it.each(
     other: "mcp__github__read constructor tool_search",
   }),
 )("knows the %s tools", (kind, tools) => {
-  for (const tool of tools.split(" ")) expect(toolKind(tool), tool).toBe(kind);
+  for (const tool of tools.split(" ")) expect(toolKind(PI_VOCABULARY, tool), tool).toBe(kind);
 });
 
 describe("file tools", () => {

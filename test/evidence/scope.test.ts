@@ -1,12 +1,12 @@
 import { expect, test } from "vitest";
-import { parseAction } from "../../src/evidence/action.ts";
+import { shellAction } from "../../src/evidence/action.ts";
 import { findChecks } from "../../src/evidence/checks/find.ts";
 import { isProjectCode } from "../../src/evidence/project-code.ts";
 import { rerunsFailures } from "../../src/evidence/reruns.ts";
 import { covers, includesScope } from "../../src/evidence/scope.ts";
 
 function check(command) {
-  const action = parseAction({ id: "1", tool: "bash", input: { command } }, { cwd: "/p", home: "/home/user" });
+  const action = shellAction(command, { cwd: "/p", home: "/home/user" });
   const [found] = findChecks(action, { status: "ok", exitCode: 0, text: "" }, []);
   if (found === undefined) throw new Error(`${command} is no check`);
   return found;

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { PI_VOCABULARY } from "../../src/adapters/pi/vocabulary.ts";
 import { Evidence } from "../../src/evidence/record.ts";
 
 const CODE = ["packages/api/a.js", "packages/api/b.js", "packages/web/c.js"];
@@ -21,7 +22,7 @@ const turn = fc.record({
 
 test("a pass is stale if and only if the code that it covers differs now", () => {
   const property = fc.property(fc.array(turn, { maxLength: 8 }), (turns) => {
-    const place = { cwd: "/project", home: "/home/user" };
+    const place = { cwd: "/project", home: "/home/user", vocabulary: PI_VOCABULARY };
     const evidence = new Evidence({ place, checkPatterns: [], countsBehavior: false });
     const disk = Object.fromEntries(FILES.map((file) => [file, "first"]));
     const codeOf = (command) => CHECKS[command].map((file) => disk[file]).join();

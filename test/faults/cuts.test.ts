@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { parseAction } from "../../src/evidence/action.ts";
+import { shellAction } from "../../src/evidence/action.ts";
 import { findChecks } from "../../src/evidence/checks/find.ts";
 import { summariseText } from "../../src/features/logs/summary.ts";
 import { Exporter } from "../../src/features/pins/exporter.ts";
@@ -11,7 +11,7 @@ import { scratch } from "../config/scratch.ts";
 import { JUDGE_KEY, leaksIn, PEM, REDACTIONS, ROUND_CHARS, riddled } from "./planted.ts";
 
 function checksOf(command, text, redact) {
-  const action = parseAction({ id: "1", tool: "bash", input: { command } }, { cwd: "/p", home: "/h" });
+  const action = shellAction(command, { cwd: "/p", home: "/h" });
   const [check] = findChecks(action, { status: "ok", exitCode: 0, text }, []);
   return [check.command, ...check.testNames].map(redact);
 }

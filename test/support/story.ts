@@ -1,5 +1,6 @@
 import { onTestFinished } from "vitest";
 import { outcomeOf } from "../../src/adapters/pi/outcome.ts";
+import { PI_VOCABULARY } from "../../src/adapters/pi/vocabulary.ts";
 import type { Advisor } from "../../src/advisors/advisor.ts";
 import { footerLine, proofLines } from "../../src/advisors/completion/summary.ts";
 import type { Controls } from "../../src/advisors/controls.ts";
@@ -86,7 +87,7 @@ export async function story({ skills = {}, tools = EVERYDAY_TOOLS, only, ...opti
     target.kind === "remote"
       ? connectJudge({ config, env: {}, target, onWarning: (message) => warnings.push(message) })
       : undefined;
-  const evidence = Evidence.for(config, { cwd: "/project", home: "/home/user" });
+  const evidence = Evidence.for(config, { cwd: "/project", home: "/home/user", vocabulary: PI_VOCABULARY });
   const catalogue = {
     ...options.controls,
     skills: Object.entries(skills).map(([name, description]) => ({

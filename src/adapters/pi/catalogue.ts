@@ -3,6 +3,7 @@ import type { Catalogue, Skill } from "../../advisors/advisor.ts";
 import { toolKind } from "../../evidence/vocabulary.ts";
 import type { Option } from "../../judge/judge.ts";
 import type { Host, SkillInfo, ToolInfo } from "./api.ts";
+import { PI_VOCABULARY } from "./vocabulary.ts";
 
 const SKILL_COMMAND = "skill:";
 /** Tools that only a script can call. senpi leaves them out of its active list. */
@@ -57,7 +58,7 @@ export class HostCatalogue {
 
   current(): Catalogue {
     const active = new Set(this.#host.getActiveTools());
-    const hasScripts = [...active].some((name) => toolKind(name) === "script");
+    const hasScripts = [...active].some((name) => toolKind(PI_VOCABULARY, name) === "script");
     const isUsable = ({ name, exposure = "" }: ToolInfo): boolean =>
       active.has(name) || (hasScripts && (SCRIPT_ONLY.has(exposure) || name === "monitor"));
     const all = this.#host.getAllTools();

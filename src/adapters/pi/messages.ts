@@ -1,7 +1,8 @@
 // The parts of a senpi, pi or omp message that we read. By hand, since schemas took a sixth of our time at every turn.
+
 import type { Outcome, ToolCall } from "../../evidence/call.ts";
-import { invokedCall } from "../../evidence/vocabulary.ts";
 import { isRecord } from "../../lib/files/parse.ts";
+import { invokedCall } from "./vocabulary.ts";
 
 type Fields = Readonly<Record<string, unknown>>;
 

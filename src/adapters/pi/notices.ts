@@ -4,6 +4,7 @@ import type { Message } from "../../transcript/view.ts";
 import type { HostEvents } from "./api.ts";
 import { parseMessage } from "./messages.ts";
 import { jobNoticeOutcome } from "./outcome.ts";
+import { PI_VOCABULARY } from "./vocabulary.ts";
 
 const FROM_SUBAGENT = /^task completion name:|<task-result\b/m;
 const FROM_JOB = /^<system-(?:reminder|notice)>\s{0,9}(?:Background|Detached|Monitor)/m;
@@ -22,7 +23,7 @@ export class Notices {
   /** The command that a poll asks about, where that is known. Otherwise the call itself. */
   originOf(call: ToolCall, { jobId }: Outcome): ToolCall {
     if (jobId === undefined) return call;
-    if (toolKind(call.tool) === "shell") this.#jobs.set(jobId, call);
+    if (toolKind(PI_VOCABULARY, call.tool) === "shell") this.#jobs.set(jobId, call);
     return this.#jobs.get(jobId) ?? call;
   }
 

@@ -1,6 +1,7 @@
 import type { Outcome, ToolCall } from "../../evidence/call.ts";
 import { type ActionKind, toolKind } from "../../evidence/vocabulary.ts";
 import type { Result } from "./messages.ts";
+import { PI_VOCABULARY } from "./vocabulary.ts";
 
 /** The hosts' closing line is no longer than this. */
 const TRAILER_CHARS = 200;
@@ -37,7 +38,7 @@ function jobOutcome(jobId: string | undefined, state: string, code: string | und
 /** Settles the hosts' differences: senpi, for one, reports a failed command only in its text. */
 export function outcomeOf({ tool, input }: ToolCall, result: Result): Outcome {
   const { content: text, isError, background, exitCodes } = result;
-  const kind = toolKind(tool);
+  const kind = toolKind(PI_VOCABULARY, tool);
   const jobId = typeof input.bash_id === "string" ? input.bash_id : result.jobId;
   if (isError && readsAsRefusal(text, kind)) return { status: "refused", text };
   const status = isError ? "failed" : "ok";

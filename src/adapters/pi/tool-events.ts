@@ -1,8 +1,8 @@
 import type { Outcome, ToolCall } from "../../evidence/call.ts";
-import { invokedCall } from "../../evidence/vocabulary.ts";
 import type { HostEvents, ToolOutput } from "./api.ts";
 import { parseResult } from "./messages.ts";
 import { outcomeOf } from "./outcome.ts";
+import { invokedCall } from "./vocabulary.ts";
 
 export function callIn({ toolCallId, toolName, input }: HostEvents["tool_call"]): ToolCall {
   return invokedCall({ id: toolCallId, tool: toolName, input });

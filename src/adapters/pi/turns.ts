@@ -11,6 +11,7 @@ import type { Host, HostEvents } from "./api.ts";
 import { NESTED_ENTRY, REFUSED_ENTRY } from "./entries.ts";
 import { parseMessage, parseResult } from "./messages.ts";
 import { callIn, outcomeIn } from "./tool-events.ts";
+import { PI_VOCABULARY } from "./vocabulary.ts";
 
 /** What a session keeps of one script's calls. Plain reads go first when there are more. */
 const SAVED_NESTED_STEPS = 200;
@@ -87,7 +88,7 @@ export class Turns {
       else this.#loose.set(id, { call, parentId, step });
       return;
     }
-    const isScript = toolKind(tool) === "script";
+    const isScript = toolKind(PI_VOCABULARY, tool) === "script";
     const own = [...this.#loose.values()].filter((inner) => (inner.parentId ?? (isScript && id)) === id);
     if (isScript || own.length > 0) this.#gather(id, own, isScript && outcomeIn(event).status === "running");
   }
@@ -122,7 +123,7 @@ export class Turns {
   }
 
   get #isScriptOpen(): boolean {
-    return [...this.#open.values()].some((tool) => toolKind(tool) === "script");
+    return [...this.#open.values()].some((tool) => toolKind(PI_VOCABULARY, tool) === "script");
   }
 
   /** A call with no result is still running if its script is. Otherwise another extension has refused it. */

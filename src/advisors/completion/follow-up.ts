@@ -1,8 +1,8 @@
 import { parseAction } from "../../evidence/action.ts";
 import type { FinishedCall, RunEvent } from "../../evidence/events.ts";
 import { isProjectCode } from "../../evidence/project-code.ts";
+import type { AgentPlace } from "../../evidence/vocabulary.ts";
 import { UNNAMED_FILES } from "../../evidence/work/effects.ts";
-import type { Place } from "../../lib/paths/place.ts";
 import type { Situation } from "../advisor.ts";
 import { commandOf, listFiles } from "./wording.ts";
 
@@ -28,7 +28,7 @@ const AGENT_ASKS = anyOf(
 );
 const CODE = /```[\s\S]*?```|`[^`\n]*`/g;
 
-function editsCode({ call, inner = [] }: FinishedCall, place: Place): boolean {
+function editsCode({ call, inner = [] }: FinishedCall, place: AgentPlace): boolean {
   return [parseAction(call, place), ...inner].some(
     ({ changesFiles, writes }) =>
       changesFiles &&
@@ -37,7 +37,7 @@ function editsCode({ call, inner = [] }: FinishedCall, place: Place): boolean {
 }
 
 /** Another follow-up takes both a word from the user and new edits, so the agent alone can never keep a run going. */
-function isNews(since: readonly RunEvent[], place: Place): boolean {
+function isNews(since: readonly RunEvent[], place: AgentPlace): boolean {
   return (
     since.some(({ type }) => type === "prompt") &&
     since.some((event) =>

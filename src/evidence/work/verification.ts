@@ -1,4 +1,4 @@
-import { parseAction } from "../action.ts";
+import { shellAction } from "../action.ts";
 import type { Outcome } from "../call.ts";
 import type { Check, Obstacle, Rerun, RerunLine } from "../checks/check.ts";
 import type { Evidence } from "../record.ts";
@@ -35,7 +35,7 @@ export function verificationStep(
   outcome: Outcome | undefined,
 ): StepFacts {
   const call = { id, tool: "bash", input: { command: rerun.line, cwd: rerun.directory } };
-  const action = parseAction(call, place);
+  const action = shellAction(rerun.line, { ...place, cwd: rerun.directory });
   const step = deriveStep({ call, action, outcome: outcome ?? { status: "failed", text: "" } }, checkPatterns);
   const { kind, directory, command, packages, targets, variables } = original;
   // A project's own script is taken for a check only once it has printed a summary.

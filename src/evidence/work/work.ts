@@ -3,7 +3,7 @@ import { digest } from "../../lib/text/digest.ts";
 import type { Check } from "../checks/check.ts";
 import type { Look } from "../observations.ts";
 import type { Step } from "../step.ts";
-import { toolKind } from "../vocabulary.ts";
+import type { ActionKind } from "../vocabulary.ts";
 import { type Commit, Commits } from "./commits.ts";
 import { Coverage } from "./coverage.ts";
 import { type Effect, UNNAMED_FILES } from "./effects.ts";
@@ -120,8 +120,7 @@ export class Work {
   }
 
   /** A subagent that could run no command has checked nothing. */
-  noteSubagent(callId: string, tools: readonly string[]): void {
-    const kinds = tools.map(toolKind);
+  noteSubagent(callId: string, kinds: readonly ActionKind[]): void {
     const startTurn = this.#unseenChecks.turnOf(callId) ?? 0;
     const mayCheck = kinds.some((kind) => ["shell", "script", "delegate", "other"].includes(kind));
     this.#unseenChecks.remove(callId);

@@ -1,8 +1,8 @@
 import { parseAction } from "../../evidence/action.ts";
 import type { RunEvent } from "../../evidence/events.ts";
 import { isGoAhead, type Request } from "../../evidence/request.ts";
+import type { AgentPlace } from "../../evidence/vocabulary.ts";
 import type { State } from "../../judge/judge.ts";
-import type { Place } from "../../lib/paths/place.ts";
 import { describeCall, isOutsideReason } from "./preflight-questions.ts";
 
 /** "Now do the same for b" means little without the requests before it. */
@@ -18,7 +18,7 @@ export class UserIntent {
   #answered: State | undefined;
 
   /** A branch does not hold the arguments of a script's nested calls, so blocks of those are not restored. */
-  constructor(past: readonly RunEvent[], place: Place) {
+  constructor(past: readonly RunEvent[], place: AgentPlace) {
     for (const event of past) {
       if (event.type === "prompt") this.prompted(event.request);
       for (const { call, outcome } of event.type === "turn" ? event.calls : []) {

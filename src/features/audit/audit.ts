@@ -2,6 +2,7 @@ import { setImmediate } from "node:timers/promises";
 import { SavedCatalogue } from "../../adapters/pi/sessions/catalogue.ts";
 import type { Branch } from "../../adapters/pi/sessions/file.ts";
 import { installedSkills } from "../../adapters/pi/sessions/installed-skills.ts";
+import { PI_VOCABULARY } from "../../adapters/pi/vocabulary.ts";
 import { type LoadedConfig, loadConfig } from "../../config/load.ts";
 import { findProject } from "../../config/project.ts";
 import { connectJudge } from "../../judge/remote.ts";
@@ -54,7 +55,14 @@ export async function audit(session: AuditedSession, options: AuditOptions): Pro
   const onError = (error: unknown): void => {
     firstError ??= error;
   };
-  const auditor = new Auditor({ config, place: { cwd, home }, catalogue, judge, redact, onError });
+  const auditor = new Auditor({
+    config,
+    place: { cwd, home, vocabulary: PI_VOCABULARY },
+    catalogue,
+    judge,
+    redact,
+    onError,
+  });
   try {
     let pausedAt = performance.now();
     for await (const entry of session.branch()) {

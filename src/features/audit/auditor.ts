@@ -9,8 +9,8 @@ import { Engine } from "../../engine/engine.ts";
 import type { ToolCall } from "../../evidence/call.ts";
 import type { RunEvent } from "../../evidence/events.ts";
 import { Evidence } from "../../evidence/record.ts";
+import type { AgentPlace } from "../../evidence/vocabulary.ts";
 import type { RemoteJudge } from "../../judge/remote.ts";
-import type { Place } from "../../lib/paths/place.ts";
 import { quoteLine } from "../../lib/text/quote.ts";
 import { oneLine } from "../../lib/text/terminal.ts";
 import { Replay } from "../../transcript/replay.ts";
@@ -24,7 +24,7 @@ const TELLING_ARGUMENTS = ["command", "path", "file_path", "url", "query", "patt
 
 interface AuditorSetup {
   readonly config: Config;
-  readonly place: Place;
+  readonly place: AgentPlace;
   readonly catalogue: SavedCatalogue;
   readonly judge: RemoteJudge | undefined;
   readonly redact: (text: string) => string;

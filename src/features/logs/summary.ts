@@ -1,4 +1,4 @@
-import { parseAction } from "../../evidence/action.ts";
+import { shellAction } from "../../evidence/action.ts";
 import { ranNothing } from "../../evidence/checks/emptiness.ts";
 import { findChecks } from "../../evidence/checks/find.ts";
 import { findSummaries, outputLine } from "../../evidence/checks/summaries.ts";
@@ -74,7 +74,7 @@ function statusOf(lines: readonly SignedLine[], exitCode: number | undefined, co
 
 /** Whether a line that exited with 0 holds a check that failed or tested nothing. */
 function hasBadCheck(command: string, lines: readonly string[]): boolean {
-  const action = parseAction({ id: "", tool: "bash", input: { command } }, { cwd: "/", home: "/" });
+  const action = shellAction(command, { cwd: "/", home: "/" });
   const checks = findChecks(action, { status: "ok", exitCode: 0, text: lines.join("\n") }, []);
   return checks.some(({ status, doubt }) => status === "failed" || doubt === "no-tests" || doubt === "not-started");
 }

@@ -1,5 +1,6 @@
 import type { Action } from "../../evidence/action.ts";
 import type { ToolCall } from "../../evidence/call.ts";
+import type { AgentPlace } from "../../evidence/vocabulary.ts";
 import type { Place } from "../../lib/paths/place.ts";
 import type { Restrictions } from "./enforcer.ts";
 import { needsOf } from "./needs.ts";
@@ -8,14 +9,14 @@ import { type Objection, Policy, type Terms } from "./policy.ts";
 /** The paths that the user keeps out of the context. Unlike a preset's, they may still be written, and used by programs. */
 export class Bans implements Restrictions {
   readonly patterns: readonly string[];
-  readonly place: Place;
+  readonly place: AgentPlace;
   readonly reach: Restrictions["reach"];
   readonly terms: Terms;
   readonly restricts: boolean;
   readonly #policy: Policy;
 
   /** `root` is where the patterns start, and `place` where calls run. */
-  constructor(patterns: readonly string[], root: Place, place: Place) {
+  constructor(patterns: readonly string[], root: Place, place: AgentPlace) {
     const folderPermissions = patterns.map((path) => ({ path, access: "denied" as const }));
     this.patterns = patterns;
     this.place = place;

@@ -107,7 +107,7 @@ export class Enforcement {
         } finally {
           delivery.append(edits);
         }
-        if (isFromSubagent(notice.call))
+        if (this.#isFromSubagent(notice.call))
           await reportToolsUsed(this.#session, this.#state.rules, { content: notice.text, details: undefined });
       }
       checked.add(anchor);
@@ -139,7 +139,7 @@ export class Enforcement {
     try {
       const outcome = outcomeIn(event);
       const call = this.#notices.originOf(callIn(event), outcome);
-      if (isFromSubagent(call))
+      if (this.#isFromSubagent(call))
         await reportToolsUsed(this.#session, rules, { content: outcome.text, details: event.details });
       if (rules.reach.length === 0) return undefined;
       // A host cuts a long output, and points the agent to a file that holds all of it.
@@ -159,8 +159,12 @@ export class Enforcement {
     const action = parseAction(call, this.#session.place);
     const filtered = await this.enforcer.filter(texts.map((text) => ({ call, action, text })));
     const rule = filtered.find(Boolean)?.rule;
-    if (rule !== undefined && isFromSubagent(call)) reportLeak(this.#session, rule);
+    if (rule !== undefined && isFromSubagent({ call, action })) reportLeak(this.#session, rule);
     return filtered.map((one) => one && withNotice(one, this.#enforced.ending));
+  }
+
+  #isFromSubagent(call: ToolCall): boolean {
+    return isFromSubagent({ call, action: parseAction(call, this.#session.place) });
   }
 
   #unchecked(error: unknown): string {

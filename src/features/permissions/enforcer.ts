@@ -1,6 +1,6 @@
 import type { Action } from "../../evidence/action.ts";
 import type { ToolCall } from "../../evidence/call.ts";
-import type { Place } from "../../lib/paths/place.ts";
+import type { AgentPlace } from "../../evidence/vocabulary.ts";
 import { realPath } from "../../lib/paths/resolve.ts";
 import { gitRootOf } from "./below.ts";
 import { needsOf } from "./needs.ts";
@@ -23,7 +23,7 @@ import { named } from "./wording.ts";
 
 /** What an enforcer holds a session to: a preset's rules, or the bans. */
 export interface Restrictions extends Protected {
-  readonly place: Place;
+  readonly place: AgentPlace;
   readonly terms: Terms;
   /** False when there are no rules at all. */
   readonly restricts: boolean;
@@ -132,7 +132,7 @@ export class Enforcer {
           exposedTo: isAnywhere ? sources : exposing.length > 0 ? seenByGit : [],
           unread,
           // An answer is mostly its own words, and a log holds such text only if a call could print it.
-          isLenient: isRepeat && (isFromSubagent(call) || (this.#reached.size === 0 && !arePast)),
+          isLenient: isRepeat && (isFromSubagent(result) || (this.#reached.size === 0 && !arePast)),
         });
       }
       const texts = results.map((result) => {

@@ -1,9 +1,8 @@
 import { type Action, namedPaths, parseAction, strings } from "../../evidence/action.ts";
 import type { ToolCall } from "../../evidence/call.ts";
 import { openedReads, openedWrites } from "../../evidence/opened-files.ts";
-import { type Category, toolCategories } from "../../evidence/vocabulary.ts";
+import { type AgentPlace, type Category, toolCategories } from "../../evidence/vocabulary.ts";
 import { isUrl, openedPaths } from "../../lib/paths/opened.ts";
-import type { Place } from "../../lib/paths/place.ts";
 import { resolvePath } from "../../lib/paths/resolve.ts";
 import { splitGlob } from "../../lib/paths/rules.ts";
 import type { SimpleCommand } from "../../shell/command.ts";
@@ -24,7 +23,7 @@ const WRITING_NAME = /write|edit|create|delete|remove|move|rename|append|patch|r
 const GREP_TOOL = { deep: true, printed: true, passesOver: ["binary", "ignored"] } as const;
 const GIT_ROOT = "$(git rev-parse --show-toplevel)";
 
-export function needsOf(call: ToolCall, parsed: Action, place: Place, wanted: Wanted): Needs {
+export function needsOf(call: ToolCall, parsed: Action, place: AgentPlace, wanted: Wanted): Needs {
   // What is typed into a running terminal is often a command.
   const typed =
     call.tool === "bash_input" ? { ...call, tool: "bash", input: { command: call.input.input } } : undefined;
@@ -33,14 +32,14 @@ export function needsOf(call: ToolCall, parsed: Action, place: Place, wanted: Wa
   const fetches = action.kind === "read" && namedPaths(call.input).some((path) => /^https?:\/\//i.test(path));
   const touches = touchesOf(call, action, place, wanted);
   return {
-    categories: fetches ? ["web"] : toolCategories(call.tool),
+    categories: fetches ? ["web"] : toolCategories(place.vocabulary, call.tool),
     touches: typed ? touches.filter(({ doubt }) => doubt === undefined) : touches,
     commands: action.commands,
   };
 }
 
 /** Agents often start a line by asking Git for the root, which is known as long as they have not moved yet. */
-function withGitRoot(call: ToolCall, { commands }: Action, place: Place): ToolCall | undefined {
+function withGitRoot(call: ToolCall, { commands }: Action, place: AgentPlace): ToolCall | undefined {
   const { command } = call.input;
   if (typeof command !== "string" || !command.includes(GIT_ROOT)) return undefined;
   const asking = commands.filter(({ args }) => args.includes("--show-toplevel"));
@@ -56,7 +55,7 @@ function unreadParts({ commands, unresolved }: Action): string[] {
   return unresolved.filter((reason) => !explained.has(reason));
 }
 
-function touchesOf(call: ToolCall, action: Action, place: Place, wanted: Wanted): Touch[] {
+function touchesOf(call: ToolCall, action: Action, place: AgentPlace, wanted: Wanted): Touch[] {
   const { tool, input } = call;
   const each = (use: Use, paths: readonly string[]): Touch[] => paths.map((path) => ({ use, path }));
   switch (action.kind) {

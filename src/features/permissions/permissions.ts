@@ -3,7 +3,7 @@ import { describeProblems } from "../../config/problem.ts";
 import { workspaceRoot } from "../../config/project.ts";
 import type { Action } from "../../evidence/action.ts";
 import type { ToolCall } from "../../evidence/call.ts";
-import type { Place } from "../../lib/paths/place.ts";
+import type { AgentPlace } from "../../evidence/vocabulary.ts";
 import { errorMessage } from "../../lib/text/error.ts";
 import type { Restrictions } from "./enforcer.ts";
 import { HeldRules } from "./held.ts";
@@ -16,7 +16,7 @@ import { STARTERS } from "./starters.ts";
 import { findPresetsFile, presetNamed, readPresets, readSessionChoice, rootOf } from "./store.ts";
 
 interface Sources {
-  readonly place: Place;
+  readonly place: AgentPlace;
   readonly loaded: Pick<LoadedConfig, "config" | "presetProblems">;
   /** `forkedWith` is the choice that its history records: a fork has a new id, and so no file yet. */
   readonly session?: { readonly id: string; readonly forkedWith?: string };
@@ -37,7 +37,7 @@ const UNSET_DEFAULT =
 
 /** The rules in force, as the files stood when they were loaded. */
 export class Permissions implements Restrictions {
-  readonly place: Place;
+  readonly place: AgentPlace;
   readonly file: string;
   presets: readonly Preset[] = [];
   active: { readonly preset: Preset; readonly by: string } | undefined;
@@ -59,7 +59,7 @@ export class Permissions implements Restrictions {
     return permissions;
   }
 
-  private constructor(place: Place, file: string, root: string) {
+  private constructor(place: AgentPlace, file: string, root: string) {
     this.place = place;
     this.file = file;
     this.#ownFiles = new OwnFiles(place, root);

@@ -67,6 +67,8 @@ export async function reportToolsUsed(
   result: Parameters<typeof toolsUsedByTask>[1],
 ): Promise<void> {
   const used = off.length === 0 ? [] : ((await toolsUsedByTask(session.place.cwd, result)) ?? []);
-  const forbidden = used.filter((tool) => toolCategories(tool).some((category) => off.includes(category)));
+  const forbidden = used.filter((tool) =>
+    toolCategories(session.place.vocabulary, tool).some((category) => off.includes(category)),
+  );
   if (forbidden.length > 0) session.warnOnce(`a subagent used ${listed(forbidden)}, which the preset turns off.`);
 }

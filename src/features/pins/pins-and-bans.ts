@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import * as z from "zod";
 import { dataOf, type Entry } from "../../adapters/pi/entries.ts";
 import type { ContextyFolder } from "../../config/contexty/folder.ts";
-import type { Place } from "../../lib/paths/place.ts";
+import type { AgentPlace } from "../../evidence/vocabulary.ts";
 import { realPath } from "../../lib/paths/resolve.ts";
 import type { Session } from "../../runtime/session.ts";
 import { Bans } from "../permissions/bans.ts";
@@ -26,7 +26,7 @@ export class PinsAndBans {
   readonly project: ProjectFiles;
   readonly own: SessionFiles;
   /** The session's, with links followed, as the project's root is. */
-  readonly place: Place;
+  readonly place: AgentPlace;
   /** This and the next are the same object until they change. */
   bans: Bans;
   removed: ReadonlySet<string> = new Set();

@@ -2,6 +2,7 @@ import { setImmediate } from "node:timers/promises";
 import * as z from "zod";
 import { dataOf, roleOf } from "../../adapters/pi/entries.ts";
 import type { Branch, TimedEntry } from "../../adapters/pi/sessions/file.ts";
+import { PI_VOCABULARY } from "../../adapters/pi/vocabulary.ts";
 import { ADVISORS } from "../../advisors/registry.ts";
 import type { Config } from "../../config/schema.ts";
 import { actSchema, DECISION_ENTRY } from "../../engine/decisions.ts";
@@ -96,7 +97,11 @@ export class Tally {
     this.#sessions += 1;
     if (isSubagent) this.#subagentSessions += 1;
     const { checks: checkPatterns, includeToolOutput: countsBehavior } = this.#config;
-    const evidence = new Evidence({ place: { cwd, home: this.#home }, checkPatterns, countsBehavior });
+    const evidence = new Evidence({
+      place: { cwd, home: this.#home, vocabulary: PI_VOCABULARY },
+      checkPatterns,
+      countsBehavior,
+    });
     const follower = new Follower(evidence, (advisor, followed) => {
       this.#row(advisor).assessed += 1;
       if (followed) this.#row(advisor).followed += 1;

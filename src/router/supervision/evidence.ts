@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { parseAction } from "../../evidence/action.ts";
+import { shellAction } from "../../evidence/action.ts";
 import type { Outcome } from "../../evidence/call.ts";
 import type { CheckPattern } from "../../evidence/checks/check.ts";
 import { ranNothing } from "../../evidence/checks/emptiness.ts";
@@ -119,7 +119,7 @@ function readRun(run: Run, { place, checkPatterns }: Rules): { state: Shown | un
     if (summaries.some(({ status }) => status === "failed")) return { state: "contradictory", edits: false };
     if (ranNothing(summaries, lines)) return { state: "empty", edits: false };
   }
-  const action = parseAction({ id: "", tool: "bash", input: { command: run.command ?? "" } }, place);
+  const action = shellAction(run.command ?? "", place);
   const checks = findChecks(action, outcome, checkPatterns);
   const edits = action.changesFiles;
   if (checks.length === 0) return { state: undefined, edits };

@@ -1,12 +1,17 @@
 import { expect, test } from "vitest";
 import { outcomeOf } from "../../../src/adapters/pi/outcome.ts";
 import { Turns } from "../../../src/adapters/pi/turns.ts";
+import { PI_VOCABULARY } from "../../../src/adapters/pi/vocabulary.ts";
 import { Evidence } from "../../../src/evidence/record.ts";
 import { parseRequest } from "../../../src/evidence/request.ts";
 import { replayBranch } from "../../../src/transcript/replay.ts";
 
 const newEvidence = () =>
-  new Evidence({ place: { cwd: "/project", home: "/home/user" }, checkPatterns: [], countsBehavior: false });
+  new Evidence({
+    place: { cwd: "/project", home: "/home/user", vocabulary: PI_VOCABULARY },
+    checkPatterns: [],
+    countsBehavior: false,
+  });
 const DETACHED = "Eval cell cell detached and is still running in the js kernel.";
 const CELL = { id: "cell", tool: "eval", input: { code: "await work()" } };
 const CHECK = { id: "inner", tool: "bash", input: { command: "npm test" } };

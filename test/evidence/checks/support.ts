@@ -1,11 +1,11 @@
-import { parseAction } from "../../../src/evidence/action.ts";
+import { shellAction } from "../../../src/evidence/action.ts";
 import { findChecks, findScripts } from "../../../src/evidence/checks/find.ts";
 
 /** `ending` is an exit code, or the fields of an outcome. */
 const using =
   (find) =>
   (command, ending: number | object = 0, text = "", patterns = []) => {
-    const action = parseAction({ id: "1", tool: "bash", input: { command } }, { cwd: "/p", home: "/h" });
+    const action = shellAction(command, { cwd: "/p", home: "/h" });
     const outcome = typeof ending === "number" ? { status: ending ? "failed" : "ok", exitCode: ending } : ending;
     return find(action, { ...outcome, text }, patterns);
   };

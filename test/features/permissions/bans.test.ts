@@ -2,12 +2,13 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { afterAll, expect, test } from "vitest";
+import { PI_VOCABULARY } from "../../../src/adapters/pi/vocabulary.ts";
 import { parseAction } from "../../../src/evidence/action.ts";
 import { Bans } from "../../../src/features/permissions/bans.ts";
 import { banPattern, parseTargets } from "../../../src/features/pins/commands/targets.ts";
 
 const cwd = realpathSync(mkdtempSync(join(tmpdir(), "jev-")));
-const place = { cwd, home: "/home/nobody" };
+const place = { cwd, home: "/home/nobody", vocabulary: PI_VOCABULARY };
 for (const name of ["private/a-b.txt", "src/secret.ts", "src/ok.ts", "lib/ok.ts", "비밀.md", "my notes.md"]) {
   mkdirSync(dirname(join(cwd, name)), { recursive: true });
   writeFileSync(join(cwd, name), "");

@@ -1,6 +1,7 @@
 import { mkdirSync, mkdtempSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { inject } from "vitest";
+import { PI_VOCABULARY } from "../../../src/adapters/pi/vocabulary.ts";
 import { loadConfig } from "../../../src/config/load.ts";
 import { parseAction } from "../../../src/evidence/action.ts";
 import { Permissions } from "../../../src/features/permissions/permissions.ts";
@@ -33,7 +34,7 @@ export const GUARDED = preset("guarded", {
 /** A project in which `docs/x` links to `private`. A name that starts with `~/` is in its home. */
 export function project(files) {
   const root = mkdtempSync(join(inject("runFolder"), "p"));
-  const place = { cwd: join(root, "project"), home: join(root, "home") };
+  const place = { cwd: join(root, "project"), home: join(root, "home"), vocabulary: PI_VOCABULARY };
   for (const [name, content] of Object.entries({ ...FILES, "~/.ssh/id": SECRET, ...files })) {
     const path = name.startsWith("~/") ? join(place.home, name.slice(2)) : join(place.cwd, name);
     mkdirSync(dirname(path), { recursive: true });

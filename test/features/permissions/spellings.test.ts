@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
 import { callsIn } from "../../../src/adapters/pi/messages.ts";
+import { invokedCall } from "../../../src/adapters/pi/vocabulary.ts";
 import { parseAction } from "../../../src/evidence/action.ts";
-import { invokedCall } from "../../../src/evidence/vocabulary.ts";
 import { load, PRESETS, preset, project, verdict } from "./project.ts";
 
 const denied = ["private", "@types", "@later", "scope", "my notes", "it\u2019s", "Shot 1\u202FPM.png", "~/.ssh"];

@@ -1,9 +1,10 @@
+import { PI_VOCABULARY } from "../../../src/adapters/pi/vocabulary.ts";
 import { configSchema } from "../../../src/config/schema.ts";
 import { Rules } from "../../../src/features/prune/rules.ts";
 import { ContextWindow } from "../../../src/transcript/context-window.ts";
 import { CallIndex } from "../../../src/transcript/conversation.ts";
 
-export const PLACE = { cwd: "/project", home: "/home/user" };
+export const PLACE = { cwd: "/project", home: "/home/user", vocabulary: PI_VOCABULARY };
 export const dcpWith = (dcp = {}) => configSchema.parse({ dcp }).dcp;
 export const lines = (count, word = "line") =>
   Array.from({ length: count }, (_, line) => `${word} ${line} of some ordinary output`).join("\n");

@@ -2,6 +2,7 @@ import * as fs from "node:fs";
 import { basename, join, relative } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { PI_VOCABULARY } from "../../../src/adapters/pi/vocabulary.ts";
 import { parseAction } from "../../../src/evidence/action.ts";
 import { restore } from "../../../src/features/review/restore.ts";
 import { RevertStore } from "../../../src/features/review/store.ts";
@@ -28,7 +29,10 @@ async function reply(setup = "true") {
   onTestFinished(() => journal.close());
   const call = async (tool, input, work) => {
     const id = crypto.randomUUID();
-    await journal.begin(id, parseAction({ id, tool, input }, { cwd: project.root, home: project.scratch }));
+    await journal.begin(
+      id,
+      parseAction({ id, tool, input }, { cwd: project.root, home: project.scratch, vocabulary: PI_VOCABULARY }),
+    );
     await work();
     await journal.end(id, false);
   };

@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
+import { PI_VOCABULARY } from "../../../src/adapters/pi/vocabulary.ts";
 import { parseAction } from "../../../src/evidence/action.ts";
 import { Journal } from "../../../src/features/review/journal.ts";
 import { restore } from "../../../src/features/review/restore.ts";
@@ -23,7 +24,7 @@ function scratch(files = {}, maxBytes?) {
   let calls = 0;
   const begin = async (tool, input) => {
     const id = String(++calls);
-    await journal.begin(id, parseAction({ id, tool, input }, { cwd, home: root }));
+    await journal.begin(id, parseAction({ id, tool, input }, { cwd, home: root, vocabulary: PI_VOCABULARY }));
     return (failed = false) => journal.end(id, failed);
   };
   const run = async (tool, input, work, failed = false) => {

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { PI_VOCABULARY } from "../../../src/adapters/pi/vocabulary.ts";
 import { Evidence } from "../../../src/evidence/record.ts";
 import { feedbackSchema, shadowReport, summarise } from "../../../src/features/shadow/feedback.ts";
 import { ShadowLog } from "../../../src/features/shadow/log.ts";
@@ -6,7 +7,11 @@ import { replayBranch } from "../../../src/transcript/replay.ts";
 import { bash, FAILED, reply, turn, user, write } from "../audit/saved.ts";
 
 function play(...entries) {
-  const evidence = new Evidence({ place: { cwd: "/p", home: "/h" }, checkPatterns: [], countsBehavior: false });
+  const evidence = new Evidence({
+    place: { cwd: "/p", home: "/h", vocabulary: PI_VOCABULARY },
+    checkPatterns: [],
+    countsBehavior: false,
+  });
   const cards = [];
   const log = new ShadowLog(evidence, (card) => cards.push(card));
   for (const event of replayBranch([user("Mend the total"), ...entries.flat()])) {

@@ -2,7 +2,6 @@
 import { dirname, relative, sep } from "node:path";
 import { type Action, strings } from "../../../evidence/action.ts";
 import type { ToolCall } from "../../../evidence/call.ts";
-import { toolKind } from "../../../evidence/vocabulary.ts";
 import { isInside, realPath } from "../../../lib/paths/resolve.ts";
 import { inlineCode } from "../../../shell/code.ts";
 import { nameFilter } from "../below.ts";
@@ -16,8 +15,8 @@ export interface Result {
   readonly text: string;
 }
 
-export function isFromSubagent({ tool }: ToolCall): boolean {
-  return toolKind(tool) === "delegate" || /^(task|team)_/.test(tool);
+export function isFromSubagent({ call: { tool }, action }: Omit<Result, "text">): boolean {
+  return action.kind === "delegate" || /^(task|team)_/.test(tool);
 }
 
 /** An allowed file's text is allowed, and an edit's result shows only the file that it changed. */
@@ -27,8 +26,9 @@ export function mayHoldText({ action: { kind, reads }, text }: Result): boolean 
 }
 
 /** Any Git command may be among them. The calls of a script that `isPast` came before the rules. */
-export function repeatsUnseenCalls({ call, action: { kind, reads } }: Result, isPast: boolean): boolean {
-  if (isFromSubagent(call) || reads.some(isOutputLog)) return true;
+export function repeatsUnseenCalls({ call, action }: Result, isPast: boolean): boolean {
+  const { kind, reads } = action;
+  if (isFromSubagent({ call, action }) || reads.some(isOutputLog)) return true;
   // omp keeps long outputs and subagents' answers under addresses of its own.
   return kind === "read" ? /^(artifact|agent):/.test(String(call.input.path)) : isPast && /^(script|poll)$/.test(kind);
 }

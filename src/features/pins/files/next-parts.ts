@@ -1,3 +1,4 @@
+import { NO_HARNESS } from "../../../evidence/vocabulary.ts";
 import { Bans } from "../../permissions/bans.ts";
 import { pinPart } from "../parts.ts";
 import { DENIED, type PinLimits, type PinReader } from "../pin-reader.ts";
@@ -18,7 +19,7 @@ export async function sharedPinsOf({ parts, terms }: Export, project: ProjectFil
 
 /** The limits that the exported session sets its pins. Permission rules are known only by what they have refused. */
 export function limitsOf({ parts, terms }: Export, { bans: listed, folder: { place } }: ProjectFiles): PinLimits {
-  const bans = new Bans([...listed.items, ...terms.bans], place, place);
+  const bans = new Bans([...listed.items, ...terms.bans], place, { ...place, vocabulary: NO_HARNESS });
   const denied = new Set(parts.filter((part) => isPin(part) && part.title === DENIED).map(({ path }) => path));
   return {
     contextWindow: terms.contextWindow,
