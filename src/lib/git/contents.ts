@@ -4,11 +4,11 @@ import { constants, type Stats } from "node:fs";
 import { lstat, open, readlink, realpath } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { undefinedIfAbsent } from "../files/read.ts";
+import { isUnchanged, type Stamp, stampOf } from "../files/stamp.ts";
 import { digest } from "../text/digest.ts";
 import { errorCode } from "../text/error.ts";
 import { type Blob, blobIdOf, readBlobs } from "./objects.ts";
 import { Recent } from "./recent.ts";
-import { isUnchanged, type Stamp, stampOf } from "./stamp.ts";
 import { versionOf } from "./version.ts";
 
 /** Larger files are not written by hand, and finding their version would hold up the host. Their bytes count. */

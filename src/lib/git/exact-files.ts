@@ -2,13 +2,13 @@ import type { Stats } from "node:fs";
 import { lstat } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
+import { isUnchanged, type Stamp, stampOf } from "../files/stamp.ts";
 import { ABSENT, type FileState, fileWith, lookAt, MAX_FILE_BYTES, type Sighting, uncopied } from "../files/state.ts";
 import { realPath } from "../paths/resolve.ts";
 import { STATS_AT_ONCE } from "./contents.ts";
 import type { History } from "./history.ts";
 import { filesUnder, readIndex, readStashes } from "./inventory.ts";
 import { readBlobs } from "./objects.ts";
-import { isUnchanged, type Stamp, stampOf } from "./stamp.ts";
 import { entryCovering, type Status } from "./status.ts";
 
 /** Uncommitted files are held in memory, so that none is copied to disk unless it changes. Thousands fit. */

@@ -1,7 +1,7 @@
+import { isUnchanged, type Stamp } from "../files/stamp.ts";
 import { type Diff, diffCommits, pathsInCommits } from "./objects.ts";
 import type { Repository } from "./repository.ts";
 import { fieldsOf, GitError, runGit } from "./run.ts";
-import { isUnchanged, type Stamp } from "./stamp.ts";
 
 /** More moves than this between two looks are a long rebase, which counts as one. */
 const MAX_ENTRIES = 200;

@@ -1,8 +1,8 @@
 import { readFile, realpath } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { undefinedIfAbsent } from "../files/read.ts";
+import { isUnchanged, type Stamp, stampOfFiles } from "../files/stamp.ts";
 import { fieldsOf, GitError, runGit } from "./run.ts";
-import { isUnchanged, type Stamp, stampOfFiles } from "./stamp.ts";
 
 export const FILTER_KEY = /^filter\..*\.(?:clean|smudge|process|required)$/s;
 const INCLUDE_KEY = /^include(?:if\..*)?\.path$/s;

@@ -1,7 +1,7 @@
 import { type Stats, statSync } from "node:fs";
 import { open, readdir, readFile } from "node:fs/promises";
 import { join, sep } from "node:path";
-import { isUnchanged, type Stamp, stampOf } from "../../../lib/git/stamp.ts";
+import { isUnchanged, type Stamp, stampOf } from "../../../lib/files/stamp.ts";
 import { findNamedSecrets } from "../../../lib/redaction/redact.ts";
 import { findSecretShapes } from "../../../lib/redaction/secret-shapes.ts";
 import { errorCode } from "../../../lib/text/error.ts";

@@ -1,6 +1,6 @@
 import type { Stats } from "node:fs";
 import { stat } from "node:fs/promises";
-import { undefinedIfAbsent } from "../files/read.ts";
+import { undefinedIfAbsent } from "./read.ts";
 
 /** File times move in ticks of up to 16 ms, or of two seconds where they have no fraction. */
 const FINE_TICK_MS = 50;
