@@ -1,16 +1,8 @@
+import { mapJson } from "../lib/json-walk.ts";
 import { SECRET_PLACEHOLDER } from "../lib/redaction/redact.ts";
 import { isSecretName } from "../lib/redaction/secret-names.ts";
 import { cut } from "../lib/text/cut.ts";
-import type {
-  ChoiceQuestion,
-  NoulQuestion,
-  Option,
-  Question,
-  Questions,
-  ScoreQuestion,
-  State,
-  StateValue,
-} from "./judge.ts";
+import type { ChoiceQuestion, NoulQuestion, Option, Question, Questions, ScoreQuestion, State } from "./judge.ts";
 
 /** The label of the escape that every choice offers. */
 export const NONE = "__none__";
@@ -60,19 +52,12 @@ export function createGate(redact: Clear, maxChars: number): (state: State, ques
 }
 
 /** Rewrites every field name and text in a state, and blanks the text under a name such as `password`. */
-export function mapTexts(state: State, rewrite: Clear, secret = false): State {
-  const mapValue = (value: StateValue, hidden: boolean): StateValue => {
-    if (typeof value === "string") return hidden ? SECRET_PLACEHOLDER : rewrite(value);
-    if (typeof value !== "object" || value === null) return value;
-    return isList(value) ? value.map((item) => mapValue(item, hidden)) : mapTexts(value, rewrite, hidden);
+export function mapTexts(state: State, rewrite: Clear): State {
+  const replace = (value: unknown, names: readonly string[]): string | undefined => {
+    if (typeof value !== "string") return undefined;
+    return names.some(isSecretName) ? SECRET_PLACEHOLDER : rewrite(value);
   };
-  return Object.fromEntries(
-    Object.entries(state).map(([field, value]) => [rewrite(field), mapValue(value, secret || isSecretName(field))]),
-  );
-}
-
-function isList(value: StateValue): value is readonly StateValue[] {
-  return Array.isArray(value);
+  return mapJson(state, { replace, rename: rewrite }) as State;
 }
 
 function clearQuestion(question: Question, clear: Clear): ClearedQuestion {

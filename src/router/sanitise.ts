@@ -1,4 +1,5 @@
 import type { StateValue } from "../judge/judge.ts";
+import { mapJson } from "../lib/json-walk.ts";
 import { isSecretName } from "../lib/redaction/secret-names.ts";
 import { cut } from "../lib/text/cut.ts";
 
@@ -23,19 +24,12 @@ export function sanitise(
   { maxChars = MAX_CHARS, maxItems = MAX_ITEMS } = {},
 ): StateValue {
   const text = (value: string): string => cut(redact(value), maxChars).toWellFormed();
-  const clean = (value: unknown, depth: number): StateValue => {
-    if (typeof value === "string") return text(value);
-    // What is left of JSON is a number, a boolean or null.
-    if (typeof value !== "object" || value === null) return value as StateValue;
-    if (depth > MAX_DEPTH) return TOO_DEEP;
-    if (Array.isArray(value)) return value.slice(0, maxItems).map((item) => clean(item, depth + 1));
-    return Object.fromEntries(
-      Object.entries(value)
-        .slice(0, MAX_KEYS)
-        .map(([key, item]) => [text(key), isSensitive(key) ? REDACTED : clean(item, depth + 1)]),
-    );
+  const replace = (value: unknown, names: readonly string[]): string | undefined => {
+    if (isSensitive(names.at(-1) ?? "")) return REDACTED;
+    return typeof value === "string" ? text(value) : undefined;
   };
-  return clean(data, 0);
+  const limits = { maxDepth: MAX_DEPTH, tooDeep: TOO_DEEP, maxItems, maxFields: MAX_KEYS };
+  return mapJson(data, { replace, rename: text, ...limits }) as StateValue;
 }
 
 function isSensitive(key: string): boolean {

@@ -1,6 +1,7 @@
 // A result holds its output up to three times: for the model, in `details`, and on pi, at more length, for a script.
 import * as z from "zod";
 import { isRecord } from "../../lib/files/parse.ts";
+import { mapJson } from "../../lib/json-walk.ts";
 
 const FIELDS = ["content", "details", "structuredContent"];
 /** Deeper than any host's details. What lies below is dropped with the rest of a result that changes. */
@@ -29,13 +30,10 @@ export function rewriteResult(result: object, replacements: readonly (string | u
 }
 
 function mapResult(result: object, change: (text: string) => string): object {
-  const visit = (value: unknown, key: string, depth: number): unknown => {
-    if (typeof value === "string") return KEYWORD.test(value) && key !== "text" ? value : change(value);
-    if (depth > MAX_DEPTH) return undefined;
-    if (Array.isArray(value)) return value.map((item) => visit(item, key, depth + 1));
-    if (!isRecord(value) || value.type === "image" || ArrayBuffer.isView(value)) return value;
-    return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, visit(item, name, depth + 1)]));
+  const replace = (value: unknown, names: readonly string[]): unknown => {
+    if (typeof value === "string") return KEYWORD.test(value) && names.at(-1) !== "text" ? value : change(value);
+    return isRecord(value) && (value.type === "image" || ArrayBuffer.isView(value)) ? value : undefined;
   };
   const fields = Object.entries(result).filter(([name]) => FIELDS.includes(name));
-  return Object.fromEntries(fields.map(([name, value]) => [name, visit(value, name, 0)]));
+  return Object.fromEntries(fields.map(([name, value]) => [name, mapJson(value, { replace, maxDepth: MAX_DEPTH })]));
 }
