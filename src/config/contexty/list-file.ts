@@ -1,9 +1,9 @@
-import { statSync } from "node:fs";
 import { applyEdits, findNodeAtLocation, getNodeValue, modify } from "jsonc-parser";
 import type * as z from "zod";
 import { lineAt, parseJsonc } from "../../lib/files/jsonc.ts";
 import { appendItem } from "../../lib/files/jsonc-edit.ts";
 import { readSmallFile } from "../../lib/files/read.ts";
+import { stampOfPath } from "../../lib/files/stamp.ts";
 import { updateFile } from "../../lib/files/write.ts";
 import { errorMessage } from "../../lib/text/error.ts";
 
@@ -40,7 +40,7 @@ export class ListFile<Item> {
 
   /** Costs one `stat` when nothing has changed. Never rejects. */
   async refresh(): Promise<readonly Item[]> {
-    const stamp = stampOf(this.path);
+    const stamp = stampOfPath(this.path);
     if (stamp === this.#stamp) return this.items;
     try {
       const text = await this.#read();
@@ -112,14 +112,4 @@ function withoutItem(text: string, key: string, at: number): string {
   const [previous, item, next] = [at - 1, at, at + 1].map((index) => root && findNodeAtLocation(root, [key, index]));
   if (next || !previous || !item) return applyEdits(text, modify(text, [key, at], undefined, FORMAT));
   return text.slice(0, previous.offset + previous.length) + text.slice(item.offset + item.length);
-}
-
-/** Changes whenever the file does. Empty when there is none. */
-export function stampOf(path: string): string {
-  try {
-    const stats = statSync(path, { throwIfNoEntry: false });
-    return stats ? `${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}` : "";
-  } catch (error) {
-    return errorMessage(error);
-  }
 }

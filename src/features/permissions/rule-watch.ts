@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { findFolder, sessionPath } from "../../config/contexty/folder.ts";
-import { stampOf } from "../../config/contexty/list-file.ts";
 import { workspaceRoot } from "../../config/project.ts";
+import { stampOfPath } from "../../lib/files/stamp.ts";
 import type { Place } from "../../lib/paths/place.ts";
 import { errorMessage } from "../../lib/text/error.ts";
 import type { PendingCall } from "../../runtime/call-gate.ts";
@@ -90,7 +90,7 @@ export class RuleWatch {
     const { paths, folders } = this.#ownFiles;
     // A nearer one of either hides the project's files.
     const markers = folders.flatMap((folder) => [".git", ".contexty"].map((name) => existsSync(join(folder, name))));
-    const stamp = [...[...paths, this.#choiceFile].map(stampOf), ...markers].join();
+    const stamp = [...[...paths, this.#choiceFile].map(stampOfPath), ...markers].join();
     if (this.#seen?.stamp === stamp) return this.#seen.rules;
     const written = [...(await this.#writtenBans()), ...(await this.#writtenPresets())];
     await this.#held.release((rule) => isUpheld(rule, written));

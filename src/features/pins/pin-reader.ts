@@ -1,4 +1,4 @@
-import { stampOf } from "../../config/contexty/list-file.ts";
+import { stampOfPath } from "../../lib/files/stamp.ts";
 import type { Place } from "../../lib/paths/place.ts";
 import { shortPath } from "../../lib/paths/resolve.ts";
 import { errorMessage } from "../../lib/text/error.ts";
@@ -43,7 +43,7 @@ export class PinReader {
     const states: PinState[] = [];
     for (const file of files) {
       const refused = limits.refusal(file);
-      const stamp = JSON.stringify([file, refused ?? stampOf(file.path)]);
+      const stamp = JSON.stringify([file, refused ?? stampOfPath(file.path)]);
       const last = known.get(file.id);
       const state = last?.stamp === stamp ? last.state : await load(file, refused);
       this.#known.set(file.id, { stamp, state });

@@ -9,7 +9,7 @@ import { KeyFilter } from "./key-filter.ts";
 import type { SourceFile } from "./source-file.ts";
 
 /** Raise it when terms, chunks or postings change. It salts the checksum, so an older cache reads as corrupt. */
-const FORMAT = "3";
+const FORMAT = "4";
 /** An edit rewrites one shard, and no shard takes long enough to hold up the host. */
 const SHARDS = 64;
 /** Holds the largest project allowed. Past it, the projects that were saved longest ago go. */
@@ -19,7 +19,7 @@ const WORD = Uint32Array.BYTES_PER_ELEMENT;
 const LIST_START = CHECKSUM_BYTES + WORD;
 const PROJECT_FOLDER = /^index-[\da-f]{16}$/;
 
-const FileList = z.array(z.tuple([z.string(), z.number(), z.number(), z.number(), z.boolean(), z.string(), z.int()]));
+const FileList = z.array(z.tuple([z.string(), z.number(), z.string().nullable(), z.boolean(), z.string(), z.int()]));
 
 /** A project's indexed files, in memory and on disk. Disk faults are silent: what is missing is indexed again. */
 export class IndexCache {
@@ -115,9 +115,7 @@ function checksumOf(shard: Buffer): Buffer {
 
 /** A checksum, the length of the file list, the list as JSON padded to whole words, then every file's postings. */
 function encode(files: readonly SourceFile[]): Buffer {
-  const json = JSON.stringify(
-    files.map((f) => [f.path, f.size, f.modified, f.changed, f.generated, f.symbols, f.postings.length]),
-  );
+  const json = JSON.stringify(files.map((f) => [f.path, f.size, f.stamp, f.generated, f.symbols, f.postings.length]));
   const list = Buffer.alloc(Math.ceil(Buffer.byteLength(json) / WORD) * WORD, " ");
   list.write(json);
   const bodies = files.map(({ postings }) => new Uint8Array(postings.buffer, postings.byteOffset, postings.byteLength));
@@ -131,9 +129,9 @@ function decode(shard: Buffer): SourceFile[] {
   if (!checksumOf(shard).equals(shard.subarray(0, CHECKSUM_BYTES))) return [];
   let at = LIST_START + shard.readUInt32LE(CHECKSUM_BYTES);
   const list = FileList.parse(JSON.parse(shard.toString("utf8", LIST_START, at)));
-  return list.map(([path, size, modified, changed, generated, symbols, words]) => {
+  return list.map(([path, size, stamp, generated, symbols, words]) => {
     const postings = new Uint32Array(shard.buffer, shard.byteOffset + at, words);
     at += words * WORD;
-    return { path, size, modified, changed, generated, symbols, postings };
+    return { path, size, stamp: stamp ?? undefined, generated, symbols, postings };
   });
 }

@@ -1,5 +1,6 @@
-import type { Stats } from "node:fs";
+import { type Stats, statSync } from "node:fs";
 import { stat } from "node:fs/promises";
+import { errorMessage } from "../text/error.ts";
 import { undefinedIfAbsent } from "./read.ts";
 
 /** File times move in ticks of up to 16 ms, or of two seconds where they have no fraction. */
@@ -12,7 +13,21 @@ export type Stamp = string | undefined;
 /** `now` is a time before `stats` were taken. */
 export function stampOf(stats: Stats, now: number): Stamp {
   const tick = stats.ctimeMs % 1000 === 0 ? COARSE_TICK_MS : FINE_TICK_MS;
-  return now - stats.ctimeMs > tick ? `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : undefined;
+  return now - stats.ctimeMs > tick ? describe(stats) : undefined;
+}
+
+/** For polling a path: a fresh file has a stamp too, and so has one that cannot be read. Empty when there is none. */
+export function stampOfPath(path: string): string {
+  try {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    return stats ? describe(stats) : "";
+  } catch (error) {
+    return errorMessage(error);
+  }
+}
+
+function describe({ ino, size, mtimeMs, ctimeMs }: Stats): string {
+  return `${ino} ${size} ${mtimeMs} ${ctimeMs}`;
 }
 
 /** One stamp for several files, of which some may not exist. */

@@ -4,9 +4,10 @@ import { readdir, stat } from "node:fs/promises";
 import { join } from "node:path";
 import * as z from "zod";
 import { type ContextyFolder, prepareFolder, sessionPath, sessionsPath } from "../../../config/contexty/folder.ts";
-import { ListFile, stampOf } from "../../../config/contexty/list-file.ts";
+import { ListFile } from "../../../config/contexty/list-file.ts";
 import { parseAs } from "../../../lib/files/parse.ts";
 import { readSmallFile, undefinedIfAbsent } from "../../../lib/files/read.ts";
+import { stampOfPath } from "../../../lib/files/stamp.ts";
 import { replaceFile, updateFile } from "../../../lib/files/write.ts";
 import { shortPath } from "../../../lib/paths/resolve.ts";
 import { type PinLimits, PinReader } from "../pin-reader.ts";
@@ -46,7 +47,7 @@ export async function listSessions(folder: ContextyFolder): Promise<SessionInfo[
 /** Changes whenever a session comes, goes or has a file replaced. Costs one `stat` a session, and never rejects. */
 export async function sessionsStamp(folder: ContextyFolder): Promise<string> {
   const names = await readdir(sessionsPath(folder)).catch(() => []);
-  return names.map((name) => stampOf(join(sessionsPath(folder), name))).join();
+  return names.map((name) => stampOfPath(join(sessionsPath(folder), name))).join();
 }
 
 /** A pin of an absolute path. Its id is new, so an earlier removal of the same file does not cover it. */
@@ -82,7 +83,9 @@ export class SessionFiles {
 
   /** Changes whenever a file behind `parts` does. */
   get stamp(): string {
-    return [join(this.#path, PARTS_FILE), ...this.lists.map(({ path }) => path), ...this.#watched].map(stampOf).join();
+    return [join(this.#path, PARTS_FILE), ...this.lists.map(({ path }) => path), ...this.#watched]
+      .map(stampOfPath)
+      .join();
   }
 
   /** What the next prompt will hold: the last export's results, and the pins as the files have them now. */
