@@ -33,7 +33,7 @@ export async function captureCommand(
 ): Promise<Captured> {
   const startedAt = Date.now();
   const excerpter = new Excerpter(redact);
-  const { output, ended } = startCommand(options);
+  const { output, ended } = await startCommand(options);
   const timer = setInterval(() => {
     const { lineCount, latest } = excerpter;
     onProgress({ seconds: Math.floor((Date.now() - startedAt) / 1000), lineCount, latest });

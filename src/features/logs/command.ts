@@ -1,23 +1,20 @@
-import type { ChildProcess, SpawnOptions } from "node:child_process";
 import { existsSync } from "node:fs";
 import { constants } from "node:os";
 import { PassThrough, type Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
-import spawn from "cross-spawn";
+import { LINGER_MS, type Started, signalGroup, startProgram } from "../../lib/child-process.ts";
 import { errorCode } from "../../lib/text/error.ts";
 import type { Ending } from "./report.ts";
 
-const WINDOWS = process.platform === "win32";
 const BASH = "/bin/bash";
 /**
  * Node's own pipes are two sockets: they lose the order of stdout and stderr, and `> /dev/stderr` fails on them.
- * The copier outlasts a cancellation, to pass on the command's last words.
+ * `cat` ignores a cancellation, so that it passes on what the command prints as it stops.
  */
 const THROUGH_ONE_PIPE = `exec > >(trap '' INT TERM HUP QUIT; cat <&0 &) 2>&1; exec -- "$@"`;
 /** How long a cancelled command may clean up before it is killed. */
 const GRACE_MS = 2000;
-/** A server that the command left running holds its pipes open, and is not waited for. */
-const LINGER_MS = 1000;
+/** How many times `LINGER_MS` is waited again while the output is still being saved. */
 const MAX_EXTENSIONS = 10;
 const POLL_MS = 25;
 /** What shells exit with. */
@@ -43,21 +40,19 @@ function signalExitCode(signal: NodeJS.Signals): number {
   return SIGNALLED + constants.signals[signal];
 }
 
-function launch({ command, cwd, stdin }: CommandOptions): ChildProcess {
-  // Detached, it leads a process group of its own, which can be signalled as one.
-  const options: SpawnOptions = { cwd, detached: !WINDOWS, stdio: [stdin, "pipe", "pipe"] };
+function launch({ command, cwd, stdin }: CommandOptions): Promise<Started> {
   const isLine = typeof command === "string";
-  if (existsSync(BASH)) {
-    const words = isLine ? [BASH, "--norc", "-c", command] : command;
-    return spawn(BASH, ["--norc", "-c", THROUGH_ONE_PIPE, "jev", ...words], options);
-  }
-  const [program = "", ...args] = [command].flat();
-  return spawn(program, args, { ...options, shell: isLine });
+  const hasBash = existsSync(BASH);
+  const words = hasBash
+    ? [BASH, "--norc", "-c", THROUGH_ONE_PIPE, "jev", ...(isLine ? [BASH, "--norc", "-c", command] : command)]
+    : [command].flat();
+  return startProgram(words, { cwd, ownGroup: true, stdio: [stdin, "pipe", "pipe"], shell: isLine && !hasBash });
 }
 
-export function startCommand(options: CommandOptions): Running {
+export async function startCommand(options: CommandOptions): Promise<Running> {
   const { signal } = options;
-  const child = launch(options);
+  const started = await launch(options);
+  const { child } = started;
   const output = new PassThrough();
   const pipes = [child.stdout, child.stderr].filter((pipe) => pipe !== null);
   for (const pipe of pipes) pipe.on("error", () => {}).pipe(output, { end: false });
@@ -66,23 +61,17 @@ export function startCommand(options: CommandOptions): Running {
   const stopSignal = (): NodeJS.Signals => (String(signal.reason) in constants.signals ? signal.reason : "SIGTERM");
   let stopped: Promise<void> | undefined;
   const stop = (): void => {
-    stopped = stopGroup(child, stopSignal());
+    stopped = stopGroup(started, stopSignal());
   };
-  const killAtExit = (): void => void signalGroup(child, "SIGKILL");
+  const killAtExit = (): void => void signalGroup(started, "SIGKILL");
   if (signal.aborted) stop();
   else signal.addEventListener("abort", stop, { once: true });
   process.once("exit", killAtExit);
 
-  const exited = new Promise<Ending>((resolve) => {
-    child.once("exit", (code, by) =>
-      resolve(by ? { exitCode: signalExitCode(by), signal: by } : { exitCode: code ?? 1 }),
-    );
-    child.once("error", (error) => {
-      output.write(`Could not start the command: ${error.message}\n`);
-      resolve({ exitCode: errorCode(error) === "ENOENT" ? NOT_FOUND : CANNOT_RUN });
-    });
-  });
-  const ended = exited.then(async (ending) => {
+  const ended = started.exited.then(async ({ code, signal: by, error }) => {
+    if (error) output.write(`Could not start the command: ${error.message}\n`);
+    const failure = errorCode(error) === "ENOENT" ? NOT_FOUND : CANNOT_RUN;
+    const ending: Ending = by ? { exitCode: signalExitCode(by), signal: by } : { exitCode: code ?? failure };
     await stopped;
     let extensions = 0;
     signal.removeEventListener("abort", stop);
@@ -101,25 +90,11 @@ export function startCommand(options: CommandOptions): Running {
   return { output, ended };
 }
 
-async function stopGroup(child: ChildProcess, signal: NodeJS.Signals): Promise<void> {
-  signalGroup(child, signal);
+async function stopGroup(started: Started, signal: NodeJS.Signals): Promise<void> {
+  signalGroup(started, signal);
   for (let waited = 0; waited < GRACE_MS; waited += POLL_MS) {
-    if (!signalGroup(child, 0)) return;
+    if (!signalGroup(started, 0)) return;
     await sleep(POLL_MS);
   }
-  signalGroup(child, "SIGKILL");
-}
-
-/** Whether any of the group may be left. */
-function signalGroup({ pid }: ChildProcess, signal: NodeJS.Signals | 0): boolean {
-  if (pid === undefined) return false;
-  if (WINDOWS) {
-    if (signal !== 0) spawn.sync("taskkill", ["/pid", String(pid), "/t", "/f"]);
-    return false;
-  }
-  try {
-    return process.kill(-pid, signal);
-  } catch {
-    return false;
-  }
+  signalGroup(started, "SIGKILL");
 }

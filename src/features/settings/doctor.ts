@@ -1,5 +1,5 @@
-import { execFile } from "node:child_process";
 import type { HostContext } from "../../adapters/pi/api.ts";
+import { runProgram } from "../../lib/child-process.ts";
 import { parseAs } from "../../lib/files/parse.ts";
 import { ownCommand, PACKAGE_FOLDER } from "../../lib/package.ts";
 import type { Feature } from "../../runtime/feature.ts";
@@ -9,18 +9,14 @@ import { type Report, reportLines, reportSchema } from "./doctor-report.ts";
 const TIMEOUT_MS = 30_000;
 
 /** In a process of its own, so that the extension need not load an MCP client and three parsers. */
-function runDoctor(cwd: string): Promise<Report> {
-  const [command, ...args] = ownCommand(process.env);
-  return new Promise((resolve, reject) => {
-    execFile(command, [...args, "doctor", "--json"], { cwd, timeout: TIMEOUT_MS }, (error, stdout) => {
-      const report = parseAs(reportSchema, stdout);
-      if (report) resolve(report);
-      else
-        reject(
-          new Error(`The checks did not run (${error?.message ?? "no report"}). JEV_NODE can name Node 20 or later.`),
-        );
-    });
-  });
+async function runDoctor(cwd: string): Promise<Report> {
+  const { env } = process;
+  const words = [...ownCommand(env), "doctor", "--json"];
+  const { error, stdout, stderr } = await runProgram(words, { cwd, env, limitMs: TIMEOUT_MS });
+  const report = parseAs(reportSchema, stdout);
+  if (report) return report;
+  const reason = error?.message ?? (stderr.trim() || "no report");
+  throw new Error(`The checks did not run (${reason}). JEV_NODE can name Node 20 or later.`);
 }
 
 async function showDiagnosis(context: HostContext): Promise<string[]> {

@@ -1,8 +1,8 @@
 import * as z from "zod";
+import { runProgram } from "../../lib/child-process.ts";
 import { parseAs } from "../../lib/files/parse.ts";
 import { PACKAGE_NAME } from "../../lib/package.ts";
 import type { Env } from "../../lib/surroundings.ts";
-import { runInBackground } from "./background.ts";
 import { type Copy, PACKAGE_SOURCE, versionIn } from "./copy.ts";
 import { Schedule } from "./schedule.ts";
 
@@ -54,8 +54,8 @@ export class Updater {
   async install(hostCommand: readonly string[]): Promise<"installed" | "failed" | "skipped"> {
     const { folder, scope, version } = this.#copy;
     if (scope === "project" || !(await this.#schedule.claim("install"))) return "skipped";
-    const job = { ...this.#where, limitMs: INSTALL_LIMIT_MS, output: "ignore" } as const;
-    const succeeded = (await runInBackground([...hostCommand, "update", PACKAGE_SOURCE], job)) !== undefined;
+    const job = { ...this.#where, limitMs: INSTALL_LIMIT_MS, background: true, output: "ignore" } as const;
+    const succeeded = (await runProgram([...hostCommand, "update", PACKAGE_SOURCE], job)).code === 0;
     // Hosts report success even when npm left the old version in place.
     return succeeded && (await isNewer((await versionIn(folder)) ?? version, version)) ? "installed" : "failed";
   }
@@ -65,8 +65,9 @@ export class Updater {
     // If the host quits first, nothing is left to stop npm, so it must give up by itself.
     const limits = { npm_config_fetch_retries: "0", npm_config_fetch_timeout: String(CHECK_LIMIT_MS) };
     const { cwd, env } = this.#where;
-    const job = { cwd, env: { ...env, ...limits }, limitMs: CHECK_LIMIT_MS, output: "pipe" } as const;
-    const latest = parseAs(viewed, await runInBackground(command, job));
+    const job = { cwd, env: { ...env, ...limits }, limitMs: CHECK_LIMIT_MS, background: true };
+    const { code, stdout } = await runProgram(command, job);
+    const latest = code === 0 ? parseAs(viewed, stdout) : undefined;
     if (latest !== undefined) await this.#schedule.remember(latest);
     return latest;
   }

@@ -1,4 +1,4 @@
-import { spawn, spawnSync } from "node:child_process";
+import { runExecutableSync, startExecutable } from "../child-process.ts";
 import { errorCode } from "../text/error.ts";
 
 /** Half a million usual paths: far past code search's file limit, even when most of them are not source. */
@@ -45,8 +45,8 @@ export async function runGit(folder: string, args: readonly string[], options: R
 
 /** For a rare and short question from code that cannot wait. */
 export function runGitSync(folder: string, args: readonly string[], blanked: readonly string[] = []): Buffer {
-  const options = { env: environment(), windowsHide: true, timeout: SYNC_TIMEOUT_MS, maxBuffer: MAX_LISTING_BYTES };
-  const { error, status, stdout, stderr } = spawnSync("git", argumentsFor(folder, args, blanked), options);
+  const options = { env: environment(), timeout: SYNC_TIMEOUT_MS, maxBuffer: MAX_LISTING_BYTES };
+  const { error, status, stdout, stderr } = runExecutableSync("git", argumentsFor(folder, args, blanked), options);
   if (status !== 0)
     throw explain(error ?? `it ended with status ${status}`, folder, String(stderr).slice(-STDERR_CHARS));
   return stdout;
@@ -61,7 +61,7 @@ export function fieldsOf(output: Buffer): string[] {
 export async function* streamGit(folder: string, args: readonly string[], options: RunOptions): AsyncGenerator<Buffer> {
   const { signal, input, blanked = [] } = options;
   signal.throwIfAborted();
-  const git = spawn("git", argumentsFor(folder, args, blanked), { env: environment(), windowsHide: true });
+  const git = startExecutable("git", argumentsFor(folder, args, blanked), environment());
   const ended = new Promise<Error | undefined>((done) => {
     git.on("error", done);
     git.on("close", (code) => done(code === 0 ? undefined : new Error(`it ended with status ${code}`)));

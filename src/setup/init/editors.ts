@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { PACKAGE_FOLDER } from "../../lib/package.ts";
 import type { Surroundings } from "../../lib/surroundings.ts";
 import { type Finding, fault, ok } from "../doctor/check.ts";
-import { isOnPath, runProgram } from "./programs.ts";
+import { isOnPath, runInHome } from "./programs.ts";
 
 const COMMANDS = {
   vscode: "code",
@@ -33,6 +33,6 @@ export async function installExplorer(editor: Editor, around: Surroundings): Pro
       ),
     ];
   // Without --force, an editor keeps a build that has the same version.
-  await runProgram(command, ["--install-extension", VSIX, "--force"], around);
+  await runInHome(command, ["--install-extension", VSIX, "--force"], around);
   return [ok(`the Context Explorer is installed in ${editor}`)];
 }

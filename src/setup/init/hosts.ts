@@ -7,7 +7,7 @@ import type { Surroundings } from "../../lib/surroundings.ts";
 import { type Finding, fault, ok, warning } from "../doctor/check.ts";
 import { findInstallations, type Installation } from "../installations.ts";
 import { lastingFolder, makeLasting } from "./lasting-copy.ts";
-import { isOnPath, runProgram } from "./programs.ts";
+import { isOnPath, runInHome } from "./programs.ts";
 
 /** Each is also the name of its command. */
 export const HOSTS = [...HOST_NAMES, "omp"] as const;
@@ -73,8 +73,8 @@ export async function register(host: Host, replace: boolean, around: Surrounding
       return [fault(`this project has ${describeCopy(other)} for ${host}`, `Remove it from ${other.listedIn}.`)];
   }
   await makeLasting(around.home);
-  for (const other of others) await runProgram(host, removal(host, other), around);
-  if (!isListed) await runProgram(host, ["install", folder], around);
+  for (const other of others) await runInHome(host, removal(host, other), around);
+  if (!isListed) await runInHome(host, ["install", folder], around);
 
   const after = await copiesIn(host, around);
   if (!after.isListed || after.others.length > 0)

@@ -1,7 +1,5 @@
-import { once } from "node:events";
 import { delimiter, join } from "node:path";
-import { text } from "node:stream/consumers";
-import spawn from "cross-spawn";
+import { runProgram } from "../../lib/child-process.ts";
 import { PACKAGE_FOLDER } from "../../lib/package.ts";
 import type { Env, Surroundings } from "../../lib/surroundings.ts";
 import { oneLine } from "../../lib/text/terminal.ts";
@@ -24,22 +22,12 @@ export async function isOnPath(command: string, around: Surroundings): Promise<b
 }
 
 /** Runs in the home folder, so that no project's settings are loaded. Rejects with the end of what it printed. */
-export async function runProgram(command: string, args: readonly string[], { home, env }: Surroundings): Promise<void> {
-  const child = spawn(command, args, {
-    cwd: home,
-    env: usersOwn(env),
-    stdio: ["ignore", "pipe", "pipe"],
-    timeout: TIMEOUT_MS,
-    killSignal: "SIGKILL",
-  });
-  const pipes = [child.stdout, child.stderr].flatMap((pipe) => pipe ?? []);
-  const printed = Promise.all(pipes.map((pipe) => text(pipe).catch(() => "")));
-  const [code] = await once(child, "exit");
-  // A process that it left running may hold the pipes open.
-  const patience = setTimeout(() => pipes.map((pipe) => pipe.destroy()), 1000);
-  const output = oneLine((await printed).join(" ")).slice(-QUOTED_CHARS);
-  clearTimeout(patience);
+export async function runInHome(command: string, args: readonly string[], { home, env }: Surroundings): Promise<void> {
+  const options = { cwd: home, env: usersOwn(env), limitMs: TIMEOUT_MS };
+  const { code, error, stdout, stderr } = await runProgram([command, ...args], options);
+  if (error) throw error;
   if (code === 0) return;
+  const output = oneLine(`${stdout} ${stderr}`).slice(-QUOTED_CHARS);
   const ending = code === null ? "was stopped before it finished" : `exited with ${code}`;
   throw new Error(`\`${[command, ...args].join(" ")}\` ${ending}${output && `: ${output}`}`);
 }

@@ -1,6 +1,5 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { runInBackground } from "../../../src/features/update/background.ts";
 import { Updater } from "../../../src/features/update/updater.ts";
 import { loopback } from "../../support/loopback.ts";
 import { NAME, put, registryWith, scratchFolder } from "./registry.ts";
@@ -64,12 +63,4 @@ test("an install counts only if the version rose, is tried once a day, and spare
   expect(await setUp({ scope: "project" }).updater().install(upgrade)).toBe("skipped");
   const { updater } = setUp();
   expect([await updater().install(node("0")), await updater().install(upgrade)]).toEqual(["failed", "skipped"]);
-});
-
-test("a command that hangs is stopped", async () => {
-  let closed = false;
-  const server = await loopback((response) => response.on("close", () => (closed = true)));
-  const job = { cwd: scratchFolder(), env: {}, limitMs: 1500, output: "pipe" };
-  expect(await runInBackground(node(`http.get("${server.url}")`), job)).toBeUndefined();
-  await expect.poll(() => closed).toBe(true);
 });
