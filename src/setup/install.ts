@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { reviewProject } from "../config/consent.ts";
 import { type ProviderName, ROUTING_FILE } from "../config/routing-file.ts";
+import { reviewProject } from "../features/settings/review-project.ts";
 import { isRecord } from "../lib/files/parse.ts";
 import { updateFile } from "../lib/files/write.ts";
 import { errorMessage } from "../lib/text/error.ts";

@@ -2,8 +2,8 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { reviewProject } from "../../src/config/consent.ts";
 import { grantConsent, revokeConsent } from "../../src/config/grants.ts";
+import { reviewProject } from "../../src/features/settings/review-project.ts";
 import { put, scratch } from "./scratch.ts";
 
 const advise = { mode: "advise" };

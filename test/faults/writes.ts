@@ -1,6 +1,5 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { reviewProject } from "../../src/config/consent.ts";
 import { findFolder } from "../../src/config/contexty/folder.ts";
 import { readGlobal } from "../../src/config/global.ts";
 import { grantConsent } from "../../src/config/grants.ts";
@@ -10,6 +9,7 @@ import { ProjectFiles } from "../../src/features/pins/files/project-files.ts";
 import { SessionFiles } from "../../src/features/pins/files/session-files.ts";
 import { keepCopy, putBack } from "../../src/features/review/copies.ts";
 import { IndexCache } from "../../src/features/search/cache.ts";
+import { reviewProject } from "../../src/features/settings/review-project.ts";
 import { countRun } from "../../src/features/telemetry/id.ts";
 import { Schedule } from "../../src/features/update/schedule.ts";
 import { parseJson } from "../../src/lib/files/parse.ts";

@@ -1,5 +1,5 @@
-import { reviewProject } from "../../config/consent.ts";
 import { grantConsent, revokeConsent } from "../../config/grants.ts";
+import { reviewProject } from "./review-project.ts";
 
 interface TrustRequest {
   readonly cwd: string;

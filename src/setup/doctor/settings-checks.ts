@@ -1,9 +1,9 @@
 import { access, constants, stat } from "node:fs/promises";
 import { dirname } from "node:path";
-import { reviewProject } from "../../config/consent.ts";
 import { readLayer } from "../../config/layer.ts";
 import { describeProblems } from "../../config/problem.ts";
 import { routingSchema } from "../../config/routing-file.ts";
+import { reviewProject } from "../../features/settings/review-project.ts";
 import { undefinedIfAbsent } from "../../lib/files/read.ts";
 import { errorMessage } from "../../lib/text/error.ts";
 import { type Check, fault, ok, warning } from "./check.ts";

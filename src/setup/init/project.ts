@@ -1,8 +1,8 @@
-import { reviewProject } from "../../config/consent.ts";
 import { findFolder, prepareFolder } from "../../config/contexty/folder.ts";
 import { grantConsent } from "../../config/grants.ts";
 import type { ProviderName } from "../../config/routing-file.ts";
 import { switchPreset } from "../../features/permissions/switch.ts";
+import { reviewProject } from "../../features/settings/review-project.ts";
 import type { Surroundings } from "../../lib/surroundings.ts";
 import { type Finding, ok } from "../doctor/check.ts";
 import { installLayer } from "../install.ts";

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { reviewProject } from "../../../src/config/consent.ts";
 import { grantConsent } from "../../../src/config/grants.ts";
+import { reviewProject } from "../../../src/features/settings/review-project.ts";
 import { createRedactor } from "../../../src/lib/redaction/redact.ts";
 import { put, scratch } from "../../config/scratch.ts";
 import { REQUEST } from "../../router/place.ts";

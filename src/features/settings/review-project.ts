@@ -1,17 +1,17 @@
-import { findTrackedPins } from "../features/pins/files/consent.ts";
-import { fallbackTarget, resolveTarget } from "../judge/target.ts";
-import type { Env } from "../lib/surroundings.ts";
-import { oneLine } from "../lib/text/terminal.ts";
-import { CONTEXTY_FILE, readOwnContexty } from "./contexty/file.ts";
-import { readGlobal } from "./global.ts";
-import { type Grant, grantFor, hasConsent } from "./grants.ts";
-import type { Entry } from "./layer.ts";
-import { merge } from "./merge.ts";
-import { describeProblems } from "./problem.ts";
-import { findProject, sortByStanding } from "./project.ts";
-import { ROUTING_FILE, readOwnRouting, redirectedProviders, routingBaseline } from "./routing-file.ts";
-import type { Config } from "./schema.ts";
-import { JUDGES, mergeWithholdingKeys, projectVariables } from "./withheld.ts";
+import { CONTEXTY_FILE, readOwnContexty } from "../../config/contexty/file.ts";
+import { readGlobal } from "../../config/global.ts";
+import { type Grant, grantFor, hasConsent } from "../../config/grants.ts";
+import type { Entry } from "../../config/layer.ts";
+import { merge } from "../../config/merge.ts";
+import { describeProblems } from "../../config/problem.ts";
+import { findProject, sortByStanding } from "../../config/project.ts";
+import { ROUTING_FILE, readOwnRouting, redirectedProviders, routingBaseline } from "../../config/routing-file.ts";
+import type { Config } from "../../config/schema.ts";
+import { JUDGES, mergeWithholdingKeys, projectVariables } from "../../config/withheld.ts";
+import { fallbackTarget, resolveTarget } from "../../judge/target.ts";
+import type { Env } from "../../lib/surroundings.ts";
+import { oneLine } from "../../lib/text/terminal.ts";
+import { findTrackedPins } from "../pins/files/consent.ts";
 
 interface ProjectReview {
   /** The project's config file or files, safe to print. */
