@@ -1,9 +1,9 @@
 import { homedir } from "node:os";
 import { loadConfig } from "../src/config/load.ts";
+import { createRedactor } from "../src/config/redactor.ts";
 import { type Config, defaultConfig } from "../src/config/schema.ts";
 import { connectJudge, type RemoteJudge } from "../src/judge/remote.ts";
 import { resolveTarget } from "../src/judge/target.ts";
-import { createRedactor } from "../src/lib/redaction/redact.ts";
 
 export interface Judging {
   readonly name: string;

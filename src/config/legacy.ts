@@ -1,20 +1,19 @@
 import type { Node } from "jsonc-parser";
 import { type Property, propertiesOf } from "../lib/files/jsonc.ts";
+import type { RemoteProvider } from "./providers.ts";
 
 const SPAN_MODELS = ["respan/span-01", "respan/span-01-lite"];
 
-type RemoteJudge = "jev_compatible" | "respan-ai";
-
 interface LegacyLayout {
-  selected: RemoteJudge;
-  moves: { property: Property; judge: RemoteJudge; name: string }[];
+  selected: RemoteProvider;
+  moves: { property: Property; judge: RemoteProvider; name: string }[];
 }
 
 /** Where a top-level key from before `provider` existed now lives. */
 export function legacyDestination(
   name: string,
-  selected: RemoteJudge = "jev_compatible",
-): { judge: RemoteJudge; name: string } | undefined {
+  selected: RemoteProvider = "jev_compatible",
+): { judge: RemoteProvider; name: string } | undefined {
   if (name === "model" || name === "endpoint") return { judge: selected, name };
   if (name === "apiKey") return { judge: "jev_compatible", name };
   if (name === "openrouterApiKey") return { judge: "respan-ai", name: "apiKey" };

@@ -1,6 +1,7 @@
 import { applyEdits, type Edit, type Node, visit } from "jsonc-parser";
 import { type Property, parseJsonc, propertiesOf } from "../lib/files/jsonc.ts";
 import { legacyDestination, legacyLayout } from "./legacy.ts";
+import { REMOTE_PROVIDERS } from "./providers.ts";
 
 const MIGRATION_ID = "jev-defaults-v1";
 
@@ -18,7 +19,7 @@ export function migrateText(text: string): string | undefined {
   const spans = spansOf(text, root);
 
   const edits: Edit[] = [];
-  const judges = ["jev_compatible", "respan-ai"].flatMap((judge) => {
+  const judges = REMOTE_PROVIDERS.flatMap((judge) => {
     const moves = layout.moves.filter((move) => move.judge === judge);
     const rows = moves.map(({ property, name }, index) => {
       const { start, end, above, beside } = spans(property);

@@ -3,17 +3,12 @@ import * as z from "zod";
 import { type Entry, type Layer, readLayer } from "./layer.ts";
 import { mergeAs } from "./merge.ts";
 import type { FileKind } from "./project.ts";
+import { providerSpelt, REMOTE_PROVIDERS, type RemoteProvider, ROUTER_SPELLINGS } from "./providers.ts";
 import type { Config } from "./schema.ts";
 import { changes, free, setting } from "./setting.ts";
 
-export const PROVIDERS = ["demo", "typesafe", "openrouter"] as const;
-export type ProviderName = (typeof PROVIDERS)[number];
-
 export const FILTER_MODES = ["off", "shadow", "conservative"] as const;
 export type FilterMode = (typeof FILTER_MODES)[number];
-
-/** The plugin's judge whose key and endpoint a provider falls back on. */
-export const PLUGIN_JUDGE = { typesafe: "jev_compatible", openrouter: "respan-ai" } as const;
 
 /** Appending anywhere else would let a cloned repository write to a file that is run or committed. */
 const INSIDE_DOT_JEV = /^(?:\.\/)?\.jev\/(?:[\w-]+\/)*[\w.-]+\.jsonl$/;
@@ -47,10 +42,10 @@ const gate = (about: string): z.ZodDefault<z.ZodBoolean> =>
 export const routingSchema = z.strictObject({
   $schema: setting(z.string().optional(), "Where an editor finds a JSON Schema.", { project: free }),
   schema_version: setting(z.literal(1).optional(), "The version of the contract.", { project: free }),
-  provider: setting(z.enum(PROVIDERS).default("demo"), 'The judge; "demo" is the embedded one.', {
+  provider: setting(z.enum(ROUTER_SPELLINGS).default("demo"), 'The judge; "demo" is the embedded one.', {
     project: (next, _current, userValue) =>
       next !== "demo" &&
-      !["apiKey", "endpoint"].some((key) => userValue(`plugin.provider.${PLUGIN_JUDGE[next]}.${key}`)),
+      !["apiKey", "endpoint"].some((key) => userValue(`plugin.provider.${providerSpelt(next)}.${key}`)),
   }),
   replay_cases: setting(z.string().trim().min(1).default(".jev/replay/cases.jsonl"), "Where cases are recorded.", {
     project: (next) => !INSIDE_DOT_JEV.test(next),
@@ -78,7 +73,12 @@ export const routingSchema = z.strictObject({
     .prefault({}),
 });
 
-export type RoutingConfig = z.output<typeof routingSchema>;
+/** The names of the variables that hold each provider's key, endpoint and model. */
+export type ProviderVariables = Record<RemoteProvider, Record<keyof Variables, string>>;
+
+export function providerVariables({ providers }: z.output<typeof routingSchema>): ProviderVariables {
+  return { jev_compatible: providers.typesafe, "respan-ai": providers.openrouter };
+}
 
 export const ROUTING_FILE: FileKind = {
   fileIn: (folder) => join(folder, ".jev", "config.json"),
@@ -96,15 +96,13 @@ export function routingBaseline(own: Layer | undefined, plugin: Config): object 
 }
 
 /** The providers for which a project picks the endpoint's variable, while the key's is one of the user's own. */
-export function redirectedProviders(own: Layer | undefined, added: readonly Entry[]): (keyof typeof PLUGIN_JUDGE)[] {
-  const remote = ["typesafe", "openrouter"] as const;
+export function redirectedProviders(own: Layer | undefined, added: readonly Entry[]): RemoteProvider[] {
+  const variablesIn = (entries: Entry[]): ProviderVariables => providerVariables(mergeAs(routingSchema, entries));
   const ownEntries = own?.entries ?? [];
-  const users = mergeAs(routingSchema, ownEntries).providers;
-  const merged = mergeAs(routingSchema, [...ownEntries, ...added]).providers;
-  const usersKeys = [users, mergeAs(routingSchema, []).providers].flatMap((all) =>
-    remote.map((name) => all[name].api_key_env),
-  );
-  return remote.filter(
+  const users = variablesIn(ownEntries);
+  const merged = variablesIn([...ownEntries, ...added]);
+  const usersKeys = [users, variablesIn([])].flatMap((all) => Object.values(all)).map(({ api_key_env }) => api_key_env);
+  return REMOTE_PROVIDERS.filter(
     (name) => merged[name].endpoint_env !== users[name].endpoint_env && usersKeys.includes(merged[name].api_key_env),
   );
 }

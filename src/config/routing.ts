@@ -8,13 +8,13 @@ import { contribution, type LoadedConfig, loadConfig } from "./load.ts";
 import { merge, mergeAs } from "./merge.ts";
 import { describeProblems } from "./problem.ts";
 import { findProject, workspaceRoot } from "./project.ts";
+import { type Provider, providerSpelt, ROUTER_SPELLINGS, routerProviderSchema } from "./providers.ts";
 import {
   FILTER_MODES,
   type FilterMode,
-  PROVIDERS,
-  type ProviderName,
+  type ProviderVariables,
+  providerVariables,
   ROUTING_FILE,
-  type RoutingConfig,
   readOwnRouting,
   redirectedProviders,
   routingBaseline,
@@ -24,7 +24,7 @@ import {
 /** The layer's files and variables, resolved. */
 export interface RoutingSettings {
   readonly enabled: boolean;
-  readonly provider: ProviderName;
+  readonly provider: Provider;
   readonly supervision: boolean;
   readonly browserFastPath: boolean;
   readonly contextFilter: FilterMode;
@@ -32,9 +32,9 @@ export interface RoutingSettings {
   readonly casesFile: string;
   /** Undefined leaves each provider its own. */
   readonly timeoutMs: number | undefined;
-  readonly providers: RoutingConfig["providers"];
+  readonly variables: ProviderVariables;
   /** The providers whose endpoint the project chose, and which therefore get no key of the user's. */
-  readonly redirected: readonly ProviderName[];
+  readonly redirected: readonly Provider[];
 }
 
 export interface LoadedRouting {
@@ -97,13 +97,15 @@ export async function loadRouting({ cwd, home, env }: Surroundings): Promise<Loa
   const namedCases = env.JEV_REPLAY_CASES?.trim();
   const settings: RoutingSettings = {
     enabled: variable("JEV_LAYER_ENABLED", onOrOff, "1 or 0") ?? true,
-    provider: variable("JEV_LAYER_PROVIDER", z.enum(PROVIDERS), PROVIDERS.join(", ")) ?? config.provider,
+    provider:
+      variable("JEV_LAYER_PROVIDER", routerProviderSchema, ROUTER_SPELLINGS.join(", ")) ??
+      providerSpelt(config.provider),
     supervision: variable("JEV_SUPERVISION", onOrOff, "1 or 0") ?? features.supervision,
     browserFastPath: variable("JEV_BROWSER_FAST_PATH", onOrOff, "1 or 0") ?? features.browser_fast_path,
     contextFilter: filter === true ? "shadow" : filter || "off",
     casesFile: namedCases ? resolve(cwd, namedCases) : resolve(root, config.replay_cases),
     timeoutMs: timeoutS && Math.ceil(timeoutS * 1000),
-    providers: config.providers,
+    variables: providerVariables(config),
     redirected: added ? redirectedProviders(own, added.entries) : [],
   };
   const files = [own, named ?? project?.layer].flatMap((layer) => layer?.file ?? []);

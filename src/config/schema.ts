@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { patternProblem } from "../lib/text/pattern.ts";
 import { contextySections } from "./contexty/schema.ts";
+import { PROVIDERS } from "./providers.ts";
 import { addsItems, changes, flag, free, list, rises, setting, turnsOn, whole } from "./setting.ts";
 
 /** From quietest to most active. */
@@ -32,7 +33,7 @@ const endpoint = (): z.ZodOptional<z.ZodType<string>> =>
 
 const provider = z.strictObject({
   selected: setting(
-    z.enum(["jev_compatible", "respan-ai", "local"]).default("jev_compatible"),
+    z.enum(PROVIDERS).default("jev_compatible"),
     'The judge: "jev_compatible", "respan-ai", or "local" (embedded; sends nothing).',
     {
       project: (next, current, userValue) =>

@@ -1,13 +1,14 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { sameOrigin, VENDORS } from "../judge/target.ts";
 import { readSmallFile } from "../lib/files/read.ts";
 import type { Surroundings } from "../lib/surroundings.ts";
 import type { Entry } from "./layer.ts";
 import { merge } from "./merge.ts";
+import { REMOTE_PROVIDERS, sameOrigin, VENDORS } from "./providers.ts";
 import type { Config } from "./schema.ts";
 
-export const JUDGES = ["jev_compatible", "respan-ai", "localFallback"] as const;
+/** The sections of `provider` that hold a key and an endpoint. */
+export const JUDGES = [...REMOTE_PROVIDERS, "localFallback"] as const;
 type Judge = (typeof JUDGES)[number];
 
 /** What Bun and omp load into the environment from the working directory, unasked. */

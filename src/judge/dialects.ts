@@ -1,7 +1,7 @@
 import { type ClearedChoice, type ClearedOption, type ClearedQuestion, NONE } from "./gate.ts";
 import type { Answer, NoulQuestion, State } from "./judge.ts";
 import { faultOfChoice, INVALID, type Reply, readChoice, readNoul, readScore, scoreOf } from "./reply.ts";
-import type { Provider } from "./target.ts";
+import type { RemoteTarget } from "./target.ts";
 
 export type WireQuestion =
   | NoulQuestion
@@ -25,9 +25,9 @@ interface Dialect {
   question(id: string, question: ClearedQuestion): Encoded;
 }
 
-export const DIALECTS: Readonly<Record<Provider, Dialect>> = {
-  jev_compatible: { state: (state) => state, question: direct },
-  "respan-ai": { state: (state) => JSON.stringify(state), question: fromNouls },
+export const DIALECTS: Readonly<Record<RemoteTarget["dialect"], Dialect>> = {
+  jev: { state: (state) => state, question: direct },
+  span: { state: (state) => JSON.stringify(state), question: fromNouls },
 };
 
 function direct(id: string, question: ClearedQuestion): Encoded {

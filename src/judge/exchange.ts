@@ -1,3 +1,4 @@
+import type { RemoteProvider } from "../config/providers.ts";
 import { parseJson } from "../lib/files/parse.ts";
 import type { WireBody } from "./dialects.ts";
 import { classify, describeFault, type Failure } from "./faults.ts";
@@ -5,7 +6,7 @@ import type { Fault, FaultKind } from "./judge.ts";
 import type { Post } from "./post.ts";
 import type { Fetch, HttpReply } from "./proxy.ts";
 import { parseReply, type Reply, type Usage } from "./reply.ts";
-import type { Provider, RemoteTarget } from "./target.ts";
+import type { RemoteTarget } from "./target.ts";
 
 /** A reply to a thousand questions is under 100 kB. */
 const MAX_REPLY_BYTES = 2_000_000;
@@ -17,7 +18,7 @@ const IDENTITY = { "user-agent": "omo-jev-plugin" };
 
 /** One HTTP request, as the ledger records it. */
 export interface Exchange {
-  readonly provider: Provider;
+  readonly provider: RemoteProvider;
   readonly model: string;
   readonly endpoint: string;
   /** The exact text that was sent. */
@@ -57,7 +58,7 @@ interface Received {
   readonly retryAfterMs: number | undefined;
 }
 
-async function loadClient(provider: Provider): Promise<Post> {
+async function loadClient(provider: RemoteProvider): Promise<Post> {
   return (await (provider === "respan-ai" ? import("./openrouter.ts") : import("./typesafe.ts"))).post;
 }
 

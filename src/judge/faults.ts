@@ -1,3 +1,4 @@
+import { VENDORS } from "../config/providers.ts";
 import type { Fault, FaultKind } from "./judge.ts";
 import type { RemoteTarget } from "./target.ts";
 
@@ -50,7 +51,7 @@ export function describeFault(
   const detail = status === undefined ? cause : `HTTP ${status}`;
   const code = detail === undefined ? "" : ` (${detail})`;
   const way = proxyVariable ? `the proxy in ${proxyVariable}, NO_PROXY` : "the network";
-  const wait = target.provider === "respan-ai" ? "spanTimeoutMs" : "timeoutMs";
+  const wait = VENDORS[target.provider].timeoutSetting;
   const keyPlace = target.keySource === "config" ? "its apiKey setting" : target.keySource;
   const mends = target.mends ?? {
     timeout: `If it is only slow, raise ${wait}.`,

@@ -1,6 +1,7 @@
+import { sameOrigin, VENDORS } from "../config/providers.ts";
+import { createRedactor } from "../config/redactor.ts";
 import type { Config } from "../config/schema.ts";
 import { explainError } from "../lib/debug/log.ts";
-import { createRedactor } from "../lib/redaction/redact.ts";
 import type { Env } from "../lib/surroundings.ts";
 import { CostlyPatternError } from "../lib/text/pattern.ts";
 import { type Connection, type Exchange, exchange, ping, type Recorder, type Sent } from "./exchange.ts";
@@ -11,7 +12,7 @@ import type { Answers, FaultKind, Judge, Judgment, Questions, State } from "./ju
 import { fetchVia, proxyFor } from "./proxy.ts";
 import { harmless, recorderFor } from "./recorder.ts";
 import { buildRequest, JEV_LIMITS, type Limits, tightened } from "./request.ts";
-import { fallbackTarget, type RemoteTarget, sameOrigin, VENDORS } from "./target.ts";
+import { fallbackTarget, type RemoteTarget } from "./target.ts";
 
 /** Node's fetch drops a connection after four idle seconds. */
 const WARM_INTERVAL_MS = 3_000;

@@ -44,7 +44,7 @@ interface JudgeRequest {
 
 /** Fits a request to the limits: trims descriptions, then shortlists options, then leaves the last questions out. */
 export function buildRequest(cleared: Cleared, target: RemoteTarget, limits: Limits): JudgeRequest {
-  const dialect = DIALECTS[target.provider];
+  const dialect = DIALECTS[target.dialect];
   const state = dialect.state(fitState(cleared.state, (limits.tokens / 2 - CALL_TOKENS) * STATE_SHARE));
   const baseTokens = CALL_TOKENS + wireTokens(state);
   let asked = [...cleared.questions].filter(

@@ -1,11 +1,12 @@
+import { type RemoteProvider, SYSTEM_ONE_PATH, sameOrigin, VENDORS } from "../config/providers.ts";
 import type { Config } from "../config/schema.ts";
 import type { Env } from "../lib/surroundings.ts";
 
-export type Provider = "jev_compatible" | "respan-ai";
-
 export interface RemoteTarget {
   readonly kind: "remote";
-  readonly provider: Provider;
+  readonly provider: RemoteProvider;
+  /** The questions that the model takes: all of Jev's, or Span-01's yes/no ones alone. */
+  readonly dialect: "jev" | "span";
   readonly model: string;
   /** The full URL that requests go to. It holds no credentials, so it can be shown. */
   readonly endpoint: string;
@@ -20,30 +21,15 @@ export interface RemoteTarget {
   readonly mends?: Readonly<Record<"timeout" | "noKey" | "credit" | "rateLimit" | "tooLarge", string>>;
 }
 
-/** Why the embedded judge answers, in words for the user. */
-export const WHY_EMBEDDED = {
+/** Why the local judge answers, in words for the user. */
+export const WHY_LOCAL = {
   selected: "selected",
   "no-key": "no key is set",
   withheld: "your key was saved for another endpoint than the project's",
   "project-variable": "the project's .env names the endpoint",
 } as const;
 
-export type Target = { readonly kind: "embedded"; readonly why: keyof typeof WHY_EMBEDDED } | RemoteTarget;
-
-const SYSTEM_ONE_PATH = "/v1/systemone";
-
-export const VENDORS = {
-  jev_compatible: {
-    endpoint: `https://api.typesafe.ai${SYSTEM_ONE_PATH}`,
-    keyVariable: "TYPESAFE_API_KEY",
-    endpointVariable: "TYPESAFE_BASE_URL",
-  },
-  "respan-ai": {
-    endpoint: "https://openrouter.ai/api/alpha/decisions",
-    keyVariable: "OPENROUTER_API_KEY",
-    endpointVariable: "OPENROUTER_DECISIONS_ENDPOINT",
-  },
-} as const;
+export type Target = { readonly kind: "local"; readonly why: keyof typeof WHY_LOCAL } | RemoteTarget;
 
 /** The key's source, for an endpoint that a project chose. */
 export function withheld(key: string): string {
@@ -55,13 +41,13 @@ const SAVED_KEY = "your apiKey";
 /** Decides which judge answers, where, and with which key. */
 export function resolveTarget(config: Config, env: Env): Target {
   const provider = config.provider.selected;
-  if (provider === "local") return { kind: "embedded", why: "selected" };
+  if (provider === "local") return { kind: "local", why: "selected" };
 
   const entry = config.provider[provider];
   const vendor = VENDORS[provider];
   const isProjects = config.projectVariables?.includes(vendor.endpointVariable);
   // Not the vendor in its place: the variable may be the user's own, set to avoid the vendor.
-  if (isProjects && !entry.endpoint) return { kind: "embedded", why: "project-variable" };
+  if (isProjects && !entry.endpoint) return { kind: "local", why: "project-variable" };
   const envEndpoint = isProjects ? undefined : env[vendor.endpointVariable]?.trim();
   const endpoint = requestUrl(provider, entry.endpoint || envEndpoint || vendor.endpoint);
   const atVendor = sameOrigin(endpoint, vendor.endpoint);
@@ -74,10 +60,11 @@ export function resolveTarget(config: Config, env: Env): Target {
   else if (envKey && (atVendor || sameOrigin(endpoint, envEndpoint))) [key, keySource] = [envKey, vendor.keyVariable];
   else if (envKey && !isWithheld)
     keySource = `none (${vendor.keyVariable} withheld: ${vendor.endpointVariable} does not name this endpoint)`;
-  if (key === undefined && atVendor) return { kind: "embedded", why: isWithheld ? "withheld" : "no-key" };
+  if (key === undefined && atVendor) return { kind: "local", why: isWithheld ? "withheld" : "no-key" };
 
-  const timeoutMs = provider === "respan-ai" ? config.limits.spanTimeoutMs : config.limits.timeoutMs;
-  return { kind: "remote", provider, model: entry.model, endpoint, key, keySource, timeoutMs };
+  const timeoutMs = config.limits[vendor.timeoutSetting];
+  const dialect = provider === "respan-ai" ? "span" : "jev";
+  return { kind: "remote", provider, dialect, model: entry.model, endpoint, key, keySource, timeoutMs };
 }
 
 /** The server that takes over when credit runs out. It never gets a key from the environment. */
@@ -88,6 +75,7 @@ export function fallbackTarget(config: Config): RemoteTarget | undefined {
   return {
     kind: "remote",
     provider: "jev_compatible",
+    dialect: "jev",
     model: fallback.model,
     endpoint: requestUrl("jev_compatible", fallback.endpoint),
     key,
@@ -96,12 +84,7 @@ export function fallbackTarget(config: Config): RemoteTarget | undefined {
   };
 }
 
-export function sameOrigin(url: string, other: string | undefined): boolean {
-  if (other === undefined || !URL.canParse(url) || !URL.canParse(other)) return false;
-  return new URL(url).origin === new URL(other).origin;
-}
-
-function requestUrl(provider: Provider, written: string): string {
+function requestUrl(provider: RemoteProvider, written: string): string {
   // A mistyped variable must fail, not fall back to the vendor that the user meant to avoid.
   if (!/^https?:/i.test(written) || !URL.canParse(written))
     return `(${VENDORS[provider].endpointVariable} is not a URL)`;

@@ -48,7 +48,7 @@ export async function choose(
   offered: readonly Capability[],
   signal: AbortSignal,
 ): Promise<Choice> {
-  const { options, ids } = optionsOf(offered, judge.provider === "demo");
+  const { options, ids } = optionsOf(offered, judge.provider === "local");
   if (!isDeepStrictEqual(options, lastOptions)) lastOptions = options;
   const question = {
     type: "choice",

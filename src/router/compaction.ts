@@ -91,7 +91,7 @@ async function weigh(request: Request, layer: Layer, signal: AbortSignal): Promi
     return { items: [], fallback: fallbackAfter(error, layer.redact) };
   }
   const judge = layer.judge(request.provider);
-  if (judge.provider === "demo") return { items, fallback: NEEDS_JUDGE };
+  if (judge.provider === "local") return { items, fallback: NEEDS_JUDGE };
 
   const waiting = items.filter(({ pins }) => pins.length === 0).slice(0, MAX_EVALUATED);
   const needed = new Map<string, number>();

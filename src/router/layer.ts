@@ -1,9 +1,8 @@
 import { homedir } from "node:os";
+import { type Provider, VENDORS } from "../config/providers.ts";
+import { createRedactor } from "../config/redactor.ts";
 import { type LoadedRouting, loadRouting } from "../config/routing.ts";
-import type { ProviderName } from "../config/routing-file.ts";
 import { cached } from "../judge/gate.ts";
-import { VENDORS } from "../judge/target.ts";
-import { createRedactor } from "../lib/redaction/redact.ts";
 import type { Env } from "../lib/surroundings.ts";
 import { type CaseLog, openCaseLog } from "./cases.ts";
 import { openProvider, type ProviderJudge } from "./providers.ts";
@@ -12,7 +11,7 @@ import type { Redact } from "./sanitise.ts";
 /** All that an operation needs from the machine. */
 export interface Layer extends LoadedRouting {
   /** The named provider's judge, or the configured one's. */
-  judge(provider?: ProviderName): ProviderJudge;
+  judge(provider?: Provider): ProviderJudge;
   /** Throws when a user's pattern is too costly on a text, which must then not be sent or stored. */
   readonly redact: Redact;
   readonly cases: CaseLog;
@@ -22,7 +21,7 @@ interface LayerOptions {
   readonly cwd: string;
   readonly env: Env;
   /** Outranks the environment and the files. */
-  readonly provider?: ProviderName | undefined;
+  readonly provider?: Provider | undefined;
   /** Told once of each fault that arises later. By default, on stderr. */
   readonly warn?: (message: string) => void;
 }
@@ -34,14 +33,14 @@ export async function openLayer({ cwd, env, provider, warn = console.error }: La
   const { config } = loaded.plugin;
   // A key in a variable of the user's own naming is as secret as one in the vendor's.
   const vendorVariables: string[] = Object.values(VENDORS).map(({ keyVariable }) => keyVariable);
-  const renamedKeys = [settings.providers.typesafe, settings.providers.openrouter]
+  const renamedKeys = Object.values(settings.variables)
     .filter(({ api_key_env }) => !vendorVariables.includes(api_key_env))
     .flatMap(({ api_key_env }) => env[api_key_env]?.trim() || []);
   const guarded = { ...config, redactValues: [...config.redactValues, ...renamedKeys] };
   const routing = { ...loaded, settings, plugin: { ...loaded.plugin, config: guarded } };
   const redact = cached(createRedactor(guarded, env));
 
-  const judges = new Map<ProviderName, ProviderJudge>();
+  const judges = new Map<Provider, ProviderJudge>();
   const warned = new Set<string>();
   return {
     ...routing,

@@ -24,7 +24,7 @@ export const modelRouteOperation: Operation<z.output<typeof input>> = {
   name: "jev_model_route",
   description: "Recommends one of the models that you offer for a task, or abstains. It never switches the model.",
   input,
-  async run({ models, ...request }, layer, signal) {
+  async run({ models, provider, ...request }, layer, signal) {
     const capabilities = models.map(({ id, model: name, description, reasoning_effort: effort, available }) => ({
       id,
       name: name || id,
@@ -33,7 +33,7 @@ export const modelRouteOperation: Operation<z.output<typeof input>> = {
       risk: "low",
       available,
     }));
-    const decision = await route(parseInput(routeInput, { ...request, capabilities }), layer, signal);
+    const decision = await route({ ...parseInput(routeInput, { ...request, capabilities }), provider }, layer, signal);
     const recommended = decision.fallback ? undefined : models.find(({ id }) => id === decision.selected);
     return { ...decision, route_mode: "shadow", recommended_model: recommended ?? null };
   },

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { PROVIDERS } from "../config/routing-file.ts";
+import { routerProviderSchema } from "../config/providers.ts";
 import { describeIssues } from "../lib/text/schema.ts";
 import type { Layer } from "./layer.ts";
 
@@ -42,7 +42,9 @@ export function omissible<Value>(schema: z.ZodType<Value>): z.ZodOptional<z.ZodT
 
 /** Fields that most operations take. */
 export const commonInput = {
-  provider: omissible(z.enum(PROVIDERS)).describe('The judge for this request. "demo" is embedded and sends nothing.'),
+  provider: omissible(routerProviderSchema).describe(
+    'The judge for this request. "demo" is embedded and sends nothing.',
+  ),
   harness: omissible(z.string().max(200)).describe("The calling harness, for the record."),
 };
 

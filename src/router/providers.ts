@@ -1,6 +1,6 @@
 import { AsyncLocalStorage } from "node:async_hooks";
+import { type Provider, ROUTER_SPELLING } from "../config/providers.ts";
 import type { LoadedRouting } from "../config/routing.ts";
-import type { ProviderName } from "../config/routing-file.ts";
 import type { Exchange } from "../judge/exchange.ts";
 import { describeFault } from "../judge/faults.ts";
 import type { Fault, FaultKind, Judgment, Questions, State } from "../judge/judge.ts";
@@ -19,8 +19,8 @@ export interface Consultation {
 }
 
 export interface ProviderJudge {
-  readonly provider: ProviderName;
-  /** Undefined for `demo`, and for a provider that cannot be asked. */
+  readonly provider: Provider;
+  /** Undefined for `local`, and for a provider that cannot be asked. */
   readonly target?: RemoteTarget;
   /** Never rejects, and settles by the provider's timeout or when `signal` aborts. */
   ask(state: State, questions: Questions, signal: AbortSignal): Promise<Consultation>;
@@ -30,8 +30,8 @@ export interface ProviderJudge {
 const bills = new AsyncLocalStorage<Exchange[]>();
 
 /** Touches no network until it is asked. */
-export function openProvider(provider: ProviderName, loaded: LoadedRouting, env: Env): ProviderJudge {
-  if (provider === "demo") {
+export function openProvider(provider: Provider, loaded: LoadedRouting, env: Env): ProviderJudge {
+  if (provider === "local") {
     return { provider, ask: async (...asked) => ({ judgment: await localJudge.ask(...asked), spend: NO_SPEND }) };
   }
   const refusing = (kind: FaultKind, message: string): ProviderJudge => ({
@@ -42,7 +42,10 @@ export function openProvider(provider: ProviderName, loaded: LoadedRouting, env:
   if (!loaded.plugin.valid) return refusing("redaction", loaded.plugin.warnings.join(" "));
   const target = targetOf(provider, loaded, env);
   if (target === undefined) {
-    return refusing("key", `${provider} has no key. Set ${loaded.settings.providers[provider].api_key_env}.`);
+    return refusing(
+      "key",
+      `${ROUTER_SPELLING[provider]} has no key. Set ${loaded.settings.variables[provider].api_key_env}.`,
+    );
   }
   const { config } = loaded.plugin;
   const judge = connectJudge({ config, env, target, onExchange: (exchange) => bills.getStore()?.push(exchange) });

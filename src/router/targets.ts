@@ -1,14 +1,12 @@
+import { type RemoteProvider, VENDORS } from "../config/providers.ts";
 import type { LoadedRouting } from "../config/routing.ts";
-import { PLUGIN_JUDGE } from "../config/routing-file.ts";
-import { type RemoteTarget, resolveTarget, VENDORS, withheld } from "../judge/target.ts";
+import { type RemoteTarget, resolveTarget, withheld } from "../judge/target.ts";
 import type { Env } from "../lib/surroundings.ts";
-
-export type RemoteProvider = keyof typeof PLUGIN_JUDGE;
 
 /** The contract's models and waits. */
 const DEFAULTS = {
-  typesafe: { model: "jev-latest", timeoutMs: 2_000 },
-  openrouter: { model: "typesafe/jev-1.13", timeoutMs: 5_000 },
+  jev_compatible: { model: "jev-latest", timeoutMs: 2_000 },
+  "respan-ai": { model: "typesafe/jev-1.13", timeoutMs: 5_000 },
 } as const;
 /** The one family on OpenRouter that does not take Jev's own questions. */
 const YES_NO_ONLY = /^respan\/span-01/;
@@ -20,17 +18,16 @@ export function targetOf(
   { settings, plugin }: LoadedRouting,
   env: Env,
 ): RemoteTarget | undefined {
-  const selected = PLUGIN_JUDGE[provider];
-  const { keyVariable, endpointVariable } = VENDORS[selected];
-  const names = settings.providers[provider];
+  const { keyVariable, endpointVariable } = VENDORS[provider];
+  const names = settings.variables[provider];
   const endpoint = env[names.endpoint_env]?.trim();
   if (endpoint && plugin.config.projectVariables?.includes(names.endpoint_env)) return undefined;
   const isWithheld = Boolean(endpoint && env[names.api_key_env]) && settings.redirected.includes(provider);
-  const entry = plugin.config.provider[selected];
+  const entry = plugin.config.provider[provider];
   // The plugin's key was meant for the plugin's endpoint, so an endpoint named for the layer replaces both.
   const own = endpoint ? { model: entry.model, apiKey: "" } : entry;
   const target = resolveTarget(
-    { ...plugin.config, provider: { ...plugin.config.provider, selected, [selected]: own } },
+    { ...plugin.config, provider: { ...plugin.config.provider, selected: provider, [provider]: own } },
     { [keyVariable]: isWithheld ? "" : env[names.api_key_env], [endpointVariable]: endpoint || env[endpointVariable] },
   );
   if (target.kind !== "remote") return undefined;
@@ -38,12 +35,12 @@ export function targetOf(
   const model = env[names.model_env]?.trim() || (!endpoint && entry.endpoint ? entry.model : DEFAULTS[provider].model);
   return {
     ...target,
-    provider: YES_NO_ONLY.test(model) ? "respan-ai" : "jev_compatible",
+    dialect: YES_NO_ONLY.test(model) ? "span" : "jev",
     model,
     endpoint: fullUrl(endpoint) ?? target.endpoint,
     keySource: isWithheld ? withheld(names.api_key_env) : target.keySource.replace(keyVariable, names.api_key_env),
     timeoutMs: settings.timeoutMs ?? DEFAULTS[provider].timeoutMs,
-    headers: provider === "openrouter" ? appHeaders(env) : {},
+    headers: provider === "respan-ai" ? appHeaders(env) : {},
     mends: {
       timeout: "If it is only slow, raise JEV_LAYER_TIMEOUT_S.",
       noKey: `Set ${names.api_key_env}.`,

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { VENDORS } from "../judge/target.ts";
+import { VENDORS } from "../config/providers.ts";
 import type { Format, Value } from "./formats/format.ts";
 import { json } from "./formats/json.ts";
 import { toml } from "./formats/toml.ts";

@@ -1,5 +1,6 @@
 import { join } from "node:path";
-import { type ProviderName, ROUTING_FILE } from "../config/routing-file.ts";
+import { type Provider, ROUTER_SPELLING, type RouterSpelling } from "../config/providers.ts";
+import { ROUTING_FILE } from "../config/routing-file.ts";
 import { reviewProject } from "../features/settings/review-project.ts";
 import { isRecord } from "../lib/files/parse.ts";
 import { updateFile } from "../lib/files/write.ts";
@@ -10,7 +11,7 @@ import { json } from "./formats/json.ts";
 interface InstallRequest {
   readonly project: string;
   readonly home: string;
-  readonly provider?: ProviderName;
+  readonly provider?: Provider;
   /** Start again from the defaults, after a backup. */
   readonly force?: boolean;
 }
@@ -22,13 +23,13 @@ export async function ignoreLocalFiles(project: string): Promise<void> {
   await updateFile(join(project, ".jev", ".gitignore"), (current) => current ?? IGNORED);
 }
 
-function newConfig(provider: ProviderName = "demo"): string {
+function newConfig(provider: RouterSpelling = "demo"): string {
   const features = { supervision: false, browser_fast_path: false, context_filter: false };
   const config = { schema_version: 1, provider, replay_cases: ".jev/replay/cases.jsonl", features };
   return `${JSON.stringify(config, null, 2)}\n`;
 }
 
-function withProvider(text: string, provider: ProviderName | undefined): string {
+function withProvider(text: string, provider: RouterSpelling | undefined): string {
   const config = json.parse(text);
   if (config === undefined && text.trim() === "") return newConfig(provider);
   if (config !== undefined && !isRecord(config)) throw new Error("it should hold keys and values");
@@ -40,7 +41,7 @@ export async function installLayer({ project, home, provider, force = false }: I
   const file = ROUTING_FILE.fileIn(project);
   let result = "";
   const change = (current: string | undefined): string => {
-    const next = withProvider(force ? "" : (current ?? ""), provider);
+    const next = withProvider(force ? "" : (current ?? ""), provider && ROUTER_SPELLING[provider]);
     if (current === undefined) result = `Created ${file}.`;
     else if (next === current) result = `Kept ${file} as it is.`;
     else result = force ? `Reset ${file}; the old one is beside it, as .bak.<time>.` : `Updated ${file}.`;

@@ -1,6 +1,6 @@
 import { access, constants, stat } from "node:fs/promises";
 import { basename, delimiter, isAbsolute, resolve } from "node:path";
-import type { ProviderName } from "../config/routing-file.ts";
+import { type Provider, ROUTER_SPELLING } from "../config/providers.ts";
 import { ownCommand } from "../lib/package.ts";
 import type { Surroundings } from "../lib/surroundings.ts";
 
@@ -10,7 +10,7 @@ export type Launch = readonly [command: string, ...args: string[]];
 export interface LaunchChoices {
   /** A `jev` executable to name in place of this copy. */
   readonly command?: string;
-  readonly provider?: ProviderName;
+  readonly provider?: Provider;
 }
 
 const isPath = (command: string): boolean => basename(command) !== command;
@@ -19,7 +19,7 @@ const isPath = (command: string): boolean => basename(command) !== command;
 export function serverLaunch({ command, provider }: LaunchChoices, { cwd, env }: Surroundings): Launch {
   const chosen = command || env.JEV_COMMAND;
   const jev: Launch = chosen ? [isPath(chosen) ? resolve(cwd, chosen) : chosen] : ownCommand(env);
-  return [...jev, "mcp", ...(provider ? ["--provider", provider] : [])];
+  return [...jev, "mcp", ...(provider ? ["--provider", ROUTER_SPELLING[provider]] : [])];
 }
 
 async function isFile(path: string, permission: number): Promise<boolean> {

@@ -8,7 +8,7 @@ const FILE = ".jev/config.json";
 const PLUGIN_KEY = { "~/.omo/jev-plugin.jsonc": { provider: { jev_compatible: { apiKey: "k-plugin-1234" } } } };
 
 test.each([
-  [{}, {}, { enabled: true, provider: "demo", supervision: false, browserFastPath: false, contextFilter: "off" }],
+  [{}, {}, { enabled: true, provider: "local", supervision: false, browserFastPath: false, contextFilter: "off" }],
   [
     {},
     { JEV_SUPERVISION: "1", JEV_BROWSER_FAST_PATH: "true", JEV_CONTEXT_FILTER: "Conservative" },
@@ -16,10 +16,10 @@ test.each([
   ],
   [{ [FILE]: { features: { supervision: true } } }, { JEV_SUPERVISION: "0" }, { supervision: false }],
   [{ [FILE]: '\ufeff{\r\n// on\r\n"features": {"context_filter": true,},\r\n}' }, {}, { contextFilter: "shadow" }],
-  [{ [FILE]: { provider: "typesafe" }, ...PLUGIN_KEY }, {}, { provider: "typesafe" }],
-  [{ [FILE]: { provider: "demo" } }, { JEV_LAYER_PROVIDER: "openrouter" }, { provider: "openrouter" }],
-  [{ [`~/${FILE}`]: { provider: "openrouter" } }, {}, { provider: "openrouter" }],
-  [{ "mine.json": { provider: "openrouter" } }, { JEV_CONFIG: "mine.json" }, { provider: "openrouter" }],
+  [{ [FILE]: { provider: "typesafe" }, ...PLUGIN_KEY }, {}, { provider: "jev_compatible" }],
+  [{ [FILE]: { provider: "demo" } }, { JEV_LAYER_PROVIDER: "openrouter" }, { provider: "respan-ai" }],
+  [{ [`~/${FILE}`]: { provider: "openrouter" } }, {}, { provider: "respan-ai" }],
+  [{ "mine.json": { provider: "openrouter" } }, { JEV_CONFIG: "mine.json" }, { provider: "respan-ai" }],
 ])("%j with %j", async (files, env, expected) => {
   expect((await place(files).open(env)).layer).toMatchObject({ settings: expected, notices: [] });
 });
@@ -32,7 +32,7 @@ test.each([
   [{ features: { supervision: true } }, { JEV_CONFIG: "gone.json" }, "gone.json, which does not exist"],
 ])("the fault in %j with %j costs only itself", async (config, env, notice) => {
   const { settings, notices } = (await place({ [FILE]: config }).open(env)).layer;
-  expect(settings).toMatchObject({ provider: "demo", supervision: true });
+  expect(settings).toMatchObject({ provider: "local", supervision: true });
   expect(notices).toEqual([expect.stringContaining(notice)]);
   expect(notices[0]).not.toContain("sk-pasted");
 });
@@ -45,9 +45,9 @@ test.each([
   const here = place({ [FILE]: config, ".omo/jev-plugin.jsonc": { includeToolOutput: true } });
   const before = (await here.open()).layer;
   expect(before.settings).toMatchObject({
-    provider: "demo",
+    provider: "local",
     casesFile: here.casesFile,
-    providers: { typesafe: { api_key_env: "TYPESAFE_API_KEY" } },
+    variables: { jev_compatible: { api_key_env: "TYPESAFE_API_KEY" } },
   });
   expect(before.notices.at(-1)).toMatch(/config\.json: Ignoring .*jev trust/);
 
@@ -67,14 +67,14 @@ test("a subfolder shares the project's cases", async () => {
 
 test("the plugin's key serves the layer, but not at the layer's own endpoint", async () => {
   const here = place(PLUGIN_KEY);
-  expect((await here.open()).layer.judge("typesafe").target.key).toBe("k-plugin-1234");
+  expect((await here.open()).layer.judge("jev_compatible").target.key).toBe("k-plugin-1234");
   const { layer } = await here.open({ TYPESAFE_ENDPOINT: "http://127.0.0.1:9/judge" });
-  expect(layer.judge("typesafe").target).toMatchObject({ endpoint: "http://127.0.0.1:9/judge", key: undefined });
+  expect(layer.judge("jev_compatible").target).toMatchObject({ endpoint: "http://127.0.0.1:9/judge", key: undefined });
 });
 
 test("a key in a renamed variable is used, and redacted", async () => {
   const here = place({ [`~/${FILE}`]: { providers: { typesafe: { api_key_env: "MINE" } } } });
   const { layer } = await here.open({ MINE: "plainvalue" });
-  expect(layer.judge("typesafe").target).toMatchObject({ key: "plainvalue", keySource: "MINE" });
+  expect(layer.judge("jev_compatible").target).toMatchObject({ key: "plainvalue", keySource: "MINE" });
   expect(layer.redact("it is plainvalue")).not.toContain("plainvalue");
 });

@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
+import { createRedactor } from "../../src/config/redactor.ts";
 import { shellAction } from "../../src/evidence/action.ts";
 import { findChecks } from "../../src/evidence/checks/find.ts";
 import { summariseText } from "../../src/features/logs/summary.ts";
 import { Exporter } from "../../src/features/pins/exporter.ts";
 import { quote } from "../../src/features/review/findings.ts";
 import { createClear } from "../../src/judge/gate.ts";
-import { createRedactor } from "../../src/lib/redaction/redact.ts";
 import { sanitise } from "../../src/router/sanitise.ts";
 import { scratch } from "../config/scratch.ts";
 import { JUDGE_KEY, leaksIn, PEM, REDACTIONS, ROUND_CHARS, riddled } from "./planted.ts";

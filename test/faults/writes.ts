@@ -132,7 +132,7 @@ export const WRITES = {
   },
   "the routing config": {
     files: { ".jev/config.json": `// ${BULK}\n{}` },
-    write: ({ cwd, home }) => installLayer({ project: cwd, home, provider: "demo" }),
+    write: ({ cwd, home }) => installLayer({ project: cwd, home, provider: "local" }),
     state: texts(".jev/config.json", ".jev/.gitignore"),
   },
   "a log": {

@@ -10,8 +10,8 @@ test.each([
   [{}, { TYPESAFE_API_KEY: " ", OPENROUTER_API_KEY: "other" }, "no-key"],
   [{ jev_compatible: { endpoint: "https://api.typesafe.ai/v1/" } }, {}, "no-key"],
   [{ selected: "local" }, { TYPESAFE_API_KEY: "key" }, "selected"],
-])("%j with %j is embedded", (provider, env, why) => {
-  expect(resolve(provider, env)).toEqual({ kind: "embedded", why });
+])("%j with %j is local", (provider, env, why) => {
+  expect(resolve(provider, env)).toEqual({ kind: "local", why });
 });
 
 test.each([

@@ -238,7 +238,10 @@ test("a model is recommended only when the route is sure", async () => {
   ];
   const sure = await call("jev_model_route", { intent: "debug a concurrency deadlock", models });
   expect(sure).toMatchObject({ route_mode: "shadow", recommended_model: models[1] });
-  expect((await call("jev_model_route", { intent: "hello", models })).recommended_model).toBeNull();
+  expect(await call("jev_model_route", { intent: "hello", models, provider: "demo" })).toMatchObject({
+    recommended_model: null,
+    receipt: { provider: "demo" },
+  });
 });
 
 test("a layer that is off records no outcome, and does not fail the harness", async () => {

@@ -5,13 +5,13 @@ import type { Advisor } from "../../src/advisors/advisor.ts";
 import { footerLine, proofLines } from "../../src/advisors/completion/summary.ts";
 import type { Controls } from "../../src/advisors/controls.ts";
 import { ADVISORS } from "../../src/advisors/registry.ts";
+import { createRedactor } from "../../src/config/redactor.ts";
 import { configSchema } from "../../src/config/schema.ts";
 import { Engine } from "../../src/engine/engine.ts";
 import { Evidence } from "../../src/evidence/record.ts";
 import { parseRequest } from "../../src/evidence/request.ts";
 import { connectJudge } from "../../src/judge/remote.ts";
 import { resolveTarget } from "../../src/judge/target.ts";
-import { createRedactor } from "../../src/lib/redaction/redact.ts";
 import { type JudgeHandler, startJudgeServer } from "./judge-server.ts";
 
 /** A call and its result as senpi reports it: a failed command shows only in the text. */

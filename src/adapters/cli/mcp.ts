@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { ProviderName } from "../../config/routing-file.ts";
+import type { Provider } from "../../config/providers.ts";
 import { openLayer } from "../../router/layer.ts";
 import { keepHeapSmall } from "./memory.ts";
 import { providerOption } from "./options.ts";
@@ -10,7 +10,7 @@ export function addMcpCommand(program: Command): void {
     .command("mcp")
     .description("serve Jev's tools to a harness, over MCP on stdin and stdout")
     .addOption(providerOption("the judge for requests that name none"))
-    .action(async ({ provider }: { provider?: ProviderName }) => {
+    .action(async ({ provider }: { provider?: Provider }) => {
       const cwd = process.cwd();
       const [layer, { serve }] = await Promise.all([
         openLayer({ cwd, env: process.env, provider }),

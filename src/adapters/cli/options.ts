@@ -1,8 +1,13 @@
 import { InvalidArgumentError, Option } from "commander";
-import { PROVIDERS } from "../../config/routing-file.ts";
+import { ROUTER_SPELLINGS, routerProviderSchema } from "../../config/providers.ts";
 
+/** Takes the router's spelling, and gives a `Provider`. */
 export function providerOption(about: string): Option {
-  return new Option("--provider <name>", about).choices(PROVIDERS);
+  return new Option("--provider <name>", about).choices(ROUTER_SPELLINGS).argParser((typed) => {
+    const provider = routerProviderSchema.safeParse(typed).data;
+    if (provider) return provider;
+    throw new InvalidArgumentError(`Allowed choices are ${ROUTER_SPELLINGS.join(", ")}.`);
+  });
 }
 
 /** Parses an option's value. */

@@ -1,7 +1,7 @@
 import { realpath } from "node:fs/promises";
 import { resolve } from "node:path";
 import type { Command } from "commander";
-import type { ProviderName } from "../../config/routing-file.ts";
+import { type Provider, ROUTER_SPELLING } from "../../config/providers.ts";
 import { undefinedIfAbsent } from "../../lib/files/read.ts";
 import { olderParts, readParts } from "../../lib/files/rotation.ts";
 import { replaceFile } from "../../lib/files/write.ts";
@@ -15,7 +15,7 @@ import { printWarnings } from "./output.ts";
 interface Flags {
   readonly input?: string;
   readonly output?: string;
-  readonly provider: ProviderName;
+  readonly provider: Provider;
   readonly limit?: number;
 }
 
@@ -24,7 +24,9 @@ export function addReplayCommand(program: Command): void {
     .command("replay")
     .description("decide the recorded cases again, and print a JSON report of agreement, outcomes, latency and cost")
     .option("--input <file>", "the cases (default: the project's .jev/replay/cases.jsonl)")
-    .addOption(providerOption("the judge; any but demo is sent the cases").env("JEV_REPLAY_PROVIDER").default("demo"))
+    .addOption(
+      providerOption("the judge; any but demo is sent the cases").env("JEV_REPLAY_PROVIDER").default("local", '"demo"'),
+    )
     .option("--limit <n>", "replay only the first n cases", wholeNumber(1))
     .option("--output <file>", "also write the report to this file")
     .action(printReplay);
@@ -33,8 +35,10 @@ export function addReplayCommand(program: Command): void {
 async function printReplay({ input, output, provider, limit }: Flags): Promise<void> {
   const layer = await openLayer({ cwd: process.cwd(), env: process.env, provider });
   printWarnings(layer.notices);
-  if (!layer.settings.enabled && provider !== "demo") {
-    throw new Error(`JEV_LAYER_ENABLED turns the layer off, so nothing is sent to ${provider}. Unset it, or use demo.`);
+  if (!layer.settings.enabled && provider !== "local") {
+    throw new Error(
+      `JEV_LAYER_ENABLED turns the layer off, so nothing is sent to ${ROUTER_SPELLING[provider]}. Unset it, or use demo.`,
+    );
   }
   const file = resolve(input ?? layer.settings.casesFile);
   const realOf = (path: string): Promise<string | undefined> => realpath(path).catch(undefinedIfAbsent);

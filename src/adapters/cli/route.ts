@@ -3,7 +3,7 @@ import { createReadStream } from "node:fs";
 import { readFile, stat } from "node:fs/promises";
 import { type Command, Option } from "commander";
 import { getNodeValue } from "jsonc-parser";
-import type { ProviderName } from "../../config/routing-file.ts";
+import type { Provider } from "../../config/providers.ts";
 import { lineAt, parseJsonc } from "../../lib/files/jsonc.ts";
 import { type Line, readLines } from "../../lib/files/lines.ts";
 import { parseJson } from "../../lib/files/parse.ts";
@@ -24,7 +24,7 @@ const SPREAD_OVER_LINES = /^\{\s*\n.*\n\}$/s;
 
 interface Flags {
   readonly input?: string;
-  readonly provider?: ProviderName;
+  readonly provider?: Provider;
 }
 
 export function addRouteCommand(program: Command): void {

@@ -1,7 +1,7 @@
 import { stat } from "node:fs/promises";
 import { resolve } from "node:path";
 import { Option } from "commander";
-import type { ProviderName } from "../../config/routing-file.ts";
+import type { Provider } from "../../config/providers.ts";
 import { inert } from "../../lib/text/terminal.ts";
 import type { Outcome } from "../../setup/add.ts";
 import { printWarnings } from "./output.ts";
@@ -9,7 +9,7 @@ import { printWarnings } from "./output.ts";
 export interface SetupFlags {
   /** True when the flag is given with no folder. */
   readonly project?: string | true;
-  readonly provider?: ProviderName;
+  readonly provider?: Provider;
   readonly command?: string;
   readonly force?: boolean;
 }

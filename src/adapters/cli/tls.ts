@@ -1,10 +1,10 @@
 import type { Command } from "commander";
+import { createRedactor } from "../../config/redactor.ts";
 import { type Captured, captureCommand, captureLog } from "../../features/logs/capture.ts";
 import { Excerpter, MAX_LINES } from "../../features/logs/excerpt.ts";
 import { headline, numbered, type Progress, progressLine } from "../../features/logs/report.ts";
 import { savedLines } from "../../features/logs/saved-log.ts";
 import { DEFAULT_LINES, summarise } from "../../features/logs/summary.ts";
-import { createRedactor } from "../../lib/redaction/redact.ts";
 import { inert } from "../../lib/text/terminal.ts";
 import { wrap } from "../../lib/text/wrap.ts";
 import { joinWords } from "../../shell/command.ts";

@@ -5,9 +5,10 @@ import { installedSkills } from "../../adapters/pi/sessions/installed-skills.ts"
 import { PI_VOCABULARY } from "../../adapters/pi/vocabulary.ts";
 import { type LoadedConfig, loadConfig } from "../../config/load.ts";
 import { findProject } from "../../config/project.ts";
+import { VENDORS } from "../../config/providers.ts";
+import { createRedactor } from "../../config/redactor.ts";
 import { connectJudge } from "../../judge/remote.ts";
-import { type RemoteTarget, resolveTarget, VENDORS } from "../../judge/target.ts";
-import { createRedactor } from "../../lib/redaction/redact.ts";
+import { type RemoteTarget, resolveTarget } from "../../judge/target.ts";
 import type { Env, Surroundings } from "../../lib/surroundings.ts";
 import { errorMessage } from "../../lib/text/error.ts";
 import { oneLine } from "../../lib/text/terminal.ts";

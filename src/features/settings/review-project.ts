@@ -5,6 +5,7 @@ import type { Entry } from "../../config/layer.ts";
 import { merge } from "../../config/merge.ts";
 import { describeProblems } from "../../config/problem.ts";
 import { findProject, sortByStanding } from "../../config/project.ts";
+import { ROUTER_SPELLING } from "../../config/providers.ts";
 import { ROUTING_FILE, readOwnRouting, redirectedProviders, routingBaseline } from "../../config/routing-file.ts";
 import type { Config } from "../../config/schema.ts";
 import { JUDGES, mergeWithholdingKeys, projectVariables } from "../../config/withheld.ts";
@@ -65,7 +66,7 @@ export async function reviewProject(place: {
       (judge) => [`provider.${judge}.endpoint`, keySentTo(judge, allowed, plugin?.layer.entries, env)] as const,
     ),
     ...redirectedProviders(ownRouting, routing?.layer.entries ?? []).map(
-      (name) => [`providers.${name}.endpoint_env`, NO_KEY] as const,
+      (name) => [`providers.${ROUTER_SPELLING[name]}.endpoint_env`, NO_KEY] as const,
     ),
   ]);
   const withKey = (entry: Entry): string => [describe(entry), keys.get(entry.setting.key) ?? []].flat().join(" ");

@@ -1,8 +1,9 @@
 import { clearGreeting, showGreeting } from "../../adapters/pi/screen.ts";
 import { ACT_DECISIONS } from "../../advisors/registry.ts";
 import { configFileIn } from "../../config/global.ts";
+import { VENDORS } from "../../config/providers.ts";
 import { type Config, configSchema, isJudging } from "../../config/schema.ts";
-import { type Target, VENDORS } from "../../judge/target.ts";
+import type { Target } from "../../judge/target.ts";
 import type { Feature } from "../../runtime/feature.ts";
 import type { Session } from "../../runtime/session.ts";
 
@@ -32,7 +33,7 @@ function noKeyLine({ provider: { selected } }: Config): string {
 }
 
 function greet({ config, target, context }: Session): void {
-  const lacksKey = isJudging(config) && target.kind === "embedded" && target.why === "no-key";
+  const lacksKey = isJudging(config) && target.kind === "local" && target.why === "no-key";
   showGreeting(context, [
     ...(config.display.startup ? statusLines(config, target) : []),
     ...(lacksKey ? [noKeyLine(config)] : []),

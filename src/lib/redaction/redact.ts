@@ -1,6 +1,3 @@
-import type { Config } from "../../config/schema.ts";
-import { VENDORS } from "../../judge/target.ts";
-import type { Env } from "../surroundings.ts";
 import { compilePattern, type Span } from "../text/pattern.ts";
 import { boundValue } from "./secret-assignments.ts";
 import { mentionedValues } from "./secret-mentions.ts";
@@ -10,25 +7,23 @@ import { findSecretShapes } from "./secret-shapes.ts";
 /** Stands for whatever was redacted with no setting. The user's own entries are numbered. */
 export const SECRET_PLACEHOLDER = "__JEV_REDACTED_SECRET__";
 
-/** Keyless servers are given stand-in keys such as "x" or "none", which are also ordinary words. */
-const STAND_IN_KEY = /^(?:.{0,3}|none|dummy|local|ollama|empty|test)$/i;
-
 /** A value may have swallowed the name of the next secret, so names this near its end are still read. */
 const OVERLAP = 80;
 
 type Finder = (text: string) => Span[];
 
-/** The redactor throws when a user's pattern is too costly on a text. That text must then not be sent or stored. */
-export function createRedactor(config: Config, env: Env): (text: string) => string {
-  const { provider } = config;
-  const keys = [
-    ...[provider.jev_compatible, provider["respan-ai"], provider.localFallback].map((entry) => entry?.apiKey),
-    ...Object.values(config.withheldKeys ?? {}),
-    ...Object.values(VENDORS).map(({ keyVariable }) => env[keyVariable]),
-  ]
-    .map((key) => key?.trim() ?? "")
-    .filter((key) => !STAND_IN_KEY.test(key));
-  const usersOwn = [...config.redactValues.map(literal), ...config.redactPatterns.map(compilePattern)];
+/** Throws when a user's pattern is too costly on a text. That text must then not be sent or stored. */
+export type Redact = (text: string) => string;
+
+interface KnownSecrets {
+  readonly values: readonly string[];
+  readonly patterns: readonly string[];
+  readonly keys: readonly string[];
+}
+
+/** Redacts the known secrets, and whatever else looks like one. */
+export function redactorFor({ values, patterns, keys }: KnownSecrets): Redact {
+  const usersOwn = [...values.map(literal), ...patterns.map(compilePattern)];
   const builtIn = [...keys.map(literal), findSecretShapes, findNamedSecrets];
   const rules = [
     ...usersOwn.map((find, index) => ({ find, placeholder: `__JEV_REDACTED_${index}__` })),

@@ -1,3 +1,4 @@
+import { ROUTER_SPELLING } from "../../config/providers.ts";
 import { type Line, readLines } from "../../lib/files/lines.ts";
 import { parseJson } from "../../lib/files/parse.ts";
 import type { Part } from "../../lib/files/rotation.ts";
@@ -80,7 +81,7 @@ export async function replay(cases: AsyncIterable<Part>, layer: Layer, limit = I
 
   return {
     schema_version: SCHEMA_VERSION,
-    provider,
+    provider: ROUTER_SPELLING[provider],
     summary: {
       cases: agreement.total,
       agreement_rate: agreement.rate("same"),

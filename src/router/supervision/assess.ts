@@ -58,7 +58,7 @@ export async function assess(
   given: unknown,
   signal: AbortSignal,
 ): Promise<Assessed> {
-  if (judge.provider === "demo") {
+  if (judge.provider === "local") {
     const judgments = givenJudgments.parse(given);
     const assessment = Object.fromEntries(DIMENSIONS.map((name) => [name, probability.parse(judgments[name])]));
     return { assessment, spend: NO_SPEND };

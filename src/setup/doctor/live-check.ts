@@ -1,3 +1,4 @@
+import { VENDORS } from "../../config/providers.ts";
 import type { Config } from "../../config/schema.ts";
 import type { Exchange } from "../../judge/exchange.ts";
 import type { Answer, Questions } from "../../judge/judge.ts";
@@ -67,14 +68,14 @@ function summary(target: RemoteTarget, exchanges: readonly Exchange[]): Finding 
   ].join("; ");
   // The first request also opens the connection, which a session keeps warm.
   if ((times.at(-1) ?? 0) < target.timeoutMs) return ok(detail);
-  const key = target.provider === "respan-ai" ? "spanTimeoutMs" : "timeoutMs";
+  const key = VENDORS[target.provider].timeoutSetting;
   return warning(detail, `The agent waits only ${target.timeoutMs} ms for an answer. Raise limits.${key}.`);
 }
 
 /** Puts fixed questions to the judge that `config` selects, through a session's own client. Nothing of the user's is sent. */
 export async function tryJudge(config: Config, env: Env): Promise<Finding[]> {
   const target = resolveTarget(config, env);
-  if (target.kind === "embedded")
+  if (target.kind === "local")
     return [warning("the judge is the embedded one, so nothing was asked", "Set up a remote judge with `jev init`.")];
 
   const exchanges: Exchange[] = [];

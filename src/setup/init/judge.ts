@@ -1,5 +1,6 @@
+import { sameOrigin, VENDORS } from "../../config/providers.ts";
 import type { Config } from "../../config/schema.ts";
-import { resolveTarget, sameOrigin, VENDORS } from "../../judge/target.ts";
+import { resolveTarget } from "../../judge/target.ts";
 import type { Env } from "../../lib/surroundings.ts";
 import { type Finding, fault } from "../doctor/check.ts";
 import { tryJudge } from "../doctor/live-check.ts";
@@ -47,7 +48,7 @@ export function judgeSettings(config: Config, choice: JudgeChoice): Settings {
 
 export function describeJudge(config: Config, env: Env): string {
   const target = resolveTarget(config, env);
-  if (target.kind === "embedded") return "the embedded judge, which sends nothing";
+  if (target.kind === "local") return "the embedded judge, which sends nothing";
   return `${target.model} at ${target.endpoint}, key: ${target.keySource}`;
 }
 
@@ -56,7 +57,7 @@ export async function checkJudge(config: Config, choice: JudgeChoice, env: Env):
   if (choice.selected === "local") return [];
   const candidate = withJudge(config, choice);
   const target = resolveTarget(candidate, env);
-  if (target.kind === "embedded") {
+  if (target.kind === "local") {
     const mend = `Set ${VENDORS[choice.selected].keyVariable}, or give one with --key-env NAME or --key-stdin.`;
     return [fault(`${choice.selected} has no key`, mend)];
   }

@@ -1,6 +1,6 @@
 import { findFolder, prepareFolder } from "../../config/contexty/folder.ts";
 import { grantConsent } from "../../config/grants.ts";
-import type { ProviderName } from "../../config/routing-file.ts";
+import { type Provider, ROUTER_SPELLING } from "../../config/providers.ts";
 import { switchPreset } from "../../features/permissions/switch.ts";
 import { reviewProject } from "../../features/settings/review-project.ts";
 import type { Surroundings } from "../../lib/surroundings.ts";
@@ -22,13 +22,14 @@ export async function shareContext(around: Surroundings): Promise<Finding[]> {
 
 /** With `confirmed`, a person chose the provider, so it need not wait for `jev trust`. */
 export async function setUpLayer(
-  provider: ProviderName | undefined,
+  provider: Provider | undefined,
   confirmed: boolean,
   around: Surroundings,
 ): Promise<Finding[]> {
   const { lines } = await installLayer({ project: around.cwd, home: around.home, provider });
   const review = confirmed && provider ? await reviewProject(around) : undefined;
   // A grant covers all that waits, and the person has seen nothing else that a cloned project asks for.
-  if (review?.lines.join() === `provider = "${provider}"` && !review.problem) await grantConsent(review);
+  if (provider && review?.lines.join() === `provider = "${ROUTER_SPELLING[provider]}"` && !review.problem)
+    await grantConsent(review);
   return [ok(`${lines[0]} \`jev add HARNESS\` offers the server to a harness.`)];
 }

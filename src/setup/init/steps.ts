@@ -1,4 +1,4 @@
-import type { ProviderName } from "../../config/routing-file.ts";
+import type { Provider } from "../../config/providers.ts";
 import type { Report } from "../../features/settings/doctor-report.ts";
 import type { Surroundings } from "../../lib/surroundings.ts";
 import { errorMessage } from "../../lib/text/error.ts";
@@ -12,12 +12,6 @@ import type { JudgeChoice, Plan, Step } from "./plan.ts";
 import { activatePreset, setUpLayer, shareContext } from "./project.ts";
 import { ownConfig, saveSettings } from "./settings.ts";
 
-/** The server's `openrouter` is a paid model, which someone who picks the free Span-01 Lite has not chosen. */
-const LAYER_PROVIDERS: Partial<Record<JudgeChoice["selected"], ProviderName>> = {
-  local: "demo",
-  jev_compatible: "typesafe",
-};
-
 const NO_HOST = warning(
   `none of ${HOSTS.join(", ")} is on PATH, so the plugin was not registered`,
   "Install one and run `jev init` again. For another agent, run `jev add HARNESS`.",
@@ -27,7 +21,7 @@ async function stepsOf(plan: Plan, around: Surroundings): Promise<Step[]> {
   const { home, env } = around;
   const { judge, preset, limits = {}, editors = [], replace = false, mcp = true, confirmed = false } = plan;
   const hosts = plan.hosts ?? (await findHosts(around));
-  let layerProvider: ProviderName | undefined;
+  let layerProvider: Provider | undefined;
 
   async function saveJudge(choice: JudgeChoice): Promise<Finding[]> {
     const config = await ownConfig(home);
@@ -35,7 +29,8 @@ async function stepsOf(plan: Plan, around: Surroundings): Promise<Step[]> {
     if (hasFailed(findings))
       return [...findings, warning("the judge was not changed", "Mend that, or save it unchecked with --no-verify.")];
     const saved = await saveSettings(home, judgeSettings(config, choice));
-    layerProvider = LAYER_PROVIDERS[choice.selected];
+    // The server's default model on OpenRouter is a paid one, which someone who picks the free Span-01 Lite has not chosen.
+    if (choice.selected !== "respan-ai") layerProvider = choice.selected;
     return [...findings, ok(`${describeJudge(withJudge(config, choice), env)}; ${saved}`)];
   }
 

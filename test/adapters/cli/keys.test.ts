@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { grantConsent } from "../../../src/config/grants.ts";
+import { createRedactor } from "../../../src/config/redactor.ts";
 import { reviewProject } from "../../../src/features/settings/review-project.ts";
-import { createRedactor } from "../../../src/lib/redaction/redact.ts";
 import { put, scratch } from "../../config/scratch.ts";
 import { REQUEST } from "../../router/place.ts";
 import { jev } from "../../support/cli.ts";

@@ -9,7 +9,7 @@ import { put, scratchFolder } from "../update/registry.ts";
 
 function recorded(act, facts = {}, detailed = true) {
   const sent = [];
-  const all = { sessionId: "s", mode: "act", judge: { kind: "embedded" }, ...facts };
+  const all = { sessionId: "s", mode: "act", judge: { kind: "local" }, ...facts };
   act(new Telemetry({ detailed, facts: () => all, redact: (text) => text, send: (event) => sent.push(event) }));
   return sent.map(({ properties }) => properties);
 }

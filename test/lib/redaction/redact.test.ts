@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { createRedactor } from "../../../src/config/redactor.ts";
 import { configSchema } from "../../../src/config/schema.ts";
-import { createRedactor, SECRET_PLACEHOLDER } from "../../../src/lib/redaction/redact.ts";
+import { SECRET_PLACEHOLDER } from "../../../src/lib/redaction/redact.ts";
 
 const redactor = (config = {}, env = {}) => createRedactor(configSchema.parse(config), env);
 const redact = redactor();

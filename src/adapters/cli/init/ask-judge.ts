@@ -1,7 +1,8 @@
 import { log, password, select, text } from "@clack/prompts";
+import { VENDORS } from "../../../config/providers.ts";
 import type { Config } from "../../../config/schema.ts";
 import { checkLines } from "../../../features/settings/doctor-report.ts";
-import { resolveTarget, VENDORS } from "../../../judge/target.ts";
+import { resolveTarget } from "../../../judge/target.ts";
 import type { Env } from "../../../lib/surroundings.ts";
 import { oneLine } from "../../../lib/text/terminal.ts";
 import { rowsFor } from "../../../setup/doctor/doctor.ts";
@@ -31,7 +32,7 @@ async function askServer(config: Config): Promise<JudgeChoice> {
 
 async function askKey(config: Config, choice: JudgeChoice, env: Env): Promise<JudgeChoice> {
   const target = resolveTarget(withJudge(config, choice), env);
-  const isNeeded = target.kind === "embedded";
+  const isNeeded = target.kind === "local";
   const source = !isNeeded && target.key && (target.keySource === "config" ? "the saved key" : target.keySource);
   const otherwise = isNeeded ? "" : ` (Enter for ${source || "none"})`;
   const key = await answer(
