@@ -7,9 +7,9 @@ import { typedPath } from "../lib/paths/resolve.ts";
 import type { Surroundings } from "../lib/surroundings.ts";
 import { errorMessage } from "../lib/text/error.ts";
 import { entryIn, type ServerEntry, withServer } from "./entry.ts";
-import { type Harness, SERVER_NAME } from "./harnesses.ts";
 import { ignoreLocalFiles } from "./install.ts";
 import { isTemporary, type Launch, type LaunchChoices, missingPart, serverLaunch } from "./launch.ts";
+import { type Harness, SERVER_NAME } from "./mcp-clients.ts";
 
 interface AddRequest extends LaunchChoices {
   readonly project: string;

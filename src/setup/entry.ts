@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
 import { isRecord } from "../lib/files/parse.ts";
-import { type Harness, SERVER_NAME } from "./harnesses.ts";
 import type { Launch } from "./launch.ts";
+import { type Harness, SERVER_NAME } from "./mcp-clients.ts";
 
 /** What a harness's config says about our server. */
 export interface ServerEntry {

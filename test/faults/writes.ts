@@ -16,8 +16,8 @@ import { parseJson } from "../../src/lib/files/parse.ts";
 import { lookAt } from "../../src/lib/files/state.ts";
 import { openCaseLog } from "../../src/router/cases.ts";
 import { addServer } from "../../src/setup/add.ts";
-import { HARNESSES } from "../../src/setup/harnesses.ts";
 import { installLayer } from "../../src/setup/install.ts";
+import { HARNESSES } from "../../src/setup/mcp-clients.ts";
 
 /** Makes a file longer than the room that a full disk has left. */
 const BULK = "the user's own words ".repeat(200);

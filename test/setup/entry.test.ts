@@ -4,7 +4,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { entryIn, withServer } from "../../src/setup/entry.ts";
-import { HARNESSES, harnessNamed } from "../../src/setup/harnesses.ts";
+import { HARNESSES, harnessNamed } from "../../src/setup/mcp-clients.ts";
 import { CHECKOUT } from "../support/host.ts";
 
 const LAUNCH = ["/opt/my node/node", "C:\\jev\\cli.js", "mcp"];

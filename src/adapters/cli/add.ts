@@ -1,6 +1,6 @@
 import { Argument, type Command } from "commander";
 import { addServer } from "../../setup/add.ts";
-import { HARNESS_NAMES, harnessNamed } from "../../setup/harnesses.ts";
+import { HARNESS_NAMES, harnessNamed } from "../../setup/mcp-clients.ts";
 import { providerOption } from "./options.ts";
 import { printOutcome, projectOf, projectOption, type SetupFlags } from "./setup-options.ts";
 import { here } from "./surroundings.ts";

@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
 import { isOffline, isSubagent } from "../../adapters/pi/environment.ts";
+import { PACKAGE_SOURCE, registryCopy } from "../../adapters/pi/install/copy.ts";
 import { reloadWhenIdle } from "../../adapters/pi/reload.ts";
 import { logError } from "../../lib/debug/log.ts";
 import { PACKAGE_FOLDER } from "../../lib/package.ts";
 import type { Feature } from "../../runtime/feature.ts";
 import type { Session } from "../../runtime/session.ts";
-import { PACKAGE_SOURCE, registryCopy } from "./copy.ts";
 import { UPDATE_ENTRY, Updater, updateSchema } from "./updater.ts";
 
 /** Where a host compiled by Bun keeps its script, which only that binary can see. */

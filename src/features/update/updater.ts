@@ -1,9 +1,9 @@
 import * as z from "zod";
+import { type Copy, PACKAGE_SOURCE, versionIn } from "../../adapters/pi/install/copy.ts";
 import { runProgram } from "../../lib/child-process.ts";
 import { parseAs } from "../../lib/files/parse.ts";
 import { PACKAGE_NAME } from "../../lib/package.ts";
 import type { Env } from "../../lib/surroundings.ts";
-import { type Copy, PACKAGE_SOURCE, versionIn } from "./copy.ts";
 import { Schedule } from "./schedule.ts";
 
 export const UPDATE_ENTRY = "jev:update";

@@ -1,13 +1,13 @@
+import { pluginInstallation } from "../../adapters/pi/install/check.ts";
 import { loadRouting } from "../../config/routing.ts";
 import type { Report } from "../../features/settings/doctor-report.ts";
 import { errorMessage } from "../../lib/text/error.ts";
 import { oneLine } from "../../lib/text/terminal.ts";
 import { type Check, type Finding, fault, type Patient } from "./check.ts";
 import { handshake } from "./handshake.ts";
-import { harnessChecks } from "./harness-checks.ts";
 import { layerKey, pluginKey } from "./key-checks.ts";
 import { liveJudge } from "./live-check.ts";
-import { pluginInstallation } from "./plugin-check.ts";
+import { harnessChecks } from "./mcp-client-checks.ts";
 import { presets } from "./presets-check.ts";
 import { layerConfig, pluginConfig, replayCases, trust } from "./settings-checks.ts";
 

@@ -1,12 +1,12 @@
 import { realpath } from "node:fs/promises";
 import { join, sep } from "node:path";
+import { findInstallations, type Installation } from "../../adapters/pi/install/installations.ts";
 import { HOST_NAMES } from "../../adapters/pi/sessions/find.ts";
 import { PACKAGE_NAME } from "../../lib/package.ts";
 import { typedPath } from "../../lib/paths/resolve.ts";
 import type { Surroundings } from "../../lib/surroundings.ts";
 import { type Finding, fault, ok, warning } from "../doctor/check.ts";
-import { findInstallations, type Installation } from "../installations.ts";
-import { lastingFolder, makeLasting } from "./lasting-copy.ts";
+import { lastingFolder, makeLasting } from "./permanent-copy.ts";
 import { isOnPath, runInHome } from "./programs.ts";
 
 /** Each is also the name of its command. */

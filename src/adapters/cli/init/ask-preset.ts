@@ -3,7 +3,7 @@ import { CATEGORIES, type Category } from "../../../evidence/vocabulary.ts";
 import { STARTERS } from "../../../features/permissions/starters.ts";
 import { findPresetsFile, readPresets } from "../../../features/permissions/store.ts";
 import { oneLine } from "../../../lib/text/terminal.ts";
-import { pathsProblem, splitPaths } from "../../../setup/init/limits.ts";
+import { pathsProblem, splitPaths } from "../../../setup/init/custom-rules.ts";
 import type { Limits, Plan } from "../../../setup/init/plan.ts";
 import { answer } from "./prompts.ts";
 

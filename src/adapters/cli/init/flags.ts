@@ -4,10 +4,10 @@ import * as z from "zod";
 import { CATEGORIES, type Category } from "../../../evidence/vocabulary.ts";
 import { STARTERS } from "../../../features/permissions/starters.ts";
 import type { Env } from "../../../lib/surroundings.ts";
+import { pathsProblem, splitPaths } from "../../../setup/init/custom-rules.ts";
 import { EDITORS, type Editor } from "../../../setup/init/editors.ts";
 import { HOSTS, type Host } from "../../../setup/init/hosts.ts";
 import { endpointProblem, keyProblem } from "../../../setup/init/judge.ts";
-import { pathsProblem, splitPaths } from "../../../setup/init/limits.ts";
 import type { JudgeChoice, Plan } from "../../../setup/init/plan.ts";
 import { valueProblem } from "../../../setup/init/settings.ts";
 

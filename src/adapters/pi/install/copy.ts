@@ -1,9 +1,9 @@
 import { dirname, join, resolve } from "node:path";
 import * as z from "zod";
-import { parseAs } from "../../lib/files/parse.ts";
-import { readSmallFile } from "../../lib/files/read.ts";
-import { PACKAGE_NAME } from "../../lib/package.ts";
-import type { Place } from "../../lib/paths/place.ts";
+import { parseAs } from "../../../lib/files/parse.ts";
+import { readSmallFile } from "../../../lib/files/read.ts";
+import { PACKAGE_NAME } from "../../../lib/package.ts";
+import type { Place } from "../../../lib/paths/place.ts";
 
 export const PACKAGE_SOURCE = `npm:${PACKAGE_NAME}`;
 
@@ -53,7 +53,7 @@ export async function registryCopy(folder: string, { cwd, home }: Place): Promis
   const followsLatest = settings?.packages.some((source) =>
     [PACKAGE_SOURCE, `${PACKAGE_SOURCE}@latest`].includes(source),
   );
-  const { validRange } = await import("./versions.ts");
+  const { validRange } = await import("../../../features/update/versions.ts");
   // npm records a tarball, a Git URL or an alias here in place of a range.
   const cameFromRegistry = root !== undefined && validRange(root.dependencies[PACKAGE_NAME]) !== null;
   if (version === undefined || !settings || !followsLatest || !cameFromRegistry) return undefined;

@@ -1,6 +1,6 @@
-import { PACKAGE_FOLDER } from "../../lib/package.ts";
-import { findInstallations, type Installation } from "../installations.ts";
-import { type Check, type Finding, fault, ok, warning } from "./check.ts";
+import { PACKAGE_FOLDER } from "../../../lib/package.ts";
+import { type Check, type Finding, fault, ok, warning } from "../../../setup/doctor/check.ts";
+import { findInstallations, type Installation } from "./installations.ts";
 
 const INSTALL = `\`omo install ${PACKAGE_FOLDER}\` (on senpi, pi or omp, use that name in place of omo)`;
 

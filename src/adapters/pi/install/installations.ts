@@ -1,13 +1,13 @@
 import { stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import * as z from "zod";
-import { agentDirs, HOST_NAMES } from "../adapters/pi/sessions/find.ts";
-import { packagesSchema } from "../features/update/copy.ts";
-import { parseAs } from "../lib/files/parse.ts";
-import { readSmallFile } from "../lib/files/read.ts";
-import { PACKAGE_NAME } from "../lib/package.ts";
-import { typedPath } from "../lib/paths/resolve.ts";
-import type { Surroundings } from "../lib/surroundings.ts";
+import { parseAs } from "../../../lib/files/parse.ts";
+import { readSmallFile } from "../../../lib/files/read.ts";
+import { PACKAGE_NAME } from "../../../lib/package.ts";
+import { typedPath } from "../../../lib/paths/resolve.ts";
+import type { Surroundings } from "../../../lib/surroundings.ts";
+import { agentDirs, HOST_NAMES } from "../sessions/find.ts";
+import { packagesSchema } from "./copy.ts";
 
 /** A copy of the plugin that a host is set to load. */
 export interface Installation {

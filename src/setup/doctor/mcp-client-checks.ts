@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { errorMessage } from "../../lib/text/error.ts";
 import { configFileOf, readEntry } from "../add.ts";
-import { HARNESSES, type Harness } from "../harnesses.ts";
 import { missingPart, serverLaunch } from "../launch.ts";
+import { HARNESSES, type Harness } from "../mcp-clients.ts";
 import { type Check, type Finding, fault, ok, type Patient, warning } from "./check.ts";
 
 /** An entry's command is looked for but never run: a cloned repository can put anything there. */

@@ -1,9 +1,9 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { registryCopy } from "../../../src/features/update/copy.ts";
-import { CHECKOUT } from "../../support/host.ts";
-import { NAME, placeCopy, put, scratchFolder } from "./registry.ts";
+import { registryCopy } from "../../../../src/adapters/pi/install/copy.ts";
+import { NAME, placeCopy, put, scratchFolder } from "../../../features/update/registry.ts";
+import { CHECKOUT } from "../../../support/host.ts";
 
 function installed(options) {
   const home = scratchFolder();
