@@ -9,7 +9,7 @@ import { errorMessage } from "../lib/text/error.ts";
 import { entryIn, type ServerEntry, withServer } from "./entry.ts";
 import { ignoreLocalFiles } from "./install.ts";
 import { isTemporary, type Launch, type LaunchChoices, missingPart, serverLaunch } from "./launch.ts";
-import { type Harness, SERVER_NAME } from "./mcp-clients.ts";
+import { type McpClient, SERVER_NAME } from "./mcp-clients.ts";
 
 interface AddRequest extends LaunchChoices {
   readonly project: string;
@@ -18,24 +18,24 @@ interface AddRequest extends LaunchChoices {
   readonly force?: boolean;
 }
 
-export interface Outcome {
+export interface SetupMessages {
   readonly lines: readonly string[];
   readonly warnings: readonly string[];
 }
 
 /** The config that has our server, else one that exists, else the one to create. */
-export async function configFileOf(harness: Harness, project: string): Promise<string> {
+export async function configFileOf(client: McpClient, project: string): Promise<string> {
   const existing: string[] = [];
-  for (const file of harness.files.map((name) => join(project, name))) {
+  for (const file of client.files.map((name) => join(project, name))) {
     if (!(await lstat(file).catch(() => undefined))) continue;
-    if (await readEntry(harness, file).catch(() => undefined)) return file;
+    if (await readEntry(client, file).catch(() => undefined)) return file;
     existing.push(file);
   }
-  return existing[0] ?? join(project, harness.files[0] ?? harness.snippet);
+  return existing[0] ?? join(project, client.files[0] ?? client.snippet);
 }
 
-export async function readEntry(harness: Harness, file: string): Promise<ServerEntry | undefined> {
-  return entryIn(harness, (await readSmallFile(file)) ?? "");
+export async function readEntry(client: McpClient, file: string): Promise<ServerEntry | undefined> {
+  return entryIn(client, (await readSmallFile(file)) ?? "");
 }
 
 const RESULTS = {
@@ -47,14 +47,14 @@ const RESULTS = {
 const TEMPORARY = "This copy of jev is in npx's cache, which does not last. Install it, then add again with --force.";
 
 /** Registers the MCP server with a harness. Rejects, with the mend, when its config has to be left as it is. */
-export async function addServer(harness: Harness, request: AddRequest, around: Surroundings): Promise<Outcome> {
-  const file = request.file ? typedPath(request.file, around) : await configFileOf(harness, request.project);
-  const snippet = join(request.project, harness.snippet);
+export async function addServer(client: McpClient, request: AddRequest, around: Surroundings): Promise<SetupMessages> {
+  const file = request.file ? typedPath(request.file, around) : await configFileOf(client, request.project);
+  const snippet = join(request.project, client.snippet);
   const launch = serverLaunch(request, around);
-  const result = await merge(harness, file, launch, request, around).catch(async (error: unknown) => {
+  const result = await merge(client, file, launch, request, around).catch(async (error: unknown) => {
     const refusal = `${file} was not changed: ${errorMessage(error)}. Mend that and run this again`;
     if (file === snippet) throw new Error(`${refusal}.`);
-    await updateFile(snippet, () => withServer(harness, "", launch)).catch(() => {
+    await updateFile(snippet, () => withServer(client, "", launch)).catch(() => {
       throw new Error(`${refusal}.`, { cause: error });
     });
     await ignoreLocalFiles(request.project);
@@ -63,8 +63,8 @@ export async function addServer(harness: Harness, request: AddRequest, around: S
 
   if (file === snippet) await ignoreLocalFiles(request.project);
 
-  const copy = `Copy the entry into the harness's own config, or merge it with \`jev add ${harness.name} --file CONFIG\`.`;
-  const lines = [`${RESULTS[result]} ${file}.`, ...(file === snippet ? [copy] : []), harness.next];
+  const copy = `Copy the entry into the harness's own config, or merge it with \`jev add ${client.name} --file CONFIG\`.`;
+  const lines = [`${RESULTS[result]} ${file}.`, ...(file === snippet ? [copy] : []), client.next];
   if (result === "kept") return { lines, warnings: [] };
   const missing = await missingPart(launch, around);
   const warnings = [
@@ -75,13 +75,13 @@ export async function addServer(harness: Harness, request: AddRequest, around: S
 }
 
 async function merge(
-  harness: Harness,
+  client: McpClient,
   file: string,
   launch: Launch,
   { force, command, provider, project }: AddRequest,
   around: Surroundings,
 ): Promise<keyof typeof RESULTS> {
-  const entry = await readEntry(harness, file);
+  const entry = await readEntry(client, file);
   if (entry?.isRemote) throw new Error(`its "${SERVER_NAME}" server is a remote one, which needs another name`);
   const old = entry?.launch;
   const oldOptions = old?.includes("mcp") ? old.slice(old.indexOf("mcp") + 1) : [];
@@ -90,6 +90,6 @@ async function merge(
   // A command that works may be the user's own wrapper. One that is gone is what a moved install leaves behind.
   const isChosen = force || command || provider;
   if (old && !isChosen && (await missingPart(old, { ...around, cwd: project })) === undefined) return "kept";
-  await updateFile(file, (text = "") => withServer(harness, text, wanted));
+  await updateFile(file, (text = "") => withServer(client, text, wanted));
   return entry ? "updated" : "added";
 }

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
 import { isRecord } from "../lib/files/parse.ts";
 import type { Launch } from "./launch.ts";
-import { type Harness, SERVER_NAME } from "./mcp-clients.ts";
+import { type McpClient, SERVER_NAME } from "./mcp-clients.ts";
 
 /** What a harness's config says about our server. */
 export interface ServerEntry {
@@ -24,15 +24,15 @@ function tableOrNothing(value: unknown, name: string): Readonly<Record<string, u
   return value;
 }
 
-function partsOf({ format, table }: Harness, text: string) {
+function partsOf({ format, table }: McpClient, text: string) {
   const root = tableOrNothing(format.parse(text), "the file");
   const servers = tableOrNothing(root?.[table], table);
   return { root, servers, entry: tableOrNothing(servers?.[SERVER_NAME], `${table}.${SERVER_NAME}`) };
 }
 
 /** Undefined when the config has no such server. Throws, naming the place, when it cannot be understood. */
-export function entryIn(harness: Harness, text: string): ServerEntry | undefined {
-  const { entry } = partsOf(harness, text);
+export function entryIn(client: McpClient, text: string): ServerEntry | undefined {
+  const { entry } = partsOf(client, text);
   return (
     entry && {
       launch: launchSchema.safeParse([entry.command, entry.args ?? []].flat()).data,
@@ -43,11 +43,11 @@ export function entryIn(harness: Harness, text: string): ServerEntry | undefined
 }
 
 /** The config with our server in it. An existing entry keeps everything but what it runs. */
-export function withServer(harness: Harness, text: string, launch: Launch): string {
-  const { format, table, extras } = harness;
+export function withServer(client: McpClient, text: string, launch: Launch): string {
+  const { format, table, extras } = client;
   const path = [table, SERVER_NAME];
-  const before = partsOf(harness, text);
-  const runs = harness.runs(launch);
+  const before = partsOf(client, text);
+  const runs = client.runs(launch);
   const changed = Object.entries(runs).filter(([key, value]) => !isDeepStrictEqual(before.entry?.[key], value));
   const next = before.entry
     ? changed.reduce((current, [key, value]) => format.set(current, [...path, key], value), text)

@@ -5,7 +5,7 @@ import { reviewProject } from "../features/settings/review-project.ts";
 import { isRecord } from "../lib/files/parse.ts";
 import { updateFile } from "../lib/files/write.ts";
 import { errorMessage } from "../lib/text/error.ts";
-import type { Outcome } from "./add.ts";
+import type { SetupMessages } from "./add.ts";
 import { json } from "./formats/json.ts";
 
 interface InstallRequest {
@@ -37,7 +37,12 @@ function withProvider(text: string, provider: RouterSpelling | undefined): strin
 }
 
 /** Gives a project its `.jev` folder. It asks nothing, and a second run changes nothing. */
-export async function installLayer({ project, home, provider, force = false }: InstallRequest): Promise<Outcome> {
+export async function installRouter({
+  project,
+  home,
+  provider,
+  force = false,
+}: InstallRequest): Promise<SetupMessages> {
   const file = ROUTING_FILE.fileIn(project);
   let result = "";
   const change = (current: string | undefined): string => {

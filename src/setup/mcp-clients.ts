@@ -11,7 +11,7 @@ export const SERVER_NAME = "jev";
 type Fields = Readonly<Record<string, Value>>;
 
 /** How one harness is told about an MCP server. */
-export interface Harness {
+export interface McpClient {
   readonly name: string;
   readonly format: Format;
   /** Its config files within a project. The first is created when there is none. Empty if it has no project config. */
@@ -46,7 +46,7 @@ const FORWARDED = [
 const snippet = (name: string): string => join(".jev", "adapters", name);
 const commandAndArgs = ([command, ...args]: Launch): Fields => ({ command, args });
 
-export const HARNESSES: readonly Harness[] = [
+export const MCP_CLIENTS: readonly McpClient[] = [
   {
     name: "generic",
     format: json,
@@ -107,10 +107,10 @@ export const HARNESSES: readonly Harness[] = [
   },
 ];
 
-export const HARNESS_NAMES = [...HARNESSES.map(({ name }) => name), "mcp"];
+export const MCP_CLIENT_NAMES = [...MCP_CLIENTS.map(({ name }) => name), "mcp"];
 
-export function harnessNamed(name: string): Harness {
-  const harness = HARNESSES.find((each) => each.name === (name === "mcp" ? "generic" : name));
-  if (harness === undefined) throw new Error(`Unknown harness. Choose one of: ${HARNESS_NAMES.join(", ")}.`);
-  return harness;
+export function mcpClientNamed(name: string): McpClient {
+  const client = MCP_CLIENTS.find((each) => each.name === (name === "mcp" ? "generic" : name));
+  if (client === undefined) throw new Error(`Unknown harness. Choose one of: ${MCP_CLIENT_NAMES.join(", ")}.`);
+  return client;
 }

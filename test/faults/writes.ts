@@ -16,8 +16,8 @@ import { parseJson } from "../../src/lib/files/parse.ts";
 import { lookAt } from "../../src/lib/files/state.ts";
 import { openCaseLog } from "../../src/router/cases.ts";
 import { addServer } from "../../src/setup/add.ts";
-import { installLayer } from "../../src/setup/install.ts";
-import { HARNESSES } from "../../src/setup/mcp-clients.ts";
+import { installRouter } from "../../src/setup/install.ts";
+import { MCP_CLIENTS } from "../../src/setup/mcp-clients.ts";
 
 /** Makes a file longer than the room that a full disk has left. */
 const BULK = "the user's own words ".repeat(200);
@@ -125,14 +125,14 @@ export const WRITES = {
   "a harness's config": {
     files: { "config.toml": `# ${BULK}\nmodel = "mine"\n` },
     write(place) {
-      const codex = HARNESSES.find(({ name }) => name === "codex");
+      const codex = MCP_CLIENTS.find(({ name }) => name === "codex");
       return addServer(codex, { project: place.cwd, file: "config.toml", command: "jev" }, { ...place, env: {} });
     },
     state: texts("config.toml"),
   },
   "the routing config": {
     files: { ".jev/config.json": `// ${BULK}\n{}` },
-    write: ({ cwd, home }) => installLayer({ project: cwd, home, provider: "local" }),
+    write: ({ cwd, home }) => installRouter({ project: cwd, home, provider: "local" }),
     state: texts(".jev/config.json", ".jev/.gitignore"),
   },
   "a log": {

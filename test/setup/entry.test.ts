@@ -4,7 +4,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { entryIn, withServer } from "../../src/setup/entry.ts";
-import { HARNESSES, harnessNamed } from "../../src/setup/mcp-clients.ts";
+import { MCP_CLIENTS, mcpClientNamed } from "../../src/setup/mcp-clients.ts";
 import { CHECKOUT } from "../support/host.ts";
 
 const LAUNCH = ["/opt/my node/node", "C:\\jev\\cli.js", "mcp"];
@@ -45,7 +45,7 @@ const CONFIGS = [
 ];
 
 test.each(CONFIGS)("%s, %s: the server goes in, comments stay, and a second edit changes nothing", (name, _, clean) => {
-  const harness = harnessNamed(name);
+  const harness = mcpClientNamed(name);
   for (const text of [clean, clean.replaceAll("\n", "\r\n")]) {
     const edited = withServer(harness, text, LAUNCH);
     expect(entryIn(harness, edited)).toMatchObject({ launch: LAUNCH, isRemote: false });
@@ -76,11 +76,11 @@ test.each([
 ])("hermes, servers that are %s: a YAML 1.1 reader sees only our entry change", (_, text) => {
   const read = (yaml) => parse(yaml, { version: "1.1" });
   const before = read(text);
-  const edited = withServer(harnessNamed("hermes"), text, ["jev", "mcp"]);
+  const edited = withServer(mcpClientNamed("hermes"), text, ["jev", "mcp"]);
   const jev = { ...before.mcp_servers?.jev, command: "jev", args: ["mcp"] };
   expect(read(edited)).toEqual({ ...before, mcp_servers: { ...before.mcp_servers, jev } });
   expect(edited.match(/note-\d/g)).toEqual(text.match(/note-\d/g));
-  expect(withServer(harnessNamed("hermes"), edited, ["jev", "mcp"])).toBe(edited);
+  expect(withServer(mcpClientNamed("hermes"), edited, ["jev", "mcp"])).toBe(edited);
 });
 
 test.each([
@@ -88,11 +88,11 @@ test.each([
   ["enabled: False", true],
   ["enabled: yes", false],
 ])("hermes, an entry with %s is turned off: %s", (line, isDisabled) => {
-  expect(entryIn(harnessNamed("hermes"), `mcp_servers:\n  jev:\n    ${line}\n`)).toMatchObject({ isDisabled });
+  expect(entryIn(mcpClientNamed("hermes"), `mcp_servers:\n  jev:\n    ${line}\n`)).toMatchObject({ isDisabled });
 });
 
 test("a comment stays beside its own key", () => {
-  expect(withServer(harnessNamed("generic"), '{\n    "a": 1 // about a\n}\n', ["jev", "mcp"])).toBe(`{
+  expect(withServer(mcpClientNamed("generic"), '{\n    "a": 1 // about a\n}\n', ["jev", "mcp"])).toBe(`{
     "a": 1, // about a
     "mcpServers": {
         "jev": {
@@ -106,7 +106,7 @@ test("a comment stays beside its own key", () => {
 
 test("YAML values keep their spelling, which decides what a YAML 1.1 reader makes of them", () => {
   const text = "mode: 0755\nflag: on\nquoted: 'on'\nnone: ~\nbase: &b\n  a: 1\nmerged:\n  <<: *b\nlist:\n- 1e3\n";
-  expect(withServer(harnessNamed("hermes"), text, LAUNCH).slice(0, text.length)).toBe(text);
+  expect(withServer(mcpClientNamed("hermes"), text, LAUNCH).slice(0, text.length)).toBe(text);
 });
 
 test.each([
@@ -116,7 +116,7 @@ test.each([
   ["codex", "a = 1\nkey = sk-secret\n", "line 2: broken TOML"],
   ["hermes", "a: 1\na: sk-secret\n", "line 2: broken YAML (duplicate key)"],
 ])("%s refuses %j by its place, without quoting it", (name, text, message) => {
-  const edit = () => withServer(harnessNamed(name), text, LAUNCH);
+  const edit = () => withServer(mcpClientNamed(name), text, LAUNCH);
   expect(edit).toThrow(message);
   expect(edit).not.toThrow("sk-secret");
 });
@@ -124,7 +124,7 @@ test.each([
 test("any path reads back as it was given, in every format", () => {
   const part = fc.string({ unit: "grapheme", minLength: 1 });
   fc.assert(
-    fc.property(fc.constantFrom(...HARNESSES), part, part, (harness, command, script) => {
+    fc.property(fc.constantFrom(...MCP_CLIENTS), part, part, (harness, command, script) => {
       const launch = [command, script, "mcp"];
       expect(entryIn(harness, withServer(harness, "", launch)).launch).toEqual(launch);
     }),
@@ -132,7 +132,7 @@ test("any path reads back as it was given, in every format", () => {
   );
 });
 
-test.each(HARNESSES)("the example for $name is what `jev add --command jev` writes", (harness) => {
+test.each(MCP_CLIENTS)("the example for $name is what `jev add --command jev` writes", (harness) => {
   const example = join(CHECKOUT, "integrations", harness.name, `example${extname(harness.snippet)}`);
   expect(readFileSync(example, "utf8")).toBe(withServer(harness, "", ["jev", "mcp"]));
 });

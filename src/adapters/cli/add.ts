@@ -1,21 +1,21 @@
 import { Argument, type Command } from "commander";
 import { addServer } from "../../setup/add.ts";
-import { HARNESS_NAMES, harnessNamed } from "../../setup/mcp-clients.ts";
+import { MCP_CLIENT_NAMES, mcpClientNamed } from "../../setup/mcp-clients.ts";
 import { providerOption } from "./options.ts";
-import { printOutcome, projectOf, projectOption, type SetupFlags } from "./setup-options.ts";
+import { printMessages, projectOf, projectOption, type SetupFlags } from "./setup-options.ts";
 import { here } from "./surroundings.ts";
 
 export function addAddCommand(program: Command): void {
   program
     .command("add")
     .description("register the MCP server with a harness, keeping the rest of its config")
-    .addArgument(new Argument("<harness>", "generic and mcp mean any MCP client").choices(HARNESS_NAMES))
+    .addArgument(new Argument("<harness>", "generic and mcp mean any MCP client").choices(MCP_CLIENT_NAMES))
     .addOption(projectOption())
     .addOption(providerOption("start the server with this provider, whatever the config says"))
     .option("--command <path>", "a jev executable to name (default: this copy, by its full path)")
     .option("--file <path>", "edit this config file in place of the harness's usual one")
     .option("--force", "replace the command of an existing jev entry")
     .action(async (name: string, flags: SetupFlags & { file?: string }) =>
-      printOutcome(await addServer(harnessNamed(name), { ...flags, project: projectOf(flags) }, here())),
+      printMessages(await addServer(mcpClientNamed(name), { ...flags, project: projectOf(flags) }, here())),
     );
 }

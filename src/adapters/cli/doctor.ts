@@ -1,6 +1,7 @@
 import { type Command, Option } from "commander";
 import { reportLines, type Status } from "../../features/settings/doctor-report.ts";
 import { diagnose } from "../../setup/doctor/doctor.ts";
+import { INSTALLERS } from "./installers.ts";
 import { providerOption } from "./options.ts";
 import { painter, printJson } from "./output.ts";
 import { existingProject, projectOption, type SetupFlags } from "./setup-options.ts";
@@ -30,7 +31,7 @@ export function addDoctorCommand(program: Command): void {
 
 async function printDiagnosis(flags: Flags): Promise<void> {
   const { json = !process.stdout.isTTY, command, provider, live } = flags;
-  const report = await diagnose({ ...here(), cwd: await existingProject(flags), command, provider, live });
+  const report = await diagnose({ ...here(), cwd: await existingProject(flags), command, provider, live }, INSTALLERS);
   if (json) printJson(report);
   else console.log(reportLines(report, paint).join("\n"));
   if (!report.ok) process.exitCode = 1;

@@ -8,6 +8,7 @@ import { carryOut } from "../../setup/init/steps.ts";
 import { paint } from "./doctor.ts";
 import { answerOptions, type InitFlags, planOf } from "./init/flags.ts";
 import { install, withInstallOptions } from "./install.ts";
+import { HOSTS, INSTALLERS } from "./installers.ts";
 import { projectOf, type SetupFlags } from "./setup-options.ts";
 import { here } from "./surroundings.ts";
 
@@ -55,11 +56,11 @@ export function addInitCommand(program: Command): void {
 
 async function setUp(plan: Plan, around: Surroundings): Promise<void> {
   let failures = 0;
-  for await (const row of carryOut(plan, around)) {
+  for await (const row of carryOut(plan, HOSTS, around)) {
     if (row.status === "error") failures++;
     console.log(checkLines(row, paint).join("\n"));
   }
-  const report = await diagnose(around);
+  const report = await diagnose(around, INSTALLERS);
   console.log(["", "jev doctor", ...reportLines(report, paint), ""].join("\n"));
   if (failures > 0) console.log(`${plural(failures, "step")} failed, as shown above; the others are done.`);
   else if (report.ok) console.log("Start a new session, and type /jev status.");

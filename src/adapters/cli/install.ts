@@ -1,8 +1,8 @@
 import { homedir } from "node:os";
 import { type Command, Option } from "commander";
-import { installLayer } from "../../setup/install.ts";
+import { installRouter } from "../../setup/install.ts";
 import { providerOption } from "./options.ts";
-import { printOutcome, projectOf, projectOption, type SetupFlags } from "./setup-options.ts";
+import { printMessages, projectOf, projectOption, type SetupFlags } from "./setup-options.ts";
 
 export function addInstallCommand(program: Command): void {
   const about = "create .jev/config.json, the MCP server's settings for a project";
@@ -21,5 +21,5 @@ export function withInstallOptions(command: Command): Command {
 }
 
 export async function install(flags: SetupFlags): Promise<void> {
-  printOutcome(await installLayer({ ...flags, project: projectOf(flags), home: homedir() }));
+  printMessages(await installRouter({ ...flags, project: projectOf(flags), home: homedir() }));
 }

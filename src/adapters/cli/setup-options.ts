@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import { Option } from "commander";
 import type { Provider } from "../../config/providers.ts";
 import { inert } from "../../lib/text/terminal.ts";
-import type { Outcome } from "../../setup/add.ts";
+import type { SetupMessages } from "../../setup/add.ts";
 import { printWarnings } from "./output.ts";
 
 export interface SetupFlags {
@@ -27,7 +27,7 @@ export async function existingProject(flags: SetupFlags): Promise<string> {
   throw new Error(`${project} is not a folder. Give --project an existing one.`);
 }
 
-export function printOutcome({ lines, warnings }: Outcome): void {
+export function printMessages({ lines, warnings }: SetupMessages): void {
   for (const line of lines) console.log(inert(line));
   printWarnings(warnings.map(inert));
 }

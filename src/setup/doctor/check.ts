@@ -3,13 +3,13 @@ import type { Surroundings } from "../../lib/surroundings.ts";
 import type { LaunchChoices } from "../launch.ts";
 
 /** `cwd` is the project. */
-export interface Patient extends Surroundings, LaunchChoices {
+export interface CheckContext extends Surroundings, LaunchChoices {
   readonly routing: LoadedRouting;
   /** Whether the judge may be contacted. */
   readonly live?: boolean;
 }
 
-export type Finding =
+export type CheckResult =
   | { readonly status: "ok"; readonly detail: string }
   | { readonly status: "warning" | "error"; readonly detail: string; readonly mend: string };
 
@@ -17,10 +17,10 @@ export type Finding =
 export interface Check {
   readonly name: string;
   /** Nothing, where the check does not apply. */
-  run(patient: Patient): Promise<readonly Finding[]>;
+  run(context: CheckContext): Promise<readonly CheckResult[]>;
 }
 
-export const ok = (detail: string): Finding => ({ status: "ok", detail });
+export const ok = (detail: string): CheckResult => ({ status: "ok", detail });
 /** Things work, though perhaps not as the user means them to. */
-export const warning = (detail: string, mend: string): Finding => ({ status: "warning", detail, mend });
-export const fault = (detail: string, mend: string): Finding => ({ status: "error", detail, mend });
+export const warning = (detail: string, mend: string): CheckResult => ({ status: "warning", detail, mend });
+export const fault = (detail: string, mend: string): CheckResult => ({ status: "error", detail, mend });

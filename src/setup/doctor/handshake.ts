@@ -12,18 +12,18 @@ const NEEDED_TOOLS = ["jev_route", "jev_record_execution"];
 /** Starts the server as a harness would, and lists its tools. No tool is called, so nothing is sent or recorded. */
 export const handshake: Check = {
   name: "mcp",
-  async run(patient) {
-    const launch = serverLaunch(patient, patient);
-    const missing = await missingPart(launch, patient);
+  async run(context) {
+    const launch = serverLaunch(context, context);
+    const missing = await missingPart(launch, context);
     if (missing)
       return [fault(`${missing} was not found`, "Correct --command, JEV_COMMAND or JEV_NODE, or leave them out.")];
 
     const [command, ...args] = launch;
     const env = Object.fromEntries(
-      Object.entries(patient.env).flatMap(([name, value]) => (value === undefined ? [] : [[name, value]])),
+      Object.entries(context.env).flatMap(([name, value]) => (value === undefined ? [] : [[name, value]])),
     );
     const client = new Client({ name: "jev-doctor", version: manifest.version });
-    const byHand = `Run \`${launch.join(" ")}\` in ${patient.cwd} to see what it prints.`;
+    const byHand = `Run \`${launch.join(" ")}\` in ${context.cwd} to see what it prints.`;
     let noise = false;
     client.onerror = () => {
       noise = true;
@@ -31,7 +31,7 @@ export const handshake: Check = {
     const startedAt = performance.now();
     try {
       const limit = { timeout: TIMEOUT_MS };
-      await client.connect(new StdioClientTransport({ command, args, env, cwd: patient.cwd, stderr: "ignore" }), limit);
+      await client.connect(new StdioClientTransport({ command, args, env, cwd: context.cwd, stderr: "ignore" }), limit);
       const readyMs = Math.round(performance.now() - startedAt);
       const tools = (await client.listTools(undefined, limit)).tools.map(({ name }) => name);
       const absent = NEEDED_TOOLS.filter((name) => !tools.includes(name));

@@ -1,10 +1,10 @@
 import { REMOTE_PROVIDERS, ROUTER_SPELLING } from "../../config/providers.ts";
 import { fallbackTarget, type RemoteTarget, resolveTarget, WHY_LOCAL } from "../../judge/target.ts";
 import { targetOf } from "../../router/targets.ts";
-import { type Check, type Finding, fault, ok, warning } from "./check.ts";
+import { type Check, type CheckResult, fault, ok, warning } from "./check.ts";
 
 /** Names where the key came from, never the key. */
-function describe(name: string, { model, endpoint, key, keySource }: RemoteTarget): Finding {
+function describe(name: string, { model, endpoint, key, keySource }: RemoteTarget): CheckResult {
   const detail = `${name}, model ${model}, at ${endpoint}; key: ${keySource}`;
   if (!URL.canParse(endpoint)) return fault(detail, "Give the endpoint as a full http:// or https:// URL.");
   if (key === undefined && keySource !== "none")
@@ -25,7 +25,7 @@ export const pluginKey: Check = {
   },
 };
 
-export const layerKey: Check = {
+export const routerKey: Check = {
   name: "provider",
   async run({ routing, env, provider = routing.settings.provider }) {
     if (provider === "local") {

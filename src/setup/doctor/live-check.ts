@@ -7,7 +7,7 @@ import { connectJudge } from "../../judge/remote.ts";
 import { type RemoteTarget, resolveTarget } from "../../judge/target.ts";
 import type { Env } from "../../lib/surroundings.ts";
 import { plural } from "../../lib/text/words.ts";
-import { type Check, type Finding, fault, ok, warning } from "./check.ts";
+import { type Check, type CheckResult, fault, ok, warning } from "./check.ts";
 
 const LEVELS = ["No test passed", "Some tests passed and some failed", "Every test passed"];
 
@@ -56,7 +56,7 @@ function reading(answer: Answer | undefined): { said: string; figure: string } {
   }
 }
 
-function summary(target: RemoteTarget, exchanges: readonly Exchange[]): Finding {
+function summary(target: RemoteTarget, exchanges: readonly Exchange[]): CheckResult {
   const answered = exchanges.filter(({ fault }) => fault === undefined);
   const times = answered.map(({ latencyMs }) => Math.round(latencyMs));
   const tokens = answered.reduce((sum, { usage }) => sum + (usage?.inputTokens ?? 0), 0);
@@ -73,7 +73,7 @@ function summary(target: RemoteTarget, exchanges: readonly Exchange[]): Finding 
 }
 
 /** Puts fixed questions to the judge that `config` selects, through a session's own client. Nothing of the user's is sent. */
-export async function tryJudge(config: Config, env: Env): Promise<Finding[]> {
+export async function tryJudge(config: Config, env: Env): Promise<CheckResult[]> {
   const target = resolveTarget(config, env);
   if (target.kind === "local")
     return [warning("the judge is the embedded one, so nothing was asked", "Set up a remote judge with `jev init`.")];
@@ -82,12 +82,12 @@ export async function tryJudge(config: Config, env: Env): Promise<Finding[]> {
   // A fallback server would answer for a key that has no credit.
   const alone = { ...config, provider: { ...config.provider, localFallback: undefined } };
   const judge = connectJudge({ config: alone, env, target, onExchange: (one) => exchanges.push(one) });
-  const findings: Finding[] = [];
+  const results: CheckResult[] = [];
   try {
     for (const { state, expected } of CASES) {
       const judgment = await judge.ask(state, questionsAbout(state.request), new AbortController().signal);
       if (judgment.kind === "unavailable")
-        return [...findings, fault("the judge did not answer", judgment.fault.message)];
+        return [...results, fault("the judge did not answer", judgment.fault.message)];
       const asked = {
         passed: `yes/no, did "${state.testRun}" pass`,
         skill: `choice, a skill for "${state.request}"`,
@@ -96,14 +96,14 @@ export async function tryJudge(config: Config, env: Env): Promise<Finding[]> {
       for (const id of ["passed", "skill", "progress"] as const) {
         const { said, figure } = reading(judgment.answers[id]);
         const detail = `${asked[id]}: ${said} (${figure})`;
-        findings.push(
+        results.push(
           said === expected[id]
             ? ok(detail)
             : warning(`${detail}, expected ${expected[id]}`, "Check the model's name, or try another model."),
         );
       }
     }
-    return [...findings, summary(target, exchanges)];
+    return [...results, summary(target, exchanges)];
   } finally {
     judge.close();
   }

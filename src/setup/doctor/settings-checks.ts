@@ -12,11 +12,11 @@ const CORRECT = "Correct the place named; jev-plugin.example.jsonc in this packa
 
 export const pluginConfig: Check = {
   name: "plugin_config",
-  async run(patient) {
-    const { valid, warnings, files, config } = patient.routing.plugin;
+  async run(context) {
+    const { valid, warnings, files, config } = context.routing.plugin;
     if (!valid) return [fault(warnings.join(" "), CORRECT)];
     // What only waits for consent is the trust check's to say.
-    if (warnings.length > 0 && (await reviewProject(patient))?.consented !== false)
+    if (warnings.length > 0 && (await reviewProject(context))?.consented !== false)
       return [warning(warnings.join(" "), "Move those settings to ~/.omo/jev-plugin.jsonc.")];
     return [
       ok(
@@ -26,7 +26,7 @@ export const pluginConfig: Check = {
   },
 };
 
-export const layerConfig: Check = {
+export const routerConfig: Check = {
   name: "config",
   async run({ routing: { files, notices, plugin, settings } }) {
     const layers = await Promise.all(files.map((file) => readLayer(file, "global", routingSchema)));
@@ -52,8 +52,8 @@ export const layerConfig: Check = {
 
 export const trust: Check = {
   name: "trust",
-  async run(patient) {
-    const review = await reviewProject(patient);
+  async run(context) {
+    const review = await reviewProject(context);
     if (review === undefined || review.lines.length === 0) return [ok("no project setting needs consent")];
     if (review.consented) return [ok(`you have allowed the settings in ${review.file}`)];
     return [

@@ -7,10 +7,10 @@ import { appendItem, setValue } from "../../lib/files/jsonc-edit.ts";
 import { updateFile } from "../../lib/files/write.ts";
 import { patternProblem } from "../../lib/paths/rules.ts";
 import type { Surroundings } from "../../lib/surroundings.ts";
-import { type Finding, ok } from "../doctor/check.ts";
-import type { Limits } from "./plan.ts";
+import { type CheckResult, ok } from "../doctor/check.ts";
+import type { CustomRules } from "./plan.ts";
 
-/** Holds the limits of a project that has no preset. */
+/** Holds the rules of a project that has no preset. */
 const CUSTOM: Preset = { name: "custom", defaultPolicy: "allow-all", folderPermissions: [], toolPermissions: [] };
 
 /** A comma inside a glob's braces separates nothing. */
@@ -25,14 +25,18 @@ export function pathsProblem(typed: string): string | undefined {
 }
 
 /** Empty when there are none. */
-export function describeLimits({ denied = [], readOnly = [], toolsOff = [] }: Limits = {}): string {
+export function describeRules({ denied = [], readOnly = [], toolsOff = [] }: CustomRules = {}): string {
   return Object.entries({ denied, "read-only": readOnly, off: toolsOff })
     .flatMap(([label, items]) => (items.length > 0 ? `${label}: ${items.join(", ")}` : []))
     .join("; ");
 }
 
 /** Adds to the preset `chosen`, or else to the active one, and keeps its other rules. */
-export async function addLimits(limits: Limits, chosen: string | undefined, around: Surroundings): Promise<Finding[]> {
+export async function addRules(
+  rules: CustomRules,
+  chosen: string | undefined,
+  around: Surroundings,
+): Promise<CheckResult[]> {
   const { cwd, home } = around;
   const loaded = await loadConfig({ cwd, home, projectTrusted: true, maintain: false });
   const { active, problem, file } = await projectPermissions(cwd, loaded, home);
@@ -40,11 +44,11 @@ export async function addLimits(limits: Limits, chosen: string | undefined, arou
   const name = chosen ?? active?.preset.name ?? CUSTOM.name;
   if (chosen === undefined && !active) await addPreset(file, CUSTOM);
   await switchPreset(name, around);
-  await updateFile(file, (text = "") => withLimits(text, file, name, limits), { maxBytes: MAX_PRESETS_BYTES });
-  return [ok(`${name} in ${file} has ${describeLimits(limits)}`)];
+  await updateFile(file, (text = "") => withRules(text, file, name, rules), { maxBytes: MAX_PRESETS_BYTES });
+  return [ok(`${name} in ${file} has ${describeRules(rules)}`)];
 }
 
-function withLimits(text: string, file: string, name: string, limits: Limits): string {
+function withRules(text: string, file: string, name: string, rules: CustomRules): string {
   const { presets } = parsePresets(text, file);
   const preset = presetNamed(name, presets, file);
   let next = text;
@@ -53,13 +57,13 @@ function withLimits(text: string, file: string, name: string, limits: Limits): s
     next = at < 0 ? appendItem(next, path, value) : setValue(next, [...path, at], value);
   };
   const wanted = new Map<string, Rule["access"]>();
-  for (const path of limits.readOnly ?? []) wanted.set(path, "read-only");
-  for (const path of limits.denied ?? []) wanted.set(path, "denied");
+  for (const path of rules.readOnly ?? []) wanted.set(path, "read-only");
+  for (const path of rules.denied ?? []) wanted.set(path, "denied");
   for (const [path, access] of wanted) {
     const at = preset.folderPermissions.findIndex((rule) => rule.path === path);
     if (preset.folderPermissions[at]?.access !== access) put("folderPermissions", at, { path, access });
   }
-  for (const category of limits.toolsOff ?? []) {
+  for (const category of rules.toolsOff ?? []) {
     const at = preset.toolPermissions.findIndex((rule) => rule.category === category);
     if (preset.toolPermissions[at]?.enabled !== false) put("toolPermissions", at, { category, enabled: false });
   }

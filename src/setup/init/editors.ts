@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { PACKAGE_FOLDER } from "../../lib/package.ts";
 import type { Surroundings } from "../../lib/surroundings.ts";
-import { type Finding, fault, ok } from "../doctor/check.ts";
+import { type CheckResult, fault, ok } from "../doctor/check.ts";
 import { isOnPath, runInHome } from "./programs.ts";
 
 const COMMANDS = {
@@ -23,7 +23,7 @@ export async function findEditors(around: Surroundings): Promise<Editor[]> {
   return EDITORS.filter((_, index) => found[index]);
 }
 
-export async function installExplorer(editor: Editor, around: Surroundings): Promise<Finding[]> {
+export async function installExplorer(editor: Editor, around: Surroundings): Promise<CheckResult[]> {
   const command = COMMANDS[editor];
   if (!(await isOnPath(command, around)))
     return [

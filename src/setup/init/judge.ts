@@ -2,7 +2,7 @@ import { sameOrigin, VENDORS } from "../../config/providers.ts";
 import type { Config } from "../../config/schema.ts";
 import { resolveTarget } from "../../judge/target.ts";
 import type { Env } from "../../lib/surroundings.ts";
-import { type Finding, fault } from "../doctor/check.ts";
+import { type CheckResult, fault } from "../doctor/check.ts";
 import { tryJudge } from "../doctor/live-check.ts";
 import type { JudgeChoice, Settings } from "./plan.ts";
 import { valueProblem } from "./settings.ts";
@@ -52,8 +52,8 @@ export function describeJudge(config: Config, env: Env): string {
   return `${target.model} at ${target.endpoint}, key: ${target.keySource}`;
 }
 
-/** An error among the findings means that the choice should not be saved. */
-export async function checkJudge(config: Config, choice: JudgeChoice, env: Env): Promise<Finding[]> {
+/** An error among the results means that the choice should not be saved. */
+export async function checkJudge(config: Config, choice: JudgeChoice, env: Env): Promise<CheckResult[]> {
   if (choice.selected === "local") return [];
   const candidate = withJudge(config, choice);
   const target = resolveTarget(candidate, env);
@@ -61,12 +61,12 @@ export async function checkJudge(config: Config, choice: JudgeChoice, env: Env):
     const mend = `Set ${VENDORS[choice.selected].keyVariable}, or give one with --key-env NAME or --key-stdin.`;
     return [fault(`${choice.selected} has no key`, mend)];
   }
-  const findings = await tryJudge(candidate, env);
+  const results = await tryJudge(candidate, env);
   // The usual mend names the setting, where this key has not been saved.
   const isTyped = choice.key !== undefined;
-  return findings.map((one) =>
+  return results.map((one) =>
     one.status === "error" && isTyped ? fault(one.detail, one.mend.replace("its apiKey setting", "the key")) : one,
   );
 }
 
-export const hasFailed = (findings: readonly Finding[]): boolean => findings.some(({ status }) => status === "error");
+export const hasFailed = (results: readonly CheckResult[]): boolean => results.some(({ status }) => status === "error");

@@ -7,13 +7,13 @@ import { PACKAGE_FOLDER, PACKAGE_NAME } from "../../lib/package.ts";
 import { isTemporary } from "../launch.ts";
 
 /** The folder that hosts are given. They load it in place, so it cannot be one that npx will delete. */
-export function lastingFolder(home: string): string {
+export function permanentFolder(home: string): string {
   return isTemporary([PACKAGE_FOLDER]) ? join(home, ".omo", "packages", PACKAGE_NAME) : PACKAGE_FOLDER;
 }
 
-/** Puts this copy in `lastingFolder`. Every library is bundled, so the package's own files are all that it needs. */
-export async function makeLasting(home: string): Promise<void> {
-  const folder = lastingFolder(home);
+/** Puts this copy in `permanentFolder`. Every library is bundled, so the package's own files are all that it needs. */
+export async function makePermanent(home: string): Promise<void> {
+  const folder = permanentFolder(home);
   if (folder === PACKAGE_FOLDER) return;
   await ensureFolder(dirname(folder));
   const staging = await mkdtemp(`${folder}.new-`);

@@ -1,8 +1,8 @@
 import type { Config } from "../../config/schema.ts";
 import type { Category } from "../../evidence/vocabulary.ts";
-import type { Finding } from "../doctor/check.ts";
+import type { CheckResult } from "../doctor/check.ts";
+import type { Host } from "../installer.ts";
 import type { Editor } from "./editors.ts";
-import type { Host } from "./hosts.ts";
 
 /** Values for the user's config file, by dotted key. Undefined leaves a key as it is. */
 export type Settings = Readonly<Record<string, string | number | boolean | undefined>>;
@@ -17,7 +17,7 @@ export interface JudgeChoice {
 }
 
 /** The user's own rules, on top of a preset. */
-export interface Limits {
+export interface CustomRules {
   readonly denied?: readonly string[];
   readonly readOnly?: readonly string[];
   readonly toolsOff?: readonly Category[];
@@ -34,7 +34,7 @@ export interface Plan {
   readonly settings: Settings;
   /** Null where the user wants no change. */
   readonly preset?: string | null;
-  readonly limits?: Limits;
+  readonly rules?: CustomRules;
   readonly editors?: readonly Editor[];
   /** Whether the project gets the MCP server's settings. */
   readonly mcp?: boolean;
@@ -45,5 +45,5 @@ export interface Plan {
 /** One change. It may reject, which counts as a fault of this step alone. */
 export interface Step {
   readonly name: string;
-  run(): Promise<readonly Finding[]>;
+  run(): Promise<readonly CheckResult[]>;
 }

@@ -4,29 +4,29 @@ import { type Provider, ROUTER_SPELLING } from "../../config/providers.ts";
 import { switchPreset } from "../../features/permissions/switch.ts";
 import { reviewProject } from "../../features/settings/review-project.ts";
 import type { Surroundings } from "../../lib/surroundings.ts";
-import { type Finding, ok } from "../doctor/check.ts";
-import { installLayer } from "../install.ts";
+import { type CheckResult, ok } from "../doctor/check.ts";
+import { installRouter } from "../install.ts";
 
 /** A starter, or a preset that the project already has. */
-export async function activatePreset(name: string, around: Surroundings): Promise<Finding[]> {
+export async function activatePreset(name: string, around: Surroundings): Promise<CheckResult[]> {
   const file = await switchPreset(name, around, { orStarter: true });
   return [ok(`${name} is the active preset in ${file}`)];
 }
 
 /** The plugin exports a session's context only where this folder exists. */
-export async function shareContext(around: Surroundings): Promise<Finding[]> {
+export async function shareContext(around: Surroundings): Promise<CheckResult[]> {
   const folder = await findFolder(around);
   await prepareFolder(folder);
   return [ok(`sessions in this project show their context through ${folder.path}`)];
 }
 
 /** With `confirmed`, a person chose the provider, so it need not wait for `jev trust`. */
-export async function setUpLayer(
+export async function setUpRouter(
   provider: Provider | undefined,
   confirmed: boolean,
   around: Surroundings,
-): Promise<Finding[]> {
-  const { lines } = await installLayer({ project: around.cwd, home: around.home, provider });
+): Promise<CheckResult[]> {
+  const { lines } = await installRouter({ project: around.cwd, home: around.home, provider });
   const review = confirmed && provider ? await reviewProject(around) : undefined;
   // A grant covers all that waits, and the person has seen nothing else that a cloned project asks for.
   if (provider && review?.lines.join() === `provider = "${ROUTER_SPELLING[provider]}"` && !review.problem)

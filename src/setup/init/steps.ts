@@ -2,58 +2,64 @@ import type { Provider } from "../../config/providers.ts";
 import type { Report } from "../../features/settings/doctor-report.ts";
 import type { Surroundings } from "../../lib/surroundings.ts";
 import { errorMessage } from "../../lib/text/error.ts";
-import { type Finding, fault, ok, warning } from "../doctor/check.ts";
+import { type CheckResult, fault, ok, warning } from "../doctor/check.ts";
 import { rowsFor } from "../doctor/doctor.ts";
-import { addLimits, describeLimits } from "./custom-rules.ts";
+import type { Host } from "../installer.ts";
+import { addRules, describeRules } from "./custom-rules.ts";
 import { installExplorer } from "./editors.ts";
-import { findHosts, HOSTS, register } from "./hosts.ts";
+import { hostsOnPath, register } from "./hosts.ts";
 import { checkJudge, describeJudge, hasFailed, judgeSettings, withJudge } from "./judge.ts";
 import type { JudgeChoice, Plan, Step } from "./plan.ts";
-import { activatePreset, setUpLayer, shareContext } from "./project.ts";
+import { activatePreset, setUpRouter, shareContext } from "./project.ts";
 import { ownConfig, saveSettings } from "./settings.ts";
 
-const NO_HOST = warning(
-  `none of ${HOSTS.join(", ")} is on PATH, so the plugin was not registered`,
-  "Install one and run `jev init` again. For another agent, run `jev add HARNESS`.",
-);
+const noHost = (known: readonly Host[]): CheckResult =>
+  warning(
+    `none of ${known.map(({ name }) => name).join(", ")} is on PATH, so the plugin was not registered`,
+    "Install one and run `jev init` again. For another agent, run `jev add HARNESS`.",
+  );
 
-async function stepsOf(plan: Plan, around: Surroundings): Promise<Step[]> {
+async function stepsOf(plan: Plan, known: readonly Host[], around: Surroundings): Promise<Step[]> {
   const { home, env } = around;
-  const { judge, preset, limits = {}, editors = [], replace = false, mcp = true, confirmed = false } = plan;
-  const hosts = plan.hosts ?? (await findHosts(around));
-  let layerProvider: Provider | undefined;
+  const { judge, preset, rules = {}, editors = [], replace = false, mcp = true, confirmed = false } = plan;
+  const hosts = plan.hosts ?? (await hostsOnPath(known, around));
+  let routerProvider: Provider | undefined;
 
-  async function saveJudge(choice: JudgeChoice): Promise<Finding[]> {
+  async function saveJudge(choice: JudgeChoice): Promise<CheckResult[]> {
     const config = await ownConfig(home);
-    const findings = plan.verify ? await checkJudge(config, choice, env) : [];
-    if (hasFailed(findings))
-      return [...findings, warning("the judge was not changed", "Mend that, or save it unchecked with --no-verify.")];
+    const results = plan.verify ? await checkJudge(config, choice, env) : [];
+    if (hasFailed(results))
+      return [...results, warning("the judge was not changed", "Mend that, or save it unchecked with --no-verify.")];
     const saved = await saveSettings(home, judgeSettings(config, choice));
     // The server's default model on OpenRouter is a paid one, which someone who picks the free Span-01 Lite has not chosen.
-    if (choice.selected !== "respan-ai") layerProvider = choice.selected;
-    return [...findings, ok(`${describeJudge(withJudge(config, choice), env)}; ${saved}`)];
+    if (choice.selected !== "respan-ai") routerProvider = choice.selected;
+    return [...results, ok(`${describeJudge(withJudge(config, choice), env)}; ${saved}`)];
   }
 
   const steps: (Step | false)[] = [
     { name: "config", run: async () => [ok(await saveSettings(home, plan.settings))] },
     judge !== undefined && { name: "judge", run: () => saveJudge(judge) },
-    plan.hosts === undefined && hosts.length === 0 && { name: "host", run: async () => [NO_HOST] },
+    plan.hosts === undefined && hosts.length === 0 && { name: "host", run: async () => [noHost(known)] },
     ...hosts.map((host) => ({ name: "host", run: () => register(host, replace, around) })),
     typeof preset === "string" && { name: "preset", run: () => activatePreset(preset, around) },
-    describeLimits(limits) !== "" && { name: "preset", run: () => addLimits(limits, preset ?? undefined, around) },
+    describeRules(rules) !== "" && { name: "preset", run: () => addRules(rules, preset ?? undefined, around) },
     ...editors.map((editor) => ({ name: "editor", run: () => installExplorer(editor, around) })),
     editors.length > 0 && around.cwd !== home && { name: "editor", run: () => shareContext(around) },
-    mcp && { name: "mcp", run: () => setUpLayer(layerProvider, confirmed, around) },
+    mcp && { name: "mcp", run: () => setUpRouter(routerProvider, confirmed, around) },
   ];
   return steps.filter((step) => step !== false);
 }
 
 /** Makes the changes in turn, and yields each outcome, safe to print. A step that fails stops no other. */
-export async function* carryOut(plan: Plan, around: Surroundings): AsyncGenerator<Report["checks"][number]> {
-  for (const { name, run } of await stepsOf(plan, around)) {
-    const findings = await run().catch((error: unknown) => [
+export async function* carryOut(
+  plan: Plan,
+  known: readonly Host[],
+  around: Surroundings,
+): AsyncGenerator<Report["checks"][number]> {
+  for (const { name, run } of await stepsOf(plan, known, around)) {
+    const results = await run().catch((error: unknown) => [
       fault(errorMessage(error), "Mend that and run `jev init` again; what is already set up is kept."),
     ]);
-    yield* rowsFor(name, findings);
+    yield* rowsFor(name, results);
   }
 }

@@ -5,6 +5,7 @@ import { parse } from "jsonc-parser";
 import { afterAll, expect, onTestFinished, test, vi } from "vitest";
 import { answerOptions, planOf } from "../../../src/adapters/cli/init/flags.ts";
 import { completePlan } from "../../../src/adapters/cli/init/wizard.ts";
+import { HOSTS } from "../../../src/adapters/cli/installers.ts";
 import { carryOut } from "../../../src/setup/init/steps.ts";
 import { put, scratch } from "../../config/scratch.ts";
 import { jev } from "../../support/cli.ts";
@@ -64,7 +65,7 @@ async function machine() {
   const around = { cwd, home, env };
   async function apply(plan) {
     const rows = [];
-    for await (const row of carryOut(plan, around)) rows.push(row);
+    for await (const row of carryOut(plan, HOSTS, around)) rows.push(row);
     user.shown.push(rows);
     return rows.flatMap(({ status, detail }) => (status === "error" ? detail : []));
   }

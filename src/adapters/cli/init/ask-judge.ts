@@ -72,9 +72,9 @@ export async function askJudge(config: Config, verify: boolean, env: Env): Promi
     const choice = await pickJudge(config, env);
     if (choice === undefined || choice.selected === "local" || !verify) return choice;
     log.step("Asking the judge a few questions with known answers");
-    const findings = await checkJudge(config, choice, env);
-    log.message(rowsFor("judge", findings).flatMap((row) => checkLines(row)));
-    if (!hasFailed(findings)) return choice;
+    const results = await checkJudge(config, choice, env);
+    log.message(rowsFor("judge", results).flatMap((row) => checkLines(row)));
+    if (!hasFailed(results)) return choice;
     const next = await answer(
       select({
         message: "That judge did not answer",

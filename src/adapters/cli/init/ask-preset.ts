@@ -4,7 +4,7 @@ import { STARTERS } from "../../../features/permissions/starters.ts";
 import { findPresetsFile, readPresets } from "../../../features/permissions/store.ts";
 import { oneLine } from "../../../lib/text/terminal.ts";
 import { pathsProblem, splitPaths } from "../../../setup/init/custom-rules.ts";
-import type { Limits, Plan } from "../../../setup/init/plan.ts";
+import type { CustomRules, Plan } from "../../../setup/init/plan.ts";
 import { answer } from "./prompts.ts";
 
 async function pickPreset(cwd: string): Promise<string | null> {
@@ -30,7 +30,7 @@ async function askPaths(message: string, example: string): Promise<string[]> {
   return splitPaths(await answer(text({ message, placeholder, validate: (typed = "") => pathsProblem(typed) })));
 }
 
-async function askLimits(): Promise<Limits | undefined> {
+async function askRules(): Promise<CustomRules | undefined> {
   if (!(await answer(confirm({ message: "Keep the agent from other paths or tools?", initialValue: false }))))
     return undefined;
   const denied = await askPaths("Paths that it may not read or change", "data, *.sqlite");
@@ -40,8 +40,8 @@ async function askLimits(): Promise<Limits | undefined> {
   return { denied, readOnly, toolsOff };
 }
 
-/** `--preset` answers for the limits too. */
-export async function askPreset({ preset, limits }: Plan, cwd: string): Promise<Pick<Plan, "preset" | "limits">> {
-  if (preset !== undefined) return { preset, limits };
-  return { preset: await pickPreset(cwd), limits: limits ?? (await askLimits()) };
+/** `--preset` answers for the rules too. */
+export async function askPreset({ preset, rules }: Plan, cwd: string): Promise<Pick<Plan, "preset" | "rules">> {
+  if (preset !== undefined) return { preset, rules };
+  return { preset: await pickPreset(cwd), rules: rules ?? (await askRules()) };
 }

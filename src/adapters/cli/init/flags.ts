@@ -6,13 +6,13 @@ import { STARTERS } from "../../../features/permissions/starters.ts";
 import type { Env } from "../../../lib/surroundings.ts";
 import { pathsProblem, splitPaths } from "../../../setup/init/custom-rules.ts";
 import { EDITORS, type Editor } from "../../../setup/init/editors.ts";
-import { HOSTS, type Host } from "../../../setup/init/hosts.ts";
 import { endpointProblem, keyProblem } from "../../../setup/init/judge.ts";
 import type { JudgeChoice, Plan } from "../../../setup/init/plan.ts";
 import { valueProblem } from "../../../setup/init/settings.ts";
+import { HOSTS } from "../installers.ts";
 
 export interface InitFlags {
-  readonly host?: Host[];
+  readonly host?: string[];
   readonly replace?: boolean;
   readonly judge?: JudgeChoice["selected"];
   readonly endpoint?: string;
@@ -78,7 +78,11 @@ const tokensOrShare = (typed: string): unknown => (/^\d+$/.test(typed) ? Number(
 
 /** One for each of the wizard's questions. */
 export const answerOptions = (): Option[] => [
-  names("--host", "register with these hosts (default: all on PATH)", HOSTS),
+  names(
+    "--host",
+    "register with these hosts (default: all on PATH)",
+    HOSTS.map(({ name }) => name),
+  ),
   ...toggle("replace", "remove another copy of the plugin from those hosts"),
   new Option("--judge <name>", "the judge; local is the embedded one").choices([
     "local",
@@ -136,7 +140,7 @@ async function judgeOf(flags: InitFlags, env: Env, command: Command): Promise<Ju
 export async function planOf(flags: InitFlags, env: Env, command: Command): Promise<Plan> {
   const { deny: denied, readOnly, toolsOff } = flags;
   return {
-    hosts: flags.host,
+    hosts: flags.host && HOSTS.filter(({ name }) => flags.host?.includes(name)),
     replace: flags.replace,
     judge: await judgeOf(flags, env, command),
     verify: flags.verify,
@@ -150,7 +154,7 @@ export async function planOf(flags: InitFlags, env: Env, command: Command): Prom
       "aasm.model": flags.model,
     },
     preset: flags.preset === "none" ? null : flags.preset,
-    limits: (denied ?? readOnly ?? toolsOff) && { denied, readOnly, toolsOff },
+    rules: (denied ?? readOnly ?? toolsOff) && { denied, readOnly, toolsOff },
     editors: flags.ide,
     mcp: flags.mcp,
   };

@@ -1,10 +1,11 @@
 import { PACKAGE_FOLDER } from "../../../lib/package.ts";
-import { type Check, type Finding, fault, ok, warning } from "../../../setup/doctor/check.ts";
-import { findInstallations, type Installation } from "./installations.ts";
+import { type Check, type CheckResult, fault, ok, warning } from "../../../setup/doctor/check.ts";
+import type { Installation } from "../../../setup/installer.ts";
+import { findInstallations } from "./installations.ts";
 
 const INSTALL = `\`omo install ${PACKAGE_FOLDER}\` (on senpi, pi or omp, use that name in place of omo)`;
 
-function describe({ listedIn, source, folder, state }: Installation): Finding {
+function describe({ listedIn, source, folder, state }: Installation): CheckResult {
   const replace = `Run \`omo remove ${source}\`, then ${INSTALL}.`;
   switch (state) {
     case "ready":
@@ -18,10 +19,10 @@ function describe({ listedIn, source, folder, state }: Installation): Finding {
   }
 }
 
-export const pluginInstallation: Check = {
+export const installationCheck: Check = {
   name: "plugin",
-  async run(patient) {
-    const installations = await findInstallations(patient);
+  async run(context) {
+    const installations = await findInstallations(context);
     if (installations.length > 0) return installations.map(describe);
     return [
       warning(

@@ -6,17 +6,9 @@ import { readSmallFile } from "../../../lib/files/read.ts";
 import { PACKAGE_NAME } from "../../../lib/package.ts";
 import { typedPath } from "../../../lib/paths/resolve.ts";
 import type { Surroundings } from "../../../lib/surroundings.ts";
+import type { Installation } from "../../../setup/installer.ts";
 import { agentDirs, HOST_NAMES } from "../sessions/find.ts";
 import { packagesSchema } from "./copy.ts";
-
-/** A copy of the plugin that a host is set to load. */
-export interface Installation {
-  /** The host's file that lists it. */
-  readonly listedIn: string;
-  readonly source: string;
-  readonly folder: string;
-  readonly state: "ready" | "absent" | "unbuilt" | "earlier plugin";
-}
 
 const manifestSchema = z.object({ name: z.string(), bin: z.object({ jev: z.string() }).optional().catch(undefined) });
 const ompPluginsSchema = z.object({ plugins: z.record(z.string(), z.unknown()) });

@@ -1,0 +1,7 @@
+import type { Host, Installer } from "../../setup/installer.ts";
+import { piInstaller } from "../pi/install/installer.ts";
+
+/** One for each adapter that `jev init` registers and `jev doctor` checks. */
+export const INSTALLERS: readonly Installer[] = [piInstaller];
+
+export const HOSTS: readonly Host[] = INSTALLERS.flatMap(({ hosts }) => hosts);

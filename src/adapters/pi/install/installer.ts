@@ -1,0 +1,37 @@
+import { join, sep } from "node:path";
+import { PACKAGE_NAME } from "../../../lib/package.ts";
+import { typedPath } from "../../../lib/paths/resolve.ts";
+import type { Surroundings } from "../../../lib/surroundings.ts";
+import { runInHome } from "../../../setup/init/programs.ts";
+import { type Host, type HostInstallation, type Installer, sourceOrFolder } from "../../../setup/installer.ts";
+import { HOST_NAMES } from "../sessions/find.ts";
+import { installationCheck } from "./check.ts";
+import { findInstallations } from "./installations.ts";
+
+async function installationsOf(name: string, around: Surroundings): Promise<HostInstallation[]> {
+  const named = around.env[`${name.toUpperCase()}_CODING_AGENT_DIR`];
+  const userFolder = named && name !== "omp" ? typedPath(named, around) : join(around.home, `.${name}`);
+  return (await findInstallations(around)).flatMap((one): HostInstallation[] => {
+    const isIn = (folder: string): boolean => one.listedIn.startsWith(folder + sep);
+    if (around.cwd !== around.home && isIn(join(around.cwd, `.${name}`))) return [{ ...one, scope: "project" }];
+    return isIn(userFolder) ? [{ ...one, scope: "user" }] : [];
+  });
+}
+
+/** The host's own command makes each change, since it owns the format and the lock of its settings. */
+function hostNamed(name: string): Host {
+  return {
+    name,
+    installations: (around) => installationsOf(name, around),
+    install: (folder, around) => runInHome(name, ["install", folder], around),
+    remove: (copy, around) =>
+      runInHome(
+        name,
+        name === "omp" ? ["plugin", "uninstall", PACKAGE_NAME] : ["remove", sourceOrFolder(copy)],
+        around,
+      ),
+    installCommand: (folder) => `${name} install ${folder}`,
+  };
+}
+
+export const piInstaller: Installer = { hosts: [...HOST_NAMES, "omp"].map(hostNamed), check: installationCheck };
