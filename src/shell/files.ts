@@ -2,10 +2,10 @@ import { basename, isAbsolute, join, resolve } from "node:path";
 import { names, operands, optionValues, type SimpleCommand, unbundled } from "./command.ts";
 import { finderActions } from "./finders.ts";
 import { gitPrinted } from "./git.ts";
+import { SEARCHERS, searchedFiles } from "./operands/searchers.ts";
 import { patchPaths } from "./patch.ts";
 import { cmdletFiles } from "./powershell.ts";
 import { rewritesFiles } from "./rewriters.ts";
-import { SEARCHERS, searchedFiles } from "./searchers.ts";
 
 export interface FileEffects {
   /** Absolute and normalised. */

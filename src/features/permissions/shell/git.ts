@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import { operands, type SimpleCommand } from "../../../shell/command.ts";
 import { isFile } from "../../../shell/files.ts";
 import { gitPrinted, gitShowsText, gitWords } from "../../../shell/git.ts";
-import { arrivesAsIs, runsGrep, showsLines } from "../../../shell/walks.ts";
+import { arrivesAsIs, runsGrep, showsLines } from "../../../shell/output.ts";
 import { gitRootOf } from "../below.ts";
 import type { Comparison, Touch } from "../touch.ts";
 import { operandsOf } from "./operands.ts";

@@ -5,7 +5,7 @@ import { inlineCode } from "../../../shell/code.ts";
 import { names, optionValues, type SimpleCommand } from "../../../shell/command.ts";
 import { namedFiles } from "../../../shell/files.ts";
 import { finderActions, isFinder } from "../../../shell/finders.ts";
-import { arrivesAsIs, keepsText, runsGrep, showsLines, walksFolders } from "../../../shell/walks.ts";
+import { arrivesAsIs, keepsText, runsGrep, showsLines, walksFolders } from "../../../shell/output.ts";
 import { codeTouches, type Touch, type Use, type Wanted } from "../touch.ts";
 import { named } from "../wording.ts";
 import { discardTouches } from "./discards.ts";

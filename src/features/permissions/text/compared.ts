@@ -5,7 +5,7 @@ import { fieldsOf, runGit } from "../../../lib/git/run.ts";
 import { readStatus } from "../../../lib/git/status.ts";
 import type { SimpleCommand } from "../../../shell/command.ts";
 import { gitWords } from "../../../shell/git.ts";
-import { keepsText } from "../../../shell/walks.ts";
+import { keepsText } from "../../../shell/output.ts";
 import type { Comparison } from "../touch.ts";
 
 /** A status with a stale index took half a second on 5,300 files. */

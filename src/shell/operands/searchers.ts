@@ -1,4 +1,4 @@
-import { names, operands, optionValues, unbundled } from "./command.ts";
+import { names, operands, optionValues, unbundled } from "../command.ts";
 
 export const SEARCHERS = names("grep egrep fgrep rg ag awk gawk mawk jq");
 const GREP_VALUED = names(
