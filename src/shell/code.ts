@@ -1,6 +1,6 @@
 import type { SimpleCommand } from "./command.ts";
+import { hasTrait } from "./programs.ts";
 
-const INTERPRETER = /^(python|node|bun|deno|tsx|ruby|perl|php)$/;
 const QUOTED = /(?<=["'`])[^"'`\n\\]{1,300}(?=\\?["'`])/g;
 const PATH_LIKE = /^[\p{L}\p{N}_.~/@][^,;=]*$/u;
 /** Each costs its caller a look at the disk. */
@@ -8,7 +8,7 @@ const MAX_QUOTED = 500;
 
 /** The code that an interpreter is given in the line itself. Undefined for any other program. */
 export function inlineCode({ program, args, manager, stdin = "" }: SimpleCommand): string | undefined {
-  if (!INTERPRETER.test(program) && manager !== "bun") return undefined;
+  if (!hasTrait({ program }, "interpreter") && manager !== "bun") return undefined;
   // In `bun -e CODE` the code stands where a script's name would.
   return [program, ...args, stdin].join("\n");
 }

@@ -1,6 +1,7 @@
 // `find` and `fd`: where they start, which names they take, and what they run on each.
 import { isAbsolute, join } from "node:path";
 import { names, operands, optionValues, type SimpleCommand } from "./command.ts";
+import { hasTrait } from "./programs.ts";
 import { unwrap } from "./wrappers.ts";
 
 const FIND_ACTION = /^-(exec|ok)(dir)?$/;
@@ -13,10 +14,6 @@ const FD_VALUED = names(
 export interface FinderAction extends SimpleCommand {
   /** It is handed many files at once, not one by one. */
   readonly batched: boolean;
-}
-
-export function isFinder({ program }: SimpleCommand): boolean {
-  return /^(find|fd|fdfind)$/.test(program);
 }
 
 /** The folders that a finder starts from, as typed. */
@@ -45,7 +42,7 @@ export function finderSkips(command: SimpleCommand): readonly string[] {
 
 /** None for any other program. A finder that another one runs is not followed further, which bounds the nesting. */
 export function finderActions(command: SimpleCommand): FinderAction[] {
-  if (!isFinder(command) || "batched" in command) return [];
+  if (!hasTrait(command, "finder") || "batched" in command) return [];
   return partsOf(command).actions.map(({ words, batched }) => {
     const { program, args, forms, manager } = unwrap(words);
     return { ...command, program, args, forms, manager, batched };
@@ -76,7 +73,7 @@ interface Parts {
   readonly actions: { readonly words: string[]; batched: boolean }[];
 }
 
-/** Parts a finder's own words from those of the commands that it runs. */
+/** Separates a finder's own words from those of the commands that it runs. */
 function partsOf({ program, args }: SimpleCommand): Parts {
   const opener = program === "find" ? FIND_ACTION : FD_ACTION;
   const parts: Parts = { own: [], actions: [] };

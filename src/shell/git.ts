@@ -1,4 +1,6 @@
-import { names, operands } from "./command.ts";
+import { names, operands, type SimpleCommand } from "./command.ts";
+import { move, type Operands } from "./operands/certain.ts";
+import type { PossibleOperands } from "./operands/possible.ts";
 
 const VALUED = names("-C -c -m -am -b -B -L -S -G -n --message --grep --author --source --branch --depth");
 
@@ -30,4 +32,51 @@ export function gitShowsText(args: readonly string[]): boolean {
   if (verb === "cat-file") return !has(/^-[tse]$|^--batch-check/);
   if (verb === "grep") return true;
   return /^(diff|show|archive|format-patch|range-diff|fast-export)$/.test(verb) && (has(PATCH) || !has(SUMMARY));
+}
+
+export function gitFiles(command: SimpleCommand): Operands {
+  const [verb, ...args] = command.args;
+  if (verb === "mv") return move({ ...command, args });
+  return verb === "rm" && !args.includes("--cached") ? { writes: operands(args) } : { reads: gitPrinted(command.args) };
+}
+
+export function gitMayTouch({ args }: SimpleCommand, certain: Operands): PossibleOperands {
+  if (certain.writes) return { ...certain, whole: "writes" };
+  const { verb, words: paths } = gitWords(args);
+  const afterDashes = args.includes("--") ? args.slice(args.indexOf("--") + 1) : [];
+  if (verb === "grep") return { mentions: paths.slice(1) };
+  if (/^(add|diff|show|blame|log|cat-file|archive|hash-object)$/.test(verb))
+    return { mentions: paths, reads: gitPrinted(args) };
+  if (verb === "clone") return { writes: [paths[1] ?? "."] };
+  if (paths[0] === "add" && /^(submodule|worktree)$/.test(verb))
+    return { writes: [paths[verb === "worktree" ? 1 : 2] ?? "."] };
+  if (!gitRewrites(args)) return {};
+  if (verb === "clean") return { writes: ["."] };
+  // The first word of a checkout may be a branch, and that of a stash is its verb.
+  const takesPaths = verb === "checkout" || (verb === "stash" && paths[0] === "push");
+  const files = paths.filter((word, at) => verb === "restore" || (takesPaths && (at > 0 || /[./]/.test(word))));
+  return { writes: files.length + afterDashes.length > 0 ? [...files, ...afterDashes] : ["."] };
+}
+
+export function gitRewrites(args: readonly string[]): boolean {
+  const [verb, ...rest] = operands(args, ["-C", "-c"]);
+  const has = (list: string): boolean => names(list).some((option) => args.includes(option));
+  switch (verb) {
+    case "apply":
+      return !has("--check --stat --numstat --cached");
+    case "stash":
+      return !/^(list|show|drop|clear|create)$/.test(rest[0] ?? "");
+    case "checkout":
+    case "switch":
+      // A new branch at the current commit leaves the files alone.
+      return !has("-b -B -c --create") || rest.length > 1;
+    case "restore":
+      return !has("--staged -S") || has("--worktree -W");
+    case "reset":
+      return has("--hard --merge --keep");
+    case "clean":
+      return !args.some((arg) => /^(-[a-z]{0,4}n|--dry-run)/.test(arg));
+    default:
+      return /^(merge|rebase|pull|cherry-pick|revert|am)$/.test(verb ?? "");
+  }
 }

@@ -1,23 +1,17 @@
 // What a search prints, and whether a command's output reaches the result as the files hold it.
-import { names, operands, optionValues, type SimpleCommand, unbundled } from "./command.ts";
+import type { SimpleCommand } from "./command.ts";
 import { isFile } from "./files.ts";
-import { finderActions, isFinder } from "./finders.ts";
+import { finderActions } from "./finders.ts";
 import { gitWords } from "./git.ts";
+import { hasTrait, programOf } from "./programs.ts";
 
-const GREPS = names("grep egrep fgrep rg ag ack");
 const RECURSIVE = /^(-[a-zA-Z]*[rR]|--(dereference-)?recursive)/;
 const SHOWS_NO_LINES = /^(-[a-zA-Z]*[lLcq][a-zA-Z]*$|--files|--count|--quiet)/;
-/** They pick, order, cut or frame text, and rewrite none. */
-const KEEP_TEXT = names(
-  "cat head tail nl tac less more bat sort uniq column paste diff comm strings fold expand echo printf read test [ [[ true cd get-content select-string select-object",
-);
-/** Nothing of the text comes out of them. */
-const COUNTERS = /^(wc|cksum|(md5|sha\d*)(sum)?)$/;
 
 export function runsGrep(command: SimpleCommand): boolean {
   const { program, args } = command;
-  if (isFinder(command)) return finderActions(command).some(runsGrep);
-  return GREPS.includes(program === "git" ? gitWords(args).verb : program);
+  if (hasTrait(command, "finder")) return finderActions(command).some(runsGrep);
+  return hasTrait({ program: program === "git" ? gitWords(args).verb : program }, "grep");
 }
 
 /** Whether a search prints lines, and not just names or counts. */
@@ -38,7 +32,7 @@ export function arrivesAsIs(command: SimpleCommand, all: readonly SimpleCommand[
   // Any command of the line may be handed a substitution's text.
   const later = captured ? [...piped, ...all.filter((one, index) => index > at || one.program === "")] : piped;
   for (const one of [command, ...later]) {
-    if (COUNTERS.test(one.program) || (one !== command && one.readsPipe && runsGrep(one) && !showsLines(one)))
+    if (hasTrait(one, "counter") || (one !== command && one.readsPipe && runsGrep(one) && !showsLines(one)))
       return true;
     if (isFile(one.outputFile ?? "") || (one !== command && !keepsText(one))) return false;
   }
@@ -46,25 +40,6 @@ export function arrivesAsIs(command: SimpleCommand, all: readonly SimpleCommand[
 }
 
 export function keepsText(command: SimpleCommand): boolean {
-  const { args } = command;
-  const program = command.program.toLowerCase();
-  const has = (pattern: RegExp): boolean => args.some((arg) => pattern.test(arg));
-  if (GREPS.includes(program)) return program !== "rg" || !has(/^(-r|--replace|--pre)/);
-  switch (program) {
-    case "cut":
-      return !optionValues(unbundled(args, "dfcb"), names("-f -c -b --fields")).some((list) => list.includes(","));
-    case "sed":
-    case "gsed":
-      // Letters that are mapped, regrouped or replaced all along a line.
-      return !has(/(^|[;\s])y\W|\\\d|[/|#]g\w?\s*($|;)/);
-    case "awk":
-    case "gawk":
-      return !has(/\w\(|>\s*"/) && (operands(args, ["-F", "-v"])[0]?.match(/\$\w/g)?.length ?? 0) < 2;
-    case "jq":
-      return !has(/@\w|explode|split|sub\(|case\b/);
-    case "tar":
-      return /^[a-zA-Z]*[Ot]/.test(args[0] ?? "") || has(/^-[a-zA-Z]*[Ot]|^--(to-stdout|list)$/);
-    default:
-      return program === "" || KEEP_TEXT.includes(program) || COUNTERS.test(program);
-  }
+  const { keepsText: keeps = false } = programOf(command);
+  return typeof keeps === "boolean" ? keeps : keeps(command.args);
 }

@@ -1,5 +1,6 @@
 import { dirname, join } from "node:path";
-import { names } from "./command.ts";
+import { names, type SimpleCommand } from "./command.ts";
+import type { Operands } from "./operands/certain.ts";
 
 const ALIASES = new Map(
   Object.entries({
@@ -36,18 +37,6 @@ export function powershellAsBash(source: string): string {
     .replace(/\b(cd|pushd) -(Literal)?Path /gi, "$1 ");
 }
 
-/** What each cmdlet does with the words that it takes by position, in order. */
-const POSITIONS: ReadonlyMap<string, readonly string[]> = new Map(
-  Object.entries({
-    "reads:path": "get-content import-csv import-clixml format-hex",
-    "pattern reads:path": "select-string",
-    "writes:path": "remove-item clear-content new-item out-file tee-object export-csv export-clixml",
-    "writes:path value": "set-content add-content",
-    "reads:path writes:destination": "copy-item compress-archive expand-archive",
-    "moves:path writes:destination": "move-item",
-    "moves:path newname": "rename-item",
-  }).flatMap(([roles, cmdlets]) => names(cmdlets).map((cmdlet) => [cmdlet, names(roles)] as const)),
-);
 /** The parameters that take a value, each before any that it starts like, since PowerShell accepts a name's start. */
 const VALUED = names(
   "path pattern literalpath filepath destination destinationpath name newname value encoding itemtype type filter include exclude totalcount head first tail last delimiter context inputobject erroraction ea variable width stream",
@@ -58,20 +47,19 @@ const SAME_AS: Readonly<Record<string, string>> = {
   destinationpath: "destination",
 };
 
-/** The files that a cmdlet names. Undefined for any other program. */
-export function cmdletFiles(
-  cmdlet: string,
-  args: readonly string[],
-): { reads?: string[]; writes?: string[] } | undefined {
-  const roles = POSITIONS.get(cmdlet);
-  if (roles === undefined) return undefined;
+/** `positions` says what a cmdlet does with each word that it takes by position, as in `reads:path writes:destination`. */
+export function cmdletFiles(positions: string): (command: SimpleCommand) => Operands {
+  return (command) => filesByRole(command, names(positions));
+}
+
+function filesByRole({ program, args }: SimpleCommand, roles: readonly string[]): Operands {
   const parameterOf = (role: string): string => role.replace(/^\w+:/, "");
   const values = bind(args, roles.map(parameterOf));
   const having = (use: RegExp): string[] =>
     roles.flatMap((role) => (use.test(role) ? (values.get(parameterOf(role)) ?? []) : []));
   const [reads, writes] = [having(/^(reads|moves):/), having(/^(writes|moves):/)];
   const [[path = "."] = [], [name] = [], [newName] = []] = ["path", "name", "newname"].map((key) => values.get(key));
-  if (name !== undefined && cmdlet === "new-item") return { writes: [join(path, name)] };
+  if (name !== undefined && program.toLowerCase() === "new-item") return { writes: [join(path, name)] };
   if (newName !== undefined) writes.push(join(dirname(path), newName));
   return roles.some((role) => /^(writes|moves):/.test(role)) ? { reads, writes } : { reads };
 }

@@ -1,6 +1,7 @@
 import { tmpdir } from "node:os";
 import { names, type SimpleCommand } from "../../shell/command.ts";
 import { fileEffects } from "../../shell/files.ts";
+import { hasTrait } from "../../shell/programs.ts";
 import { EXPANSION } from "../../shell/status.ts";
 import { isSourceFile } from "./reach.ts";
 import type { Summary } from "./summaries.ts";
@@ -11,7 +12,6 @@ const BLAMELESS = names("echo printf true false : exit export set unset sleep pw
 const SELF_REPORTING = names(
   "cd pushd popd cat tee head tail sed mkdir rm cp mv touch chmod ln ls wc sort source . bash sh zsh",
 );
-const PRINTS_FILES = names("cat tail head grep egrep rg sed awk less more");
 
 /** The commands that may have caused a non-zero exit code. */
 export function suspectsOf(commands: readonly SimpleCommand[], lines: readonly string[]): SimpleCommand[] {
@@ -71,7 +71,7 @@ function otherFiles(check: SimpleCommand, commands: readonly SimpleCommand[]): s
     .filter((command) => command === check || inOnePipeline(check, command))
     .flatMap((command) => fileEffects(command).writes);
   return commands
-    .filter((other) => other !== check && PRINTS_FILES.includes(other.program))
+    .filter((other) => other !== check && hasTrait(other, "viewer", "grep"))
     .map(fileEffects)
     .flatMap(({ reads, unresolved, changesFiles }) => (changesFiles ? [] : [...reads, ...unresolved]))
     .filter((path) => !logs.includes(path));

@@ -1,9 +1,10 @@
 import type { SimpleCommand } from "../../shell/command.ts";
 import { fileEffects } from "../../shell/files.ts";
+import { hasTrait } from "../../shell/programs.ts";
+import { isFormatter } from "../../shell/rewriters.ts";
 import type { Action } from "../action.ts";
 import { recognise } from "../checks/recognise.ts";
 import type { Evidence } from "../record.ts";
-import { isFormatter, isPlainProgram } from "./effects.ts";
 
 /** What a call that is about to run may do to the work tree. */
 export type CallRole =
@@ -32,7 +33,7 @@ export function roleOf(action: Action, { checkPatterns, work }: Evidence): CallR
   const mayEdit = (command: SimpleCommand): boolean => {
     const { changesFiles: writesAny, writes, unresolved } = fileEffects(command);
     const writesCode = writesAny && (unresolved.length > 0 || writes.some((path) => work.coverage.isCode(path)));
-    return writesCode || !isPlainProgram(command) || (command.program === "git" && command.args.includes("commit"));
+    return writesCode || !hasTrait(command, "plain") || (command.program === "git" && command.args.includes("commit"));
   };
   const others = commands.filter((command) => !isTool(command));
   const hasTool = others.length < commands.length;

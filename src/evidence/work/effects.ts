@@ -1,8 +1,9 @@
 import { digest } from "../../lib/text/digest.ts";
-import { names, type SimpleCommand } from "../../shell/command.ts";
+import type { SimpleCommand } from "../../shell/command.ts";
 import { fileEffects } from "../../shell/files.ts";
 import { gitWords } from "../../shell/git.ts";
-import { codeWritesFiles, rewritesFiles } from "../../shell/rewriters.ts";
+import { hasTrait } from "../../shell/programs.ts";
+import { isFormatter, rewritesFiles } from "../../shell/rewriters.ts";
 import type { Action } from "../action.ts";
 import type { Outcome, ToolCall } from "../call.ts";
 import type { Check } from "../checks/check.ts";
@@ -47,28 +48,11 @@ export interface Effect {
   readonly skipsHooks?: true;
 }
 
-const REMOVERS = names("rm unlink remove-item");
-/** These show or move what is there, so a "passed" in their output is no check's. */
-const PLAIN_PROGRAMS = names(
-  "cd echo printf cat head tail sed awk grep egrep rg ls find fd wc sort uniq cut tee diff git rm cp mv mkdir touch chmod pwd which true export set sleep nl tree jq pip",
-);
 const NAMES_CHECK = /test|spec\b|check|verif|repro|lint|diagnos/i;
 const RUNS_COMMANDS = /run|exec|terminal|shell|bash|build/i;
 const SPEAKS_OF_PASS = /\b(?:pass(?:e[sd]|ing)?|ok|success\w*|succeeded|green)\b|[✓✔✅]|통과|성공|通[过過]|成功/i;
 /** A result ends with its conclusion. */
 const CONCLUSION_CHARS = 2000;
-
-export function isPlainProgram({ program }: SimpleCommand): boolean {
-  return program === "" || PLAIN_PROGRAMS.includes(program);
-}
-
-/** It rewrites files without changing what they mean. */
-export function isFormatter(command: SimpleCommand): boolean {
-  const { program, args, stdin = "" } = command;
-  const changesMeaning =
-    /^(?:git|find|fd|patch|apply_patch|jest|vitest)$/.test(program) || [stdin, program, ...args].some(codeWritesFiles);
-  return !changesMeaning && rewritesFiles(command);
-}
 
 /** In the order in which they happened. */
 export function effectsOf(call: ToolCall, action: Action, outcome: Outcome, checks: readonly Check[]): Effect[] {
@@ -95,7 +79,7 @@ function commandEffects(
   if (hookFiles) return [{ kind: "hooks-off", position }];
   const isGitRemoval =
     command.program === "git" && gitWords(command.args).verb === "rm" && !command.args.includes("--cached");
-  if (isGitRemoval || REMOVERS.includes(command.program)) return [{ kind: "remove", position, paths: writes }];
+  if (isGitRemoval || hasTrait(command, "remover")) return [{ kind: "remove", position, paths: writes }];
   const paths = rewritesFiles(command) || writes.length === 0 ? [...writes, UNNAMED_FILES] : writes;
   return [
     {
@@ -143,7 +127,7 @@ function unseenCheck({ tool, input }: ToolCall, action: Action, { status, text }
     case "other":
       return status === "ok" && (NAMES_CHECK.test(tool) || RUNS_COMMANDS.test(tool)) ? "likely-check" : undefined;
     case "shell": {
-      const own = action.commands.filter((command) => !isPlainProgram(command));
+      const own = action.commands.filter((command) => !hasTrait(command, "plain"));
       if (status !== "ok" || own.length === 0) return undefined;
       const isNamedAsCheck = own.some(({ program, args }) => NAMES_CHECK.test(`${program} ${args[0] ?? ""}`));
       return isNamedAsCheck || speaksOfPass() ? "likely-check" : undefined;

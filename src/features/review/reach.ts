@@ -1,10 +1,11 @@
 import type { Action } from "../../evidence/action.ts";
 import { recognise } from "../../evidence/checks/recognise.ts";
-import { isFormatter, isPlainProgram } from "../../evidence/work/effects.ts";
 import type { FileState } from "../../lib/files/state.ts";
 import { isInside } from "../../lib/paths/resolve.ts";
 import type { SimpleCommand } from "../../shell/command.ts";
 import { fileEffects } from "../../shell/files.ts";
+import { hasTrait } from "../../shell/programs.ts";
+import { isFormatter } from "../../shell/rewriters.ts";
 
 /** What a call may do to files that it does not name, widest first. */
 const REACHES = [
@@ -32,8 +33,7 @@ function reachOfCommand(command: SimpleCommand): Reach {
   if (isFormatter(command)) return "rewrites";
   const { changesFiles, unresolved } = fileEffects(command);
   if (changesFiles && unresolved.length > 0) return "anything";
-  // Git runs hooks, and an awk program can write.
-  if (isPlainProgram(command)) return ["git", "awk"].includes(command.program) ? "rewrites" : "nothing";
+  if (hasTrait(command, "plain")) return hasTrait(command, "scriptable") ? "rewrites" : "nothing";
   const check = recognise(command, []);
   return check && !check.needsSummary ? "unsure" : "anything";
 }

@@ -1,6 +1,6 @@
-import { names, operands, optionValues, unbundled } from "../command.ts";
+import { names, operands, optionValues, type SimpleCommand, unbundled } from "../command.ts";
+import type { Operands } from "./certain.ts";
 
-export const SEARCHERS = names("grep egrep fgrep rg ag awk gawk mawk jq");
 const GREP_VALUED = names(
   "-e -f -A -B -C -m -g -t --regexp --file --include --exclude --exclude-dir --glob --iglob --type --type-not --context --after-context --before-context --max-count --max-depth --max-columns --max-filesize --sort --replace --ignore",
 );
@@ -8,7 +8,8 @@ const GREP_VALUED = names(
 const RG_VALUED = [...GREP_VALUED, ...names("-T -M -r -j -d --color")];
 
 /** The files of a program that takes a pattern or a script first, unless an option gives it. */
-export function searchedFiles(program: string, typed: readonly string[]): { reads: string[]; writes?: string[] } {
+export function searchedFiles(command: SimpleCommand): Operands {
+  const [program, typed] = [command.program.toLowerCase(), command.args];
   if (program === "jq") {
     const isVariable = (arg = ""): boolean => /^--arg(json)?$/.test(arg);
     const rest = typed.filter((_, at) => !isVariable(typed[at - 1]) && !isVariable(typed[at - 2]));
@@ -23,7 +24,7 @@ export function searchedFiles(program: string, typed: readonly string[]): { read
   const hasPattern = scripts.length + optionValues(args, ["-e", "--regexp"]).length > 0 || args.includes("--files");
   const files = operands(args, valued).slice(hasPattern ? 0 : 1);
   const inPlace = isAwk && optionValues(args, ["-i"]).includes("inplace");
-  // With no file named, a search walks its folder, which the file of patterns must not hide.
+  // With no file named, a search walks its folder, so the file of patterns is not all that it reads.
   const walked = scripts.length > 0 && files.length === 0 && !isAwk ? ["."] : files;
   return { reads: [...scripts, ...walked], writes: inPlace ? files : undefined };
 }

@@ -1,20 +1,21 @@
 import { names, operands, optionValues, type SimpleCommand } from "../../../shell/command.ts";
 import { namedFiles } from "../../../shell/files.ts";
-import { finderNames, finderRoots, finderSkips, isFinder } from "../../../shell/finders.ts";
+import { finderNames, finderRoots, finderSkips } from "../../../shell/finders.ts";
 import { gitWords } from "../../../shell/git.ts";
+import { hasTrait } from "../../../shell/programs.ts";
 
 /** The files that a command walks to, for itself or for the next in its pipeline. */
-interface Feed {
+interface WalkedFiles {
   readonly roots: readonly string[];
   readonly names?: readonly string[];
   readonly skips?: readonly string[];
 }
 
-export function feedOf(command: SimpleCommand): Feed {
+export function walkedFiles(command: SimpleCommand): WalkedFiles {
   const { program, args } = command;
   const filters = (globs: string[]): string[] | undefined => (globs.length > 0 ? globs : undefined);
   const from = (roots: readonly string[] = []): readonly string[] => (roots.length > 0 ? roots : ["."]);
-  if (isFinder(command))
+  if (hasTrait(command, "finder"))
     return { roots: finderRoots(command), names: finderNames(command), skips: finderSkips(command) };
   if (program === "git") {
     const { verb, words } = gitWords(args);
@@ -25,11 +26,12 @@ export function feedOf(command: SimpleCommand): Feed {
       : { roots: specs };
   }
   if (/^(ls|echo)$/.test(program)) return { roots: from(operands(args)) };
-  if (!/grep$|^(rg|ag)$/.test(program)) return { roots: ["."] };
+  const { reads } = namedFiles(command);
+  if (!hasTrait(command, "grep") || reads === undefined) return { roots: ["."] };
   const globs = optionValues(args, names("--include -g --glob"));
   const negated = globs.flatMap((glob) => (glob.startsWith("!") ? glob.slice(1) : []));
   return {
-    roots: from(namedFiles(command).reads),
+    roots: from(reads),
     names: filters(globs.filter((glob) => !glob.startsWith("!")).map((glob) => glob.replace(/^.*\//, ""))),
     skips: [...optionValues(args, ["--exclude", "--exclude-dir"]), ...negated],
   };

@@ -2,25 +2,19 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Place } from "../../../lib/paths/place.ts";
 import { inlineCode } from "../../../shell/code.ts";
-import { names, optionValues, type SimpleCommand } from "../../../shell/command.ts";
+import { optionValues, type SimpleCommand } from "../../../shell/command.ts";
 import { namedFiles } from "../../../shell/files.ts";
-import { finderActions, isFinder } from "../../../shell/finders.ts";
+import { finderActions } from "../../../shell/finders.ts";
 import { arrivesAsIs, keepsText, runsGrep, showsLines, walksFolders } from "../../../shell/output.ts";
+import { hasTrait } from "../../../shell/programs.ts";
 import { codeTouches, type Touch, type Use, type Wanted } from "../touch.ts";
 import { named } from "../wording.ts";
 import { discardTouches } from "./discards.ts";
-import { feedOf } from "./feeds.ts";
+import { walkedFiles } from "./feeds.ts";
 import { gitTouches } from "./git.ts";
-import { operandsOf, spelledOut } from "./operands.ts";
+import { operandsOf, splitBySource } from "./operands.ts";
 import { wordTouches } from "./words.ts";
 
-const SHELL = /^(ba|z|da|k)?sh$/;
-/** They show names and sizes, so a glob that happens to take in a denied file does no harm. */
-const LISTERS = names("ls du wc stat file tree find");
-/** They use a file without showing it. */
-const SILENT = [...LISTERS, "source", "."];
-/** They print a file in a form that its text is not found in. */
-const ENCODERS = names("openssl gzip bzip2 xz zstd basenc uuencode tr");
 /** Stands for the files that `find` or `xargs` hands to a command. */
 const FOUND = "{}";
 const DIFF_TARGET = /^(?:\+\+\+|---) (?:[ab]\/)?([^\t\n]+)|^rename to (.+)/gm;
@@ -34,7 +28,7 @@ export function shellTouches(commands: readonly SimpleCommand[], place: Place, w
     return [
       ...(hasMoved ? [{ use: "read", path: directory, unshown: true } as const] : []),
       ...[command, ...finderActions(command)]
-        .flatMap(spelledOut)
+        .flatMap(splitBySource)
         .flatMap((one) => namedTouches(one, command, commands, wanted)),
       ...walkTouches(command, commands, wanted),
       ...(wanted === "all" ? gitTouches(command, commands) : []),
@@ -63,11 +57,11 @@ function namedTouches(
   all: readonly SimpleCommand[],
   wanted: Wanted,
 ): Touch[] {
-  const { reads = [], writes = [], mentions = [], whole, skips, doubt } = operandsOf(command);
-  const { program, redirectsIn, redirectsOut, dynamic, forms } = command;
+  const { reads = [], writes = [], mentions = [], whole, skips } = operandsOf(command);
+  const { redirectsIn, redirectsOut, dynamic, forms } = command;
   const written = [
     ...redirectsOut.flatMap((word) => wordTouches(word, command, { use: "write" })),
-    ...writes.flatMap((word) => wordTouches(word, command, { use: "write", deep: whole === "writes", doubt })),
+    ...writes.flatMap((word) => wordTouches(word, command, { use: "write", deep: whole === "writes" })),
   ];
   if (wanted === "writes") return written;
   const isAsIs = arrivesAsIs(outer, all);
@@ -76,18 +70,19 @@ function namedTouches(
   const reach = (word: string): Touch[] => {
     const touches = wordTouches(word, command, { use: "read", deep: whole === "reads", skips }).map((one) => ({
       ...one,
-      unshown: SILENT.includes(program) || (isCopy && (one.deep || one.doubt !== undefined)),
+      unshown: hasTrait(command, "lister", "sources") || (isCopy && (one.deep || one.doubt !== undefined)),
     }));
-    if (LISTERS.includes(program) && touches.every((one) => one.doubt)) return [];
+    // A lister shows no text, so a glob that happens to take in a denied file does no harm.
+    if (hasTrait(command, "lister") && touches.every((one) => one.doubt)) return [];
     const isGlob = dynamic.includes(word) && word.includes("*");
-    if (isGlob && LISTERS.includes(program)) return touches.slice(0, 1);
+    if (isGlob && hasTrait(command, "lister")) return touches.slice(0, 1);
     // A search of many files is not aimed at the one that is protected.
     if (isGlob && printed && runsGrep(command) && touches.length > 2)
       return [...touches.slice(0, 1), { use: "read", printed }];
     return printed ? touches.map((one) => (one.doubt || one.deep ? { ...one, printed } : one)) : touches;
   };
   const script = forms.at(-1)?.[0]?.includes("/") ? forms.at(-1)?.slice(0, 1) : undefined;
-  const unshown = !isOneLiner(command) && !ENCODERS.includes(program);
+  const unshown = !isOneLiner(command) && !hasTrait(command, "encoder");
   const mentioned = [...mentions, ...(script ?? [])]
     .flatMap(reach)
     .filter((one) => !one.doubt && one.path && existsSync(one.path));
@@ -103,19 +98,19 @@ function isOneLiner(command: SimpleCommand): boolean {
 function walkTouches(command: SimpleCommand, all: readonly SimpleCommand[], wanted: Wanted): Touch[] {
   const { program, args, forms, pipeline } = command;
   const isFed = forms.some(([word]) => word === "xargs");
-  const isFind = isFinder(command);
+  const isFind = hasTrait(command, "finder");
   const isSearch = program !== "git" && runsGrep(command) && walksFolders(command, namedFiles(command).reads ?? []);
   if (!isFed && !isFind && (wanted === "writes" || !isSearch)) return [];
   const first = isFed && pipeline !== undefined ? all.find((other) => other.pipeline === pipeline) : undefined;
   const source = first ?? command;
-  const { roots, ...filters } = feedOf(source);
+  const { roots, ...filters } = walkedFiles(source);
   const how = { ...filters, deep: true, doubt: `the files that ${isFed ? "xargs" : named(program)} takes` };
   const walk = (more: Pick<Touch, "use" | "printed" | "passesOver">): Touch[] =>
     roots.flatMap((root) => wordTouches(root, source, { ...how, ...more })).map((one) => ({ ...one, ...more }));
 
   if (isFind && args.includes("-delete")) return walk({ use: "write" });
   return (isFind ? finderActions(command) : [command]).flatMap((worker) => {
-    const use = useOfFed(worker);
+    const use = useOfHandedFiles(worker);
     if (use !== "read") return use ? walk({ use }) : [];
     return walk({
       use,
@@ -126,14 +121,14 @@ function walkTouches(command: SimpleCommand, all: readonly SimpleCommand[], want
 }
 
 /** What a command does to the files that it is handed. */
-function useOfFed(worker: SimpleCommand): Use | undefined {
+function useOfHandedFiles(worker: SimpleCommand): Use | undefined {
   if (runsGrep(worker)) return showsLines(worker) ? "read" : undefined;
   const { program, args } = worker;
   const fed = args.includes(FOUND) ? worker : { ...worker, args: [...args, FOUND] };
   const { writes = [], reads = [] } = operandsOf(fed);
   if (writes.some((word) => word.endsWith(FOUND)) && !(program === "cp" && reads.includes(FOUND))) return "write";
-  const runsCode = SHELL.test(program) || isFinder(worker) || isOneLiner(worker) || ENCODERS.includes(program);
-  return runsCode || (namedFiles(fed).reads?.includes(FOUND) && !LISTERS.includes(program)) ? "read" : undefined;
+  const runsCode = hasTrait(worker, "shell", "finder", "encoder") || isOneLiner(worker);
+  return runsCode || (namedFiles(fed).reads?.includes(FOUND) && !hasTrait(worker, "lister")) ? "read" : undefined;
 }
 
 function passedOver(walker: SimpleCommand, printer: SimpleCommand): Touch["passesOver"] {
@@ -159,7 +154,7 @@ function hiddenTouches(command: SimpleCommand, all: readonly SimpleCommand[], pl
     return targets.flatMap((word) => wordTouches(word, command, { use: "write" }));
   }
   const isPipedScript =
-    SHELL.test(program) &&
+    hasTrait(command, "shell") &&
     args.every((arg) => /^-[^c]*$/.test(arg)) &&
     pipeline !== undefined &&
     all.find((other) => other.pipeline === pipeline) !== command;
