@@ -14,7 +14,6 @@ export function addMcpCommand(program: Command): void {
       const cwd = process.cwd();
       const [layer, { serve }] = await Promise.all([
         openLayer({ cwd, env: process.env, provider }),
-        // biome-ignore lint/style/noRestrictedImports: this command is how the MCP front door is started.
         import("../mcp/serve.ts"),
       ]);
       printWarnings(layer.notices);
