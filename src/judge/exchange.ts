@@ -1,20 +1,16 @@
-import type { RemoteProvider } from "../config/providers.ts";
-import { parseJson } from "../lib/files/parse.ts";
+import { type RemoteProvider, SYSTEM_ONE_PATH } from "../config/providers.ts";
+import type { ClientFetch, ClientReply, Post } from "./client.ts";
 import type { WireBody } from "./dialects.ts";
 import { classify, describeFault, type Failure } from "./faults.ts";
+import { guardedFetch, USER_AGENT } from "./guarded-fetch.ts";
 import type { Fault, FaultKind } from "./judge.ts";
-import type { Post } from "./post.ts";
-import type { Fetch, HttpReply } from "./proxy.ts";
+import type { Fetch } from "./proxy.ts";
 import { parseReply, type Reply, type Usage } from "./reply.ts";
 import type { RemoteTarget } from "./target.ts";
 
-/** A reply to a thousand questions is under 100 kB. */
-const MAX_REPLY_BYTES = 2_000_000;
 /** Long past the agent's wait, so that a late answer can still be used. */
 const MIN_HARD_LIMIT_MS = 15_000;
 const PING_LIMIT_MS = 2_500;
-/** TypeSafe's firewall blocks some stock agents. */
-const IDENTITY = { "user-agent": "omo-jev-plugin" };
 
 /** One HTTP request, as the ledger records it. */
 export interface Exchange {
@@ -41,7 +37,7 @@ export interface Recorder {
   explain(error: unknown): string;
 }
 
-/** A server, and the way to it. */
+/** A server, and the `fetch` that reaches it. */
 export interface Connection {
   readonly target: RemoteTarget;
   readonly fetch: Fetch;
@@ -51,15 +47,10 @@ export interface Connection {
 
 type Result = { readonly kind: "replied"; readonly reply: Reply } | Failure;
 
-interface Received {
-  readonly status: number;
-  /** Undefined for a body that is too long, or is not JSON. */
-  readonly json: { readonly text: string; readonly value: unknown } | undefined;
-  readonly retryAfterMs: number | undefined;
-}
-
-async function loadClient(provider: RemoteProvider): Promise<Post> {
-  return (await (provider === "respan-ai" ? import("./openrouter.ts") : import("./typesafe.ts"))).post;
+/** TypeSafe's client can post only to its own path. */
+async function loadClient({ provider, endpoint }: RemoteTarget): Promise<Post> {
+  const isTypeSafe = provider === "jev_compatible" && endpoint.endsWith(SYSTEM_ONE_PATH);
+  return (await (isTypeSafe ? import("./typesafe.ts") : import("./openrouter.ts"))).post;
 }
 
 /** Makes one request. Rejects only with an internal error, before anything is sent. */
@@ -71,52 +62,52 @@ export async function exchange(
 ): Promise<Result> {
   const { target, proxyVariable } = connection;
   const { provider, model, endpoint, key } = target;
-  const failed = (kind: FaultKind, received?: Received, cause?: string): Result => ({
+  const failed = (kind: FaultKind, details?: { status?: number; cause?: string }): Failure => ({
     kind: "failed",
-    fault: describeFault(kind, target, { status: received?.status, cause, proxyVariable }),
-    retryAfterMs: received?.retryAfterMs,
+    fault: describeFault(kind, target, { ...details, proxyVariable }),
   });
+  // A client would quote such a key in its error.
   if (key && /[^ -~]/.test(key)) return failed("key");
+  if (!URL.canParse(endpoint)) return failed("unreachable");
 
+  let sent: { body: string; at: number; signal: RequestInit["signal"] } | undefined;
+  const send = guardedFetch(target, connection.fetch);
+  const fetch: ClientFetch = (url, init) => {
+    sent = { body: String(init?.body), at: performance.now(), signal: init?.signal };
+    record.sent({ endpoint, body: sent.body });
+    return send(url, init);
+  };
+
+  let reply: Reply | undefined;
+  function read({ status, headers, body: json }: ClientReply): Result {
+    reply = status < 300 ? parseReply(json) : undefined;
+    const answers = reply?.answers ?? {};
+    if (reply && Object.keys(body.questions).some((id) => id in answers)) return { kind: "replied", reply };
+    const retryAfterMs = retryAfter(headers);
+    const jsonText = typeof json === "object" ? JSON.stringify(json) : undefined;
+    return { ...failed(classify(status, jsonText, retryAfterMs !== undefined), { status }), retryAfterMs };
+  }
+  function unanswered(error: unknown): Failure {
+    if (signal.aborted) return failed("cancelled");
+    if (!sent) throw error;
+    return sent.signal?.aborted ? failed("timeout") : failed("unreachable", { cause: record.explain(error) });
+  }
+
+  const post = await loadClient(target);
   const timeoutMs = Math.max(MIN_HARD_LIMIT_MS, 2 * target.timeoutMs);
-  const seen: { sent?: string; startedAt: number; received?: Received; timedOut?: boolean; error?: unknown } = {
-    startedAt: 0,
-  };
-  // Both clients read replies without a bound, follow redirects, and put the key or the reply in their errors.
-  // So they get this fetch, and what it saw decides the result.
-  const guardedFetch: Parameters<Post>[0]["fetch"] = async (_url, init) => {
-    seen.sent = String(init?.body);
-    seen.startedAt = performance.now();
-    record.sent({ endpoint, body: seen.sent });
-    try {
-      seen.received = await receive(connection, seen.sent, init?.signal ?? signal);
-    } catch (error) {
-      seen.error = error;
-      seen.timedOut = init?.signal?.aborted ?? false;
-    }
-    return new Response(null, { status: 204 });
-  };
-  await loadClient(provider)
-    .then((post) => post({ endpoint, body, fetch: guardedFetch, signal, timeoutMs }))
-    .catch((error: unknown) => {
-      if (seen.sent === undefined && !signal.aborted) throw error;
-    });
-
-  const { sent, received } = seen;
-  const reply = received && received.status < 300 ? parseReply(received.json?.value) : undefined;
-  let result: Result;
-  if (reply && Object.keys(body.questions).some((id) => id in reply.answers)) result = { kind: "replied", reply };
-  else if (received)
-    result = failed(classify(received.status, received.json?.text, received.retryAfterMs !== undefined), received);
-  else if (signal.aborted) result = failed("cancelled");
-  else if (seen.timedOut) result = failed("timeout");
-  else result = failed("unreachable", undefined, record.explain(seen.error));
-
-  if (sent !== undefined) {
-    const latencyMs = Math.round(performance.now() - seen.startedAt);
-    const facts = { provider, model, endpoint, body: sent, latencyMs, usage: reply?.usage, replyModel: reply?.model };
+  // With no key, `guardedFetch` drops the stand-in.
+  const result = await post({ endpoint, apiKey: key ?? "none", body, fetch, signal, timeoutMs })
+    .then(read)
+    .catch(unanswered);
+  if (sent) {
     record.ended({
-      ...facts,
+      provider,
+      model,
+      endpoint,
+      body: sent.body,
+      latencyMs: Math.round(performance.now() - sent.at),
+      usage: reply?.usage,
+      replyModel: reply?.model,
       ...(result.kind === "failed" && { fault: result.fault }),
       ...(!key && { keyless: true }),
     });
@@ -127,41 +118,13 @@ export async function exchange(
 /** Opens or refreshes the connection. It carries no key and no text, and never rejects. */
 export async function ping({ target, fetch }: Connection, stop: AbortController): Promise<void> {
   const timer = setTimeout(() => stop.abort(), PING_LIMIT_MS).unref();
-  const request = { method: "HEAD", headers: IDENTITY, redirect: "manual", signal: stop.signal } as const;
-  await Promise.allSettled([loadClient(target.provider), fetch(target.endpoint, request)]);
+  const request = { method: "HEAD", headers: USER_AGENT, redirect: "manual", signal: stop.signal } as const;
+  await Promise.allSettled([loadClient(target), fetch(target.endpoint, request)]);
   clearTimeout(timer);
 }
 
-async function receive(
-  { target: { endpoint, key, headers: extra }, fetch }: Connection,
-  body: string,
-  signal: AbortSignal,
-): Promise<Received> {
-  const headers = {
-    ...extra,
-    ...IDENTITY,
-    accept: "application/json",
-    "content-type": "application/json",
-    ...(key && { authorization: `Bearer ${key}` }),
-  };
-  const response = await fetch(endpoint, { method: "POST", headers, body, redirect: "manual", signal });
-  return { status: response.status, json: await readJson(response), retryAfterMs: retryAfterMs(response.headers) };
-}
-
-async function readJson(response: HttpReply): Promise<Received["json"]> {
-  const chunks: Uint8Array[] = [];
-  let bytes = 0;
-  for await (const chunk of response.body ?? []) {
-    bytes += chunk.length;
-    if (bytes > MAX_REPLY_BYTES) return undefined;
-    chunks.push(chunk);
-  }
-  const text = new TextDecoder().decode(Buffer.concat(chunks));
-  const value = parseJson(text);
-  return value === undefined ? undefined : { text, value };
-}
-
-function retryAfterMs(headers: HttpReply["headers"]): number | undefined {
+/** In milliseconds. Zero for a header that names no time to come, and undefined for none. */
+function retryAfter(headers: Headers): number | undefined {
   const value = headers.get("retry-after") ?? "";
   const ms = Number(headers.get("retry-after-ms")) || Number(value) * 1000 || Date.parse(value) - Date.now();
   return ms > 0 ? ms : value === "" ? undefined : 0;

@@ -10,7 +10,7 @@ type Message = { readonly headers: Record<string, string>; readonly body?: strin
 /** As much of a `Response` as is read. */
 export interface HttpReply {
   readonly status: number;
-  readonly headers: Pick<Headers, "get">;
+  readonly headers: Iterable<[string, string]>;
   readonly body: AsyncIterable<Uint8Array> | null;
 }
 
@@ -23,6 +23,7 @@ export interface ProxySetting {
 
 /** The proxy that the environment names for an endpoint's scheme. Lower case outranks upper, as in curl. */
 export function proxyFor(endpoint: string, env: Env): ProxySetting | undefined {
+  if (!URL.canParse(endpoint)) return undefined;
   const { protocol, hostname } = new URL(endpoint);
   const names = [...(protocol === "https:" ? ["https_proxy", "HTTPS_PROXY"] : []), "http_proxy", "HTTP_PROXY"];
   const variable = names.find((name) => env[name]?.trim());

@@ -20,6 +20,7 @@ describe.each(["jev_compatible", "respan-ai"])("%s", (selected) => {
     ["credit", { status: 429, body: { error: { message: "Out of credits" } } }, 1],
     ["credit", { status: 403, body: { error: { message: "Workspace monthly budget of $50 exceeded" } } }, 1],
     ["credit", { status: 403, body: { error: { message: "Daily limit reached for this guardrail" } } }, 1],
+    ["credit", { status: 403, body: { error: "Forbidden", message: "No credit left" } }, 1],
     ["firewall", { status: 403, body: { error: { message: "Input flagged", metadata: { input: "my budget" } } } }, 5],
     ["rate-limit", { status: 429 }, 1],
     ["rate-limit", { status: 429, body: { error: { message: "Rate limit exceeded" } } }, 1],
@@ -29,6 +30,8 @@ describe.each(["jev_compatible", "respan-ai"])("%s", (selected) => {
     ["unreachable", { status: 307, headers: { location: "/moved/v1/systemone" } }, 3],
     ["unreachable", { fail: "reset" }, 3],
     ["garbled", { body: `<html>${ECHO}</html>` }, 3],
+    ["garbled", { body: `{"${ECHO}`, headers: { "content-type": "application/json" } }, 3],
+    ["garbled", { status: 204 }, 3],
     ["garbled", { body: { answers: {} } }, 3],
     ["garbled", { body: { answers: { q: { noul: 1 } }, padding: "x".repeat(3_000_000) } }, 3],
   ])("%s (case %#)", async (kind, reply, sent) => {

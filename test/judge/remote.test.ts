@@ -1,5 +1,8 @@
 import { afterEach, describe, expect, test, vi } from "vitest";
-import { choice, connect, KEY, NOUL } from "./connect.ts";
+import { configSchema } from "../../src/config/schema.ts";
+import { connectJudge } from "../../src/judge/remote.ts";
+import { resolveTarget } from "../../src/judge/target.ts";
+import { choice, connect, KEY, NOUL, serve } from "./connect.ts";
 
 afterEach(() => vi.unstubAllEnvs());
 
@@ -69,13 +72,28 @@ describe.each(["jev_compatible", "respan-ai"])("%s", (selected) => {
       vi.stubEnv(`OPENAI_${name}`, "ambient");
       vi.stubEnv(`TYPESAFE_${name}`, "ambient");
     }
-    vi.stubEnv("OPENAI_CUSTOM_HEADERS", "X-Team: ambient");
+    vi.stubEnv("OPENAI_CUSTOM_HEADERS", "X-Team: ambient\nAuthorization: Bearer ambient\nAccept: ambient");
     for (const apiKey of [KEY, ""]) {
       const { ask, requests } = await connect(undefined, { selected, apiKey });
       expect((await ask()).kind).toBe("answered");
       expect(requests[0].headers.authorization).toBe(apiKey ? `Bearer ${KEY}` : undefined);
       expect(JSON.stringify(requests)).not.toContain("ambient");
     }
+  });
+
+  test("says nothing of this machine in its headers, and shows the exact body", async () => {
+    const { ask, judge, requests } = await connect(undefined, { selected });
+    await ask({ q: NOUL }, { request: "word ".repeat(400) });
+    expect(requests[0].headers).toMatchObject({ "user-agent": "omo-jev-plugin", "content-type": "application/json" });
+    expect(Object.keys(requests[0].headers).filter((name) => /^x-|^content-encoding/.test(name))).toEqual([]);
+    expect(judge.lastSent().body).toBe(requests[0].raw);
+  });
+
+  test("reads JSON that the server does not label", async () => {
+    const { ask } = await connect(() => ({ answers: { q: 0.9 }, headers: { "content-type": "text/plain" } }), {
+      selected,
+    });
+    expect((await ask()).answers.q.probability).toBe(0.9);
   });
 
   test("no part of a secret leaves, wherever it is planted", async () => {
@@ -117,6 +135,27 @@ describe.each(["jev_compatible", "respan-ai"])("%s", (selected) => {
     for (const _ of [1, 2]) expect((await ask({ pick: choice(catalogue(80, "Draw")) })).kind).toBe("answered");
     expect(requests).toHaveLength(3);
     expect(warnings).toEqual([]);
+  });
+});
+
+test.each(["/gateway/v1/systemone", "/judge"])("a Jev endpoint at %s is dialled as written", async (path) => {
+  const server = await serve();
+  const config = configSchema.parse({ provider: { jev_compatible: { endpoint: server.url } } });
+  const judge = connectJudge({
+    config,
+    env: {},
+    target: { ...resolveTarget(config, {}), endpoint: server.url + path },
+  });
+  await judge.ask({}, { q: NOUL }, new AbortController().signal);
+  expect(server.requests[0].path).toBe(path);
+});
+
+test("an endpoint variable that is no URL is a fault that names it", async () => {
+  const [config, env] = [configSchema.parse({}), { TYPESAFE_BASE_URL: "not a url" }];
+  const judge = connectJudge({ config, env, target: resolveTarget(config, env) });
+  expect((await judge.ask({}, { q: NOUL }, new AbortController().signal)).fault).toEqual({
+    kind: "unreachable",
+    message: expect.stringContaining("TYPESAFE_BASE_URL is not a URL"),
   });
 });
 
