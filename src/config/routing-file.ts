@@ -5,7 +5,7 @@ import { mergeAs } from "./merge.ts";
 import type { FileKind } from "./project.ts";
 import { providerSpelt, REMOTE_PROVIDERS, type RemoteProvider, ROUTER_SPELLINGS } from "./providers.ts";
 import type { Config } from "./schema.ts";
-import { changes, free, setting } from "./setting.ts";
+import { changes, free, NO_EFFECT, setting } from "./setting.ts";
 
 export const FILTER_MODES = ["off", "shadow", "conservative"] as const;
 export type FilterMode = (typeof FILTER_MODES)[number];
@@ -61,7 +61,7 @@ export const routingSchema = z.strictObject({
         'Filter the context: "shadow" (or true) only counts, "conservative" drops.',
         { project: free },
       ),
-      computer_use: gate("Accepted for compatibility; has no effect."),
+      computer_use: gate(NO_EFFECT),
     })
     .prefault({}),
   providers: z

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { patternProblem } from "../lib/text/pattern.ts";
 import { contextySections } from "./contexty/schema.ts";
 import { PROVIDERS } from "./providers.ts";
-import { addsItems, changes, flag, free, list, rises, setting, turnsOn, whole } from "./setting.ts";
+import { addsItems, changes, flag, free, list, NO_EFFECT, rises, setting, turnsOn, whole } from "./setting.ts";
 
 /** From quietest to most active. */
 const MODES = ["off", "shadow", "advise", "act"] as const;
@@ -71,10 +71,6 @@ const provider = z.strictObject({
 const decision = (initial: boolean, about: string): z.ZodDefault<z.ZodBoolean> =>
   setting(flag(initial), about, { project: turnsOn });
 
-/** For a decision that the earlier plugin does not know: it would reject a generated file that held the key. */
-const newDecision = (initial: boolean, about: string): z.ZodDefault<z.ZodBoolean> =>
-  setting(flag(initial), about, { project: turnsOn, generated: false });
-
 const decisions = z.strictObject({
   skills: decision(true, "Suggest a skill that fits the request."),
   nextAction: decision(true, "Suggest the next tool."),
@@ -87,14 +83,14 @@ const decisions = z.strictObject({
   toolPreflight: setting(flag(false), "Judge risky tool calls before they run.", { project: changes }),
   modelRouting: decision(false, "Choose among models."),
   thinkingLevel: decision(false, "Choose the thinking level."),
-  completionFollowUp: newDecision(false, "Ask once for a check when a run ends with unproven edits."),
-  exactStatus: newDecision(false, "Learn the real exit code of a check that is piped into a filter."),
+  completionFollowUp: decision(false, "Ask once for a check when a run ends with unproven edits."),
+  exactStatus: decision(false, "Learn the real exit code of a check that is piped into a filter."),
 });
 
 const display = z.strictObject({
   startup: setting(flag(true), "Show the settings in force at startup.", { project: free }),
   decisions: setting(flag(false), "Show each turn's picks.", { project: free }),
-  usage: setting(flag(true), "Show the judge's tokens and cost after each turn.", { project: free, generated: false }),
+  usage: setting(flag(true), "Show the judge's tokens and cost after each turn.", { project: free }),
 });
 
 const limits = z.strictObject({
@@ -104,13 +100,9 @@ const limits = z.strictObject({
   maxPreflightCallsPerAgentRun: setting(whole(1, 10_000, 500), "Most preflight calls for one prompt.", {
     // More sends more; fewer lets calls run unchecked sooner.
     project: changes,
-    generated: false,
   }),
   stateChars: setting(whole(100, 16_000, 2000), "Text sent to the judge is cut to this length.", { project: rises }),
-  searchFileBytes: setting(whole(1024, 1_048_576, 1_048_576), "Code search skips larger files.", {
-    project: rises,
-    generated: false,
-  }),
+  searchFileBytes: setting(whole(1024, 1_048_576, 1_048_576), "Code search skips larger files.", { project: rises }),
 });
 
 const thresholds = z.strictObject({
@@ -124,13 +116,9 @@ const thresholds = z.strictObject({
 export const CARD_REASONS = ["claim", "failure", "weakened", "commit", "requirements"] as const;
 
 const proof = z.strictObject({
-  mute: setting(list(z.enum(CARD_REASONS), 16), "Reasons for which you get no card.", {
-    project: addsItems,
-    generated: false,
-  }),
+  mute: setting(list(z.enum(CARD_REASONS), 16), "Reasons for which you get no card.", { project: addsItems }),
   ignore: setting(list(name.max(256), 64), "Files, folders and globs whose changes no check is owed for.", {
     project: addsItems,
-    generated: false,
   }),
 });
 
@@ -159,7 +147,6 @@ export const configSchema = z.strictObject({
   }),
   checks: setting(list(check, 64), "Your own commands that count as a test, build, typecheck or lint.", {
     project: addsItems,
-    generated: false,
   }),
   proof: proof.prefault({}),
   skillRerank: setting(flag(false), "Send excerpts of shortlisted skills to rank them.", { project: turnsOn }),
@@ -171,28 +158,20 @@ export const configSchema = z.strictObject({
     { project: (next) => next === "allow" },
   ),
   experimentalCodeSearch: setting(flag(false), "Offer the code search tool.", { project: turnsOn }),
-  experimentalCua: setting(flag(false), "Accepted for compatibility; has no effect.", {
-    project: turnsOn,
-    generated: false,
-  }),
+  experimentalCua: setting(flag(false), NO_EFFECT, { project: turnsOn }),
   ...contextySections,
   autoUpdate: setting(flag(false), "Install new releases automatically.", { project: "ignored" }),
   telemetry: z
     .strictObject({
       endpoint: setting(optionalUrl(), "Your collector, in PostHog's batch format. Nothing is sent without one.", {
         project: "refused",
-        generated: false,
         emptyIsAbsent: true,
       }),
       apiKey: setting(z.string().trim().default(""), "The collector's project key.", {
         project: "refused",
-        generated: false,
         secret: true,
       }),
-      detailed: setting(flag(true), "Include decisions and usage in telemetry.", {
-        project: "refused",
-        generated: false,
-      }),
+      detailed: setting(flag(true), "Include decisions and usage in telemetry.", { project: "refused" }),
     })
     .prefault({}),
   _migrations: setting(z.array(z.string()).optional(), "Migrations applied to this file.", { project: "ignored" }),

@@ -20,8 +20,6 @@ export interface Rules<Value> {
   /** Never printed. */
   secret?: true;
   emptyIsAbsent?: true;
-  /** false keeps a key out of the generated file, which the earlier plugin of this name must be able to read. */
-  generated?: false;
 }
 
 export interface Setting extends Rules<unknown> {
@@ -55,6 +53,9 @@ export function setting<Schema extends z.ZodType>(
   declared.set(schema, { about, ...rules });
   return schema;
 }
+
+/** The description of a key that is only accepted. A new file leaves such keys out. */
+export const NO_EFFECT = "Accepted for compatibility; has no effect.";
 
 export const flag = (initial: boolean): z.ZodDefault<z.ZodBoolean> => z.boolean().default(initial);
 export const whole = (min: number, max: number, initial: number): z.ZodDefault<z.ZodInt> =>

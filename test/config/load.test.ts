@@ -1,16 +1,17 @@
 import { chmodSync, mkdirSync, readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import fc from "fast-check";
-import { parse } from "jsonc-parser";
+import { stripComments } from "jsonc-parser";
 import { expect, test } from "vitest";
 import { parseLayer } from "../../src/config/layer.ts";
 import { merge } from "../../src/config/merge.ts";
 import { defaultConfig } from "../../src/config/schema.ts";
+import { newFileText } from "../../src/config/template.ts";
 import { put, scratch } from "./scratch.ts";
 
 const SECRET = `sk-${"a1B2".repeat(6)}`;
 
-test("a first start creates a private file with only the earlier plugin's keys, and a second leaves it", async () => {
+test("a first start creates a private file that shows every section, and a second leaves it", async () => {
   const { load, globalFile, cwd } = scratch();
   const first = await load();
   expect(first).toEqual({
@@ -22,18 +23,36 @@ test("a first start creates a private file with only the earlier plugin's keys, 
   });
   const created = statSync(globalFile);
   expect(created.mode & 0o777).toBe(0o600);
-  expect(
-    Object.keys(parse(readFileSync(globalFile, "utf8")))
-      .sort()
-      .join(" "),
-  ).toBe(
-    "activatableTools autoUpdate decisions display enabled experimentalCodeSearch includeToolErrors includeToolOutput " +
-      "limits mode models preflightOnError provider redactPatterns redactValues skillRerank thresholds",
-  );
+  const written = JSON.parse(stripComments(readFileSync(globalFile, "utf8")));
+  const hidden = Object.keys(defaultConfig()).filter((key) => !(key in written));
+  expect(hidden).toEqual(["experimentalCua"]);
   const folderTime = statSync(dirname(globalFile)).mtimeMs;
   expect(await load()).toEqual(first);
   expect(statSync(dirname(globalFile)).mtimeMs).toBe(folderTime);
   expect(readdirSync(cwd)).toEqual([".git"]);
+});
+
+test("a new file leaves contexty.config.json's values in force", async () => {
+  const { load, home } = scratch();
+  const theirs = {
+    dcp: { enabled: true, compress: { permission: "deny" } },
+    tls: { enabled: false },
+    acpm: { defaultPreset: "review" },
+    aasm: { mode: "active" },
+  };
+  put(join(home, ".config/opencode/contexty.config.json"), JSON.stringify(theirs));
+  await load();
+  expect(await load()).toMatchObject({ config: theirs, warnings: [] });
+});
+
+test("each commented key of a new file can be uncommented alone, and holds its default", () => {
+  const text = newFileText();
+  const commented = [...text.matchAll(/\/\/ (?="\w+": )/g)];
+  expect(commented.length).toBeGreaterThan(10);
+  for (const { index } of commented) {
+    const { entries, problems } = parseLayer(text.slice(0, index) + text.slice(index + 3), "new", "global");
+    expect([problems, merge(entries)]).toEqual([[], { ...defaultConfig(), mode: "advise" }]);
+  }
 });
 
 test("without maintain nothing is written", async () => {

@@ -1,16 +1,16 @@
 import * as z from "zod";
-import { changes, flag, free, list, type Rules, setting, turnsOn, whole } from "../setting.ts";
+import { changes, flag, free, list, NO_EFFECT, type Rules, setting, turnsOn, whole } from "../setting.ts";
 
 /** From strictest to loosest. */
 const PERMISSIONS = ["deny", "ask", "allow"] as const;
 
-/** The earlier plugin of this name knows none of these keys, so no generated file may hold one. */
+/** A project may set most of these keys without consent. */
 function key<Schema extends z.ZodType>(
   schema: Schema,
   about: string,
   rules: Rules<z.output<Schema>> = { project: free },
 ): Schema {
-  return setting(schema, about, { ...rules, generated: false });
+  return setting(schema, about, rules);
 }
 
 const section = <Shape extends z.ZodRawShape>(shape: Shape): z.ZodPrefault<z.ZodObject<Shape, z.core.$strict>> =>
@@ -68,7 +68,7 @@ const dcp = section({
   }),
   experimental: section({
     allowSubAgents: key(flag(false), "Prune in subagents too."),
-    customPrompts: key(flag(false), "Accepted for compatibility; has no effect."),
+    customPrompts: key(flag(false), NO_EFFECT),
   }),
   compress,
   strategies: section({

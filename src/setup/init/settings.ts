@@ -36,7 +36,7 @@ export async function ownConfig(home: string): Promise<Config> {
   return merge([contexty, layer].flatMap((one) => one?.entries ?? []));
 }
 
-/** Only what differs is written: the earlier plugin of this name rejects a file with a key that it does not know. */
+/** Only what differs is written, so that an unchanged answer does not override contexty.config.json later. */
 export function changesTo(config: Config, settings: Settings): Change[] {
   return SETTINGS.flatMap((setting) => {
     const value = settings[setting.key];

@@ -74,7 +74,7 @@ test("a copy in npx's cache is registered once, in place of the earlier plugin, 
   expect(JSON.stringify(box.model.requests)).toMatch(/\[jev\].{0,10}pdf-forms/);
 });
 
-test("answers that change nothing leave the file that the earlier plugin can read, and --project leaves the user alone", async () => {
+test("answers that change nothing leave a new file as it is, and --project leaves the user alone", async () => {
   const { run, text, cwd, file } = machine();
   await run(["init", "--project", "."]);
   expect(existsSync(file)).toBe(false);
