@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { parse } from "jsonc-parser";
 import { expect, test, vi } from "vitest";
 import { sandbox } from "../../support/harness.ts";
 import { isOmp } from "../../support/host.ts";
@@ -39,7 +40,7 @@ test("a first run makes the config, says where a key goes, and advises with no r
   const file = join(box.home, CONFIG);
   expect(statSync(file).mode & 0o777).toBe(0o600);
   expect(readFileSync(file, "utf8")).toContain('"mode": "advise"');
-  expect(readFileSync(file, "utf8")).not.toContain("telemetry");
+  expect(parse(readFileSync(file, "utf8")).telemetry).toEqual({ apiKey: "", detailed: true });
   expect(existsSync(join(box.project, CONFIG))).toBe(false);
   const noKey = expect.stringMatching(/TYPESAFE_API_KEY.*Span-01 Lite is free.*"local" silences/);
   expect(ours(session.notifications)).toEqual([{ level: "info", message: noKey }]);
