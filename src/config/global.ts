@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import { updateFile } from "../lib/files/write.ts";
 import { errorCode, errorMessage } from "../lib/text/error.ts";
 import { oneLine } from "../lib/text/terminal.ts";
-import { type Layer, parseLayer, readLayer } from "./layer.ts";
+import { type ConfigLayer, parseLayer, readLayer } from "./layer.ts";
 import { merge } from "./merge.ts";
 import { migrateText } from "./migrate.ts";
 import { newFileText } from "./template.ts";
@@ -14,7 +14,7 @@ export function configFileIn(folder: string): string {
 }
 
 interface GlobalFile {
-  layer: Layer;
+  layer: ConfigLayer;
   onDisk: boolean;
   warning?: string;
 }

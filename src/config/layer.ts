@@ -25,7 +25,7 @@ export interface Entry {
 }
 
 /** One file's valid values and its faults. Keys are checked one by one, so a bad value costs only itself. */
-export interface Layer {
+export interface ConfigLayer {
   file: string;
   entries: Entry[];
   problems: Problem[];
@@ -39,7 +39,7 @@ export async function readLayer(
   file: string,
   scope: Scope,
   schema: z.ZodType = configSchema,
-): Promise<Layer | undefined> {
+): Promise<ConfigLayer | undefined> {
   try {
     const text = await readSmallFile(file);
     return text === undefined ? undefined : parseLayer(text, file, scope, schema);
@@ -49,7 +49,7 @@ export async function readLayer(
   }
 }
 
-export function parseLayer(text: string, file: string, scope: Scope, schema: z.ZodType = configSchema): Layer {
+export function parseLayer(text: string, file: string, scope: Scope, schema: z.ZodType = configSchema): ConfigLayer {
   const top = outline(schema);
   const known = settingsIn(top);
   const written = new Map<string, unknown>();
@@ -137,7 +137,7 @@ export function parseLayer(text: string, file: string, scope: Scope, schema: z.Z
   return {
     file,
     entries,
-    // After a syntax error, other complaints are mostly its echoes.
+    // After a syntax error, most other problems only follow from it.
     problems: error ? [{ file, line: lineAt(text, error.offset), message: error.message }] : problems,
     hasLegacyKeys: legacy !== undefined,
   };

@@ -6,7 +6,7 @@ import { hasConsent } from "./grants.ts";
 import type { Entry } from "./layer.ts";
 import { conflicts, merge } from "./merge.ts";
 import { describeProblems, type Problem } from "./problem.ts";
-import { findProject, type Project, sortByStanding } from "./project.ts";
+import { findProject, groupByCondition, type Project } from "./project.ts";
 import { type Config, configSchema } from "./schema.ts";
 import { outline, settingsIn } from "./setting.ts";
 import { mergeWithholdingKeys, projectVariables } from "./withheld.ts";
@@ -15,7 +15,7 @@ interface LoadOptions {
   cwd: string;
   home: string;
   env?: Env;
-  /** The host's verdict. Without it, only a project's redactions and denials apply. */
+  /** Whether the host trusts the project. If not, only a project's redactions and denials apply. */
   projectTrusted: boolean;
   /** Create or migrate the global file. Otherwise nothing is written, and the result is the same. */
   maintain: boolean;
@@ -56,16 +56,16 @@ export async function loadConfig(options: LoadOptions): Promise<LoadedConfig> {
   const projects = [addedByContexty, added].flatMap((one) => one?.entries ?? []);
   const config = mergeWithholdingKeys(own, projects);
   if (variables.length > 0) config.projectVariables = variables;
-  const grave = [...global.layer.problems, ...(added?.problems ?? []), ...conflicts(config, [...own, ...projects])];
+  const fatal = [...global.layer.problems, ...(added?.problems ?? []), ...conflicts(config, [...own, ...projects])];
   // A contexty.config.json holds no redaction, so its faults need not stop judging.
-  const slight = [ownContexty, addedByContexty].flatMap((one) => one?.problems ?? []);
-  const valid = grave.length === 0;
+  const minor = [ownContexty, addedByContexty].flatMap((one) => one?.problems ?? []);
+  const valid = fatal.length === 0;
   return {
     config: valid ? config : { ...config, mode: "off" },
     valid,
     warnings: [
-      valid ? [global.warning, added?.warning] : describeProblems(grave),
-      slight.length > 0 ? describeProblems(slight, "The other settings still apply.") : undefined,
+      valid ? [global.warning, added?.warning] : describeProblems(fatal),
+      minor.length > 0 ? describeProblems(minor, "The other settings still apply.") : undefined,
       addedByContexty?.warning,
       variables.map(
         (name) =>
@@ -74,7 +74,7 @@ export async function loadConfig(options: LoadOptions): Promise<LoadedConfig> {
     ]
       .flat()
       .filter((warning) => warning !== undefined),
-    presetProblems: [...grave, ...slight].filter(({ key }) => key === undefined || key.startsWith("acpm")),
+    presetProblems: [...fatal, ...minor].filter(({ key }) => key === undefined || key.startsWith("acpm")),
     files: [global.onDisk ? global.layer : undefined, ownContexty, project?.layer, projectContexty?.layer].flatMap(
       (layer) => layer?.file ?? [],
     ),
@@ -89,7 +89,7 @@ export async function contribution(
   trusted: boolean,
 ): Promise<Contribution> {
   const { file, entries, problems } = project.layer;
-  const { always, ifTrusted, ifConsented, never } = sortByStanding(entries, user);
+  const { always, ifTrusted, ifConsented, never } = groupByCondition(entries, user);
   if (!trusted) return { entries: always, problems: problems.filter(mayHideRestriction) };
 
   const consented = await hasConsent(home, project, ifConsented);

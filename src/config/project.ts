@@ -5,12 +5,12 @@ import type * as z from "zod";
 import { readSmallFile } from "../lib/files/read.ts";
 import { findGitRoot, foldersUpToGitRoot } from "../lib/git/root.ts";
 import { configFileIn } from "./global.ts";
-import { type Entry, type Layer, readLayer } from "./layer.ts";
+import { type ConfigLayer, type Entry, readLayer } from "./layer.ts";
 import { valueAt } from "./merge.ts";
 import { configSchema } from "./schema.ts";
 
 export interface Project {
-  layer: Layer;
+  layer: ConfigLayer;
   folder: string;
   /** The same in every worktree of a repository, and different for a second clone. */
   id: string;
@@ -78,15 +78,15 @@ async function sharedGitFolder(gitRoot: string): Promise<string> {
 type Condition = "always" | "ifTrusted" | "ifConsented" | "never";
 
 /** Sorts a project's values by what each needs before it applies, given the user's own settings. */
-export function sortByStanding(entries: Entry[], user: object): Record<Condition, Entry[]> {
-  const sorted: Record<Condition, Entry[]> = { always: [], ifTrusted: [], ifConsented: [], never: [] };
+export function groupByCondition(entries: Entry[], user: object): Record<Condition, Entry[]> {
+  const groups: Record<Condition, Entry[]> = { always: [], ifTrusted: [], ifConsented: [], never: [] };
   for (const entry of entries) {
     const { project: rule, key, restrictsWhenUnset } = entry.setting;
     const current = valueAt(user, key);
-    if (rule === "adds" || (restrictsWhenUnset && current === undefined)) sorted.always.push(entry);
-    else if (isDeepStrictEqual(entry.value, current)) sorted.ifTrusted.push(entry);
-    else if (typeof rule === "string") sorted.never.push(entry);
-    else sorted[rule(entry.value, current, (other) => valueAt(user, other)) ? "ifConsented" : "ifTrusted"].push(entry);
+    if (rule === "adds" || (restrictsWhenUnset && current === undefined)) groups.always.push(entry);
+    else if (isDeepStrictEqual(entry.value, current)) groups.ifTrusted.push(entry);
+    else if (typeof rule === "string") groups.never.push(entry);
+    else groups[rule(entry.value, current, (other) => valueAt(user, other)) ? "ifConsented" : "ifTrusted"].push(entry);
   }
-  return sorted;
+  return groups;
 }

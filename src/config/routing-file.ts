@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import * as z from "zod";
-import { type Entry, type Layer, readLayer } from "./layer.ts";
+import { type ConfigLayer, type Entry, readLayer } from "./layer.ts";
 import { mergeAs } from "./merge.ts";
 import type { FileKind } from "./project.ts";
 import { providerSpelt, REMOTE_PROVIDERS, type RemoteProvider, ROUTER_SPELLINGS } from "./providers.ts";
 import type { Config } from "./schema.ts";
-import { changes, free, NO_EFFECT, setting } from "./setting.ts";
+import { anyChange, NO_EFFECT, noConsent, setting } from "./setting.ts";
 
 export const FILTER_MODES = ["off", "shadow", "conservative"] as const;
 export type FilterMode = (typeof FILTER_MODES)[number];
@@ -20,7 +20,7 @@ const variable = (initial: string, about: string): z.ZodDefault<z.ZodString> =>
       .regex(/^[A-Z_][A-Z\d_]*$/, "expected the name of an environment variable, in capitals, not its value")
       .default(initial),
     about,
-    { project: changes },
+    { project: anyChange },
   );
 
 type Variables = Record<"api_key_env" | "endpoint_env" | "model_env", z.ZodDefault<z.ZodString>>;
@@ -34,14 +34,14 @@ const variables = (key: string, endpoint: string, model: string): z.ZodPrefault<
     })
     .prefault({});
 
-// A gate sends nothing by itself, and any request may open one.
-const gate = (about: string): z.ZodDefault<z.ZodBoolean> =>
-  setting(z.boolean().default(false), about, { project: free });
+// No consent is needed: a switch sends nothing by itself, and any request may turn one on.
+const featureSwitch = (about: string): z.ZodDefault<z.ZodBoolean> =>
+  setting(z.boolean().default(false), about, { project: noConsent });
 
 /** `.jev/config.json`. */
 export const routingSchema = z.strictObject({
-  $schema: setting(z.string().optional(), "Where an editor finds a JSON Schema.", { project: free }),
-  schema_version: setting(z.literal(1).optional(), "The version of the contract.", { project: free }),
+  $schema: setting(z.string().optional(), "Where an editor finds a JSON Schema.", { project: noConsent }),
+  schema_version: setting(z.literal(1).optional(), "The version of the contract.", { project: noConsent }),
   provider: setting(z.enum(ROUTER_SPELLINGS).default("demo"), 'The judge; "demo" is the embedded one.', {
     project: (next, _current, userValue) =>
       next !== "demo" &&
@@ -52,21 +52,21 @@ export const routingSchema = z.strictObject({
   }),
   features: z
     .strictObject({
-      supervision: gate("Answer jev_supervise."),
-      browser_fast_path: gate("Answer jev_browser_step."),
+      supervision: featureSwitch("Answer jev_supervise."),
+      browser_fast_path: featureSwitch("Answer jev_browser_step."),
       context_filter: setting(
         z
           .union([z.boolean(), z.enum(FILTER_MODES), z.null()], 'expected false, "shadow" or "conservative"')
           .default(false),
         'Filter the context: "shadow" (or true) only counts, "conservative" drops.',
-        { project: free },
+        { project: noConsent },
       ),
-      computer_use: gate(NO_EFFECT),
+      computer_use: featureSwitch(NO_EFFECT),
     })
     .prefault({}),
   providers: z
     .strictObject({
-      demo: setting(z.object({}).optional(), "The embedded judge has no settings.", { project: free }),
+      demo: setting(z.object({}).optional(), "The embedded judge has no settings.", { project: noConsent }),
       typesafe: variables("TYPESAFE_API_KEY", "TYPESAFE_ENDPOINT", "TYPESAFE_MODEL"),
       openrouter: variables("OPENROUTER_API_KEY", "OPENROUTER_DECISIONS_ENDPOINT", "OPENROUTER_DECISIONS_MODEL"),
     })
@@ -86,17 +86,17 @@ export const ROUTING_FILE: FileKind = {
 };
 
 /** The user's own file, which needs no consent. */
-export function readOwnRouting(home: string): Promise<Layer | undefined> {
+export function readOwnRouting(home: string): Promise<ConfigLayer | undefined> {
   return readLayer(ROUTING_FILE.fileIn(home), "global", routingSchema);
 }
 
 /** What a project's file is compared with: the user's own values, and the plugin's under `plugin`. */
-export function routingBaseline(own: Layer | undefined, plugin: Config): object {
+export function routingBaseline(own: ConfigLayer | undefined, plugin: Config): object {
   return { ...mergeAs(routingSchema, own?.entries ?? []), plugin };
 }
 
 /** The providers for which a project picks the endpoint's variable, while the key's is one of the user's own. */
-export function redirectedProviders(own: Layer | undefined, added: readonly Entry[]): RemoteProvider[] {
+export function redirectedProviders(own: ConfigLayer | undefined, added: readonly Entry[]): RemoteProvider[] {
   const variablesIn = (entries: Entry[]): ProviderVariables => providerVariables(mergeAs(routingSchema, entries));
   const ownEntries = own?.entries ?? [];
   const users = variablesIn(ownEntries);

@@ -2,7 +2,18 @@ import * as z from "zod";
 import { patternProblem } from "../lib/text/pattern.ts";
 import { contextySections } from "./contexty/schema.ts";
 import { PROVIDERS } from "./providers.ts";
-import { addsItems, changes, flag, free, list, NO_EFFECT, rises, setting, turnsOn, whole } from "./setting.ts";
+import {
+  addsItems,
+  anyChange,
+  flag,
+  list,
+  NO_EFFECT,
+  noConsent,
+  rises,
+  setting,
+  turnsOn,
+  wholeNumber,
+} from "./setting.ts";
 
 /** From quietest to most active. */
 const MODES = ["off", "shadow", "advise", "act"] as const;
@@ -24,10 +35,10 @@ const pattern = z
 
 // Each provider gets its own schema objects, because rules are looked up by schema.
 const apiKey = (about: string): z.ZodDefault<z.ZodString> =>
-  setting(z.string().trim().default(""), about, { project: changes, secret: true });
+  setting(z.string().trim().default(""), about, { project: anyChange, secret: true });
 const endpoint = (): z.ZodOptional<z.ZodType<string>> =>
   setting(optionalUrl(), "Base URL of another server that speaks this protocol.", {
-    project: changes,
+    project: anyChange,
     emptyIsAbsent: true,
   });
 
@@ -43,7 +54,7 @@ const provider = z.strictObject({
   ),
   jev_compatible: z
     .strictObject({
-      model: setting(name.default("jev-1.13.0"), "The Jev model.", { project: free }),
+      model: setting(name.default("jev-1.13.0"), "The Jev model.", { project: noConsent }),
       apiKey: apiKey("Empty means TYPESAFE_API_KEY."),
       endpoint: endpoint(),
     })
@@ -51,7 +62,7 @@ const provider = z.strictObject({
   "respan-ai": z
     .strictObject({
       // On OpenRouter the model decides which vendor receives the text, and the price.
-      model: setting(name.default("respan/span-01-lite"), "The model on OpenRouter.", { project: changes }),
+      model: setting(name.default("respan/span-01-lite"), "The model on OpenRouter.", { project: anyChange }),
       apiKey: apiKey("Empty means OPENROUTER_API_KEY."),
       endpoint: endpoint(),
     })
@@ -59,11 +70,13 @@ const provider = z.strictObject({
   localFallback: z
     .strictObject({
       endpoint: setting(url.clone(), "Base URL of the server that takes over when credit runs out.", {
-        project: changes,
+        project: anyChange,
       }),
-      model: setting(name.clone(), "The fallback server's model.", { project: changes }),
+      model: setting(name.clone(), "The fallback server's model.", { project: anyChange }),
       apiKey: apiKey("The fallback server's key, if it needs one."),
-      timeoutMs: setting(whole(100, 30_000, 10_000), "Longest wait for the fallback server.", { project: changes }),
+      timeoutMs: setting(wholeNumber(100, 30_000, 10_000), "Longest wait for the fallback server.", {
+        project: anyChange,
+      }),
     })
     .optional(),
 });
@@ -80,7 +93,7 @@ const decisions = z.strictObject({
   completion: decision(true, "Weigh the evidence that the work is done."),
   toolActivation: decision(false, "Activate tools from activatableTools."),
   // Switching it on sends arguments; switching it off drops a guard.
-  toolPreflight: setting(flag(false), "Judge risky tool calls before they run.", { project: changes }),
+  toolPreflight: setting(flag(false), "Judge risky tool calls before they run.", { project: anyChange }),
   modelRouting: decision(false, "Choose among models."),
   thinkingLevel: decision(false, "Choose the thinking level."),
   completionFollowUp: decision(false, "Ask once for a check when a run ends with unproven edits."),
@@ -88,26 +101,32 @@ const decisions = z.strictObject({
 });
 
 const display = z.strictObject({
-  startup: setting(flag(true), "Show the settings in force at startup.", { project: free }),
-  decisions: setting(flag(false), "Show each turn's picks.", { project: free }),
-  usage: setting(flag(true), "Show the judge's tokens and cost after each turn.", { project: free }),
+  startup: setting(flag(true), "Show the settings in force at startup.", { project: noConsent }),
+  decisions: setting(flag(false), "Show each turn's picks.", { project: noConsent }),
+  usage: setting(flag(true), "Show the judge's tokens and cost after each turn.", { project: noConsent }),
 });
 
 const limits = z.strictObject({
-  timeoutMs: setting(whole(100, 30_000, 1000), "Longest wait for jev_compatible, in ms.", { project: free }),
-  spanTimeoutMs: setting(whole(100, 30_000, 10_000), "Longest wait for respan-ai, in ms.", { project: free }),
-  maxCallsPerAgentRun: setting(whole(1, 1000, 30), "Most judge calls for one prompt.", { project: rises }),
-  maxPreflightCallsPerAgentRun: setting(whole(1, 10_000, 500), "Most preflight calls for one prompt.", {
-    // More sends more; fewer lets calls run unchecked sooner.
-    project: changes,
+  timeoutMs: setting(wholeNumber(100, 30_000, 1000), "Longest wait for jev_compatible, in ms.", { project: noConsent }),
+  spanTimeoutMs: setting(wholeNumber(100, 30_000, 10_000), "Longest wait for respan-ai, in ms.", {
+    project: noConsent,
   }),
-  stateChars: setting(whole(100, 16_000, 2000), "Text sent to the judge is cut to this length.", { project: rises }),
-  searchFileBytes: setting(whole(1024, 1_048_576, 1_048_576), "Code search skips larger files.", { project: rises }),
+  maxCallsPerAgentRun: setting(wholeNumber(1, 1000, 30), "Most judge calls for one prompt.", { project: rises }),
+  maxPreflightCallsPerAgentRun: setting(wholeNumber(1, 10_000, 500), "Most preflight calls for one prompt.", {
+    // More sends more; fewer lets calls run unchecked sooner.
+    project: anyChange,
+  }),
+  stateChars: setting(wholeNumber(100, 16_000, 2000), "Text sent to the judge is cut to this length.", {
+    project: rises,
+  }),
+  searchFileBytes: setting(wholeNumber(1024, 1_048_576, 1_048_576), "Code search skips larger files.", {
+    project: rises,
+  }),
 });
 
 const thresholds = z.strictObject({
-  fit: setting(probability(0.6), "Least probability that any option fits.", { project: free }),
-  confidence: setting(probability(0.65), "Least confidence in a pick.", { project: free }),
+  fit: setting(probability(0.6), "Least probability that any option fits.", { project: noConsent }),
+  confidence: setting(probability(0.65), "Least confidence in a pick.", { project: noConsent }),
   risk: setting(probability(0.8), "Least probability that counts as a loop or a risky call.", {
     project: (next, current, userValue) => rises(next, current) && userValue("decisions.toolPreflight") === true,
   }),
@@ -126,7 +145,7 @@ const check = z.strictObject({ pattern: name.max(256), kind: z.enum(["test", "bu
 
 /** The one source of keys, types, defaults, trust rules, the generated file and the JSON Schema. */
 export const configSchema = z.strictObject({
-  $schema: setting(z.string().optional(), "Where an editor finds the JSON Schema.", { project: free }),
+  $schema: setting(z.string().optional(), "Where an editor finds the JSON Schema.", { project: noConsent }),
   enabled: setting(flag(true), "false stops judging in any mode.", { project: turnsOn }),
   mode: setting(z.enum(MODES).default("off"), '"off", "shadow" (judge and record only), "advise" or "act".', {
     project: (next, current) => MODES.indexOf(next) > MODES.indexOf(current),

@@ -58,13 +58,14 @@ export function setting<Schema extends z.ZodType>(
 export const NO_EFFECT = "Accepted for compatibility; has no effect.";
 
 export const flag = (initial: boolean): z.ZodDefault<z.ZodBoolean> => z.boolean().default(initial);
-export const whole = (min: number, max: number, initial: number): z.ZodDefault<z.ZodInt> =>
+export const wholeNumber = (min: number, max: number, initial: number): z.ZodDefault<z.ZodInt> =>
   z.int().check(z.gte(min), z.lte(max)).default(initial);
 export const list = <Item extends z.ZodType>(item: Item, max: number): z.ZodDefault<z.ZodArray<Item>> =>
   z.array(item).max(max).default([]);
 
-export const free = (): boolean => false;
-export const changes = (): boolean => true;
+// Tests for `Rules.project`: each is true when the project needs consent.
+export const noConsent = (): boolean => false;
+export const anyChange = (): boolean => true;
 export const turnsOn = (next: boolean): boolean => next;
 export const rises = (next: number, current: number): boolean => next > current;
 export const addsItems = (next: unknown[], current: unknown[]): boolean =>

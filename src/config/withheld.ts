@@ -8,15 +8,15 @@ import { REMOTE_PROVIDERS, sameOrigin, VENDORS } from "./providers.ts";
 import type { Config } from "./schema.ts";
 
 /** The sections of `provider` that hold a key and an endpoint. */
-export const JUDGES = [...REMOTE_PROVIDERS, "localFallback"] as const;
-type Judge = (typeof JUDGES)[number];
+export const JUDGE_SECTIONS = [...REMOTE_PROVIDERS, "localFallback"] as const;
+type JudgeSection = (typeof JUDGE_SECTIONS)[number];
 
 /** What Bun and omp load into the environment from the working directory, unasked. */
 const ENV_FILES = ["", ".development", ".production", ".test"].flatMap((mode) => [`.env${mode}`, `.env${mode}.local`]);
 const ENDPOINT_VARIABLE = /^(?:TYPESAFE|OPENROUTER)_\w*(?:URL|ENDPOINT)$/;
 
 /** Whether the project leaves the user's key for a judge in place, and names a server that it was not saved for. */
-function redirectsKey(judge: Judge, own: Config, added: readonly Entry[]): boolean {
+function redirectsKey(judge: JudgeSection, own: Config, added: readonly Entry[]): boolean {
   const projects = (name: string): unknown =>
     added.findLast(({ setting }) => setting.key === `provider.${judge}.${name}`)?.value;
   const [endpoint, saved] = [projects("endpoint"), own.provider[judge]];
@@ -24,12 +24,12 @@ function redirectsKey(judge: Judge, own: Config, added: readonly Entry[]): boole
   return !sameOrigin(endpoint, saved.endpoint || (judge === "localFallback" ? undefined : VENDORS[judge].endpoint));
 }
 
-/** The user's settings under a project's, less the user's keys for the judges that the project moves elsewhere. */
+/** Merges a project's settings over the user's, and blanks the user's key for each judge whose endpoint the project changes. */
 export function mergeWithholdingKeys(own: Entry[], added: Entry[]): Config {
   const config = merge([...own, ...added]);
   if (added.length === 0) return config;
   const users = merge(own);
-  for (const judge of JUDGES.filter((one) => redirectsKey(one, users, added))) {
+  for (const judge of JUDGE_SECTIONS.filter((one) => redirectsKey(one, users, added))) {
     const entry = config.provider[judge];
     if (entry === undefined) continue;
     config.withheldKeys = { ...config.withheldKeys, [judge]: entry.apiKey };

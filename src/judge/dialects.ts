@@ -14,23 +14,23 @@ export interface WireBody {
   readonly questions: Readonly<Record<string, WireQuestion>>;
 }
 
-/** One of our questions as the provider takes it, with the way back from its answers. */
-export interface Encoded {
+/** One of our questions as the provider takes it, and how to read the provider's answers to it. */
+export interface EncodedQuestion {
   readonly wire: readonly (readonly [id: string, question: WireQuestion])[];
   read(answers: Reply["answers"]): Answer;
 }
 
 interface Dialect {
   state(state: State): WireBody["state"];
-  question(id: string, question: ClearedQuestion): Encoded;
+  question(id: string, question: ClearedQuestion): EncodedQuestion;
 }
 
 export const DIALECTS: Readonly<Record<RemoteTarget["dialect"], Dialect>> = {
-  jev: { state: (state) => state, question: direct },
-  span: { state: (state) => JSON.stringify(state), question: fromNouls },
+  jev: { state: (state) => state, question: asJevQuestion },
+  span: { state: (state) => JSON.stringify(state), question: asNouls },
 };
 
-function direct(id: string, question: ClearedQuestion): Encoded {
+function asJevQuestion(id: string, question: ClearedQuestion): EncodedQuestion {
   const { instructions } = question;
   switch (question.type) {
     case "noul":
@@ -51,7 +51,10 @@ function direct(id: string, question: ClearedQuestion): Encoded {
       entries.push([NONE, "None of the other options fits."]);
       const labels = entries.map(([label]) => label);
       return {
-        wire: [[id, { type: "choice", instructions, criteria: Object.fromEntries(entries) }], companion(id, question)],
+        wire: [
+          [id, { type: "choice", instructions, criteria: Object.fromEntries(entries) }],
+          fitQuestion(id, question),
+        ],
         read(answers) {
           const choice = readChoice(answers[id], labels);
           const fit = readNoul(answers[fitId(id)]);
@@ -65,8 +68,8 @@ function direct(id: string, question: ClearedQuestion): Encoded {
 }
 
 /** Span-01 takes only yes/no questions, so each option or level becomes one. They need not sum to 1. */
-function fromNouls(id: string, question: ClearedQuestion): Encoded {
-  if (question.type === "noul") return direct(id, question);
+function asNouls(id: string, question: ClearedQuestion): EncodedQuestion {
+  if (question.type === "noul") return asJevQuestion(id, question);
   const candidates =
     question.type === "score" ? question.levels : question.options.map(({ label, text }) => `${label}: ${text}`);
   const nouls = candidates.map((candidate, index): [string, NoulQuestion] => [
@@ -78,7 +81,7 @@ function fromNouls(id: string, question: ClearedQuestion): Encoded {
     },
   ]);
   return {
-    wire: question.type === "score" ? nouls : [...nouls, companion(id, question)],
+    wire: question.type === "score" ? nouls : [...nouls, fitQuestion(id, question)],
     read(answers) {
       const weights = nouls.map(([noulId]) => readNoul(answers[noulId]));
       if (!weights.every((weight) => weight !== undefined)) return INVALID;
@@ -93,12 +96,12 @@ function fitId(id: string): string {
   return `${id}_fits`;
 }
 
-function companion(id: string, { fitInstructions }: ClearedChoice): [string, NoulQuestion] {
+function fitQuestion(id: string, { fitInstructions }: ClearedChoice): [string, NoulQuestion] {
   const criteria = { true: "Yes, at least one fits.", false: "No, none fits." };
   return [fitId(id), { type: "noul", instructions: fitInstructions, criteria }];
 }
 
-/** `weights` follows the options, and may end with the escape's. A tie for first place is no pick. */
+/** `weights` follows the options, and may end with that of `NONE`. A tie for first place is no pick. */
 function choiceOf(options: readonly ClearedOption[], weights: number[], confidence: number, fit: number): Answer {
   const top = Math.max(...weights);
   const winner =

@@ -3,7 +3,7 @@ import type { Fault, FaultKind } from "./judge.ts";
 import type { RemoteTarget } from "./target.ts";
 
 const SPENT_CREDIT = /credit|billing|budget|insufficient[_ ](?:funds|quota|balance)|(?:key|spend(?:ing)?) limit/i;
-/** A 429 says this of a rate, but a 403 of money. */
+/** In a 403 these words mean a spending limit. In a 429 they mean only a rate limit. */
 const OVER_LIMIT =
   /(?:limit|quota|cap)\b[^"]{0,40}(?:exceeded|reached)|(?:exceeded|reached)[^"]{0,40}(?:limit|quota|cap)\b/i;
 const TOO_LONG = /max_tokens_exceeded|context[_ ](?:length|size|window)|too many tokens/i;
@@ -25,7 +25,7 @@ interface Details {
 export function classify(status: number, jsonText: string | undefined, hasRetryAfter = false): FaultKind {
   const text = jsonText ?? "";
   if (status < 300) return "garbled";
-  // OpenRouter's 402 with a Retry-After limits the requests in flight, and passes.
+  // OpenRouter's 402 with a Retry-After is a temporary limit on requests in flight.
   if (status === 402) return hasRetryAfter ? "rate-limit" : "credit";
   if (status === 403 && jsonText === undefined) return "firewall";
   // OpenRouter's moderation also answers 403, about one body, which it may quote.

@@ -4,7 +4,7 @@ import { isSecretName } from "../lib/redaction/secret-names.ts";
 import { cut } from "../lib/text/cut.ts";
 import type { ChoiceQuestion, NoulQuestion, Option, Question, Questions, ScoreQuestion, State } from "./judge.ts";
 
-/** The label of the escape that every choice offers. */
+/** The label of the "none of these" option, which every choice offers. */
 export const NONE = "__none__";
 
 /** A catalogue comes again with every prompt, so its cleared texts are kept, up to this many characters. */
@@ -14,7 +14,7 @@ const CACHE_CHARS = 2_000_000;
 export interface ClearedOption extends Option {
   readonly label: string;
   readonly text: string;
-  /** False when several options share the label. One still goes, so that its votes don't pass to a worse option. */
+  /** False when redaction gave several options this label. It is still sent, or the judge would pick a worse one. */
   readonly pickable: boolean;
 }
 
@@ -24,7 +24,7 @@ export interface ClearedChoice extends ChoiceQuestion {
 
 export type ClearedQuestion = NoulQuestion | ScoreQuestion | ClearedChoice;
 
-/** The only thing that a request can be built from. */
+/** A state and questions that have passed the gate. A request can be built from nothing else. */
 export interface Cleared {
   readonly state: State;
   readonly questions: ReadonlyMap<string, ClearedQuestion>;

@@ -2,19 +2,25 @@ import type { Failure } from "./faults.ts";
 import type { Fault, FaultKind } from "./judge.ts";
 
 /** Missed waits and failures in a row that make an outage. One or two are a cold connection or a blip. */
-const STRIKES = 3;
+const FAILURES_TO_OUTAGE = 3;
 /** The pause before a probe doubles from the first to the last. Both are guesses. */
 const FIRST_PAUSE_MS = 5_000;
 const LAST_PAUSE_MS = 120_000;
 /** A mistaken Retry-After must not silence the judge for a whole session. */
 const MAX_RETRY_AFTER_MS = 3_600_000;
 
-/** These say nothing about the next request. */
-const ABOUT_ONE_BODY: ReadonlySet<FaultKind> = new Set(["firewall", "too-large", "rejected", "redaction", "internal"]);
+/** Faults that do not count toward an outage, since the next request may succeed. */
+const ABOUT_ONE_REQUEST: ReadonlySet<FaultKind> = new Set([
+  "firewall",
+  "too-large",
+  "rejected",
+  "redaction",
+  "internal",
+]);
 /** These arise on this machine, so the first is worth a warning. */
-const OUR_OWN: ReadonlySet<FaultKind> = new Set(["redaction", "internal"]);
-/** Asking again at once cannot help. */
-const CERTAIN: ReadonlySet<FaultKind> = new Set(["key", "credit", "rate-limit"]);
+const ON_THIS_MACHINE: ReadonlySet<FaultKind> = new Set(["redaction", "internal"]);
+/** Faults that start an outage at once, since asking again cannot help. */
+const LASTING: ReadonlySet<FaultKind> = new Set(["key", "credit", "rate-limit"]);
 
 type Outcome = { readonly kind: "answered"; readonly late: boolean } | Failure;
 
@@ -29,14 +35,14 @@ export interface Health {
 
 export function trackHealth(warn: (message: string) => void): Health {
   let outage: { pauseMs: number; probeAt: number; probing: boolean } | undefined;
-  let strikes = 0;
+  let failures = 0;
   let retryAt = 0;
   // Until something has been answered, one refusal is enough to suggest a wrong setting.
   let refusalsToWarning = 1;
   const refusalsWarned = new Set<FaultKind>();
 
-  function strike(fault: Fault, certain: boolean): void {
-    if (outage || (++strikes < STRIKES && !certain)) return;
+  function countFailure(fault: Fault, lasting: boolean): void {
+    if (outage || (++failures < FAILURES_TO_OUTAGE && !lasting)) return;
     outage = {
       pauseMs: FIRST_PAUSE_MS,
       probeAt: retryAt > Date.now() ? retryAt : Date.now() + FIRST_PAUSE_MS,
@@ -46,25 +52,25 @@ export function trackHealth(warn: (message: string) => void): Health {
   }
 
   function refused({ kind, message }: Fault): void {
-    if ((--refusalsToWarning > 0 && !OUR_OWN.has(kind)) || refusalsWarned.has(kind)) return;
+    if ((--refusalsToWarning > 0 && !ON_THIS_MACHINE.has(kind)) || refusalsWarned.has(kind)) return;
     refusalsWarned.add(kind);
     warn(message);
   }
 
   function answered(late: boolean): void {
-    refusalsToWarning = STRIKES;
+    refusalsToWarning = FAILURES_TO_OUTAGE;
     if (Date.now() < retryAt) return;
     // A slow judge is worth asking in the background, but not worth waiting for.
     if (late && outage) outage.probeAt = 0;
     if (late) return;
     outage = undefined;
-    strikes = 0;
+    failures = 0;
   }
 
   return {
     healthy: () => !outage,
     available: () => !outage || (!outage.probing && Date.now() >= Math.max(outage.probeAt, retryAt)),
-    missedWait: (fault) => strike(fault, false),
+    missedWait: (fault) => countFailure(fault, false),
     begin() {
       const probed = outage;
       if (probed) probed.probing = true;
@@ -77,9 +83,9 @@ export function trackHealth(warn: (message: string) => void): Health {
           probed.probeAt = Date.now() + probed.pauseMs;
         }
         if (fault.kind === "cancelled") return;
-        if (ABOUT_ONE_BODY.has(fault.kind)) return refused(fault);
+        if (ABOUT_ONE_REQUEST.has(fault.kind)) return refused(fault);
         if (retryAfterMs) retryAt = Date.now() + Math.min(retryAfterMs, MAX_RETRY_AFTER_MS);
-        strike(fault, CERTAIN.has(fault.kind) || Boolean(retryAfterMs));
+        countFailure(fault, LASTING.has(fault.kind) || Boolean(retryAfterMs));
       };
     },
   };

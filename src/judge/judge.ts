@@ -17,7 +17,7 @@ export interface NoulQuestion {
 export interface ChoiceQuestion {
   readonly type: "choice";
   readonly instructions: string;
-  /** A choice always picks, so it travels with this yes/no question: does any option fit at all? */
+  /** A judge always picks some option, so this yes/no question is asked too: does any option fit at all? */
   readonly fitInstructions: string;
   /** One or more, with distinct names. Past a provider's limit they are shortlisted, never refused. */
   readonly options: readonly Option[];
@@ -51,7 +51,7 @@ export interface ChoiceAnswer {
   readonly ranked: readonly { readonly name: string; readonly probability: number }[];
 }
 
-/** The embedded judge's answer to a choice. Its scores order the options and are not probabilities. */
+/** The local judge's answer to a choice. Its scores order the options and are not probabilities. */
 export interface RankingAnswer {
   readonly type: "ranking";
   /** Undefined when no option stands clear of the rest. */
@@ -93,7 +93,7 @@ export type FaultKind =
 
 export interface Fault {
   readonly kind: FaultKind;
-  /** One line for the user, with the mend. Never holds a key or the provider's own text. */
+  /** One line for the user, with what to do about it. Never holds a key or the provider's own text. */
   readonly message: string;
 }
 

@@ -1,8 +1,8 @@
 import { explainError, logError, logEvent } from "../lib/debug/log.ts";
+import type { Redact } from "../lib/redaction/redact.ts";
 import { causesOf, errorCode } from "../lib/text/error.ts";
 import type { Exchange, Recorder } from "./exchange.ts";
 
-type Redact = (text: string) => string;
 type Listener<Value> = (value: Value) => void;
 
 /** Tells the listeners, and the debug log, of each request. */
@@ -11,7 +11,7 @@ export function recorderFor(
   onExchange: Listener<Exchange> | undefined,
   sent: Recorder["sent"],
 ): Recorder {
-  const ended = harmless(onExchange, redact);
+  const ended = neverThrowing(onExchange, redact);
   return {
     sent,
     ended(exchange) {
@@ -28,7 +28,7 @@ export function recorderFor(
 }
 
 /** A listener that throws, say on a closed UI, must not cost an answer or make `ask` reject. */
-export function harmless<Value>(listener: Listener<Value> | undefined, redact: Redact): Listener<Value> {
+export function neverThrowing<Value>(listener: Listener<Value> | undefined, redact: Redact): Listener<Value> {
   return (value) => {
     try {
       listener?.(value);

@@ -10,8 +10,8 @@ import { type Cleared, createGate } from "./gate.ts";
 import { type Health, trackHealth } from "./health.ts";
 import type { Answers, FaultKind, Judge, Judgment, Questions, State } from "./judge.ts";
 import { fetchVia, proxyFor } from "./proxy.ts";
-import { harmless, recorderFor } from "./recorder.ts";
-import { buildRequest, JEV_LIMITS, type Limits, tightened } from "./request.ts";
+import { neverThrowing, recorderFor } from "./recorder.ts";
+import { buildRequest, JEV_LIMITS, type RequestLimits, smallerLimits } from "./request.ts";
 import { fallbackTarget, type RemoteTarget } from "./target.ts";
 
 /** Node's fetch drops a connection after four idle seconds. */
@@ -49,9 +49,9 @@ interface JudgeSetup {
 }
 
 /** A server, and what has been learned about it. */
-interface Route extends Connection {
+interface Server extends Connection {
   readonly health: Health;
-  limits: Limits;
+  limits: RequestLimits;
 }
 
 type Attempt = { readonly kind: "answered"; readonly answers: Answers; readonly sent: boolean } | Failure;
@@ -64,27 +64,27 @@ export function connectJudge({ config, env, target, onExchange, onWarning }: Jud
   const record = recorderFor(redact, onExchange, (request) => {
     lastSent = request;
   });
-  const warn = harmless(onWarning, redact);
-  const routeTo = (to: RemoteTarget): Route => {
+  const warn = neverThrowing(onWarning, redact);
+  const serverAt = (to: RemoteTarget): Server => {
     const proxy = proxyFor(to.endpoint, env);
     const connection = { target: to, fetch: fetchVia(proxy), proxyVariable: proxy?.variable };
     return { ...connection, health: trackHealth(warn), limits: JEV_LIMITS };
   };
-  const spare = fallbackTarget(config);
-  const fallback = spare && routeTo(spare);
+  const fallbackAt = fallbackTarget(config);
+  const fallback = fallbackAt && serverAt(fallbackAt);
   const inFlight = new Set<AbortController>();
   const unreported = new Set<Promise<unknown>>();
   const warmers = new Set<NodeJS.Timeout>();
-  let route = routeTo(target);
+  let server = serverAt(target);
   let closed = false;
 
   const unavailable = (kind: FaultKind): Judgment => ({
     kind: "unavailable",
-    fault: describeFault(kind, route.target),
+    fault: describeFault(kind, server.target),
   });
 
   async function judge(state: State, questions: Questions, signal: AbortSignal): Promise<Judgment> {
-    const asked = route;
+    const asked = server;
     if (!asked.health.available()) return unavailable("outage");
     const startedAt = Date.now();
     const settle = asked.health.begin();
@@ -102,32 +102,32 @@ export function connectJudge({ config, env, target, onExchange, onWarning }: Jud
       return { kind: "answered", answers: attempt.answers };
     }
     if (attempt.fault.kind === "credit" && fallback && asked !== fallback) {
-      if (route !== fallback)
+      if (server !== fallback)
         warn(`The judge has no credit left. ${fallback.target.endpoint} takes over for this session.`);
-      route = fallback;
+      server = fallback;
       return judge(state, questions, signal);
     }
     // A server that has been replaced has no outage worth a warning.
-    if (asked === route) settle(attempt);
+    if (asked === server) settle(attempt);
     return { kind: "unavailable", fault: attempt.fault };
   }
 
   function warm(): void {
-    if (closed || inFlight.size > 0 || !route.health.healthy()) return;
+    if (closed || inFlight.size > 0 || !server.health.healthy()) return;
     const stop = new AbortController();
     inFlight.add(stop);
-    void ping(route, stop).then(() => inFlight.delete(stop));
+    void ping(server, stop).then(() => inFlight.delete(stop));
   }
 
   return {
     get waitMs() {
-      return route.target.timeoutMs;
+      return server.target.timeoutMs;
     },
-    available: () => !closed && route.health.available(),
+    available: () => !closed && server.health.available(),
     drained: () => Promise.allSettled(unreported),
     lastSent: () => lastSent,
-    healthy: () => route.health.healthy(),
-    noteMissedWait: () => route.health.missedWait(describeFault("timeout", route.target)),
+    healthy: () => server.health.healthy(),
+    noteMissedWait: () => server.health.missedWait(describeFault("timeout", server.target)),
 
     async ask(state, questions, signal) {
       if (closed || signal.aborted) return unavailable("cancelled");
@@ -168,27 +168,27 @@ export function connectJudge({ config, env, target, onExchange, onWarning }: Jud
 
 /** Asks, and after a refusal asks again in smaller form. Limits are remembered only once they have worked. */
 async function askWithinLimits(
-  route: Route,
+  server: Server,
   cleared: Cleared,
   signal: AbortSignal,
   record: Recorder,
 ): Promise<Attempt> {
-  const { target } = route;
+  const { target } = server;
   const limitsKnown = sameOrigin(target.endpoint, VENDORS.jev_compatible.endpoint);
-  let { limits } = route;
+  let { limits } = server;
   let refused: { readonly body: string; readonly failure: Failure } | undefined;
   for (let shrinks = 0; ; shrinks++) {
     const { body, read } = buildRequest(cleared, target, limits);
     if (Object.keys(body.questions).length === 0)
       return refused?.failure ?? { kind: "answered", answers: read({}), sent: false };
     const text = JSON.stringify(body);
-    const result = text === refused?.body ? refused.failure : await exchange(route, body, signal, record);
+    const result = text === refused?.body ? refused.failure : await exchange(server, body, signal, record);
     if (result.kind === "replied") {
-      if (refused) route.limits = limits;
+      if (refused) server.limits = limits;
       return { kind: "answered", answers: read(result.reply.answers), sent: true };
     }
     const { kind } = result.fault;
-    const smaller = limitsKnown && kind === "rejected" ? undefined : tightened(limits, body, kind);
+    const smaller = limitsKnown && kind === "rejected" ? undefined : smallerLimits(limits, body, kind);
     if (!smaller || shrinks === MAX_SHRINKS) return result;
     limits = smaller;
     refused = { body: text, failure: result };

@@ -1,22 +1,22 @@
 import { cut } from "../lib/text/cut.ts";
 import { estimateTokens } from "../lib/text/tokens.ts";
-import { DIALECTS, type Encoded, type WireBody } from "./dialects.ts";
+import { DIALECTS, type EncodedQuestion, type WireBody } from "./dialects.ts";
 import { type Cleared, type ClearedQuestion, mapTexts } from "./gate.ts";
 import type { Answer, Answers, FaultKind, State } from "./judge.ts";
 import { shortlist } from "./local.ts";
 import type { Reply } from "./reply.ts";
 import type { RemoteTarget } from "./target.ts";
 
-export interface Limits {
-  /** In one choice, not counting the escape. */
+export interface RequestLimits {
+  /** In one choice, not counting `NONE`. */
   readonly options: number;
   readonly questions: number;
   /** For the state and all questions. The state and any one question get half. */
   readonly tokens: number;
 }
 
-/** Jev's documented limits. Other servers start here too, and are learned from their refusals. */
-export const JEV_LIMITS: Limits = { options: 254, questions: Infinity, tokens: 64_000 };
+/** Jev's documented limits. Other servers start with these too, and get smaller ones after a refusal. */
+export const JEV_LIMITS: RequestLimits = { options: 254, questions: Infinity, tokens: 64_000 };
 /** Ollama's limits, the lowest published. */
 const PORTABLE = { options: 25, questions: 64 };
 /** Guesses, for a server that refuses even those. */
@@ -28,7 +28,7 @@ const CALL_TOKENS = 300;
 const QUESTION_TOKENS = 35;
 /** JSON is denser than prose: three ASCII characters a token, not four. */
 const TOKEN_MARGIN = 4 / 3;
-/** Of the half that the state shares with any one question. */
+/** The state and any one question get half the tokens. The state may take this share of that half. */
 const STATE_SHARE = 0.8;
 /** About one sentence. Below this it is better to drop an option than to trim them all. */
 const SHORTEST_TEXT = 120;
@@ -43,7 +43,7 @@ interface JudgeRequest {
 }
 
 /** Fits a request to the limits: trims descriptions, then shortlists options, then leaves the last questions out. */
-export function buildRequest(cleared: Cleared, target: RemoteTarget, limits: Limits): JudgeRequest {
+export function buildRequest(cleared: Cleared, target: RemoteTarget, limits: RequestLimits): JudgeRequest {
   const dialect = DIALECTS[target.dialect];
   const state = dialect.state(fitState(cleared.state, (limits.tokens / 2 - CALL_TOKENS) * STATE_SHARE));
   const baseTokens = CALL_TOKENS + wireTokens(state);
@@ -76,7 +76,7 @@ export function buildRequest(cleared: Cleared, target: RemoteTarget, limits: Lim
 }
 
 /** Limits to try after a refusal that size may explain. */
-export function tightened(limits: Limits, refused: WireBody, fault: FaultKind): Limits | undefined {
+export function smallerLimits(limits: RequestLimits, refused: WireBody, fault: FaultKind): RequestLimits | undefined {
   if (fault === "too-large") {
     return { ...limits, tokens: Math.max(FEWEST_TOKENS, Math.min(limits.tokens, wireTokens(refused)) / 2) };
   }
@@ -107,7 +107,7 @@ function narrowed(question: ClearedQuestion, count: number, textChars: number): 
   return { ...question, options: options.map((option) => ({ ...option, text: cut(option.text, textChars) })) };
 }
 
-function readAll(cleared: Cleared, encoded: ReadonlyMap<string, Encoded>, answers: Reply["answers"]): Answers {
+function readAll(cleared: Cleared, encoded: ReadonlyMap<string, EncodedQuestion>, answers: Reply["answers"]): Answers {
   return Object.fromEntries(
     [...cleared.questions.keys()].map((id) => [id, encoded.get(id)?.read(answers) ?? NOT_ASKED]),
   );

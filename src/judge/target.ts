@@ -32,7 +32,7 @@ export const WHY_LOCAL = {
 export type Target = { readonly kind: "local"; readonly why: keyof typeof WHY_LOCAL } | RemoteTarget;
 
 /** The key's source, for an endpoint that a project chose. */
-export function withheld(key: string): string {
+export function withheldKeySource(key: string): string {
   return `none (${key} withheld: the project chose this endpoint)`;
 }
 
@@ -46,7 +46,7 @@ export function resolveTarget(config: Config, env: Env): Target {
   const entry = config.provider[provider];
   const vendor = VENDORS[provider];
   const isProjects = config.projectVariables?.includes(vendor.endpointVariable);
-  // Not the vendor in its place: the variable may be the user's own, set to avoid the vendor.
+  // Do not fall back to the vendor: the variable may be the user's own, set to avoid the vendor.
   if (isProjects && !entry.endpoint) return { kind: "local", why: "project-variable" };
   const envEndpoint = isProjects ? undefined : env[vendor.endpointVariable]?.trim();
   const endpoint = requestUrl(provider, entry.endpoint || envEndpoint || vendor.endpoint);
@@ -55,7 +55,7 @@ export function resolveTarget(config: Config, env: Env): Target {
   const envKey = env[vendor.keyVariable]?.trim();
   let key: string | undefined;
   const isWithheld = config.withheldKeys?.[provider] !== undefined;
-  let keySource = isWithheld ? withheld(SAVED_KEY) : "none";
+  let keySource = isWithheld ? withheldKeySource(SAVED_KEY) : "none";
   if (entry.apiKey.trim()) [key, keySource] = [entry.apiKey.trim(), "config"];
   else if (envKey && (atVendor || sameOrigin(endpoint, envEndpoint))) [key, keySource] = [envKey, vendor.keyVariable];
   else if (envKey && !isWithheld)
@@ -79,7 +79,7 @@ export function fallbackTarget(config: Config): RemoteTarget | undefined {
     model: fallback.model,
     endpoint: requestUrl("jev_compatible", fallback.endpoint),
     key,
-    keySource: key ? "config" : config.withheldKeys?.localFallback ? withheld(SAVED_KEY) : "none",
+    keySource: key ? "config" : config.withheldKeys?.localFallback ? withheldKeySource(SAVED_KEY) : "none",
     timeoutMs: fallback.timeoutMs,
   };
 }

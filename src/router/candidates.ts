@@ -25,7 +25,7 @@ export interface Candidate {
 export function candidateOf(capability: Capability, request: RouteRequest): Candidate {
   const risk = (typeof capability.risk === "string" ? capability.risk : capability.risk?.level) ?? DEFAULT_RISK;
   const available = capability.available !== false && capability.availability?.available !== false;
-  const reason = available ? objection(capability, risk, request) : capability.availability?.reason || "unavailable";
+  const reason = available ? filterReason(capability, risk, request) : capability.availability?.reason || "unavailable";
   const confirmed = request.policy?.confirmation_risk_levels ?? DEFAULT_CONFIRMED;
   return {
     id: capability.id,
@@ -60,7 +60,7 @@ export function settledByPolicy(eligible: readonly Candidate[], policy: Policy):
   return left.length === 1 ? left[0] : undefined;
 }
 
-function objection(
+function filterReason(
   { permissions }: Capability,
   risk: Risk,
   { actor_permissions: held, policy }: RouteRequest,

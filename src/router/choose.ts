@@ -8,7 +8,7 @@ import type { Capability } from "./request.ts";
 
 /** Under an even chance that anything fits, the best option is only the least bad. */
 const MIN_FIT = 0.5;
-/** The embedded judge only picks or abstains. Its margin is put on the matching side of the default 0.62. */
+/** The local judge only picks or abstains. Its margin is put on the matching side of the default 0.62. */
 const CONFIDENCE_BAND = { picked: { from: 0.7, width: 0.3 }, abstained: { from: 0, width: 0.5 } };
 
 export interface Fallback {
@@ -38,7 +38,7 @@ export interface Choice {
 
 export const NO_CHOICE: Choice = { best: null, confidence: null, probabilities: new Map(), raw: null, spend: NO_SPEND };
 
-/** A harness offers the same capabilities again and again, and an array keeps its word index while it lives. */
+/** A harness offers the same capabilities again and again, and the word index is cached by array, so the array is reused. */
 let lastOptions: readonly Option[] = [];
 
 /** Asks which of `offered` serves the intent. The answer names none but those. */
@@ -63,7 +63,7 @@ export async function choose(
   return { ...read(answer?.type === "ranking" ? asCommand(answer, state.intent, offered, ids) : answer, ids), spend };
 }
 
-/** The embedded judge reads a prompt. An intent is a command, whose few plain words can settle the choice. */
+/** The local judge's ranking is tuned for prompts. Where it abstains on a terse command, an exact match of words decides. */
 function asCommand(
   ranking: RankingAnswer,
   intent: string,
@@ -83,7 +83,7 @@ export function fallbackFor({ kind, message }: Fault): Fallback {
   return { type: kind === "garbled" ? "malformed_response" : "provider_error", reason: message };
 }
 
-/** A remote judge answers with an id. The embedded one weighs the words of a label, so it gets the name. */
+/** A remote judge answers with an id. The local one weighs the words of a label, so it gets the name. */
 function optionsOf(offered: readonly Capability[], byName: boolean): { options: Option[]; ids: Map<string, string> } {
   const ids = new Map<string, string>();
   const options = offered.map(({ id, name, description }) => {

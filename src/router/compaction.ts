@@ -31,7 +31,7 @@ interface Item {
   readonly pins: readonly string[];
 }
 
-interface Weighed {
+interface JudgedItems {
   readonly items: readonly Item[];
   /** The probability that an item is still needed, by id. */
   readonly needed?: ReadonlyMap<string, number>;
@@ -44,7 +44,7 @@ export const compactionOperation: Operation<Request> = {
   input,
   async run(request, layer, signal) {
     const { keep_threshold = 0.5, min_confidence = 0.7 } = request;
-    const { items: found, needed, fallback } = await weigh(request, layer, signal);
+    const { items: found, needed, fallback } = await judgeItems(request, layer, signal);
     const items = found.map(({ id, text, pins }) => {
       const probability = needed?.get(id) ?? null;
       const droppable = probability !== null && probability < keep_threshold && 1 - probability >= min_confidence;
@@ -76,7 +76,7 @@ export const compactionOperation: Operation<Request> = {
 };
 
 /** After any fault every item is kept. */
-async function weigh(request: Request, layer: Layer, signal: AbortSignal): Promise<Weighed> {
+async function judgeItems(request: Request, layer: Layer, signal: AbortSignal): Promise<JudgedItems> {
   if (!layer.settings.enabled) return { items: [], fallback: LAYER_OFF };
   let items: Item[];
   try {

@@ -51,7 +51,7 @@ export const executionOperation: Operation<Execution> = {
     }
     try {
       // Looking first also means that no lock is made for an id that was never given out.
-      await openCase(execution.correlation_id, layer);
+      await findPendingCase(execution.correlation_id, layer);
       return await layer.cases.exclusively(execution.correlation_id, () => record(execution, layer));
     } catch (error) {
       if (error instanceof OperationError) throw error;
@@ -62,7 +62,7 @@ export const executionOperation: Operation<Execution> = {
 
 async function record({ harness, ...execution }: Execution, layer: Layer): Promise<object> {
   const { correlation_id } = execution;
-  const routed = await openCase(correlation_id, layer);
+  const routed = await findPendingCase(correlation_id, layer);
   const {
     status,
     candidates = [],
@@ -92,8 +92,8 @@ async function record({ harness, ...execution }: Execution, layer: Layer): Promi
   return stored;
 }
 
-/** The file is the only memory, so a decision outlives its server. A receipt always comes after its case. */
-async function openCase(id: string, { cases, settings }: Layer): Promise<z.output<typeof storedCase>> {
+/** The case with this id, if it has no receipt yet. It is read from the file, so it may come from an earlier server. */
+async function findPendingCase(id: string, { cases, settings }: Layer): Promise<z.output<typeof storedCase>> {
   for await (const found of cases.mentioning(id)) {
     if (storedReceipt.safeParse(found).data?.correlation_id === id) {
       throw new OperationError("unknownCorrelation", "This correlation_id is used: its execution is already recorded.");

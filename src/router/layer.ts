@@ -8,7 +8,7 @@ import { type CaseLog, openCaseLog } from "./cases.ts";
 import { openProvider, type ProviderJudge } from "./providers.ts";
 import type { Redact } from "./sanitise.ts";
 
-/** All that an operation needs from the machine. */
+/** The routing layer behind `jev mcp` and `jev cli`: its settings, judges, redactor and cases file. */
 export interface Layer extends LoadedRouting {
   /** The named provider's judge, or the configured one's. */
   judge(provider?: Provider): ProviderJudge;

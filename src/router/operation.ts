@@ -23,7 +23,7 @@ export class OperationError extends Error {
   }
 }
 
-/** One tool of the layer, whatever the front door. */
+/** One tool of the layer, whether MCP or the command line calls it. */
 export interface Operation<Input = unknown> {
   readonly name: string;
   readonly description: string;

@@ -12,7 +12,7 @@ import type { Env } from "../lib/surroundings.ts";
 import { waitFor } from "../lib/wait.ts";
 import { targetOf } from "./targets.ts";
 
-export interface Consultation {
+export interface PricedJudgment {
   readonly judgment: Judgment;
   /** This question's requests, tokens and cost alone. `estimatedCost` is null when the price is unknown. */
   readonly spend: Spend;
@@ -23,11 +23,11 @@ export interface ProviderJudge {
   /** Undefined for `local`, and for a provider that cannot be asked. */
   readonly target?: RemoteTarget;
   /** Never rejects, and settles by the provider's timeout or when `signal` aborts. */
-  ask(state: State, questions: Questions, signal: AbortSignal): Promise<Consultation>;
+  ask(state: State, questions: Questions, signal: AbortSignal): Promise<PricedJudgment>;
 }
 
 /** Requests run side by side on one judge, and each receipt must hold only its own cost. */
-const bills = new AsyncLocalStorage<Exchange[]>();
+const exchangesOfCall = new AsyncLocalStorage<Exchange[]>();
 
 /** Touches no network until it is asked. */
 export function openProvider(provider: Provider, loaded: LoadedRouting, env: Env): ProviderJudge {
@@ -48,21 +48,28 @@ export function openProvider(provider: Provider, loaded: LoadedRouting, env: Env
     );
   }
   const { config } = loaded.plugin;
-  const judge = connectJudge({ config, env, target, onExchange: (exchange) => bills.getStore()?.push(exchange) });
+  const judge = connectJudge({
+    config,
+    env,
+    target,
+    onExchange: (exchange) => exchangesOfCall.getStore()?.push(exchange),
+  });
 
   return {
     provider,
     target,
     async ask(state, questions, signal) {
-      const bill: Exchange[] = [];
+      const exchanges: Exchange[] = [];
       const stop = new AbortController();
-      const asked = bills.run(bill, () => judge.ask(state, questions, signal.aborted ? signal : stop.signal));
+      const asked = exchangesOfCall.run(exchanges, () =>
+        judge.ask(state, questions, signal.aborted ? signal : stop.signal),
+      );
       const late = (await waitFor(asked, judge.waitMs, signal)) === "late";
       // Nobody can use a late answer here.
       stop.abort();
       if (late) judge.noteMissedWait();
       const judgment = late ? unavailable(describeFault("timeout", target)) : await asked;
-      return { judgment, spend: bill.map(spendOf).reduce(addSpend, NO_SPEND) };
+      return { judgment, spend: exchanges.map(spendOf).reduce(addSpend, NO_SPEND) };
     },
   };
 }

@@ -4,7 +4,7 @@ import type { Decision } from "./decision.ts";
 import type { RouteRequest } from "./request.ts";
 import { type Redact, sanitise } from "./sanitise.ts";
 
-/** As much as the embedded judge reads, so that a replay meets the same words. */
+/** As much as the local judge reads, so that a replay meets the same words. */
 const INTENT_CHARS = 4000;
 const DESCRIPTION_CHARS = 2048;
 

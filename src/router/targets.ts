@@ -1,6 +1,6 @@
 import { type RemoteProvider, VENDORS } from "../config/providers.ts";
 import type { LoadedRouting } from "../config/routing.ts";
-import { type RemoteTarget, resolveTarget, withheld } from "../judge/target.ts";
+import { type RemoteTarget, resolveTarget, withheldKeySource } from "../judge/target.ts";
 import type { Env } from "../lib/surroundings.ts";
 
 /** The contract's models and waits. */
@@ -38,7 +38,9 @@ export function targetOf(
     dialect: YES_NO_ONLY.test(model) ? "span" : "jev",
     model,
     endpoint: fullUrl(endpoint) ?? target.endpoint,
-    keySource: isWithheld ? withheld(names.api_key_env) : target.keySource.replace(keyVariable, names.api_key_env),
+    keySource: isWithheld
+      ? withheldKeySource(names.api_key_env)
+      : target.keySource.replace(keyVariable, names.api_key_env),
     timeoutMs: settings.timeoutMs ?? DEFAULTS[provider].timeoutMs,
     headers: provider === "respan-ai" ? appHeaders(env) : {},
     mends: {

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { offersFor } from "../../src/router/browser/actions.ts";
 import type { Observation } from "../../src/router/browser/observation.ts";
-import { repeatBar } from "../../src/router/browser/progress.ts";
+import { repeatChecker } from "../../src/router/browser/progress.ts";
 
 const url = "https://a.test/";
 const offered = (observation: Observation, start?: string) =>
@@ -47,7 +47,7 @@ test("the start page is offered only before browsing, and hidden targets do not 
 
 const [CLICK, DOWN] = ["browser:click:b", "browser:scroll:down"];
 
-test.for<[Parameters<typeof repeatBar>[0], string[]]>([
+test.for<[Parameters<typeof repeatChecker>[0], string[]]>([
   [{}, []],
   [{ executed_actions: [CLICK, DOWN], last_action: DOWN, last_result: { changed: true } }, [CLICK]],
   [{ last_action: { id: DOWN }, last_result: { status: "completed", changed: false } }, [DOWN]],
@@ -56,5 +56,5 @@ test.for<[Parameters<typeof repeatBar>[0], string[]]>([
   [{ executed_actions: [{ id: CLICK, page_url: `${url}?page=1` }] }, []],
 ])("%j bars %j", ([progress, barred]) => {
   const actions = offered({ targets: [button], scroll: { down: true } });
-  expect(actions.filter(repeatBar(progress, url)).map(({ id }) => id)).toEqual(barred);
+  expect(actions.filter(repeatChecker(progress, url)).map(({ id }) => id)).toEqual(barred);
 });

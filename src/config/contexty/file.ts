@@ -1,12 +1,12 @@
 import { join } from "node:path";
 import * as z from "zod";
-import { type Layer, readLayer } from "../layer.ts";
+import { type ConfigLayer, readLayer } from "../layer.ts";
 import type { FileKind } from "../project.ts";
-import { free, setting } from "../setting.ts";
+import { noConsent, setting } from "../setting.ts";
 import { contextySections } from "./schema.ts";
 
 const unused = (): z.ZodOptional<z.ZodUnknown> =>
-  setting(z.unknown().optional(), "Accepted for compatibility.", { project: free, discarded: true });
+  setting(z.unknown().optional(), "Accepted for compatibility.", { project: noConsent, discarded: true });
 
 /** opencode-contexty's settings file. Its values join the plugin's own, beneath those of the same scope. */
 export const CONTEXTY_FILE: FileKind = {
@@ -14,6 +14,6 @@ export const CONTEXTY_FILE: FileKind = {
   schema: z.strictObject({ $schema: unused(), logging: unused(), hscmm: unused(), ...contextySections }),
 };
 
-export function readOwnContexty(home: string): Promise<Layer | undefined> {
+export function readOwnContexty(home: string): Promise<ConfigLayer | undefined> {
   return readLayer(CONTEXTY_FILE.fileIn(join(home, ".config", "opencode")), "global", CONTEXTY_FILE.schema);
 }

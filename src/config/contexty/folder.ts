@@ -7,7 +7,7 @@ import { digest } from "../../lib/text/digest.ts";
 import { nearestFolderWith } from "../project.ts";
 
 const NAME = ".contexty";
-/** Inside `sessions/`, and it covers itself: `git status` stays clean, and project pins and bans can still be committed. */
+/** The .gitignore in `sessions/`. It ignores itself too, so `git status` stays clean, and project pins and bans can still be committed. */
 const IGNORE_ALL = "# Session data stays on this machine.\n*\n";
 const PLAIN_ID = /^\w[\w.-]{0,127}$/;
 

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { changes, flag, free, list, NO_EFFECT, type Rules, setting, turnsOn, whole } from "../setting.ts";
+import { anyChange, flag, list, NO_EFFECT, noConsent, type Rules, setting, turnsOn, wholeNumber } from "../setting.ts";
 
 /** From strictest to loosest. */
 const PERMISSIONS = ["deny", "ask", "allow"] as const;
@@ -8,7 +8,7 @@ const PERMISSIONS = ["deny", "ask", "allow"] as const;
 function key<Schema extends z.ZodType>(
   schema: Schema,
   about: string,
-  rules: Rules<z.output<Schema>> = { project: free },
+  rules: Rules<z.output<Schema>> = { project: noConsent },
 ): Schema {
   return setting(schema, about, rules);
 }
@@ -21,7 +21,7 @@ const names = (about: string): z.ZodDefault<z.ZodArray<z.ZodString>> => key(list
 
 // The model decides which vendor receives the text.
 const model = (about: string): z.ZodOptional<z.ZodString> =>
-  key(z.string().trim().max(256).optional(), about, { project: changes, emptyIsAbsent: true });
+  key(z.string().trim().max(256).optional(), about, { project: anyChange, emptyIsAbsent: true });
 
 const LIMIT_FORM = 'expected a number of tokens, or a share of the window such as "80%"';
 const contextLimit = z.union(
@@ -40,7 +40,7 @@ const compress = section({
   minContextLimit: key(contextLimit.optional(), "Below this size, the agent is never nudged."),
   modelMaxLimits: key(limitsByModel.optional(), "maxContextLimit for each provider/model-id."),
   modelMinLimits: key(limitsByModel.optional(), "minContextLimit for each provider/model-id."),
-  nudgeFrequency: key(whole(1, 10_000, 3), "Least number of turns between nudges."),
+  nudgeFrequency: key(wholeNumber(1, 10_000, 3), "Least number of turns between nudges."),
   nudgeForce: key(z.enum(["soft", "strong"]).default("soft"), "How a nudge is worded."),
   iterationNudgeThreshold: key(z.int().min(0).optional(), "Turns since your last prompt that draw a nudge."),
   summaryBuffer: key(z.boolean().optional(), "Leave summaries out of the size that maxContextLimit bounds."),
@@ -64,7 +64,7 @@ const dcp = section({
   }),
   turnProtection: section({
     enabled: key(flag(false), "Set how many recent turns are never pruned."),
-    turns: key(whole(0, 10_000, 4), "That number of turns."),
+    turns: key(wholeNumber(0, 10_000, 4), "That number of turns."),
   }),
   experimental: section({
     allowSubAgents: key(flag(false), "Prune in subagents too."),
@@ -78,7 +78,10 @@ const dcp = section({
     }),
     purgeErrors: section({
       enabled: key(flag(true), "Prune old failed calls."),
-      turns: key(whole(0, 10_000, 3), "Turns after which a failure is old; the protected recent turns still stay."),
+      turns: key(
+        wholeNumber(0, 10_000, 3),
+        "Turns after which a failure is old; the protected recent turns still stay.",
+      ),
       protectedTools: names("Tools whose failures stay."),
     }),
   }),
@@ -96,7 +99,7 @@ const tls = section({
 const acpm = section({
   defaultPreset: key(z.string().trim().max(256).optional(), "The permission preset that a session starts with.", {
     // Names do not say which preset is weaker, so replacing the user's choice always needs consent.
-    project: changes,
+    project: anyChange,
     restrictsWhenUnset: true,
     emptyIsAbsent: true,
   }),

@@ -4,11 +4,11 @@ import { type Grant, grantFor, hasConsent } from "../../config/grants.ts";
 import type { Entry } from "../../config/layer.ts";
 import { merge } from "../../config/merge.ts";
 import { describeProblems } from "../../config/problem.ts";
-import { findProject, sortByStanding } from "../../config/project.ts";
+import { findProject, groupByCondition } from "../../config/project.ts";
 import { ROUTER_SPELLING } from "../../config/providers.ts";
 import { ROUTING_FILE, readOwnRouting, redirectedProviders, routingBaseline } from "../../config/routing-file.ts";
 import type { Config } from "../../config/schema.ts";
-import { JUDGES, mergeWithholdingKeys, projectVariables } from "../../config/withheld.ts";
+import { JUDGE_SECTIONS, mergeWithholdingKeys, projectVariables } from "../../config/withheld.ts";
 import { fallbackTarget, resolveTarget } from "../../judge/target.ts";
 import type { Env } from "../../lib/surroundings.ts";
 import { oneLine } from "../../lib/text/terminal.ts";
@@ -51,7 +51,7 @@ export async function reviewProject(place: {
     pins ? { project: pins, user: {} } : [],
   ]
     .flat()
-    .map(({ project, user }) => ({ project, needed: sortByStanding(project.layer.entries, user).ifConsented }));
+    .map(({ project, user }) => ({ project, needed: groupByCondition(project.layer.entries, user).ifConsented }));
   if (files.length === 0) return undefined;
   const asking = files.filter(({ needed }) => needed.length > 0);
   // A fault in another file costs only its own value, so it does not stand in the way of consent.
@@ -62,7 +62,7 @@ export async function reviewProject(place: {
     projectVariables: await projectVariables({ cwd, home, env }),
   };
   const keys = new Map<string, string>([
-    ...JUDGES.map(
+    ...JUDGE_SECTIONS.map(
       (judge) => [`provider.${judge}.endpoint`, keySentTo(judge, allowed, plugin?.layer.entries, env)] as const,
     ),
     ...redirectedProviders(ownRouting, routing?.layer.entries ?? []).map(
@@ -82,7 +82,12 @@ export async function reviewProject(place: {
 const NO_KEY = "(gets your requests, and no key of yours)";
 
 /** Asks the rules that will pick the key, so that the dialog cannot promise otherwise. */
-function keySentTo(judge: (typeof JUDGES)[number], config: Config, added: Entry[] | undefined, env: Env): string {
+function keySentTo(
+  judge: (typeof JUDGE_SECTIONS)[number],
+  config: Config,
+  added: Entry[] | undefined,
+  env: Env,
+): string {
   const target =
     judge === "localFallback"
       ? fallbackTarget(config)

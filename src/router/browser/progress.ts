@@ -21,7 +21,10 @@ type Progress = z.infer<typeof progressShape>;
 const NO_EFFECT = new Set(["failed", "not_started", "denied", "blocked", "unchanged", "no_change", "no_progress"]);
 
 /** Why an action must not be offered again, if so. A scroll may be repeated for as long as it moves the page. */
-export function repeatBar(progress: Progress, pageUrl: string | undefined): (action: BrowserAction) => string | null {
+export function repeatChecker(
+  progress: Progress,
+  pageUrl: string | undefined,
+): (action: BrowserAction) => string | null {
   const idsOf = (past: readonly PastAction[] | null | undefined): Set<string | undefined> =>
     new Set(past?.map((entry) => idOnPage(entry, pageUrl)));
   const blocked = idsOf(progress.blocked_actions);

@@ -7,7 +7,7 @@ import { type Capability, routePolicy } from "../request.ts";
 import { route } from "../route.ts";
 import { type BrowserAction, type Offer, offersFor } from "./actions.ts";
 import { observationShape } from "./observation.ts";
-import { progressShape, repeatBar } from "./progress.ts";
+import { progressShape, repeatChecker } from "./progress.ts";
 
 const OFF = "The browser step is off. Set JEV_BROWSER_FAST_PATH=1 or features.browser_fast_path, or pass enabled.";
 
@@ -49,8 +49,8 @@ async function browserStep(request: StepRequest, layer: Layer, signal: AbortSign
   } catch (error) {
     return handBack(fallbackAfter(error, layer.redact));
   }
-  const barOn = repeatBar(progress ?? {}, observation.url ?? undefined);
-  const capabilities = offers.map((offer) => capabilityOf(offer, barOn(offer.action)));
+  const whyNotAgain = repeatChecker(progress ?? {}, observation.url ?? undefined);
+  const capabilities = offers.map((offer) => capabilityOf(offer, whyNotAgain(offer.action)));
   // With nothing left but the handoff, there is nothing to ask.
   const onlyHandoff = capabilities.filter(({ availability }) => availability?.available).length === 1;
   const policy = onlyHandoff ? { ...request.policy, deterministic: true } : request.policy;
@@ -62,14 +62,14 @@ async function browserStep(request: StepRequest, layer: Layer, signal: AbortSign
   return { ...decision, browser_action: chosen?.action ?? null };
 }
 
-function capabilityOf({ action, name, description }: Offer, bar: string | null): Capability {
+function capabilityOf({ action, name, description }: Offer, reason: string | null): Capability {
   return {
     id: action.id,
     name,
     description,
     source: "browser",
     risk: action.consequential ? "medium" : "low",
-    availability: { available: bar === null, reason: bar },
+    availability: { available: reason === null, reason },
     // Holds even where the request's policy asks for no confirmation at this risk.
     policy: { requires_confirmation: action.consequential },
   };

@@ -14,12 +14,12 @@ import { Counts, type RoutingFigures, Tally } from "./tally.ts";
 /** Enough to see a pattern, in a report whose size does not follow the file's. */
 const MAX_LISTED = 20;
 
-interface Place {
+interface LinePosition {
   readonly file: string;
   readonly line: number;
 }
 
-interface Disagreement extends Place {
+interface Disagreement extends LinePosition {
   readonly correlation_id: string;
   readonly recorded: string | null;
   readonly replayed: string | null;
@@ -40,7 +40,7 @@ interface ReplayReport {
     readonly skipped_lines: number;
   };
   readonly disagreements: readonly Disagreement[];
-  readonly skipped: readonly (Place & { readonly reason: string })[];
+  readonly skipped: readonly (LinePosition & { readonly reason: string })[];
 }
 
 /** Decides each case again with the layer's provider. It records nothing, and holds one line at a time. */
@@ -48,34 +48,37 @@ export async function replay(cases: AsyncIterable<Part>, layer: Layer, limit = I
   const [recorded, replayed, supervised] = [new Tally(), new Tally(), new Tally()];
   const [agreement, outcomes, policyMatch] = [new Counts(), new Counts(), new Counts()];
   const disagreements: Disagreement[] = [];
-  const skipped: (Place & { reason: string })[] = [];
+  const skipped: (LinePosition & { reason: string })[] = [];
   let skippedLines = 0;
   const { provider } = layer.settings;
 
-  async function reroute({ correlation_id, request, decision: then }: RoutingCase, place: Place): Promise<void> {
+  async function reroute(
+    { correlation_id, request, decision: then }: RoutingCase,
+    position: LinePosition,
+  ): Promise<void> {
     const { decision: now } = await decide({ ...request, provider }, layer, new AbortController().signal);
     recorded.add(then.status, then.receipt);
     replayed.add(now.status, now.receipt);
     const choices = { recorded: adviceOf(then), replayed: adviceOf(now) };
     const same = choices.recorded === choices.replayed;
     agreement.add(same ? "same" : "other");
-    if (!same && disagreements.length < MAX_LISTED) disagreements.push({ ...place, correlation_id, ...choices });
+    if (!same && disagreements.length < MAX_LISTED) disagreements.push({ ...position, correlation_id, ...choices });
   }
 
-  for await (const { text, ...place } of linesOf(cases)) {
+  for await (const { text, ...position } of linesOf(cases)) {
     try {
       const json = parseJson(text);
       if (json === undefined) throw new Error(text === undefined ? "too long" : "not JSON, or cut short");
       const record = parseInput(storedRecord, json);
       if (record.record_type === "execution_receipt") outcomes.add(record.host.status);
       else if (agreement.total + policyMatch.total >= limit) break;
-      else if (record.record_type === "routing_case") await reroute(record, place);
+      else if (record.record_type === "routing_case") await reroute(record, position);
       else {
         supervised.add(record.supervision.status, record.supervision.jev);
         policyMatch.add(followsTable(record) ? "same" : "other");
       }
     } catch (error) {
-      if (++skippedLines <= MAX_LISTED) skipped.push({ ...place, reason: errorMessage(error) });
+      if (++skippedLines <= MAX_LISTED) skipped.push({ ...position, reason: errorMessage(error) });
     }
   }
 
@@ -90,7 +93,7 @@ export async function replay(cases: AsyncIterable<Part>, layer: Layer, limit = I
       outcomes: outcomes.byName(),
       supervision_cases: policyMatch.total,
       supervision_policy_match_rate: policyMatch.rate("same"),
-      supervision: { status_counts: supervised.statuses.byName(), ...supervised.expense() },
+      supervision: { status_counts: supervised.statuses.byName(), ...supervised.latencyAndCost() },
       skipped_lines: skippedLines,
     },
     disagreements,
@@ -98,7 +101,7 @@ export async function replay(cases: AsyncIterable<Part>, layer: Layer, limit = I
   };
 }
 
-async function* linesOf(parts: AsyncIterable<Part>): AsyncGenerator<Place & Pick<Line, "text">> {
+async function* linesOf(parts: AsyncIterable<Part>): AsyncGenerator<LinePosition & Pick<Line, "text">> {
   for await (const { path, bytes } of parts)
     for await (const { number, text } of readLines(bytes, MAX_LINE_BYTES)) yield { file: path, line: number, text };
 }

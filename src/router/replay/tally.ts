@@ -21,7 +21,7 @@ export class Counts {
   }
 }
 
-interface Expense {
+interface LatencyAndCost {
   p50_latency_ms: number | null;
   p95_latency_ms: number | null;
   total_cost_usd: number;
@@ -29,7 +29,7 @@ interface Expense {
   unpriced_cases: number;
 }
 
-export interface RoutingFigures extends Expense {
+export interface RoutingFigures extends LatencyAndCost {
   selected_rate: number | null;
   fallback_rate: number | null;
   no_decision_rate: number | null;
@@ -50,7 +50,7 @@ export class Tally {
     else this.#unpriced++;
   }
 
-  expense(): Expense {
+  latencyAndCost(): LatencyAndCost {
     const sorted = Float64Array.from(this.#latencies).sort();
     const percentile = (share: number): number | null => sorted[Math.ceil(share * sorted.length) - 1] ?? null;
     return {
@@ -67,7 +67,7 @@ export class Tally {
       fallback_rate: this.statuses.rate("fallback"),
       no_decision_rate: this.statuses.rate("no_decision"),
       status_counts: this.statuses.byName(),
-      ...this.expense(),
+      ...this.latencyAndCost(),
     };
   }
 }
