@@ -1,5 +1,5 @@
+import { unwrap } from "../adapters/pi/attachments.ts";
 import { isChat, isGoAheadText, isTask } from "./asking.ts";
-import { unwrap } from "./attachments.ts";
 import { listedItems } from "./requirements.ts";
 
 export interface Request {

@@ -1,4 +1,4 @@
-import type { Span } from "../lib/text/pattern.ts";
+import type { Span } from "../../lib/text/pattern.ts";
 
 /** What a host attaches at the user's word. Any text may stand inside, its own closing tag included. */
 const ATTACHMENT = "<(file|skill|skill-instruction) [^>\\n]{1,2000}>";
