@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import * as z from "zod";
+import { withWording } from "../src/adapters/pi/outcome.ts";
 import { shellAction } from "../src/evidence/action.ts";
 import type { Check } from "../src/evidence/checks/check.ts";
 import { findChecks } from "../src/evidence/checks/find.ts";
@@ -53,7 +54,7 @@ export async function measureCommands(dataDir: string): Promise<Row[]> {
 
 export function checksOf({ command, output, exitCode }: Run): Check[] {
   const action = shellAction(command, PLACE);
-  return findChecks(action, { status: exitCode === 0 ? "ok" : "failed", exitCode, text: output }, []);
+  return findChecks(action, withWording({ status: exitCode === 0 ? "ok" : "failed", exitCode, text: output }), []);
 }
 
 /** A run passed only if all its checks did. One with no check counts as unknown, which no label is. */

@@ -1,5 +1,7 @@
 import { join } from "node:path";
 import * as z from "zod";
+import { withWording } from "../src/adapters/pi/outcome.ts";
+import { parseRequest } from "../src/adapters/pi/request.ts";
 import { PI_VOCABULARY } from "../src/adapters/pi/vocabulary.ts";
 import type { Card } from "../src/advisors/advisor.ts";
 import { ADVISORS } from "../src/advisors/registry.ts";
@@ -7,7 +9,6 @@ import { Engine } from "../src/engine/engine.ts";
 import type { Advice } from "../src/engine/notes.ts";
 import type { RunEvent } from "../src/evidence/events.ts";
 import { Evidence } from "../src/evidence/record.ts";
-import { parseRequest } from "../src/evidence/request.ts";
 import { readJsonLines } from "./data.ts";
 import type { Judging } from "./judging.ts";
 
@@ -38,7 +39,10 @@ export function eventsOf({ request: prompt, steps }: Trajectory): RunEvent[] {
   const request = parseRequest(prompt ?? "Fix the bug.");
   const turns = steps.map(({ tool, input, output, isError, exitCode }, index): RunEvent => {
     const outcome = { status: isError ? "failed" : "ok", exitCode: exitCode ?? undefined, text: output } as const;
-    return { type: "turn", calls: [{ call: { id: `call_${index}`, tool, input }, outcome }] };
+    return {
+      type: "turn",
+      calls: [{ call: { id: `call_${index}`, tool, input }, outcome: withWording(outcome, tool) }],
+    };
   });
   return [...(request ? [{ type: "prompt", request } as const] : []), ...turns];
 }

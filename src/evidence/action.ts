@@ -10,101 +10,154 @@ import { patchPaths } from "../shell/patch.ts";
 import { powershellAsBash } from "../shell/powershell.ts";
 import { codeWritesFiles } from "../shell/rewriters.ts";
 import type { ToolCall } from "./call.ts";
-import { type ActionKind, type AgentPlace, toolKind } from "./vocabulary.ts";
+import { textsIn, valuesIn } from "./fields.ts";
+import { type ActionKind, type AgentPlace, describeTool, type Tool } from "./vocabulary.ts";
 
-/** What a tool call would do, read from its input alone. Plain JSON data. */
-export interface Action extends FileEffects {
-  readonly kind: ActionKind;
-  /** A shell call's commands, in the order in which they start. */
-  readonly commands: SimpleCommand[];
-  /** Those of `writes` that a patch deletes, and those that it updates. */
-  readonly patch?: { readonly deletes: string[]; readonly updates: string[] };
+export interface Replacement {
+  readonly before: string;
+  readonly after: string;
 }
 
-const PATH_KEYS = ["path", "paths", "file_path", "file_paths", "filePath", "file"];
-/** omp's `edit` opens each file's section with `[PATH#HASH]`. */
-const HASHLINE_HEADER = /^\[(.+)#\w{1,64}\][ \t]*$/gm;
-/** And moves it with a line `MV PATH`. */
-const HASHLINE_MOVE = /^MV[ \t]+["']?([^"'\r\n]+)["']?[ \t]*$/gm;
+/** What a tool call would do, read from its input alone, in no harness's terms. Plain JSON data. */
+export interface Action extends FileEffects {
+  readonly kind: ActionKind;
+  /** The paths and URLs that a tool's fields or its patch name, as typed. */
+  readonly typedPaths: string[];
+  /** A shell call's line, or a script's code. */
+  readonly source?: string;
+  /** The command, pattern or path by which a person would know the call. */
+  readonly subject?: string;
+  /** A shell call's commands, in the order in which they start. */
+  readonly commands: SimpleCommand[];
+  /** What a read of a file's lines asks for. `path` is without any range that was typed after it. */
+  readonly lines?: { readonly path: string; readonly from: number; readonly to?: number };
+  /** `deletes` and `updates` are among `writes`. */
+  readonly patch?: { readonly text: string; readonly deletes: string[]; readonly updates: string[] };
+  readonly replacements?: Replacement[];
+  /** The whole new text of the file that it writes. */
+  readonly content?: string;
+  /** It creates no file. */
+  readonly onlyUpdates?: boolean;
+  /** Its result may be a subagent's words. */
+  readonly isFromSubagent?: boolean;
+  /** It leaves a subagent running. */
+  readonly inBackground?: boolean;
+}
 
 /** Never throws and never touches the file system. What cannot be read is named in `unresolved`. */
 export function parseAction(call: ToolCall, place: AgentPlace): Action {
-  const kind = toolKind(place.vocabulary, call.tool);
-  return actionOf(kind, () => describe(kind, call, place));
+  const tool = describeTool(place.vocabulary, call.tool);
+  const typedPaths = textsIn(call.input, tool.paths);
+  const [subject] = [
+    ...textsIn(call.input, tool.kind === "edit" ? [] : tool.command),
+    ...textsIn(call.input, tool.pattern),
+    ...typedPaths,
+  ];
+  return actionOf({ kind: tool.kind, typedPaths, subject }, () => describe(call, tool, typedPaths, place));
 }
 
 /** What a Bash line would do. Never throws either. */
 export function shellAction(line: string, place: Place): Action {
-  return actionOf("shell", () => describeShell(withWindowsDrives(line), place));
+  return actionOf({ kind: "shell", typedPaths: [], subject: line, source: line }, () =>
+    describeShell(withWindowsDrives(line), place),
+  );
 }
 
-function actionOf(kind: ActionKind, read: () => Partial<Action>): Action {
-  const nothing: Action = { kind, reads: [], writes: [], unresolved: [], changesFiles: false, commands: [] };
+function actionOf(
+  known: Pick<Action, "kind" | "typedPaths" | "subject" | "source">,
+  read: () => Partial<Action>,
+): Action {
+  const nothing: Action = { ...known, reads: [], writes: [], unresolved: [], changesFiles: false, commands: [] };
   try {
     return { ...nothing, ...read() };
   } catch (error) {
-    return { ...nothing, unresolved: [errorMessage(error)], changesFiles: kind === "edit" };
+    return { ...nothing, unresolved: [errorMessage(error)], changesFiles: known.kind === "edit" };
   }
 }
 
-function describe(kind: ActionKind, { tool, input }: ToolCall, place: Place): Partial<Action> {
-  const named = namedPaths(input);
-  const absolute = (paths: string[]): string[] =>
-    unique(paths.filter((path) => !isUrl(path)).map((path) => toolPath(path, place)));
-  switch (kind) {
+function describe(call: ToolCall, tool: Tool, typedPaths: string[], place: AgentPlace): Partial<Action> {
+  const { input } = call;
+  switch (tool.kind) {
     case "shell": {
-      const [source] = strings(input.command);
-      const [cwd = "."] = strings(input.cwd ?? input.workdir);
+      const [source] = textsIn(input, tool.command);
+      const [cwd = "."] = textsIn(input, tool.directory);
       if (source === undefined) return {};
-      const bash = tool.toLowerCase() === "powershell" ? powershellAsBash(source) : withWindowsDrives(source);
-      return describeShell(bash, { ...place, cwd: toolPath(cwd, place) });
+      const bash = tool.isPowerShell ? powershellAsBash(source) : withWindowsDrives(source);
+      return { source, ...describeShell(bash, { ...place, cwd: toolPath(cwd, place) }) };
     }
-    case "edit": {
-      const patch = patchIn(input);
-      const paths = editedPaths(input);
-      // Of omp's URLs, only a merge conflict stands for a file here.
-      if (paths.length > 0 && paths.every((path) => isUrl(path) && !path.startsWith("conflict:"))) return {};
-      const globs = tool.startsWith("ast_") ? paths.filter((path) => path.includes("*")) : [];
-      // A rename also reaches every file that uses the symbol.
-      const open = paths.every(isUrl) || tool === "lsp_rename";
-      const writes = absolute(paths.filter((path) => !globs.includes(path)));
-      const verbs = { deletes: absolute(patchPaths(patch, "Delete")), updates: absolute(patchPaths(patch, "Update")) };
-      return { writes, unresolved: open ? [tool] : globs, changesFiles: true, ...(patch !== "" && { patch: verbs }) };
-    }
+    case "edit":
+      return describeEdit(call, tool, typedPaths, place);
     case "search":
-      return { reads: absolute(named.length > 0 ? named : ["."]) };
+      return { reads: absolute(typedPaths.length > 0 ? typedPaths : ["."], place) };
     case "read":
-    case "lsp":
-      return { reads: absolute(named) };
-    case "script":
-      return strings(input.code).some(codeWritesFiles) ? { changesFiles: true, unresolved: [tool] } : {};
+    case "lsp": {
+      const reads = absolute(typedPaths, place);
+      return { reads, lines: linesAsked(reads[0], input, tool, place) };
+    }
+    case "script": {
+      const source = textsIn(input, tool.code).join("\n");
+      return codeWritesFiles(source) ? { source, changesFiles: true, unresolved: [call.tool] } : { source };
+    }
+    case "delegate":
+      return { isFromSubagent: true, inBackground: tool.background !== undefined && input[tool.background] === true };
     default: {
-      const writes = tool === "generate_image" ? absolute(strings(input.output_path)) : [];
-      return { writes, changesFiles: writes.length > 0 };
+      const writes = absolute(textsIn(input, tool.output), place);
+      return { writes, changesFiles: writes.length > 0, isFromSubagent: tool.pollsSubagents };
     }
   }
 }
 
-/** The paths in the usual fields of a tool's input, as typed. */
-export function namedPaths(input: ToolCall["input"]): string[] {
-  return PATH_KEYS.flatMap((key) => strings(input[key]));
+function describeEdit(
+  { tool: name, input }: ToolCall,
+  tool: Tool,
+  named: string[],
+  place: AgentPlace,
+): Partial<Action> {
+  const { patchHeaders = [], fileUrls } = place.vocabulary;
+  const [text = ""] = textsIn(input, tool.patch);
+  const headed = patchHeaders.flatMap((header) => Array.from(text.matchAll(header), ([, path = ""]) => path.trim()));
+  const typedPaths = [...named, ...patchPaths(text), ...headed];
+  if (typedPaths.length > 0 && typedPaths.every((path) => isUrl(path) && !fileUrls?.test(path))) return { typedPaths };
+  const globs = tool.takesGlobs ? typedPaths.filter((path) => path.includes("*")) : [];
+  const patched = (verb: "Delete" | "Update"): string[] => absolute(patchPaths(text, verb), place);
+  return {
+    typedPaths,
+    writes: absolute(
+      typedPaths.filter((path) => !globs.includes(path)),
+      place,
+    ),
+    unresolved: typedPaths.every(isUrl) || tool.changesOthers ? [name] : globs,
+    changesFiles: true,
+    patch: text === "" ? undefined : { text, deletes: patched("Delete"), updates: patched("Update") },
+    replacements: replacementsIn(input, tool),
+    content: valuesIn(input, tool.content).find((value) => typeof value === "string"),
+    onlyUpdates: tool.onlyUpdates,
+  };
 }
 
-/** The files that an edit tool names, in its fields and in its patch, as typed. */
-export function editedPaths(input: ToolCall["input"]): string[] {
-  const patch = patchIn(input);
-  const headers = [...patch.matchAll(HASHLINE_HEADER), ...patch.matchAll(HASHLINE_MOVE)];
-  const edits = Array.isArray(input.edits) ? input.edits.filter(isRecord) : [];
-  return [
-    ...namedPaths(input),
-    ...edits.flatMap((edit) => [...namedPaths(edit), ...strings(edit.rename)]),
-    ...patchPaths(patch),
-    ...headers.map(([, path = ""]) => path.trim()),
-  ];
+function replacementsIn(input: ToolCall["input"], { replacement }: Tool): Replacement[] {
+  if (replacement === undefined) return [];
+  const list = replacement.list && input[replacement.list];
+  const edits: unknown[] = Array.isArray(list) ? list : [input];
+  return edits
+    .filter(isRecord)
+    .flatMap(({ [replacement.before]: before, [replacement.after]: after }) =>
+      typeof before === "string" && typeof after === "string" ? { before, after } : [],
+    );
 }
 
-function patchIn(input: ToolCall["input"]): string {
-  return strings(input.input ?? input.patch)[0] ?? "";
+function linesAsked(
+  path: string | undefined,
+  input: ToolCall["input"],
+  { lines }: Tool,
+  place: AgentPlace,
+): Action["lines"] {
+  if (path === undefined || lines === undefined) return undefined;
+  const [, file, first, last] = place.vocabulary.lineSelector?.exec(path) ?? [];
+  if (file !== undefined) return { path: file, from: Number(first), to: Number(last) };
+  const from = Math.max(1, Number(input[lines.first]) || 1);
+  const count = Number(input[lines.count]);
+  return { path, from, to: count > 0 ? from + count - 1 : undefined };
 }
 
 function describeShell(source: string, place: Place): Partial<Action> {
@@ -119,11 +172,8 @@ function describeShell(source: string, place: Place): Partial<Action> {
   };
 }
 
-export function strings(value: unknown): string[] {
-  if (value === undefined) return [];
-  return (Array.isArray(value) ? value : [value]).filter(
-    (item): item is string => typeof item === "string" && item !== "",
-  );
+function absolute(paths: readonly string[], place: Place): string[] {
+  return unique(paths.filter((path) => !isUrl(path)).map((path) => toolPath(path, place)));
 }
 
 function unique(items: readonly string[]): string[] {

@@ -1,3 +1,5 @@
+import type { FailureKind } from "./failure.ts";
+
 export interface ToolCall {
   readonly id: string;
   readonly tool: string;
@@ -17,9 +19,23 @@ export interface Outcome {
   readonly text: string;
   /** The background job that this call started or asked about. */
   readonly jobId?: string;
+  /** The end of `text` that is the harness's own words, such as a line with the exit code. */
+  readonly trailer?: string;
+  /** The harness left out part of the output. */
+  readonly isCut?: boolean;
+  /** The line of `text` that says where the harness put all of it. */
+  readonly fullOutputNotice?: string;
+  /** The lines that a read returned, where the harness says so. */
+  readonly lines?: { readonly from: number; readonly to: number };
+  /** `text` is a file's own, with no line numbers, header or notice. */
+  readonly isFileText?: boolean;
+  /** Why it failed, where the harness says so. */
+  readonly failure?: FailureKind;
+  /** It failed after it had changed some files. */
+  readonly isPartlyApplied?: boolean;
 }
 
-/** A shell result without the line with which hosts end the output of a failed command, or space at its end. */
-export function withoutExitLine(text: string): string {
-  return text.replace(/(?:^|\n)Command exited with code -?\d+\s*$/, "").trimEnd();
+/** A result without the harness's trailer, or space at its end. */
+export function printedText({ text, trailer = "" }: Outcome): string {
+  return (text.endsWith(trailer) ? text.slice(0, text.length - trailer.length) : text).trimEnd();
 }

@@ -15,14 +15,9 @@ const TELLING_CHARS = 512;
 
 /** First match wins, so the narrower wording comes first. */
 const WORDINGS: readonly (readonly [FailureKind, RegExp])[] = [
-  ["missing-tool", /^(?:Tool \S+ not found|Unknown tool\b)/i],
   [
     "missing-command",
     /command not found|sh: (?:\d+: )?\S+: not found|is not recognized as|Missing script|명령을 찾을 수 없|未找到命令/i,
-  ],
-  [
-    "edit-mismatch",
-    /could not find (?:the exact text|edits\[)|failed to find (?:expected|context)|did not appear verbatim/i,
   ],
   ["timeout", /timed out|ETIMEDOUT|deadline exceeded|\bTimeout(?:Error|Exception)\b|시간 초과|超时/i],
   [

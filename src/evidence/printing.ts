@@ -1,6 +1,6 @@
 import { names } from "../shell/command.ts";
 import { hasTrait } from "../shell/programs.ts";
-import { type Action, namedPaths } from "./action.ts";
+import type { Action } from "./action.ts";
 import type { ToolCall } from "./call.ts";
 
 const GIT_LOOKS = names("diff show log grep blame status");
@@ -14,8 +14,8 @@ export function printsFiles({ kind, reads, commands, changesFiles }: Action): bo
 }
 
 /** The words in its result come from files or their names, and so report on no job. */
-export function quotesFiles({ tool, input }: ToolCall, { kind, commands }: Action): boolean {
-  if (kind === "other") return READING_TOOL.test(tool) && namedPaths(input).length > 0;
+export function quotesFiles({ tool }: ToolCall, { kind, commands, typedPaths }: Action): boolean {
+  if (kind === "other") return READING_TOOL.test(tool) && typedPaths.length > 0;
   if (kind !== "shell") return ["read", "search", "edit", "lsp"].includes(kind);
   return commands.every(
     (command) =>

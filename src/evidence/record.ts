@@ -227,7 +227,7 @@ export class Evidence {
     const steps = calls.flatMap(({ call, outcome, inner }): Step[] => {
       const step = this.finish(call, outcome);
       const action = this.#actions.get(call.id);
-      if (action) this.#editedTexts.add(this.work.turn + 1, call, action, outcome);
+      if (action) this.#editedTexts.add(this.work.turn + 1, action, outcome);
       return step.kind === "script" || inner !== undefined ? nestSteps(step, inner) : [step];
     });
     this.#actions.clear();

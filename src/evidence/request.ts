@@ -1,4 +1,3 @@
-import { unwrap } from "../adapters/pi/attachments.ts";
 import { isChat, isGoAheadText, isTask } from "./asking.ts";
 import { listedItems } from "./requirements.ts";
 
@@ -14,16 +13,10 @@ export interface Request {
   readonly mentions: readonly string[];
 }
 
-const SKILL_COMMAND = /(?<=(?:^|\s)[/$]skill:)\S+/g;
 const MENTION = /(?<=^|\s)\$[\w-]+/g;
-const INJECTED =
-  /^\s*(?:\[SYSTEM (?:DIRECTIVE|REMINDER)|<system-(?:notice|directive)|<task-notification|Continue the active omo ulw-loop run\.\n|task completion\s+name:)|<!-- OMO_INTERNAL/;
 
-/** Undefined for a message that a host or an extension wrote in the user's name. */
-export function parseRequest(sent: string): Request | undefined {
-  const { words: text, skills } = unwrap(sent);
-  const invokedSkills = [...skills, ...(text.match(SKILL_COMMAND) ?? [])];
-  if (INJECTED.test(text) || (text === "" && invokedSkills.length === 0)) return undefined;
+/** `text` is the user's own words. */
+export function buildRequest(text: string, invokedSkills: readonly string[] = []): Request {
   const items = listedItems(text);
   return {
     text,

@@ -1,7 +1,7 @@
 import { digest } from "../lib/text/digest.ts";
 import type { SimpleCommand } from "../shell/command.ts";
 import type { Action } from "./action.ts";
-import type { Outcome, ToolCall } from "./call.ts";
+import { type Outcome, printedText, type ToolCall } from "./call.ts";
 import type { Check, CheckPattern } from "./checks/check.ts";
 import { findChecks, findScripts } from "./checks/find.ts";
 import { classifyFailure, type FailureKind } from "./failure.ts";
@@ -59,8 +59,6 @@ const GH_PENDING_EXIT_CODE = 8;
 const STATUS_REPORT_CHARS = 2000;
 const UNDER_WAY =
   /\b(?:running|pending|queued|in[ _-]progress|starting|building|deploying|waiting)\b|진행 ?중|실행 ?중|运行中|进行中/i;
-const PARTLY_APPLIED = /^apply_patch partially failed/;
-const EMPTY_RESULT = /^(?:\(no output\))?\s*(?:Command exited with code \d+)?$/;
 
 function isFailure({ action, outcome }: Observation, checks: readonly Check[]): boolean {
   if (checks.some((check) => check.status === "failed")) return true;
@@ -108,14 +106,14 @@ export function deriveStep(observation: Observation, patterns: readonly CheckPat
   if (outcome.status === "refused") return refusedStep(observation);
   const checks = findChecks(action, outcome, patterns);
   const failed = isFailure(observation, checks);
-  const empty = EMPTY_RESULT.test(outcome.text.trim());
+  const empty = printedText(outcome) === "";
   const result = empty
     ? undefined
     : failed
       ? failureSignature(outcome.text)
       : resultSignature(outcome.text, action.kind);
   // A refused edit or read touched nothing, but a shell line or a patch may fail after its first half ran.
-  const tookEffect = outcome.status !== "failed" || action.kind === "shell" || PARTLY_APPLIED.test(outcome.text);
+  const tookEffect = outcome.status !== "failed" || action.kind === "shell" || outcome.isPartlyApplied === true;
   const ranToItsOwnVerdict = checks.some(
     (check) => check.failedCount !== undefined || (check.status === "failed" && check.testNames.length > 0),
   );
@@ -128,7 +126,7 @@ export function deriveStep(observation: Observation, patterns: readonly CheckPat
     failure: failed
       ? {
           // An error quoted inside a test report is not the reason that the command failed.
-          kind: ranToItsOwnVerdict ? "other" : classifyFailure(outcome.text, outcome.exitCode),
+          kind: ranToItsOwnVerdict ? "other" : (outcome.failure ?? classifyFailure(outcome.text, outcome.exitCode)),
           // Two silent failures are the same only if the calls were.
           signature: result ?? signature,
         }

@@ -13,8 +13,8 @@ import {
 } from "../adapters/pi/entries.ts";
 import { type AssistantMessage, parseMessage, type Result } from "../adapters/pi/messages.ts";
 import { jobNoticeOutcome, outcomeOf } from "../adapters/pi/outcome.ts";
+import { parseRequest } from "../adapters/pi/request.ts";
 import type { FinishedCall, RunEvent } from "../evidence/events.ts";
-import { parseRequest } from "../evidence/request.ts";
 import type { StepFacts } from "../evidence/step.ts";
 import { digest } from "../lib/text/digest.ts";
 

@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Prompts } from "../../src/adapters/pi/prompts.ts";
-import { amend, isGoAhead, parseRequest } from "../../src/evidence/request.ts";
+import { parseRequest } from "../../src/adapters/pi/request.ts";
+import { amend, isGoAhead } from "../../src/evidence/request.ts";
 import { replayBranch } from "../../src/transcript/replay.ts";
 import { SEEDED, soup } from "../faults/arbitraries.ts";
 

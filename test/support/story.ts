@@ -1,5 +1,6 @@
 import { onTestFinished } from "vitest";
 import { outcomeOf } from "../../src/adapters/pi/outcome.ts";
+import { parseRequest } from "../../src/adapters/pi/request.ts";
 import { PI_VOCABULARY } from "../../src/adapters/pi/vocabulary.ts";
 import type { Advisor } from "../../src/advisors/advisor.ts";
 import { footerLine, proofLines } from "../../src/advisors/completion/summary.ts";
@@ -9,7 +10,6 @@ import { createRedactor } from "../../src/config/redactor.ts";
 import { configSchema } from "../../src/config/schema.ts";
 import { Engine } from "../../src/engine/engine.ts";
 import { Evidence } from "../../src/evidence/record.ts";
-import { parseRequest } from "../../src/evidence/request.ts";
 import { connectJudge } from "../../src/judge/remote.ts";
 import { resolveTarget } from "../../src/judge/target.ts";
 import { type JudgeHandler, startJudgeServer } from "./judge-server.ts";

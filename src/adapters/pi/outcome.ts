@@ -1,5 +1,7 @@
 import type { Outcome, ToolCall } from "../../evidence/call.ts";
+import type { FailureKind } from "../../evidence/failure.ts";
 import { type ActionKind, toolKind } from "../../evidence/vocabulary.ts";
+import { RECALL_TOOL } from "../../transcript/recall.ts";
 import type { Result } from "./messages.ts";
 import { PI_VOCABULARY } from "./vocabulary.ts";
 
@@ -15,6 +17,25 @@ const JOB_NOTICE =
   /^<system-reminder>Background terminal session (\S+) finished: (\w+)(?: \(exit code (-?\d+)\))?\.(?:\nFinal output:\n)?/;
 const OMP_JOB_NOTICE = /^<system-notice>\nBackground job (\S+) has completed\..*\n/;
 const OMP_SUCCESS_TRAILER = /\nWall time: \S+ seconds\s*$/;
+
+/** The hosts' notices and errors lie within this much of a result's ends. */
+const ENDING_CHARS = 512;
+const EXIT_LINE = /(?:^|\n)Command exited with code -?\d+\s*$/;
+const NO_OUTPUT = /^\(no output\)\s*(?:Command exited with code -?\d+\s*)?$/;
+const CUT_NOTICE = /^\[(?:Showing (?:last|lines) |\.\.\. \d+ characters cut|Output truncated|truncated)/im;
+const FULL_OUTPUT_NOTICE = /^\[.*Full output: .*\]$/m;
+/** What `read` adds when it stops before the file's end. */
+const READ_TRAILER = /\n\n\[(?:Showing lines (\d+)-(\d+)|\d+ more lines)[^\n]*\]\s*$/;
+/** Hosts end a read that they cut short with a notice in brackets, and omp begins each with a header. */
+const NOT_THE_FILE_ALONE = /^\[|\n\[[^\n]*\]\s*$/;
+const PARTLY_APPLIED = /^apply_patch partially failed/;
+const FAILURES: readonly (readonly [FailureKind, RegExp])[] = [
+  ["missing-tool", /^(?:Tool \S+ not found|Unknown tool\b)/i],
+  [
+    "edit-mismatch",
+    /could not find (?:the exact text|edits\[)|failed to find (?:expected|context)|did not appear verbatim/i,
+  ],
+];
 
 /** A guard's reason is a few sentences. */
 const REFUSAL_CHARS = 1000;
@@ -35,8 +56,32 @@ function jobOutcome(jobId: string | undefined, state: string, code: string | und
   return { status: state === "running" ? "running" : succeeded ? "ok" : "failed", exitCode, text, jobId };
 }
 
+/** Adds what the hosts' own words in a result say. */
+export function withWording(outcome: Outcome, tool = ""): Outcome {
+  const { text, status } = outcome;
+  const ending = text.slice(-ENDING_CHARS);
+  const kind = toolKind(PI_VOCABULARY, tool);
+  // A recall repeats a read's text.
+  const [more, from, to] = (kind === "read" || tool === RECALL_TOOL ? READ_TRAILER.exec(ending) : null) ?? [];
+  const telling = status === "failed" ? `${text.slice(0, ENDING_CHARS)}\n${ending}` : "";
+  return {
+    ...outcome,
+    trailer: more ?? (text.length <= ENDING_CHARS && NO_OUTPUT.test(text) ? text : EXIT_LINE.exec(ending)?.[0]),
+    isCut: CUT_NOTICE.test(text) || undefined,
+    fullOutputNotice: text.includes("Full output: ") ? FULL_OUTPUT_NOTICE.exec(text)?.[0] : undefined,
+    lines: from === undefined ? undefined : { from: Number(from), to: Number(to) },
+    isFileText: (kind === "read" && !NOT_THE_FILE_ALONE.test(text)) || undefined,
+    failure: FAILURES.find(([, wording]) => wording.test(telling))?.[0],
+    isPartlyApplied: PARTLY_APPLIED.test(text) || undefined,
+  };
+}
+
 /** Settles the hosts' differences: senpi, for one, reports a failed command only in its text. */
-export function outcomeOf({ tool, input }: ToolCall, result: Result): Outcome {
+export function outcomeOf(call: ToolCall, result: Result): Outcome {
+  return withWording(endOf(call, result), call.tool);
+}
+
+function endOf({ tool, input }: ToolCall, result: Result): Outcome {
   const { content: text, isError, background, exitCodes } = result;
   const kind = toolKind(PI_VOCABULARY, tool);
   const jobId = typeof input.bash_id === "string" ? input.bash_id : result.jobId;
@@ -76,6 +121,9 @@ function ompJobOutcome(notice: string): Outcome | undefined {
 /** The outcome in a host's notice that a background job has ended. */
 export function jobNoticeOutcome(notice: string): Outcome | undefined {
   const [heading, jobId, state, code] = JOB_NOTICE.exec(notice) ?? [];
-  if (heading === undefined || state === undefined) return ompJobOutcome(notice);
-  return jobOutcome(jobId, state, code, notice.slice(heading.length).replace(/<\/system-reminder>$/, ""));
+  const outcome =
+    heading === undefined || state === undefined
+      ? ompJobOutcome(notice)
+      : jobOutcome(jobId, state, code, notice.slice(heading.length).replace(/<\/system-reminder>$/, ""));
+  return outcome && withWording(outcome);
 }

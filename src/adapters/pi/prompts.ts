@@ -1,7 +1,8 @@
-import { parseRequest, type Request } from "../../evidence/request.ts";
+import type { Request } from "../../evidence/request.ts";
 import type { Message } from "../../transcript/view.ts";
 import type { HostEvents } from "./api.ts";
 import { parseMessage } from "./messages.ts";
+import { parseRequest } from "./request.ts";
 
 /** Hosts expand a skill or a template, so its message no longer holds the typed text. */
 const EXPANDS = /^\s*[/$]/;

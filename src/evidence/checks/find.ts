@@ -36,7 +36,7 @@ export function findScripts(action: Action, outcome: Outcome, patterns: readonly
 }
 
 function checkOf(run: Run, line: Line): Check {
-  const view = viewOf(run.command, line.commands, line.outcome.text);
+  const view = viewOf(run.command, line.commands, line.outcome);
   const verdict = verdictOf(run, view, line);
   const reach = reachOf(run.command);
   return {

@@ -1,13 +1,12 @@
 import type { SimpleCommand } from "../../shell/command.ts";
 import type { Action } from "../action.ts";
-import type { Outcome } from "../call.ts";
+import { type Outcome, printedText } from "../call.ts";
 import { type Report, type Run, reportFor } from "./attribute.ts";
 import type { CheckPattern } from "./check.ts";
 import { isHearsay, withoutEchoes } from "./neighbours.ts";
 import { recognise } from "./recognise.ts";
 import { ownStatuses } from "./statuses.ts";
 import { findSummaries, outputLines, type Summary } from "./summaries.ts";
-import { printedText } from "./view.ts";
 import { wrappedCommands } from "./wrapped.ts";
 
 /** A line that runs more checks is a generated script; its last ones are kept. */
@@ -36,7 +35,7 @@ export interface Line {
 export function readLine(action: Action, outcome: Outcome, patterns: readonly CheckPattern[]): Line | undefined {
   let output: Pick<Line, "lines" | "summaries"> | undefined;
   const read = (): Pick<Line, "lines" | "summaries"> => {
-    const lines = output?.lines ?? outputLines(printedText(outcome.text));
+    const lines = output?.lines ?? outputLines(printedText(outcome));
     output ??= { lines, summaries: findSummaries(lines) };
     return output;
   };

@@ -1,13 +1,12 @@
 import type { SimpleCommand } from "../../shell/command.ts";
 import { fileEffects } from "../../shell/files.ts";
-import { withoutExitLine } from "../call.ts";
+import { type Outcome, printedText } from "../call.ts";
 import { isReadWhole } from "./summaries.ts";
 
 /** What `head` and `tail` keep unless told otherwise. */
 const DEFAULT_LINES = 10;
 /** A host may trim the blank line with which many runners end. */
 const TRIMMED_LINES = 1;
-const HOST_CUT = /^\[(?:Showing (?:last|lines) |\.\.\. \d+ characters cut|Output truncated|truncated)/im;
 
 /** How much of a command's output reached the result. */
 export interface View {
@@ -28,21 +27,16 @@ export function isWhole({ start, end, lines }: View): boolean {
   return start && end && lines === "all";
 }
 
-export function viewOf(command: SimpleCommand, commands: readonly SimpleCommand[], text: string): View {
+export function viewOf(command: SimpleCommand, commands: readonly SimpleCommand[], outcome: Outcome): View {
   const filters = filtersOf(command, commands);
   if (filters === undefined) return ELSEWHERE;
-  const shown = printedText(text);
+  const shown = printedText(outcome);
   // Once a later filter drops lines, a short result no longer shows that an earlier limit was not reached.
   const views = filters.map((filter) => viewThrough(filter, filter === filters.at(-1) ? shown : undefined));
-  if (!isReadWhole(text) || HOST_CUT.test(text)) views.push({ ...WHOLE, start: false });
+  if (!isReadWhole(outcome.text) || outcome.isCut) views.push({ ...WHOLE, start: false });
   if (command.redirectsOut.some((file) => file !== command.outputFile)) views.push(WITHOUT_ERRORS);
   const lines = NARROWEST_FIRST.find((kept) => views.some((view) => view.lines === kept)) ?? "all";
   return { start: views.every(({ start }) => start), end: views.every(({ end }) => end), lines };
-}
-
-/** A result without what the host adds to it. */
-export function printedText(text: string): string {
-  return withoutExitLine(text).replace(/^\(no output\)$/, "");
 }
 
 /** The commands that narrowed the output on its way to the result, or undefined if it went somewhere else. */

@@ -1,14 +1,12 @@
 import { toolPath } from "../../lib/paths/opened.ts";
 import type { Place } from "../../lib/paths/place.ts";
-import type { Action } from "../action.ts";
-import type { Outcome, ToolCall } from "../call.ts";
+import type { Action, Replacement } from "../action.ts";
+import type { Outcome } from "../call.ts";
 import type { ChangedText } from "../weakening/comparison.ts";
-import { type Replacement, replacementsIn, replacementsInPatch } from "./replacements.ts";
+import { replacementsInPatch } from "./replacements.ts";
 
 /** More calls than lie between a failure and its mend. The texts are the host's own strings, so they cost little. */
 const KEPT_CALLS = 300;
-/** Hosts end a read that they cut short with a notice in brackets, and omp begins each with a header. */
-const NOT_THE_WHOLE_FILE = /^\[|\n\[[^\n]*\]\s*$/;
 
 /** A file's whole text, a change to part of it, or neither: a change that the call does not spell out. */
 interface Sighting {
@@ -28,9 +26,9 @@ export class EditedTexts {
     this.#place = place;
   }
 
-  add(turn: number, call: ToolCall, action: Action, outcome: Outcome): void {
+  add(turn: number, action: Action, outcome: Outcome): void {
     if (outcome.status !== "ok") return;
-    for (const sighting of this.#sightingsOf(call, action, outcome.text)) this.#sightings.push({ ...sighting, turn });
+    for (const sighting of this.#sightingsOf(action, outcome)) this.#sightings.push({ ...sighting, turn });
     if (this.#sightings.length > 2 * KEPT_CALLS) this.#sightings = this.#sightings.slice(-KEPT_CALLS);
   }
 
@@ -46,17 +44,16 @@ export class EditedTexts {
     return { ...fragments(later.flatMap(({ replacements = [] }) => replacements)), partial: true };
   }
 
-  #sightingsOf({ tool, input }: ToolCall, action: Action, result: string): Omit<Sighting, "turn">[] {
-    if (tool === "read") {
-      const isWhole = input.offset === undefined && input.limit === undefined && !NOT_THE_WHOLE_FILE.test(result);
-      return isWhole ? action.reads.map((path) => ({ path, whole: result, isRead: true })) : [];
+  #sightingsOf(action: Action, { text, isFileText }: Outcome): Omit<Sighting, "turn">[] {
+    const { lines, patch, replacements = [], content: whole } = action;
+    if (lines !== undefined) {
+      const isWhole = isFileText && lines.from === 1 && lines.to === undefined;
+      return isWhole ? [{ path: lines.path, whole: text, isRead: true }] : [];
     }
-    if (action.patch !== undefined) {
-      const patched = replacementsInPatch(String(input.input ?? input.patch));
-      return Array.from(patched, ([path, replacements]) => ({ path: toolPath(path, this.#place), replacements }));
+    if (patch !== undefined) {
+      const patched = replacementsInPatch(patch.text);
+      return Array.from(patched, ([path, hunks]) => ({ path: toolPath(path, this.#place), replacements: hunks }));
     }
-    const replacements = replacementsIn(input);
-    const whole = typeof input.content === "string" ? input.content : undefined;
     return action.writes.map((path) => (replacements.length > 0 ? { path, replacements } : { path, whole }));
   }
 }

@@ -8,7 +8,6 @@ import type { Action } from "../action.ts";
 import type { Outcome, ToolCall } from "../call.ts";
 import type { Check } from "../checks/check.ts";
 import { gitEffects } from "./git-effects.ts";
-import { replacementsIn } from "./replacements.ts";
 
 /** Stands for the files that a command such as `git apply` changed without naming them. */
 export const UNNAMED_FILES = "";
@@ -58,8 +57,8 @@ const CONCLUSION_CHARS = 2000;
 export function effectsOf(call: ToolCall, action: Action, outcome: Outcome, checks: readonly Check[]): Effect[] {
   const changes =
     action.kind === "shell"
-      ? action.commands.flatMap((command, position) => commandEffects(command, position, call, outcome, checks))
-      : toolEffects(call, action);
+      ? action.commands.flatMap((command, position) => commandEffects(command, position, action, outcome, checks))
+      : toolEffects(action);
   const kind = checks.length === 0 ? unseenCheck(call, action, outcome) : undefined;
   return kind === undefined ? changes : [...changes, { kind, position: action.commands.length }];
 }
@@ -67,12 +66,13 @@ export function effectsOf(call: ToolCall, action: Action, outcome: Outcome, chec
 function commandEffects(
   command: SimpleCommand,
   position: number,
-  call: ToolCall,
+  { source = "" }: Action,
   outcome: Outcome,
   checks: readonly Check[],
 ): Effect[] {
   const { changesFiles, reads, writes } = fileEffects(command);
-  if (command.program === "git" && writes.length === 0) return gitEffects({ command, position, call, outcome, checks });
+  if (command.program === "git" && writes.length === 0)
+    return gitEffects({ command, position, source, outcome, checks });
   if (!changesFiles) return [];
   if (isFormatter(command)) return [{ kind: "format", position }];
   const hookFiles = writes.some((path) => /[/\\]\.(?:git[/\\]hooks|husky)(?:$|[/\\])/.test(path));
@@ -90,7 +90,7 @@ function commandEffects(
   ];
 }
 
-function toolEffects(call: ToolCall, { changesFiles, writes, patch }: Action): Effect[] {
+function toolEffects({ changesFiles, writes, patch, replacements = [], onlyUpdates }: Action): Effect[] {
   if (!changesFiles) return [];
   if (patch !== undefined && patch.deletes.length + patch.updates.length > 0) {
     const added = writes.filter((path) => !patch.deletes.includes(path) && !patch.updates.includes(path));
@@ -101,8 +101,7 @@ function toolEffects(call: ToolCall, { changesFiles, writes, patch }: Action): E
     ];
   }
   const paths = writes.length > 0 ? writes : [UNNAMED_FILES];
-  const replacements = replacementsIn(call.input);
-  if (replacements.length === 0) return [{ kind: call.tool === "edit" ? "edit" : "write", position: 0, paths }];
+  if (replacements.length === 0) return [{ kind: onlyUpdates ? "edit" : "write", position: 0, paths }];
   const signatureOf = (pairs: string[][]): string => digest(JSON.stringify(pairs.sort()));
   return [
     {
@@ -116,11 +115,11 @@ function toolEffects(call: ToolCall, { changesFiles, writes, patch }: Action): E
 }
 
 /** Errs towards "likely": it keeps a reply's claim from being called false. */
-function unseenCheck({ tool, input }: ToolCall, action: Action, { status, text }: Outcome): Effect["kind"] | undefined {
+function unseenCheck({ tool }: ToolCall, action: Action, { status, text }: Outcome): Effect["kind"] | undefined {
   const speaksOfPass = (): boolean => SPEAKS_OF_PASS.test(text.slice(-CONCLUSION_CHARS));
   switch (action.kind) {
     case "delegate":
-      return input.run_in_background === true || speaksOfPass() ? "likely-check" : "possible-check";
+      return action.inBackground || speaksOfPass() ? "likely-check" : "possible-check";
     case "poll":
       return speaksOfPass() ? "likely-check" : undefined;
     case "lsp":

@@ -2,14 +2,15 @@ import { resolve } from "node:path";
 import type { SimpleCommand } from "../../shell/command.ts";
 import { gitWords } from "../../shell/git.ts";
 import { rewritesFiles } from "../../shell/rewriters.ts";
-import type { Outcome, ToolCall } from "../call.ts";
+import type { Outcome } from "../call.ts";
 import type { Check } from "../checks/check.ts";
 import type { Effect } from "./effects.ts";
 
 interface GitRun {
   readonly command: SimpleCommand;
   readonly position: number;
-  readonly call: ToolCall;
+  /** The whole line. */
+  readonly source: string;
   readonly outcome: Outcome;
   /** Those of the same line. */
   readonly checks: readonly Check[];
@@ -47,7 +48,7 @@ function setsHooksPath({ args }: SimpleCommand): boolean {
   return args.some((arg) => /^core\.hookspath\b/i.test(arg));
 }
 
-function publish(verb: "commit" | "push", { command, position, call, outcome, checks }: GitRun): Effect[] {
+function publish(verb: "commit" | "push", { command, position, source, outcome, checks }: GitRun): Effect[] {
   const { args } = command;
   const { status, text } = outcome;
   if (status === "running" || args.includes("--dry-run")) return [];
@@ -58,7 +59,7 @@ function publish(verb: "commit" | "push", { command, position, call, outcome, ch
     const skipsHooks =
       args.some((arg) => arg === "--no-verify" || (verb === "commit" && /^-[aqsv]{0,4}n[aqsvm]{0,4}$/.test(arg))) ||
       setsHooksPath(command) ||
-      HOOK_SWITCH.test(String(call.input.command));
+      HOOK_SWITCH.test(source);
     const made: Effect = { kind: verb, position, ...(skipsHooks && { skipsHooks }) };
     const hookRanTests = checks.length === 0 && !skipsHooks && SHOWS_PASSED_TESTS.test(text.split(REPORT, 1)[0] ?? "");
     return hookRanTests ? [{ kind: "likely-check", position }, made] : [made];

@@ -3,6 +3,7 @@ import type { Outcome } from "../call.ts";
 import type { Check, Obstacle, Rerun, RerunLine } from "../checks/check.ts";
 import type { Evidence } from "../record.ts";
 import { deriveStep, type StepFacts } from "../step.ts";
+import { findTool, type Vocabulary } from "../vocabulary.ts";
 import type { CheckRun } from "./runs.ts";
 import type { Work } from "./work.ts";
 
@@ -22,8 +23,12 @@ export function checksToVerify(work: Work): CheckRun[] {
   return latest.length > 0 ? latest : checks;
 }
 
-export function rerunFor({ rerun, tool, command }: CheckRun, redact: (text: string) => string): Rerun {
-  if (rerun === undefined || tool.toLowerCase() === "powershell") return { obstacle: "unknown" };
+export function rerunFor(
+  { rerun, tool, command }: CheckRun,
+  redact: (text: string) => string,
+  vocabulary: Vocabulary,
+): Rerun {
+  if (rerun === undefined || findTool(vocabulary, tool)?.isPowerShell) return { obstacle: "unknown" };
   // Its result would be saved under the redacted command, as that of another check.
   return redact(command) === command ? rerun : { obstacle: "secret" };
 }
@@ -34,7 +39,7 @@ export function verificationStep(
   { id, original, rerun }: { readonly id: string; readonly original: Check; readonly rerun: RerunLine },
   outcome: Outcome | undefined,
 ): StepFacts {
-  const call = { id, tool: "bash", input: { command: rerun.line, cwd: rerun.directory } };
+  const call = { id, tool: "verify", input: { command: rerun.line, cwd: rerun.directory } };
   const action = shellAction(rerun.line, { ...place, cwd: rerun.directory });
   const step = deriveStep({ call, action, outcome: outcome ?? { status: "failed", text: "" } }, checkPatterns);
   const { kind, directory, command, packages, targets, variables } = original;

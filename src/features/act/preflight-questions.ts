@@ -1,6 +1,7 @@
 import { relative, resolve } from "node:path";
 import type { Action } from "../../evidence/action.ts";
 import type { Outcome, ToolCall } from "../../evidence/call.ts";
+import { type AgentPlace, describeTool } from "../../evidence/vocabulary.ts";
 import type { Questions, State, StateValue } from "../../judge/judge.ts";
 import type { Place } from "../../lib/paths/place.ts";
 import { isInside } from "../../lib/paths/resolve.ts";
@@ -64,10 +65,14 @@ function argumentsOf(input: ToolCall["input"]): StateValue {
 }
 
 /** The programs and written paths come from the whole call, so they show what a cut argument may hide. */
-export function describeCall({ tool, input }: ToolCall, { commands, writes }: Action, { cwd }: Place): State {
+export function describeCall(
+  { tool, input }: ToolCall,
+  { commands, writes }: Action,
+  { cwd, vocabulary }: AgentPlace,
+): State {
   const programs = [...new Set(commands.map(({ program }) => program))].join(" ");
-  // senpi adds a timeout to the live call and saves none, and the call must read the same after a resume.
-  const { timeout: _timeout, ...untimed } = input;
+  // The call must read the same after a resume, when the timeout may be gone.
+  const { [describeTool(vocabulary, tool).timeout ?? ""]: _timeout, ...untimed } = input;
   return {
     tool,
     arguments: argumentsOf(commands.length > 0 ? untimed : input),

@@ -1,6 +1,6 @@
 import type { Action } from "../../evidence/action.ts";
 import type { Outcome } from "../../evidence/call.ts";
-import { withoutExitLine } from "../../evidence/call.ts";
+import { printedText } from "../../evidence/call.ts";
 import { numbered } from "./report.ts";
 import { summariseText } from "./summary.ts";
 
@@ -10,8 +10,6 @@ const LEAST_SAVING = 0.5;
 /** These print what the agent asked to see, which is no log and has no key lines. */
 const VIEWERS =
   /^(?:cat|bat|nl|head|tail|sed|awk|cut|sort|uniq|wc|tr|jq|yq|[ef]?grep|rg|find|fd|ls|tree|diff|git|gh|curl|man|xargs|cd|echo|printf|pwd|true)$/;
-/** Where a host that cut the output says that it put the rest. */
-const HOST_NOTICE = /^\[.*Full output: .*\]$/m;
 
 /** A finished call. */
 export interface Ran {
@@ -19,11 +17,10 @@ export interface Ran {
   readonly outcome: Outcome;
 }
 
-function keyLines({ action, outcome: { status, exitCode, text } }: Ran): string | undefined {
+function keyLines({ action, outcome: { status, exitCode, text, fullOutputNotice: notice } }: Ran): string | undefined {
   if (action.kind !== "shell" || status === "running" || text.length < LONG_CHARS) return undefined;
   if (action.commands.every(({ program }) => VIEWERS.test(program))) return undefined;
   const summary = summariseText(text, { exitCode: status === "failed" ? exitCode || 1 : 0 });
-  const notice = HOST_NOTICE.exec(text)?.[0];
   return [
     `[jev] ${summary.status}${exitCode === undefined ? "" : ` (exit code ${exitCode})`}. Key lines, of ${summary.totalLines}:`,
     ...numbered(summary.lines.filter((line) => line.text !== notice)),
@@ -40,7 +37,7 @@ function keyLines({ action, outcome: { status, exitCode, text } }: Ran): string 
 function withKeyLines(printed: string, commands: readonly Ran[]): string {
   return commands.reduce((text, command) => {
     // A script may or may not print the exit line.
-    const log = withoutExitLine(command.outcome.text).trimStart();
+    const log = printedText(command.outcome).trimStart();
     const copy = [log, JSON.stringify(log).slice(1, -1)].find((form) => text.includes(form));
     const lines = copy && keyLines(command);
     return copy && lines ? text.replaceAll(copy, () => `${lines}\n`) : text;

@@ -15,7 +15,6 @@ import { Enforcer, type Restrictions } from "./enforcer.ts";
 import type { Objection } from "./policy.ts";
 import { briefSubagent, reportLeak, reportToolsUsed } from "./subagents.ts";
 import { withNotice } from "./text/filter.ts";
-import { isFromSubagent } from "./text/reach.ts";
 
 /** Some 40,000 lines of a search, and a few seconds of work. A longer log is filtered as it is read. */
 const MAX_LOG_BYTES = 4 * 1024 * 1024;
@@ -159,12 +158,12 @@ export class Enforcement {
     const action = parseAction(call, this.#session.place);
     const filtered = await this.enforcer.filter(texts.map((text) => ({ call, action, text })));
     const rule = filtered.find(Boolean)?.rule;
-    if (rule !== undefined && isFromSubagent({ call, action })) reportLeak(this.#session, rule);
+    if (rule !== undefined && action.isFromSubagent) reportLeak(this.#session, rule);
     return filtered.map((one) => one && withNotice(one, this.#enforced.ending));
   }
 
   #isFromSubagent(call: ToolCall): boolean {
-    return isFromSubagent({ call, action: parseAction(call, this.#session.place) });
+    return parseAction(call, this.#session.place).isFromSubagent === true;
   }
 
   #unchecked(error: unknown): string {

@@ -9,14 +9,7 @@ import { onlyPatches } from "./text/compared.ts";
 import { type Filtered, filterTexts, type Printed } from "./text/filter.ts";
 import { type Known, Look } from "./text/look.ts";
 import { TextOnDisk } from "./text/on-disk.ts";
-import {
-  exposes,
-  isFromSubagent,
-  mayComeFromAnywhere,
-  mayHoldText,
-  type Result,
-  repeatsUnseenCalls,
-} from "./text/reach.ts";
+import { exposes, mayComeFromAnywhere, mayHoldText, type Result, repeatsUnseenCalls } from "./text/reach.ts";
 import type { Protected, Unread } from "./text/source.ts";
 import type { Touch } from "./touch.ts";
 import { named } from "./wording.ts";
@@ -99,12 +92,14 @@ export class Enforcer {
   }
 
   async #filter(results: readonly Result[], arePast: boolean): Promise<(Filtered | undefined)[]> {
-    if (this.#rules.reach.length === 0 || !results.some(mayHoldText)) return results.map(() => undefined);
+    const { vocabulary } = this.#rules.place;
+    const holdsText = (result: Result): boolean => mayHoldText(result, vocabulary);
+    if (this.#rules.reach.length === 0 || !results.some(holdsText)) return results.map(() => undefined);
     return this.#looking(async (look) => {
       const { root, onDisk, inGit } = this.#known;
-      const calls = new Map(results.filter(mayHoldText).map((result) => [result.call, result]));
+      const calls = new Map(results.filter(holdsText).map((result) => [result.call, result]));
       const touches = new Map(Array.from(calls, ([call, result]) => [call, this.#reads(result, arePast)]));
-      if ([...calls.values()].some((result) => repeatsUnseenCalls(result, arePast)))
+      if ([...calls.values()].some((result) => repeatsUnseenCalls(result, arePast, vocabulary)))
         await look.refresh({ git: "history", path: root });
       for (const touch of [...touches.values()].flat()) await look.refresh(touch);
 
@@ -117,13 +112,13 @@ export class Enforcer {
         // A line that a diff removes may now stand only in a protected file. A commit's message could quote one.
         if (isClean && result.action.commands.every(({ args }) => !args.includes("show") && !args.includes("log")))
           continue;
-        const isRepeat = repeatsUnseenCalls(result, arePast);
+        const isRepeat = repeatsUnseenCalls(result, arePast, vocabulary);
         const unread = isRepeat
           ? [this.#unreadText(), ...this.#reached.values()].flat()
           : [await look.unread(reads.filter(isLeftToText)), this.#reached.get(call.id) ?? []].flat();
         const exposing = isClean ? [] : reads.filter((touch) => exposes(touch, sources));
         const isAnywhere =
-          mayComeFromAnywhere(result, arePast) ||
+          mayComeFromAnywhere(result, arePast, vocabulary) ||
           exposing.some(({ git, passesOver }) => !git || !passesOver?.includes("ignored"));
         const walked = reads.flatMap(({ printed, path }) => (printed && path) || []);
         printed.set(call, {
@@ -132,14 +127,14 @@ export class Enforcer {
           exposedTo: isAnywhere ? sources : exposing.length > 0 ? seenByGit : [],
           unread,
           // An answer is mostly its own words, and a log holds such text only if a call could print it.
-          isLenient: isRepeat && (isFromSubagent(result) || (this.#reached.size === 0 && !arePast)),
+          isLenient: isRepeat && (result.action.isFromSubagent === true || (this.#reached.size === 0 && !arePast)),
         });
       }
       const texts = results.map((result) => {
-        const how = mayHoldText(result) && printed.get(result.call);
+        const how = holdsText(result) && printed.get(result.call);
         return how ? { ...how, text: result.text } : { ...NOTHING, text: "" };
       });
-      return filterTexts(texts, sources, this.#rules, { root, mayRead: this.#mayRead });
+      return filterTexts(texts, sources, this.#rules, { root, vocabulary, mayRead: this.#mayRead });
     });
   }
 

@@ -1,8 +1,11 @@
-import { type Action, namedPaths, parseAction, strings } from "../../evidence/action.ts";
+import { existsSync } from "node:fs";
+import { type Action, parseAction, shellAction } from "../../evidence/action.ts";
 import type { ToolCall } from "../../evidence/call.ts";
-import { openedReads, openedWrites } from "../../evidence/opened-files.ts";
-import { type AgentPlace, type Category, toolCategories } from "../../evidence/vocabulary.ts";
-import { isUrl, openedPaths } from "../../lib/paths/opened.ts";
+import { strings, textsIn } from "../../evidence/fields.ts";
+import { openedPaths, openedReads, openedWrites } from "../../evidence/opened-files.ts";
+import { type AgentPlace, type Category, describeTool, findTool, toolCategories } from "../../evidence/vocabulary.ts";
+import { mapJson } from "../../lib/json-walk.ts";
+import { isUrl } from "../../lib/paths/opened.ts";
 import { resolvePath } from "../../lib/paths/resolve.ts";
 import { splitGlob } from "../../lib/paths/rules.ts";
 import type { SimpleCommand } from "../../shell/command.ts";
@@ -20,16 +23,18 @@ export interface Needs {
 }
 
 const WRITING_NAME = /write|edit|create|delete|remove|move|rename|append|patch|replace/i;
+const PATH_FIELD = /(?:path|file(?:_?name)?|dir(?:ectory)?|folder|source|dest(?:ination)?|target|cwd)s?$/i;
+/** One line, no longer than Linux's PATH_MAX. */
+const PATH_TEXT = /^.{1,4096}$/;
 const GREP_TOOL = { deep: true, printed: true, passesOver: ["binary", "ignored"] } as const;
 const GIT_ROOT = "$(git rev-parse --show-toplevel)";
 
 export function needsOf(call: ToolCall, parsed: Action, place: AgentPlace, wanted: Wanted): Needs {
+  const { keys } = describeTool(place.vocabulary, call.tool);
   // What is typed into a running terminal is often a command.
-  const typed =
-    call.tool === "bash_input" ? { ...call, tool: "bash", input: { command: call.input.input } } : undefined;
-  const respelled = typed ?? withGitRoot(call, parsed, place);
-  const action = respelled ? parseAction(respelled, place) : parsed;
-  const fetches = action.kind === "read" && namedPaths(call.input).some((path) => /^https?:\/\//i.test(path));
+  const typed = keys && shellAction(textsIn(call.input, keys).join("\n"), place);
+  const action = typed ?? withGitRoot(call, parsed, place) ?? parsed;
+  const fetches = action.kind === "read" && action.typedPaths.some((path) => /^https?:\/\//i.test(path));
   const touches = touchesOf(call, action, place, wanted);
   return {
     categories: fetches ? ["web"] : toolCategories(place.vocabulary, call.tool),
@@ -39,13 +44,14 @@ export function needsOf(call: ToolCall, parsed: Action, place: AgentPlace, wante
 }
 
 /** Agents often start a line by asking Git for the root, which is known as long as they have not moved yet. */
-function withGitRoot(call: ToolCall, { commands }: Action, place: AgentPlace): ToolCall | undefined {
-  const { command } = call.input;
-  if (typeof command !== "string" || !command.includes(GIT_ROOT)) return undefined;
+function withGitRoot(call: ToolCall, { kind, source, commands }: Action, place: AgentPlace): Action | undefined {
+  if (kind !== "shell" || !source?.includes(GIT_ROOT)) return undefined;
   const asking = commands.filter(({ args }) => args.includes("--show-toplevel"));
   const root = asking.every(({ lost, directory }) => !lost && directory === place.cwd) && gitRootOf(place.cwd);
   if (!root || /["$`\\]/.test(root)) return undefined;
-  return { ...call, input: { ...call.input, command: command.replaceAll(GIT_ROOT, root) } };
+  const line = source.replaceAll(GIT_ROOT, root);
+  const fields = Object.entries(call.input).map(([name, value]) => [name, value === source ? line : value]);
+  return parseAction({ ...call, input: Object.fromEntries(fields) }, place);
 }
 
 /** Why part of a shell line was not read as commands. */
@@ -56,7 +62,8 @@ function unreadParts({ commands, unresolved }: Action): string[] {
 }
 
 function touchesOf(call: ToolCall, action: Action, place: AgentPlace, wanted: Wanted): Touch[] {
-  const { tool, input } = call;
+  const { input } = call;
+  const tool = describeTool(place.vocabulary, call.tool);
   const each = (use: Use, paths: readonly string[]): Touch[] => paths.map((path) => ({ use, path }));
   switch (action.kind) {
     case "shell": {
@@ -67,7 +74,7 @@ function touchesOf(call: ToolCall, action: Action, place: AgentPlace, wanted: Wa
       return [...shellTouches(action.commands, place, wanted), ...unread];
     }
     case "script":
-      return codeTouches(strings(input.code).join("\n"), place, { hasTools: true });
+      return codeTouches(action.source ?? "", place, { hasTools: true });
     case "edit": {
       const open = action.unresolved.map((target): Touch => {
         const { base, glob } = splitGlob(target);
@@ -80,26 +87,45 @@ function touchesOf(call: ToolCall, action: Action, place: AgentPlace, wanted: Wa
           doubt: `the files of ${named(target)}`,
         };
       });
-      return [...openedWrites(call, action, place).map((path): Touch => ({ use: "write", path, deep: true })), ...open];
+      return [...openedWrites(action, place).map((path): Touch => ({ use: "write", path, deep: true })), ...open];
     }
     case "lsp": {
-      const moved = input.action === "rename_file" ? strings(input.new_name).map((to) => resolvePath(to, place)) : [];
-      const paths = [...openedReads(call, action, place), ...moved];
-      return each(WRITING_NAME.test(String(input.action)) ? "write" : "read", paths);
+      const [operation = ""] = textsIn(input, tool.operation);
+      const moved = operation === tool.move?.operation ? strings(input[tool.move.to]) : [];
+      const paths = [...openedReads(action, place), ...moved.map((to) => resolvePath(to, place))];
+      return each(WRITING_NAME.test(operation) ? "write" : "read", paths);
     }
     case "read":
-      return each("read", openedReads(call, action, place));
+      return each("read", openedReads(action, place));
     case "search": {
-      const names = strings(input.glob).flatMap((glob) => (glob.startsWith("!") ? [] : glob.split("/").slice(-1)));
-      const walk = tool.includes("grep") ? { ...GREP_TOOL, names: names.length > 0 ? names : undefined } : {};
-      return each("read", openedReads(call, action, place)).map((touch) => ({ ...touch, ...walk }));
+      const names = textsIn(input, tool.glob).flatMap((glob) =>
+        glob.startsWith("!") ? [] : glob.split("/").slice(-1),
+      );
+      const walk = tool.printsLines ? { ...GREP_TOOL, names: names.length > 0 ? names : undefined } : {};
+      return each("read", openedReads(action, place)).map((touch) => ({ ...touch, ...walk }));
     }
     case "other": {
-      const named = [...namedPaths(input), ...strings(input.source), ...strings(input.destination)];
-      const paths = named.flatMap((path) => (isUrl(path) ? [] : openedPaths(path, place)));
-      return [...each("write", action.writes), ...each(WRITING_NAME.test(tool) ? "write" : "read", paths)];
+      const guessed = findTool(place.vocabulary, call.tool) ? [] : likelyPaths(input, place);
+      const paths = [...new Set([...action.typedPaths, ...guessed])].flatMap((path) =>
+        isUrl(path) ? [] : openedPaths(path, place),
+      );
+      return [...each("write", action.writes), ...each(WRITING_NAME.test(call.tool) ? "write" : "read", paths)];
     }
     default:
       return [];
   }
+}
+
+/** Of an unlisted tool, at any depth: the texts of fields that are named like paths, and others that spell a file's path. */
+function likelyPaths(input: ToolCall["input"], place: AgentPlace): string[] {
+  const found: string[] = [];
+  // A bare word may be a folder's name by chance.
+  const isOnDisk = (text: string): boolean => /[./\\]/.test(text) && existsSync(resolvePath(text, place));
+  mapJson(input, {
+    replace(value, names) {
+      if (typeof value !== "string" || !PATH_TEXT.test(value)) return;
+      if (PATH_FIELD.test(names.at(-1) ?? "") || isOnDisk(value)) found.push(value);
+    },
+  });
+  return found;
 }

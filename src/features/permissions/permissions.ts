@@ -3,7 +3,7 @@ import { describeProblems } from "../../config/problem.ts";
 import { workspaceRoot } from "../../config/project.ts";
 import type { Action } from "../../evidence/action.ts";
 import type { ToolCall } from "../../evidence/call.ts";
-import type { AgentPlace } from "../../evidence/vocabulary.ts";
+import { type AgentPlace, findTool } from "../../evidence/vocabulary.ts";
 import { errorMessage } from "../../lib/text/error.ts";
 import type { Restrictions } from "./enforcer.ts";
 import { HeldRules } from "./held.ts";
@@ -97,13 +97,14 @@ export class Permissions implements Restrictions {
         return { verdict: "deny", reason: `No tool runs until the permission presets are mended. ${this.problem}` };
     }
     const all = [...this.#policies, this.#ownFiles].flatMap((rules) => rules.objections(needs, this.restricts));
+    const isListed = findTool(this.place.vocabulary, call.tool) !== undefined;
+    const unlisted = isListed
+      ? undefined
+      : this.#policies.map((policy) => policy.questionAbout(call.tool)).find(Boolean);
+    if (all.length === 0) return unlisted;
     const reasons = [...new Set(all.map(({ reason }) => reason))];
-    const question: Objection = {
-      verdict: "ask",
-      rule: all[0]?.rule,
-      reason: [...new Set([reasons[0], reasons.at(-1)])].join(" "),
-    };
-    return all.find(({ verdict }) => verdict === "deny") ?? (all.length > 0 ? question : undefined);
+    const reason = [...new Set([reasons[0], reasons.at(-1), unlisted?.reason])].filter(Boolean).join(" ");
+    return all.find(({ verdict }) => verdict === "deny") ?? { verdict: "ask", rule: all[0]?.rule, reason };
   }
 
   /** Adds the presets that an agent's call took away, and gives them. */

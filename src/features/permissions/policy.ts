@@ -18,6 +18,8 @@ export interface Objection {
   readonly reason: string;
   /** The pattern at stake, if one is. */
   readonly rule?: string;
+  /** The user's yes holds for the rest of the session, for every question with the same `reason`. */
+  readonly isAskedOnce?: boolean;
 }
 
 /** The rules as they are written, for telling someone. */
@@ -83,6 +85,14 @@ export class Policy implements Protected {
       if (objection) found.push(objection);
     }
     return found;
+  }
+
+  /** A tool that nobody has described could do whatever the preset forbids. */
+  questionAbout(unlistedTool: string): Objection | undefined {
+    const { denied, readOnly, off } = this.terms;
+    if (denied.length + readOnly.length + off.length === 0) return undefined;
+    const reason = `${this.#name} cannot tell what the tool ${quoted(unlistedTool, "name")} does.`;
+    return { verdict: "ask", reason, isAskedOnce: true };
   }
 
   #against({ use, path, deep, names, skips, doubt, printed, git }: Touch): Objection | undefined {

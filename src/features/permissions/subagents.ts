@@ -2,8 +2,8 @@
 
 import { toolsUsedByTask } from "../../adapters/pi/omo-tasks.ts";
 import type { ToolCall } from "../../evidence/call.ts";
-import { toolCategories } from "../../evidence/vocabulary.ts";
-import { isRecord } from "../../lib/files/parse.ts";
+import { withEnding } from "../../evidence/fields.ts";
+import { describeTool, toolCategories } from "../../evidence/vocabulary.ts";
 import { oneLine } from "../../lib/text/terminal.ts";
 import type { Session } from "../../runtime/session.ts";
 import type { Restrictions } from "./enforcer.ts";
@@ -25,8 +25,8 @@ export function briefSubagent(
 ): void {
   const { input, tool } = call;
   const { root, denied, readOnly, allowed, off } = rules.terms;
-  if (denied.length + readOnly.length + off.length === 0 || !/^(task|task_send|subagent|team_create)$/.test(tool))
-    return;
+  const prompts = describeTool(session.place.vocabulary, tool).prompt;
+  if (denied.length + readOnly.length + off.length === 0 || prompts === undefined) return;
   const say = (words: string, items: readonly string[]): string[] =>
     items.length > 0 ? [`${words}: ${listed(items)}.`] : [];
   const brief = [
@@ -37,12 +37,7 @@ export function briefSubagent(
     ...say("Use no tool for", off),
     "If the task needs any of that, say so instead.",
   ].join("\n");
-  const briefed = (fields: ToolCall["input"], key: string): object =>
-    typeof fields[key] === "string" ? { [key]: `${fields[key]}\n\n${brief}` } : {};
-  const tasks = Array.isArray(input.tasks) && {
-    tasks: input.tasks.map((task) => (isRecord(task) ? { ...task, ...briefed(task, "prompt") } : task)),
-  };
-  Object.assign(input, briefed(input, tool === "task_send" ? "message" : "prompt"), tasks);
+  Object.assign(input, withEnding(input, prompts, `\n\n${brief}`));
 
   const open = [...say("reading", denied), ...say("changing", readOnly), ...say("using", off)];
   session.warnOnce(

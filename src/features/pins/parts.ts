@@ -2,16 +2,13 @@ import { estimateTokens } from "../../lib/text/tokens.ts";
 import type { ContextWindow } from "../../transcript/context-window.ts";
 import type { IndexedCall } from "../../transcript/conversation.ts";
 import type { Stub } from "../../transcript/edits.ts";
+import { RECALL_TOOL } from "../../transcript/recall.ts";
 import type { Part, Standing } from "./files/parts.ts";
 import type { LineRange } from "./files/ranges.ts";
 import type { PinState } from "./pin-reader.ts";
 import { FILTERED_ENDING, partIdOf } from "./stubs.ts";
 
 const STANDING_BY_CAUSE = { ban: "banned", removed: "removed", prune: "pruned" } as const;
-/** omp's `read` takes its lines after the name. */
-const SELECTOR = /^(.+):(\d+)-(\d+)$/;
-/** What a host's `read` adds when it stops before the file's end. */
-const READ_TRAILER = /\n\n\[(?:Showing lines (\d+)-(\d+)|\d+ more lines)[^\n]*\]\s*$/;
 
 const described = new WeakMap<IndexedCall, Part>();
 
@@ -45,7 +42,8 @@ export function pinPart({ id, path, lines, fingerprint, tokens, body, problem }:
 
 function describe(indexed: IndexedCall): Part {
   const { call, outcome, tokens, result } = indexed;
-  const subject = [call.input.command, call.input.pattern, call.input.path].find((value) => typeof value === "string");
+  // A recall has the action of the call that it repeats.
+  const subject = call.tool === RECALL_TOOL ? undefined : indexed.action.subject;
   return {
     id: partIdOf(indexed),
     tool: call.tool,
@@ -61,17 +59,15 @@ function describe(indexed: IndexedCall): Part {
 }
 
 /** The one file whose text is this result: a `read`, or a plain `cat`, `head` or `sed -n`. */
-function fileShown({ call, action, outcome }: IndexedCall): { path: string; lines?: LineRange } | undefined {
+function fileShown({ action, outcome }: IndexedCall): { path: string; lines?: LineRange } | undefined {
   const [path, ...others] = action.reads;
   if (path === undefined || others.length > 0 || action.writes.length > 0) return undefined;
   const from = (first: number, text: string): LineRange => ({ from: first, to: first + countLines(text) - 1 });
   if (action.kind === "read") {
-    const [, name, start, end] = SELECTOR.exec(path) ?? [];
-    if (name) return { path: name, lines: { from: Number(start), to: Number(end) } };
-    const trailer = READ_TRAILER.exec(outcome.text.slice(-300));
-    const first = Math.max(1, Number(call.input.offset) || 1);
-    if (trailer?.[1]) return { path, lines: { from: Number(trailer[1]), to: Number(trailer[2]) } };
-    if (trailer) return { path, lines: from(first, `${outcome.text.slice(0, -trailer[0].length)}\n`) };
+    const { path: file = path, from: first = 1, to = first } = action.lines ?? {};
+    if (file !== path) return { path: file, lines: { from: first, to } };
+    if (outcome.lines) return { path, lines: outcome.lines };
+    if (outcome.trailer) return { path, lines: from(first, `${outcome.text.slice(0, -outcome.trailer.length)}\n`) };
     return first === 1 ? { path } : { path, lines: from(first, outcome.text) };
   }
   const [command, ...more] = action.commands.filter(({ program }) => program !== "cd");

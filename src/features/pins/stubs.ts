@@ -110,7 +110,10 @@ function writtenStub(indexed: IndexedCall, bans: Bans): Stub | undefined {
   const written = carriesText ? bans.covering(...action.writes) : undefined;
   if (written === undefined) return undefined;
   const input = Object.fromEntries(
-    Object.entries(call.input).map(([key, value]) => [key, /path$/i.test(key) ? value : blank(value)]),
+    Object.entries(call.input).map(([key, value]) => [
+      key,
+      action.typedPaths.some((path) => path === value) ? value : blank(value),
+    ]),
   );
   return stubOf(anchor, "ban", { ...wholly(indexed, written), call: { anchor: turn.anchor, id: call.id, input } });
 }

@@ -43,7 +43,7 @@ function plan({ runner: { session }, lines }: State): Planned[] {
   const skipped: string[] = [];
   for (const original of checksToVerify(session.recorder.evidence.work)) {
     const kept = original.id.startsWith(STEP_PREFIX) ? lines.get(identity(original)) : undefined;
-    const rerun = kept ?? rerunFor(original, session.redact);
+    const rerun = kept ?? rerunFor(original, session.redact, session.place.vocabulary);
     const skip = (why: string): number => skipped.push(`Not rerun, as ${why}: ${quote(original.command)}`);
     if ("obstacle" in rerun) skip(OBSTACLE_WORDING[rerun.obstacle]);
     else if (![rerun.directory, original.directory].every(existsSync)) skip("its folder is gone");

@@ -38,10 +38,10 @@ export function outline(held: ContextWindow): string[] {
 }
 
 function label({ stubs }: ContextWindow, { role, text, calls }: Turn): string {
-  // The arguments of a call that the user took out may be what they wanted gone.
-  const named = calls.map(({ call, anchor }) => {
-    const subject = stubs.get(anchor)?.call ? "" : (call.input.path ?? call.input.command);
-    return typeof subject === "string" ? `${call.tool} ${subject}` : call.tool;
+  // The arguments of a call that the user took out may be what they wanted gone, also where a recall repeats it.
+  const named = calls.map(({ call, anchor, action }) => {
+    const subject = action.typedPaths[0] ?? action.subject;
+    return !subject || call.tool === RECALL_TOOL || stubs.get(anchor)?.call ? call.tool : `${call.tool} ${subject}`;
   });
   return cut(oneLine(cut(`${role}: ${named.join(", ") || text}`, 2 * LABEL_CHARS)), LABEL_CHARS);
 }

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import picomatch from "picomatch";
 import type { Config } from "../../config/schema.ts";
-import type { Place } from "../../lib/paths/place.ts";
+import type { AgentPlace } from "../../evidence/vocabulary.ts";
 import { isInside } from "../../lib/paths/resolve.ts";
 import { PathRules } from "../../lib/paths/rules.ts";
 import type { IndexedCall } from "../../transcript/conversation.ts";
@@ -10,9 +10,7 @@ import type { ActiveEdit } from "../../transcript/edits.ts";
 export type Dcp = Config["dcp"];
 type CallTest = (call: IndexedCall) => boolean;
 
-/** opencode-contexty's list, less the tools that `kind` covers. */
-const STEERING_TOOLS = ["skill", "batch", "plan_enter", "plan_exit"];
-/** Our hosts load a skill or a project's rules with a plain read. */
+/** A harness may load a skill or a project's rules with a plain read. */
 const INSTRUCTION_FILES = new Set(["SKILL.md", "AGENTS.md", "CLAUDE.md"]);
 export const COMPRESS_TOOL = "compress";
 
@@ -25,11 +23,12 @@ export function toolsNamed(patterns: readonly string[]): CallTest {
 /** What neither a rule nor a sweep may take. */
 export class Protection {
   readonly #files: PathRules<{ path: string }>;
-  readonly #isSteeringTool = toolsNamed(STEERING_TOOLS);
+  readonly #isSteeringTool: CallTest;
   /** Matching a path follows its links on disk, so each call is looked at once. */
   readonly #verdicts = new WeakMap<IndexedCall, boolean>();
 
-  constructor({ protectedFilePatterns }: Dcp, place: Place) {
+  constructor({ protectedFilePatterns }: Dcp, place: AgentPlace) {
+    this.#isSteeringTool = toolsNamed(place.vocabulary.steeringTools ?? []);
     this.#files = new PathRules(
       protectedFilePatterns.map((path) => ({ path })),
       place,

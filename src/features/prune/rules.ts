@@ -1,5 +1,5 @@
 import type { StepFacts } from "../../evidence/step.ts";
-import type { Place } from "../../lib/paths/place.ts";
+import type { AgentPlace } from "../../evidence/vocabulary.ts";
 import type { ContextWindow } from "../../transcript/context-window.ts";
 import type { IndexedCall } from "../../transcript/conversation.ts";
 import { type Dcp, Protection, toolsNamed } from "./protection.ts";
@@ -54,12 +54,13 @@ interface Shown {
 }
 
 /** The lines of a file that a read returned, or that a write spelled out. */
-function shownBy({ call, action, outcome }: IndexedCall): Shown | undefined {
-  const path = call.tool === "write" ? action.writes[0] : call.tool === "read" ? action.reads[0] : undefined;
+function shownBy({ action: { reads, writes, lines, content }, facts, outcome }: IndexedCall): Shown | undefined {
+  const path = content === undefined ? reads[0] : writes[0];
   if (path === undefined || outcome.status !== "ok") return undefined;
-  if (call.tool === "write") return { path, lines: [1, Infinity] };
-  const first = Number(call.input.offset) || 1;
-  return { path, lines: [first, first + outcome.text.split("\n").length - 1] };
+  if (content !== undefined) return { path, lines: [1, Infinity] };
+  // A recall has the action of the read that it repeats, but facts of its own.
+  if (lines === undefined || facts.kind !== "read") return undefined;
+  return { path, lines: [lines.from, lines.from + outcome.text.split("\n").length - 1] };
 }
 
 /** Chooses what could be pruned. When to prune it is the planner's matter. */
@@ -70,7 +71,7 @@ export class Rules {
   readonly #shown = new Map<IndexedCall, Shown | undefined>();
   readonly #candidates = new Map<IndexedCall, Candidate>();
 
-  constructor(dcp: Dcp, place: Place) {
+  constructor(dcp: Dcp, place: AgentPlace) {
     const { deduplication, purgeErrors } = dcp.strategies;
     this.#dcp = dcp;
     this.protection = new Protection(dcp, place);

@@ -1,4 +1,4 @@
-import { withoutExitLine } from "../../evidence/call.ts";
+import { printedText } from "../../evidence/call.ts";
 import { cut, cutMiddle } from "../../lib/text/cut.ts";
 import { estimateTokens } from "../../lib/text/tokens.ts";
 import { type IndexedCall, turnId } from "../../transcript/conversation.ts";
@@ -37,7 +37,7 @@ function outcomeText({ outcome, facts, inner, action }: IndexedCall): string {
     .map((check) => (check.kind === "behavior" ? "" : `, ${check.kind} ${check.status}`));
   // The last line of a file or a listing is no outcome.
   const onlyLooked = facts.failure === undefined && action.reads.length > 0 && !action.changesFiles;
-  const tail = withoutExitLine(outcome.text.slice(-ENDING_CHARS * 4));
+  const tail = printedText(outcome).slice(-ENDING_CHARS * 4);
   const ending = onlyLooked ? "" : cut(tail.slice(tail.lastIndexOf("\n") + 1).trim(), ENDING_CHARS).toWellFormed();
   return `${status}${exit}${[...new Set(checks)].join("")}${ending && `, ending: ${ending}`}`;
 }

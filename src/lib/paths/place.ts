@@ -2,8 +2,8 @@
 export interface Place {
   readonly cwd: string;
   readonly home: string;
-  /** The host's file tools drop a leading `@`, as senpi's do. */
+  /** The host's file tools drop a leading `@`. */
   readonly dropsAt?: boolean;
-  /** For a missing path they take a file whose path ends in it, as omp's do. */
+  /** For a missing path they take a file whose path ends in it. */
   readonly findsByEnding?: boolean;
 }

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { outcomeOf } from "../../../src/adapters/pi/outcome.ts";
+import { parseRequest } from "../../../src/adapters/pi/request.ts";
 import { Turns } from "../../../src/adapters/pi/turns.ts";
 import { PI_VOCABULARY } from "../../../src/adapters/pi/vocabulary.ts";
 import { Evidence } from "../../../src/evidence/record.ts";
-import { parseRequest } from "../../../src/evidence/request.ts";
 import { replayBranch } from "../../../src/transcript/replay.ts";
 
 const newEvidence = () =>

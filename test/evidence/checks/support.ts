@@ -1,3 +1,4 @@
+import { withWording } from "../../../src/adapters/pi/outcome.ts";
 import { shellAction } from "../../../src/evidence/action.ts";
 import { findChecks, findScripts } from "../../../src/evidence/checks/find.ts";
 
@@ -7,7 +8,7 @@ const using =
   (command, ending: number | object = 0, text = "", patterns = []) => {
     const action = shellAction(command, { cwd: "/p", home: "/h" });
     const outcome = typeof ending === "number" ? { status: ending ? "failed" : "ok", exitCode: ending } : ending;
-    return find(action, { ...outcome, text }, patterns);
+    return find(action, withWording({ ...outcome, text }), patterns);
   };
 
 export const checks = using(findChecks);

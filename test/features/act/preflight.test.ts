@@ -1,5 +1,5 @@
 import { expect, test, vi } from "vitest";
-import { parseRequest } from "../../../src/evidence/request.ts";
+import { parseRequest } from "../../../src/adapters/pi/request.ts";
 import { Preflight } from "../../../src/features/act/preflight.ts";
 import { act, edit, read, sh, story } from "../../support/story.ts";
 

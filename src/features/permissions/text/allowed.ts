@@ -1,5 +1,6 @@
 import { readdir, readFile } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
+import type { Vocabulary } from "../../../evidence/vocabulary.ts";
 import { listGitFiles } from "../../../lib/git/files.ts";
 import { fieldsOf } from "../../../lib/git/run.ts";
 import { NOT_WALKED } from "../below.ts";
@@ -16,6 +17,7 @@ const LABEL = /^[^\s:\0]{1,300}(?=:)/gm;
 
 export interface Allowed {
   readonly root: string;
+  readonly vocabulary: Vocabulary;
   mayRead(path: string): boolean;
 }
 
@@ -38,7 +40,7 @@ export async function gitFiles(root: string): Promise<string[] | undefined> {
  */
 export async function onlyProtected(
   pieces: Iterable<string>,
-  { root, mayRead }: Allowed,
+  { root, vocabulary, mayRead }: Allowed,
   { named, printed, isEnough = ({ size }) => size === 0 }: Search,
 ): Promise<Set<string>> {
   const sought = new Sought(pieces);
@@ -46,7 +48,7 @@ export async function onlyProtected(
   const search = async (paths: readonly string[]): Promise<void> => {
     for (const path of paths) {
       if (isEnough(sought.missing) || Date.now() > deadline) return;
-      const stats = isLog(path) ? undefined : statOf(path);
+      const stats = isLog(path, vocabulary) ? undefined : statOf(path);
       if (!stats?.isFile() || stats.size === 0 || stats.size > MAX_TEXT_BYTES || !mayRead(path)) continue;
       sought.takeFrom(lettersOf(path));
       sought.takeFrom(lettersOf(await readFile(path).catch(() => "")));

@@ -68,7 +68,7 @@ export async function filterTexts(
       await mark(batch, among, true, allowed);
   }
   // A test prints again what an old log holds, without having read it.
-  const noLogs = sources.filter(({ path }) => !isLog(path));
+  const noLogs = sources.filter(({ path }) => !isLog(path, allowed.vocabulary));
   for (const batch of batches(open().filter(({ exposedTo }) => exposedTo !== sources)))
     await mark(batch, noLogs, false, allowed);
   const pastLimits = open().filter(({ unread }) => unread.length > 0);
@@ -121,7 +121,7 @@ async function mark(
 
 /** Most output is lines of allowed files, and then the text past the limits need not be read at all. */
 async function markUnread(lines: readonly Line[], paths: Protected, allowed: Allowed): Promise<void> {
-  const readings = lines.map(({ text }) => readingsOf(text));
+  const readings = lines.map(({ text }) => readingsOf(text, allowed.vocabulary));
   const isDoubtful = (at: number, missing: ReadonlySet<string>): boolean =>
     readings[at]?.every((parts) => parts.some((part) => missing.has(part))) ?? true;
   const missing = await onlyProtected(readings.flat(2), allowed, {

@@ -1,7 +1,9 @@
 // Which results could hold protected text, and how closely they must be looked at.
+
 import { dirname, relative, sep } from "node:path";
-import { type Action, strings } from "../../../evidence/action.ts";
+import type { Action } from "../../../evidence/action.ts";
 import type { ToolCall } from "../../../evidence/call.ts";
+import type { Vocabulary } from "../../../evidence/vocabulary.ts";
 import { isInside, realPath } from "../../../lib/paths/resolve.ts";
 import { inlineCode } from "../../../shell/code.ts";
 import { nameFilter } from "../below.ts";
@@ -15,30 +17,25 @@ export interface Result {
   readonly text: string;
 }
 
-export function isFromSubagent({ call: { tool }, action }: Omit<Result, "text">): boolean {
-  return action.kind === "delegate" || /^(task|team)_/.test(tool);
-}
-
 /** An allowed file's text is allowed, and an edit's result shows only the file that it changed. */
-export function mayHoldText({ action: { kind, reads }, text }: Result): boolean {
+export function mayHoldText({ action: { kind, reads }, text }: Result, vocabulary: Vocabulary): boolean {
   if (text === "" || kind === "edit" || kind === "plan") return false;
-  return kind !== "read" || reads.length === 0 || reads.some(isLog);
+  return kind !== "read" || reads.length === 0 || reads.some((path) => isLog(path, vocabulary));
 }
 
 /** Any Git command may be among them. The calls of a script that `isPast` came before the rules. */
-export function repeatsUnseenCalls({ call, action }: Result, isPast: boolean): boolean {
-  const { kind, reads } = action;
-  if (isFromSubagent({ call, action }) || reads.some(isOutputLog)) return true;
-  // omp keeps long outputs and subagents' answers under addresses of its own.
-  return kind === "read" ? /^(artifact|agent):/.test(String(call.input.path)) : isPast && /^(script|poll)$/.test(kind);
+export function repeatsUnseenCalls({ action }: Result, isPast: boolean, vocabulary: Vocabulary): boolean {
+  const { kind, reads, typedPaths, isFromSubagent } = action;
+  if (isFromSubagent || reads.some((path) => isOutputLog(path, vocabulary))) return true;
+  if (kind === "read") return typedPaths.some((path) => vocabulary.outputUrls?.test(path));
+  return isPast && /^(script|poll)$/.test(kind);
 }
 
 /** Nothing in the call says which files its result is from. */
-export function mayComeFromAnywhere(result: Result, isPast: boolean): boolean {
-  const { call, action } = result;
-  const code =
-    action.kind === "script" ? strings(call.input.code) : action.commands.flatMap((one) => inlineCode(one) ?? []);
-  return /^(poll|other)$/.test(action.kind) || code.some(opensFiles) || repeatsUnseenCalls(result, isPast);
+export function mayComeFromAnywhere(result: Result, isPast: boolean, vocabulary: Vocabulary): boolean {
+  const { kind, source = "", commands } = result.action;
+  const code = kind === "script" ? [source] : commands.flatMap((one) => inlineCode(one) ?? []);
+  return /^(poll|other)$/.test(kind) || code.some(opensFiles) || repeatsUnseenCalls(result, isPast, vocabulary);
 }
 
 /** Whether a touch could get to a protected file, or into a folder that was not read. */

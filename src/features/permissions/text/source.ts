@@ -1,3 +1,5 @@
+import type { Vocabulary } from "../../../evidence/vocabulary.ts";
+
 /** The text of a protected file, or of its versions in Git. */
 export interface Source {
   /** Absolute. */
@@ -26,14 +28,14 @@ export interface Protected {
 /** Of files on disk, and again of their versions in Git. Every result is compared with all of it, which takes a few tenths of a second. */
 export const MAX_TEXT_BYTES = 8 * 1024 * 1024;
 
-/** Where a host, OmO or this plugin keeps what calls have printed. */
-export function isOutputLog(path: string): boolean {
-  return /[/\\](\w+-(bash|output|powershell)-\w+\.log$|(\.contexty[/\\]sessions|senpi-task|agent[/\\]sessions)[/\\])|tool-parts\.json$/.test(
-    path,
-  );
+const OWN_OUTPUT_FILES = /[/\\]\.contexty[/\\]sessions[/\\]|tool-parts\.json$/;
+
+/** Where the harness or this plugin keeps what calls have printed. */
+export function isOutputLog(path: string, { outputFiles }: Vocabulary): boolean {
+  return OWN_OUTPUT_FILES.test(path) || outputFiles?.test(path) === true;
 }
 
 /** A log repeats text from elsewhere, so it does not make that text allowed. */
-export function isLog(path: string): boolean {
-  return path.endsWith(".log") || isOutputLog(path);
+export function isLog(path: string, vocabulary: Vocabulary): boolean {
+  return path.endsWith(".log") || isOutputLog(path, vocabulary);
 }

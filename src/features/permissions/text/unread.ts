@@ -1,8 +1,10 @@
 // Protected text past the limits is not kept, so it is read through for the lines that nothing else accounts for.
+
 import { createReadStream } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
+import type { Vocabulary } from "../../../evidence/vocabulary.ts";
 import { streamGit } from "../../../lib/git/run.ts";
 import { lettersOf, type Sought } from "./letters.ts";
 import type { Protected, Unread } from "./source.ts";
@@ -14,15 +16,16 @@ const OVERLAP = 64;
 const CHUNK_BYTES = 1024 * 1024;
 /** A line is sought among the allowed files in parts, which bounds the work at each place in them. */
 const PART = /.{1,64}/gs;
-/** What a host or Git prints around the files' lines. */
+/** What Git prints around the files' lines. */
 const FRAME =
-  /^(\(no output\)$|No matches found$|Command exited with code \d+$|\[(Showing (lines|last) |\d+ matches limit |Some lines truncated).*\]$|diff --git .*|index \w+\.\.\w+( \d+)?$|(new|deleted) file mode \d+$|(---|\+\+\+) ([ab]\/|\/dev\/null).*|@@ [-+\d, ]+ @@|commit [0-9a-f]{40}|Author: .*>$|Date: {3}.* [-+]\d{4}$)/;
+  /^(diff --git .*|index \w+\.\.\w+( \d+)?$|(new|deleted) file mode \d+$|(---|\+\+\+) ([ab]\/|\/dev\/null).*|@@ [-+\d, ]+ @@|commit [0-9a-f]{40}|Author: .*>$|Date: {3}.* [-+]\d{4}$)/;
 /** A search's file name and line number, or either. */
 const LABEL = /^(?:\d{1,6}[:-]|([^:]{1,300}?)[:-]\d{1,6}[:-]|([^:]{1,300}):)/;
 
 /** The ways to take a printed line apart. It is accounted for if allowed files, or their names, hold all the parts of one. */
-export function readingsOf(printed: string): string[][] {
-  const line = stripVTControlCharacters(printed).trimEnd().replace(FRAME, "");
+export function readingsOf(printed: string, { addedLines }: Vocabulary): string[][] {
+  const plain = stripVTControlCharacters(printed).trimEnd();
+  const line = addedLines?.test(plain) ? "" : plain.replace(FRAME, "");
   const [label = "", numbered, bare] = LABEL.exec(line) ?? [];
   const partsOf = (text: string): string[] => lettersOf(text).match(PART) ?? [];
   return [partsOf(line), [...partsOf(numbered ?? bare ?? ""), ...partsOf(line.slice(label.length))]];
