@@ -1,7 +1,7 @@
 import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { heldLines } from "../src/adapters/vscode/model/lines.ts";
+import { linesInContext } from "../src/adapters/vscode/model/lines.ts";
 import { Project } from "../src/adapters/vscode/model/project.ts";
 import { rowsOf, type Row as TreeRow } from "../src/adapters/vscode/model/tree.ts";
 import { findFolder } from "../src/config/contexty/folder.ts";
@@ -45,7 +45,7 @@ export async function measureEditor(): Promise<Row[]> {
     return [
       await timedRow("reading an export of 10,000 parts", 500, () => project.refresh(true)),
       await timedRow("its tree, with every row opened", 200, () => opened(top())),
-      await timedRow("one file's highlight", 5, () => heldLines(project.partsOf(pathOf(0)), PARTS)),
+      await timedRow("one file's highlight", 5, () => linesInContext(project.partsOf(pathOf(0)), PARTS)),
       await timedRow("a look for changes, with 100 sessions", 5, () => project.refresh()),
     ];
   } finally {

@@ -7,7 +7,7 @@ import { typedPath } from "../lib/paths/resolve.ts";
 import type { Surroundings } from "../lib/surroundings.ts";
 import { errorMessage } from "../lib/text/error.ts";
 import { entryIn, type ServerEntry, withServer } from "./entry.ts";
-import { ignoreLocalFiles } from "./install.ts";
+import { ignoreLocalFiles, type SetupMessages } from "./install.ts";
 import { isTemporary, type Launch, type LaunchChoices, missingPart, serverLaunch } from "./launch.ts";
 import { type McpClient, SERVER_NAME } from "./mcp-clients.ts";
 
@@ -16,11 +16,6 @@ interface AddRequest extends LaunchChoices {
   /** A config file to edit in place of the harness's usual one. */
   readonly file?: string;
   readonly force?: boolean;
-}
-
-export interface SetupMessages {
-  readonly lines: readonly string[];
-  readonly warnings: readonly string[];
 }
 
 /** The config that has our server, else one that exists, else the one to create. */
@@ -46,7 +41,7 @@ const RESULTS = {
 };
 const TEMPORARY = "This copy of jev is in npx's cache, which does not last. Install it, then add again with --force.";
 
-/** Registers the MCP server with a harness. Rejects, with the mend, when its config has to be left as it is. */
+/** Registers the MCP server with a harness. Rejects, saying what to do, when its config has to be left as it is. */
 export async function addServer(client: McpClient, request: AddRequest, around: Surroundings): Promise<SetupMessages> {
   const file = request.file ? typedPath(request.file, around) : await configFileOf(client, request.project);
   const snippet = join(request.project, client.snippet);
@@ -87,7 +82,7 @@ async function merge(
   const oldOptions = old?.includes("mcp") ? old.slice(old.indexOf("mcp") + 1) : [];
   const wanted: Launch = force || provider ? launch : [...launch, ...oldOptions];
   if (isDeepStrictEqual(old, wanted)) return "same";
-  // A command that works may be the user's own wrapper. One that is gone is what a moved install leaves behind.
+  // A command that exists may be the user's own wrapper, so it stays. A missing one is left over from a moved install.
   const isChosen = force || command || provider;
   if (old && !isChosen && (await missingPart(old, { ...around, cwd: project })) === undefined) return "kept";
   await updateFile(file, (text = "") => withServer(client, text, wanted));

@@ -5,8 +5,12 @@ import { reviewProject } from "../features/settings/review-project.ts";
 import { isRecord } from "../lib/files/parse.ts";
 import { updateFile } from "../lib/files/write.ts";
 import { errorMessage } from "../lib/text/error.ts";
-import type { SetupMessages } from "./add.ts";
 import { json } from "./formats/json.ts";
+
+export interface SetupMessages {
+  readonly lines: readonly string[];
+  readonly warnings: readonly string[];
+}
 
 interface InstallRequest {
   readonly project: string;
@@ -16,7 +20,7 @@ interface InstallRequest {
   readonly force?: boolean;
 }
 
-/** Cases hold the user's requests, and snippets this machine's paths. */
+/** Kept out of Git: cases hold the user's requests, and snippets hold this machine's paths. */
 const IGNORED = "replay/\nadapters/\n*.bak.*\n";
 
 export async function ignoreLocalFiles(project: string): Promise<void> {

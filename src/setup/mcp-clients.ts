@@ -10,7 +10,7 @@ export const SERVER_NAME = "jev";
 
 type Fields = Readonly<Record<string, Value>>;
 
-/** How one harness is told about an MCP server. */
+/** A harness that `jev add` knows, and how its config lists an MCP server. */
 export interface McpClient {
   readonly name: string;
   readonly format: Format;

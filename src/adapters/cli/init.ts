@@ -33,7 +33,7 @@ export function addInitCommand(program: Command): void {
     .description("set up the plugin: hosts, judge, permissions, context features and editor")
     .option("--no-tui", "ask nothing (the default without a terminal)")
     .addHelpText("after", EPILOGUE)
-    // Someone will try --key=SECRET.
+    // Hides an unknown option's value, which may be a key, as in --key=SECRET.
     .configureOutput({ outputError: (text, write) => write(text.replace(/(unknown option '[^=']*)=.*'/s, "$1'")) });
   const answers = answerOptions();
   for (const option of answers) command.addOption(option);

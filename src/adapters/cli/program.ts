@@ -5,7 +5,7 @@ import { errorCode, errorMessage } from "../../lib/text/error.ts";
 import { inert, oneLine } from "../../lib/text/terminal.ts";
 
 const FAILED = 1;
-const MISUSED = 2;
+export const MISUSED = 2;
 
 export type CommandLoader = () => Promise<(program: Command) => void>;
 

@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import { Option } from "commander";
 import type { Provider } from "../../config/providers.ts";
 import { inert } from "../../lib/text/terminal.ts";
-import type { SetupMessages } from "../../setup/add.ts";
+import type { SetupMessages } from "../../setup/install.ts";
 import { printWarnings } from "./output.ts";
 
 export interface SetupFlags {
@@ -20,7 +20,7 @@ export function projectOf({ project }: SetupFlags): string {
   return resolve(typeof project === "string" ? project : ".");
 }
 
-/** For a command that must not make a project out of a typing slip. */
+/** Rejects unless the folder exists, so that a mistyped `--project` is reported. */
 export async function existingProject(flags: SetupFlags): Promise<string> {
   const project = projectOf(flags);
   if ((await stat(project).catch(() => undefined))?.isDirectory()) return project;

@@ -10,9 +10,9 @@ import { wrap } from "../../lib/text/wrap.ts";
 import { joinWords } from "../../shell/command.ts";
 import { wholeNumber } from "./options.ts";
 import { printJson } from "./output.ts";
+import { MISUSED } from "./program.ts";
 import { loadSettings } from "./surroundings.ts";
 
-const MISUSED = { exitCode: 2 };
 const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"] as const;
 /** Where a line cannot be redrawn, as in CI, progress is printed this seldom. */
 const QUIET_SECONDS = 10;
@@ -35,10 +35,10 @@ export function addTlsCommand(program: Command): void {
     .option("--max-lines <n>", `most key lines, up to ${MAX_LINES}`, wholeNumber(1, MAX_LINES), DEFAULT_LINES)
     .action(async (words: string[], flags: Flags, tls: Command) => {
       if (words.length === 0 && process.stdin.isTTY)
-        tls.error("Give a command, as in `jev tls -- npm test`, or pipe a log in.", MISUSED);
-      if (words[0]?.trim() === "") tls.error("The command is empty.", MISUSED);
+        tls.error("Give a command, as in `jev tls -- npm test`, or pipe a log in.", { exitCode: MISUSED });
+      if (words[0]?.trim() === "") tls.error("The command is empty.", { exitCode: MISUSED });
       if (words.length > 0 && flags.exitCode !== undefined)
-        tls.error("--exit-code is for a log on stdin. A command gives its own.", MISUSED);
+        tls.error("--exit-code is for a log on stdin. A command gives its own.", { exitCode: MISUSED });
       await printSummary(words, flags);
     });
 }

@@ -1,15 +1,16 @@
 /** Enough to keep a remote judge busy. Further calls wait in the pipe, where they cost no memory. */
 const MAX_CALLS = 64;
-/** Long requests share this many characters, but a few always run, so that one slow call holds up no other. */
+/** Fewer long requests run at once, about this many characters in all, but at least `MIN_CALLS`. */
 const SHARED_CHARS = 256 * 1024;
+/** So that one slow call holds up no other. */
 const MIN_CALLS = 4;
 
 /** The tool calls that are under way. */
-export class Calls {
+export class RunningCalls {
   readonly #running = new Set<AbortController>();
   #wake: (() => void) | undefined;
 
-  /** `work` gets a signal that aborts with `cancelled`, or at `hurry`. */
+  /** `work` gets a signal that aborts with `cancelled`, or at `abortAll`. */
   async run<Result>(cancelled: AbortSignal, work: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
     const stop = new AbortController();
     if (cancelled.aborted) stop.abort();
@@ -33,7 +34,7 @@ export class Calls {
   }
 
   /** Ends each call's wait for its judge, so that it answers with a fallback. */
-  hurry(): void {
+  abortAll(): void {
     for (const stop of this.#running) stop.abort();
   }
 

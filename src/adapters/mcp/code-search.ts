@@ -13,7 +13,7 @@ interface CodeSearch extends Operation<SearchInput> {
   close(): Promise<void>;
 }
 
-/** The plugin's tool, on the plugin's terms: its setting, its judge and a Git project. Indexes at the first call. */
+/** Offered in a Git project if the plugin's config turns it on. Uses the plugin's judge; indexes at the first call. */
 export async function offerCodeSearch({ plugin, settings }: Layer, cwd: string): Promise<CodeSearch | undefined> {
   const { config } = plugin;
   if (!settings.enabled || !config.experimentalCodeSearch || !isJudging(config)) return undefined;

@@ -9,7 +9,7 @@ import { readLines } from "../../lib/files/lines.ts";
 import { MAX_LINE_BYTES } from "../../router/cases.ts";
 import type { Layer } from "../../router/layer.ts";
 import { OPERATIONS } from "../../router/operations.ts";
-import { Calls } from "./calls.ts";
+import { RunningCalls } from "./calls.ts";
 import { offerCodeSearch } from "./code-search.ts";
 import { createServer } from "./server.ts";
 
@@ -24,7 +24,7 @@ const TOO_LONG = `A message is over ${MAX_LINE_BYTES / 1024 / 1024} MiB. Send le
 /** Serves on stdin and stdout. When the input ends it answers every call, then resolves. */
 export async function serve(layer: Layer, cwd: string): Promise<void> {
   const search = await offerCodeSearch(layer, cwd);
-  const calls = new Calls();
+  const calls = new RunningCalls();
   const server = createServer(search ? [...OPERATIONS, search] : OPERATIONS, layer, calls);
   // Given stdin itself, the SDK would hang up on every call because of one long line.
   const messages = new PassThrough();
@@ -53,7 +53,7 @@ export async function serve(layer: Layer, cwd: string): Promise<void> {
     await setImmediate();
   }
 
-  const deadline = setTimeout(() => calls.hurry(), DRAIN_MS);
+  const deadline = setTimeout(() => calls.abortAll(), DRAIN_MS);
   await calls.idle();
   clearTimeout(deadline);
   await setImmediate();

@@ -14,7 +14,7 @@ import { cut } from "../../lib/text/cut.ts";
 import { toolParameters } from "../../lib/text/schema.ts";
 import type { Layer } from "../../router/layer.ts";
 import { type Operation, OperationError, parseInput } from "../../router/operation.ts";
-import type { Calls } from "./calls.ts";
+import type { RunningCalls } from "./calls.ts";
 
 /** Harnesses know the server by this name. */
 const SERVER_NAME = "jev-layer";
@@ -24,7 +24,7 @@ const MAX_NAME_CHARS = 80;
 const ON_DEMAND: jsonSchemaValidator = { getValidator: (schema) => new AjvJsonSchemaValidator().getValidator(schema) };
 
 /** Built on the SDK's lower-level server: its `McpServer` turns every error into a result, and the contract has codes. */
-export function createServer(operations: readonly Operation[], layer: Layer, calls: Calls): Server {
+export function createServer(operations: readonly Operation[], layer: Layer, calls: RunningCalls): Server {
   const server = new Server(
     { name: SERVER_NAME, version: manifest.version },
     { capabilities: { tools: {} }, jsonSchemaValidator: ON_DEMAND },

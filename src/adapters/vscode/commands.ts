@@ -3,10 +3,10 @@ import { prepareFolder } from "../../config/contexty/folder.ts";
 import { isInside } from "../../lib/paths/resolve.ts";
 import { errorMessage } from "../../lib/text/error.ts";
 import { inert } from "../../lib/text/terminal.ts";
-import { addTargets, addToProject, removeRows, type Target } from "./model/edits.ts";
+import { addTargets, addToProject, type PinTarget, removeRows } from "./model/edits.ts";
 import { selectedLines } from "./model/lines.ts";
-import { type Project, type Snapshot, sessionTitle } from "./model/project.ts";
-import { literal } from "./model/text.ts";
+import { type Project, type SessionSnapshot, sessionTitle } from "./model/project.ts";
+import { escapeMarkup } from "./model/text.ts";
 import type { Node } from "./view.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -23,7 +23,11 @@ export async function addFiles(workspace: Workspace, clicked?: unknown, selected
   await addUris(workspace, uris.length === 0 && open ? [open] : uris);
 }
 
-export async function addUris(workspace: Workspace, uris: readonly vscode.Uri[], session?: Snapshot): Promise<void> {
+export async function addUris(
+  workspace: Workspace,
+  uris: readonly vscode.Uri[],
+  session?: SessionSnapshot,
+): Promise<void> {
   if (!(await areSaved(uris))) return;
   const targets = uris.map(({ fsPath }) => ({ path: fsPath }));
   await add(workspace, targets, session);
@@ -61,7 +65,7 @@ export async function selectSession(workspace: Workspace): Promise<void> {
   const mark = (id: string | undefined): string => (id === project.chosen ? "$(check)" : "$(blank)");
   const sessions = project.sessions.map((session) => ({
     id: session.id,
-    label: `${mark(session.id)} ${literal(sessionTitle(session))}`,
+    label: `${mark(session.id)} ${escapeMarkup(sessionTitle(session))}`,
     description: new Date(session.updated).toLocaleString(vscode.env.language),
   }));
   const latest = { id: undefined, label: `${mark(undefined)} Follow the latest session` };
@@ -75,7 +79,7 @@ export async function enable(workspace: Workspace): Promise<void> {
 }
 
 /** Each target goes to the session of its own project, unless it was dropped on `session`. */
-async function add(workspace: Workspace, targets: readonly Target[], session?: Snapshot): Promise<void> {
+async function add(workspace: Workspace, targets: readonly PinTarget[], session?: SessionSnapshot): Promise<void> {
   const owners = targets.map(({ path }) => (session ? undefined : workspace.ownerOf(path)));
   const reasons: string[] = [];
   for (const owner of new Set(owners)) {
@@ -90,14 +94,14 @@ async function add(workspace: Workspace, targets: readonly Target[], session?: S
 }
 
 /** No row shows such a pin until a session starts, so a notice says where it went. */
-async function addBeforeAnySession({ folder }: Project, targets: readonly Target[]): Promise<string[]> {
+async function addBeforeAnySession({ folder }: Project, targets: readonly PinTarget[]): Promise<string[]> {
   const { reasons, file, undo } = await addToProject(folder, targets);
   const tell = async (): Promise<void> => {
     const picked = await vscode.window.showInformationMessage(PINNED_FOR_PROJECT, "Show Pins", "Undo");
     if (picked === "Undo") await undo?.();
     else if (picked) await vscode.window.showTextDocument(vscode.Uri.file(file));
   };
-  if (undo) tell().catch((error: unknown) => vscode.window.showWarningMessage(literal(errorMessage(error))));
+  if (undo) tell().catch((error: unknown) => vscode.window.showWarningMessage(escapeMarkup(errorMessage(error))));
   return reasons;
 }
 
@@ -122,8 +126,8 @@ async function pickProject(projects: readonly Project[]): Promise<Project | unde
   if (projects.length === 1) return projects[0];
   const items = projects.map((project) => ({
     project,
-    label: literal(project.name),
-    description: literal(project.shown?.title ?? ""),
+    label: escapeMarkup(project.name),
+    description: escapeMarkup(project.shown?.title ?? ""),
   }));
   return (await vscode.window.showQuickPick(items, { placeHolder: "Project" }))?.project;
 }

@@ -3,7 +3,7 @@ import { errorMessage } from "../../lib/text/error.ts";
 import { addFiles, addSelection, addUris, enable, remove, reset, selectSession } from "./commands.ts";
 import { type Command, PREFIX } from "./ids.ts";
 import { highlightLines, offerSelection } from "./marks.ts";
-import { literal } from "./model/text.ts";
+import { escapeMarkup } from "./model/text.ts";
 import { createView } from "./view.ts";
 import { Workspace } from "./workspace.ts";
 
@@ -16,7 +16,7 @@ export async function activate({ subscriptions }: vscode.ExtensionContext): Prom
     return;
   }
   const workspace = new Workspace();
-  /** The view follows a command at once, also one that failed halfway. */
+  /** Runs a command, then refreshes the view, even if the command failed halfway. */
   const run = async (work: () => unknown): Promise<void> => {
     try {
       await work();
@@ -49,5 +49,5 @@ export async function activate({ subscriptions }: vscode.ExtensionContext): Prom
 }
 
 function warn(message: string): void {
-  void vscode.window.showWarningMessage(literal(message));
+  void vscode.window.showWarningMessage(escapeMarkup(message));
 }

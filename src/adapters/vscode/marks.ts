@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import { type LineRange, rangesText } from "../../features/pins/files/ranges.ts";
 import { commandId, HIGHLIGHT_COLOR, PREFIX } from "./ids.ts";
-import { followedInto, heldLines, selectedLines } from "./model/lines.ts";
+import { linesInContext, relocatedIn, selectedLines } from "./model/lines.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** A CodeLens pushes the text down, so it waits until the selection has come to rest. */
@@ -24,8 +24,8 @@ export function highlightLines(workspace: Workspace): vscode.Disposable {
       const { uri, lineCount, isDirty } = editor.document;
       if (uri.scheme !== "file") continue;
       const parts = isOn("highlight") ? workspace.projects.flatMap((project) => project.partsOf(uri.fsPath)) : [];
-      const shown = isDirty && parts.length > 0 ? followedInto(editor.document.getText(), parts) : parts;
-      const ranges = heldLines(shown, lineCount).map(({ from, to }) => new vscode.Range(from - 1, 0, to - 1, 0));
+      const shown = isDirty && parts.length > 0 ? relocatedIn(editor.document.getText(), parts) : parts;
+      const ranges = linesInContext(shown, lineCount).map(({ from, to }) => new vscode.Range(from - 1, 0, to - 1, 0));
       editor.setDecorations(tint, ranges);
     }
   };

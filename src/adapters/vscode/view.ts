@@ -2,8 +2,8 @@ import * as vscode from "vscode";
 import { shortPath } from "../../lib/paths/resolve.ts";
 import { inert } from "../../lib/text/terminal.ts";
 import { STAGE, VIEW } from "./ids.ts";
-import type { Snapshot } from "./model/project.ts";
-import { literal } from "./model/text.ts";
+import type { SessionSnapshot } from "./model/project.ts";
+import { escapeMarkup } from "./model/text.ts";
 import { type Row, rowsOf, sizeText } from "./model/tree.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -12,11 +12,11 @@ const { Collapsed, Expanded, None } = vscode.TreeItemCollapsibleState;
 
 /** What the editor hands to a command that is run on a row. */
 export interface Node {
-  readonly session: Snapshot;
+  readonly session: SessionSnapshot;
   readonly row: Row;
 }
 
-type OnDrop = (uris: vscode.Uri[], session: Snapshot | undefined) => Promise<void>;
+type OnDrop = (uris: vscode.Uri[], session: SessionSnapshot | undefined) => Promise<void>;
 
 export function createView(workspace: Workspace, onDrop: OnDrop): vscode.Disposable {
   const view = vscode.window.createTreeView<Node>(VIEW, {
@@ -40,7 +40,7 @@ export function createView(workspace: Workspace, onDrop: OnDrop): vscode.Disposa
     const { projects, withSession } = workspace;
     const only = projects.length === 1 ? withSession[0]?.shown : undefined;
     view.description = only && summary(only);
-    view.message = projects.flatMap(({ problem }) => (problem ? literal(problem) : [])).join("\n") || undefined;
+    view.message = projects.flatMap(({ problem }) => (problem ? escapeMarkup(problem) : [])).join("\n") || undefined;
     void vscode.commands.executeCommand("setContext", STAGE, stageOf(workspace));
   });
   return vscode.Disposable.from(view, heading);
@@ -52,11 +52,11 @@ function stageOf({ projects, withSession }: Workspace): string {
   return projects.some(({ isOn }) => isOn) ? "waiting" : "off";
 }
 
-function summary({ title, parts }: Snapshot): string {
+function summary({ title, parts }: SessionSnapshot): string {
   return `${sizeText(parts)} · ${title}`;
 }
 
-function nodesOf(session: Snapshot, rows: readonly Row[]): Node[] {
+function nodesOf(session: SessionSnapshot, rows: readonly Row[]): Node[] {
   return rows.map((row) => ({ session, row }));
 }
 

@@ -4,7 +4,7 @@ import { findFolder } from "../../config/contexty/folder.ts";
 import { isInside, realPath } from "../../lib/paths/resolve.ts";
 import { Project } from "./model/project.ts";
 
-/** A look costs a few `stat` calls. The editor's watcher would miss a `.contexty/` above the open folder, or an excluded one. */
+/** A poll costs a few `stat` calls. The editor's watcher would miss a `.contexty/` above the open folder, or an excluded one. */
 const POLL_MS = 700;
 
 /** The projects of the open folders, kept up to date. Folders that share a `.contexty/` are one project. */
@@ -28,12 +28,12 @@ export class Workspace implements vscode.Disposable {
       .sort((one, other) => other.folder.path.length - one.folder.path.length)[0];
   }
 
-  /** Looks now, and from then on by itself. */
-  refresh(afresh = false): Promise<void> {
+  /** Reads the projects now, then keeps polling. With `force`, also those whose files look unchanged. */
+  refresh(force = false): Promise<void> {
     this.#reading = this.#reading.then(async () => {
       clearTimeout(this.#timer);
       if (this.#isDisposed) return;
-      if ((await this.#read(afresh)) || afresh) this.#changed.fire();
+      if ((await this.#read(force)) || force) this.#changed.fire();
       this.#timer = setTimeout(() => void this.refresh(), POLL_MS);
     });
     return this.#reading;
@@ -44,7 +44,7 @@ export class Workspace implements vscode.Disposable {
     this.#changed.dispose();
   }
 
-  async #read(afresh: boolean): Promise<boolean> {
+  async #read(force: boolean): Promise<boolean> {
     const found = new Map<string, Project>();
     for (const { uri } of vscode.workspace.workspaceFolders ?? []) {
       if (uri.scheme !== "file") continue;
@@ -53,7 +53,7 @@ export class Workspace implements vscode.Disposable {
     }
     let hasChanged = found.size !== this.projects.length;
     this.projects = [...found.values()];
-    for (const project of this.projects) if (await project.refresh(afresh)) hasChanged = true;
+    for (const project of this.projects) if (await project.refresh(force)) hasChanged = true;
     return hasChanged;
   }
 }

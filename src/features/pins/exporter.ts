@@ -1,6 +1,6 @@
 import { setImmediate as pause } from "node:timers/promises";
 import { cut, cutAtWord } from "../../lib/text/cut.ts";
-import { type Part, partText, type Terms } from "./files/parts.ts";
+import { type Part, partText, type SessionFacts } from "./files/parts.ts";
 import { isSameRange } from "./files/ranges.ts";
 import type { SessionFiles } from "./files/session-files.ts";
 
@@ -23,7 +23,7 @@ export class Exporter {
     this.#redact = redact;
   }
 
-  async write(parts: readonly Part[], title: string | undefined, terms: Terms): Promise<void> {
+  async write(parts: readonly Part[], title: string | undefined, terms: SessionFacts): Promise<void> {
     const texts = new Map<string, { part: Part; text: string }>();
     let sliceStart = performance.now();
     for (const part of parts) {

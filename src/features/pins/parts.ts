@@ -3,7 +3,7 @@ import type { ContextWindow } from "../../transcript/context-window.ts";
 import type { IndexedCall } from "../../transcript/conversation.ts";
 import type { Stub } from "../../transcript/edits.ts";
 import { RECALL_TOOL } from "../../transcript/recall.ts";
-import type { Part, Standing } from "./files/parts.ts";
+import type { Part, PartStatus } from "./files/parts.ts";
 import type { LineRange } from "./files/ranges.ts";
 import type { PinState } from "./pin-reader.ts";
 import { FILTERED_ENDING, partIdOf } from "./stubs.ts";
@@ -20,10 +20,10 @@ export function partsOf(held: ContextWindow, pins: readonly PinState[]): Part[] 
     described.set(call, part);
     const stub = held.stubs.get(call.anchor);
     if (stub && isFiltered(stub)) {
-      const standing: Standing = held.shows(call.turn) ? "held" : "pruned";
+      const standing: PartStatus = held.shows(call.turn) ? "held" : "pruned";
       return { ...part, standing, tokens: estimateTokens(stub.text), preview: stub.text };
     }
-    const standing: Standing = stub ? STANDING_BY_CAUSE[stub.cause] : held.shows(call.turn) ? "held" : "pruned";
+    const standing: PartStatus = stub ? STANDING_BY_CAUSE[stub.cause] : held.shows(call.turn) ? "held" : "pruned";
     if (standing === "held") return part;
     return standing === "pruned" ? { ...part, standing } : { ...part, standing, title: part.tool, preview: "" };
   });

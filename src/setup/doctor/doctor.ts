@@ -44,11 +44,11 @@ export function rowsFor(name: string, results: readonly CheckResult[]): Report["
 
 /** Writes nothing and contacts no judge unless `live`. The report is safe to print. */
 export async function diagnose(
-  subject: Omit<CheckContext, "routing">,
+  options: Omit<CheckContext, "routing">,
   installers: readonly Installer[],
 ): Promise<Report> {
-  const context = { ...subject, routing: await loadRouting(subject) };
+  const context = { ...options, routing: await loadRouting(options) };
   const all = [...installers.map(({ check }) => check), ...CHECKS];
   const checks = (await Promise.all(all.map((check) => rowsOf(check, context)))).flat();
-  return { ok: checks.every(({ status }) => status !== "error"), project: subject.cwd, checks };
+  return { ok: checks.every(({ status }) => status !== "error"), project: options.cwd, checks };
 }

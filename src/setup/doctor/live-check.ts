@@ -79,7 +79,7 @@ export async function tryJudge(config: Config, env: Env): Promise<CheckResult[]>
     return [warning("the judge is the embedded one, so nothing was asked", "Set up a remote judge with `jev init`.")];
 
   const exchanges: Exchange[] = [];
-  // A fallback server would answer for a key that has no credit.
+  // Without the fallback server, which would hide that the key has no credit.
   const alone = { ...config, provider: { ...config.provider, localFallback: undefined } };
   const judge = connectJudge({ config: alone, env, target, onExchange: (one) => exchanges.push(one) });
   const results: CheckResult[] = [];

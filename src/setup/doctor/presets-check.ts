@@ -12,7 +12,7 @@ export const presets: Check = {
     if (problem !== undefined)
       return [fault(problem, "Correct the place named. Until then the agent can run no tool.")];
     if (active === undefined) return [];
-    // A rule for a misspelt path protects nothing. Those outside the project are precautions.
+    // A rule for a misspelt path protects nothing. A path outside the project need not exist.
     const missing = active.preset.folderPermissions
       .filter(({ path, access }) => access !== "read-write" && !/^[~/]/.test(path) && !splitGlob(path).glob)
       .flatMap(({ path }) => (existsSync(resolvePath(path, { cwd: rootOf(file), home })) ? [] : path));

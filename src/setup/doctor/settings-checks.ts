@@ -15,7 +15,7 @@ export const pluginConfig: Check = {
   async run(context) {
     const { valid, warnings, files, config } = context.routing.plugin;
     if (!valid) return [fault(warnings.join(" "), CORRECT)];
-    // What only waits for consent is the trust check's to say.
+    // Settings that await consent are reported by the trust check.
     if (warnings.length > 0 && (await reviewProject(context))?.consented !== false)
       return [warning(warnings.join(" "), "Move those settings to ~/.omo/jev-plugin.jsonc.")];
     return [

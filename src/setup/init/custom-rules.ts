@@ -13,7 +13,7 @@ import type { CustomRules } from "./plan.ts";
 /** Holds the rules of a project that has no preset. */
 const CUSTOM: Preset = { name: "custom", defaultPolicy: "allow-all", folderPermissions: [], toolPermissions: [] };
 
-/** A comma inside a glob's braces separates nothing. */
+/** Splits at commas, except those inside a glob's braces. */
 export function splitPaths(typed: string): string[] {
   return typed.split(/,(?![^{}]*\})/).flatMap((path) => path.trim() || []);
 }

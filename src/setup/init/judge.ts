@@ -62,7 +62,7 @@ export async function checkJudge(config: Config, choice: JudgeChoice, env: Env):
     return [fault(`${choice.selected} has no key`, mend)];
   }
   const results = await tryJudge(candidate, env);
-  // The usual mend names the setting, where this key has not been saved.
+  // The usual advice names the apiKey setting, but a key that was just typed is not saved there yet.
   const isTyped = choice.key !== undefined;
   return results.map((one) =>
     one.status === "error" && isTyped ? fault(one.detail, one.mend.replace("its apiKey setting", "the key")) : one,

@@ -11,19 +11,19 @@ const TIMEOUT_MS = 120_000;
 const QUOTED_CHARS = 300;
 
 /** In a clone, `npx jev` puts the tests' own pi on PATH, and that is not a host that the user runs. */
-function usersOwn(env: Env): Env {
+function withoutOwnBin(env: Env): Env {
   const ours = join(PACKAGE_FOLDER, "node_modules", ".bin");
   const folders = env.PATH?.split(delimiter).filter((folder) => folder !== ours);
   return folders ? { ...env, PATH: folders.join(delimiter) } : env;
 }
 
 export async function isOnPath(command: string, around: Surroundings): Promise<boolean> {
-  return (await missingPart([command], { ...around, env: usersOwn(around.env) })) === undefined;
+  return (await missingPart([command], { ...around, env: withoutOwnBin(around.env) })) === undefined;
 }
 
 /** Runs in the home folder, so that no project's settings are loaded. Rejects with the end of what it printed. */
 export async function runInHome(command: string, args: readonly string[], { home, env }: Surroundings): Promise<void> {
-  const options = { cwd: home, env: usersOwn(env), limitMs: TIMEOUT_MS };
+  const options = { cwd: home, env: withoutOwnBin(env), limitMs: TIMEOUT_MS };
   const { code, error, stdout, stderr } = await runProgram([command, ...args], options);
   if (error) throw error;
   if (code === 0) return;

@@ -28,7 +28,7 @@ export async function setUpRouter(
 ): Promise<CheckResult[]> {
   const { lines } = await installRouter({ project: around.cwd, home: around.home, provider });
   const review = confirmed && provider ? await reviewProject(around) : undefined;
-  // A grant covers all that waits, and the person has seen nothing else that a cloned project asks for.
+  // A grant covers every setting that awaits consent, so it is given only when the provider is the only one.
   if (provider && review?.lines.join() === `provider = "${ROUTER_SPELLING[provider]}"` && !review.problem)
     await grantConsent(review);
   return [ok(`${lines[0]} \`jev add HARNESS\` offers the server to a harness.`)];

@@ -19,11 +19,11 @@ interface Change {
 
 const SETTINGS = settingsIn(outline(configSchema));
 
-function refuse(problems: Problem[]): void {
+function throwIfAny(problems: Problem[]): void {
   if (problems.length > 0) throw new Error(describeProblems(problems, "The file was not changed."));
 }
 
-/** Why `value` will not do for `key`. It never quotes the value. */
+/** Why `value` is invalid for `key`, if it is. It never quotes the value. */
 export function valueProblem(key: string, value: unknown): string | undefined {
   const schema = SETTINGS.find((one) => one.key === key)?.schema;
   return schema ? z.safeParse(schema, value).error?.issues[0]?.message : `there is no setting ${key}`;
@@ -32,7 +32,7 @@ export function valueProblem(key: string, value: unknown): string | undefined {
 /** The user's own settings, without any project's. Writes nothing, and rejects when their file has a fault. */
 export async function ownConfig(home: string): Promise<Config> {
   const [{ layer }, contexty] = await Promise.all([readGlobal(home, false), readOwnContexty(home)]);
-  refuse(layer.problems);
+  throwIfAny(layer.problems);
   return merge([contexty, layer].flatMap((one) => one?.entries ?? []));
 }
 
@@ -64,7 +64,7 @@ export async function saveSettings(home: string, settings: Settings): Promise<st
   const edit = (text = newFileText()): string => {
     const next = changes.reduce((edited, { setting, value }) => setValue(edited, setting.key.split("."), value), text);
     const { entries, problems } = parseLayer(next, file, "global");
-    refuse([...problems, ...conflicts(merge(entries), entries)]);
+    throwIfAny([...problems, ...conflicts(merge(entries), entries)]);
     return next;
   };
   await updateFile(file, edit, { backup });

@@ -3,7 +3,7 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { addTargets, addToProject, removeRows } from "../../../src/adapters/vscode/model/edits.ts";
-import { followedInto } from "../../../src/adapters/vscode/model/lines.ts";
+import { relocatedIn } from "../../../src/adapters/vscode/model/lines.ts";
 import { Project } from "../../../src/adapters/vscode/model/project.ts";
 import { type Row, rowsOf } from "../../../src/adapters/vscode/model/tree.ts";
 import { ProjectFiles } from "../../../src/features/pins/files/project-files.ts";
@@ -114,8 +114,8 @@ test("a selection is pinned as the editor showed it, and is tinted where it stan
   await shownAfter("insert 2");
   await addTargets(view.shown, [{ path: join(root, "a"), lines: { from: 5, to: 6 }, text: TEXT }]);
   expect(await shownAfter("")).toBe("a:7-8");
-  expect(followedInto(`unsaved\r\n${TEXT}`, view.shown.parts)).toMatchObject([{ lines: { from: 6, to: 7 } }]);
-  expect(followedInto("all gone", view.shown.parts)).toEqual([]);
+  expect(relocatedIn(`unsaved\r\n${TEXT}`, view.shown.parts)).toMatchObject([{ lines: { from: 6, to: 7 } }]);
+  expect(relocatedIn("all gone", view.shown.parts)).toEqual([]);
 });
 
 test("what can be committed has no source text, and no hash of a file that Git lacks", async () => {

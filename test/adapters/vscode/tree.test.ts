@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { heldLines, selectedLines } from "../../../src/adapters/vscode/model/lines.ts";
-import { literal } from "../../../src/adapters/vscode/model/text.ts";
+import { linesInContext, selectedLines } from "../../../src/adapters/vscode/model/lines.ts";
+import { escapeMarkup } from "../../../src/adapters/vscode/model/text.ts";
 import { type Row, rowsOf } from "../../../src/adapters/vscode/model/tree.ts";
 import { partsIn } from "./project.ts";
 
@@ -97,7 +97,7 @@ test.each([
   ["a file that has shrunk", [{ lines: lines(9, 12) }, { lines: lines(20, 30) }], [lines(9, 10)]],
   ["a withheld pin", [{ standing: "withheld" }], []],
 ])("the highlight for %s", (_, parts, expected) => {
-  expect(heldLines(partsIn("/", parts), 10)).toEqual(expected);
+  expect(linesInContext(partsIn("/", parts), 10)).toEqual(expected);
 });
 
 test.each([
@@ -105,5 +105,5 @@ test.each([
   ["$(bug)\n", "$\u200b(bug) "],
   ["app/(auth)/[id].ts", "app/(auth)/[id].ts"],
 ])("%j stays text", (text, expected) => {
-  expect(literal(text)).toBe(expected);
+  expect(escapeMarkup(text)).toBe(expected);
 });

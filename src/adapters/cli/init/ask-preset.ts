@@ -40,7 +40,7 @@ async function askRules(): Promise<CustomRules | undefined> {
   return { denied, readOnly, toolsOff };
 }
 
-/** `--preset` answers for the rules too. */
+/** With `--preset`, the custom rules are not asked for either. */
 export async function askPreset({ preset, rules }: Plan, cwd: string): Promise<Pick<Plan, "preset" | "rules">> {
   if (preset !== undefined) return { preset, rules };
   return { preset: await pickPreset(cwd), rules: rules ?? (await askRules()) };

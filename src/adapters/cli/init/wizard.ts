@@ -75,7 +75,7 @@ function summary(plan: Plan, config: Config | undefined, { cwd, home, env }: Sur
   ].flat();
 }
 
-/** A broken file costs only the questions about it. */
+/** Warns of a broken file, and skips only the questions about it. */
 function skip(error: unknown): undefined {
   if (error instanceof Cancelled) throw error;
   log.warn(oneLine(errorMessage(error)));

@@ -10,23 +10,26 @@ import type { LineRange } from "../../../features/pins/files/ranges.ts";
 import { newPin, type SessionFiles } from "../../../features/pins/files/session-files.ts";
 import { type PinLimits, PinReader, placeText } from "../../../features/pins/pin-reader.ts";
 import { realPath } from "../../../lib/paths/resolve.ts";
-import type { Snapshot } from "./project.ts";
+import type { SessionSnapshot } from "./project.ts";
 import { pathKey, type Row } from "./tree.ts";
 
 /** A file, a folder or a file's lines, by its absolute path. */
-export interface Target {
+export interface PinTarget {
   readonly path: string;
   readonly lines?: LineRange;
   /** The document in which `lines` were selected. The file may have changed since the editor loaded it. */
   readonly text?: string;
 }
 
-type Destination = Pick<Snapshot, "folder" | "parts"> & { readonly files: Pick<SessionFiles, "pin" | "limits"> };
+type Destination = Pick<SessionSnapshot, "folder" | "parts"> & { readonly files: Pick<SessionFiles, "pin" | "limits"> };
 
 /** Pins what the plugin would accept, as far as the files tell, and gives a reason for each file that it would not. */
-export async function addTargets({ folder, files, parts }: Destination, targets: readonly Target[]): Promise<string[]> {
+export async function addTargets(
+  { folder, files, parts }: Destination,
+  targets: readonly PinTarget[],
+): Promise<string[]> {
   const { place } = folder;
-  const nameOf = ({ path = "", lines }: Partial<Target>): string => pathKey(placeText(path, lines, place));
+  const nameOf = ({ path = "", lines }: Partial<PinTarget>): string => pathKey(placeText(path, lines, place));
   const pins = await Promise.all(targets.map((target) => pinOf(folder, target)));
   const added: PinnedFile[] = [];
   for (const pin of pins) added.push(...(await filesOf(pin, place)));
@@ -44,7 +47,7 @@ export async function addTargets({ folder, files, parts }: Destination, targets:
   return states.flatMap((state) => (state.problem ? `${nameOf(state)}: ${state.problem}.` : []));
 }
 
-async function pinOf(folder: ContextyFolder, { path, lines, text }: Target): Promise<Pin> {
+async function pinOf(folder: ContextyFolder, { path, lines, text }: PinTarget): Promise<Pin> {
   const pin = newPin(folder, realPath(path), lines);
   const all = text === undefined ? [] : splitLines(text);
   return lines && lines.from <= all.length
@@ -55,7 +58,7 @@ async function pinOf(folder: ContextyFolder, { path, lines, text }: Target): Pro
 /** As `addTargets`, for every session of the project. `undo` is there if anything was pinned. */
 export async function addToProject(
   folder: ContextyFolder,
-  targets: readonly Target[],
+  targets: readonly PinTarget[],
 ): Promise<{ reasons: string[]; file: string; undo?: () => Promise<void> }> {
   const project = new ProjectFiles(folder);
   await project.refresh();
@@ -73,7 +76,7 @@ export async function addToProject(
 }
 
 /** A folder's row also keeps out the files that are created there later. */
-export async function removeRows({ files }: Snapshot, rows: readonly Row[]): Promise<void> {
+export async function removeRows({ files }: SessionSnapshot, rows: readonly Row[]): Promise<void> {
   const folders = rows.flatMap(({ kind, path }) => (kind === "folder" && path ? path : []));
   await files.remove(
     rows.flatMap(({ parts }) => parts.map(({ id }) => id)),

@@ -1,6 +1,5 @@
 import { locate } from "../../../features/pins/files/fingerprint.ts";
-import type { Part } from "../../../features/pins/files/parts.ts";
-import { isPresent } from "../../../features/pins/files/parts.ts";
+import { isPresent, type Part } from "../../../features/pins/files/parts.ts";
 import { splitLines } from "../../../features/pins/files/pinned-files.ts";
 import { type LineRange, mergeRanges } from "../../../features/pins/files/ranges.ts";
 
@@ -19,8 +18,8 @@ export function selectedLines(selections: readonly { start: Position; end: Posit
   );
 }
 
-/** The parts with each pinned range where its text stands in a document that is not saved yet. */
-export function followedInto(text: string, parts: readonly Part[]): Part[] {
+/** The parts, with each pinned range moved to where its text is in an unsaved document. */
+export function relocatedIn(text: string, parts: readonly Part[]): Part[] {
   const all = splitLines(text);
   return parts.flatMap((part) => {
     if (!part.lines || !part.fingerprint) return part;
@@ -30,7 +29,7 @@ export function followedInto(text: string, parts: readonly Part[]): Part[] {
 }
 
 /** The lines of a document that its parts give the model. It may have become shorter since. */
-export function heldLines(parts: readonly Part[], lineCount: number): LineRange[] {
+export function linesInContext(parts: readonly Part[], lineCount: number): LineRange[] {
   return mergeRanges(parts.filter(isPresent).map(({ lines }) => lines ?? { from: 1, to: lineCount }))
     .map(({ from, to }) => ({ from: Math.max(from, 1), to: Math.min(to, lineCount) }))
     .filter(({ from, to }) => from <= to);

@@ -14,7 +14,7 @@ import { oneLine } from "../../../lib/text/terminal.ts";
 import { groupBy, isShown, pathKey } from "./tree.ts";
 
 /** A session as it was last read. An edit is made against one of these, so it reaches the session that the user saw. */
-export interface Snapshot {
+export interface SessionSnapshot {
   readonly folder: ContextyFolder;
   readonly files: SessionFiles;
   readonly title: string;
@@ -33,7 +33,7 @@ export class Project {
   chosen: string | undefined;
   isOn = false;
   sessions: readonly SessionInfo[] = [];
-  shown: Snapshot | undefined;
+  shown: SessionSnapshot | undefined;
   /** Why `shown` may be out of date. */
   problem: string | undefined;
   #byPath = new Map<string, Part[]>();
@@ -44,11 +44,11 @@ export class Project {
     this.name = basename(folder.place.cwd);
   }
 
-  /** Says whether it read anything, which it does only `afresh` or after a change. Never rejects. One call at a time. */
-  async refresh(afresh = false): Promise<boolean> {
+  /** Reads the session after a change or with `force`, and says whether it did. Never rejects. One call at a time. */
+  async refresh(force = false): Promise<boolean> {
     this.isOn = existsSync(this.folder.path);
     const outer = [this.isOn, this.chosen, await sessionsStamp(this.folder)].join();
-    if (!afresh && this.#stamp === outer + (this.shown?.files.stamp ?? "")) return false;
+    if (!force && this.#stamp === outer + (this.shown?.files.stamp ?? "")) return false;
     this.#stamp = outer;
     try {
       await this.#select();

@@ -1,5 +1,4 @@
-import type { Part } from "../../../features/pins/files/parts.ts";
-import { isPresent, tokensOf } from "../../../features/pins/files/parts.ts";
+import { isPresent, type Part, tokensOf } from "../../../features/pins/files/parts.ts";
 import { rangesText } from "../../../features/pins/files/ranges.ts";
 import type { Place } from "../../../lib/paths/place.ts";
 import { resolvePath, shortPath } from "../../../lib/paths/resolve.ts";
@@ -27,7 +26,7 @@ export interface Row {
   readonly children?: () => Row[];
 }
 
-/** A row, since nothing can be dropped on the editor's own empty view. */
+/** Shown when there are no files, since the editor accepts no drop on an empty view. */
 const HINT: Row = { kind: "hint", id: "hint", label: "No files yet", description: "drop one here", parts: [] };
 
 interface File {
@@ -37,7 +36,7 @@ interface File {
   readonly parts: readonly Part[];
 }
 
-/** What the model has, and pins that it lacks: the user asked for those, and should see why. */
+/** Parts in the context, and pins that were left out, so that the user sees why. */
 export function isShown(part: Part): boolean {
   return isPresent(part) || part.standing === "withheld";
 }

@@ -14,7 +14,7 @@ const COMMANDS: Readonly<Record<Command, { title: string; icon?: string }>> = {
 
 const IN_VIEW = `view == ${VIEW}`;
 const HAS_SESSION = `${STAGE} == session`;
-/** Seen from a remote window, a file on disk has the second scheme. */
+/** In a remote window, a file on disk has the scheme `vscode-remote`. */
 const ON_DISK = "resourceScheme =~ /^(file|vscode-remote)$/";
 const HAS_SELECTION = `editorHasSelection && ${ON_DISK}`;
 

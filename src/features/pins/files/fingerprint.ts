@@ -13,7 +13,7 @@ const MAX_GROWTH = 50;
 /** How many new lines may stand before a line that proves little, such as a closing brace. */
 const MAX_EDGE_GROWTH = 3;
 /** Follows the hash of a line that has a word and occurs once in its file. Only such a line identifies edited text. */
-const TELLING = "!";
+const DISTINCTIVE = "!";
 const WORD = /[\p{L}\p{N}]/u;
 
 export const fingerprintSchema = z.object({
@@ -40,21 +40,21 @@ export function fingerprintOf(all: readonly string[], lines: LineRange): Fingerp
   const marked = (start: number, end: number): string =>
     file
       .slice(start, end)
-      .map((hash, at) => (once.has(hash) && WORD.test(all[start + at] ?? "") ? hash + TELLING : hash))
+      .map((hash, at) => (once.has(hash) && WORD.test(all[start + at] ?? "") ? hash + DISTINCTIVE : hash))
       .join(" ");
   const [start, end] = [lines.from - 1, lines.to];
-  const print = {
+  const fingerprint = {
     of: rangeKey(lines),
     above: marked(Math.max(0, start - CONTEXT_LINES), start),
     text: marked(start, end),
     below: marked(end, end + CONTEXT_LINES),
   };
-  const pinned = parse(print);
+  const pinned = parse(fingerprint);
   const copies = copiesOf(pinned.text, file);
   const others = copies.filter((at) => at !== start);
-  if (others.length === 0) return print;
+  if (others.length === 0) return fingerprint;
   const shared = Math.max(...others.map((at) => sharedContext(pinned, file, at)));
-  return { ...print, copy: { index: copies.indexOf(start), count: copies.length, shared } };
+  return { ...fingerprint, copy: { index: copies.indexOf(start), count: copies.length, shared } };
 }
 
 /** For a range of which only the text was kept, and not what stood around it. */
@@ -63,32 +63,32 @@ export function fingerprintOfText(text: readonly string[], lines: LineRange): Fi
 }
 
 /** Where the text that was pinned at `lines` stands now. Undefined if it is gone, or cannot be told from other code. */
-export function locate(all: readonly string[], lines: LineRange, print: Fingerprint): LineRange | undefined {
-  const [file, pinned] = [all.map(hashOf), parse(print)];
-  const start = findCopy(pinned, file, lines.from - 1, print.copy);
+export function locate(all: readonly string[], lines: LineRange, fingerprint: Fingerprint): LineRange | undefined {
+  const [file, pinned] = [all.map(hashOf), parse(fingerprint)];
+  const start = findCopy(pinned, file, lines.from - 1, fingerprint.copy);
   return start === undefined ? findEdited(pinned, file) : { from: start + 1, to: start + pinned.text.length };
 }
 
 /** Hashes. `above` runs upwards, so both it and `below` start beside the text. */
-interface Pinned {
+interface PinnedHashes {
   readonly above: readonly string[];
   readonly text: readonly string[];
   readonly below: readonly string[];
-  readonly telling: ReadonlySet<string>;
+  readonly distinctive: ReadonlySet<string>;
 }
 
-function parse({ above, text, below }: Fingerprint): Pinned {
-  const telling = new Set<string>();
+function parse({ above, text, below }: Fingerprint): PinnedHashes {
+  const distinctive = new Set<string>();
   const hashes = (marked: string): string[] =>
     (marked.match(/\S+/g) ?? []).map((word) => {
       const hash = word.slice(0, HASH_CHARS);
-      if (word.endsWith(TELLING)) telling.add(hash);
+      if (word.endsWith(DISTINCTIVE)) distinctive.add(hash);
       return hash;
     });
-  return { above: hashes(above).reverse(), text: hashes(text), below: hashes(below), telling };
+  return { above: hashes(above).reverse(), text: hashes(text), below: hashes(below), distinctive };
 }
 
-/** Indenting a line anew does not make it another. */
+/** Ignores indentation, so that reformatting does not lose a pin. */
 function hashOf(line: string): string {
   return digest(line.trim()).slice(0, HASH_CHARS);
 }
@@ -109,7 +109,7 @@ function copiesOf(text: readonly string[], file: readonly string[]): number[] {
 }
 
 /** How many of the lines around the pin also stand around the copy at `start`, up to the first that differs. */
-function sharedContext({ above, text, below }: Pinned, file: readonly string[], start: number): number {
+function sharedContext({ above, text, below }: PinnedHashes, file: readonly string[], start: number): number {
   const run = (context: readonly string[], first: number, step: number): number => {
     const differs = context.findIndex((hash, at) => hash !== file[first + at * step]);
     return differs < 0 ? context.length : differs;
@@ -117,7 +117,12 @@ function sharedContext({ above, text, below }: Pinned, file: readonly string[], 
   return run(above, start - 1, -1) + run(below, start + text.length, 1);
 }
 
-function findCopy(pinned: Pinned, file: readonly string[], was: number, copy: Fingerprint["copy"]): number | undefined {
+function findCopy(
+  pinned: PinnedHashes,
+  file: readonly string[],
+  was: number,
+  copy: Fingerprint["copy"],
+): number | undefined {
   const { above, text, below } = pinned;
   const isInPlace = text.every((hash, at) => hash === file[was + at]);
   if (isInPlace && sharedContext(pinned, file, was) === above.length + below.length) return was;
@@ -129,11 +134,11 @@ function findCopy(pinned: Pinned, file: readonly string[], was: number, copy: Fi
   return copies.length === copy.count ? copies[copy.index] : undefined;
 }
 
-/** Text counts as edited, and not as replaced, while at least half of its telling lines still stand together. */
-function findEdited({ above, text, below, telling }: Pinned, file: readonly string[]): LineRange | undefined {
+/** Text counts as edited, and not as replaced, while at least half of its distinctive lines still stand together. */
+function findEdited({ above, text, below, distinctive }: PinnedHashes, file: readonly string[]): LineRange | undefined {
   const once = singleLines(file);
-  const own = text.flatMap((hash, was) => (telling.has(hash) ? { was, now: once.get(hash) ?? -1 } : []));
-  const neighbours = [...above, ...below].flatMap((hash) => (telling.has(hash) ? (once.get(hash) ?? []) : []));
+  const own = text.flatMap((hash, was) => (distinctive.has(hash) ? { was, now: once.get(hash) ?? -1 } : []));
+  const neighbours = [...above, ...below].flatMap((hash) => (distinctive.has(hash) ? (once.get(hash) ?? []) : []));
   const groups: (typeof own)[] = [];
   for (const line of own.filter(({ now }) => now >= 0).sort((one, other) => one.now - other.now)) {
     const last = groups.at(-1)?.at(-1)?.now ?? -Infinity;
@@ -151,7 +156,7 @@ function findEdited({ above, text, below, telling }: Pinned, file: readonly stri
 }
 
 /**
- * How many of the lines `beyond` the outermost telling one belong to the pin, whose `rest` and then `context` stood
+ * How many of the lines `beyond` the outermost distinctive one belong to the pin, whose `rest` and then `context` stood
  * there. Changed lines count only while the context, or the file's edge, still shows where the pin ends.
  */
 function edgeLength(rest: readonly string[], context: readonly string[], beyond: readonly string[]): number {

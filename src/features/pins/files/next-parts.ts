@@ -4,12 +4,12 @@ import { pinPart } from "../parts.ts";
 import { DENIED, type PinLimits, type PinReader } from "../pin-reader.ts";
 import { consentedPins } from "./consent.ts";
 import { type Pin, pinId } from "./formats.ts";
-import { type Export, isPin, type Part } from "./parts.ts";
+import { isPin, type Part, type SessionExport } from "./parts.ts";
 import type { PinnedFile } from "./pinned-files.ts";
 import type { ProjectFiles } from "./project-files.ts";
 
-/** The project's pins that the exported session goes by: those that it had, and new ones that it will take. */
-export async function sharedPinsOf({ parts, terms }: Export, project: ProjectFiles): Promise<Pin[]> {
+/** The project's pins that apply to the exported session: those that it had, and new ones that it may take. */
+export async function projectPinsOf({ parts, terms }: SessionExport, project: ProjectFiles): Promise<Pin[]> {
   const had = new Set(parts.filter(isPin).flatMap(({ id }) => [id, id.replace(/\.[^.]*$/, "")]));
   const all = project.allPins;
   const mayTakeMore = terms.isTrusted && all.some((pin) => !had.has(pinId(pin)));
@@ -17,8 +17,11 @@ export async function sharedPinsOf({ parts, terms }: Export, project: ProjectFil
   return all.filter((pin) => had.has(pinId(pin)) || taken.has(pinId(pin)));
 }
 
-/** The limits that the exported session sets its pins. Permission rules are known only by what they have refused. */
-export function limitsOf({ parts, terms }: Export, { bans: listed, folder: { place } }: ProjectFiles): PinLimits {
+/** The limits on the exported session's pins. The export holds no preset, so only pins already refused are denied. */
+export function limitsOf(
+  { parts, terms }: SessionExport,
+  { bans: listed, folder: { place } }: ProjectFiles,
+): PinLimits {
   const bans = new Bans([...listed.items, ...terms.bans], place, { ...place, vocabulary: NO_HARNESS });
   const denied = new Set(parts.filter((part) => isPin(part) && part.title === DENIED).map(({ path }) => path));
   return {
@@ -33,13 +36,13 @@ export function limitsOf({ parts, terms }: Export, { bans: listed, folder: { pla
 
 /** The exported results, then the pins as the plugin will read them for its next prompt. */
 export async function nextParts(
-  exported: Export,
+  exported: SessionExport,
   files: readonly PinnedFile[],
   limits: PinLimits,
   reader: PinReader,
 ): Promise<Part[]> {
   const pins = (await reader.read(files, limits)).map(pinPart);
-  // Only the plugin can redact a preview, and its own holds while the text has the same place and size.
+  // Only the plugin can redact a preview, so the exported one is reused while the pin's lines and size are unchanged.
   const previews = new Map(exported.parts.filter(isPin).map((part) => [sizeKey(part), part.preview]));
   return [
     ...exported.parts.filter((part) => !isPin(part)),

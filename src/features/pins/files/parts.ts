@@ -5,16 +5,16 @@ import type { Fingerprint } from "./fingerprint.ts";
 import { BANS, MAX_PARTS_BYTES } from "./formats.ts";
 import type { LineRange } from "./ranges.ts";
 
-const STANDINGS = ["held", "pinned", "pruned", "banned", "removed", "withheld"] as const;
+const PART_STATUSES = ["held", "pinned", "pruned", "banned", "removed", "withheld"] as const;
 /** `held` is a tool's result that the model has. `withheld` is a pin that it does not get, for the reason in `title`. */
-export type Standing = (typeof STANDINGS)[number];
+export type PartStatus = (typeof PART_STATUSES)[number];
 
 /** One piece of the context: a tool's result, or a pinned file. */
 export interface Part {
   /** What the blacklist names. */
   readonly id: string;
   readonly tool: string;
-  readonly standing: Standing;
+  readonly standing: PartStatus;
   /** Absolute. Absent for a result that is not one file's text. */
   readonly path?: string;
   /** Absent for a whole file. */
@@ -62,7 +62,7 @@ const storedPart = z
     tool: z.string(),
     metadata: z
       .object({
-        standing: z.enum(STANDINGS),
+        standing: z.enum(PART_STATUSES),
         tokens: z.number(),
         lines: z.object({ from: z.number(), to: z.number() }).optional(),
       })
@@ -84,24 +84,24 @@ const storedPart = z
     }),
   );
 
-const termsSchema = z.object({
+const factsSchema = z.object({
   isTrusted: z.boolean(),
   contextWindow: z.number().optional(),
   bans: z.array(BANS.item),
 });
-/** What only the plugin knows of a session, and another process needs to tell which pins will be sent. */
-export type Terms = z.output<typeof termsSchema>;
+/** Stored as `terms`: what another process needs to know of a session to tell which pins will be sent. */
+export type SessionFacts = z.output<typeof factsSchema>;
 
-export interface Export {
+export interface SessionExport {
   readonly parts: readonly Part[];
-  readonly terms: Terms;
+  readonly terms: SessionFacts;
 }
 
-export const NO_EXPORT: Export = { parts: [], terms: { isTrusted: false, bans: [] } };
-const exportSchema = z.object({ parts: z.array(z.unknown()), terms: termsSchema.catch(NO_EXPORT.terms) });
+export const NO_EXPORT: SessionExport = { parts: [], terms: { isTrusted: false, bans: [] } };
+const exportSchema = z.object({ parts: z.array(z.unknown()), terms: factsSchema.catch(NO_EXPORT.terms) });
 
 /** Rejects with a message that names a broken file. */
-export async function readExport(file: string): Promise<Export> {
+export async function readExport(file: string): Promise<SessionExport> {
   try {
     const text = await readSmallFile(file, MAX_PARTS_BYTES);
     if (text === undefined) return NO_EXPORT;

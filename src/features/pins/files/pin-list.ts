@@ -15,38 +15,38 @@ import { fileOf, linesNow, readPinned } from "./pinned-files.ts";
 
 export const FINGERPRINTS_FILE = "fingerprints.json";
 
-interface Kept {
+interface SavedFingerprint {
   readonly pin: string;
   readonly fingerprint: Fingerprint;
 }
 
-const KEPT: ListFormat<Kept> = {
+const SAVED_FINGERPRINTS: ListFormat<SavedFingerprint> = {
   key: "fingerprints",
   item: z.object({ pin: z.string(), fingerprint: fingerprintSchema }),
   expected: "as the plugin wrote it; delete this file",
 };
 
-/** A `pins.json`. The fingerprints that it lacks are kept in a file of their own, which Git ignores. */
+/** A `pins.json`. Fingerprints that are not written in it go in a file of their own, which Git ignores. */
 export class PinList extends ListFile<Pin> {
-  readonly kept: ListFile<Kept>;
+  readonly fingerprints: ListFile<SavedFingerprint>;
   readonly #folder: ContextyFolder;
 
-  constructor(folder: ContextyFolder, path: string, keptPath: string) {
+  constructor(folder: ContextyFolder, path: string, fingerprintsPath: string) {
     super(path, PINS);
     this.#folder = folder;
-    this.kept = new ListFile(keptPath, KEPT);
+    this.fingerprints = new ListFile(fingerprintsPath, SAVED_FINGERPRINTS);
   }
 
   /** The pins as last read, each with the fingerprint of its range if there is one. */
   get pins(): Pin[] {
-    const kept = new Map(this.kept.items.map(({ pin, fingerprint }) => [pin, fingerprint]));
-    return this.items.map((pin) => (lacksFingerprint(pin) ? { ...pin, fingerprint: kept.get(keyOf(pin)) } : pin));
+    const saved = new Map(this.fingerprints.items.map(({ pin, fingerprint }) => [pin, fingerprint]));
+    return this.items.map((pin) => (lacksFingerprint(pin) ? { ...pin, fingerprint: saved.get(keyOf(pin)) } : pin));
   }
 
-  /** The listed pins that now stand where one of these does. */
+  /** The listed pins that now give the same lines of the same file as one of `pins`. */
   async samePlaceAs(pins: readonly Pin[]): Promise<Pin[]> {
     await this.refresh();
-    await this.kept.refresh();
+    await this.fingerprints.refresh();
     const paths = new Set(pins.map(({ path }) => this.#pathOf(path)));
     const places = new Set<string>();
     for (const pin of pins) places.add(await this.#placeOf(pin));
@@ -62,44 +62,45 @@ export class PinList extends ListFile<Pin> {
     return JSON.stringify([file.path, await linesNow(file)]);
   }
 
-  /** Each replaces a pin of the same place. A fingerprint goes in the list itself only where `mayList` allows. */
-  async add(pins: readonly Pin[], mayList = (_: Pin): boolean => true): Promise<void> {
+  /** Each replaces a pin of the same place. A fingerprint goes in the list itself only where `mayInline` allows. */
+  async add(pins: readonly Pin[], mayInline = (_: Pin): boolean => true): Promise<void> {
     await prepareFolder(this.#folder);
     const whole: Pin[] = [];
     for (const pin of pins) whole.push(await withFingerprint(pin, this.#folder));
     const replaced = new Set((await this.samePlaceAs(whole)).map(pinId));
-    const add = whole.map((pin) => (mayList(pin) ? pin : { ...pin, fingerprint: undefined }));
+    const add = whole.map((pin) => (mayInline(pin) ? pin : { ...pin, fingerprint: undefined }));
     await this.edit({ add, drop: (old) => replaced.has(pinId(old)) });
-    await this.#keep(whole.filter((pin) => !mayList(pin)));
+    await this.#saveFingerprints(whole.filter((pin) => !mayInline(pin)));
   }
 
   /**
-   * Has ranges that were written by hand, or by an earlier version, follow their text from now on. That is the text
-   * which the model was `given`, or else what the lines hold now.
+   * Gives a fingerprint to each range that has none, such as one written by hand, so that it follows its text. It is
+   * taken from the text that the model was `given`, or else from what the lines hold now.
    */
   async adopt(pins: readonly Pin[], given: (pin: Pin) => string | undefined): Promise<void> {
     const adopted: Pin[] = [];
     for (const pin of pins.filter(lacksFingerprint)) {
-      // What the model has is of the old numbers, if someone has changed them since.
+      // If someone edited the pin's line numbers, the text that the model was given is of the old range.
       const wasChanged =
         this.items.some((listed) => pinId(listed) === pinId(pin) && listed.fingerprint) ||
-        this.kept.items.some((kept) => kept.pin.startsWith(`${pinId(pin)} `));
+        this.fingerprints.items.some((saved) => saved.pin.startsWith(`${pinId(pin)} `));
       adopted.push(await withFingerprint(pin, this.#folder, wasChanged ? undefined : given(pin)));
     }
-    await this.#keep(adopted).catch(() => {
-      // In a folder that cannot be written, they hold for as long as this process does.
-      if (adopted.length > 0) this.kept.items = [...this.kept.items, ...adopted.flatMap(keptOf)];
+    await this.#saveFingerprints(adopted).catch(() => {
+      // The folder cannot be written, so the fingerprints stay in memory.
+      if (adopted.length > 0) this.fingerprints.items = [...this.fingerprints.items, ...adopted.flatMap(savedOf)];
     });
   }
 
-  /** Also forgets those of pins that are gone, so that writing the same numbers again means the lines of that day. */
-  async #keep(pins: readonly Pin[]): Promise<void> {
-    const add = pins.flatMap(keptOf);
+  /** Also drops the fingerprints of removed pins, so that pinning the same line numbers again starts afresh. */
+  async #saveFingerprints(pins: readonly Pin[]): Promise<void> {
+    const add = pins.flatMap(savedOf);
     const [listed, added] = [new Set(this.items.map(keyOf)), new Set(add.map(({ pin }) => pin))];
-    const drop = ({ pin }: Kept): boolean => added.has(pin) || (this.problem === undefined && !listed.has(pin));
-    if (add.length === 0 && !this.kept.items.some(drop)) return;
+    const drop = ({ pin }: SavedFingerprint): boolean =>
+      added.has(pin) || (this.problem === undefined && !listed.has(pin));
+    if (add.length === 0 && !this.fingerprints.items.some(drop)) return;
     await prepareFolder(this.#folder);
-    await this.kept.edit({ add, drop });
+    await this.fingerprints.edit({ add, drop });
   }
 
   #pathOf(path: string): string {
@@ -107,7 +108,7 @@ export class PinList extends ListFile<Pin> {
   }
 }
 
-function keptOf(pin: Pin): Kept[] {
+function savedOf(pin: Pin): SavedFingerprint[] {
   return pin.fingerprint ? [{ pin: keyOf(pin), fingerprint: pin.fingerprint }] : [];
 }
 

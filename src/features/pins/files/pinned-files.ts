@@ -22,14 +22,14 @@ export interface PinnedFile {
   readonly path: string;
   readonly lines?: LineRange;
   readonly fingerprint?: Fingerprint;
-  /** Why a folder could not be opened into its files. */
+  /** Why a pinned folder's files could not be listed. */
   readonly problem?: string;
 }
 
-interface Listing {
+interface ListingOptions {
   /** The blacklist. */
   readonly removed?: ReadonlySet<string>;
-  /** Gets each path whose change may change what the pins give. */
+  /** Filled with each path that must be watched for changes to the pins' files. */
   readonly watched?: Set<string>;
 }
 
@@ -50,7 +50,7 @@ export async function filesOfAll(
   own: readonly Pin[],
   shared: readonly Pin[],
   place: Place,
-  listing: Listing,
+  listing: ListingOptions,
 ): Promise<PinnedFile[]> {
   const files: PinnedFile[] = [];
   for (const [at, pin] of [...own, ...shared].entries()) {
@@ -66,7 +66,11 @@ export function staysInside({ path }: Pin, root: Place): boolean {
 }
 
 /** Never rejects. A folder gives its files, without hidden ones, links, what Git ignores and what was removed. */
-export async function filesOf(pin: Pin, place: Place, { removed, watched }: Listing = {}): Promise<PinnedFile[]> {
+export async function filesOf(
+  pin: Pin,
+  place: Place,
+  { removed, watched }: ListingOptions = {},
+): Promise<PinnedFile[]> {
   const itself = fileOf(pin, place);
   const { id, path } = itself;
   watched?.add(path);
@@ -138,7 +142,7 @@ export async function foundLines(file: PinnedFile): Promise<LineRange | undefine
     .catch(() => undefined);
 }
 
-/** The numbers that a pin shows with: where its text stands, or else where it stood. */
+/** The line numbers to show for a pin: where its text is now, or else where it was pinned. */
 export async function linesNow(file: PinnedFile): Promise<LineRange | undefined> {
   return (await foundLines(file)) ?? file.lines;
 }

@@ -28,7 +28,7 @@ export class ProjectFiles {
   }
 
   get files(): readonly Pick<ListFile<unknown>, "path" | "items" | "problem" | "refresh">[] {
-    return [this.pins, this.pins.kept, this.bans, this.#oldParts, this.#oldBlacklist];
+    return [this.pins, this.pins.fingerprints, this.bans, this.#oldParts, this.#oldBlacklist];
   }
 
   async refresh(): Promise<void> {

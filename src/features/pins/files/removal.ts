@@ -12,13 +12,13 @@ export interface Removal {
   readonly folders?: readonly string[];
 }
 
-/** The way from a folder down to a path, as a pin names it: empty for the folder itself, undefined if it is not inside. */
+/** `path` relative to `folder`, with forward slashes: empty for the folder itself, undefined if it is outside. */
 export function nameWithin(folder: string, path: string): string | undefined {
   const [outer, inner] = [folder.normalize(), path.normalize()];
   return isInside(outer, inner) ? relative(outer, inner).replaceAll(sep, "/") : undefined;
 }
 
-/** Every id to blacklist so that none of `pins`, which give `files`, still sends what was removed. */
+/** The ids to blacklist so that no pin still sends what was removed. `files` are the files of `pins`. */
 export async function idsToBlacklist(
   { ids, folders = [] }: Removal,
   pins: readonly Pin[],
@@ -26,7 +26,7 @@ export async function idsToBlacklist(
   place: Place,
 ): Promise<string[]> {
   const gone = new Set(ids);
-  // What is pinned twice shows once, under the id of either pin.
+  // Two pins of the same lines show as one row, so removing that row must remove both.
   const paths = new Set(files.filter(({ id }) => gone.has(id)).map(({ path }) => path));
   const placed: { id: string; key: string }[] = [];
   for (const file of files.filter(({ path }) => paths.has(path)))
@@ -35,12 +35,14 @@ export async function idsToBlacklist(
   for (const { id, key } of placed) if (places.has(key)) gone.add(id);
 
   const isInFolder = (path: string): boolean => folders.some((folder) => nameWithin(folder, path) !== undefined);
-  const giving = new Set(files.map((file) => file.pinId));
-  const stillGiving = new Set(files.flatMap((file) => (gone.has(file.id) || isInFolder(file.path) ? [] : file.pinId)));
+  const withFiles = new Set(files.map((file) => file.pinId));
+  const withFilesLeft = new Set(
+    files.flatMap((file) => (gone.has(file.id) || isInFolder(file.path) ? [] : file.pinId)),
+  );
   for (const pin of pins) {
     const [id, path] = [pinId(pin), resolvePath(pin.path, place)];
-    // A folder's pin with no file left would have no row, and yet send the next new file.
-    if (isInFolder(path) || (giving.has(id) && !stillGiving.has(id))) gone.add(id);
+    // A pinned folder with no file left goes too: it would be invisible, yet send any file created there.
+    if (isInFolder(path) || (withFiles.has(id) && !withFilesLeft.has(id))) gone.add(id);
     else
       for (const name of folders.flatMap((folder) => nameWithin(path, folder) ?? [])) gone.add(subfolderId(id, name));
   }

@@ -12,8 +12,8 @@ import { replaceFile, updateFile } from "../../../lib/files/write.ts";
 import { shortPath } from "../../../lib/paths/resolve.ts";
 import { type PinLimits, PinReader } from "../pin-reader.ts";
 import { BLACKLIST, type Pin, pinId } from "./formats.ts";
-import { limitsOf, nextParts, sharedPinsOf } from "./next-parts.ts";
-import { NO_EXPORT, type Part, readExport, type Terms } from "./parts.ts";
+import { limitsOf, nextParts, projectPinsOf } from "./next-parts.ts";
+import { NO_EXPORT, type Part, readExport, type SessionFacts } from "./parts.ts";
 import { FINGERPRINTS_FILE, PinList } from "./pin-list.ts";
 import { filesOfAll } from "./pinned-files.ts";
 import { ProjectFiles } from "./project-files.ts";
@@ -78,7 +78,7 @@ export class SessionFiles {
 
   /** The lists that say what the session holds: the project's, and its own. */
   get lists(): ProjectFiles["files"] {
-    return [...this.#project.files, this.pins, this.pins.kept, this.blacklist];
+    return [...this.#project.files, this.pins, this.pins.fingerprints, this.blacklist];
   }
 
   /** Changes whenever a file behind `parts` does. */
@@ -92,7 +92,7 @@ export class SessionFiles {
   async parts(): Promise<Part[]> {
     const exported = await readExport(join(this.#path, PARTS_FILE));
     const removed = await this.#refresh();
-    const shared = await sharedPinsOf(exported, this.#project);
+    const shared = await projectPinsOf(exported, this.#project);
     const watched = new Set<string>();
     const files = await filesOfAll(this.pins.pins, shared, this.#folder.place, { removed, watched });
     this.#watched = watched;
@@ -100,7 +100,7 @@ export class SessionFiles {
     return parts.map((part) => (removed.has(part.id) ? { ...part, standing: "removed" } : part));
   }
 
-  /** What the session allows its pins, as far as the files tell. */
+  /** The limits on this session's pins, from its last export and the project's bans. */
   async limits(): Promise<PinLimits> {
     await this.#project.refresh();
     return limitsOf(await readExport(join(this.#path, PARTS_FILE)).catch(() => NO_EXPORT), this.#project);
@@ -139,7 +139,7 @@ export class SessionFiles {
   }
 
   /** `parts` come from `partText`. A title that is already there may be the user's, and stays. */
-  async writeExport(parts: readonly string[], title: string | undefined, terms?: Terms): Promise<void> {
+  async writeExport(parts: readonly string[], title: string | undefined, terms?: SessionFacts): Promise<void> {
     await prepareFolder(this.#folder);
     const text = `{"parts":[\n${parts.join(",\n")}\n],"terms":${JSON.stringify(terms ?? NO_EXPORT.terms)}}\n`;
     await replaceFile(join(this.#path, PARTS_FILE), Buffer.from(text));
@@ -148,7 +148,7 @@ export class SessionFiles {
     await updateFile(metaFile, (old) => old ?? `${JSON.stringify({ title })}\n`);
   }
 
-  /** Gives the blacklist. */
+  /** Reads every list again, and gives the blacklisted ids. */
   async #refresh(): Promise<Set<string>> {
     for (const list of this.lists) await list.refresh();
     return new Set(this.blacklist.items);
