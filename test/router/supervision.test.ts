@@ -32,6 +32,7 @@ test("no judgment or policy finishes a job against failing or missing evidence",
   );
 });
 
+const RULES = { place: { cwd: "/app", home: "/home/u" }, checkPatterns: [] };
 const FAILING = "Tests: 1 failed, 4 passed, 5 total";
 const ran = (command: string, exit_status = 0, output = "") => ({ command, exit_status, output });
 
@@ -65,6 +66,20 @@ test.for([
   [{ commands: [ran("npm test", 1), ran("npm test"), ran("grep TODO a.js", 1)] }, "present"],
   [{ commands: [ran("npm test", 1), ran("npx tsc")] }, "contradictory"],
   [{ commands: [ran("npm test"), ran("sed -i s/a/b/ src/a.js")] }, "missing"],
+  [{ commands: [ran("npm test"), ran("echo done >> README.md")] }, "present"],
+  [{ commands: [ran("npm test"), ran("npx prettier --write .")] }, "present"],
+  [{ commands: [ran("pytest tests/test_a.py", 1), ran("sed -i s/a/b/ a.py"), ran("pytest")] }, "present"],
+  [{ commands: [ran("pytest", 1), ran("pytest tests/test_a.py")] }, "contradictory"],
+  [{ commands: [{ command: "npm test", output: FAILING }, ran("npm test")] }, "present"],
+  [{ commands: [{ command: "cat log", output: FAILING }, ran("npm test")] }, "contradictory"],
+  [{ commands: [ran("npm test | tail; npx tsc")] }, "missing"],
+  [{ receipts: [{ status: "completed", command: "npm test && sed -i s/a/b/ src/a.js" }] }, "missing"],
+  [{ tests_passed: true, commands: [ran("curl --fail localhost", 22, "curl: (22) error: 500")] }, "contradictory"],
 ] as const)("%j is %s", ([evidence, state]) => {
-  expect(weighEvidence(evidence, { place: { cwd: "/app", home: "/home/u" }, checkPatterns: [] }).state).toBe(state);
+  expect(weighEvidence(evidence, RULES).state).toBe(state);
+});
+
+test("the sources name the commands that decided", () => {
+  const commands = [ran("npm test"), ran("sed -i s/a/b/ src/a.js"), ran("npx tsc"), ran("npm test")];
+  expect(weighEvidence({ commands }, RULES).sources).toEqual(["commands[2]", "commands[3]"]);
 });

@@ -1,19 +1,18 @@
-import * as z from "zod";
-import { shellAction } from "../../evidence/action.ts";
-import type { Outcome } from "../../evidence/call.ts";
 import type { CheckPattern } from "../../evidence/checks/check.ts";
 import { ranNothing } from "../../evidence/checks/emptiness.ts";
-import { findChecks } from "../../evidence/checks/find.ts";
 import { findSummaries, outputLines } from "../../evidence/checks/summaries.ts";
-import { isRecord } from "../../lib/files/parse.ts";
+import { Evidence, type Quiet } from "../../evidence/record.ts";
+import type { Vocabulary } from "../../evidence/vocabulary.ts";
 import type { Place } from "../../lib/paths/place.ts";
 import type { EvidenceState } from "./policy.ts";
+import { type ReportedRun, readRun, readRuns } from "./runs.ts";
 
 /** Enough to find the cause; a model reads them. */
 const MAX_SOURCES = 32;
 
-/** The contract says "failed". Harnesses also pass on their own words for it. */
-const FAILED_STATUS = /^(?:fail|error|time(?:d.?)?out|killed|crashed)/i;
+/** A caller reports only shell commands, whatever its harness calls the tool. */
+const TOOL = "reported-command";
+const VOCABULARY: Vocabulary = { tools: [{ names: [TOOL], kind: "shell" }], fields: { command: ["command"] } };
 const DENIALS: readonly unknown[] = [false, 0, "false"];
 
 type Fields = Readonly<Record<string, unknown>>;
@@ -21,6 +20,7 @@ type Fields = Readonly<Record<string, unknown>>;
 interface Rules {
   readonly place: Place;
   readonly checkPatterns: readonly CheckPattern[];
+  readonly quiet?: Quiet;
 }
 
 /** `empty`: a run that tested nothing. */
@@ -31,35 +31,12 @@ interface Finding {
   readonly state: Shown;
 }
 
-const text = z.string().optional().catch(undefined);
-/** A receipt may give its exit status as text. One such as "SIGKILL" is a failure too. */
-const writtenCode = z
-  .string()
-  .trim()
-  .min(1)
-  .transform((written) => (/^-?\d+$/.test(written) ? Number(written) : 1));
-const code = z.number().or(writtenCode).optional().catch(undefined);
-const runShape = z.object({
-  status: text,
-  command: text,
-  output: text,
-  stdout: text,
-  stderr: text,
-  exit_status: code,
-  exit_code: code,
-  exitCode: code,
-  returncode: code,
-});
-type Run = z.infer<typeof runShape>;
-
 /** What the harness's evidence proves. A failure anywhere in it outranks every pass. */
 export function weighEvidence(evidence: Fields, rules: Rules): { state: EvidenceState; sources: string[] } {
+  const commands = [...readRuns(evidence.commands, "commands"), readRun(evidence, "output")];
   const runs = [
-    ...listOf(evidence.receipts).map((receipt, at) => ({
-      source: `receipts[${at}]`,
-      state: receiptState(runOf(receipt), rules),
-    })),
-    ...commandFindings(evidence, rules),
+    ...readRuns(evidence.receipts, "receipts").map((run) => ({ source: run.source, state: receiptState(run, rules) })),
+    ...recordFindings(commands, rules),
   ];
   const findings = [...flagFindings(evidence), ...runs];
   const sourcesOf = (state: Shown, among: readonly Finding[] = findings): string[] =>
@@ -87,71 +64,44 @@ function flagFindings(evidence: Fields): Finding[] {
   });
 }
 
-function receiptState(run: Run, rules: Rules): Shown {
-  const outcome = outcomeOf(run);
-  if (outcome.status === "failed") return "contradictory";
-  const shown = readRun(run, rules).state;
-  if (shown === "contradictory") return shown;
-  return run.status === "completed" ? (shown ?? "present") : "missing";
+/** By the contract, receipts have no order, and any completed one counts unless it shows a check that did not pass. */
+function receiptState(run: ReportedRun, rules: Rules): Shown {
+  if (run.outcome.status === "failed") return "contradictory";
+  const states = recordFindings([run], rules).map(({ state }) => state);
+  if (states.includes("contradictory")) return "contradictory";
+  if (!run.isCompleted) return "missing";
+  return states.includes("empty") ? "empty" : (states[0] ?? "present");
 }
 
-/** Commands are in the order run: a later run replaces one of the same line, and an edit outdates the passes. */
-function commandFindings(evidence: Fields, rules: Rules): Finding[] {
-  const runs = listOf(evidence.commands).map((entry, at) => ({ source: `commands[${at}]`, run: runOf(entry) }));
-  const failures = new Map<string, Finding>();
-  let standing: Finding[] = [];
-  for (const { source, run } of [...runs, { source: "output", run: runOf(evidence) }]) {
-    const { state, edits } = readRun(run, rules);
-    if (edits) standing = [];
-    if (state === "contradictory") failures.set(run.command ?? source, { source, state });
-    if (state === "present") failures.delete(run.command ?? source);
-    if (state === "present" || state === "empty") standing.push({ source, state });
-  }
-  return [...failures.values(), ...standing];
+/** Plays the runs, in order, into the record that a live session keeps, and reads which checks stand at the end. */
+function recordFindings(runs: readonly ReportedRun[], { place, ...rules }: Rules): Finding[] {
+  // This judge is shown the caller's output, so a check such as `curl --fail` counts.
+  const record = new Evidence({ ...rules, place: { ...place, vocabulary: VOCABULARY }, countsBehavior: true });
+  const unrecorded = runs.flatMap(({ source, command, outcome }): Finding[] => {
+    const state = command === undefined || outcome.status === "running" ? printedState(outcome.text) : undefined;
+    const printed = state ? [{ source, state }] : [];
+    if (command === undefined) return printed;
+    // A failing summary shows that the run has ended.
+    const hasFailed = state === "contradictory";
+    const call = { id: source, tool: TOOL, input: { command } };
+    record.apply({ type: "turn", calls: [{ call, outcome: hasFailed ? { ...outcome, status: "ok" } : outcome }] });
+    return hasFailed && record.latestChecks.some(({ status }) => status === "failed") ? [] : printed;
+  });
+
+  const { passed, stale, masked, failed } = record.work.proof();
+  const states = new Map<string, Shown>();
+  // A line with several checks takes the state of its worst.
+  for (const { id } of passed) states.set(id, "present");
+  for (const { id } of [...stale, ...masked]) states.set(id, "missing");
+  for (const { id, doubt } of masked) if (doubt === "no-tests") states.set(id, "empty");
+  for (const { id } of failed) states.set(id, "contradictory");
+  return [...Array.from(states, ([source, state]) => ({ source, state })), ...unrecorded];
 }
 
-/** `state` is undefined for a run that is no check. */
-function readRun(run: Run, { place, checkPatterns }: Rules): { state: Shown | undefined; edits: boolean } {
-  const outcome = outcomeOf(run);
-  if (run.command === undefined || outcome.status === "running") {
-    const lines = outputLines(outcome.text);
-    const summaries = findSummaries(lines);
-    if (summaries.some(({ status }) => status === "failed")) return { state: "contradictory", edits: false };
-    if (ranNothing(summaries, lines)) return { state: "empty", edits: false };
-  }
-  const action = shellAction(run.command ?? "", place);
-  const checks = findChecks(action, outcome, checkPatterns);
-  const edits = action.changesFiles;
-  if (checks.length === 0) return { state: undefined, edits };
-  if (checks.some(({ status }) => status === "failed")) return { state: "contradictory", edits };
-  if (checks.some(({ doubt }) => doubt === "no-tests")) return { state: "empty", edits };
-  const proved = checks.every(({ status, editedAfter }) => status === "passed" && !editedAfter);
-  return { state: proved ? "present" : "missing", edits };
-}
-
-/** A run with neither a status nor an exit code is not known to have ended. */
-function outcomeOf({ status, output, stdout, stderr, ...run }: Run): Outcome {
-  const codes = [run.exit_status, run.exit_code, run.exitCode, run.returncode].filter((given) => given !== undefined);
-  const exitCode = codes.find((given) => given !== 0) ?? codes[0];
-  const ended = status === "completed" || exitCode !== undefined;
-  const printed = [output, stdout, stderr].filter(Boolean).join("\n");
-  const failed = FAILED_STATUS.test(status ?? "") || (exitCode ?? 0) !== 0;
-  return { status: failed ? "failed" : ended ? "ok" : "running", text: printed, ...(exitCode ? { exitCode } : {}) };
-}
-
-/** Reads a plain run, the input of `jev_record_execution`, or its receipt, which holds that input under `host`. */
-function runOf(entry: unknown): Run {
-  const host = { ...fieldsOf(entry), ...fieldsOf(fieldsOf(entry).host) };
-  const result = typeof host.result === "string" ? { output: host.result } : fieldsOf(host.result);
-  const given = Object.entries(host).filter(([, value]) => value !== null);
-  return runShape.parse({ ...result, ...Object.fromEntries(given) });
-}
-
-function fieldsOf(value: unknown): Fields {
-  return isRecord(value) ? value : {};
-}
-
-/** A failure must not be lost for want of brackets. */
-function listOf(value: unknown): readonly unknown[] {
-  return [value ?? []].flat();
+/** Output with no command, or no exit status, can show a failure but never a pass. */
+function printedState(text: string): Shown | undefined {
+  const lines = outputLines(text);
+  const summaries = findSummaries(lines);
+  if (summaries.some(({ status }) => status === "failed")) return "contradictory";
+  return ranNothing(summaries, lines) ? "empty" : undefined;
 }

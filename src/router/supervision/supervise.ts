@@ -61,7 +61,8 @@ async function supervise(request: SuperviseRequest, layer: Layer, signal: AbortS
   const { threshold = DEFAULT_POLICY.threshold, max_retries = DEFAULT_POLICY.max_retries } = request.policy ?? {};
   const policy = { threshold, max_retries };
   // Read whole, before anything is trimmed: a failure may be in the part that the judge never sees.
-  const rules = { place: { cwd: layer.root, home: homedir() }, checkPatterns: layer.plugin.config.checks };
+  const { checks: checkPatterns, proof: quiet } = layer.plugin.config;
+  const rules = { place: { cwd: layer.root, home: homedir() }, checkPatterns, quiet };
   const evidence_state = weighEvidence(request.evidence ?? {}, rules);
 
   const { assessment, spend, fallback, shown } = await consult(request, layer, signal);
