@@ -2,13 +2,13 @@ import { realpath } from "node:fs/promises";
 import { join } from "node:path";
 import { cacheFolder as cacheFolderOf } from "../../lib/files/cache-folder.ts";
 import { IndexCache } from "./cache.ts";
-import { Pace } from "./pace.ts";
+import { standingFor } from "./file-weights.ts";
 import { chunkAt, chunkCount } from "./postings.ts";
 import { readQuery } from "./query.ts";
 import { type Ranked, rank } from "./rank.ts";
+import { type Scope, type Survey, Surveyor } from "./scope-indexer.ts";
 import { readSource, type SourceFile, statRegular } from "./source-file.ts";
-import { standingFor } from "./standing.ts";
-import { type Scope, type Survey, Surveyor } from "./survey.ts";
+import { Pace } from "./time-slicer.ts";
 
 export interface Hit {
   /** Relative to the root, with forward slashes. */

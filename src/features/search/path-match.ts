@@ -1,5 +1,5 @@
+import type { PathFacts } from "./file-weights.ts";
 import type { Concept } from "./query.ts";
-import type { PathFacts } from "./standing.ts";
 
 /** A file is named for its subject, so its name is worth more than any number of mentions. */
 const FILE_NAME_WEIGHT = 3;

@@ -4,11 +4,11 @@ import { firstFew } from "../../lib/text/words.ts";
 import { chooseFiles, FILES_PER_CALL } from "./by-outline.ts";
 import type { CodeIndex, Found, Hit } from "./code-index.ts";
 import { SearchError } from "./errors.ts";
+import { isOwnCode } from "./file-weights.ts";
 import { rerank, SHORTLIST } from "./rerank.ts";
 import { type Ask, askerFor, UNSURE } from "./rerank-controls.ts";
 import { bounded, type Excerpt, MAX_QUERY_CHARS, MAX_RESULTS, type SearchResult } from "./result.ts";
-import { isOwnCode } from "./standing.ts";
-import type { Scope } from "./survey.ts";
+import type { Scope } from "./scope-indexer.ts";
 
 /** With fewer of its words in the code, a query is in another language or in other words. A guess. */
 const LEAST_WORDS_FOUND = 0.5;

@@ -7,8 +7,8 @@ import { undefinedIfAbsent } from "../files/read.ts";
 import { isUnchanged, type Stamp, stampOf } from "../files/stamp.ts";
 import { digest } from "../text/digest.ts";
 import { errorCode } from "../text/error.ts";
+import { Recent } from "./bounded-map.ts";
 import { type Blob, blobIdOf, readBlobs } from "./objects.ts";
-import { Recent } from "./recent.ts";
 import { versionOf } from "./version.ts";
 
 /** Larger files are not written by hand, and finding their version would hold up the host. Their bytes count. */

@@ -9,9 +9,9 @@ import { type ExactChanges, ExactFiles } from "./exact-files.ts";
 import { listGitFiles } from "./files.ts";
 import { blobInHead } from "./objects.ts";
 import { Observer, type TreeChanges } from "./observer.ts";
+import { Spelling } from "./path-mapper.ts";
 import { findGitRoot } from "./root.ts";
 import { fieldsOf } from "./run.ts";
-import { Spelling } from "./spelling.ts";
 
 export type { ExactChange } from "./exact-files.ts";
 export type { FileChange, TreeChanges } from "./observer.ts";

@@ -1,6 +1,6 @@
 import { type Bm25Index, indexDocuments, scoreDocuments } from "./bm25.ts";
 import { isEveryday } from "./everyday-words.ts";
-import { type Families, groupFamilies, withRelatives } from "./relatives.ts";
+import { type Families, groupFamilies, withRelatives } from "./prefix-matches.ts";
 import { type Request, readRequest } from "./request.ts";
 import { termsOf } from "./terms.ts";
 

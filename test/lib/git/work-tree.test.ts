@@ -3,8 +3,8 @@ import { existsSync, readdirSync, readFileSync, statSync, truncateSync } from "n
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { Recent } from "../../../src/lib/git/bounded-map.ts";
 import { MAX_READ_BYTES, MAX_TEXT_BYTES } from "../../../src/lib/git/contents.ts";
-import { Recent } from "../../../src/lib/git/recent.ts";
 import { MAX_UNTRACKED } from "../../../src/lib/git/status.ts";
 import { WorkTree } from "../../../src/lib/git/work-tree.ts";
 import { look, Project } from "./project.ts";

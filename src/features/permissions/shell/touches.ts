@@ -10,9 +10,9 @@ import { hasTrait } from "../../../shell/programs.ts";
 import { codeTouches, type Touch, type Use, type Wanted } from "../touch.ts";
 import { named } from "../wording.ts";
 import { discardTouches } from "./discards.ts";
-import { walkedFiles } from "./feeds.ts";
 import { gitTouches } from "./git.ts";
 import { operandsOf, splitBySource } from "./operands.ts";
+import { walkedFiles } from "./walked-files.ts";
 import { wordTouches } from "./words.ts";
 
 /** Stands for the files that `find` or `xargs` hands to a command. */

@@ -6,9 +6,9 @@ import { GitError } from "../../lib/git/run.ts";
 import type { IndexCache } from "./cache.ts";
 import { kindOf } from "./coverage.ts";
 import { MAX_FILES, SearchError, tooManyFiles } from "./errors.ts";
-import { Pace } from "./pace.ts";
+import { isOwnCode } from "./file-weights.ts";
 import { indexSource, isCurrent, readSource, type SourceFile, statRegular } from "./source-file.ts";
-import { isOwnCode } from "./standing.ts";
+import { Pace } from "./time-slicer.ts";
 
 /** Often enough to look alive, and seldom enough that drawing it costs nothing. */
 const PROGRESS_EVERY = 250;

@@ -1,7 +1,7 @@
 import { wordTerms } from "./code-terms.ts";
 import { kindOf } from "./coverage.ts";
-import type { Pace } from "./pace.ts";
 import type { SourceFile } from "./source-file.ts";
+import type { Pace } from "./time-slicer.ts";
 
 /** Files that repeat the words of the code that people look for. `asked` is a query that wants them after all. */
 const SIDE_FILES = [
