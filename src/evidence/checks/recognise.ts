@@ -1,4 +1,5 @@
 import { names, operands, type SimpleCommand } from "../../shell/command.ts";
+import { programName } from "../../shell/wrappers.ts";
 import type { CheckKind, CheckPattern } from "./check.ts";
 import { matchesPattern } from "./pattern.ts";
 import { RUNNERS, type Runner } from "./runners.ts";
@@ -7,6 +8,8 @@ import { RUNNERS, type Runner } from "./runners.ts";
 const TASK_RUNNERS = names(
   "make gmake ninja just task rake gradle gradlew turbo nx lerna composer mise grunt gulp ant",
 );
+/** What these run is set in the project's files too, though their operands are not plain task names. */
+const RUNS_PROJECT_STEPS = names("npm pnpm yarn bun tox nox pre-commit mvn mvnw");
 const TASK_VALUED = names("-C -f -p -x -F --directory --file --filter --project-dir --exclude-task --tests --scope");
 const TASK_KINDS: readonly (readonly [CheckKind, RegExp])[] = [
   ["typecheck", /^(type ?check|check types?|test types?|types|tsc|mypy|pyright)\b/],
@@ -77,6 +80,12 @@ export function isKnownTool(program: string): boolean {
 /** It runs a package script or a task, whose own commands the line does not show. */
 export function runsTask({ program, manager }: SimpleCommand): boolean {
   return TASK_RUNNERS.includes(program) || (manager !== undefined && !isKnownTool(program));
+}
+
+/** The same question for a check's saved line, which does not show whether `yarn x` is a script. Errs towards yes. */
+export function mayRunTask(line: string): boolean {
+  const program = programName(line.split(" ", 1)[0] ?? "");
+  return TASK_RUNNERS.includes(program) || RUNS_PROJECT_STEPS.includes(program) || /\.sh\b/.test(line);
 }
 
 /** It runs a script in each package of a workspace, and a failing one need not be the last. */

@@ -1,5 +1,6 @@
 import { isInside } from "../../lib/paths/resolve.ts";
 import type { Check, CheckKind } from "../checks/check.ts";
+import { mayRunTask } from "../checks/recognise.ts";
 import { rerunsFailures } from "../reruns.ts";
 import { includesScope } from "../scope.ts";
 import type { Snapshot } from "./versions.ts";
@@ -26,9 +27,6 @@ export interface CheckRun extends Check {
   ranOn: Snapshot;
 }
 
-/** A package script or a task may run any tool, whatever it is called. */
-const RUNS_TASKS =
-  /^(?:\S*\/)?(?:npm|pnpm|yarn|bun|g?make|just|task|rake|turbo|nx|tox|nox|pre-commit|gradlew?|mvnw?)\b|\.sh\b/;
 const CHECKS_ALL = /\b(?:check|verify|validate|ci|all)\b/;
 const BUILDS_WITH_TESTS = /gradlew? .*build|mvnw? .*(?:package|install)/;
 const CHECKS_LAYOUT = /prettier|fmt\b|format|\b(?:black|isort)\b/;
@@ -41,7 +39,8 @@ export function mayInclude({ kind: own, command, passedCount }: Check, kind: Che
     return (
       passedCount !== undefined || (own === "build" && (CHECKS_ALL.test(command) || BUILDS_WITH_TESTS.test(command)))
     );
-  const isTask = RUNS_TASKS.test(command) && (own === "build" || CHECKS_ALL.test(command));
+  // A package script or a task may run any tool, whatever it is called.
+  const isTask = mayRunTask(command) && (own === "build" || CHECKS_ALL.test(command));
   return isTask || (kind !== "lint" && COMPILES.test(command));
 }
 
