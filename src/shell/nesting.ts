@@ -1,4 +1,4 @@
-/** A line holds fewer commands. */
+/** Twice the limit on the commands of a line, each of which may be a substitution. */
 const MAX_SUBSTITUTIONS = 2000;
 const TOKEN = /\\.|[$<>]?\(|\$?\{|[)}'"`]|<<|(?<=[\s(;&|])#|\bcase(?= \S{1,99} in\b)|\besac\b/g;
 const ENDS: Readonly<Record<string, string>> = { "'": "'", '"': '"', case: "esac" };

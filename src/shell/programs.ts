@@ -8,7 +8,7 @@ import { searchedFiles } from "./operands/searchers.ts";
 import { cmdletFiles } from "./powershell.ts";
 
 export type Trait =
-  /** Shows or moves what is there, and runs no code of the project's, so a "passed" in its output is no check's. */
+  /** Only shows or moves what is there, so a "passed" in its output does not come from a check. */
   | "plain"
   /** Plain, but a hook or its own script may change files that its words do not name. */
   | "scriptable"
@@ -49,7 +49,7 @@ export type Trait =
   /** An interpreter whose calls that write files `codeWritesFiles` knows. */
   | "known-language";
 
-export interface Program {
+export interface KnownProgram {
   readonly traits?: readonly Trait[];
   /** The files that its words certainly name. The record of a run counts these as read and edited. */
   readonly files?: (command: SimpleCommand) => certain.Operands;
@@ -66,7 +66,7 @@ export interface Program {
 const { reads, writes } = certain;
 
 /** Each key lists programs that behave alike, in lower case. */
-export const PROGRAMS: Readonly<Record<string, Program>> = {
+export const PROGRAMS: Readonly<Record<string, KnownProgram>> = {
   // The shell's own words. A bare redirection has no program.
   "": { traits: ["plain"], keepsText: true },
   "cd pushd popd echo printf true": { traits: ["plain", "neutral", "opens-nothing"], keepsText: true },
@@ -177,7 +177,7 @@ export const PROGRAMS: Readonly<Record<string, Program>> = {
 const BY_NAME = new Map(Object.entries(PROGRAMS).flatMap(([list, row]) => names(list).map((name) => [name, row])));
 
 /** Case is ignored, as it is by PowerShell and by the file systems of macOS and Windows. */
-export function programOf({ program }: Pick<SimpleCommand, "program">): Program {
+export function programOf({ program }: Pick<SimpleCommand, "program">): KnownProgram {
   return BY_NAME.get(program.toLowerCase()) ?? {};
 }
 

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
-import { type FileState, isFolder, type Sighting, stateSchema, uncopiedSize } from "../../lib/files/state.ts";
+import { type FileState, isFolder, type StateWithBytes, stateSchema, uncopiedSize } from "../../lib/files/state.ts";
 import { errorMessage } from "../../lib/text/error.ts";
 import { keepCopy } from "./copies.ts";
 import { mayHold } from "./last-copies.ts";
@@ -50,7 +50,7 @@ export class ChangedFiles {
   }
 
   /** The reply is about to change what was sighted, or has just done so. */
-  async track(path: string, sighting: Sighting): Promise<void> {
+  async track(path: string, sighting: StateWithBytes): Promise<void> {
     const last = this.lastStateOf(path);
     if (last === undefined) this.#tracked.set(path, { before: await this.#copy(sighting), after: sighting.state });
     else if (!isDeepStrictEqual(last, sighting.state)) this.leave(path, "changed between two of the reply's edits");
@@ -68,7 +68,7 @@ export class ChangedFiles {
   }
 
   /** A change that is not known to be the reply's. */
-  async noteOther(path: string, from: Sighting): Promise<void> {
+  async noteOther(path: string, from: StateWithBytes): Promise<void> {
     const tracked = this.#tracked.get(path);
     // What the reply wrote is no loss.
     if (tracked && !isDeepStrictEqual(tracked.before, tracked.after)) return;
@@ -112,7 +112,7 @@ export class ChangedFiles {
   }
 
   /** The sighted state, or why it has no copy. */
-  async #copy(sighting: Sighting): Promise<FileState> {
+  async #copy(sighting: StateWithBytes): Promise<FileState> {
     const size = sighting.bytes?.length ?? 0;
     const failed = (reason: string): FileState => ({ kind: "other", reason, stamp: String(size) });
     if (size > this.#bytesLeft) return failed("the reply's copies reached their size limit");

@@ -2,13 +2,13 @@ import { hash } from "node:crypto";
 import { mkdir, readFile, rm, symlink } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { undefinedIfAbsent } from "../../lib/files/read.ts";
-import type { FileState, Sighting } from "../../lib/files/state.ts";
+import type { FileState, StateWithBytes } from "../../lib/files/state.ts";
 import { replaceFile } from "../../lib/files/write.ts";
 
 export const NO_COPY = "its copy is missing or damaged";
 
 /** Saves a file's content in `folder`, for its owner alone. */
-export async function keepCopy(folder: string, { state, bytes }: Sighting): Promise<void> {
+export async function keepCopy(folder: string, { state, bytes }: StateWithBytes): Promise<void> {
   if (state.kind === "file" && bytes) await replaceFile(join(folder, state.hash), bytes);
 }
 

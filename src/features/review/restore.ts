@@ -1,7 +1,7 @@
 import { rmdir } from "node:fs/promises";
 import { dirname } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { type FileState, lookAt, type Sighting } from "../../lib/files/state.ts";
+import { type FileState, lookAt, type StateWithBytes } from "../../lib/files/state.ts";
 import type { Place } from "../../lib/paths/place.ts";
 import { realPath, shortPath } from "../../lib/paths/resolve.ts";
 import { errorMessage } from "../../lib/text/error.ts";
@@ -47,7 +47,7 @@ export async function restore(copies: string, changes: Changes, to: "before" | "
     was: isRevert ? file.after : file.before,
     wanted: file[to],
   }));
-  const forEach = async (some: readonly Step[], work: (step: Step, current: Sighting) => Promise<void>) => {
+  const forEach = async (some: readonly Step[], work: (step: Step, current: StateWithBytes) => Promise<void>) => {
     for (const step of some) {
       if (left.has(step.path)) continue;
       try {
@@ -65,7 +65,7 @@ export async function restore(copies: string, changes: Changes, to: "before" | "
     const objection = await lastCopies.objectionTo(path, was, wanted);
     if (objection !== undefined) throw new Error(objection);
   };
-  const carryOut = async (step: Step, current: Sighting): Promise<void> => {
+  const carryOut = async (step: Step, current: StateWithBytes): Promise<void> => {
     await check(step);
     await keepCopy(copies, current);
     await putBack(copies, step.path, step.wanted, step.was);
@@ -103,7 +103,7 @@ function doubtIn({ doubt, earlier, left: [first], hasUnseen }: Changes): string 
 }
 
 /** What is at `path`, or undefined if it is already as wanted. Rejects, with the reason, if it must be left. */
-async function pending({ path, was, wanted }: Step): Promise<Sighting | undefined> {
+async function pending({ path, was, wanted }: Step): Promise<StateWithBytes | undefined> {
   if (!isWhereItWas(path)) throw new Error("its folder has become a link");
   const current = await lookAt(path);
   if (isDeepStrictEqual(current.state, wanted)) return undefined;

@@ -1,8 +1,8 @@
 import { posix } from "node:path";
 import type { Answer, ChoiceQuestion, Option } from "../../judge/judge.ts";
 import { termsOf } from "../../lib/lexical/terms.ts";
-import { type Ask, UNSURE, type Unused } from "./rerank-controls.ts";
-import { Pace } from "./time-slicer.ts";
+import { type Ask, type JudgeSetAside, UNSURE } from "./rerank-controls.ts";
+import { TimeSlicer } from "./time-slicer.ts";
 
 /** Jev takes 255 options and 32,000 tokens a choice, and 64,000 tokens a call. Two such choices fit. */
 const OPTIONS_PER_CHOICE = 200;
@@ -19,7 +19,7 @@ interface Outline {
   readonly symbols: readonly string[];
 }
 
-type Chosen = { readonly kind: "chosen"; readonly names: readonly string[] } | Unused;
+type Chosen = { readonly kind: "chosen"; readonly names: readonly string[] } | JudgeSetAside;
 
 /** The judge's likeliest paths. One call for up to `FILES_PER_CALL` files; past that, it first picks groups of them. */
 export async function chooseFiles(
@@ -33,7 +33,7 @@ export async function chooseFiles(
     const inPathOrder = files.toSorted((a, b) => (a.path < b.path ? -1 : 1));
     const groups = inBatches(inPathOrder, Math.ceil(files.length / FILES_PER_CALL));
     const options: Option[] = [];
-    await new Pace(signal).each(groups, (group) => {
+    await new TimeSlicer(signal).each(groups, (group) => {
       options.push({ name: `group ${options.length + 1}`, description: summary(namesIn(group)) });
     });
     const chosen = await choose("group of files", query, options, ask);
@@ -51,7 +51,7 @@ async function choose(noun: string, query: string, options: readonly Option[], a
     {
       type: "choice",
       instructions: `Going by its paths and the names that it defines, which ${noun} holds the code that the search is looking for?`,
-      // It is asked apart from the options, so it cannot be about them.
+      // This question is asked without the options, so it must not refer to them.
       fitInstructions: "Does the search describe something that a program's source code could hold?",
       options: batch,
       query,
@@ -67,9 +67,9 @@ async function choose(noun: string, query: string, options: readonly Option[], a
 function picksIn(answer: Answer | undefined, leastFit: number): { name: string; probability: number }[] {
   if (answer?.type !== "choice" || answer.fit < leastFit) return [];
   const [first, second] = answer.ranked;
-  // No pick and no tie: the judge preferred the escape.
+  // No pick and no tie: the judge chose "none of these".
   if (answer.pick === undefined && first?.probability !== second?.probability) return [];
-  // The same weight for every option is no choice.
+  // A judge that weighs every option alike has chosen nothing.
   const lowest = answer.ranked.length > 1 ? (answer.ranked.at(-1)?.probability ?? 0) : 0;
   return answer.ranked.filter(({ probability }) => probability >= lowest + LEAST_PROBABILITY);
 }

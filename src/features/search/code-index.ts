@@ -2,13 +2,13 @@ import { realpath } from "node:fs/promises";
 import { join } from "node:path";
 import { cacheFolder as cacheFolderOf } from "../../lib/files/cache-folder.ts";
 import { IndexCache } from "./cache.ts";
-import { standingFor } from "./file-weights.ts";
+import { fileWeightsFor } from "./file-weights.ts";
 import { chunkAt, chunkCount } from "./postings.ts";
 import { readQuery } from "./query.ts";
 import { type Ranked, rank } from "./rank.ts";
-import { type Scope, type Survey, Surveyor } from "./scope-indexer.ts";
+import { type IndexedScope, type Scope, ScopeIndexer } from "./scope-indexer.ts";
 import { readSource, type SourceFile, statRegular } from "./source-file.ts";
-import { Pace } from "./time-slicer.ts";
+import { TimeSlicer } from "./time-slicer.ts";
 
 export interface Hit {
   /** Relative to the root, with forward slashes. */
@@ -20,7 +20,7 @@ export interface Hit {
   readonly score: number;
 }
 
-export interface Found {
+export interface LocalResults {
   readonly hits: Hit[];
   /** The share of the query's words that occur in the code, from 0 to 1. */
   readonly wordsFound: number;
@@ -38,40 +38,40 @@ interface Options {
 export class CodeIndex {
   readonly #root: string;
   readonly #cache: IndexCache;
-  readonly #surveyor: Surveyor;
+  readonly #indexer: ScopeIndexer;
   readonly #closing = new AbortController();
   #turn: Promise<unknown> = Promise.resolve();
 
   constructor({ root, cacheFolder = cacheFolderOf("search"), maxFileBytes }: Options) {
     this.#root = root;
     this.#cache = new IndexCache(cacheFolder, root);
-    this.#surveyor = new Surveyor(root, this.#cache, maxFileBytes);
+    this.#indexer = new ScopeIndexer(root, this.#cache, maxFileBytes);
   }
 
-  async find(query: string, scope: Scope, limit: number): Promise<Found> {
-    const { files, oversized } = await this.#survey(scope);
-    const pace = new Pace(scope.signal);
-    const { ranked, wordsFound } = await rank(readQuery(query, this.#cache.keys), files, pace);
-    return { hits: await this.#read(ranked.slice(0, limit), pace), wordsFound, files: files.length, oversized };
+  async find(query: string, scope: Scope, limit: number): Promise<LocalResults> {
+    const { files, oversized } = await this.#refresh(scope);
+    const slicer = new TimeSlicer(scope.signal);
+    const { ranked, wordsFound } = await rank(readQuery(query, this.#cache.keys), files, slicer);
+    return { hits: await this.#read(ranked.slice(0, limit), slicer), wordsFound, files: files.length, oversized };
   }
 
   /** Every covered file with the names that it defines: the project's own code first, then tests, docs and the like. */
   async outlines(scope: Scope): Promise<{ path: string; symbols: string[] }[]> {
-    const standing = standingFor("");
+    const weightOf = fileWeightsFor("");
     const outlines: { path: string; symbols: string[]; share: number }[] = [];
-    await new Pace(scope.signal).each((await this.#survey(scope)).files, (file) => {
-      outlines.push({ path: file.path, symbols: file.symbols ? file.symbols.split(" ") : [], share: standing(file) });
+    await new TimeSlicer(scope.signal).each((await this.#refresh(scope)).files, (file) => {
+      outlines.push({ path: file.path, symbols: file.symbols ? file.symbols.split(" ") : [], share: weightOf(file) });
     });
     return outlines.sort((a, b) => b.share - a.share).map(({ path, symbols }) => ({ path, symbols }));
   }
 
   /** The best chunk of one covered file. When no word matches, its longest, which is seldom the imports. */
   async excerptOf(path: string, query: string, scope: Scope): Promise<Hit | undefined> {
-    const file = (await this.#survey(scope)).files.find((covered) => covered.path === path);
+    const file = (await this.#refresh(scope)).files.find((covered) => covered.path === path);
     if (!file || chunkCount(file.postings) === 0) return undefined;
-    const pace = new Pace(scope.signal);
-    const [best] = (await rank(readQuery(query, this.#cache.keys), [file], pace)).ranked;
-    return (await this.#read([best ?? { file, chunk: longestChunk(file), score: 0 }], pace))[0];
+    const slicer = new TimeSlicer(scope.signal);
+    const [best] = (await rank(readQuery(query, this.#cache.keys), [file], slicer)).ranked;
+    return (await this.#read([best ?? { file, chunk: longestChunk(file), score: 0 }], slicer))[0];
   }
 
   /** Saving goes on behind each search. This waits for it, and never rejects. */
@@ -87,17 +87,17 @@ export class CodeIndex {
   }
 
   /** Searches take turns, so that two at once do not index everything twice. */
-  #survey(scope: Scope): Promise<Survey> {
+  #refresh(scope: Scope): Promise<IndexedScope> {
     const signal = AbortSignal.any([scope.signal, this.#closing.signal]);
-    const survey = this.#turn.then(() => this.#surveyor.survey({ ...scope, signal }));
-    this.#turn = survey.catch(() => undefined).then(() => void this.#cache.save());
-    return survey;
+    const refresh = this.#turn.then(() => this.#indexer.refresh({ ...scope, signal }));
+    this.#turn = refresh.catch(() => undefined).then(() => void this.#cache.save());
+    return refresh;
   }
 
-  async #read(ranked: readonly Ranked[], pace: Pace): Promise<Hit[]> {
+  async #read(ranked: readonly Ranked[], slicer: TimeSlicer): Promise<Hit[]> {
     const realRoot = await realpath(this.#root);
     const hits: Hit[] = [];
-    await pace.each(ranked, ({ file, chunk, score }) => {
+    await slicer.each(ranked, ({ file, chunk, score }) => {
       const absolute = join(realRoot, file.path);
       const { startLine, endLine } = chunkAt(file.postings, chunk);
       const lines = statRegular(absolute)?.size === file.size ? readSource(absolute)?.split("\n") : undefined;

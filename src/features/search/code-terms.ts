@@ -33,7 +33,7 @@ export function definitionKey(name: string, spelling: "any" | "exact"): number {
   return keyOf(spelling === "any" ? `~${flatten(name)}` : `=${name}`);
 }
 
-/** An identifier's parts and its whole, so that every case style meets every other. */
+/** An identifier's parts and its whole, so that `parseUrl` matches `parse_url`. */
 export function wordTerms(word: string): string[] {
   const terms = termsOf(word);
   return /[^_][_-]+[^_]/.test(word) ? [...new Set([...terms, ...termsOf(flatten(word))])] : terms;
@@ -69,11 +69,11 @@ export function eachKey(text: string, visit: (key: number) => void, from = 0, to
 }
 
 /** A slice keeps the whole file that it was cut from in memory. This copy does not. */
-export function detached(slice: string): string {
+export function standaloneCopy(slice: string): string {
   return ` ${slice}`.slice(1);
 }
 
 function keysOf(word: string): number[] {
-  if (word.length <= MAX_IDENTIFIER_LENGTH) return wordTerms(detached(word)).map(keyOf);
+  if (word.length <= MAX_IDENTIFIER_LENGTH) return wordTerms(standaloneCopy(word)).map(keyOf);
   return /^\w+$/.test(word) ? [] : termsOf(word).map(keyOf);
 }

@@ -1,10 +1,10 @@
 import { wordTerms } from "./code-terms.ts";
 import { kindOf } from "./coverage.ts";
 import type { SourceFile } from "./source-file.ts";
-import type { Pace } from "./time-slicer.ts";
+import type { TimeSlicer } from "./time-slicer.ts";
 
 /** Files that repeat the words of the code that people look for. `asked` is a query that wants them after all. */
-const SIDE_FILES = [
+const SECONDARY_FILES = [
   {
     path: /(?:^|[/_.-])(?:tests?|specs?|testing|testdata|fixtures?|mocks?|e2e|conftest)(?:[/_.-]|$)|[a-z](?:Tests?|Spec)(?:\.\w+$|\/)/,
     asked: /\b(?:tests?|testing|specs?|fixtures?|mocks?)\b|테스트/i,
@@ -29,7 +29,7 @@ const SIDE_FILES = [
 /** Prose and data use the words of a question more than the code that answers it does. */
 const TEXT_SHARE = 0.4;
 const TEXT_ASKED = /\b(?:readme|docs?|documentation|changelog|json|ya?ml|toml|xml|html|css|markdown)\b/i;
-/** The mend belongs in whatever generated the file. */
+/** A change belongs in the generator, and not in its output. */
 const GENERATED_SHARE = 0.5;
 /** `v1/` beside `v2/` is kept for old callers, like a `legacy` folder. */
 const OLD_VERSION_SHARE = 0.6;
@@ -42,7 +42,7 @@ const FOLDER_FILE = /^(?:index|mod|__init__|init|main|lib)$/;
 export interface PathFacts {
   readonly name: readonly string[];
   readonly folders: readonly string[];
-  readonly sides: readonly (typeof SIDE_FILES)[number][];
+  readonly secondaryKinds: readonly (typeof SECONDARY_FILES)[number][];
   readonly isText: boolean;
   /** For `api/v2/user.ts`: `api/` and 2. */
   readonly version: { readonly of: string; readonly number: number } | undefined;
@@ -60,7 +60,7 @@ export function pathFacts(file: SourceFile): PathFacts {
     version: version ? { of: file.path.slice(0, version.index), number: Number(version[1]) } : undefined,
     name: wordTerms(FOLDER_FILE.test(stem) ? (folders.at(-1) ?? stem) : stem),
     folders: folders.flatMap(wordTerms),
-    sides: SIDE_FILES.filter(({ path }) => path.test(file.path)),
+    secondaryKinds: SECONDARY_FILES.filter(({ path }) => path.test(file.path)),
     isText: kindOf(file.path) === "text",
   };
   known.set(file, made);
@@ -69,29 +69,29 @@ export function pathFacts(file: SourceFile): PathFacts {
 
 /** Code that is not a test, an example, a copy or the like. */
 export function isOwnCode(path: string): boolean {
-  return kindOf(path) === "code" && !SIDE_FILES.some((side) => side.path.test(path));
+  return kindOf(path) === "code" && !SECONDARY_FILES.some((kind) => kind.path.test(path));
 }
 
 /** The highest `v1`, `v2`… in each folder that has them. */
-export async function newestVersions(files: readonly SourceFile[], pace: Pace): Promise<Map<string, number>> {
+export async function newestVersions(files: readonly SourceFile[], slicer: TimeSlicer): Promise<Map<string, number>> {
   const newest = new Map<string, number>();
-  await pace.each(files, (file) => {
+  await slicer.each(files, (file) => {
     const { version } = pathFacts(file);
     if (version) newest.set(version.of, Math.max(version.number, newest.get(version.of) ?? 0));
   });
   return newest;
 }
 
-/** For a query, the share of its score that each file keeps: 1 for the project's own living code. */
-export function standingFor(query: string, newest?: ReadonlyMap<string, number>): (file: SourceFile) => number {
-  const wanted = new Set(SIDE_FILES.filter(({ asked }) => asked.test(query)));
+/** For a query, the share of its score that each file keeps: 1 for the project's own current code. */
+export function fileWeightsFor(query: string, newest?: ReadonlyMap<string, number>): (file: SourceFile) => number {
+  const wanted = new Set(SECONDARY_FILES.filter(({ asked }) => asked.test(query)));
   const textShare = TEXT_ASKED.test(query) ? 1 : TEXT_SHARE;
   const generatedShare = /\bgenerated\b/i.test(query) ? 1 : GENERATED_SHARE;
   const askedVersion = Number(/\bv(?:ersion )?(\d+)\b/i.exec(query)?.[1]) || undefined;
   return (file) => {
-    const { sides, isText, version } = pathFacts(file);
+    const { secondaryKinds, isText, version } = pathFacts(file);
     let share = (isText ? textShare : 1) * (file.generated ? generatedShare : 1);
-    for (const side of sides) if (!wanted.has(side)) share *= side.share;
+    for (const kind of secondaryKinds) if (!wanted.has(kind)) share *= kind.share;
     if (version && version.number !== (askedVersion ?? newest?.get(version.of) ?? version.number))
       share *= OLD_VERSION_SHARE;
     return isText || file.symbols ? share : share * NO_DEFINITION_SHARE;

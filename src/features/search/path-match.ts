@@ -9,7 +9,7 @@ export const FOLDER_WEIGHT = 0.7;
 const RELATIVE_SHARE = 0.6;
 const MIN_RELATIVE_LENGTH = 3;
 
-/** What a file's path says of one idea of the query, in first mentions. */
+/** How well a file's path matches one concept of the query. One mention in the file's text would score 1. */
 export function matchPath({ name, folders }: PathFacts, { term, kind, spellings }: Concept): number {
   if (kind === "pair") return name.includes(term) ? FILE_NAME_WEIGHT / 2 : 0;
   let inName = likeness(name, term);

@@ -1,5 +1,5 @@
 import { chunksOf } from "./chunks.ts";
-import { definitionKey, detached, eachKey, KEY_RANGE } from "./code-terms.ts";
+import { definitionKey, eachKey, KEY_RANGE, standaloneCopy } from "./code-terms.ts";
 
 /** A mark is a chunk's number, a flag for "part of a name defined here", and a count that stops at 15. */
 const COUNT_MASK = 15;
@@ -60,7 +60,7 @@ export function indexText(text: string, isCode: boolean): { postings: Postings; 
   const symbols = [...new Set(chunks.flatMap(({ names }) => names))].slice(0, MAX_SYMBOLS);
   // Positive doubles sort as their bits do, and integers compare faster.
   new BigUint64Array(scratch.buffer, 0, used).sort();
-  return { postings: pack(head, scratch.subarray(0, used)), symbols: detached(symbols.join(" ")) };
+  return { postings: pack(head, scratch.subarray(0, used)), symbols: standaloneCopy(symbols.join(" ")) };
 }
 
 /** Writes each pair over a double that it has already read. */

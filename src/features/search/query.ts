@@ -3,7 +3,7 @@ import { otherFormsOf } from "./abbreviations.ts";
 import { definitionKey, flatten, keyOf, wordTerms } from "./code-terms.ts";
 import type { KeyFilter } from "./key-filter.ts";
 
-/** A question is a sentence. Of a pasted paragraph, the start is read. */
+/** Enough for a sentence. Of a longer query, only the start is read. */
 const MAX_WORDS = 32;
 /** Code shortens words: `config`, `auth`, `util`. Shorter beginnings start too many unrelated words. */
 const MIN_ABBREVIATION = 3;

@@ -1,12 +1,12 @@
 import { rarityOf, saturate } from "../../lib/lexical/bm25.ts";
-import { newestVersions, pathFacts, standingFor } from "./file-weights.ts";
+import { fileWeightsFor, newestVersions, pathFacts } from "./file-weights.ts";
 import { FOLDER_WEIGHT, matchPath } from "./path-match.ts";
 import { chunkAt, chunkCount, eachPosting, termCount } from "./postings.ts";
 import type { Concept, Query } from "./query.ts";
 import type { SourceFile } from "./source-file.ts";
-import type { Pace } from "./time-slicer.ts";
+import type { TimeSlicer } from "./time-slicer.ts";
 
-/** Where a word is part of a defined name, the code is about it. The bonus is in first mentions. */
+/** Where a word is part of a defined name, the code is about it. One plain mention scores 1. */
 const DEFINED_BONUS = 0.5;
 /** Words scattered over a file say less than the same words in one chunk. */
 const FILE_WEIGHT = 0.7;
@@ -35,36 +35,36 @@ interface Candidate {
 export async function rank(
   query: Query,
   files: readonly SourceFile[],
-  pace: Pace,
+  slicer: TimeSlicer,
 ): Promise<{ ranked: Ranked[]; wordsFound: number }> {
   const { concepts } = query;
   let terms = 0;
   let chunks = 0;
-  await pace.each(files, ({ postings }) => {
+  await slicer.each(files, ({ postings }) => {
     terms += termCount(postings);
     chunks += chunkCount(postings);
   });
   const tally = { chunks: concepts.map(() => 0), found: new Set<string>() };
   const candidates: Candidate[] = [];
-  await pace.each(files, (file) => {
+  await slicer.each(files, (file) => {
     const matches = matchFile(file, concepts, terms / files.length || 1, tally);
     if (matches.length > 0) candidates.push({ file, matches, score: 0 });
   });
 
   const rarities = tally.chunks.map((holders) => rarityOf(Math.min(holders, chunks), chunks));
-  const standing = standingFor(query.text, await newestVersions(files, pace));
-  await pace.each(candidates, (candidate) => {
+  const weightOf = fileWeightsFor(query.text, await newestVersions(files, slicer));
+  await slicer.each(candidates, (candidate) => {
     const { matches, file } = candidate;
     let score = 0;
     for (let at = 0; at < matches.length; at += 2) score += (rarities[matches[at] ?? 0] ?? 0) * (matches[at + 1] ?? 0);
-    candidate.score = score * standing(file);
+    candidate.score = score * weightOf(file);
   });
 
   const ranked: Ranked[] = [];
-  await pace.each(shortlist(candidates), ({ file, score }) => {
+  await slicer.each(shortlist(candidates), ({ file, score }) => {
     const own = scoreChunks(file, concepts, rarities, terms / chunks || 1);
     own.forEach(([chunk, chunkScore], place) => {
-      ranked.push({ file, chunk, score: (score + chunkScore * standing(file)) * REPEAT_SHARE ** place });
+      ranked.push({ file, chunk, score: (score + chunkScore * weightOf(file)) * REPEAT_SHARE ** place });
     });
   });
   const found = query.words.filter((word) => word.filter((term) => tally.found.has(term)).length * 2 >= word.length);

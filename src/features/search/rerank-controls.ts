@@ -29,7 +29,7 @@ const KNOWN_YES: NoulQuestion = {
 };
 
 /** The judge was of no use. `why` is a sentence for the user. */
-export interface Unused {
+export interface JudgeSetAside {
   readonly kind: "unused";
   readonly why: string;
 }
@@ -39,14 +39,14 @@ interface Checked {
   readonly answers: Answers;
   /** The least probability that counts as a yes from this judge. */
   readonly leastYes: number;
-  /** It also said yes where that is known to be right, so its no to everything else means something. */
+  /** The judge said yes to a question whose answer is known to be yes, so it does not just say no to everything. */
   readonly canSayYes: boolean;
 }
 
 /** One call to the judge about the search at hand. */
-export type Ask = (questions: Questions) => Promise<Checked | Unused>;
+export type Ask = (questions: Questions) => Promise<Checked | JudgeSetAside>;
 
-export const UNSURE: Unused = { kind: "unused", why: "The judge was unsure." };
+export const UNSURE: JudgeSetAside = { kind: "unused", why: "The judge was unsure." };
 
 export function relevanceQuestion(path: string, code: string): NoulQuestion {
   return {

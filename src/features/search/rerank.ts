@@ -1,9 +1,9 @@
 import type { Hit } from "./code-index.ts";
-import { type Ask, NO, probabilityOf, relevanceQuestion, UNSURE, type Unused } from "./rerank-controls.ts";
+import { type Ask, type JudgeSetAside, NO, probabilityOf, relevanceQuestion, UNSURE } from "./rerank-controls.ts";
 
 /** Twice a page of results, and about 10,000 tokens. */
 export const SHORTLIST = 20;
-/** Under this share of the best answer, a no drops the fragment. */
+/** A fragment is dropped if the judge says no, and scores it under this share of the best one. */
 const DROP_SHARE = 0.25;
 /** What first place in the local order is worth beside the judge's best answer: it settles near ties only. */
 const LOCAL_WEIGHT = 0.3;
@@ -12,7 +12,7 @@ const FIRM_NO = 0.1;
 /** A fragment can start inside a PEM block, past the header that the gate knows it by. */
 const ENCODED_LINES = /^[^\w\n]{0,80}[A-Za-z\d+/]{60,76}={0,2}(?:\\n)?[^\w\n]{0,8}$(?:\n.*(?=\n.*-----END ))?/gm;
 
-type Reranked = { readonly kind: "ranked"; readonly hits: readonly Hit[] } | Unused;
+type Reranked = { readonly kind: "ranked"; readonly hits: readonly Hit[] } | JudgeSetAside;
 
 /** One call. No hits means that a working judge firmly rejected them all. */
 export async function rerank(shortlist: readonly Hit[], ask: Ask): Promise<Reranked> {

@@ -8,7 +8,7 @@ import { kindOf } from "./coverage.ts";
 import { MAX_FILES, SearchError, tooManyFiles } from "./errors.ts";
 import { isOwnCode } from "./file-weights.ts";
 import { indexSource, isCurrent, readSource, type SourceFile, statRegular } from "./source-file.ts";
-import { Pace } from "./time-slicer.ts";
+import { TimeSlicer } from "./time-slicer.ts";
 
 /** Often enough to look alive, and seldom enough that drawing it costs nothing. */
 const PROGRESS_EVERY = 250;
@@ -26,7 +26,7 @@ export interface Scope {
   onProgress?(done: number, total: number): void;
 }
 
-export interface Survey {
+export interface IndexedScope {
   readonly files: readonly SourceFile[];
   /** The paths of the files over the size limit, or past the room for large ones. */
   readonly oversized: readonly string[];
@@ -44,7 +44,7 @@ interface Listing {
 }
 
 /** Finds the covered files of a scope, and brings their index up to date. One call at a time. */
-export class Surveyor {
+export class ScopeIndexer {
   readonly #root: string;
   readonly #cache: IndexCache;
   readonly #maxFileBytes: number;
@@ -56,23 +56,23 @@ export class Surveyor {
     this.#maxFileBytes = maxFileBytes;
   }
 
-  async survey(scope: Scope): Promise<Survey> {
+  async refresh(scope: Scope): Promise<IndexedScope> {
     const { base, folder, realRoot } = await locate(this.#root, scope.folder);
-    const pace = new Pace(scope.signal);
+    const slicer = new TimeSlicer(scope.signal);
     // The list seldom changes, so the last one's files are checked while Git makes the new one.
     const last = this.#last?.base === base ? this.#last : undefined;
     const [output, early] = await Promise.all([
       listFolder(join(this.#root, folder), scope.signal),
-      last && this.#check(last.entries, scope, pace),
+      last && this.#check(last.entries, scope, slicer),
     ]);
     const checked =
       early && last?.output.equals(output)
         ? early
-        : await this.#check(await this.#list(output, base, folder, scope, pace), scope, pace);
+        : await this.#check(await this.#list(output, base, folder, scope, slicer), scope, slicer);
 
     const { files, stale, oversized } = checked;
     let done = 0;
-    await pace.each(stale, ({ path, absolute }) => {
+    await slicer.each(stale, ({ path, absolute }) => {
       if (done++ % PROGRESS_EVERY === 0) scope.onProgress?.(done - 1, stale.length);
       const readAt = Date.now();
       const stats = statRegular(absolute);
@@ -86,24 +86,24 @@ export class Surveyor {
     return { files, oversized };
   }
 
-  async #list(output: Buffer, base: string, folder: string, scope: Scope, pace: Pace): Promise<Entry[]> {
+  async #list(output: Buffer, base: string, folder: string, scope: Scope, slicer: TimeSlicer): Promise<Entry[]> {
     const listed = new Set<string>();
     const entries: Entry[] = [];
-    await pace.each(namesIn(output), (name) => {
+    await slicer.each(namesIn(output), (name) => {
       const path = folder ? `${folder}/${name}` : name;
       if (listed.has(path) || !isUnder(base, path) || !kindOf(path)) return;
       if (listed.add(path).size > MAX_FILES) throw tooManyFiles(scope.folder);
       entries.push({ path, absolute: join(this.#root, path) });
     });
     await this.#cache.load(scope.signal);
-    await pace.each(this.#cache.paths(), (path) => {
+    await slicer.each(this.#cache.paths(), (path) => {
       if (isUnder(base, path) && !listed.has(path)) this.#cache.delete(path);
     });
     this.#last = { base, output, entries };
     return entries;
   }
 
-  async #check(entries: readonly Entry[], scope: Scope, pace: Pace) {
+  async #check(entries: readonly Entry[], scope: Scope, slicer: TimeSlicer) {
     const checked = { files: [] as SourceFile[], stale: [] as Entry[], oversized: [] as string[] };
     const large: { entry: Entry; stats: Stats; isSource: boolean }[] = [];
     const cover = (entry: Entry, stats: Stats): void => {
@@ -111,7 +111,7 @@ export class Surveyor {
       if (!file || !isCurrent(file, stats)) checked.stale.push(entry);
       else if (file.postings.length > 0) checked.files.push(file);
     };
-    await pace.each(entries, (entry) => {
+    await slicer.each(entries, (entry) => {
       const stats = scope.mayRead(entry.absolute) ? statRegular(entry.absolute) : undefined;
       if (!stats) return;
       if (stats.size > this.#maxFileBytes) checked.oversized.push(entry.path);

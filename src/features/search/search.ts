@@ -2,7 +2,7 @@ import { join, relative, resolve, sep } from "node:path";
 import type { RemoteJudge } from "../../judge/remote.ts";
 import { firstFew } from "../../lib/text/words.ts";
 import { chooseFiles, FILES_PER_CALL } from "./by-outline.ts";
-import type { CodeIndex, Found, Hit } from "./code-index.ts";
+import type { CodeIndex, Hit, LocalResults } from "./code-index.ts";
 import { SearchError } from "./errors.ts";
 import { isOwnCode } from "./file-weights.ts";
 import { rerank, SHORTLIST } from "./rerank.ts";
@@ -72,11 +72,11 @@ function tooLarge(paths: readonly string[]): string[] {
   return [`Source not searched, for its size: ${firstFew(paths, MAX_NAMED)}.`];
 }
 
-function barelyOccurs({ hits, wordsFound }: Found): boolean {
+function barelyOccurs({ hits, wordsFound }: LocalResults): boolean {
   return hits.length === 0 || wordsFound < LEAST_WORDS_FOUND;
 }
 
-async function judged(request: Search & Scope, found: Found, ask: Ask): Promise<Ranking> {
+async function judged(request: Search & Scope, found: LocalResults, ask: Ask): Promise<Ranking> {
   const local = (note: string): Ranking => ({ ranking: "local", hits: found.hits, note });
   const outlineTakesOneCall = found.files <= FILES_PER_CALL;
 
@@ -103,7 +103,7 @@ async function judged(request: Search & Scope, found: Found, ask: Ask): Promise<
 }
 
 /** A fragment of each file that the judge chose, then the local hits in other files; or why it chose none. */
-async function byOutline(request: Search & Scope, found: Found, ask: Ask): Promise<Hit[] | string> {
+async function byOutline(request: Search & Scope, found: LocalResults, ask: Ask): Promise<Hit[] | string> {
   const { index, root, query, signal } = request;
   const chosen = await chooseFiles(query, await index.outlines(request), ask, signal);
   if (chosen.kind === "unused") return chosen.why;

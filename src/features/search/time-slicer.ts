@@ -4,7 +4,7 @@ import { setImmediate } from "node:timers/promises";
 const SLICE_MS = 8;
 
 /** Cuts long work into slices, so that the host keeps drawing and can cancel. */
-export class Pace {
+export class TimeSlicer {
   readonly #signal: AbortSignal | undefined;
   #sliceEnd = performance.now() + SLICE_MS;
 

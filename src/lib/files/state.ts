@@ -21,22 +21,22 @@ export const stateSchema = z.discriminatedUnion("kind", [
 /** What is at a path, exactly. A link is not followed. */
 export type FileState = z.output<typeof stateSchema>;
 
-export interface Sighting {
+export interface StateWithBytes {
   readonly state: FileState;
   /** A file's content. */
   readonly bytes?: Buffer;
 }
 
-export const ABSENT: Sighting = { state: { kind: "absent" } };
+export const ABSENT: StateWithBytes = { state: { kind: "absent" } };
 
 /** Never rejects. */
-export function lookAt(path: string): Promise<Sighting> {
+export function lookAt(path: string): Promise<StateWithBytes> {
   return read(path).catch((error: unknown) => ({
     state: { kind: "other", reason: `it could not be read: ${errorMessage(error)}`, stamp: "" },
   }));
 }
 
-async function read(path: string): Promise<Sighting> {
+async function read(path: string): Promise<StateWithBytes> {
   const entry = await lstat(path).catch(undefinedIfAbsent);
   if (entry === undefined) return ABSENT;
   if (entry.isSymbolicLink()) return { state: { kind: "link", target: await readlink(path) } };
@@ -48,11 +48,11 @@ async function read(path: string): Promise<Sighting> {
   return fileWith(await readFile(path), entry.mode);
 }
 
-export function fileWith(bytes: Buffer, mode: number): Sighting {
+export function fileWith(bytes: Buffer, mode: number): StateWithBytes {
   return { state: { kind: "file", hash: hash("sha256", bytes), mode: mode & PERMISSION_BITS }, bytes };
 }
 
-export function uncopied(reason: string, { size, mtimeMs }: Pick<Stats, "size" | "mtimeMs">): Sighting {
+export function uncopied(reason: string, { size, mtimeMs }: Pick<Stats, "size" | "mtimeMs">): StateWithBytes {
   return { state: { kind: "other", reason, stamp: `${size} ${mtimeMs}` } };
 }
 

@@ -93,7 +93,7 @@ export async function ensureFolder(folder: string): Promise<void> {
   await mkdir(folder, { recursive: true, mode: OWNER_ONLY_FOLDER });
 }
 
-/** Not write-file-atomic, which takes a short write on a full disk for a whole one and keeps the stump. */
+/** Not write-file-atomic, which takes a short write on a full disk for a whole one and keeps the cut-off file. */
 async function replace(path: string, content: string | Buffer, mode: number): Promise<void> {
   const target = await realpath(path).catch(() => path);
   const owner = await stat(target).catch(undefinedIfAbsent);

@@ -1,5 +1,5 @@
 /** A map with a limit on the total weight of its values. Those that were set longest ago are dropped. */
-export class Recent<Value> {
+export class BoundedMap<Value> {
   readonly #entries = new Map<string, Value>();
   readonly #weigh: (value: Value) => number;
   #room: number;

@@ -7,13 +7,13 @@ import { undefinedIfAbsent } from "../files/read.ts";
 import { isUnchanged, type Stamp, stampOf } from "../files/stamp.ts";
 import { digest } from "../text/digest.ts";
 import { errorCode } from "../text/error.ts";
-import { Recent } from "./bounded-map.ts";
+import { BoundedMap } from "./bounded-map.ts";
 import { type Blob, blobIdOf, readBlobs } from "./objects.ts";
 import { versionOf } from "./version.ts";
 
-/** Larger files are not written by hand, and finding their version would hold up the host. Their bytes count. */
+/** Larger files are not written by hand, and normalising one would hold up the host, so their bytes are compared. */
 export const MAX_TEXT_BYTES = 512 * 1024;
-/** Larger files are not read. Their size and time count. */
+/** Larger files are not read. Their size and time make their version. */
 export const MAX_READ_BYTES = 8 * 1024 * 1024;
 const MAX_KEPT_BYTES = 32 * 1024 * 1024;
 /** What a kept file costs besides its bytes, so that tiny ones are limited too. */
@@ -37,9 +37,9 @@ export class Contents {
   /** How many files and blobs it has read. */
   reads = 0;
   readonly #root: string;
-  readonly #onDisk = new Recent<{ stamp: Stamp; version: string }>(MAX_VERSIONS);
-  readonly #inBlobs = new Recent<string>(MAX_VERSIONS);
-  readonly #kept = new Recent<Buffer>(MAX_KEPT_BYTES, (bytes) => bytes.length + KEPT_OVERHEAD_BYTES);
+  readonly #onDisk = new BoundedMap<{ stamp: Stamp; version: string }>(MAX_VERSIONS);
+  readonly #inBlobs = new BoundedMap<string>(MAX_VERSIONS);
+  readonly #kept = new BoundedMap<Buffer>(MAX_KEPT_BYTES, (bytes) => bytes.length + KEPT_OVERHEAD_BYTES);
 
   constructor(root: string) {
     this.#root = root;
@@ -70,7 +70,7 @@ export class Contents {
     await this.rereadBlobs(unknown, signal);
   }
 
-  /** For their bytes, which are forgotten sooner than their versions. */
+  /** Reads the blobs whose bytes are not held, since bytes are forgotten sooner than versions. */
   async rereadBlobs(blobs: readonly BlobAt[], signal: AbortSignal): Promise<void> {
     const waiting = blobs.values();
     for await (const bytes of readBlobs(

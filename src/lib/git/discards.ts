@@ -40,7 +40,7 @@ export function discardedPaths(folder: string, discard: Discard): string[] {
       ...(ignored && !untracked ? others("--exclude-standard", "--ignored", "--directory", ...own) : []),
     ].map((path) => resolve(folder, top, path));
   } catch (error) {
-    // Then the command fails too.
+    // Without Git or a repository the command fails too, so nothing is lost.
     if (error instanceof GitError && (error.kind === "no-repository" || error.kind === "no-git")) return [];
     throw error;
   }

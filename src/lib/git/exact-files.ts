@@ -3,7 +3,15 @@ import { lstat } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { isUnchanged, type Stamp, stampOf } from "../files/stamp.ts";
-import { ABSENT, type FileState, fileWith, lookAt, MAX_FILE_BYTES, type Sighting, uncopied } from "../files/state.ts";
+import {
+  ABSENT,
+  type FileState,
+  fileWith,
+  lookAt,
+  MAX_FILE_BYTES,
+  type StateWithBytes,
+  uncopied,
+} from "../files/state.ts";
 import { realPath } from "../paths/resolve.ts";
 import { STATS_AT_ONCE } from "./contents.ts";
 import type { History } from "./history.ts";
@@ -18,7 +26,7 @@ const NO_COPY = "there is no copy of what it held";
 export interface ExactChange {
   readonly path: string;
   /** With a file's bytes. */
-  readonly from: Sighting;
+  readonly from: StateWithBytes;
   readonly to: FileState;
   /** It had no uncommitted edits, and came with a pull, a merge, a rebase or a switch of branch. */
   readonly arrived: boolean;
@@ -40,7 +48,7 @@ interface Known {
   readonly stamp: Stamp;
   readonly stats: Pick<Stats, "size" | "mtimeMs" | "mode">;
   readonly blob?: string | undefined;
-  readonly sighting?: Sighting;
+  readonly read?: StateWithBytes;
   /** Ignored, or in another repository. It is never read. */
   readonly isUnlisted?: boolean;
 }
@@ -58,7 +66,7 @@ export class ExactFiles {
     this.#filters = filters;
   }
 
-  /** The first call is the baseline. One that rejects leaves the last one standing. */
+  /** The first call is the baseline. After one that rejects, the next compares with the last that succeeded. */
   async compare(status: Status, { diff, arrivals, committed }: History, signal: AbortSignal): Promise<ExactChanges> {
     const last = this.#last;
     const stashes = await readStashes(this.#root, signal);
@@ -67,18 +75,18 @@ export class ExactFiles {
     const listed = [...status.dirty.keys(), ...diff.keys()].filter((path) => !entryCovering(hidden, path));
     const now = await this.#readChanged(before, listed, signal);
 
-    // What was hidden has no earlier state: a file that is no longer ignored is not a new one.
+    // A file that was ignored at the last look has no earlier state, but must not be reported as new.
     const touched = [...new Set([...before.keys(), ...now.keys()])].filter(
       (path) => last && before.get(path) !== now.get(path) && (before.has(path) || !entryCovering(last.hidden, path)),
     );
-    const earlier = await this.#sightingsOf(touched, before, signal);
+    const earlier = await this.#statesOf(touched, before, signal);
     signal.throwIfAborted();
     this.#known = now;
     this.#last = { dirty: status.dirty, hidden, stashes: last?.stashes ?? stashes };
 
     const changes = touched.flatMap((path) => {
       const from = earlier.get(path) ?? ABSENT;
-      const to = (now.get(path)?.sighting ?? ABSENT).state;
+      const to = (now.get(path)?.read ?? ABSENT).state;
       const isClean = !status.dirty.has(path) && !last?.dirty.has(path) && !committed.has(path);
       const arrived = isClean && arrivals.some((brought) => brought.has(path));
       return isDeepStrictEqual(from.state, to) ? [] : { path: join(this.#root, path), from, to, arrived };
@@ -106,32 +114,35 @@ export class ExactFiles {
   async #readChanged(before: Map<string, Known>, listed: string[], signal: AbortSignal): Promise<Map<string, Known>> {
     const now = new Map<string, Known>();
     let room = MAX_HELD_BYTES;
-    for (const { sighting } of before.values()) room -= sighting?.bytes?.length ?? 0;
+    for (const { read } of before.values()) room -= read?.bytes?.length ?? 0;
     for await (const [path, found] of this.#stamps([...listed, ...before.keys()], signal)) {
       const known = before.get(path);
       const absolute = join(this.#root, path);
       if (known && isUnchanged(known.stamp, found.stamp)) now.set(path, known);
-      else if (known?.isUnlisted)
-        now.set(path, { ...found, sighting: uncopied(NO_COPY, found.stats), isUnlisted: true });
+      else if (known?.isUnlisted) now.set(path, { ...found, read: uncopied(NO_COPY, found.stats), isUnlisted: true });
       // When a folder on the way is a link, the file is gone to Git.
       else if (realPath(dirname(absolute)) === dirname(absolute)) {
-        room += known?.sighting?.bytes?.length ?? 0;
-        const sighting = found.stats.size > room ? uncopied(NO_COPY, found.stats) : await lookAt(absolute);
-        room -= sighting.bytes?.length ?? 0;
-        now.set(path, { ...found, sighting });
+        room += known?.read?.bytes?.length ?? 0;
+        const read = found.stats.size > room ? uncopied(NO_COPY, found.stats) : await lookAt(absolute);
+        room -= read.bytes?.length ?? 0;
+        now.set(path, { ...found, read });
       }
     }
     return now;
   }
 
-  async #sightingsOf(paths: string[], known: Map<string, Known>, signal: AbortSignal): Promise<Map<string, Sighting>> {
-    const sightings = new Map<string, Sighting>();
+  async #statesOf(
+    paths: string[],
+    known: Map<string, Known>,
+    signal: AbortSignal,
+  ): Promise<Map<string, StateWithBytes>> {
+    const states = new Map<string, StateWithBytes>();
     const inGit: [path: string, blob: string, stats: Known["stats"]][] = [];
     let room = MAX_HELD_BYTES;
     for (const path of paths) {
       const file = known.get(path);
       if (file === undefined) continue;
-      sightings.set(path, file.sighting ?? uncopied(NO_COPY, file.stats));
+      states.set(path, file.read ?? uncopied(NO_COPY, file.stats));
       if (!file.blob || file.stats.size > room) continue;
       room -= file.stats.size;
       inGit.push([path, file.blob, file.stats]);
@@ -141,12 +152,12 @@ export class ExactFiles {
     for await (const blob of readBlobs(this.#root, ids, MAX_FILE_BYTES, signal)) {
       const [path, , { size, mode }] = inGit[at++] as (typeof inGit)[number];
       const bytes = blob && asCheckedOut(blob, size);
-      if (bytes) sightings.set(path, fileWith(bytes, mode));
+      if (bytes) states.set(path, fileWith(bytes, mode));
     }
-    return sightings;
+    return states;
   }
 
-  /** Of those that are watched, and are there. */
+  /** Leaves out the files that are not watched, or do not exist. */
   async *#stamps(paths: readonly string[], signal: AbortSignal): AsyncGenerator<[string, Known]> {
     const watched = [...new Set(paths)].filter((path) => this.#filters.isWatched(join(this.#root, path)));
     for (let start = 0; start < watched.length; start += STATS_AT_ONCE) {

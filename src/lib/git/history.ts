@@ -12,7 +12,7 @@ const MERGE_COMMIT = /^commit \(merge\)/;
 const ARRIVAL = /^(?:pull|merge|rebase|checkout|initial pull)\b/;
 
 /** Where HEAD and its reflog stood at one look. */
-export interface Position {
+export interface HeadPosition {
   readonly head: string | null;
   /** The newest entries, newest first. */
   readonly mark: readonly string[];
@@ -23,7 +23,7 @@ export interface Position {
 
 /** What happened between two positions. */
 export interface History {
-  readonly position: Position;
+  readonly position: HeadPosition;
   /** From the earlier HEAD to this one. */
   readonly diff: Diff;
   /** What each pull, merge, rebase or switch of branch brought, in order. */
@@ -39,7 +39,7 @@ interface Move {
 
 export async function readHistory(
   repository: Repository,
-  before: Position | undefined,
+  before: HeadPosition | undefined,
   head: string | null,
   signal: AbortSignal,
 ): Promise<History> {
@@ -117,7 +117,7 @@ async function readMerge(
   head: string | null,
   commit: string | undefined,
   signal: AbortSignal,
-): Promise<Position["merge"]> {
+): Promise<HeadPosition["merge"]> {
   if (head === null || commit === undefined) return undefined;
   const base = await runGit(root, ["merge-base", head, commit], { signal }).catch((error: unknown) => {
     // Unrelated histories have none.

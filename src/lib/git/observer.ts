@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { arrivedPaths } from "./arrival.ts";
 import type { Contents } from "./contents.ts";
 import type { ExactChanges, ExactFiles } from "./exact-files.ts";
-import { type History, type Position, readHistory } from "./history.ts";
+import { type HeadPosition, type History, readHistory } from "./history.ts";
 import type { Blob } from "./objects.ts";
 import { Repository } from "./repository.ts";
 import { crowdedFolders, entryCovering, MAX_UNTRACKED, readStatus, type Status } from "./status.ts";
@@ -25,7 +25,7 @@ export interface TreeChanges {
 
 /** The whole work tree at one look: a file that is not named here was as HEAD has it. */
 interface Snapshot {
-  readonly position: Position;
+  readonly position: HeadPosition;
   readonly versions: ReadonlyMap<string, string | null>;
   readonly hidden: ReadonlySet<string>;
   readonly ignored: ReadonlySet<string>;
@@ -57,7 +57,7 @@ export class Observer {
     return this.#last !== undefined && entryCovering(this.#last.ignored, path) !== undefined;
   }
 
-  /** A look that rejects leaves the last one standing. */
+  /** After a look that rejects, the next compares with the last that succeeded. */
   async look(signal: AbortSignal): Promise<TreeChanges> {
     const last = this.#last;
     const { status, position, diff, arrivals, committed } = await this.#askGit(signal);
@@ -87,7 +87,7 @@ export class Observer {
     };
   }
 
-  /** The same look, where `files` remembers and compares in place of versions. */
+  /** Like a plain look, but `files` compares exact bytes instead of versions. */
   async lookExactly(files: ExactFiles, signal: AbortSignal): Promise<ExactChanges> {
     const { status, ...history } = await this.#askGit(signal);
     const changes = await files.compare(status, history, signal);
@@ -118,7 +118,7 @@ export class Observer {
     heldBefore: (path: string) => Blob | null,
     signal: AbortSignal,
   ): Promise<FileChange[]> {
-    // What was hidden has no earlier version: a file that is no longer ignored is not a new one.
+    // A file that was ignored at the last look has no earlier version, but must not be reported as new.
     const paths = [...onDisk.keys()]
       .filter((path) => last.versions.has(path) || !(last.unread.has(path) || entryCovering(last.hidden, path)))
       .sort();

@@ -2,7 +2,7 @@ import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { isInside, realPath } from "../paths/resolve.ts";
 
 /** Turns Git's paths into those that the session uses, whose working directory may go through a link, and back. */
-export class Spelling {
+export class PathMapper {
   readonly #realRoot: string;
   /** The working directory and the folders above it that lie in the work tree, nearest first. */
   readonly #folders: { given: string; prefix: string }[] = [];

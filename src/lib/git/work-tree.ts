@@ -9,7 +9,7 @@ import { type ExactChanges, ExactFiles } from "./exact-files.ts";
 import { listGitFiles } from "./files.ts";
 import { blobInHead } from "./objects.ts";
 import { Observer, type TreeChanges } from "./observer.ts";
-import { Spelling } from "./path-mapper.ts";
+import { PathMapper } from "./path-mapper.ts";
 import { findGitRoot } from "./root.ts";
 import { fieldsOf } from "./run.ts";
 
@@ -40,7 +40,7 @@ export class WorkTree {
   readonly root: string;
   readonly #realRoot: string;
   readonly #options: Options;
-  readonly #spelling: Spelling;
+  readonly #pathMapper: PathMapper;
   readonly #contents: Contents;
   readonly #observer: Observer;
   readonly #running = new Set<AbortController>();
@@ -53,10 +53,12 @@ export class WorkTree {
   private constructor(cwd: string, realRoot: string, options: Options) {
     this.#realRoot = realRoot;
     this.#options = options;
-    this.#spelling = new Spelling(cwd, realRoot);
+    this.#pathMapper = new PathMapper(cwd, realRoot);
     this.#contents = new Contents(realRoot);
-    this.#observer = new Observer(realRoot, this.#contents, (path) => options.isWatched(this.#spelling.absolute(path)));
-    this.root = this.#spelling.absolute("");
+    this.#observer = new Observer(realRoot, this.#contents, (path) =>
+      options.isWatched(this.#pathMapper.absolute(path)),
+    );
+    this.root = this.#pathMapper.absolute("");
   }
 
   /** Undefined outside Git, and where the repository holds the home folder, which is no project. Runs nothing. */
@@ -73,8 +75,8 @@ export class WorkTree {
     const found = await this.#inTurn((signal) => this.#observer.look(signal));
     return (
       found && {
-        changes: found.changes.map((change) => ({ ...change, path: this.#spelling.absolute(change.path) })),
-        committed: found.committed.map((path) => this.#spelling.absolute(path)),
+        changes: found.changes.map((change) => ({ ...change, path: this.#pathMapper.absolute(change.path) })),
+        committed: found.committed.map((path) => this.#pathMapper.absolute(path)),
       }
     );
   }
@@ -95,14 +97,14 @@ export class WorkTree {
    * repository, nor in what the last look found ignored or too full of untracked files.
    */
   sees(absolute: string): boolean {
-    const path = this.#spelling.relative(realPath(absolute));
+    const path = this.#pathMapper.relative(realPath(absolute));
     if (path === undefined || path.split("/").includes(".git")) return false;
     return !this.#observer.hides(path) && !this.#isInOtherRepository(path);
   }
 
   /** Whether the last look found the path ignored. A repository that lies in an ignored folder has its own rules. */
   ignores(absolute: string): boolean {
-    const path = this.#spelling.relative(realPath(absolute));
+    const path = this.#pathMapper.relative(realPath(absolute));
     return path !== undefined && this.#observer.ignores(path) && !this.#isInOtherRepository(path);
   }
 
@@ -136,7 +138,7 @@ export class WorkTree {
     const files = await this.#attempt(async (signal) =>
       [...new Set(fieldsOf(await listGitFiles(this.#realRoot, signal)))]
         .filter((path) => !path.endsWith("/") && !this.#observer.hides(path))
-        .map((path) => this.#spelling.absolute(path))
+        .map((path) => this.#pathMapper.absolute(path))
         .filter((path) => matches(path) && this.#options.isWatched(path) && existsSync(path)),
     );
     return files ?? [];
@@ -205,7 +207,7 @@ export class WorkTree {
   }
 
   #watched(absolute: string): string | undefined {
-    const path = this.#spelling.relative(absolute);
-    return path && this.#options.isWatched(this.#spelling.absolute(path)) ? path : undefined;
+    const path = this.#pathMapper.relative(absolute);
+    return path && this.#options.isWatched(this.#pathMapper.absolute(path)) ? path : undefined;
   }
 }

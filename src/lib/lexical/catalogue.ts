@@ -1,6 +1,6 @@
 import { type Bm25Index, indexDocuments, scoreDocuments } from "./bm25.ts";
 import { isEveryday } from "./everyday-words.ts";
-import { type Families, groupFamilies, withRelatives } from "./prefix-matches.ts";
+import { groupByPrefix, type TermsByPrefix, withPrefixMatches } from "./prefix-matches.ts";
 import { type Request, readRequest } from "./request.ts";
 import { termsOf } from "./terms.ts";
 
@@ -32,7 +32,7 @@ interface Ranking<Item> {
 }
 
 interface Index extends Bm25Index {
-  readonly families: Families;
+  readonly byPrefix: TermsByPrefix;
 }
 
 const indexes = new WeakMap<readonly Entry[], Index>();
@@ -51,7 +51,7 @@ export function rankCatalogue<Item extends Entry>(text: string, entries: readonl
 function rank<Item extends Entry>(text: string, entries: readonly Item[]): Ranking<Item> {
   const request = readRequest(text);
   const index = indexOf(entries);
-  const scores = scoreDocuments(index, withRelatives(request.weights, index.families), MIN_CATALOGUE_SIZE);
+  const scores = scoreDocuments(index, withPrefixMatches(request.weights, index.byPrefix), MIN_CATALOGUE_SIZE);
   const ranked = entries
     .map((entry, position) => ({ entry, score: scores[position] ?? 0 }))
     .sort((a, b) => b.score - a.score);
@@ -65,7 +65,7 @@ function indexOf(entries: readonly Entry[]): Index {
   const known = indexes.get(entries);
   if (known) return known;
   const bm25 = indexDocuments(entries.map(documentOf));
-  const index = { ...bm25, families: groupFamilies(bm25.postings.keys()) };
+  const index = { ...bm25, byPrefix: groupByPrefix(bm25.postings.keys()) };
   indexes.set(entries, index);
   return index;
 }

@@ -81,7 +81,7 @@ export function tar({ args: typed }: SimpleCommand): PossibleOperands {
   return { writes: archives, reads, ...wholeExcept(args) };
 }
 
-/** Exclusions that are read from a file cannot be followed. */
+/** Folders are read whole, less what is excluded. Exclusions that are listed in a file cannot be followed. */
 function wholeExcept(args: readonly string[]): PossibleOperands {
   const isListed = args.some((arg) => /^--(exclude-from|filter|exclude-vcs-ignores)/.test(arg));
   return isListed
