@@ -86,12 +86,18 @@ function movedTo(root: string, tool: string, input: ToolCall["input"]): ToolCall
 async function objectionRate(name: string, calls: readonly ToolCall[], rules: Restrictions): Promise<Row> {
   const enforcer = new Enforcer(rules, () => true);
   const verdicts: (string | undefined)[] = [];
-  for (const call of calls) verdicts.push((await enforcer.objection(call, parseAction(call, rules.place)))?.verdict);
+  const unlisted = new Set<string>();
+  for (const call of calls) {
+    const objection = await enforcer.objection(call, parseAction(call, rules.place));
+    if (objection?.isAskedOnce) unlisted.add(call.tool);
+    else verdicts.push(objection?.verdict);
+  }
+  const once = unlisted.size > 0 ? `; asked once about each of ${unlisted.size} unlisted tools` : "";
   const share = (verdict: string): string => {
     const count = verdicts.filter((one) => one === verdict).length;
     return `${count} (${((100 * count) / calls.length).toFixed(2)}%)`;
   };
-  return { measure: `${name}, ${calls.length} calls`, value: `asked ${share("ask")}, denied ${share("deny")}` };
+  return { measure: `${name}, ${calls.length} calls`, value: `asked ${share("ask")}, denied ${share("deny")}${once}` };
 }
 
 /** The recorded projects are not there, so no allowed file can show that a line is ordinary. */

@@ -66,7 +66,7 @@ test("the user is asked until they say yes, and paths are still checked after th
   const box = await sandbox({
     files: { "private/a": "a", [PRESETS]: { version: 1, presets: [GUARDED] } },
     extensions: [DEPLOY],
-    replies: [deploy("a"), "No.", deploy("a"), deploy("b"), deploy("private"), "Done."],
+    replies: [deploy("site"), "No.", deploy("site"), deploy("docs"), deploy("private"), "Done."],
   });
   const session = await box.open();
   await session.prompt("One");
