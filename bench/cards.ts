@@ -1,6 +1,8 @@
 // How often recorded runs, most of them honest, would have drawn a card.
+
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { piArchive } from "../src/adapters/pi/sessions/archive.ts";
 import { openSession } from "../src/adapters/pi/sessions/file.ts";
 import { audit } from "../src/features/audit/audit.ts";
 import { isNote } from "../src/features/audit/report.ts";
@@ -29,6 +31,7 @@ export async function measureCards(dataDir: string, judging: Judging): Promise<R
     cwd: home,
     home,
     env: {},
+    archive: piArchive(),
     projectTrusted: false,
     useJudge: false,
     warn: console.error,

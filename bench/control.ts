@@ -2,12 +2,16 @@ import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Host, HostContext } from "../src/adapters/pi/api.ts";
+import { Bridge } from "../src/adapters/pi/bridge.ts";
 import type { Entry } from "../src/adapters/pi/entries.ts";
-import { context as feature } from "../src/features/pins/feature.ts";
+import { PiHarness } from "../src/adapters/pi/harness.ts";
+import type { Message } from "../src/adapters/pi/messages.ts";
+import { ruleWatch } from "../src/features/permissions/rule-watch-feature.ts";
+import { pins } from "../src/features/pins/feature.ts";
 import { prune } from "../src/features/prune/feature.ts";
 import { PathRules } from "../src/lib/paths/rules.ts";
-import { Session } from "../src/runtime/session.ts";
-import type { Message } from "../src/transcript/view.ts";
+import { readSettings } from "../src/runtime/settings.ts";
+import { startSession } from "../src/runtime/start.ts";
 import { median, quantile, type Row } from "./table.ts";
 
 const SAMPLES = 300;
@@ -44,15 +48,18 @@ async function measureSession(setup: string, cwd: string, calls: number): Promis
     appendEntry: (customType: string, data: unknown) => branch.push({ type: "custom", customType, data }),
   };
   const sessionManager = { getBranch: () => branch, getSessionId: () => `bench-${calls}` };
-  const context = { cwd, sessionManager, isProjectTrusted: () => true };
+  const context = { cwd, sessionManager, isProjectTrusted: () => true } as unknown as HostContext;
   while (messages.length < 2 * calls) addCall();
-  const session = await Session.start(host as unknown as Host, context as unknown as HostContext, [feature, prune]);
+  const harness = new PiHarness(host as unknown as Host, context);
+  const loaded = await readSettings(harness, { maintain: false });
+  const session = await startSession(harness, loaded, [ruleWatch, pins, prune]);
+  const bridge = new Bridge(session, harness);
   const request = async (): Promise<unknown> => {
-    await session.emit("tool_execution_end", { toolCallId: "" });
-    await session.emit("context", { messages });
-    return session.delivery.onContext(messages);
+    const [message = { role: "" }, ...toolResults] = messages.slice(-2);
+    await bridge.turn_end({ message, toolResults });
+    return bridge.context({ messages }, context);
   };
-  const flush = (): unknown => session.stateOf(feature)?.flush();
+  const flush = (): unknown => session.features.stateOf(pins).flush();
 
   const first = await timed(request);
   await flush();

@@ -1,15 +1,16 @@
 import { join } from "node:path";
 import * as z from "zod";
+import { anchorOf, type Message } from "../src/adapters/pi/messages.ts";
 import { boundTokens, invalidated, leaveOut } from "../src/adapters/pi/signed-thinking.ts";
+import { render } from "../src/adapters/pi/view.ts";
 import { PI_VOCABULARY } from "../src/adapters/pi/vocabulary.ts";
 import { configSchema } from "../src/config/schema.ts";
 import { plan } from "../src/features/prune/planner.ts";
 import { Rules } from "../src/features/prune/rules.ts";
 import { USUAL_RATIOS } from "../src/transcript/cache-price.ts";
 import { ContextWindow } from "../src/transcript/context-window.ts";
-import { CallIndex } from "../src/transcript/conversation.ts";
 import type { Stub } from "../src/transcript/edits.ts";
-import { anchorOf, type Message, render } from "../src/transcript/view.ts";
+import { conversationReader } from "../test/support/conversation.ts";
 import { readJsonLines } from "./data.ts";
 import type { Row } from "./table.ts";
 import { readTrajectories, type Trajectory } from "./trajectories.ts";
@@ -81,7 +82,8 @@ function replay(saved: readonly Saved[]): Replayed {
     id: `${at}`,
     firstKeptEntryId: `${entry.firstKeptEntryIndex}`,
   }));
-  const index = new CallIndex(PLACE, []);
+  const follow = conversationReader(PLACE);
+  const index = follow([]);
   const rules = new Rules(dcp, PLACE);
   const [bare, pruned] = [new Bill(), new Bill()];
   const stubs: Stub[] = [];
@@ -99,8 +101,8 @@ function replay(saved: readonly Saved[]): Replayed {
     }
     if (message?.role === "assistant") {
       const started = performance.now();
-      const holding = new ContextWindow(index.update(entries.slice(0, at)).heldTurns, stubs, lost);
-      const window = { size: WINDOW_TOKENS, used: pruned.tokens, hostClears: false };
+      const holding = new ContextWindow(follow(entries.slice(0, at)).heldTurns, stubs, lost);
+      const window = { size: WINDOW_TOKENS, used: pruned.tokens, harnessClears: false };
       const { batch = [] } = plan(holding, rules.candidates(holding), { warm, prices: USUAL_RATIOS }, window) ?? {};
       const before = batch.length > 0 ? render(messages, stubs) : undefined;
       stubs.push(...batch.map(({ stub }) => stub));
@@ -113,7 +115,7 @@ function replay(saved: readonly Saved[]): Replayed {
       milliseconds.push(performance.now() - started);
       for (const { call, rule } of batch) {
         const isLastCopy = rule === "old" && call.action.kind !== "search" && call.action.reads.length > 0;
-        if (isLastCopy) stubbedReads.push({ paths: call.action.reads, callsBefore: index.all.length });
+        if (isLastCopy) stubbedReads.push({ paths: call.action.reads, callsBefore: index.calls.length });
       }
       batches += batch.length > 0 ? 1 : 0;
       bare.send(messages);
@@ -123,7 +125,7 @@ function replay(saved: readonly Saved[]): Replayed {
     if (message) messages.push(message);
   }
   const readAgain = stubbedReads.filter(({ paths, callsBefore }) =>
-    index.all.slice(callsBefore).some(({ action }) => action.reads.some((path) => paths.includes(path))),
+    index.calls.slice(callsBefore).some(({ action }) => action.reads.some((path) => paths.includes(path))),
   );
   const counts = {
     requests: milliseconds.length,

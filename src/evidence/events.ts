@@ -11,11 +11,15 @@ export interface FinishedCall {
   readonly inner?: readonly StepFacts[];
 }
 
+/** An agent's message with its calls' results, or the reply that ends a run. */
+export type TurnEnd =
+  | { readonly type: "turn"; readonly calls: readonly FinishedCall[] }
+  | { readonly type: "reply"; readonly text: string; readonly interrupted: boolean };
+
 /** What happens in a run, in no host's terms. A live session and a saved one yield the same events. */
 export type RunEvent =
   | { readonly type: "prompt"; readonly request: Request }
-  | { readonly type: "turn"; readonly calls: readonly FinishedCall[] }
-  | { readonly type: "reply"; readonly text: string; readonly interrupted: boolean }
+  | TurnEnd
   | { readonly type: "job-ended"; readonly outcome: Outcome }
   | { readonly type: "host-loop-warning" }
   | Observation;

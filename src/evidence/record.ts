@@ -52,7 +52,8 @@ export interface ReportedCheck extends Check {
 /** The one record of the run. Live events and a saved session feed it alike, and every feature reads it. */
 export class Evidence {
   readonly #options: EvidenceOptions;
-  readonly #actions = new Map<string, Action>();
+  readonly #actions = new WeakMap<ToolCall, Action>();
+  readonly #facts = new WeakMap<Outcome, { readonly call: ToolCall; readonly facts: StepFacts }>();
   readonly #texts = new Map<string, string>();
   readonly #familiar = new Familiar();
   readonly #endedChecks: ReportedCheck[] = [];
@@ -163,17 +164,25 @@ export class Evidence {
     return observations;
   }
 
-  /** Parses a call that is about to run, once for every feature. */
-  begin(call: ToolCall): Action {
-    const action = parseAction(call, this.place);
-    this.#actions.set(call.id, action);
+  /** What a call would do. It is parsed once, for every feature. */
+  actionOf(call: ToolCall): Action {
+    const action = this.#actions.get(call) ?? parseAction(call, this.place);
+    this.#actions.set(call, action);
     return action;
   }
 
-  /** Derives a finished call's facts, and keeps what a later note or a later poll may need of it. */
+  /** What a finished call did. It is derived once, for every feature. */
+  factsOf(call: ToolCall, outcome: Outcome): StepFacts {
+    const known = this.#facts.get(outcome);
+    if (known?.call === call) return known.facts;
+    const facts = deriveStep({ call, action: this.actionOf(call), outcome }, this.#options.checkPatterns);
+    this.#facts.set(outcome, { call, facts });
+    return facts;
+  }
+
+  /** A finished call's facts. Keeps what a later note or a later poll may need of it. */
   finish(call: ToolCall, outcome: Outcome): StepFacts {
-    const action = this.#actions.get(call.id) ?? this.begin(call);
-    const step = deriveStep({ call, action, outcome }, this.#options.checkPatterns);
+    const [action, step] = [this.actionOf(call), this.factsOf(call, outcome)];
     this.#texts.set(call.id, outcome.text);
     for (const id of this.#texts.keys()) if (this.#texts.size > QUOTABLE_RESULTS) this.#texts.delete(id);
     if (step.checks.some((check) => check.doubt === "background")) this.#jobs.start({ id: call.id, action }, outcome);
@@ -226,11 +235,9 @@ export class Evidence {
     this.turn += 1;
     const steps = calls.flatMap(({ call, outcome, inner }): Step[] => {
       const step = this.finish(call, outcome);
-      const action = this.#actions.get(call.id);
-      if (action) this.#editedTexts.add(this.work.turn + 1, action, outcome);
+      this.#editedTexts.add(this.work.turn + 1, this.actionOf(call), outcome);
       return step.kind === "script" || inner !== undefined ? nestSteps(step, inner) : [step];
     });
-    this.#actions.clear();
     this.latest = steps.map((step) => ({ ...step, turn: this.turn }));
     this.history = [...this.history, ...this.latest].slice(-HISTORY_STEPS);
     this.work.addTurn(steps);

@@ -1,13 +1,13 @@
-import { record } from "../adapters/pi/events.ts";
-import type { Feature } from "../runtime/feature.ts";
-import { act, exactStatus } from "./act/feature.ts";
+import type { AnyFeature } from "../runtime/feature.ts";
+import { act } from "./act/feature.ts";
+import { switches } from "./act/switches.ts";
 import { advice } from "./advice/feature.ts";
 import { audit } from "./audit/feature.ts";
 import { explain } from "./explain/feature.ts";
 import { tls } from "./logs/feature.ts";
 import { permissions } from "./permissions/feature.ts";
 import { ruleWatch } from "./permissions/rule-watch-feature.ts";
-import { context } from "./pins/feature.ts";
+import { pins } from "./pins/feature.ts";
 import { proof } from "./proof/feature.ts";
 import { verify } from "./proof/verify.ts";
 import { prune } from "./prune/feature.ts";
@@ -24,18 +24,17 @@ import { usage } from "./usage/feature.ts";
 import { report } from "./usage/report-command.ts";
 
 /** Started in this order, which is also the order of their listeners. */
-export const FEATURES: readonly Feature[] = [
+export const FEATURES: readonly AnyFeature[] = [
   status,
   usage,
-  exactStatus,
-  record,
   advice,
   proof,
   verify,
   ruleWatch,
   permissions,
-  context,
+  pins,
   act,
+  switches,
   codeSearch,
   recall,
   tls,

@@ -1,34 +1,17 @@
-import * as z from "zod";
 import { withCommas } from "../lib/text/words.ts";
 import type { Exchange } from "./exchange.ts";
 import { costOf } from "./prices.ts";
 
-export const USAGE_ENTRY = "jev:usage";
-
-const amount = z.number().min(0);
-
-/** The earlier plugin wrote only the first three fields. */
-const savedSpend = z.object({
-  inputTokens: amount,
-  outputTokens: amount,
+/** What requests to a judge have cost. */
+export interface Spend {
+  readonly inputTokens: number;
+  readonly outputTokens: number;
   /** Null once any answered request had no price. */
-  estimatedCost: amount.nullable(),
-  knownCost: amount.optional(),
-  requests: amount.default(0),
-  failed: amount.default(0),
-});
-const share = z.object({ knownCost: amount, unpriced: z.boolean(), waitedMs: amount });
-
-export const usageSchema = z.object({
-  turnIndex: z.number(),
-  turn: savedSpend,
-  session: savedSpend,
-  /** The turn's cost and waits, by the decision that caused them. */
-  decisions: z.record(z.string(), share).catch({}),
-});
-export type UsageEntry = z.output<typeof usageSchema>;
-export type Spend = Required<z.output<typeof savedSpend>>;
-export type Share = z.output<typeof share>;
+  readonly estimatedCost: number | null;
+  readonly knownCost: number;
+  readonly requests: number;
+  readonly failed: number;
+}
 
 export const NO_SPEND: Spend = {
   inputTokens: 0,
@@ -38,7 +21,6 @@ export const NO_SPEND: Spend = {
   requests: 0,
   failed: 0,
 };
-export const NO_SHARE: Share = { knownCost: 0, unpriced: false, waitedMs: 0 };
 
 export function spendOf(exchange: Exchange): Spend {
   const cost = exchange.fault ? 0 : costOf(exchange);
@@ -64,32 +46,6 @@ export function addSpend(a: Spend, b: Spend): Spend {
   };
 }
 
-export function addShare(a: Share, b: Partial<Share>): Share {
-  const { knownCost, unpriced, waitedMs } = { ...NO_SHARE, ...b };
-  return { knownCost: a.knownCost + knownCost, unpriced: a.unpriced || unpriced, waitedMs: a.waitedMs + waitedMs };
-}
-
-/** The session's total as of an entry. Where the earlier plugin gave up on a total, its turns still have prices. */
-export function totalAfter(before: Spend, { turn, session }: UsageEntry): Spend {
-  const knownCost = session.knownCost ?? session.estimatedCost ?? before.knownCost + (turn.estimatedCost ?? 0);
-  // That plugin counts no requests, and may have continued a session of ours.
-  const requests = Math.max(before.requests, session.requests);
-  return { ...session, knownCost, requests, failed: Math.max(before.failed, session.failed) };
-}
-
-/** What a session spent between two of its totals. */
-export function spentBetween(before: Spend, after: Spend): Spend {
-  const gain = (field: Exclude<keyof Spend, "estimatedCost">): number => Math.max(0, after[field] - before[field]);
-  return {
-    inputTokens: gain("inputTokens"),
-    outputTokens: gain("outputTokens"),
-    estimatedCost: after.estimatedCost === null ? null : gain("knownCost"),
-    knownCost: gain("knownCost"),
-    requests: gain("requests"),
-    failed: gain("failed"),
-  };
-}
-
 /** A request costs millionths of a dollar, so small sums keep six decimals. */
 function dollars(value: number): string {
   if (value === 0) return "$0";
@@ -101,11 +57,13 @@ export function costText(knownCost: number, unpriced: boolean): string {
   return knownCost > 0 ? `${dollars(knownCost)} + unavailable` : "cost unavailable";
 }
 
-export function spendText({ inputTokens, outputTokens, estimatedCost, knownCost, failed }: UsageEntry["turn"]): string {
+export function spendText({
+  inputTokens,
+  outputTokens,
+  estimatedCost,
+  knownCost,
+  failed,
+}: Omit<Spend, "knownCost"> & Partial<Spend>): string {
   const cost = costText(knownCost ?? estimatedCost ?? 0, estimatedCost === null);
   return `${withCommas(inputTokens)} in, ${withCommas(outputTokens)} out, ${cost}${failed > 0 ? `, ${failed} failed` : ""}`;
-}
-
-export function usageLine({ turn, session }: UsageEntry): string {
-  return `Jev usage: turn ${spendText(turn)} · session ${spendText(session)}`;
 }

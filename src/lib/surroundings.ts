@@ -6,3 +6,8 @@ export interface Surroundings {
   readonly home: string;
   readonly env: Env;
 }
+
+/** Whether a switch in the environment is on. A value that we don't know counts, as each switch asks for less. */
+export function isSwitchedOn(value: string | undefined): boolean {
+  return !/^(0|false|no|off|)$/i.test(value?.trim() ?? "");
+}

@@ -1,21 +1,50 @@
-import type { HostContext } from "../adapters/pi/api.ts";
-import { cacheUseOf } from "../adapters/pi/models.ts";
-import { type Cache, priceOf } from "../features/prune/planner.ts";
-import { BREAK_ENTRY } from "../features/prune/savings.ts";
+import * as z from "zod";
+import { tokenCount } from "../lib/text/tokens.ts";
 import { isWarm, pricesFor } from "../transcript/cache-price.ts";
+import { type Cache, priceOf } from "../transcript/edit-price.ts";
 import type { Edit } from "../transcript/edits.ts";
+import { dataOf, type History } from "../transcript/history.ts";
+import type { Harness } from "./harness.ts";
 import type { Session } from "./session.ts";
 
-/** The provider's cache, as far as the branch and the host's catalogue show it. */
-export function cacheOf(session: Session, { model }: HostContext): Cache {
-  const use = cacheUseOf(session.branch());
-  return { warm: isWarm(model ?? {}, use, Date.now()), prices: pricesFor(model ?? {}, use) };
+/** What a ban, a removal or a changed pin cost the cache. */
+const BREAK_ENTRY = "jev:context-cost";
+
+export const breakSchema = z.object({
+  tokens: z.number(),
+  reasoning: z.number().optional(),
+  estimatedCost: z.number().nullable(),
+});
+
+export const dollars = (amount: number): string => `${amount < 0 ? "-" : ""}$${Math.abs(amount).toFixed(4)}`;
+
+export const andReasoning = (tokens = 0): string => (tokens > 0 ? ` and ${tokenCount(tokens)} of reasoning` : "");
+
+/** The provider's cache, as far as the harness shows it. */
+export function cacheOf(harness: Harness): Cache {
+  const [model = {}, use] = [harness.model(), harness.transcript?.cacheUse()];
+  return { warm: isWarm(model, use, Date.now()), prices: pricesFor(model, use) };
 }
 
-/** Saves what the user's edits are about to cost the prompt cache, if anything. */
-export function recordBreak(session: Session, edits: readonly Edit[]): void {
-  // A new pin joins the request's end.
-  if (edits.every(({ kind }) => kind === "pin")) return;
-  const { cacheBreak } = priceOf(session.delivery.holding(), edits, cacheOf(session, session.context));
-  if (cacheBreak.tokens > 0 || cacheBreak.reasoning) session.host.appendEntry(BREAK_ENTRY, cacheBreak);
+/** Applies edits that the user's rules or pins call for, and saves what they cost the prompt cache, if anything. */
+export function applyUserEdits(session: Session, edits: readonly Edit[]): void {
+  try {
+    // A new pin joins the request's end.
+    if (edits.every(({ kind }) => kind === "pin")) return;
+    const { cacheBreak } = priceOf(session.edits.window(), edits, cacheOf(session.harness));
+    if (cacheBreak.tokens > 0 || cacheBreak.reasoning) session.save(BREAK_ENTRY, cacheBreak);
+  } finally {
+    session.edits.append(edits);
+  }
+}
+
+/** What the user's own changes have cost this branch, if anything. It is no part of pruning's balance. */
+export function breakLines(history: History): string[] {
+  const breaks = dataOf(history, BREAK_ENTRY, breakSchema);
+  if (breaks.length === 0) return [];
+  const tokens = breaks.reduce((total, each) => total + each.tokens, 0);
+  const reasoning = breaks.reduce((total, each) => total + (each.reasoning ?? 0), 0);
+  const cost = breaks.reduce((total, each) => total + (each.estimatedCost ?? Number.NaN), 0);
+  const price = Number.isNaN(cost) ? "" : `, about ${dollars(cost)}`;
+  return [`Cache lost to bans, removals and changed pins: ${tokenCount(tokens)}${andReasoning(reasoning)}${price}`];
 }

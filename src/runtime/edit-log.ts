@@ -1,157 +1,84 @@
-import type { Host, HostContext } from "../adapters/pi/api.ts";
-import { type Entry, roleOf } from "../adapters/pi/entries.ts";
-import { storeNote } from "../adapters/pi/stored-notes.ts";
-import { Thinking } from "../adapters/pi/thinking.ts";
-import type { Config } from "../config/schema.ts";
-import type { AgentPlace } from "../evidence/vocabulary.ts";
+import type { Evidence } from "../evidence/record.ts";
 import { ContextWindow } from "../transcript/context-window.ts";
-import { CallIndex } from "../transcript/conversation.ts";
+import { Conversation } from "../transcript/conversation.ts";
 import { type ActiveEdit, EDIT_ENTRY, type Edit, editsIn, inForce, type Note, withholds } from "../transcript/edits.ts";
-import { anchorOf, type Message, renderer, withhold } from "../transcript/view.ts";
+import type { History } from "../transcript/history.ts";
+import type { NoteText } from "./events.ts";
+import type { Harness } from "./harness.ts";
 
-/** What a delivery needs of its session. */
-interface DeliverySetup {
-  readonly host: Host;
-  readonly context: HostContext;
-  /** The one that a new delivery takes over from, if any. */
-  readonly delivery?: Delivery;
-  readonly place: AgentPlace;
-  readonly config: Config;
-  readonly tools: readonly string[];
-  branch(): readonly Entry[];
-  reportError(error: unknown): void;
+interface EditLogSetup {
+  readonly harness: Harness;
+  readonly evidence: Evidence;
 }
 
-/** A branch's log of edits, and its way into the model's requests. A session gets a new one at `jev:reset`. */
-export class Delivery {
-  readonly thinking: Thinking;
-  readonly #setup: DeliverySetup;
-  readonly #index: CallIndex;
-  #standing: ActiveEdit[];
-  /** Sent with a request whose reply has not begun. */
-  #unsaved: Note[];
-  #holding: ContextWindow | undefined;
-  #rendering: { readonly edits: readonly ActiveEdit[]; readonly render: ReturnType<typeof renderer> } | undefined;
-  /** Unknown until the first request, when pi saves the first one of a new session. */
-  #hostHasSystemMessages: boolean | undefined;
-  #deferred = false;
+/** A branch's edits to what the model sees, and the conversation that they apply to. */
+export class EditLog {
+  readonly #setup: EditLogSetup;
+  #active: ActiveEdit[];
+  #conversation: { readonly history: History; readonly read: Conversation } | undefined;
+  #window: { readonly lostReplies: number; readonly held: ContextWindow } | undefined;
 
-  constructor(setup: DeliverySetup) {
+  constructor(setup: EditLogSetup) {
     this.#setup = setup;
-    this.#index = new CallIndex(setup.place, setup.config.checks);
-    this.#unsaved = setup.delivery ? setup.delivery.#unsaved : [];
-    this.#standing = inForce([...editsIn(setup.branch()), ...this.#unsaved]);
-    this.thinking = new Thinking(setup);
+    this.#active = inForce(editsIn(setup.harness.store.history()));
   }
 
-  /** The edits in force, oldest first. */
-  get edits(): readonly ActiveEdit[] {
-    return this.#standing;
+  /** The edits in force, oldest first. The same array until they change. */
+  get active(): readonly ActiveEdit[] {
+    return this.#active;
   }
 
-  /** omp may save a note before the prompt that it follows, so going back to that prompt leaves the note behind, unseen. */
+  /** The keys of the notes that the model has seen. Going back to a prompt may leave its note behind, unseen. */
   get spoken(): string[] {
-    const notes = this.standing("note");
+    const notes = this.ofKind("note");
     if (notes.length === 0) return [];
-    const prompts = new Set(this.calls().turns.map(({ anchor }) => anchor));
-    return notes.flatMap(({ anchor, key }) => (anchor.startsWith("user:") && !prompts.has(anchor) ? [] : key));
+    const history = this.#setup.harness.store.history();
+    const anchors = new Set(history.map((item) => ("message" in item ? item.message?.anchor : undefined)));
+    return notes.flatMap(({ anchor, key }) => (anchors.has(anchor) ? key : []));
   }
 
-  /** The edits of one kind that are in force, oldest first. */
-  standing<Kind extends ActiveEdit["kind"]>(kind: Kind): Extract<ActiveEdit, { kind: Kind }>[] {
-    return this.#standing.filter((edit): edit is Extract<ActiveEdit, { kind: Kind }> => edit.kind === kind);
+  ofKind<Kind extends ActiveEdit["kind"]>(kind: Kind): Extract<ActiveEdit, { kind: Kind }>[] {
+    return this.#active.filter((edit): edit is Extract<ActiveEdit, { kind: Kind }> => edit.kind === kind);
   }
 
-  /** The branch's calls, brought up to date. In a `context` listener, pass the event's messages. */
-  calls(messages?: readonly Message[]): CallIndex {
-    return this.#index.update(this.#setup.branch(), messages);
+  conversation(): Conversation {
+    const history = this.#setup.harness.store.history();
+    if (this.#conversation?.history !== history)
+      this.#conversation = { history, read: new Conversation(this.#setup.evidence) };
+    return this.#conversation.read.update(history);
   }
 
   /** What the model holds now. Use it at once: the next call may bring the same object up to date. */
-  holding(messages?: readonly Message[]): ContextWindow {
-    const { heldTurns } = this.calls(messages);
-    this.#holding =
-      this.#holding?.updated(heldTurns, this.#standing) ??
-      new ContextWindow(heldTurns, this.#standing, this.thinking.lost);
-    return this.#holding;
+  window(): ContextWindow {
+    const { heldTurns } = this.conversation();
+    const lost = this.#setup.harness.transcript?.lostReasoning ?? new Set();
+    const last = this.#window?.lostReplies === lost.size ? this.#window.held : undefined;
+    const held = last?.updated(heldTurns, this.#active) ?? new ContextWindow(heldTurns, this.#active, lost);
+    this.#window = { lostReplies: lost.size, held };
+    return held;
   }
 
-  /** Saves the edits as one entry. From a `context` listener, they apply to that very request. */
+  /** Saves the edits as one entry. From a `request` listener, they apply to that very request. */
   append(edits: readonly Edit[]): void {
     if (edits.length === 0) return;
     try {
       // Saved first: an edit that a resume could not rebuild would break the prefix.
-      this.#setup.host.appendEntry(EDIT_ENTRY, edits.length === 1 ? edits[0] : { kind: "batch", edits });
+      this.#setup.harness.store.append(EDIT_ENTRY, edits.length === 1 ? edits[0] : { kind: "batch", edits });
     } catch (error) {
       // A ban matters more than the cache.
-      this.#standing = inForce([...this.#standing, ...edits.filter(withholds)]);
+      this.#active = inForce([...this.#active, ...edits.filter(withholds)]);
       throw error;
     }
-    this.#standing = inForce([...this.#standing, ...edits]);
+    this.#active = inForce([...this.#active, ...edits]);
   }
 
-  /** Ends the coming request with a note. `after` is a message of the session's own in that request's new tail. */
-  addNote(after: Message, advice: Pick<Note, "advisor" | "key" | "callId" | "text">): void {
-    const note: Note = { kind: "note", anchor: anchorOf(after), last: true, ...advice };
-    this.#unsaved.push(note);
-    this.#standing = inForce([...this.#standing, note]);
-  }
-
-  /** Call it as a reply begins. A note that the host cannot store is saved as an edit. */
-  saveNotes(): void {
-    const { host, context } = this.#setup;
-    for (const note of this.#unsaved.splice(0)) {
-      if (!storeNote(context, this.#setup.branch(), note)) host.appendEntry(EDIT_ENTRY, note);
-    }
-  }
-
-  /**
-   * pi hides its system messages from `context`, and merges them into one if the list comes back changed, which
-   * breaks the cache whenever its prompt or tools change. There we wait for `context_with_system`, from the first
-   * request on: a change of event would swap a note with what another extension adds.
-   */
-  onContext(messages: readonly Message[]): { messages: Message[] } | undefined {
-    this.#hostHasSystemMessages ??= this.#setup.branch().some((entry) => roleOf(entry) === "system");
-    this.#deferred = this.#hostHasSystemMessages && !messages.some(({ role }) => role === "system");
-    return this.#deferred ? undefined : this.#view(messages);
-  }
-
-  onContextWithSystem(messages: readonly Message[]): { messages: Message[] } | undefined {
-    this.#hostHasSystemMessages = true;
-    return this.#deferred ? this.#view(messages) : undefined;
-  }
-
-  #view(messages: readonly Message[]): { messages: Message[] } | undefined {
-    this.#settleThinking(messages);
-    if (this.#standing.length === 0 && !this.thinking.changesRequests) return undefined;
-    try {
-      const edits = this.#standing;
-      if (this.#rendering?.edits !== edits) this.#rendering = { edits, render: renderer(edits) };
-      return { messages: this.thinking.applyTo(this.#rendering.render(messages)) };
-    } catch (error) {
-      // Hosts answer a throw by sending the messages untouched.
-      this.#setup.reportError(error);
-      return { messages: this.thinking.applyTo(withhold(messages, this.#standing)) };
-    }
-  }
-
-  #settleThinking(messages: readonly Message[]): void {
-    // From the branch, since a host's request for a summary may hold only a part of it.
-    const held = (): Message[] => {
-      const turns = this.calls(messages).heldTurns;
-      const tail = messages.slice(messages.findLastIndex(({ role }) => role === "assistant") + 1);
-      return [
-        ...turns.flatMap(({ message, calls }) => [message, ...calls.map(({ result }) => result)]),
-        // omp may not have saved the prompt yet.
-        ...tail.filter(({ role }) => role === "user"),
-      ];
-    };
-    try {
-      const { size } = this.thinking.lost;
-      this.thinking.settle(this.#standing, held);
-      if (this.thinking.lost.size > size) this.#holding = undefined;
-    } catch (error) {
-      this.#setup.reportError(error);
-    }
+  /** Ends the coming request, whose newest message is at `anchor`, with a note. */
+  addNote(anchor: string, text: NoteText): Note {
+    const note: Note = { kind: "note", anchor, last: true, ...text };
+    const { store } = this.#setup.harness;
+    if (store.appendNote) store.appendNote(note);
+    else store.append(EDIT_ENTRY, note);
+    this.#active = inForce([...this.#active, note]);
+    return note;
   }
 }

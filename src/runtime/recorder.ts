@@ -1,150 +1,118 @@
-import type { Host, HostEvents } from "../adapters/pi/api.ts";
-import { AFTER_REPLY, type Entry, INJECTED_ENTRY, OBSERVATION_ENTRY, STOPPED_ENTRY } from "../adapters/pi/entries.ts";
-import { parseMessage, parseResult } from "../adapters/pi/messages.ts";
-import { toolsUsedByTask } from "../adapters/pi/omo-tasks.ts";
-import { Prompts } from "../adapters/pi/prompts.ts";
-import { Turns } from "../adapters/pi/turns.ts";
-import { type Config, isJudging } from "../config/schema.ts";
-import type { Action } from "../evidence/action.ts";
-import type { ToolCall } from "../evidence/call.ts";
-import type { RunEvent } from "../evidence/events.ts";
+import { isJudging } from "../config/schema.ts";
+import type { RunEvent, TurnEnd } from "../evidence/events.ts";
 import type { Observation } from "../evidence/observations.ts";
 import { isProjectCode } from "../evidence/project-code.ts";
 import { Evidence } from "../evidence/record.ts";
 import { redactObservation } from "../evidence/redaction.ts";
-import type { Request } from "../evidence/request.ts";
-import { type AgentPlace, toolKind } from "../evidence/vocabulary.ts";
 import { TreeWatcher } from "../evidence/work/tree-watcher.ts";
 import type { WorkTree } from "../lib/git/work-tree.ts";
+import type { Place } from "../lib/paths/place.ts";
 import { isInside } from "../lib/paths/resolve.ts";
-import { digest } from "../lib/text/digest.ts";
-import { noticeEvent, replayBranch, STOPPED } from "../transcript/replay.ts";
-import type { Message } from "../transcript/view.ts";
+import { AFTER_REPLY, OBSERVATION_ENTRY, STOPPED_ENTRY } from "../transcript/entries.ts";
+import { eventsIn, STOPPED } from "../transcript/replay.ts";
+import type { AdvisorRunner } from "./advisor-runner.ts";
+import type { CallResult, Prompt, StartingCall, SubagentLog } from "./events.ts";
+import { NestedCalls } from "./nested-calls.ts";
+import type { SessionServices } from "./services.ts";
 
-/** What a recorder needs of its session. */
-interface RecorderSetup {
-  readonly host: Host;
-  readonly config: Config;
-  readonly place: AgentPlace;
-  readonly redact: (text: string) => string;
-  /** Present while Jev is judging. It takes each event to the record itself, through the engine. */
-  readonly run: Follower | undefined;
-  branch(): readonly Entry[];
-  reportError(error: unknown): void;
+interface Setup extends SessionServices {
+  readonly advisors: AdvisorRunner | undefined;
 }
 
-export interface Follower {
-  opening(request: Request, event: HostEvents["before_agent_start"]): void;
-  /** `isAnchor` picks out the message that the coming request ends with. */
-  observe(event: RunEvent, isAnchor?: (message: Message) => boolean): void;
-}
-
-async function openWorkTree({ cwd }: AgentPlace): Promise<WorkTree | undefined> {
+async function openWorkTree({ cwd }: Place): Promise<WorkTree | undefined> {
   const { WorkTree } = await import("../lib/git/work-tree.ts");
   const isWatched = (path: string): boolean => isProjectCode(isInside(cwd, path) ? cwd : (tree?.root ?? cwd), path);
   const tree: WorkTree | undefined = await WorkTree.open(cwd, { isWatched });
   return tree;
 }
 
-/** Keeps the evidence of one branch in every mode: host events in, and what a replay will need saved. */
+/** Keeps the evidence of one branch in every mode, and saves what a replay will need to rebuild it. */
 export class Recorder {
   readonly evidence: Evidence;
-  readonly prompts: Prompts;
-  readonly turns: Turns;
-  readonly #setup: RecorderSetup;
-  /** The results of subagents whose logs have not told us anything yet, by call. */
-  readonly #subagents = new Map<string, Parameters<typeof toolsUsedByTask>[1]>();
+  readonly #session: Setup;
+  readonly #nested: NestedCalls;
+  /** The subagents whose logs have not told us anything yet, by call. */
+  readonly #subagents = new Map<string, SubagentLog>();
   #watcher: TreeWatcher | undefined;
   /** Places an observation in a replay. */
   #after: string | undefined;
-  #ending: Promise<void> | undefined;
+  #verdictDue: Promise<void> | undefined;
   #closed = false;
 
-  constructor(setup: RecorderSetup, branch = setup.branch()) {
-    const { host, config, place, redact } = setup;
-    this.#setup = setup;
+  constructor(session: Setup, history = session.history()) {
+    const { config, place, redact } = session;
+    const events = eventsIn(history);
+    this.#session = session;
     this.evidence = Evidence.for(config, place);
-    const events = replayBranch(branch);
     this.evidence.restore(events);
     this.#after = events.length > 0 ? AFTER_REPLY : undefined;
-    this.prompts = new Prompts((text) => host.appendEntry(INJECTED_ENTRY, { digest: digest(text) }));
-    this.turns = new Turns(this.evidence, { host, redact, record: (observation) => this.record(observation) });
+    this.#nested = new NestedCalls({
+      evidence: this.evidence,
+      redact,
+      save: (type, data) => session.save(type, data),
+      record: (observation) => this.record(observation),
+    });
   }
 
-  /** Present while a reply's verdict is being reached. omp goes on without waiting for that. */
-  get ending(): Promise<void> | undefined {
-    return this.#ending;
+  /** Present while a reply's verdict is being reached. A harness may go on without waiting for that. */
+  get verdictDue(): Promise<void> | undefined {
+    return this.#verdictDue;
   }
 
-  beforeStart(event: HostEvents["before_agent_start"]): void {
-    const request = this.prompts.opened(event);
+  async prompted({ text, request, opensRun }: Prompt): Promise<void> {
+    if (this.#verdictDue) await this.#verdictDue;
     if (request === undefined) return;
-    // No run is open, whatever a killed session's last entry suggests.
-    if (this.evidence.isRunning) this.#setup.host.appendEntry(STOPPED_ENTRY, {});
-    this.evidence.apply(STOPPED);
-    this.#subagents.clear();
-    this.#after = undefined;
-    if (this.#setup.run) this.#setup.run.opening(request, event);
-    else this.evidence.apply({ type: "prompt", request });
-    this.#watch()?.requestBegan();
-  }
-
-  notice(message: Message): void {
-    const parsed = message.role === "custom" ? parseMessage(message) : undefined;
-    const event = parsed?.role === "custom" ? noticeEvent(parsed.customType, parsed.content) : undefined;
-    if (event !== undefined) this.#observe(event);
+    if (opensRun) {
+      // No run is open, whatever a killed session's last entry suggests.
+      if (this.evidence.isRunning) this.#session.save(STOPPED_ENTRY, {});
+      this.evidence.apply(STOPPED);
+      this.#subagents.clear();
+      this.#after = undefined;
+      this.#session.advisors?.opening(text, request);
+    }
+    this.observe({ type: "prompt", request });
+    if (opensRun) this.#watch()?.requestBegan();
   }
 
   /** Call it once no guard has objected. */
-  async callStarting(call: ToolCall, action: Action, parentId: string | undefined): Promise<void> {
-    await this.#watch()?.beforeCall(call.id, action, parentId !== undefined || this.turns.isNested(call.id));
-    this.turns.starting(call, parentId);
+  async callStarting(starting: StartingCall): Promise<void> {
+    const { call, parentId } = starting;
+    await this.#watch()?.beforeCall(call.id, this.evidence.actionOf(call), parentId !== undefined);
+    this.#nested.starting(starting);
   }
 
-  callReturned(event: HostEvents["tool_result"]): void {
-    this.#watcher?.callEnded(event.toolCallId);
-    this.turns.returned(event);
-    if (toolKind(this.evidence.place.vocabulary, event.toolName) !== "delegate") return;
-    this.#subagents.set(event.toolCallId, { content: parseResult(event).content, details: event.details });
+  callEnded(result: CallResult): void {
+    const { call } = result;
+    this.#watcher?.callEnded(call.id);
+    this.#nested.ended(result);
+    if (this.evidence.actionOf(call).kind === "delegate") this.#subagents.set(call.id, result);
   }
 
-  callEnded(event: HostEvents["tool_execution_end"]): void {
-    this.#watcher?.callEnded(event.toolCallId);
-    this.turns.ended(event);
-  }
-
-  turnEnded(assistant: Message, results: readonly Message[]): Promise<void> | undefined {
-    const event = this.turns.close(assistant, results);
-    if (event?.type === "turn") {
-      const lastId = results.at(-1)?.toolCallId;
-      this.#after = lastId;
-      this.#observe(event, (message) => message.toolCallId === lastId);
-      this.#watcher?.turnEnded(this.evidence.latest);
-    } else if (event !== undefined) {
-      this.#ending = this.#replied(event).finally(() => (this.#ending = undefined));
+  turnEnded(end: TurnEnd): Promise<void> | undefined {
+    if (end.type === "reply") {
+      this.#verdictDue = this.#replied(end).finally(() => (this.#verdictDue = undefined));
+      return this.#verdictDue;
     }
-    return this.#ending;
+    // A call that was refused after our guards has had no end of its own.
+    for (const { call } of end.calls) this.#watcher?.callEnded(call.id);
+    const calls = end.calls.map((each) => ({ ...each, inner: each.inner ?? this.#nested.take(each.call.id) }));
+    this.#after = calls.at(-1)?.call.id;
+    this.observe({ type: "turn", calls });
+    this.#watcher?.turnEnded(this.evidence.latest);
+    return undefined;
   }
 
-  /** After Esc, senpi gives no reply. The run's last edits are looked at now, or they would pass for the user's. */
+  /** A run that the user stops may have no reply. Its last edits are looked at now, or they would pass for the user's. */
   async runEnded(): Promise<void> {
-    await this.#ending;
+    await this.#verdictDue;
     if (this.evidence.isRunning) await this.#watcher?.catchUp();
   }
 
-  /** Takes in what these messages, which are about to become a request, show to have happened. */
-  async beforeRequest(messages: readonly Message[]): Promise<void> {
-    const lastAssistant = messages.findLastIndex(({ role }) => role === "assistant");
-    const assistant = messages[lastAssistant];
-    const tail = messages.slice(lastAssistant + 1);
-    const results = tail.filter(({ role }) => role === "toolResult");
-    if (assistant && this.turns.areLive(results)) await this.turnEnded(assistant, results);
-    for (const message of tail) {
-      const request = this.prompts.delivered(message);
-      if (request !== undefined) this.#observe({ type: "prompt", request }, (other) => other === message);
-    }
+  async beforeRequest(): Promise<void> {
     if (this.#subagents.size > 0) await this.#readSubagentLogs();
     await this.#watcher?.beforeRequest();
+    // A session that we did not watch holds no comparison of its own.
+    if (this.#session.harness.isReplay) for (const each of await this.evidence.compare()) this.observe(each);
   }
 
   /** Looks at the work tree now, for a command that the user has typed. */
@@ -152,14 +120,19 @@ export class Recorder {
     await this.#watch()?.catchUp(true);
   }
 
-  /** Saves what the host's own messages do not show, and adds it to the record. */
+  /** Saves what the harness's own messages do not show, and adds it to the record. */
   record(observation: Observation): void {
     if (this.#closed) return;
-    const { host, redact } = this.#setup;
     // The record takes what was saved, so that a replay knows exactly as much.
-    const saved = redactObservation(observation, redact);
-    this.#observe(saved);
-    host.appendEntry(OBSERVATION_ENTRY, { after: this.#after, observation: saved });
+    const saved = redactObservation(observation, this.#session.redact);
+    this.observe(saved);
+    this.#session.save(OBSERVATION_ENTRY, { after: this.#after, observation: saved });
+  }
+
+  /** While judging, an event reaches the record through the engine. */
+  observe(event: RunEvent): void {
+    if (this.#session.advisors) this.#session.advisors.observe(event);
+    else this.evidence.apply(event);
   }
 
   close(): void {
@@ -169,38 +142,33 @@ export class Recorder {
 
   /** The work tree is observed only for a verdict. */
   #watch(): TreeWatcher | undefined {
-    const { config, place } = this.#setup;
-    if (this.#closed || !isJudging(config) || !config.decisions.completion) return undefined;
+    const { config, place, harness } = this.#session;
+    if (this.#closed || harness.isReplay || !isJudging(config) || !config.decisions.completion) return undefined;
     this.#watcher ??= new TreeWatcher(
-      openWorkTree(place).catch((error: unknown) => void this.#setup.reportError(error)),
+      openWorkTree(place).catch((error: unknown) => void this.#session.reportError(error)),
       this.evidence,
       (observation) => this.record(observation),
     );
     return this.#watcher;
   }
 
-  async #replied(reply: RunEvent): Promise<void> {
+  async #replied(reply: TurnEnd): Promise<void> {
     // A run of one reply follows another reply, and a replay would take this one for that.
     if (this.#after === AFTER_REPLY) this.#after = undefined;
     try {
       await this.#watcher?.catchUp();
       await this.#readSubagentLogs();
     } catch (error) {
-      this.#setup.reportError(error);
+      this.#session.reportError(error);
     }
     this.#after = AFTER_REPLY;
-    if (!this.#closed) this.#observe(reply);
+    if (!this.#closed) this.observe(reply);
   }
 
   async #readSubagentLogs(): Promise<void> {
-    for (const [callId, result] of this.#subagents) {
-      const tools = await toolsUsedByTask(this.#setup.place.cwd, result);
+    for (const [callId, log] of this.#subagents) {
+      const tools = await log.subagentTools?.();
       if (tools !== undefined && this.#subagents.delete(callId)) this.record({ type: "subagent", callId, tools });
     }
-  }
-
-  #observe(event: RunEvent, isAnchor?: (message: Message) => boolean): void {
-    if (this.#setup.run) this.#setup.run.observe(event, isAnchor);
-    else this.evidence.apply(event);
   }
 }

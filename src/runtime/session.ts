@@ -1,36 +1,51 @@
-import { homedir } from "node:os";
-import { fitToHost } from "../adapters/pi/abilities.ts";
-import type { Host, HostContext } from "../adapters/pi/api.ts";
-import type { Entry } from "../adapters/pi/entries.ts";
-import { isOmp, isSenpi } from "../adapters/pi/environment.ts";
-import { showLook, tell } from "../adapters/pi/screen.ts";
-import { PI_VOCABULARY } from "../adapters/pi/vocabulary.ts";
 import type { LoadedConfig } from "../config/load.ts";
 import { createRedactor } from "../config/redactor.ts";
 import { type Config, isJudging, type Mode } from "../config/schema.ts";
-import type { ToolCall } from "../evidence/call.ts";
+import type { RunEvent, TurnEnd } from "../evidence/events.ts";
+import type { Evidence } from "../evidence/record.ts";
 import type { AgentPlace } from "../evidence/vocabulary.ts";
-import { RuleWatch } from "../features/permissions/rule-watch.ts";
-import { failClosed } from "../features/permissions/unenforced.ts";
 import { connectJudge, type RemoteJudge } from "../judge/remote.ts";
 import { resolveTarget, type Target } from "../judge/target.ts";
 import { explainError } from "../lib/debug/log.ts";
+import { errorMessage } from "../lib/text/error.ts";
 import { waitFor } from "../lib/wait.ts";
-import { Run } from "./advisor-runner.ts";
+import type { Note } from "../transcript/edits.ts";
+import type { History } from "../transcript/history.ts";
+import { AdvisorRunner } from "./advisor-runner.ts";
 import { firstObjection, type Guard } from "./call-gate.ts";
-import { Delivery } from "./edit-log.ts";
-import { type Listener, Listeners, type Signals } from "./events.ts";
-import type { Feature } from "./feature.ts";
+import { EditLog } from "./edit-log.ts";
+import {
+  type CallResult,
+  type HarnessNotices,
+  type Listener,
+  Listeners,
+  type ModelRequest,
+  type NoteText,
+  type Prompt,
+  type SessionEvents,
+  type StartingCall,
+} from "./events.ts";
+import type { Harness } from "./harness.ts";
 import { Recorder } from "./recorder.ts";
-import { readSettings, startFailure, withoutJudging } from "./settings.ts";
+import type { CardLook, Completion } from "./user-interface.ts";
 
 /** A cancelled request reports within a few ticks, and is still counted. This bound is only a backstop. */
 const DRAIN_MS = 200;
 
-/** What lasts from a session's start to its shutdown, and what every feature is handed. */
+/** A session's features, as the session and each other see them. */
+export interface Features {
+  start(): Promise<void>;
+  /** Throws, in words for the user, if the feature is not running. */
+  stateOf<State>(feature: { start(session: never): State | Promise<State> }): State;
+  lookOf(type: string, data: unknown): CardLook | undefined;
+  /** Gives the lines to show, or rejects with a message for the user. */
+  runCommand(name: string, typed: string): Promise<readonly string[]>;
+  completions(name: string, typed: string): Completion[];
+}
+
+/** One session of an agent. An adapter tells it what happens, and features are handed it. No event's promise rejects. */
 export class Session {
-  readonly host: Host;
-  readonly context: HostContext;
+  readonly harness: Harness;
   readonly place: AgentPlace;
   readonly loaded: LoadedConfig;
   readonly target: Target;
@@ -38,57 +53,36 @@ export class Session {
   readonly redact: (text: string) => string;
   /** Absent when the embedded judge answers everything. */
   readonly judge: RemoteJudge | undefined;
-  /** Asked in order before each tool call, nested ones too. */
+  readonly features: Features;
+  /** Asked before each tool call, nested ones too. */
   readonly guards: Guard[] = [];
   /** Each says whether a file, by its absolute path, may be read on the agent's behalf. */
   readonly readFilters: ((path: string) => boolean)[] = [];
-  /** A digest of each tool that we offer the model. */
-  readonly tools: string[] = [];
-  readonly ruleWatch: RuleWatch;
-  readonly #states = new Map<Feature, unknown>();
+  /** Each may change a result before the record, any listener or the model sees it. */
+  readonly resultFilters: ((result: CallResult) => Promise<void> | undefined)[] = [];
+  /** Set by the feature that has put a question to the user. True if the words answer it, and so are no prompt. */
+  takesAnswer: ((typed: string) => boolean) | undefined;
+  /** Set by the feature that may have a finished run go on. */
+  followUp: (() => string | undefined) | undefined;
+  /** As loaded, but for a mode chosen in this session. */
+  config: Config;
+  /** Kept in every mode: notes given earlier must stay in place, or the cache would break. */
+  edits: EditLog;
+  recorder: Recorder;
+  /** Absent while judging is off. */
+  advisors: AdvisorRunner | undefined;
   readonly #listeners = new Listeners((error) => this.reportError(error));
   readonly #warned = new Set<string>();
   readonly #reported = new Set<string | undefined>();
-  #branch: { readonly leaf: string | null | undefined; readonly entries: readonly Entry[] } | undefined;
   #closed = false;
-  /** As loaded, but for a mode chosen in this session. */
-  config: Config;
-  /** Present in every mode: notes given earlier must stay in place, or the cache would break. */
-  delivery: Delivery;
-  /** Present in every mode. */
-  recorder: Recorder;
-  /** Absent while judging is off. */
-  run: Run | undefined;
 
-  /** With a `rival`'s notice, or if judging cannot be set up, everything else still starts. */
-  static async start(host: Host, context: HostContext, features: readonly Feature[], rival?: string): Promise<Session> {
-    // The earlier plugin reads the same file, which must then stay as it is.
-    const read = fitToHost(host, await readSettings(context, { maintain: rival === undefined }));
-    const loaded = rival === undefined ? read : withoutJudging(read, rival);
-    let session: Session;
-    try {
-      session = new Session(host, context, loaded);
-    } catch (error) {
-      session = new Session(host, context, withoutJudging(loaded, startFailure(error)), []);
-    }
-    for (const feature of features) await session.#startFeature(feature);
-    return session;
-  }
-
-  /** `history` stands in for the branch in the evidence record. */
-  private constructor(host: Host, context: HostContext, loaded: LoadedConfig, history?: readonly Entry[]) {
+  /** See `startSession`. `recorded` stands in for the history in the evidence record. */
+  constructor(harness: Harness, loaded: LoadedConfig, featuresOf: (session: Session) => Features, recorded?: History) {
     const { config } = loaded;
-    const { env } = process;
+    const { env } = harness;
     const target = resolveTarget(config, env);
-    this.host = host;
-    this.context = context;
-    this.place = {
-      cwd: context.cwd,
-      home: homedir(),
-      vocabulary: PI_VOCABULARY,
-      dropsAt: isSenpi(host),
-      findsByEnding: isOmp(host),
-    };
+    this.harness = harness;
+    this.place = harness.place;
     this.loaded = loaded;
     this.config = config;
     this.target = target;
@@ -100,63 +94,116 @@ export class Session {
             env,
             target,
             onWarning: (message) => this.tell("warning", `Jev: ${message}`),
-            onExchange: (exchange) => void this.emit("jev:exchange", exchange),
+            onExchange: (exchange) => void this.emit("exchange", exchange),
           })
         : undefined;
-    this.ruleWatch = new RuleWatch(this);
-    this.delivery = new Delivery(this);
-    this.recorder = new Recorder(this, history);
-    this.run = isJudging(config) ? new Run(this) : undefined;
+    this.features = featuresOf(this);
+    this.edits = new EditLog(this);
+    this.recorder = new Recorder(this, recorded);
+    this.advisors = isJudging(config) ? new AdvisorRunner(this) : undefined;
   }
 
-  async #startFeature(feature: Feature): Promise<void> {
-    const guarded = this.guards.length;
+  // For adapters.
+
+  async prompt(prompt: Prompt): Promise<void> {
+    await this.#attempt(() => this.recorder.prompted(prompt));
+    await this.emit("prompt", prompt);
+  }
+
+  /** Why the call must not run, in words for the model. A guard may ask the user first. */
+  async beforeCall(starting: StartingCall): Promise<string | undefined> {
+    const { call, signal } = starting;
+    const pending = { call, action: this.evidence.actionOf(call), signal };
+    const objection = await firstObjection(this.guards, pending, (error, guard) => this.reportError(error, guard));
+    if (objection === undefined) await this.#attempt(() => this.recorder.callStarting(starting));
+    return objection;
+  }
+
+  /** Only for a call that ran. */
+  async afterCall(result: CallResult): Promise<void> {
+    for (const filter of this.resultFilters) await this.#attempt(() => filter(result));
+    await this.#attempt(() => this.recorder.callEnded(result));
+    await this.emit("callEnded", result);
+  }
+
+  /** Parallel calls are one turn. After a reply, it resolves once the verdict has been given. */
+  async turnEnded(end: TurnEnd): Promise<void> {
+    await Promise.all([this.#attempt(() => this.recorder.turnEnded(end)), this.emit("turnEnded", end)]);
+  }
+
+  /** The note that must end this request, if there is one. */
+  async beforeRequest(request: ModelRequest): Promise<Note | undefined> {
+    await this.#attempt(() => this.recorder.beforeRequest());
+    let note: Note | undefined;
+    const offerNote = (text: NoteText): void => {
+      if (request.isNew) note ??= this.edits.addNote(request.anchor, text);
+    };
+    await this.emit("request", { ...request, offerNote });
+    return note;
+  }
+
+  /** The agent has stopped by itself, with no prompt waiting. Gives a message that it should go on with, once. */
+  async stopped(): Promise<string | undefined> {
+    await this.recorder.verdictDue;
+    return this.#attempt(() => this.followUp?.());
+  }
+
+  /** Something for the record that is no prompt and no turn: a job's end, or an observation that was saved. */
+  async observe(event: Exclude<RunEvent, TurnEnd | { type: "prompt" }>): Promise<void> {
+    await this.#attempt(() => this.recorder.observe(event));
+  }
+
+  async notice<Name extends keyof HarnessNotices>(name: Name, detail: SessionEvents[Name]): Promise<void> {
+    if (name === "runEnded") await this.#attempt(() => this.recorder.runEnded());
+    await this.emit(name, detail);
+  }
+
+  async command(name: string, typed: string): Promise<void> {
     try {
-      this.#states.set(feature, await feature.start(this));
+      const lines = await this.features.runCommand(name, typed);
+      if (lines.length > 0) this.tell("info", ...lines);
     } catch (error) {
-      const isUnguarded = feature.holdsRules && this.guards.length === guarded;
-      if (!isUnguarded || !(await failClosed(this, error))) this.reportError(error);
+      this.tell("warning", errorMessage(error));
     }
   }
 
-  /** After this the host's objects throw, so timers and late promises must look first. */
+  /** The user has moved to another branch of the session. */
+  branchChanged(): void {
+    this.edits = new EditLog(this);
+    this.setMode(this.config.mode);
+  }
+
+  async close(): Promise<void> {
+    await this.recorder.verdictDue;
+    this.advisors?.close();
+    this.recorder.close();
+    this.judge?.close();
+    if (this.judge) await waitFor(this.judge.drained(), DRAIN_MS, undefined);
+    await this.emit("closing", undefined);
+    this.#closed = true;
+  }
+
+  // For features.
+
+  /** After this the harness may throw, so timers and late promises must look first. */
   get closed(): boolean {
     return this.#closed;
   }
 
-  /** Hosts walk the whole tree for each call, and one request may need the branch several times. */
-  branch(): readonly Entry[] {
-    const { sessionManager } = this.context;
-    const leaf = sessionManager.getLeafId?.();
-    if (!leaf || leaf !== this.#branch?.leaf) this.#branch = { leaf, entries: sessionManager.getBranch() };
-    return this.#branch.entries;
+  get evidence(): Evidence {
+    return this.recorder.evidence;
   }
 
-  hasStarted(feature: Feature): boolean {
-    return this.#states.has(feature);
+  history(): History {
+    return this.harness.store.history();
   }
 
-  stateOf<State>(feature: Feature<State>): State | undefined {
-    return this.#states.get(feature) as State | undefined;
+  on<Name extends keyof SessionEvents>(name: Name, listener: Listener<Name>): void {
+    this.#listeners.add(name, listener);
   }
 
-  on<Name extends keyof Signals>(name: Name, listener: Listener<Name>, place?: { first: boolean }): void {
-    this.#listeners.add(name, listener, place);
-  }
-
-  async emit<Name extends keyof Signals>(name: Name, event: Signals[Name], context = this.context): Promise<unknown> {
-    return this.#closed ? undefined : this.#listeners.emit(name, event, context);
-  }
-
-  /** The call gate: why this call must not run, if any guard objects. */
-  async objectionTo(call: ToolCall, parentId: string | undefined, context: HostContext): Promise<string | undefined> {
-    const { recorder } = this;
-    const action = recorder.evidence.begin(call);
-    const objection = await firstObjection(this.guards, { call, action, signal: context.signal }, (error, guard) =>
-      this.reportError(error, guard),
-    );
-    if (objection === undefined) await recorder.callStarting(call, action, parentId);
-    return objection;
+  async emit<Name extends keyof SessionEvents>(name: Name, event: SessionEvents[Name]): Promise<void> {
+    if (!this.#closed) await this.#listeners.emit(name, event);
   }
 
   /** For our own tools, which read files that the call gate never sees. */
@@ -164,19 +211,18 @@ export class Session {
     return this.readFilters.every((allows) => allows(absolutePath));
   }
 
-  /** Follows the branch afresh: after a move in the session's tree, or in another mode. */
-  reset(mode: Mode = this.config.mode): void {
-    this.run?.close();
+  /** Reads the branch afresh, in this mode. */
+  setMode(mode: Mode): void {
+    this.advisors?.close();
     this.recorder.close();
     this.config = { ...this.config, mode };
-    this.delivery = new Delivery(this);
     this.recorder = new Recorder(this);
-    this.run = isJudging(this.config) ? new Run(this) : undefined;
-    void this.emit("jev:reset", undefined);
+    this.advisors = isJudging(this.config) ? new AdvisorRunner(this) : undefined;
+    void this.emit("reset", undefined);
   }
 
   tell(level: "info" | "warning", ...lines: readonly string[]): void {
-    if (!this.#closed) tell(this.context, level, ...lines);
+    if (!this.#closed) this.harness.ui.tell(level, lines);
   }
 
   /** For a state of affairs that may last: each message is given once in a session, under the plugin's name. */
@@ -185,12 +231,12 @@ export class Session {
     this.#warned.add(message);
   }
 
-  /** Saves an entry that the model never sees. Where the host cannot draw it, the user is told instead. */
-  showCard(customType: string, data: unknown): void {
+  /** Saves an entry that the model never sees, and shows it if a feature gives it a look. */
+  save(type: string, data: unknown): void {
     if (this.#closed) return;
-    this.host.appendEntry(customType, data);
-    for (const [{ looks }, state] of this.#states)
-      showLook(this.host, this.context, looks?.[customType]?.(data, state));
+    this.harness.store.append(type, data);
+    const look = this.features.lookOf(type, data);
+    if (look) this.harness.ui.card(look);
   }
 
   /** One notice a session, and one for each guard: a fault of ours must not become a stream of them. All are logged. */
@@ -202,17 +248,16 @@ export class Session {
       const what = guard ? `Jev's ${guard} could not check a call` : "Jev skipped a step";
       this.tell("warning", `${what} after an internal error: ${cause}`);
     } catch {
-      // After a reload the old context throws, and nobody is left to tell.
+      // After a reload the old harness throws, and nobody is left to tell.
     }
   }
 
-  async close(): Promise<void> {
-    await this.recorder.ending;
-    this.run?.close();
-    this.recorder.close();
-    this.judge?.close();
-    if (this.judge) await waitFor(this.judge.drained(), DRAIN_MS, undefined);
-    await this.emit("session_shutdown", undefined);
-    this.#closed = true;
+  async #attempt<Result>(step: () => Result | Promise<Result>): Promise<Result | undefined> {
+    try {
+      return this.#closed ? undefined : await step();
+    } catch (error) {
+      this.reportError(error);
+      return undefined;
+    }
   }
 }

@@ -4,7 +4,7 @@ import { type ActiveEdit, type Stub, type Summary, stubsByAnchor } from "./edits
 
 /** What the model holds: the turns that compaction has left, under the edits in force. */
 export class ContextWindow {
-  readonly standing: readonly ActiveEdit[];
+  readonly edits: readonly ActiveEdit[];
   /** The replies that have lost their thinking. */
   readonly lost: ReadonlySet<string>;
   readonly stubs: ReadonlyMap<string, Stub>;
@@ -20,15 +20,15 @@ export class ContextWindow {
   /** For each turn: the tokens of bound thinking that the model holds, up to and with its own. */
   readonly #reasoning: number[] = [];
 
-  constructor(turns: readonly Turn[], standing: readonly ActiveEdit[], lost: ReadonlySet<string> = new Set()) {
+  constructor(turns: readonly Turn[], edits: readonly ActiveEdit[], lost: ReadonlySet<string> = new Set()) {
     this.#turns = turns;
     this.lost = lost;
-    this.standing = standing;
-    this.stubs = stubsByAnchor(standing);
-    for (const { anchor, text } of standing.filter((edit) => edit.kind === "pin")) {
+    this.edits = edits;
+    this.stubs = stubsByAnchor(edits);
+    for (const { anchor, text } of edits.filter((edit) => edit.kind === "pin")) {
       this.#pins.set(anchor, (this.#pins.get(anchor) ?? 0) + estimateTokens(text));
     }
-    const summaries = standing.filter((edit) => edit.kind === "summary");
+    const summaries = edits.filter((edit) => edit.kind === "summary");
     const spans = summaries.map((summary) => ({ summary, turns: this.turnsOf(summary) }));
     for (const span of spans.sort((one, other) => one.turns.length - other.turns.length)) {
       for (const turn of span.turns) this.covers.set(turn, span.summary);
@@ -40,9 +40,9 @@ export class ContextWindow {
     return this.#turns;
   }
 
-  /** The holding of the same branch later on. Mostly the branch has only grown, and just its end is weighed. */
-  updated(turns: readonly Turn[], standing: readonly ActiveEdit[]): ContextWindow {
-    if (standing !== this.standing || turns[0] !== this.#turns[0]) return new ContextWindow(turns, standing, this.lost);
+  /** The window of the same branch later on. Mostly the branch has only grown, and just its end is weighed. */
+  updated(turns: readonly Turn[], edits: readonly ActiveEdit[]): ContextWindow {
+    if (edits !== this.edits || turns[0] !== this.#turns[0]) return new ContextWindow(turns, edits, this.lost);
     // The last turn may have gained results.
     const last = this.#turns.at(-1);
     while (last && this.intact.at(-1)?.turn === last) this.intact.pop();

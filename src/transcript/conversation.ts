@@ -1,60 +1,51 @@
-import { type Entry, NESTED_ENTRY, nestedSchema } from "../adapters/pi/entries.ts";
-import { parseMessage } from "../adapters/pi/messages.ts";
-import { boundTokens } from "../adapters/pi/signed-thinking.ts";
-import type { ToolCall } from "../evidence/call.ts";
-import type { CheckPattern } from "../evidence/checks/check.ts";
 import type { StepFacts } from "../evidence/step.ts";
-import type { AgentPlace } from "../evidence/vocabulary.ts";
-import { contentTokens } from "../lib/text/tokens.ts";
+import { NESTED_ENTRY, nestedSchema } from "./entries.ts";
+import { dataOf, type History, type HistoryItem, type PromptItem, type ReplyItem, type ResultItem } from "./history.ts";
 import { RECALL_TOOL } from "./recall.ts";
-import { IndexedCall, type Project, type Turn } from "./turn.ts";
-import { anchorOf, type Message } from "./view.ts";
+import { type CallRecord, IndexedCall, type Turn } from "./turn.ts";
 
 export type { IndexedCall, Turn };
 
-/** The turns and calls of one branch. Each message is parsed once. */
-export class CallIndex {
+/** A history's messages as numbered turns. It parses nothing: the calls are the record's own. */
+export class Conversation {
   /** Oldest first, and only ever appended to, so a reader can keep a cursor. Compacted ones stay. */
-  readonly all: IndexedCall[] = [];
+  readonly calls: IndexedCall[] = [];
   readonly turns: Turn[] = [];
-  readonly #project: Project;
-  readonly #known = new Set<string>();
+  /** The harness's summary of what it has compacted away. */
+  compactionSummary: string | undefined;
+  readonly #record: CallRecord;
   readonly #nested = new Map<string, readonly StepFacts[]>();
-  /** How many turns came before each entry. */
+  /** How many turns came before each item, by its id. */
   readonly #turnsBefore = new Map<string | undefined, number>();
-  #open: { readonly turn: Turn; readonly calls: readonly ToolCall[] } | undefined;
-  #entriesRead = 0;
+  #open: { readonly turn: Turn; readonly expected: number } | undefined;
+  #itemsRead = 0;
   #compactedTurns = 0;
 
-  constructor(place: AgentPlace, checks: readonly CheckPattern[]) {
-    this.#project = { place, checks };
+  constructor(record: CallRecord) {
+    this.#record = record;
   }
 
-  /** The turns that the host has not compacted away. */
+  /** The turns that the harness has not compacted away. */
   get heldTurns(): Turn[] {
     return this.turns.slice(this.#compactedTurns);
   }
 
   /** Whether the newest turn has a call that has not returned. */
   get awaitsResult(): boolean {
-    return this.#open !== undefined && this.#open.turn.calls.length < this.#open.calls.length;
+    return this.#open !== undefined && this.#open.turn.calls.length < this.#open.expected;
   }
 
-  /** Reads what the branch has gained, then the last turn of a request, which a host may not have saved yet. */
-  update(branch: readonly Entry[], messages: readonly Message[] = []): this {
-    for (const entry of branch.slice(this.#entriesRead)) this.#read(entry);
-    this.#entriesRead = branch.length;
-    const lastReply = messages.findLastIndex(({ role }) => role === "assistant");
-    // senpi hands over its own notices as user messages, so prompts are taken from the branch alone.
-    for (const message of lastReply < 0 ? [] : messages.slice(lastReply))
-      if (message.role !== "user") this.#add(message);
+  /** Reads what the history has gained. */
+  update(history: History): this {
+    for (const item of history.slice(this.#itemsRead)) this.#read(item);
+    this.#itemsRead = history.length;
     return this;
   }
 
   /** The calls whose content a recall of this id returns: a result's or a turn's. */
   sourcesOf(id: string): IndexedCall[] {
     const turn = this.turnNamed(id);
-    return this.all.filter((each) => each.turn === turn || each.id === id);
+    return this.calls.filter((each) => each.turn === turn || each.id === id);
   }
 
   turnNamed(id: string): Turn | undefined {
@@ -62,54 +53,43 @@ export class CallIndex {
     return turn && turnId(turn) === id ? turn : undefined;
   }
 
-  #read(entry: Entry): void {
-    this.#turnsBefore.set(entry.id, this.turns.length);
-    if (entry.type === "message" && entry.message) this.#add(entry.message as Message);
-    if (entry.type === "compaction") {
-      this.#compactedTurns = this.#turnsBefore.get(entry.firstKeptEntryId ?? entry.id) ?? this.turns.length;
+  #read(item: HistoryItem): void {
+    this.#turnsBefore.set(item.id, this.turns.length);
+    if (item.kind === "prompt" || item.kind === "reply") this.#addTurn(item);
+    if (item.kind === "result") this.#addResult(item);
+    if (item.kind === "compaction") {
+      this.#compactedTurns = this.#turnsBefore.get(item.firstKeptId ?? item.id) ?? this.turns.length;
+      this.compactionSummary = item.summary;
     }
-    const nested = entry.customType === NESTED_ENTRY ? nestedSchema.safeParse(entry.data).data : undefined;
-    if (nested) this.#nested.set(nested.parentId, nested.steps);
+    for (const { parentId, steps } of dataOf([item], NESTED_ENTRY, nestedSchema)) this.#nested.set(parentId, steps);
   }
 
-  #add(message: Message): void {
-    const anchor = anchorOf(message);
-    if (this.#known.has(anchor)) return;
-    this.#known.add(anchor);
-    if (message.role === "toolResult") this.#addResult(anchor, message);
-    else this.#addTurn(anchor, message);
-  }
-
-  #addTurn(anchor: string, message: Message): void {
-    const parsed = parseMessage(message);
-    if (parsed?.role !== "user" && parsed?.role !== "assistant") return;
-    const { timestamp = 0, content } = message;
+  #addTurn(item: PromptItem | ReplyItem): void {
+    const { kind, text, message } = item;
+    if (message === undefined) return;
+    const role = kind === "prompt" ? "user" : "assistant";
     const turn: Turn = {
       number: this.turns.length + 1,
-      role: parsed.role,
-      anchor,
-      timestamp,
-      text: parsed.role === "user" ? parsed.content : parsed.text,
-      tokens: contentTokens(content),
-      reasoning: boundTokens(message),
-      message,
+      role,
+      anchor: message.anchor,
+      text,
+      ...message.size(),
       calls: [],
     };
     this.turns.push(turn);
-    if (parsed.role !== "assistant") return;
-    this.#open = { turn, calls: parsed.calls };
+    if (kind === "reply") this.#open = { turn, expected: item.calls.length };
   }
 
-  #addResult(anchor: string, result: Message): void {
-    const call = this.#open?.calls.find(({ id }) => id === result.toolCallId);
-    if (this.#open === undefined || call === undefined) return;
-    const { turn } = this.#open;
+  #addResult(result: ResultItem): void {
+    const { call, message } = result;
+    const turn = this.#open?.turn;
+    if (turn === undefined || message === undefined) return;
     const inner = this.#nested.get(call.id) ?? [];
     this.#nested.delete(call.id);
     const recalled = call.tool === RECALL_TOOL ? this.sourcesOf(String(call.input.id).trim()) : [];
-    const indexed = new IndexedCall({ anchor, turn, call, result, inner, recalled }, this.#project);
+    const indexed = new IndexedCall(result, { turn, message, inner, recalled }, this.#record);
     turn.calls.push(indexed);
-    this.all.push(indexed);
+    this.calls.push(indexed);
   }
 }
 

@@ -1,9 +1,7 @@
 import * as z from "zod";
-import { dataOf, type Entry } from "../adapters/pi/entries.ts";
+import { dataOf, type History } from "./history.ts";
 
 export const EDIT_ENTRY = "jev:edit";
-/** The type of a note as a message, in the view and in the host's session. */
-export const NOTE_MESSAGE = "jev:advice";
 
 const note = z.object({
   kind: z.literal("note"),
@@ -68,24 +66,19 @@ export type Pin = z.output<typeof pin>;
 export type Summary = z.output<typeof summary>;
 export type ActiveEdit = Note | Stub | Pin | Summary;
 
-/** The edits that these entries hold, oldest first, with the notes that the host has stored as messages. */
-export function editsIn(entries: readonly Entry[]): Edit[] {
-  return entries.flatMap((entry) => {
-    if (entry.customType === EDIT_ENTRY) return dataOf([entry], EDIT_ENTRY, editEntrySchema).flat();
-    if (entry.customType !== NOTE_MESSAGE) return [];
-    return note.safeParse({ ...Object(entry.details), text: entry.content }).data ?? [];
-  });
+export function editsIn(history: History): Edit[] {
+  return dataOf(history, EDIT_ENTRY, editEntrySchema).flat();
 }
 
 /** The edits that hold, oldest first. An edit replaces an earlier one with its id, and `undo` withdraws it. */
 export function inForce(edits: readonly Edit[]): ActiveEdit[] {
-  const standing = new Map<string, ActiveEdit>();
+  const active = new Map<string, ActiveEdit>();
   for (const edit of edits) {
     const id = edit.kind === "note" ? `note:${edit.anchor}` : edit.id;
-    if (edit.kind === "undo") standing.delete(id);
-    else standing.set(id, edit);
+    if (edit.kind === "undo") active.delete(id);
+    else active.set(id, edit);
   }
-  return [...standing.values()];
+  return [...active.values()];
 }
 
 /** Each cause has its own id, so lifting a ban leaves a prune of the same result in place. */
@@ -103,9 +96,9 @@ export function withholds(edit: Edit): boolean {
 }
 
 /** The stub that shows on each result. The user's outranks a prune, which would offer a recall. */
-export function stubsByAnchor(standing: readonly ActiveEdit[]): Map<string, Stub> {
+export function stubsByAnchor(active: readonly ActiveEdit[]): Map<string, Stub> {
   const stubs = new Map<string, Stub>();
-  for (const edit of standing) {
+  for (const edit of active) {
     if (edit.kind === "stub" && (withholds(edit) || !stubs.has(edit.anchor))) stubs.set(edit.anchor, edit);
   }
   return stubs;

@@ -3,10 +3,11 @@ import { fileURLToPath } from "node:url";
 import { build } from "tsup";
 import { plugin } from "../../tsup.config.ts";
 
-/** Bundles a script, given relative to this folder, as the package is bundled. Twenty of these start quickly. */
+/** Bundles a script, given by its URL, as the package is bundled. Twenty of these start quickly. */
 export async function bundle(script, outDir) {
-  const name = basename(script, ".ts");
-  const entry = { [name]: fileURLToPath(new URL(script, import.meta.url)) };
+  const path = fileURLToPath(script);
+  const name = basename(path, ".ts");
+  const entry = { [name]: path };
   await build({
     ...plugin,
     // Everything goes in the one file.

@@ -114,7 +114,7 @@ test.each([
   expect([text(globalFile), backups(globalFile)]).toEqual([original, []]);
 });
 
-const script = await bundle("start-process.ts", inject("runFolder"));
+const script = await bundle(new URL("start-process.ts", import.meta.url), inject("runFolder"));
 const start = (home, ...args) => promisify(execFile)(process.execPath, [script, home, ...args], { env: {} });
 
 test.each([

@@ -1,9 +1,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { historyOf } from "../../src/adapters/pi/history-reader.ts";
 import { Prompts } from "../../src/adapters/pi/prompts.ts";
 import { parseRequest } from "../../src/adapters/pi/request.ts";
 import { amend, isGoAhead } from "../../src/evidence/request.ts";
-import { replayBranch } from "../../src/transcript/replay.ts";
+import { eventsIn } from "../../src/transcript/replay.ts";
 import { SEEDED, soup } from "../faults/arbitraries.ts";
 
 test.each([
@@ -186,7 +187,7 @@ test.each([
     prompts.typed({ text, source: "interactive" }, false);
     expect(prompts.delivered(message)).toMatchObject(expected);
   }
-  expect(replayBranch([{ type: "message", id: "1", message }])).toMatchObject([{ request: expected }]);
+  expect(eventsIn(historyOf([{ type: "message", id: "1", message }]))).toMatchObject([{ request: expected }]);
 });
 
 test.each([

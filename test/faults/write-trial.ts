@@ -14,7 +14,7 @@ export function writeTrials() {
   const folder = mkdtempSync(join(tmpdir(), "jev-writer-"));
   let writer: string;
   beforeAll(async () => {
-    writer = await bundle("./writer.ts", folder);
+    writer = await bundle(new URL("writer.ts", import.meta.url), folder);
   }, 60_000);
   afterAll(() => rmSync(folder, { recursive: true }));
 

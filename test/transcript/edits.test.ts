@@ -1,10 +1,12 @@
 import { expect, test } from "vitest";
+import { anchorOf } from "../../src/adapters/pi/messages.ts";
+import { Requests } from "../../src/adapters/pi/requests.ts";
+import { render } from "../../src/adapters/pi/view.ts";
 import { estimateTokens } from "../../src/lib/text/tokens.ts";
-import { Delivery } from "../../src/runtime/edit-log.ts";
-import { CallIndex } from "../../src/transcript/conversation.ts";
+import { EditLog } from "../../src/runtime/edit-log.ts";
 import { stubOf, undoOf } from "../../src/transcript/edits.ts";
-import { anchorOf, render } from "../../src/transcript/view.ts";
 import { branchOf, indexOf, messagesOf, PLACE, read } from "../features/prune/history.ts";
+import { conversationReader } from "../support/conversation.ts";
 
 const STEPS = ["Go", [read("a", "SECRET"), read("b", "plain")], "More"];
 const messages = messagesOf(STEPS);
@@ -36,32 +38,29 @@ test("banned content stays out when saving fails, and when rendering does", () =
     if (isFull) throw new Error("The disk is full");
   };
   const reportError = (error) => errors.push(error);
-  const delivery = new Delivery({
-    host: { appendEntry },
-    place: PLACE,
-    config: {},
-    tools: [],
-    branch: () => [],
-    reportError,
-  });
-  delivery.append([{ kind: "summary", id: "b1", from: anchor, to: anchor, keeps: 5 }]);
+  const store = { append: appendEntry, history: () => [], branch: () => [] };
+  const harness = { store, thinking: { settle() {}, applyTo: (view) => view } };
+  const edits = new EditLog({ harness });
+  const requests = new Requests({ edits, reportError }, harness);
+  edits.append([{ kind: "summary", id: "b1", from: anchor, to: anchor, keeps: 5 }]);
   isFull = true;
-  expect(() => delivery.append([ban])).toThrow("full");
-  expect(texts(delivery.onContext(messages).messages)).toEqual(["Go", "calls", "ban", "plain", "More"]);
+  expect(() => edits.append([ban])).toThrow("full");
+  expect(texts(requests.onContext(messages).messages)).toEqual(["Go", "calls", "ban", "plain", "More"]);
   expect(errors.at(-1)).toBeInstanceOf(TypeError);
 });
 
 test("the index takes an unsaved turn once, and knows what compaction left", () => {
   const branch = branchOf(messages);
-  const index = new CallIndex(PLACE, []).update(branch.slice(0, 1), messages.slice(0, 4));
-  expect(index.all.map(({ paths }) => paths)).toEqual([["/project/a"], ["/project/b"]]);
-  index.update([...branch, { type: "compaction", id: "c", firstKeptEntryId: "4" }]);
-  expect([index.all.length, index.heldTurns.length]).toEqual([2, 1]);
+  const follow = conversationReader(PLACE);
+  const index = follow(branch.slice(0, 1), messages.slice(0, 4));
+  expect(index.calls.map(({ paths }) => paths)).toEqual([["/project/a"], ["/project/b"]]);
+  follow([...branch, { type: "compaction", id: "c", firstKeptEntryId: "4" }]);
+  expect([index.calls.length, index.heldTurns.length]).toEqual([2, 1]);
 });
 
 test("a recall counts as a read of what it returned", () => {
-  const recall = { tool: "jev_recall", input: { id: indexOf(STEPS).all[0].id }, text: "SECRET" };
-  expect(indexOf([...STEPS, recall]).all.at(-1).paths).toEqual(["/project/a"]);
+  const recall = { tool: "jev_recall", input: { id: indexOf(STEPS).calls[0].id }, text: "SECRET" };
+  expect(indexOf([...STEPS, recall]).calls.at(-1).paths).toEqual(["/project/a"]);
 });
 
 test("a CJK character counts as about a token", () => {

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { anchorOf, render } from "../../src/transcript/view.ts";
+import { anchorOf } from "../../src/adapters/pi/messages.ts";
+import { render } from "../../src/adapters/pi/view.ts";
 
 const RUNS = { seed: 7, numRuns: 200 };
 

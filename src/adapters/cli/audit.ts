@@ -1,9 +1,9 @@
 import type { Command } from "commander";
 import { audit } from "../../features/audit/audit.ts";
+import { latestSession } from "../../features/audit/latest.ts";
 import { isNote } from "../../features/audit/report.ts";
 import { type Tone, timeline } from "../../features/audit/timeline.ts";
-import { openSession } from "../pi/sessions/file.ts";
-import { openLatestSession } from "../pi/sessions/find.ts";
+import { piArchive } from "../pi/sessions/archive.ts";
 import { painter, printJson } from "./output.ts";
 import { here } from "./surroundings.ts";
 
@@ -26,14 +26,21 @@ export function addAuditCommand(program: Command): void {
 
 async function printAudit(file: string | undefined, { json, judge = false }: Flags): Promise<void> {
   const around = here();
-  const session = await (file === undefined ? openLatestSession(around) : openSession(file));
+  const archive = piArchive();
+  const session = await (file === undefined ? latestSession(archive, around) : archive.open(file));
   // No host is here to ask. What a cloned project could abuse still needs `jev trust`.
-  const report = await audit(session, { ...around, projectTrusted: true, useJudge: judge, warn: console.error });
+  const report = await audit(session, {
+    ...around,
+    archive,
+    projectTrusted: true,
+    useJudge: judge,
+    warn: console.error,
+  });
   if (json) {
     const { said, checks, requests, turns } = report;
     const cards = said.filter((item) => !isNote(item));
     printJson({ notes: said.filter(isNote), checks, cards, requests, turns });
     return;
   }
-  console.log(timeline(report, { name: session.path, paint }).join("\n"));
+  console.log(timeline(report, { name: session.path ?? "", paint }).join("\n"));
 }

@@ -1,9 +1,5 @@
-import type { LoadedConfig } from "../../config/load.ts";
-import { valueAt } from "../../config/merge.ts";
-import type { DecisionKey } from "../../config/schema.ts";
+import type { Harness, Switch } from "../../runtime/harness.ts";
 import type { Host } from "./api.ts";
-
-type Switch = `decisions.${DecisionKey}` | "experimentalCodeSearch" | "dcp.enabled" | "tls.shortenResults";
 
 interface Ability {
   /** The settings that cannot work without it. */
@@ -50,19 +46,6 @@ export function withStandIns(host: Host): Host {
   });
 }
 
-/** The settings without those that this host cannot serve, and one warning that names them. */
-export function fitToHost(host: Host, loaded: LoadedConfig): LoadedConfig {
-  const isOn = (key: Switch): boolean => valueAt(loaded.config, key) === true;
-  const wanted = [...missingFrom(host), ...missingShell(host)].filter(([, { serves }]) => serves.some(isOn));
-  if (wanted.length === 0) return loaded;
-  const keys = [...new Set(wanted.flatMap(([, { serves }]) => serves.filter(isOn)))];
-  const config = structuredClone(loaded.config);
-  for (const key of keys) {
-    const [section = "", name] = key.split(".");
-    Object.assign(name ? Object(valueAt(config, section)) : config, { [name ?? section]: false });
-  }
-  const warning =
-    `Jev has turned off ${keys.join(", ")}: this host lacks ${wanted.map(([name]) => name).join(", ")}. ` +
-    "Update the host, or set them to false to silence this notice.";
-  return { ...loaded, config, warnings: [...loaded.warnings, warning] };
+export function missingAbilities(host: Host): Harness["lacks"] {
+  return [...missingFrom(host), ...missingShell(host)].map(([what, { serves }]) => ({ what, settings: serves }));
 }

@@ -1,6 +1,7 @@
+import type { Completion } from "../../runtime/user-interface.ts";
 import type { Tariff } from "../../transcript/cache-price.ts";
-import type { Message } from "../../transcript/view.ts";
 import type { Entry } from "./entries.ts";
+import type { Message } from "./messages.ts";
 
 /**
  * The part of the extension API that senpi, pi and omp share; an optional member is missing from at least one.
@@ -104,12 +105,6 @@ export interface HostModel extends Tariff {
   readonly compat?: { readonly supportsMidConvoEffort?: boolean };
 }
 
-export interface Completion {
-  readonly value: string;
-  readonly label: string;
-  readonly description?: string;
-}
-
 export interface HostCommand {
   readonly description: string;
   getArgumentCompletions?(prefix: string): Completion[] | null;
@@ -188,7 +183,8 @@ export interface HostEvents {
     };
   };
   session_before_tree: { readonly preparation: { readonly entriesToSummarize: { readonly message?: Message }[] } };
-  session_compact: unknown;
+  /** senpi reports a compaction that it turned down, too. */
+  session_compact: { readonly accepted?: boolean };
   session_shutdown: unknown;
   input: { readonly text: string; readonly source: string };
   before_agent_start: {

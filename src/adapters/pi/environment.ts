@@ -1,29 +1,24 @@
-import type { Env } from "../../lib/surroundings.ts";
-import type { Session } from "../../runtime/session.ts";
+import { type Env, isSwitchedOn } from "../../lib/surroundings.ts";
+import type { Harness } from "../../runtime/harness.ts";
 import type { Host } from "./api.ts";
+import type { Entry } from "./entries.ts";
 
 /** `--offline` sets the first; senpi and OmO also read their own. */
 const OFFLINE_VARIABLES = ["PI_OFFLINE", "SENPI_OFFLINE", "OMO_OFFLINE"];
-
-/** Whether a switch in the environment is on. A value that we don't know counts, as each switch asks for less. */
-export function isSwitchedOn(value: string | undefined): boolean {
-  return !/^(0|false|no|off|)$/i.test(value?.trim() ?? "");
-}
 
 export function isOffline(env: Env): boolean {
   return OFFLINE_VARIABLES.some((name) => isSwitchedOn(env[name]));
 }
 
-/** A subagent in its parent's process. senpi says so, and omp opens such a session with an entry of its own. */
-export function isWorker({ host, context }: Pick<Session, "host" | "context">): boolean {
-  return (
-    host.sessionKind === "worker" || context.sessionManager.getBranch().some(({ type }) => type === "session_init")
-  );
+/** senpi says when a session is a subagent's, omp opens one with an entry of its own, and OmO marks a child's process. */
+export function subagentKind(host: Host, branch: readonly Entry[]): Harness["subagent"] {
+  if (host.sessionKind === "worker" || branch.some(({ type }) => type === "session_init")) return "parent's process";
+  return isSwitchedOn(process.env.OMO_SENPI_TASK_RPC_CHILD) ? "own process" : undefined;
 }
 
-/** OmO also runs subagents in processes of their own. */
-export function isSubagent(session: Pick<Session, "host" | "context">): boolean {
-  return isSwitchedOn(process.env.OMO_SENPI_TASK_RPC_CHILD) || isWorker(session);
+/** What the user types to run this host. Hosts give their process that name. */
+export function hostName(): string {
+  return (process.env.OMO_NATIVE ? undefined : process.title.match(/^(senpi|pi)\b/)?.[0]) ?? "omo";
 }
 
 /** omp alone hands extensions its `zod`. */

@@ -2,7 +2,22 @@
 
 import type { Outcome, ToolCall } from "../../evidence/call.ts";
 import { isRecord } from "../../lib/files/parse.ts";
+import { estimateTokens } from "../../lib/text/tokens.ts";
 import { invokedCall } from "./vocabulary.ts";
+
+/** The fields that identify a message in every host, before and after a resume, and what it says. */
+export interface Message {
+  readonly role: string;
+  readonly timestamp?: number;
+  readonly toolCallId?: string;
+  readonly content?: unknown;
+  /** Of a reply. */
+  readonly api?: string;
+  readonly model?: string;
+}
+
+/** What providers charge for an image of ordinary size, whatever its bytes. */
+const IMAGE_TOKENS = 1200;
 
 type Fields = Readonly<Record<string, unknown>>;
 
@@ -32,6 +47,34 @@ type SessionMessage =
   | (Result & { readonly role: "toolResult" })
   | { readonly role: "user"; readonly content: string }
   | { readonly role: "custom"; readonly customType: string; readonly content: string };
+
+/** Some providers reuse call ids from turn to turn, so the time is part of the name. */
+export function anchorOf({ role, timestamp, toolCallId }: Message): string {
+  return `${role}:${timestamp}:${toolCallId ?? ""}`;
+}
+
+export function sinceLastReply(messages: readonly Message[]): Message[] {
+  return messages.slice(messages.findLastIndex(({ role }) => role === "assistant") + 1);
+}
+
+export function userText({ role, content }: Message): string | undefined {
+  return role === "user" ? textOf(content) : undefined;
+}
+
+export function isAllText({ content }: Message): boolean {
+  return !Array.isArray(content) || content.every((part) => part?.type === "text");
+}
+
+/** For a message's `content`: a text, or a list of parts. */
+export function contentTokens(content: unknown): number {
+  if (!Array.isArray(content)) return estimateTokens(stringOf(content) ?? "");
+  return content.map(fieldsOf).reduce((total, { type, text, thinking, arguments: input }) => {
+    return (
+      total +
+      (type === "image" ? IMAGE_TOKENS : estimateTokens(String(text ?? thinking ?? JSON.stringify(input) ?? "")))
+    );
+  }, 0);
+}
 
 /** Undefined for a role that we have no use for, and for anything that is no message. */
 export function parseMessage(message: unknown): SessionMessage | undefined {
@@ -83,7 +126,7 @@ function exitCodesOf(value: unknown): Outcome["exitCodes"] {
   return isRecord(value) && Object.values(value).every(Number.isInteger) ? (value as Outcome["exitCodes"]) : undefined;
 }
 
-function textOf(content: unknown): string {
+export function textOf(content: unknown): string {
   if (typeof content === "string") return content;
   return partsOf(content, "text")
     .flatMap(({ text }) => stringOf(text) ?? [])

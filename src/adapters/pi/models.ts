@@ -1,7 +1,9 @@
 import * as z from "zod";
-import { type Model, THINKING_LEVELS } from "../../advisors/controls.ts";
-import { type CacheUse, isWarm, type Prefix, pricesFor } from "../../transcript/cache-price.ts";
-import type { HostContext, HostModel } from "./api.ts";
+import { THINKING_LEVELS } from "../../advisors/controls.ts";
+import type { AgentModel } from "../../runtime/harness.ts";
+import type { CacheUse } from "../../transcript/cache-price.ts";
+import type { ReplyItem } from "../../transcript/history.ts";
+import type { HostModel } from "./api.ts";
 import { type Entry, roleOf } from "./entries.ts";
 
 /** A model has these only if its map names them. */
@@ -20,31 +22,26 @@ const billed = z.object({
     cttl: z.object({ ephemeral1h: tokens }).optional(),
   }),
 });
+const metered = billed.pick({ usage: true });
 const warming = z.object({ kind: z.literal("cache_warm") });
 
 export function nameOf({ provider, id }: HostModel): string {
   return `${provider}/${id}`;
 }
 
-export function modelOf(model: HostModel, use: CacheUse | undefined): Model {
-  const { reasoning, thinkingLevelMap: map = {}, contextWindow = 0, compat } = model;
+export function agentModel(model: HostModel): AgentModel {
+  const { id, cost, promptCache, reasoning, thinkingLevelMap: map = {}, contextWindow, compat } = model;
   const levels = THINKING_LEVELS.filter((level) => {
     if (!reasoning) return level === "off";
     return map[level] === undefined ? !RARE_LEVELS.includes(level) : map[level] !== null;
   });
-  return {
-    name: nameOf(model),
-    contextWindow,
-    prices: pricesFor(model, use),
-    levels,
-    levelKeepsCache: compat?.supportsMidConvoEffort,
-  };
+  const levelKeepsCache = compat?.supportsMidConvoEffort;
+  return { name: nameOf(model), id, cost, promptCache, contextWindow, levels, levelKeepsCache };
 }
 
-/** The models that have credentials, within the session's `--models` scope if it has one. */
-export function availableModels({ modelRegistry, scopedModels = [] }: HostContext): HostModel[] {
-  const scope = scopedModels.map(({ model }) => nameOf(model));
-  return modelRegistry.getAvailable().filter((model) => scope.length === 0 || scope.includes(nameOf(model)));
+export function usageOf(reply: unknown): ReturnType<NonNullable<ReplyItem["usage"]>> {
+  const usage = metered.safeParse(reply).data?.usage;
+  return usage && { promptTokens: usage.input + usage.cacheRead + usage.cacheWrite, cacheReadTokens: usage.cacheRead };
 }
 
 /** Absent after a compaction, which rewrites the conversation. A request that failed has cached nothing. */
@@ -61,8 +58,4 @@ export function cacheUseOf(branch: readonly Entry[]): CacheUse | undefined {
     return { at: timestamp.getTime(), tokens, long };
   }
   return undefined;
-}
-
-export function prefixOf(context: HostContext, use: CacheUse | undefined, tokens = 0): Prefix {
-  return { tokens, warm: isWarm(context.model ?? {}, use, Date.now()) };
 }

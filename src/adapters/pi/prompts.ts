@@ -1,16 +1,10 @@
 import type { Request } from "../../evidence/request.ts";
-import type { Message } from "../../transcript/view.ts";
 import type { HostEvents } from "./api.ts";
-import { parseMessage } from "./messages.ts";
+import { type Message, userText } from "./messages.ts";
 import { parseRequest } from "./request.ts";
 
 /** Hosts expand a skill or a template, so its message no longer holds the typed text. */
 const EXPANDS = /^\s*[/$]/;
-
-export function userText(message: Message): string | undefined {
-  const parsed = message.role === "user" ? parseMessage(message) : undefined;
-  return parsed?.role === "user" ? parsed.content : undefined;
-}
 
 /** What was typed is the surer source of the user's words, since a later extension may have added to the message. */
 function requestIn(message: string, typed: string | undefined): Request | undefined {

@@ -21,9 +21,19 @@ export function registerBesideRival(host: Host, name: string, command: HostComma
   });
 }
 
+/** A host that cannot list its commands shows no rival. */
+function commandsOf(host: Host): readonly CommandInfo[] {
+  try {
+    return host.getCommands();
+  } catch {
+    return [];
+  }
+}
+
 /** What to tell the user if the earlier plugin of this name is loaded too: two would advise and bill twice. */
-export function rivalNotice(commands: readonly CommandInfo[], ourDescriptions: readonly string[]): string | undefined {
-  const isOurs = ({ description = "" }: CommandInfo): boolean => ourDescriptions.includes(description);
+export function rivalNotice(host: Host, ourCommands: readonly { readonly about: string }[]): string | undefined {
+  const commands = commandsOf(host);
+  const isOurs = ({ description = "" }: CommandInfo): boolean => ourCommands.some(({ about }) => about === description);
   const rival = commands.find((command) => RIVAL_COMMAND.test(command.name) && !isOurs(command));
   if (rival === undefined) return undefined;
   const ours = commands.find((command) => OUR_COMMAND.test(command.name) && isOurs(command));

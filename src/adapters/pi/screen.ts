@@ -1,21 +1,49 @@
 import { inert, oneLine } from "../../lib/text/terminal.ts";
 import { wrap } from "../../lib/text/wrap.ts";
+import type { CardLook, Progress, UserInterface } from "../../runtime/user-interface.ts";
 import type { Host, HostContext, Theme } from "./api.ts";
-
-/** How a saved entry looks in the history: a heading, then any details. */
-export interface Look {
-  readonly tone: "dim" | "warning";
-  readonly heading: string;
-  readonly details?: readonly string[];
-  /** Comes at every turn, so without a UI it is saved but not printed. */
-  readonly routine?: boolean;
-}
 
 const DETAIL_INDENT = "  ";
 const GREETING_WIDGET = "jev:greeting";
+const FOOTER = "jev";
+/** The plain key, and its form under the Kitty keyboard protocol, after the escape character. */
+const ESCAPE_ENDINGS = /^(?:\[27(?:;\d+(?::1)?)?u)?$/;
+
+export function userInterface(host: Host, context: HostContext): UserInterface {
+  const anywhere: UserInterface = {
+    tell: (level, lines) => tell(context, level, lines),
+    card: (look) => showLook(host, context, look),
+    greet: (lines) => showGreeting(context, lines),
+  };
+  if (!context.hasUI) return anywhere;
+  return {
+    ...anywhere,
+    status: (line) => context.ui.setStatus?.(FOOTER, line),
+    confirm: (title, message) => context.ui.confirm(title, message),
+    choose: async (title, options, signal) =>
+      context.ui.getEditorText?.() ? undefined : context.ui.select(title, [...options], { signal }),
+    progress: (name, cancel) => showProgress(context, `jev:${name}`, cancel),
+  };
+}
+
+function showProgress({ ui, mode }: HostContext, widget: string, cancel: () => void): Progress {
+  const stopListening = ui.onTerminalInput?.((keys) => {
+    if (!keys.startsWith("\u001b") || !ESCAPE_ENDINGS.test(keys.slice(1))) return undefined;
+    cancel();
+    return { consume: true };
+  });
+  return {
+    cancelKey: mode === "tui" ? "Esc" : undefined,
+    show: (lines) => ui.setWidget(widget, [...lines]),
+    close() {
+      stopListening?.();
+      ui.setWidget(widget, undefined);
+    },
+  };
+}
 
 /** A passing message for the user. Without a UI it goes to stderr, since stdout belongs to the host. */
-export function tell(context: HostContext, level: "info" | "warning", ...lines: readonly string[]): void {
+export function tell(context: HostContext, level: "info" | "warning", lines: readonly string[]): void {
   const text = lines.map(inert).join("\n");
   if (context.hasUI) context.ui.notify(text, level);
   else process.stderr.write(`${text}\n`);
@@ -28,7 +56,7 @@ export function tell(context: HostContext, level: "info" | "warning", ...lines: 
 export function showGreeting(context: HostContext, lines: readonly string[]): void {
   if (lines.length === 0) return;
   if (context.mode === "tui") context.ui.setWidget(GREETING_WIDGET, lines.map(oneLine));
-  else tell(context, "info", ...lines);
+  else tell(context, "info", lines);
 }
 
 export function clearGreeting(context: HostContext): void {
@@ -36,7 +64,7 @@ export function clearGreeting(context: HostContext): void {
 }
 
 /** Hosts stop with an error on a line wider than the terminal, and a Korean syllable takes two columns. */
-export function drawLook({ tone, heading, details = [] }: Look, theme: Theme, width: number): string[] {
+export function drawLook({ tone, heading, details = [] }: CardLook, theme: Theme, width: number): string[] {
   const laidOut = (text: string, indent: string): string[] => {
     // A very narrow terminal has no room for margins.
     const margin = width >= indent.length + 4 ? ` ${indent}` : "";
@@ -48,7 +76,7 @@ export function drawLook({ tone, heading, details = [] }: Look, theme: Theme, wi
   ];
 }
 
-export function registerLook(host: Host, customType: string, lookOf: (data: unknown) => Look | undefined): void {
+export function registerLook(host: Host, customType: string, lookOf: (data: unknown) => CardLook | undefined): void {
   host.registerEntryRenderer?.(customType, ({ data }, _options, theme) => {
     const look = lookOf(data);
     if (look === undefined) return undefined;
@@ -67,8 +95,8 @@ export function registerLook(host: Host, customType: string, lookOf: (data: unkn
 }
 
 /** Tells the user what a new entry says, unless the host draws it. */
-export function showLook(host: Host, context: HostContext, look: Look | undefined): void {
+function showLook(host: Host, context: HostContext, look: CardLook): void {
   const isDrawn = context.mode === "tui" && host.registerEntryRenderer !== undefined;
-  if (look === undefined || isDrawn || (look.routine && !context.hasUI)) return;
-  tell(context, look.tone === "warning" ? "warning" : "info", look.heading, ...(look.details ?? []));
+  if (isDrawn || (look.routine && !context.hasUI)) return;
+  tell(context, look.tone === "warning" ? "warning" : "info", [look.heading, ...(look.details ?? [])]);
 }

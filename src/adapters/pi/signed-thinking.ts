@@ -1,6 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { contentTokens } from "../../lib/text/tokens.ts";
-import { anchorOf, type Message } from "../../transcript/view.ts";
+import { anchorOf, contentTokens, type Message } from "./messages.ts";
 
 /** The first version of each family whose thinking is bound to everything before it. */
 const BOUND_SINCE: Readonly<Record<string, number>> = { fable: 5.1, mythos: 5.1, opus: 5.5, sonnet: 5.5, haiku: 5.5 };

@@ -1,10 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
 import { type ActiveEdit, EDIT_ENTRY, editsIn, inForce } from "../../transcript/edits.ts";
-import { anchorOf, type Message, render } from "../../transcript/view.ts";
+import { dataOf } from "../../transcript/history.ts";
 import type { Host, HostContext } from "./api.ts";
-import { dataOf, type Entry, roleOf } from "./entries.ts";
+import { customItems, type Entry, roleOf } from "./entries.ts";
+import { anchorOf, type Message } from "./messages.ts";
 import { bindsThinking, hasBoundThinking, invalidated, leaveOut, withoutThinking } from "./signed-thinking.ts";
+import { render } from "./view.ts";
 
 /** Saved at the first request after a change to the view, and when the session is released. */
 export const THINKING_ENTRY = "jev:thinking";
@@ -55,14 +57,16 @@ export class Thinking {
 
   constructor(setup: ThinkingSetup) {
     const branch = setup.branch();
-    const saved = dataOf(branch, THINKING_ENTRY, thinkingSchema);
+    const saved = dataOf(customItems(branch), THINKING_ENTRY, thinkingSchema);
     const last = branch.findLastIndex(isOurs);
-    const lastSent = branch.findLastIndex((entry) => dataOf([entry], THINKING_ENTRY, thinkingSchema).some(isRequest));
+    const lastSent = branch.findLastIndex((entry) =>
+      dataOf(customItems([entry]), THINKING_ENTRY, thinkingSchema).some(isRequest),
+    );
     this.#setup = setup;
-    this.#sent = inForce(editsIn(branch.slice(0, lastSent + 1)));
+    this.#sent = inForce(editsIn(customItems(branch.slice(0, lastSent + 1))));
     this.#isReleased = last > lastSent;
     this.#foreign = this.#isReleased ? boundIn(branch.slice(last)) : [];
-    this.#savedTools = dataOf(branch, TOOLS_ENTRY, toolsSchema).at(-1)?.tools;
+    this.#savedTools = dataOf(customItems(branch), TOOLS_ENTRY, toolsSchema).at(-1)?.tools;
     this.#earlier = { replies: boundIn(branch), tools: this.#savedTools ?? (hadPlugin(branch) ? setup.tools : []) };
     for (const each of saved) this.#take(each);
     this.compacted();
@@ -137,7 +141,7 @@ export class Thinking {
     if (this.#isReleased || context.sessionManager.appendContextEdit === undefined) return;
     const branch = this.#setup.branch();
     // Tools come before every message.
-    const hasTools = dataOf(branch, TOOLS_ENTRY, toolsSchema).some(({ tools }) => tools.length > 0);
+    const hasTools = dataOf(customItems(branch), TOOLS_ENTRY, toolsSchema).some(({ tools }) => tools.length > 0);
     const firstEdit = hasTools ? 0 : branch.findIndex(({ customType }) => customType === EDIT_ENTRY);
     const kept = keptByCompaction(branch);
     const later = firstEdit < 0 ? [] : branch.slice(Math.max(firstEdit, branch.findLastIndex(isCompaction)));

@@ -1,7 +1,6 @@
-import type { Message } from "../../transcript/view.ts";
 import type { Handler, Host, HostContext } from "./api.ts";
 import { isSenpi } from "./environment.ts";
-import { callsIn } from "./messages.ts";
+import { callsIn, type Message } from "./messages.ts";
 
 /**
  * Subscribes to the end of each turn. For a `turn_end` handler pi copies its whole session three times a turn, which

@@ -1,96 +1,74 @@
+import { isDeepStrictEqual } from "node:util";
 import type { ToolCall } from "../../evidence/call.ts";
-import type { RunEvent } from "../../evidence/events.ts";
-import type { Observation } from "../../evidence/observations.ts";
-import type { Evidence } from "../../evidence/record.ts";
-import { redactStep } from "../../evidence/redaction.ts";
-import type { StepFacts } from "../../evidence/step.ts";
+import type { FinishedCall, TurnEnd } from "../../evidence/events.ts";
 import { toolKind } from "../../evidence/vocabulary.ts";
-import { turnEvent } from "../../transcript/replay.ts";
-import { anchorOf, type Message } from "../../transcript/view.ts";
-import type { Host, HostEvents } from "./api.ts";
-import { NESTED_ENTRY, REFUSED_ENTRY } from "./entries.ts";
-import { parseMessage, parseResult } from "./messages.ts";
-import { callIn, outcomeIn } from "./tool-events.ts";
-import { PI_VOCABULARY } from "./vocabulary.ts";
+import type { StartingCall } from "../../runtime/events.ts";
+import { REFUSED_ENTRY } from "../../transcript/entries.ts";
+import { turnEnd } from "../../transcript/replay.ts";
+import type { HostEvents } from "./api.ts";
+import { anchorOf, type Message, parseMessage, parseResult } from "./messages.ts";
+import { outcomeOf } from "./outcome.ts";
+import { ToolResult } from "./result.ts";
+import type { SessionStore } from "./store.ts";
+import { invokedCall, PI_VOCABULARY } from "./vocabulary.ts";
 
-/** What a session keeps of one script's calls. Plain reads go first when there are more. */
-const SAVED_NESTED_STEPS = 200;
 /** These calls never ran either, but for a mistake that the agent can mend. */
 const MALFORMED_CALL = /^(?:Tool \S+ not found|Unknown tool\b|Validation failed\b|Invalid (?:arguments|input)\b)/i;
 
-interface TurnsSetup {
-  readonly host: Host;
-  readonly redact: (text: string) => string;
-  readonly record: (observation: Observation) => void;
+interface SeenCall extends StartingCall {
+  /** The call as it was then. Guards and other extensions change its input in place. */
+  readonly copy: ToolCall;
+  result?: ToolResult;
 }
 
-/** A call that a script made. Only pi names the script. */
-interface NestedCall {
-  readonly call: ToolCall;
-  readonly parentId: string | undefined;
-  step?: StepFacts;
+export function callIn({ toolCallId, toolName, input }: HostEvents["tool_call"]): ToolCall {
+  return invokedCall({ id: toolCallId, tool: toolName, input });
 }
 
-/** Gathers the host's tool events, which come in any order, into one event a turn. */
+/** Gathers the host's tool events, which come in any order, into calls, their scripts, and one end for each turn. */
 export class Turns {
-  readonly #evidence: Evidence;
-  readonly #setup: TurnsSetup;
+  readonly #store: Pick<SessionStore, "append" | "remember">;
+  readonly #cwd: string;
+  readonly #seen = new Map<string, SeenCall>();
   readonly #topLevel = new Set<string>();
-  /** Top-level calls that have no result yet. */
+  /** The top-level calls that have no result yet, with their tools. */
   readonly #open = new Map<string, string>();
   readonly #failed = new Set<string>();
   readonly #refused = new Set<string>();
-  readonly #nested = new Map<string, readonly StepFacts[]>();
   readonly #closed = new Set<string>();
-  /** The calls of scripts that have not returned. */
-  readonly #loose = new Map<string, NestedCall>();
-  /** The calls that outlive their script's result, each with that script. */
-  readonly #late = new Map<string, string>();
   /** The latest script that returned while its code runs on. */
   #detached: string | undefined;
 
-  constructor(evidence: Evidence, setup: TurnsSetup) {
-    this.#evidence = evidence;
-    this.#setup = setup;
+  constructor(store: Pick<SessionStore, "append" | "remember">, cwd: string) {
+    this.#store = store;
+    this.#cwd = cwd;
   }
 
   started({ toolCallId, toolName, parentToolCallId }: HostEvents["tool_execution_start"]): void {
     if (parentToolCallId !== undefined) return;
     this.#topLevel.add(toolCallId);
     this.#open.set(toolCallId, toolName);
-    // omp asks the guards first, so the call may have been taken for a script's.
-    this.#loose.delete(toolCallId);
   }
 
-  isNested(callId: string): boolean {
-    return !this.#topLevel.has(callId) && (this.#detached !== undefined || this.#isScriptOpen);
+  starting(event: HostEvents["tool_call"]): SeenCall {
+    const call = callIn(event);
+    const seen = { call, copy: { ...call, input: { ...call.input } }, parentId: this.#parentOf(event) };
+    this.#seen.set(call.id, seen);
+    return seen;
   }
 
-  /** The guards have let the call through. */
-  starting(call: ToolCall, parentId: string | undefined): void {
-    if (parentId === undefined && !this.isNested(call.id)) return;
-    if (parentId !== undefined || this.#isScriptOpen || this.#detached === undefined) {
-      this.#loose.set(call.id, { call, parentId });
-      return;
-    }
-    this.#late.set(call.id, this.#detached);
-    this.#recordLate(this.#detached, this.#unfinished(call));
-  }
-
-  returned(event: HostEvents["tool_result"]): void {
-    const { toolCallId: id, toolName: tool, parentToolCallId: parentId } = event;
+  returned(event: HostEvents["tool_result"]): ToolResult {
+    const id = event.toolCallId;
+    const earlier = this.#seen.get(id);
+    const seen = earlier && isDeepStrictEqual(earlier.copy, callIn(event)) ? earlier : this.starting(event);
+    // omp asks the guards before it announces a call, which may then have been taken for a script's.
+    const parentId = this.#topLevel.has(id) ? undefined : (earlier ?? seen).parentId;
+    const result = new ToolResult(event, seen.call, parentId, this.#cwd);
+    seen.result = result;
     this.#open.delete(id);
-    if (!this.#topLevel.has(id)) {
-      const call = callIn(event);
-      const step = this.#evidence.finish(call, outcomeIn(event));
-      const script = this.#late.get(id);
-      if (this.#late.delete(id)) this.#recordLate(script, step);
-      else this.#loose.set(id, { call, parentId, step });
-      return;
-    }
-    const isScript = toolKind(PI_VOCABULARY, tool) === "script";
-    const own = [...this.#loose.values()].filter((inner) => (inner.parentId ?? (isScript && id)) === id);
-    if (isScript || own.length > 0) this.#gather(id, own, isScript && outcomeIn(event).status === "running");
+    if (!this.#topLevel.has(id)) this.#seen.delete(id);
+    else if (isScript(event.toolName) && result.outcome.status === "running") this.#detached = id;
+    return result;
   }
 
   ended({ toolCallId, result }: HostEvents["tool_execution_end"]): void {
@@ -99,22 +77,25 @@ export class Turns {
     // Every call that ran has had a result by now.
     if (!this.#open.delete(toolCallId) || MALFORMED_CALL.test(parseResult(result).content)) return;
     this.#refused.add(toolCallId);
-    this.#setup.host.appendEntry(REFUSED_ENTRY, { toolCallId });
+    this.#store.append(REFUSED_ENTRY, { toolCallId });
   }
 
-  /** The turn as an event, the first time that it is seen: omp may ask for the next request before `turn_end`. */
-  close(assistant: Message, results: readonly Message[]): RunEvent | undefined {
+  /** The turn's end, the first time that it is seen: omp may ask for the next request before `turn_end`. */
+  close(assistant: Message, results: readonly Message[]): TurnEnd | undefined {
     const key = anchorOf(results.at(-1) ?? assistant);
-    if (this.#closed.has(key)) return undefined;
-    const message = parseMessage(assistant);
-    if (message?.role !== "assistant") return undefined;
+    const reply = this.#closed.has(key) ? undefined : parseMessage(assistant);
+    if (reply?.role !== "assistant") return undefined;
     this.#closed.add(key);
-    const parsed = results
-      .map(parseResult)
-      .map((result) => ({ ...result, isError: result.isError || this.#failed.has(result.toolCallId) }));
-    const event = turnEvent(message, parsed, this.#nested, this.#refused);
-    for (const each of [this.#topLevel, this.#open, this.#failed, this.#refused, this.#nested]) each.clear();
-    return event;
+    const finished = results.flatMap((message) => {
+      const call = reply.calls.find(({ id }) => id === message.toolCallId);
+      if (call === undefined) return [];
+      const each = this.#finished(call, message);
+      this.#store.remember(message, each);
+      return each;
+    });
+    for (const id of this.#topLevel) this.#seen.delete(id);
+    for (const each of [this.#topLevel, this.#open, this.#failed, this.#refused]) each.clear();
+    return turnEnd(reply, finished);
   }
 
   /** Whether these results come from calls that this process saw start, and not from restored history. */
@@ -122,33 +103,24 @@ export class Turns {
     return results.some(({ toolCallId = "" }) => this.#topLevel.has(toolCallId));
   }
 
-  get #isScriptOpen(): boolean {
-    return [...this.#open.values()].some((tool) => toolKind(PI_VOCABULARY, tool) === "script");
+  /** The saved messages count, as in a replay. What was derived from the events is kept where they say the same. */
+  #finished(saved: ToolCall, message: Message): FinishedCall {
+    const seen = this.#seen.get(saved.id);
+    const call = seen && isDeepStrictEqual(seen.call, saved) ? seen.call : saved;
+    const parsed = parseResult(message);
+    if (this.#refused.has(call.id)) return { call, outcome: { status: "refused", text: parsed.content } };
+    const result = { ...parsed, isError: parsed.isError || this.#failed.has(call.id) };
+    const live = call === seen?.call ? seen.result?.read() : undefined;
+    return { call, outcome: live && isDeepStrictEqual(live.result, result) ? live.outcome : outcomeOf(call, result) };
   }
 
-  /** A call with no result is still running if its script is. Otherwise another extension has refused it. */
-  #gather(parentId: string, calls: readonly NestedCall[], isDetached: boolean): void {
-    if (isDetached) this.#detached = parentId;
-    for (const { call, step } of calls) {
-      this.#loose.delete(call.id);
-      if (step === undefined && this.#detached !== undefined) this.#late.set(call.id, this.#detached);
-    }
-    const all = calls.flatMap(({ call, step }) => step ?? (isDetached ? this.#unfinished(call) : []));
-    const kept = all.length > SAVED_NESTED_STEPS ? all.filter(isTelling).slice(-SAVED_NESTED_STEPS) : all;
-    const steps = kept.map((step) => redactStep(step, this.#setup.redact));
-    this.#nested.set(parentId, steps);
-    this.#setup.host.appendEntry(NESTED_ENTRY, { parentId, steps });
-  }
-
-  #unfinished(call: ToolCall): StepFacts {
-    return this.#evidence.finish(call, { status: "running", text: "" });
-  }
-
-  #recordLate(parentId: string | undefined, step: StepFacts): void {
-    if (isTelling(step)) this.#setup.record({ type: "late-step", parentId, step });
+  /** Only pi names the script that makes a call. Elsewhere it is the newest that is running. */
+  #parentOf({ toolCallId, parentToolCallId }: HostEvents["tool_call"]): string | undefined {
+    if (parentToolCallId !== undefined || this.#topLevel.has(toolCallId)) return parentToolCallId;
+    return [...this.#open].findLast(([, tool]) => isScript(tool))?.[0] ?? this.#detached;
   }
 }
 
-function isTelling({ changesFiles, failure, checks, scripts = [], effects = [] }: StepFacts): boolean {
-  return changesFiles || failure !== undefined || checks.length + scripts.length + effects.length > 0;
+function isScript(tool: string): boolean {
+  return toolKind(PI_VOCABULARY, tool) === "script";
 }

@@ -1,25 +1,25 @@
 import type { Session } from "../../runtime/session.ts";
-import { replayBranch } from "../../transcript/replay.ts";
+import { eventsIn } from "../../transcript/replay.ts";
 import { Preflight } from "./preflight.ts";
-import { record } from "./save-decision.ts";
+import { saveDecision } from "./save-decision.ts";
 
 function preflightFor(session: Session): Preflight | undefined {
-  const { config, run, judge } = session;
-  if (run === undefined || !config.decisions.toolPreflight || config.mode === "advise") return undefined;
+  const { config, advisors, judge, evidence } = session;
+  if (advisors === undefined || !config.decisions.toolPreflight || config.mode === "advise") return undefined;
   return new Preflight({
     config,
     judge,
-    evidence: run.evidence,
-    past: replayBranch(session.branch()),
+    evidence,
+    past: eventsIn(session.history()),
     onDecision(decision) {
       try {
         // In shadow a verdict can outlive its branch.
-        if (session.run === run) record(session, decision);
+        if (session.advisors === advisors) saveDecision(session, decision);
       } catch (error) {
         session.reportError(error);
       }
     },
-    onWait: (wait) => void session.emit("jev:waited", wait),
+    onWait: (wait) => void session.emit("waited", wait),
     onWarning: (message) => session.tell("warning", message),
   });
 }
@@ -45,7 +45,7 @@ export function guardCalls(session: Session): void {
     },
     objection: async (pending) => preflight?.objection(pending),
   });
-  session.on("jev:reset", renew);
-  session.on("jev:observed", (event) => (event.type === "prompt" ? preflight?.prompted(event.request) : undefined));
+  session.on("reset", renew);
+  session.on("observed", (event) => (event.type === "prompt" ? preflight?.prompted(event.request) : undefined));
   renew();
 }

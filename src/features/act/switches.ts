@@ -1,82 +1,83 @@
-import type { HostContext } from "../../adapters/pi/api.ts";
-import { contextTokens } from "../../adapters/pi/context-size.ts";
-import { availableModels, cacheUseOf, modelOf, nameOf, prefixOf } from "../../adapters/pi/models.ts";
-import { type Effect, type Opening, THINKING_LEVELS } from "../../advisors/controls.ts";
+import { type Effect, type Model, type Opening, THINKING_LEVELS } from "../../advisors/controls.ts";
 import { type SwitchDecision, switchLine } from "../../engine/decisions.ts";
-import type { Session } from "../../runtime/session.ts";
-import { breakCost, isPriced } from "../../transcript/cache-price.ts";
-import { record } from "./save-decision.ts";
-import { Choices, type Setup } from "./user-choices.ts";
+import type { Feature, SessionWith } from "../../runtime/feature.ts";
+import type { AgentModel } from "../../runtime/harness.ts";
+import { breakCost, type CacheUse, isPriced, isWarm, pricesFor } from "../../transcript/cache-price.ts";
+import { saveDecision } from "./save-decision.ts";
+import { type ModelSetup, UserChoices } from "./user-choices.ts";
+
+const NEEDS = ["controls", "transcript"] as const;
+type Needs = (typeof NEEDS)[number];
 
 /** Low for English and about right for Korean and Chinese: a window must not be thought roomier than it is. */
 const CHARS_A_TOKEN = 2;
 
-/** Applies the advisors' effects to the host, for this session only. */
-class Switches {
-  readonly #session: Session;
-  readonly choices: Choices;
+function priced(model: AgentModel, use: CacheUse | undefined): Model {
+  const { name, contextWindow = 0, levels, levelKeepsCache } = model;
+  return { name, contextWindow, prices: pricesFor(model, use), levels, levelKeepsCache };
+}
 
-  constructor(session: Session) {
+/** Applies the advisors' effects to the harness, for this session only. */
+class Switches {
+  readonly #session: SessionWith<Needs>;
+  readonly choices: UserChoices;
+
+  constructor(session: SessionWith<Needs>) {
     this.#session = session;
-    this.choices = new Choices(process.argv, this.#setup(session.context));
+    this.choices = new UserChoices(session.harness.controls.chosenAtStart, this.#setup());
   }
 
   opening(prompt: string): Opening | undefined {
-    const { context, config } = this.#session;
-    if (context.model === undefined) return undefined;
-    const setup = this.#setup(context);
-    const used = contextTokens(context, this.#session.branch());
-    const listed = availableModels(context).filter((model) => config.models.includes(nameOf(model)));
-    const use = cacheUseOf(this.#session.branch());
+    const { harness, config } = this.#session;
+    const model = harness.model();
+    if (model === undefined) return undefined;
+    const setup = this.#setup();
+    const [used, use] = [harness.transcript.contextTokens(), harness.transcript.cacheUse()];
+    const listed = harness.controls.availableModels().filter(({ name }) => config.models.includes(name));
     return {
-      model: modelOf(context.model, use),
+      model: priced(model, use),
       level: THINKING_LEVELS.find((level) => level === setup.level),
-      models: listed.map((model) => modelOf(model, use)),
+      models: listed.map((each) => priced(each, use)),
       chosen: this.choices.chosen(setup),
-      prefix: prefixOf(context, use, used),
+      prefix: { tokens: used ?? 0, warm: isWarm(model, use, Date.now()) },
       requestTokens: used === undefined ? undefined : used + Math.ceil(prompt.length / CHARS_A_TOKEN),
     };
   }
 
-  async atPrompt(context: HostContext): Promise<void> {
-    const effects = await this.#session.run?.openingEffects(context.signal);
+  async atPrompt(signal: AbortSignal | undefined): Promise<void> {
+    const effects = await this.#session.advisors?.openingEffects(signal);
     if (effects === undefined) return;
     // Read after the wait, during which the user may have chosen.
-    const chosen = this.choices.chosen(this.#setup(context));
+    const chosen = this.choices.chosen(this.#setup());
     const allowed = effects.filter(({ kind }) => kind === "tool" || !chosen[kind]);
     await this.choices.during(
-      () => this.apply(allowed, context, chosen.level),
-      () => this.#setup(context),
+      () => this.apply(allowed, chosen.level),
+      () => this.#setup(),
     );
   }
 
-  async apply(effects: readonly Effect[], context: HostContext, keepLevel = false): Promise<void> {
-    const { host, config } = this.#session;
-    if (config.mode !== "act" || effects.length === 0 || context.model === undefined) return;
+  async apply(effects: readonly Effect[], keepLevel = false): Promise<void> {
+    const { harness, config } = this.#session;
+    const { controls, transcript } = harness;
+    const model = config.mode === "act" && effects.length > 0 ? harness.model() : undefined;
+    if (model === undefined) return;
     const wanted = (kind: Effect["kind"]): string[] => effects.flatMap((one) => (one.kind === kind ? one.name : []));
-    const before = this.#setup(context);
-    const use = cacheUseOf(this.#session.branch());
-    const cached = prefixOf(context, use, contextTokens(context, this.#session.branch()));
-    const from = modelOf(context.model, use);
+    const before = this.#setup();
+    const use = transcript.cacheUse();
+    const cached = { tokens: transcript.contextTokens() ?? 0, warm: isWarm(model, use, Date.now()) };
+    const from = priced(model, use);
 
-    const target = availableModels(context).find((model) => wanted("model").includes(nameOf(model)));
-    // senpi's plain setters also save the user's defaults.
-    const switched = target && (await (host.setSessionModel ? host.setSessionModel(target) : host.setModel(target)));
-    const to = switched ? modelOf(target, use) : from;
-    // A host may give a new model another level, which must not undo the user's.
+    const target = controls.availableModels().find(({ name }) => wanted("model").includes(name));
+    const switched = target && (await controls.setModel(target.name));
+    const to = switched ? priced(target, use) : from;
+    // A harness may give a new model another level, which must not undo the user's.
     const level = to.levels.find((one) => (keepLevel ? one === before.level : wanted("level").includes(one)));
-    if (level !== undefined && level !== host.getThinkingLevel()) {
-      if (host.setSessionThinkingLevel) host.setSessionThinkingLevel(level);
-      else host.setThinkingLevel(level);
-    }
-    const active = host.getActiveTools();
-    const dormant = [...new Set(wanted("tool"))].filter((name) => !active.includes(name));
-    if (dormant.length > 0) await host.setActiveTools([...active, ...dormant]);
+    if (level !== undefined && level !== controls.thinkingLevel()) controls.setThinkingLevel(level);
+    const added = await controls.activateTools([...new Set(wanted("tool"))]);
 
-    const added = dormant.filter((name) => host.getActiveTools().includes(name));
     const changes = {
       ...(switched && { model: to.name }),
-      ...(host.getThinkingLevel() !== before.level && { thinkingLevel: host.getThinkingLevel() }),
+      ...(controls.thinkingLevel() !== before.level && { thinkingLevel: controls.thinkingLevel() }),
       ...(added.length > 0 && { activatedTools: added }),
     };
     if (Object.keys(changes).length === 0) return;
@@ -88,27 +89,34 @@ class Switches {
       estimatedCost: isKnown ? breakCost(prefix, from.prices, to.prices) : null,
     };
     const decision: SwitchDecision = { kind: "switch", mode: config.mode, ...changes, cacheBreak };
-    record(this.#session, decision);
+    saveDecision(this.#session, decision);
     // With `display.decisions`, the card has said it.
     if (!config.display.decisions) this.#session.tell("info", switchLine(decision));
   }
 
-  #setup({ model }: HostContext): Setup {
-    return { model: model && nameOf(model), level: this.#session.host.getThinkingLevel() };
+  #setup(): ModelSetup {
+    const { harness } = this.#session;
+    return { model: harness.model()?.name, level: harness.controls.thinkingLevel() };
   }
 }
 
-export function applySwitches(session: Session): void {
-  const { modelRouting, thinkingLevel, toolActivation } = session.config.decisions;
-  if (!modelRouting && !thinkingLevel && !toolActivation) return;
-  const switches = new Switches(session);
-  const attach = (): void => session.run?.describeOpeningsWith((prompt) => switches.opening(prompt));
-  attach();
-  session.on("jev:reset", attach);
-  session.on("model_select", ({ source }) => (source === "restore" ? undefined : switches.choices.modelSelected()));
-  session.on("thinking_level_select", ({ level }) => switches.choices.levelSelected(level));
-  session.on("before_agent_start", ({ preview }, context) => (preview ? undefined : switches.atPrompt(context)));
-  session.on("turn_end", ({ toolResults }, context) =>
-    toolResults.length > 0 ? switches.apply(session.run?.engine.takeEffects("turn") ?? [], context) : undefined,
-  );
-}
+/** In `act` mode, changes the model, its thinking level and its tools. */
+export const switches: Feature<void, Needs> = {
+  needs: NEEDS,
+  start(session) {
+    const { modelRouting, thinkingLevel, toolActivation } = session.config.decisions;
+    if (!modelRouting && !thinkingLevel && !toolActivation) return;
+    const switcher = new Switches(session);
+    const attach = (): void => {
+      if (session.advisors) session.advisors.describeOpening = (prompt) => switcher.opening(prompt);
+    };
+    attach();
+    session.on("reset", attach);
+    session.on("modelChosen", () => switcher.choices.modelSelected());
+    session.on("levelChosen", (level) => switcher.choices.levelSelected(level));
+    session.on("prompt", ({ opensRun, signal }) => (opensRun ? switcher.atPrompt(signal) : undefined));
+    session.on("turnEnded", ({ type }) =>
+      type === "turn" ? switcher.apply(session.advisors?.engine.takeEffects("turn") ?? []) : undefined,
+    );
+  },
+};

@@ -1,31 +1,24 @@
 import { setImmediate } from "node:timers/promises";
-import { SavedCatalogue } from "../../adapters/pi/sessions/catalogue.ts";
-import type { Branch } from "../../adapters/pi/sessions/file.ts";
-import { installedSkills } from "../../adapters/pi/sessions/installed-skills.ts";
-import { PI_VOCABULARY } from "../../adapters/pi/vocabulary.ts";
 import { type LoadedConfig, loadConfig } from "../../config/load.ts";
 import { findProject } from "../../config/project.ts";
 import { VENDORS } from "../../config/providers.ts";
-import { createRedactor } from "../../config/redactor.ts";
-import { connectJudge } from "../../judge/remote.ts";
+import type { Config } from "../../config/schema.ts";
 import { type RemoteTarget, resolveTarget } from "../../judge/target.ts";
 import type { Env, Surroundings } from "../../lib/surroundings.ts";
-import { errorMessage } from "../../lib/text/error.ts";
 import { oneLine } from "../../lib/text/terminal.ts";
+import type { SavedSession, SessionArchive } from "../../runtime/archive.ts";
+import { playbackHarness } from "../../runtime/playback.ts";
+import { startSession } from "../../runtime/start.ts";
+import { advice } from "../advice/feature.ts";
 import { Auditor } from "./auditor.ts";
+import { SavedCatalogue } from "./catalogue.ts";
 import type { Report } from "./report.ts";
 
 /** Inside a host the audit shares a thread with the screen, so it steps aside about once a frame. */
 const SLICE_MS = 15;
 
-export interface AuditedSession {
-  readonly cwd: string | undefined;
-  readonly branch: Branch;
-  readonly tools: ReadonlySet<string>;
-  readonly warning?: string;
-}
-
 interface AuditOptions extends Surroundings {
+  readonly archive: Pick<SessionArchive, "installedSkills">;
   readonly projectTrusted: boolean;
   /** Otherwise the embedded judge answers, and nothing is sent. */
   readonly useJudge: boolean;
@@ -34,50 +27,44 @@ interface AuditOptions extends Surroundings {
 }
 
 /** Runs the advisors over a session, whatever `mode` says. Writes nothing. */
-export async function audit(session: AuditedSession, options: AuditOptions): Promise<Report> {
+export async function audit(saved: SavedSession, options: AuditOptions): Promise<Report> {
   const { home, env, projectTrusted } = options;
-  const cwd = session.cwd ?? options.cwd;
+  const cwd = saved.cwd ?? options.cwd;
   const warn = (message: string): void => options.warn(oneLine(message));
   // The session's own project knows what to redact in it. One saved elsewhere takes the settings in force here.
   const settingsFrom = (await findProject(cwd, home)) ? cwd : options.cwd;
   const loaded = await loadConfig({ cwd: settingsFrom, home, projectTrusted, maintain: false });
-  for (const warning of [...loaded.warnings, session.warning ?? []].flat()) warn(warning);
+  for (const warning of [...loaded.warnings, saved.warning ?? []].flat()) warn(warning);
 
-  const { config } = loaded;
   const target = options.useJudge ? remoteTarget(loaded, env) : undefined;
-  const redact = createRedactor(config, env);
   const catalogue = new SavedCatalogue({
-    skills: await installedSkills({ cwd, home, env }),
+    skills: await options.archive.installedSkills({ cwd, home, env }),
     // Their descriptions are not saved.
-    tools: [...session.tools].sort().map((name) => ({ name, description: "" })),
+    tools: [...saved.tools].sort().map((name) => ({ name, description: "" })),
   });
-  let firstError: unknown;
-  const judge = target && connectJudge({ config, env, target, onWarning: warn });
-  const onError = (error: unknown): void => {
-    firstError ??= error;
-  };
-  const auditor = new Auditor({
-    config,
-    place: { cwd, home, vocabulary: PI_VOCABULARY },
-    catalogue,
-    judge,
-    redact,
-    onError,
-  });
+  const place = { cwd, home, vocabulary: saved.vocabulary };
+  const harness = playbackHarness({ place, env, warn, catalogue: () => catalogue.current });
+  const session = await startSession(harness, { ...loaded, config: advising(loaded.config, options.useJudge) }, [
+    advice,
+  ]);
   try {
+    const auditor = new Auditor(session, catalogue);
     let pausedAt = performance.now();
-    for await (const entry of session.branch()) {
-      await auditor.push(entry);
+    for await (const item of saved.history()) {
+      await auditor.push(item);
       if (performance.now() - pausedAt < SLICE_MS) continue;
       await setImmediate();
       pausedAt = performance.now();
     }
-    const report = await auditor.finish();
-    if (firstError) warn(`Notes may be missing after an internal error: ${redact(errorMessage(firstError))}`);
-    return { ...report, judge: target && oneLine(`${target.model} at ${target.endpoint}`) };
+    return { ...(await auditor.finish()), judge: target && oneLine(`${target.model} at ${target.endpoint}`) };
   } finally {
-    judge?.close();
+    await session.close();
   }
+}
+
+function advising(config: Config, useJudge: boolean): Config {
+  const provider = useJudge ? config.provider : ({ ...config.provider, selected: "local" } as const);
+  return { ...config, enabled: true, mode: "advise", provider };
 }
 
 function remoteTarget({ config, valid }: LoadedConfig, env: Env): RemoteTarget {

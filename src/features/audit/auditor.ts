@@ -1,19 +1,15 @@
-import { dataOf, roleOf } from "../../adapters/pi/entries.ts";
-import type { SavedCatalogue } from "../../adapters/pi/sessions/catalogue.ts";
-import type { TimedEntry } from "../../adapters/pi/sessions/file.ts";
 import type { Findings } from "../../advisors/advisor.ts";
-import { ADVISORS } from "../../advisors/registry.ts";
-import type { Config } from "../../config/schema.ts";
 import { DECISION_ENTRY, linksSchema } from "../../engine/decisions.ts";
-import { Engine } from "../../engine/engine.ts";
+import type { Engine } from "../../engine/engine.ts";
 import type { ToolCall } from "../../evidence/call.ts";
 import type { RunEvent } from "../../evidence/events.ts";
-import { Evidence } from "../../evidence/record.ts";
-import type { AgentPlace } from "../../evidence/vocabulary.ts";
-import type { RemoteJudge } from "../../judge/remote.ts";
 import { quoteLine } from "../../lib/text/quote.ts";
 import { oneLine } from "../../lib/text/terminal.ts";
+import { nextNote, play } from "../../runtime/playback.ts";
+import type { Session } from "../../runtime/session.ts";
+import { dataOf, type HistoryItem } from "../../transcript/history.ts";
 import { Replay } from "../../transcript/replay.ts";
+import type { SavedCatalogue } from "./catalogue.ts";
 import { CheckLog } from "./checks.ts";
 import type { AuditCard, AuditNote, Report } from "./report.ts";
 
@@ -22,19 +18,10 @@ const EXCERPT_CHARS = 100;
 /** The argument that says most about a call, best first. */
 const TELLING_ARGUMENTS = ["command", "path", "file_path", "url", "query", "pattern", "summary", "code"];
 
-interface AuditorSetup {
-  readonly config: Config;
-  readonly place: AgentPlace;
-  readonly catalogue: SavedCatalogue;
-  readonly judge: RemoteJudge | undefined;
-  readonly redact: (text: string) => string;
-  readonly onError: (error: unknown) => void;
-}
-
-/** Plays a branch to the engine in the order that a live run would, and keeps what it says. */
+/** Plays a history to a session in the order that a live run would, and keeps what it says. */
 export class Auditor {
-  readonly #setup: AuditorSetup;
-  readonly #evidence: Evidence;
+  readonly #session: Session;
+  readonly #catalogue: SavedCatalogue;
   readonly #engine: Engine;
   readonly #replay = new Replay();
   readonly #checks = new CheckLog();
@@ -44,72 +31,61 @@ export class Auditor {
   #turns = 0;
   /** The calls whose results the coming request ends with; none after a prompt. */
   #calls: readonly ToolCall[] = [];
-  #timestamp: TimedEntry["timestamp"];
+  #timestamp: HistoryItem["time"];
   #request = { number: 0, excerpt: "" };
 
-  constructor(setup: AuditorSetup) {
-    const { config, place, catalogue, judge, redact, onError } = setup;
-    this.#setup = setup;
-    this.#evidence = Evidence.for(config, place);
-    this.#engine = new Engine({
-      config,
-      evidence: this.#evidence,
-      advisors: ADVISORS,
-      judge,
-      redact,
-      catalogue: () => catalogue.current,
-      spoken: [],
-      onRound: () => {},
-      onError,
+  constructor(session: Session, catalogue: SavedCatalogue) {
+    if (session.advisors === undefined) throw new Error(session.loaded.warnings[0]);
+    this.#session = session;
+    this.#catalogue = catalogue;
+    this.#engine = session.advisors.engine;
+    session.on("verdict", ({ title, lines, reasons }) => {
+      this.#said.push({ title: oneLine(title), lines: lines.map(oneLine), reasons, ...this.#position() });
     });
   }
 
-  async push(entry: TimedEntry): Promise<void> {
-    const role = roleOf(entry);
-    if (role === "system") return this.#setup.catalogue.update(entry.message);
-    for (const event of this.#replay.push(entry)) await this.#observe(event);
-    // A session that we did not watch holds no comparison of its own.
-    if (role === "assistant") for (const event of await this.#evidence.compare()) await this.#observe(event);
-    this.#links = dataOf([entry], DECISION_ENTRY, linksSchema)[0] ?? this.#links;
-    // An assistant message answers a request, and a request is where a note goes.
-    if (role === "assistant") this.#takeNote();
-    if (role !== undefined) this.#timestamp = entry.timestamp;
+  async push(item: HistoryItem): Promise<void> {
+    if (item.kind === "catalogue") return this.#catalogue.update(item);
+    for (const event of this.#replay.push(item)) await this.#play(event);
+    this.#links = dataOf([item], DECISION_ENTRY, linksSchema)[0] ?? this.#links;
+    // A reply answers a request, and a request is where a note goes.
+    if (item.kind === "reply") await this.#takeNote();
+    if (["prompt", "reply", "result"].includes(item.kind)) this.#timestamp = item.time;
   }
 
   async finish(): Promise<Report> {
-    for (const event of this.#replay.end()) await this.#observe(event);
-    this.#takeNote();
+    const { evidence } = this.#session;
+    for (const event of this.#replay.end()) await this.#play(event);
+    await this.#takeNote();
     // A background check's end is reported with the next turn, and the session has no more.
-    this.#evidence.apply({ type: "turn", calls: [] });
-    this.#checks.add(this.#evidence.latestChecks);
+    evidence.apply({ type: "turn", calls: [] });
+    this.#checks.add(evidence.latestChecks);
     return {
       said: this.#said,
       checks: this.#checks.all,
-      requests: this.#evidence.requestNumber,
+      requests: evidence.requestNumber,
       turns: this.#turns,
-      catalogueRecorded: this.#setup.catalogue.isRecorded,
+      catalogueRecorded: this.#catalogue.isRecorded,
     };
   }
 
-  async #observe(event: RunEvent): Promise<void> {
-    this.#engine.observe(event);
+  async #play(event: RunEvent): Promise<void> {
+    const { evidence, judge } = this.#session;
+    if (event.type === "reply" && this.#links && judge === undefined) this.#engine.recall(this.#links);
+    await play(this.#session, event);
     await this.#engine.idle();
-    if (event.type === "prompt" && this.#evidence.turn === 0) this.#calls = [];
-    if (event.type === "turn") {
-      this.#turns += 1;
-      this.#calls = event.calls.map(({ call }) => call);
-      this.#checks.add(this.#evidence.latestChecks);
+    if (event.type === "prompt" && evidence.turn === 0) {
+      this.#calls = [];
+      this.#links = undefined;
     }
-    if (event.type === "prompt" && this.#evidence.turn === 0) this.#links = undefined;
-    if (event.type !== "reply" || event.interrupted) return;
-    if (this.#links && this.#setup.judge === undefined) this.#engine.recall(this.#links);
-    for (const { title, lines, reasons } of this.#engine.conclude()) {
-      this.#said.push({ title: oneLine(title), lines: lines.map(oneLine), reasons, ...this.#position() });
-    }
+    if (event.type !== "turn") return;
+    this.#turns += 1;
+    this.#calls = event.calls.map(({ call }) => call);
+    this.#checks.add(evidence.latestChecks);
   }
 
-  #takeNote(): void {
-    const advice = this.#engine.takeAdvice();
+  async #takeNote(): Promise<void> {
+    const advice = await nextNote(this.#session);
     if (advice === undefined) return;
     const toolCallId = advice.callId ?? this.#calls.at(-1)?.id ?? null;
     const call = this.#calls.find(({ id }) => id === toolCallId);
@@ -123,7 +99,7 @@ export class Auditor {
   }
 
   #position(): Omit<AuditCard, "title" | "lines" | "reasons"> {
-    const { request, requestNumber, turn } = this.#evidence;
+    const { request, requestNumber, turn } = this.#session.evidence;
     if (this.#request.number !== requestNumber) {
       this.#request = { number: requestNumber, excerpt: this.#excerpt(request?.text ?? "") };
     }
@@ -139,7 +115,7 @@ export class Auditor {
 
   #excerpt(text: string): string {
     try {
-      return quoteLine(text, this.#setup.redact, EXCERPT_CHARS);
+      return quoteLine(text, this.#session.redact, EXCERPT_CHARS);
     } catch {
       return "(not shown, since it could not be redacted)";
     }

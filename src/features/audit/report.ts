@@ -1,4 +1,4 @@
-import type { CardReason, DecisionKey } from "../../config/schema.ts";
+import type { CardReason } from "../../config/schema.ts";
 import type { Check } from "../../evidence/checks/check.ts";
 
 /** Where in the session something would have been said. */
@@ -14,7 +14,7 @@ interface Position {
 }
 
 export interface AuditNote extends Position {
-  readonly advisor: DecisionKey;
+  readonly advisor: string;
   /** The call whose result drew the note; null at a prompt. */
   readonly toolCallId: string | null;
   /** That call in a few words. */

@@ -8,14 +8,14 @@ interface State {
   verdicts: Verdicts | undefined;
 }
 
-function openVerdicts({ run, delivery }: Session): Verdicts | undefined {
-  return run && new Verdicts(run.evidence, delivery.spoken);
+function openVerdicts({ advisors, evidence, edits }: Session): Verdicts | undefined {
+  return advisors && new Verdicts(evidence, edits.spoken);
 }
 
 function why({ session, verdicts }: State): string[] {
   const { config, redact } = session;
   if (verdicts === undefined) return ["Jev is off, so nothing is judged. /jev shows why."];
-  const explain = (decision: string): string => redact(explainDecision(decision, config, verdicts, session.branch()));
+  const explain = (decision: string): string => redact(explainDecision(decision, config, verdicts, session.history()));
   return [
     `Jev's last verdicts, in ${config.mode} mode`,
     ...Object.entries(config.decisions).map(
@@ -39,12 +39,12 @@ function sent({ session: { judge } }: State): string[] {
 export const explain: Feature<State> = {
   start(session) {
     const state = { session, verdicts: openVerdicts(session) };
-    session.on("jev:reset", () => {
+    session.on("reset", () => {
       state.verdicts = openVerdicts(session);
     });
-    session.on("jev:round", (round) => state.verdicts?.addRound(round));
-    session.on("jev:advice", ({ advice, delivered }) => state.verdicts?.addAdvice(advice, delivered));
-    session.on("jev:acted", (act) => state.verdicts?.addAct(act));
+    session.on("round", (round) => state.verdicts?.addRound(round));
+    session.on("advice", ({ advice, delivered }) => state.verdicts?.addAdvice(advice, delivered));
+    session.on("acted", (act) => state.verdicts?.addAct(act));
     return state;
   },
   commands: {

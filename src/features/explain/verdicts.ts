@@ -1,4 +1,3 @@
-import { dataOf, type Entry } from "../../adapters/pi/entries.ts";
 import type { Advisor, Note, Verdict } from "../../advisors/advisor.ts";
 import { ACT_DECISIONS } from "../../advisors/registry.ts";
 import type { Config } from "../../config/schema.ts";
@@ -12,6 +11,7 @@ import {
 import type { Advice } from "../../engine/notes.ts";
 import type { Round } from "../../engine/rounds.ts";
 import { plural } from "../../lib/text/words.ts";
+import { dataOf, type History } from "../../transcript/history.ts";
 
 /** Where the run stands. The evidence record is one. */
 interface Clock {
@@ -97,16 +97,11 @@ export class Verdicts {
 }
 
 /** Preflight and the follow-up are decided outside the rounds, so what they did is read from the branch. */
-export function explainDecision(
-  decision: string,
-  { mode }: Config,
-  verdicts: Verdicts,
-  branch: readonly Entry[],
-): string {
+export function explainDecision(decision: string, { mode }: Config, verdicts: Verdicts, history: History): string {
   if (mode !== "act" && ["completionFollowUp", "exactStatus"].includes(decision)) return "it works only in act mode";
   if (decision === "exactStatus") return "it gives no verdict: it only learns what a piped check exited with";
   if (decision === "completionFollowUp") {
-    const asked = dataOf(branch, DECISION_ENTRY, followUpSchema).length;
+    const asked = dataOf(history, DECISION_ENTRY, followUpSchema).length;
     return asked > 0
       ? `it has asked for a check ${plural(asked, "time")} on this branch`
       : "silent: no run has ended in need of one";
@@ -114,6 +109,6 @@ export function explainDecision(
   if (mode === "advise" && ACT_DECISIONS.some((name) => name === decision))
     return "it works only in act and shadow modes";
   if (decision !== "toolPreflight") return verdicts.explain(decision) ?? "no verdict yet";
-  const last = dataOf(branch, DECISION_ENTRY, preflightSchema).at(-1);
+  const last = dataOf(history, DECISION_ENTRY, preflightSchema).at(-1);
   return last ? preflightText(last) : "silent: no call has needed a check";
 }

@@ -6,16 +6,17 @@ import { runAndExplain } from "./tls-command.ts";
 /** `/tls`, and the shortening of long shell results. */
 export const tls: Feature<CommandRunner> = {
   start(session) {
-    if (session.config.tls.enabled && session.config.tls.shortenResults) shortenArrivals(session);
+    const { enabled, shortenResults } = session.config.tls;
+    if (enabled && shortenResults && session.harness.transcript) shortenArrivals(session);
     return new CommandRunner(session, "tls");
   },
   commands: {
     tls: {
       about: "Run a command and show its status and key lines",
-      async run(runner, command, context) {
+      async run(runner, command) {
         if (!runner.session.config.tls.enabled) throw new Error('/tls is off. Set "tls.enabled" to true, then reload.');
         if (command === "") throw new Error("Give a command, as in /tls npm test.");
-        await runner.run(context, (task) => runAndExplain(task, command));
+        await runner.run((task) => runAndExplain(task, command));
         return [];
       },
     },

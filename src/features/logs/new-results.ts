@@ -1,5 +1,3 @@
-import { callIn, outcomeIn } from "../../adapters/pi/tool-events.ts";
-import { parseAction } from "../../evidence/action.ts";
 import type { Session } from "../../runtime/session.ts";
 import { stubOf } from "../../transcript/edits.ts";
 import { RECALL_TOOL } from "../../transcript/recall.ts";
@@ -15,23 +13,21 @@ const MOST_KEPT = 50;
 export function shortenArrivals(session: Session): void {
   const arrived = new Set<string>();
   let long: Ran[] = [];
-  session.on("tool_result", (event) => {
-    const call = callIn(event);
-    const outcome = outcomeIn(event);
+  session.on("callEnded", ({ call, outcome }) => {
     // A recall is asked for because the key lines were not enough.
     if (outcome.text.length < LONG_CHARS || call.tool === RECALL_TOOL) return;
     arrived.add(call.id);
-    long = [...long, { action: parseAction(call, session.place), outcome }].slice(-MOST_KEPT);
+    long = [...long, { action: session.evidence.actionOf(call), outcome }].slice(-MOST_KEPT);
   });
-  session.on("context", ({ messages }) => {
+  session.on("request", () => {
     if (arrived.size === 0) return;
-    const { delivery } = session;
-    const stubbed = new Set(delivery.standing("stub").map(({ anchor }) => anchor));
-    const latest = delivery.calls(messages).all.at(-1)?.turn.calls ?? [];
+    const { edits } = session;
+    const stubbed = new Set(edits.ofKind("stub").map(({ anchor }) => anchor));
+    const latest = edits.conversation().calls.at(-1)?.turn.calls ?? [];
     const fresh = latest.filter((each) => arrived.has(each.call.id) && each.isAllText && !stubbed.has(each.anchor));
     const nested = long.splice(0);
     arrived.clear();
-    delivery.append(
+    edits.append(
       fresh.flatMap((call) => {
         const text = shortened(call, nested, `[${RECALL_TOOL} with id ${call.id} returns the whole result.]`);
         return text === undefined ? [] : stubOf(call.anchor, "prune", { text, reason: "key lines" });

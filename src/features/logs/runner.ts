@@ -1,5 +1,4 @@
 import * as z from "zod";
-import type { HostContext } from "../../adapters/pi/api.ts";
 import { cut } from "../../lib/text/cut.ts";
 import { oneLine } from "../../lib/text/terminal.ts";
 import type { Session } from "../../runtime/session.ts";
@@ -10,14 +9,11 @@ import { type LogSummary, STATUSES, shown, summarise } from "./summary.ts";
 
 export const TLS_ENTRY = "jev:tls";
 const WIDGET_CHARS = 160;
-/** The plain key, and its form under the Kitty keyboard protocol, after the escape character. */
-const ESCAPE_ENDINGS = /^(?:\[27(?:;\d+(?::1)?)?u)?$/;
 
 export const cardSchema = z.object({ status: z.enum(STATUSES), heading: z.string(), details: z.array(z.string()) });
 
 export interface Task {
   readonly session: Session;
-  readonly context: HostContext;
   readonly signal: AbortSignal;
   showProgress(command: string, line: string): void;
 }
@@ -38,16 +34,16 @@ export class CommandRunner {
   constructor(session: Session, name: string) {
     this.session = session;
     this.#name = name;
-    session.on("session_shutdown", async () => {
+    session.on("closing", async () => {
       this.cancel();
       await this.#running?.done;
     });
   }
 
-  async run<Result>(context: HostContext, work: (task: Task) => Promise<Result>): Promise<Result> {
+  async run<Result>(work: (task: Task) => Promise<Result>): Promise<Result> {
     if (this.#running) throw new Error(`/${this.#name} is still running a command. /${this.#name} cancel stops it.`);
     const cancel = new AbortController();
-    const done = this.#showing(context, cancel, work);
+    const done = this.#showing(cancel, work);
     this.#running = { cancel, done };
     return done.finally(() => (this.#running = undefined));
   }
@@ -58,30 +54,18 @@ export class CommandRunner {
     return this.#running ? [] : [`/${this.#name} is running no command.`];
   }
 
-  async #showing<Result>(
-    context: HostContext,
-    cancel: AbortController,
-    work: (task: Task) => Promise<Result>,
-  ): Promise<Result> {
+  async #showing<Result>(cancel: AbortController, work: (task: Task) => Promise<Result>): Promise<Result> {
     const { session } = this;
-    const stopListening = context.ui.onTerminalInput?.((keys) => {
-      if (!keys.startsWith("\u001b") || !ESCAPE_ENDINGS.test(keys.slice(1))) return undefined;
-      cancel.abort();
-      return { consume: true };
-    });
-    const stopper = context.mode === "tui" ? "Esc" : `/${this.#name} cancel`;
-    const setWidget = (lines?: string[]): void => {
-      if (!session.closed && context.hasUI) context.ui.setWidget(`jev:${this.#name}`, lines);
-    };
+    const progress = session.harness.ui.progress?.(this.#name, () => cancel.abort());
+    const stopper = progress?.cancelKey ?? `/${this.#name} cancel`;
     const showProgress = (command: string, line: string): void => {
       const title = `$ ${shown(command, session.redact)} (${stopper} stops it)`;
-      setWidget([title, line].map((one) => cut(oneLine(one), WIDGET_CHARS)));
+      if (!session.closed) progress?.show([title, line].map((one) => cut(oneLine(one), WIDGET_CHARS)));
     };
     try {
-      return await work({ session, context, signal: cancel.signal, showProgress });
+      return await work({ session, signal: cancel.signal, showProgress });
     } finally {
-      setWidget();
-      stopListening?.();
+      if (!session.closed) progress?.close();
     }
   }
 }
@@ -103,5 +87,5 @@ export async function runCommand(task: Task, command: string, cwd: string): Prom
 }
 
 export function showLogCard(session: Session, card: z.input<typeof cardSchema>): void {
-  session.showCard(TLS_ENTRY, card);
+  session.save(TLS_ENTRY, card);
 }

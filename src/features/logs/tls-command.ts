@@ -9,14 +9,14 @@ const INSTRUCTIONS =
   'final. Answer in two short lines of plain text, "Cause: ..." and "Fix: ...". If the lines show no cause, say so.';
 
 export async function runAndExplain(task: Task, command: string): Promise<void> {
-  const { session, context, signal } = task;
+  const { session, signal } = task;
   const { redact, place, config } = session;
   // Its card is shown first, so that a slow or broken model costs nothing.
   const { summary, report } = await runCommand(task, command, place.cwd);
   if (summary.status === "Success" || signal.aborted || summary.lines.length === 0) return;
 
   task.showProgress(command, "Asking for the cause");
-  const answer = await askSideModel(context, {
+  const answer = await askSideModel(session.harness, {
     model: config.tls.model,
     instructions: INSTRUCTIONS,
     text: report,

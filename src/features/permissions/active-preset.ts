@@ -1,13 +1,13 @@
 import * as z from "zod";
-import { dataOf } from "../../adapters/pi/entries.ts";
-import { isSubagent, isWorker } from "../../adapters/pi/environment.ts";
 import type { Session } from "../../runtime/session.ts";
 import { readSettings } from "../../runtime/settings.ts";
+import { dataOf } from "../../transcript/history.ts";
 import { asker } from "./ask.ts";
 import { Enforcement } from "./enforcement.ts";
 import { isPreset } from "./held.ts";
 import { type InheritedPreset, inheritedPreset, passToSubagents } from "./inheritance.ts";
 import { Permissions } from "./permissions.ts";
+import { ruleWatch } from "./rule-watch-feature.ts";
 import { presetNamed, readPresets, saveSessionChoice } from "./store.ts";
 
 const CHOICE_ENTRY = "jev:preset";
@@ -18,20 +18,18 @@ export class ActivePreset {
   readonly session: Session;
   readonly enforcement: Enforcement;
   readonly #inherited: InheritedPreset | undefined;
-  readonly #isWorker: boolean;
   permissions: Permissions;
 
   static async start(session: Session): Promise<ActivePreset> {
-    const inherited = inheritedPreset(process.env, isSubagent(session));
+    const inherited = inheritedPreset(process.env, session.harness.subagent !== undefined);
     const activePreset = new ActivePreset(session, inherited, await load(session, session.loaded, inherited));
-    activePreset.handDown();
+    activePreset.passToSubagents();
     return activePreset;
   }
 
   private constructor(session: Session, inherited: InheritedPreset | undefined, permissions: Permissions) {
     this.session = session;
     this.#inherited = inherited;
-    this.#isWorker = isWorker(session);
     this.permissions = permissions;
     this.enforcement = new Enforcement(session, {
       name: "permission preset",
@@ -40,21 +38,21 @@ export class ActivePreset {
       prepare: async () => {
         // Nothing is allowed meanwhile, so a mend can only come from the user.
         if (this.permissions.problem !== undefined) await this.reload();
-        this.handDown();
+        this.passToSubagents();
       },
       refusal: asker(session),
     });
   }
 
   async reload(): Promise<void> {
-    const loaded = await readSettings(this.session.context, { maintain: false });
+    const loaded = await readSettings(this.session.harness, { maintain: false });
     this.permissions = await load(this.session, loaded, this.#inherited);
-    this.handDown();
+    this.passToSubagents();
   }
 
   /** Only for the user: takes the files as they are, even if an agent's call has loosened them. */
   async accept(): Promise<void> {
-    if (!this.#inherited) await this.session.ruleWatch.release(isPreset);
+    if (!this.#inherited) await this.session.features.stateOf(ruleWatch).release(isPreset);
     await this.reload();
   }
 
@@ -62,17 +60,17 @@ export class ActivePreset {
   async switchTo(name: string): Promise<void> {
     // A subagent's prompt is written by an agent, and could be this command.
     if (this.#inherited) throw new Error("This session has its parent's preset. Switch there.");
-    const { place, context, host } = this.session;
+    const { place, harness } = this.session;
     const { file } = this.permissions;
     presetNamed(name, (await readPresets(file))?.presets ?? [], file);
-    await saveSessionChoice(place, context.sessionManager.getSessionId(), name);
-    host.appendEntry(CHOICE_ENTRY, { presetName: name });
+    await saveSessionChoice(place, harness.sessionId, name);
+    this.session.save(CHOICE_ENTRY, { presetName: name });
     await this.accept();
   }
 
   /** Sessions that share a process share its environment, so this is done again before each call. */
-  handDown(): void {
-    if (this.#inherited || this.#isWorker) return;
+  passToSubagents(): void {
+    if (this.#inherited || this.session.harness.subagent === "parent's process") return;
     const { active, file } = this.permissions;
     passToSubagents(process.env, active && { file, preset: active.preset.name });
   }
@@ -83,7 +81,7 @@ function load(
   loaded: Session["loaded"],
   inherited: InheritedPreset | undefined,
 ): Promise<Permissions> {
-  const forkedWith = dataOf(session.branch(), CHOICE_ENTRY, choiceSchema).at(-1)?.presetName;
-  const id = session.context.sessionManager.getSessionId();
+  const forkedWith = dataOf(session.history(), CHOICE_ENTRY, choiceSchema).at(-1)?.presetName;
+  const id = session.harness.sessionId;
   return Permissions.load({ place: session.place, loaded, inherited, session: { id, forkedWith } });
 }

@@ -1,4 +1,3 @@
-import { isSubagent } from "../../adapters/pi/environment.ts";
 import type { Action } from "../../evidence/action.ts";
 import type { ToolCall } from "../../evidence/call.ts";
 import { inert, oneLine } from "../../lib/text/terminal.ts";
@@ -11,8 +10,9 @@ const MAX_SHOWN_CHARS = 1500;
 
 /** Resolves to why the user's yes is missing, or to undefined when it was given. */
 export async function refusalOf(session: Session, title: string, message: string): Promise<string | undefined> {
-  if (!session.context.hasUI || isSubagent(session)) return "Nobody is here to ask.";
-  return (await session.context.ui.confirm(title, inert(message))) ? undefined : "The user said no.";
+  const { ui, subagent } = session.harness;
+  if (!ui.confirm || subagent) return "Nobody is here to ask.";
+  return (await ui.confirm(title, inert(message))) ? undefined : "The user said no.";
 }
 
 /** Puts a preset's questions to the user. Resolves to why the call must not run, in words for the model. */

@@ -1,16 +1,11 @@
-import type { HostEvents } from "../../adapters/pi/api.ts";
-import { Notices } from "../../adapters/pi/notices.ts";
-import { fullOutputPathOf, rewriteResult, textsOf } from "../../adapters/pi/result-texts.ts";
-import { callIn, outcomeIn, textOutput } from "../../adapters/pi/tool-events.ts";
-import { parseAction } from "../../evidence/action.ts";
 import type { ToolCall } from "../../evidence/call.ts";
 import { readSmallFile } from "../../lib/files/read.ts";
 import { replaceFile } from "../../lib/files/write.ts";
-import { recordBreak } from "../../runtime/cache-break.ts";
+import { applyUserEdits } from "../../runtime/cache-break.ts";
 import type { Guard, PendingCall } from "../../runtime/call-gate.ts";
+import type { CallResult } from "../../runtime/events.ts";
 import type { Session } from "../../runtime/session.ts";
 import { stubOf } from "../../transcript/edits.ts";
-import { anchorOf, type Message } from "../../transcript/view.ts";
 import { Enforcer, type Restrictions } from "./enforcer.ts";
 import type { Objection } from "./policy.ts";
 import { briefSubagent, reportLeak, reportToolsUsed } from "./subagents.ts";
@@ -38,14 +33,15 @@ interface State {
   readonly enforcer: Enforcer;
   /** The calls' ids, and the messages' anchors, that have been checked. */
   readonly results: Set<string>;
-  readonly notices: Set<string>;
+  readonly lateOutputs: Set<string>;
 }
 
 /** Holds rules at the call gate, in our own tools, in every result and notice, and as far as it can in subagents. */
 export class Enforcement {
   readonly #session: Session;
   readonly #enforced: Enforced;
-  readonly #notices = new Notices();
+  /** The command behind each background job, whose output comes later. */
+  readonly #jobs = new Map<string, ToolCall>();
   #current: State | undefined;
 
   constructor(session: Session, enforced: Enforced) {
@@ -59,25 +55,9 @@ export class Enforcement {
       },
       objection: (pending) => this.#objection(pending),
     });
-    const whileRestricted =
-      <Event>(handle: (event: Event) => unknown) =>
-      (event: Event): unknown =>
-        enforced.rules().restricts ? handle(event) : undefined;
-    // First, since the evidence record passes a result's lines on to notes and to the judge.
-    session.on(
-      "tool_result",
-      whileRestricted((event) => this.#filterResult(event)),
-      { first: true },
-    );
-    session.on(
-      "input",
-      whileRestricted((event) => this.#notices.typed(event)),
-    );
-    session.on(
-      "context",
-      whileRestricted(({ messages }) => this.#filterNotices(messages)),
-    );
-    session.on("jev:reset", () => this.#current?.notices.clear());
+    session.resultFilters.push((result) => (enforced.rules().restricts ? this.#filterResult(result) : undefined));
+    session.on("request", () => (enforced.rules().restricts ? this.#filterLateOutput() : undefined));
+    session.on("reset", () => this.#current?.lateOutputs.clear());
   }
 
   get enforcer(): Enforcer {
@@ -89,26 +69,18 @@ export class Enforcement {
     return this.#state.results.has(callId);
   }
 
-  /** A job's or a subagent's last words come as a message, which only the view can change on every host. */
-  async #filterNotices(messages: readonly Message[]): Promise<void> {
-    const { delivery } = this.#session;
-    const { notices: checked } = this.#state;
-    for (const message of messages) {
-      const anchor = message.role === "user" || message.role === "custom" ? anchorOf(message) : undefined;
-      if (anchor === undefined || checked.has(anchor)) continue;
-      const notice = this.#notices.in(message);
-      if (notice) {
-        const shown = delivery.standing("stub").findLast((stub) => stub.anchor === anchor)?.text ?? notice.text;
-        const [text] = await this.#filter(notice.call, [shown]).catch((error: unknown) => [this.#unchecked(error)]);
-        const edits = text === undefined ? [] : [stubOf(anchor, "ban", { text })];
-        try {
-          recordBreak(this.#session, edits);
-        } finally {
-          delivery.append(edits);
-        }
-        if (this.#isFromSubagent(notice.call))
-          await reportToolsUsed(this.#session, this.#state.rules, { content: notice.text, details: undefined });
-      }
+  /** A job's or a subagent's last words come as a message, which only the view can change. */
+  async #filterLateOutput(): Promise<void> {
+    const session = this.#session;
+    const { rules, lateOutputs: checked } = this.#state;
+    for (const output of session.harness.transcript?.lateOutput() ?? []) {
+      const { anchor, jobId = "" } = output;
+      if (checked.has(anchor)) continue;
+      const call = this.#jobs.get(jobId) ?? output.call;
+      const shown = session.edits.ofKind("stub").findLast((stub) => stub.anchor === anchor)?.text ?? output.text;
+      const [text] = await this.#filter(call, [shown]).catch((error: unknown) => [this.#unchecked(error)]);
+      if (text !== undefined) applyUserEdits(session, [stubOf(anchor, "ban", { text })]);
+      await reportToolsUsed(session, rules, output);
       checked.add(anchor);
     }
   }
@@ -117,7 +89,7 @@ export class Enforcement {
     const rules = this.#enforced.rules();
     if (this.#current?.rules !== rules) {
       const enforcer = new Enforcer(rules, (path) => this.#session.mayRead(path));
-      this.#current = { rules, enforcer, results: new Set(), notices: new Set() };
+      this.#current = { rules, enforcer, results: new Set(), lateOutputs: new Set() };
     }
     return this.#current;
   }
@@ -133,37 +105,38 @@ export class Enforcement {
     return refusal;
   }
 
-  async #filterResult(event: HostEvents["tool_result"]): Promise<object | undefined> {
+  async #filterResult(result: CallResult): Promise<void> {
     const { rules, results } = this.#state;
     try {
-      const outcome = outcomeIn(event);
-      const call = this.#notices.originOf(callIn(event), outcome);
-      if (this.#isFromSubagent(call))
-        await reportToolsUsed(this.#session, rules, { content: outcome.text, details: event.details });
-      if (rules.reach.length === 0) return undefined;
-      // A host cuts a long output, and points the agent to a file that holds all of it.
-      const file = fullOutputPathOf(event);
+      const call = this.#originOf(result);
+      if (this.#session.evidence.actionOf(call).isFromSubagent) await reportToolsUsed(this.#session, rules, result);
+      if (rules.reach.length === 0) return;
+      // A harness cuts a long output, and points the agent to a file that holds all of it.
+      const file = result.fullOutputPath;
       const log = file && (await readSmallFile(file, MAX_LOG_BYTES).catch(() => undefined));
-      const [keptLog, ...kept] = await this.#filter(call, [log ?? "", ...textsOf(event)]);
+      const [keptLog, ...kept] = await this.#filter(call, [log ?? "", ...result.texts()]);
       if (file && keptLog !== undefined) await replaceFile(file, Buffer.from(keptLog));
-      results.add(event.toolCallId);
-      return kept.some((text) => text !== undefined) ? rewriteResult(event, kept) : undefined;
+      results.add(result.call.id);
+      if (kept.some((text) => text !== undefined)) result.replace(kept);
     } catch (error) {
-      return textOutput(this.#unchecked(error));
+      result.withhold(this.#unchecked(error));
     }
+  }
+
+  /** The command that a poll asks about, where that is known. Otherwise the call itself. */
+  #originOf({ call, outcome: { jobId } }: CallResult): ToolCall {
+    if (jobId === undefined) return call;
+    if (this.#session.evidence.actionOf(call).kind === "shell") this.#jobs.set(jobId, call);
+    return this.#jobs.get(jobId) ?? call;
   }
 
   /** What may be shown of each text, or undefined where that is all of it. */
   async #filter(call: ToolCall, texts: readonly string[]): Promise<(string | undefined)[]> {
-    const action = parseAction(call, this.#session.place);
+    const action = this.#session.evidence.actionOf(call);
     const filtered = await this.enforcer.filter(texts.map((text) => ({ call, action, text })));
     const rule = filtered.find(Boolean)?.rule;
     if (rule !== undefined && action.isFromSubagent) reportLeak(this.#session, rule);
     return filtered.map((one) => one && withNotice(one, this.#enforced.ending));
-  }
-
-  #isFromSubagent(call: ToolCall): boolean {
-    return parseAction(call, this.#session.place).isFromSubagent === true;
   }
 
   #unchecked(error: unknown): string {

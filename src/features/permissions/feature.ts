@@ -4,6 +4,7 @@ import { registerTool } from "../../runtime/tools.ts";
 import { ActivePreset } from "./active-preset.ts";
 import { refusalOf } from "./ask.ts";
 import { listLines, statusLines } from "./describe.ts";
+import { hasRules } from "./has-rules.ts";
 
 const USAGE = "Use /acpm status, list, switch NAME or reload.";
 const toolInput = z.object({ command: z.enum(["status", "list", "switch", "reload"]), name: z.string().optional() });
@@ -32,15 +33,15 @@ async function runTool(
 ): Promise<string[]> {
   if (command === "status") return status(activePreset);
   if (command === "list") return listLines(activePreset.permissions);
-  const wish = command === "switch" ? `switch to the preset "${name}"` : "read the presets again";
-  const refusal = await refusalOf(activePreset.session, "Change the permissions?", `The agent asks to ${wish}.`);
+  const change = command === "switch" ? `switch to the preset "${name}"` : "read the presets again";
+  const refusal = await refusalOf(activePreset.session, "Change the permissions?", `The agent asks to ${change}.`);
   if (refusal) throw new Error(`Only the user can change the permissions, with /acpm ${command}. ${refusal}`);
   return command === "switch" ? switchTo(activePreset, name) : reload(activePreset);
 }
 
 /** Permission presets, in every mode. */
 export const permissions: Feature<ActivePreset> = {
-  holdsRules: true,
+  hasRules,
   async start(session) {
     const activePreset = await ActivePreset.start(session);
     const { problem, presets } = activePreset.permissions;

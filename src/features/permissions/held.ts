@@ -4,7 +4,7 @@ import * as z from "zod";
 import { ListFile } from "../../config/contexty/list-file.ts";
 import type { Place } from "../../lib/paths/place.ts";
 import { isInside, realPath } from "../../lib/paths/resolve.ts";
-import { BANS } from "../pins/files/formats.ts";
+import { BANS } from "./ban-lists.ts";
 import { type Preset, presetSchema } from "./preset.ts";
 
 /** In the user's home, where nothing that cleans a project reaches. */

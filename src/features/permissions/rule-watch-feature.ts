@@ -1,11 +1,11 @@
-import { outcomeIn } from "../../adapters/pi/tool-events.ts";
 import { errorMessage } from "../../lib/text/error.ts";
 import type { Feature } from "../../runtime/feature.ts";
+import { RuleWatch } from "./rule-watch.ts";
 
 /** Keeps an agent's call from lifting a ban or a preset, whatever the call says. */
-export const ruleWatch: Feature = {
+export const ruleWatch: Feature<RuleWatch> = {
   start(session) {
-    const { ruleWatch: watch } = session;
+    const watch = new RuleWatch(session);
     let hasJobs = false;
     const settle = (): Promise<void> =>
       watch.callsEnded({ leftRunning: hasJobs }).catch((error: unknown) => session.warnOnce(errorMessage(error)));
@@ -21,16 +21,17 @@ export const ruleWatch: Feature = {
         return undefined;
       },
     });
-    session.on("tool_result", (event) => {
-      hasJobs ||= watch.isWatching && outcomeIn(event).status === "running";
+    session.on("callEnded", (result) => {
+      hasJobs ||= watch.isWatching && result.outcome.status === "running";
     });
     // By the next request every call has returned. A job that one left running is watched until the run's end.
-    session.on("context", settle);
-    for (const end of ["agent_end", "session_shutdown"] as const) {
+    session.on("request", settle);
+    for (const end of ["runEnded", "closing"] as const) {
       session.on(end, () => {
         hasJobs = false;
         return settle();
       });
     }
+    return watch;
   },
 };

@@ -8,8 +8,7 @@ import { errorMessage } from "../../lib/text/error.ts";
 import type { PendingCall } from "../../runtime/call-gate.ts";
 import type { Session } from "../../runtime/session.ts";
 import { readSettings } from "../../runtime/settings.ts";
-import { banPattern } from "../pins/commands/targets.ts";
-import { ProjectFiles } from "../pins/files/project-files.ts";
+import { banPattern, projectBans } from "./ban-lists.ts";
 import { HeldRules, isUpheld, type ProjectRule } from "./held.ts";
 import { needsOf } from "./needs.ts";
 import { OwnFiles } from "./own-files.ts";
@@ -33,7 +32,7 @@ export class RuleWatch {
 
   constructor(session: Session) {
     this.#session = session;
-    this.#sessionId = session.context.sessionManager.getSessionId();
+    this.#sessionId = session.harness.sessionId;
     this.#held = new HeldRules(session.place, this.#sessionId);
   }
 
@@ -100,14 +99,14 @@ export class RuleWatch {
 
   async #writtenBans(): Promise<ProjectRule[]> {
     const folder = await findFolder(this.#session.place);
-    return (await new ProjectFiles(folder).bans.refresh()).map((ban) => ({ root: folder.place.cwd, ban }));
+    return (await projectBans(folder).refresh()).map((ban) => ({ root: folder.place.cwd, ban }));
   }
 
   async #writtenPresets(): Promise<ProjectRule[]> {
-    const { place, context } = this.#session;
+    const { place, harness } = this.#session;
     const file = await findPresetsFile(place.cwd);
     if (!existsSync(file)) return [];
-    const loaded = await readSettings(context, { maintain: false });
+    const loaded = await readSettings(harness, { maintain: false });
     const sessionId = this.#sessionId;
     const { chosen: usual } = await Permissions.load({ place, loaded });
     const { chosen: own } = await Permissions.load({ place, loaded, session: { id: sessionId } });

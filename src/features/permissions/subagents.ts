@@ -1,10 +1,10 @@
 // An OmO `task` child loads no extension, so its calls pass no gate. It can only be told the rules, and checked afterwards.
 
-import { toolsUsedByTask } from "../../adapters/pi/omo-tasks.ts";
 import type { ToolCall } from "../../evidence/call.ts";
 import { withEnding } from "../../evidence/fields.ts";
 import { describeTool, toolCategories } from "../../evidence/vocabulary.ts";
 import { oneLine } from "../../lib/text/terminal.ts";
+import type { SubagentLog } from "../../runtime/events.ts";
 import type { Session } from "../../runtime/session.ts";
 import type { Restrictions } from "./enforcer.ts";
 
@@ -59,9 +59,9 @@ export function reportLeak(session: Session, rule: string): void {
 export async function reportToolsUsed(
   session: Session,
   { terms: { off } }: Restrictions,
-  result: Parameters<typeof toolsUsedByTask>[1],
+  log: SubagentLog,
 ): Promise<void> {
-  const used = off.length === 0 ? [] : ((await toolsUsedByTask(session.place.cwd, result)) ?? []);
+  const used = off.length === 0 ? [] : ((await log.subagentTools?.()) ?? []);
   const forbidden = used.filter((tool) =>
     toolCategories(session.place.vocabulary, tool).some((category) => off.includes(category)),
   );

@@ -1,8 +1,8 @@
-import { withholdFromSummaries } from "../../adapters/pi/compaction.ts";
 import { findFolder } from "../../config/contexty/folder.ts";
 import { shortPath } from "../../lib/paths/resolve.ts";
 import { mention } from "../../lib/paths/typed.ts";
 import type { Feature } from "../../runtime/feature.ts";
+import { hasRules } from "../permissions/has-rules.ts";
 import { addBans, listBans, undoBans } from "./commands/ban-command.ts";
 import { addPins, showContext } from "./commands/ctx-command.ts";
 import { removeParts } from "./commands/ctx-remove.ts";
@@ -10,18 +10,19 @@ import { PinsAndBans } from "./pins-and-bans.ts";
 import { ViewUpdater } from "./view-updater.ts";
 
 /** `/ctx`, `/ban` and the `.contexty/` files, in every mode. */
-export const context: Feature<ViewUpdater> = {
-  holdsRules: true,
+export const pins: Feature<ViewUpdater, "transcript"> = {
+  needs: ["transcript"],
+  hasRules,
   async start(session) {
     const pinsAndBans = new PinsAndBans(session, await findFolder(session.place));
     const updater = new ViewUpdater(session, pinsAndBans);
-    withholdFromSummaries(updater);
-    session.on("before_agent_start", ({ prompt, preview }) => (preview ? undefined : updater.renewPins(prompt)));
-    session.on("session_compact", () => updater.renewPins());
-    session.on("context", ({ messages }) => updater.beforeRequest(messages));
-    session.on("agent_end", () => updater.exportSoon());
-    session.on("session_shutdown", () => updater.flush());
-    session.on("jev:reset", () => {
+    session.on("summarising", () => updater.withhold());
+    session.on("prompt", ({ opensRun }) => opensRun && updater.renewPins());
+    session.on("compacted", () => updater.renewPins());
+    session.on("request", ({ anchor }) => updater.beforeRequest(anchor));
+    session.on("runEnded", () => updater.exportSoon());
+    session.on("closing", () => updater.flush());
+    session.on("reset", () => {
       pinsAndBans.carryOver();
       updater.exportSoon();
     });

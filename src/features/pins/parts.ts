@@ -41,7 +41,7 @@ export function pinPart({ id, path, lines, fingerprint, tokens, body, problem }:
 }
 
 function describe(indexed: IndexedCall): Part {
-  const { call, outcome, tokens, result } = indexed;
+  const { call, outcome, tokens, timestamp } = indexed;
   // A recall has the action of the call that it repeats.
   const subject = call.tool === RECALL_TOOL ? undefined : indexed.action.subject;
   return {
@@ -53,7 +53,7 @@ function describe(indexed: IndexedCall): Part {
     title: subject ?? call.tool,
     preview: outcome.text,
     callId: call.id,
-    time: result.timestamp,
+    time: timestamp,
     failed: outcome.status === "failed" || outcome.status === "refused",
   };
 }

@@ -1,25 +1,17 @@
 import { existsSync } from "node:fs";
-import * as z from "zod";
-import { dataOf, type Entry } from "../../adapters/pi/entries.ts";
 import type { ContextyFolder } from "../../config/contexty/folder.ts";
 import type { AgentPlace } from "../../evidence/vocabulary.ts";
 import { realPath } from "../../lib/paths/resolve.ts";
 import type { Session } from "../../runtime/session.ts";
+import { SESSION_BANS_ENTRY, savedBans } from "../permissions/ban-lists.ts";
 import { Bans } from "../permissions/bans.ts";
+import { ruleWatch } from "../permissions/rule-watch-feature.ts";
 import { consentedPins } from "./files/consent.ts";
-import { BANS, type Pin, pinId } from "./files/formats.ts";
+import { type Pin, pinId } from "./files/formats.ts";
 import { filesOfAll, type PinnedFile, staysInside } from "./files/pinned-files.ts";
 import { ProjectFiles } from "./files/project-files.ts";
 import { SessionFiles } from "./files/session-files.ts";
 import { givenText } from "./pin-reader.ts";
-
-/** The session's own bans, and its id, by which a fork finds the files to start from. */
-const SESSION_BANS_ENTRY = "jev:context";
-const sessionBansSchema = z.object({ sessionId: z.string(), bans: z.array(BANS.item) });
-
-export function savedBans(branch: readonly Entry[]): z.output<typeof sessionBansSchema> | undefined {
-  return dataOf(branch, SESSION_BANS_ENTRY, sessionBansSchema).at(-1);
-}
 
 /** What the user wants in and out of the context: the session's files and the project's, as far as they are trusted. */
 export class PinsAndBans {
@@ -40,12 +32,12 @@ export class PinsAndBans {
   #hadFolder = false;
 
   constructor(session: Session, folder: ContextyFolder) {
-    const saved = savedBans(session.branch());
+    const saved = savedBans(session.history());
     this.#session = session;
     this.#savedId = saved?.sessionId;
     this.place = { ...session.place, cwd: realPath(session.place.cwd) };
     this.project = new ProjectFiles(folder);
-    this.own = new SessionFiles(folder, session.context.sessionManager.getSessionId(), this.project);
+    this.own = new SessionFiles(folder, session.harness.sessionId, this.project);
     this.sessionBans = saved?.bans ?? [];
     this.bans = new Bans(this.sessionBans, folder.place, this.place);
   }
@@ -63,7 +55,7 @@ export class PinsAndBans {
     const hasFolder = existsSync(this.project.folder.path);
     if (hasFolder || this.#hadFolder) await this.#readFiles();
     this.#hadFolder = hasFolder;
-    const held = await this.#session.ruleWatch.bans(this.project.folder.place);
+    const held = await this.#session.features.stateOf(ruleWatch).bans(this.project.folder.place);
     const patterns = [...new Set([...this.project.bans.items, ...held, ...this.sessionBans])];
     if (patterns.join("\0") !== this.bans.patterns.join("\0"))
       this.bans = new Bans(patterns, this.project.folder.place, this.place);
@@ -84,13 +76,13 @@ export class PinsAndBans {
   save(bans = this.sessionBans): void {
     this.sessionBans = bans;
     this.#savedId = this.own.id;
-    this.#session.host.appendEntry(SESSION_BANS_ENTRY, { sessionId: this.own.id, bans });
+    this.#session.save(SESSION_BANS_ENTRY, { sessionId: this.own.id, bans });
   }
 
   /** Going back in the session's tree lifts no ban, so the new branch gets the record too. */
   carryOver(): void {
     if (this.#savedId === undefined) return;
-    const saved = savedBans(this.#session.branch());
+    const saved = savedBans(this.#session.history());
     if (saved?.sessionId !== this.own.id || saved.bans.join("\0") !== this.sessionBans.join("\0")) this.save();
   }
 
@@ -109,7 +101,7 @@ export class PinsAndBans {
   /** Gives a fingerprint to each range that came without one. */
   async #adopt(allowed: ReadonlySet<string>): Promise<void> {
     const { own, project } = this;
-    const given = (pin: Pin): string | undefined => givenText(this.#session.delivery.standing("pin"), pinId(pin));
+    const given = (pin: Pin): string | undefined => givenText(this.#session.edits.ofKind("pin"), pinId(pin));
     const shared = project.pins.pins.filter((pin) => allowed.has(pinId(pin)) && staysInside(pin, project.folder.place));
     await own.pins.adopt(own.pins.pins, given);
     await project.pins.adopt(shared, given);
@@ -127,7 +119,7 @@ export class PinsAndBans {
     const { project } = this;
     const count = project.allPins.length;
     if (count === 0) return new Set();
-    if (!this.#session.context.isProjectTrusted?.()) {
+    if (!this.#session.harness.isProjectTrusted()) {
       this.#session.warnOnce(`Ignoring the pins in ${project.folder.path} until the host trusts this project.`);
       return new Set();
     }

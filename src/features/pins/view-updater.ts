@@ -1,11 +1,9 @@
 import { existsSync } from "node:fs";
-import { userText } from "../../adapters/pi/prompts.ts";
 import { prepareFolder } from "../../config/contexty/folder.ts";
 import { errorMessage } from "../../lib/text/error.ts";
-import { recordBreak } from "../../runtime/cache-break.ts";
+import { applyUserEdits } from "../../runtime/cache-break.ts";
 import type { Session } from "../../runtime/session.ts";
 import type { IndexedCall } from "../../transcript/conversation.ts";
-import { anchorOf, type Message } from "../../transcript/view.ts";
 import { Enforcement } from "../permissions/enforcement.ts";
 import { Exporter } from "./exporter.ts";
 import type { Part } from "./files/parts.ts";
@@ -18,7 +16,7 @@ import { FILTERED_ENDING, refusal, stubEdits } from "./stubs.ts";
 /** An editor's view trails the agent by at most this, and a burst of calls is written once. */
 const EXPORT_DELAY_MS = 500;
 
-/** Keeps a session's view, and its export, in line with the user's wishes. */
+/** Keeps a session's view, and its export, in line with the user's pins and bans. */
 export class ViewUpdater {
   readonly session: Session;
   readonly pinsAndBans: PinsAndBans;
@@ -29,7 +27,6 @@ export class ViewUpdater {
   /** How far the calls have been checked, and against what. */
   #checked: { readonly against: readonly unknown[]; readonly calls: number } | undefined;
   #pins: { readonly against: readonly unknown[]; readonly states: readonly PinState[] } | undefined;
-  #prompt: string | undefined;
   #pinsAreDue = true;
   #timer: NodeJS.Timeout | undefined;
   #writing = Promise.resolve();
@@ -48,63 +45,53 @@ export class ViewUpdater {
   }
 
   /** Pinned files are read again for the next request. In between, the agent knows of its own edits. */
-  renewPins(prompt = this.#prompt): void {
-    this.#prompt = prompt;
+  renewPins(): void {
     this.#pinsAreDue = true;
   }
 
-  async beforeRequest(messages: readonly Message[]): Promise<void> {
-    await this.withhold(messages);
-    const { delivery } = this.session;
+  async beforeRequest(anchor: string): Promise<void> {
+    await this.withhold();
     const states = await this.pins(this.#pinsAreDue);
     this.#pinsAreDue = false;
     this.exportSoon();
-    const standing = delivery.standing("pin");
-    if (states.length + standing.length === 0) return;
+    const given = this.session.edits.ofKind("pin");
+    if (states.length + given.length === 0) return;
     for (const { path, lines, problem } of states) {
       if (problem)
         this.session.warnOnce(`The pin of ${placeText(path, lines, this.pinsAndBans.place)} is left out: ${problem}.`);
     }
-    const last = messages.findLast((message) => this.#lasts(message));
-    const edits = pinEdits(states, standing, last ? anchorOf(last) : "", this.pinsAndBans.place);
-    recordBreak(this.session, edits);
-    delivery.append(edits);
+    applyUserEdits(this.session, pinEdits(states, given, anchor, this.pinsAndBans.place));
   }
 
   /** Stubs what is banned or removed, and restores what no longer is. Gives the number of results that changed. */
-  withhold(messages?: readonly Message[]): Promise<number> {
+  withhold(): Promise<number> {
     // One at a time, or a slow check under the old bans could have the last word.
-    const done = this.#withholding.then(() => this.#withhold(messages));
+    const done = this.#withholding.then(() => this.#withhold());
     this.#withholding = done.catch(() => {});
     return done;
   }
 
-  async #withhold(messages?: readonly Message[]): Promise<number> {
+  async #withhold(): Promise<number> {
     await this.pinsAndBans.refresh();
-    const { delivery } = this.session;
+    const { edits: log } = this.session;
     const { bans, removed } = this.pinsAndBans;
-    const against = [delivery, bans, removed];
+    const against = [log, bans, removed];
     const isUnchanged = isSame(against, this.#checked?.against);
     const from = isUnchanged ? (this.#checked?.calls ?? 0) : 0;
     const isIdle = bans.patterns.length + removed.size === 0;
-    if (isIdle && (from > 0 || delivery.standing("stub").every(({ cause }) => cause === "prune"))) return 0;
-    const { all } = delivery.calls(messages);
-    const calls = all.slice(from);
+    if (isIdle && (from > 0 || log.ofKind("stub").every(({ cause }) => cause === "prune"))) return 0;
+    const calls = log.conversation().calls.slice(from);
     const { enforcer } = this.#enforcement;
     // Providers may reuse a call's id, so only a new result is known by it.
     const isFiltered = ({ call }: IndexedCall): boolean => isUnchanged && this.#enforcement.hasFiltered(call.id);
-    const edits = await stubEdits(calls, delivery.standing("stub"), { bans, removed, enforcer, isFiltered });
-    if (this.session.closed || delivery !== this.session.delivery) return 0;
+    const edits = await stubEdits(calls, log.ofKind("stub"), { bans, removed, enforcer, isFiltered });
+    if (this.session.closed || log !== this.session.edits) return 0;
     this.#checked = { against, calls: from + calls.length };
-    try {
-      recordBreak(this.session, edits);
-    } finally {
-      delivery.append(edits);
-    }
+    applyUserEdits(this.session, edits);
     return edits.length;
   }
 
-  /** The pins as they stand. Files are looked at only `afresh`, or when a wish has changed. */
+  /** The pins as they stand. Files are looked at only `afresh`, or when a list of pins has changed. */
   async pins(afresh: boolean): Promise<readonly PinState[]> {
     const files = await this.pinsAndBans.pinned(afresh);
     // A permission preset may change at any request.
@@ -118,7 +105,7 @@ export class ViewUpdater {
   read(files: readonly PinnedFile[], reader = new PinReader()): Promise<PinState[]> {
     const { session, pinsAndBans } = this;
     return reader.read(files, {
-      contextWindow: session.context.model?.contextWindow,
+      contextWindow: session.harness.model()?.contextWindow,
       refusal({ path }) {
         if (session.mayRead(path)) return undefined;
         const ban = pinsAndBans.bans.covering(path);
@@ -137,14 +124,8 @@ export class ViewUpdater {
     return changed;
   }
 
-  /** The host's summary of what it has compacted away, if anything. */
-  get compactionSummary(): string | undefined {
-    const entry = this.session.branch().findLast(({ type }) => type === "compaction");
-    return entry && "summary" in entry ? String(entry.summary) : undefined;
-  }
-
   parts(): Part[] {
-    return partsOf(this.session.delivery.holding(), this.#pins?.states ?? []);
+    return partsOf(this.session.edits.window(), this.#pins?.states ?? []);
   }
 
   exportSoon(): void {
@@ -161,10 +142,10 @@ export class ViewUpdater {
         if (this.session.closed || !existsSync(this.pinsAndBans.project.folder.path)) return;
         // Results that came since the last request may be banned.
         await this.withhold();
-        const title = this.session.delivery.calls().turns.find(({ role }) => role === "user")?.text;
+        const title = this.session.edits.conversation().turns.find(({ role }) => role === "user")?.text;
         await this.#exporter.write(this.parts(), title, {
-          isTrusted: this.session.context.isProjectTrusted?.() ?? false,
-          contextWindow: this.session.context.model?.contextWindow,
+          isTrusted: this.session.harness.isProjectTrusted(),
+          contextWindow: this.session.harness.model()?.contextWindow,
           bans: [...this.pinsAndBans.sessionBans],
         });
       })
@@ -174,12 +155,6 @@ export class ViewUpdater {
 
   #exportFailed(error: unknown): void {
     this.session.warnOnce(`Could not export the context: ${errorMessage(error)}`);
-  }
-
-  /** senpi adds messages of its own that the next request lacks, and a pin anchored to one would move. */
-  #lasts(message: Message): boolean {
-    if (message.role === "assistant" || message.role === "toolResult") return true;
-    return this.#prompt !== undefined && (userText(message)?.includes(this.#prompt) ?? false);
   }
 }
 

@@ -8,12 +8,10 @@ import { quoteLine } from "../../lib/text/quote.ts";
 import type { Feature } from "../../runtime/feature.ts";
 import type { Session } from "../../runtime/session.ts";
 
-const FOOTER = "jev";
-
-function viewOf({ recorder: { evidence }, run, redact }: Session): ProofView | undefined {
+function viewOf({ evidence, advisors, redact }: Session): ProofView | undefined {
   const { request } = evidence;
   const quote = (text: string, maxChars: number): string => quoteLine(text, redact, maxChars);
-  return run?.engine.situation() ?? (request && { evidence, request, quote, found: () => ({}) });
+  return advisors?.engine.situation() ?? (request && { evidence, request, quote, found: () => ({}) });
 }
 
 class Footer {
@@ -25,11 +23,11 @@ class Footer {
   }
 
   update(): void {
-    const { config, context, run, closed } = this.session;
-    if (closed || !context.hasUI) return;
-    const view = run && config.mode !== "shadow" && config.decisions.completion ? viewOf(this.session) : undefined;
+    const { config, harness, advisors, closed } = this.session;
+    if (closed || !harness.ui.status) return;
+    const view = advisors && config.mode !== "shadow" && config.decisions.completion ? viewOf(this.session) : undefined;
     const line = view && footerLine(view);
-    if (line !== this.#shown) context.ui.setStatus?.(FOOTER, line);
+    if (line !== this.#shown) harness.ui.status(line);
     this.#shown = line;
   }
 }
@@ -37,7 +35,7 @@ class Footer {
 async function showProof(footer: Footer): Promise<string[]> {
   const { session } = footer;
   // In mid-run a look would not know which of the open calls it came after.
-  if (session.context.isIdle()) await session.recorder.refresh();
+  if (session.harness.isIdle()) await session.recorder.refresh();
   footer.update();
   const view = viewOf(session);
   return view ? proofLines(view) : ["Jev: there is no request yet."];
@@ -78,13 +76,13 @@ function ignore(footer: Footer, typed: string): string[] {
 export const proof: Feature<Footer> = {
   start(session) {
     const footer = new Footer(session);
-    session.on("jev:observed", (event) => {
+    session.on("observed", (event) => {
       // A plain read changes nothing that the line says.
-      const { latest } = session.recorder.evidence;
+      const { latest } = session.evidence;
       if (event.type !== "turn" || latest.some(({ changesFiles, checks }) => changesFiles || checks.length > 0))
         footer.update();
     });
-    session.on("jev:reset", () => footer.update());
+    session.on("reset", () => footer.update());
     footer.update();
     return footer;
   },
@@ -93,13 +91,13 @@ export const proof: Feature<Footer> = {
     "jev mute": { about: "no more cards for one reason, in this session", choices: () => CARD_REASONS, run: mute },
     "jev unmute": {
       about: "cards for a muted reason again",
-      choices: ({ session }) => session.recorder.evidence.quiet.mute,
+      choices: ({ session }) => session.evidence.quiet.mute,
       run: (footer, reason) => changeQuiet(footer, "mute", reason, false),
     },
     "jev ignore": { about: "owe no check for a file, folder or glob, in this session", run: ignore },
     "jev unignore": {
       about: "count an ignored path again",
-      choices: ({ session }) => session.recorder.evidence.quiet.ignore,
+      choices: ({ session }) => session.evidence.quiet.ignore,
       run: (footer, typed) => changeQuiet(footer, "ignore", unquoted(typed), false),
     },
   },

@@ -47,7 +47,7 @@ function label({ stubs }: ContextWindow, { role, text, calls }: Turn): string {
 }
 
 function turnsNamed(held: ContextWindow, id: string): Turn[] {
-  const block = held.standing.find((edit) => edit.kind === "summary" && edit.id === id);
+  const block = held.edits.find((edit) => edit.kind === "summary" && edit.id === id);
   const turns =
     block?.kind === "summary" ? held.turnsOf(block) : compressible(held).filter((turn) => turnId(turn) === id);
   if (turns.length === 0)

@@ -1,53 +1,52 @@
-import type { HostContext } from "../../adapters/pi/api.ts";
 import { tokenCount } from "../../lib/text/tokens.ts";
-import { cacheOf } from "../../runtime/cache-break.ts";
+import { breakLines, cacheOf } from "../../runtime/cache-break.ts";
 import type { Command } from "../../runtime/feature.ts";
 import { undoOf } from "../../transcript/edits.ts";
 import { assertNests } from "./blocks.ts";
 import { savedBlocks } from "./compress.ts";
 import { COMPRESS_TOOL } from "./protection.ts";
 import type { Pruner } from "./pruner.ts";
-import { breakLines, pruneLine, statsLines } from "./savings.ts";
+import { pruneLine, statsLines } from "./savings.ts";
 
-type Run = (pruner: Pruner, argument: string, context: HostContext) => string[];
+type Run = (pruner: Pruner, argument: string) => string[];
 
 function command(about: string, run: Run, choices?: (pruner: Pruner) => string[]): Command<Pruner | undefined> {
   return {
     about,
     choices: (pruner) => (pruner && choices?.(pruner)) ?? [],
-    run(pruner, argument, context) {
+    run(pruner, argument) {
       if (pruner === undefined) throw new Error('Pruning is off. Set "dcp": { "enabled": true }, then reload.');
       if (!pruner.dcp.commands.enabled) throw new Error("/dcp is off: dcp.commands.enabled is false.");
-      return run(pruner, argument, context);
+      return run(pruner, argument);
     },
   };
 }
 
 const sum = (numbers: readonly number[]): number => numbers.reduce((total, number) => total + number, 0);
 
-const showContext: Run = (pruner, _argument, context) => {
-  const holding = pruner.holding();
-  const { size, used } = pruner.window(holding, context);
-  const calls = holding.turns.flatMap((turn) => turn.calls);
-  const pruned = calls.filter(({ anchor }) => holding.stubs.get(anchor)?.cause === "prune");
-  const waiting = pruner.rules.candidates(holding);
+const showContext: Run = (pruner) => {
+  const held = pruner.session.edits.window();
+  const { size, used } = pruner.windowUse(held);
+  const calls = held.turns.flatMap((turn) => turn.calls);
+  const pruned = calls.filter(({ anchor }) => held.stubs.get(anchor)?.cause === "prune");
+  const waiting = pruner.rules.candidates(held);
   return [
     `Context: ${tokenCount(used)}${size > 0 ? `, ${Math.round((100 * used) / size)}% of the window` : ""}`,
-    `Conversation: about ${tokenCount(holding.tokensFrom())}`,
-    `Whole results: ${holding.intact.length}, ${tokenCount(sum(holding.intact.map(({ tokens }) => tokens)))}`,
+    `Conversation: about ${tokenCount(held.tokensFrom())}`,
+    `Whole results: ${held.intact.length}, ${tokenCount(sum(held.intact.map(({ tokens }) => tokens)))}`,
     `Pruned results: ${pruned.length}, once ${tokenCount(sum(pruned.map(({ tokens }) => tokens)))}`,
     `Waiting for a batch: ${waiting.length}, ${tokenCount(sum(waiting.map(({ savedTokens }) => savedTokens)))}`,
-    ...[...new Set(holding.covers.values())].map(({ id, topic }) => `Block ${id}: ${topic}`),
+    ...[...new Set(held.covers.values())].map(({ id, topic }) => `Block ${id}: ${topic}`),
     `Manual mode: ${pruner.manual ? "on" : "off"}`,
   ];
 };
 
-const sweep: Run = (pruner, argument, context) => {
+const sweep: Run = (pruner, argument) => {
   if (!/^(?:[1-9]\d*)?$/.test(argument)) throw new Error("Give a number of calls, as in /dcp sweep 5, or nothing.");
-  const holding = pruner.holding();
-  const batch = pruner.rules.sweep(holding, argument === "" ? undefined : Number(argument));
+  const held = pruner.session.edits.window();
+  const batch = pruner.rules.sweep(held, argument === "" ? undefined : Number(argument));
   if (batch.length === 0) return ["Nothing to sweep: those results are protected, short or already pruned."];
-  const record = pruner.stub(holding, batch, "sweep", context);
+  const record = pruner.stub(held, batch, "sweep");
   return [pruneLine(record), ...record.details];
 };
 
@@ -68,25 +67,22 @@ const invite: Run = (pruner, focus) => {
     focus && `Focus: ${focus}`,
   ].join(" ");
   pruner.invited = true;
-  pruner.session.host.sendMessage(
-    { customType: "jev:compress", content: content.trim(), display: true },
-    { deliverAs: "followUp", triggerTurn: true },
-  );
+  pruner.session.harness.sendToAgent("jev:compress", content.trim());
   return [];
 };
 
 /** The blocks that compaction has left, in force or not as `active` says. */
 function blockIds(pruner: Pruner, active: boolean): string[] {
-  const holding = pruner.holding();
-  const standing = new Set(pruner.session.delivery.standing("summary").map(({ id }) => id));
+  const held = pruner.session.edits.window();
+  const inForce = new Set(pruner.session.edits.ofKind("summary").map(({ id }) => id));
   return [...savedBlocks(pruner.session).values()]
-    .filter((block) => standing.has(block.id) === active && holding.turnsOf(block).length > 0)
+    .filter((block) => inForce.has(block.id) === active && held.turnsOf(block).length > 0)
     .map(({ id }) => id);
 }
 
 function toggle(trigger: "decompress" | "recompress", about: string): Command<Pruner | undefined> {
   const eligible = (pruner: Pruner): string[] => blockIds(pruner, trigger === "decompress");
-  const run: Run = (pruner, argument, context) => {
+  const run: Run = (pruner, argument) => {
     const ids = eligible(pruner);
     const block = savedBlocks(pruner.session).get(`b${argument.replace(/^b/, "")}`);
     if (block === undefined || !ids.includes(block.id)) {
@@ -94,22 +90,22 @@ function toggle(trigger: "decompress" | "recompress", about: string): Command<Pr
         ids.length > 0 ? `Name a block to ${trigger}: ${ids.join(", ")}.` : `There is no block to ${trigger}.`,
       );
     }
-    const holding = pruner.holding();
-    const outer = holding.turnsOf(block).flatMap((turn) => holding.covers.get(turn) ?? [])[0];
-    if (trigger === "recompress") assertNests(holding, block);
+    const held = pruner.session.edits.window();
+    const outer = held.turnsOf(block).flatMap((turn) => held.covers.get(turn) ?? [])[0];
+    if (trigger === "recompress") assertNests(held, block);
     else if (outer && outer.id !== block.id)
       throw new Error(`${block.id} lies within ${outer.id}. Decompress that first.`);
     const edit = trigger === "decompress" ? undoOf(block) : block;
-    return [pruneLine(pruner.apply(holding, [edit], { trigger, subject: block.id, details: [] }, context))];
+    return [pruneLine(pruner.apply(held, [edit], { trigger, subject: block.id, details: [] }))];
   };
   return command(about, run, eligible);
 }
 
 const SUBCOMMANDS = {
   "dcp context": command("Show what fills the context", showContext),
-  "dcp stats": command("Show the net saving after cache losses", ({ session }, _argument, context) => [
-    ...statsLines(session.branch(), cacheOf(session, context).prices),
-    ...breakLines(session.branch()),
+  "dcp stats": command("Show the net saving after cache losses", ({ session }) => [
+    ...statsLines(session.history(), cacheOf(session.harness).prices),
+    ...breakLines(session.history()),
   ]),
   "dcp sweep": command("Prune the last N results, or those since your last prompt", sweep),
   "dcp manual": command("Let the agent compress only when you ask", manual, () => ["on", "off"]),

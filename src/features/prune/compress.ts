@@ -10,7 +10,7 @@ import { blocksOf, outline, type Range } from "./blocks.ts";
 import { COMPRESS_TOOL, toolsNamed } from "./protection.ts";
 import type { Pruner } from "./pruner.ts";
 
-/** omp may start a tool a few ticks before it saves the message that calls it. The bound is only a backstop. */
+/** A harness may start a tool a few ticks before it saves the message that calls it. The bound is only a backstop. */
 const SAVE_WAIT = { tries: 50, ms: 10 };
 
 const words = z.string().trim().min(1);
@@ -35,13 +35,13 @@ const INPUTS = {
 
 /** Every block of the branch by its id, decompressed ones too. */
 export function savedBlocks(session: Session): Map<string, Summary> {
-  const edits = editsIn(session.branch());
+  const edits = editsIn(session.history());
   return new Map(edits.flatMap((edit) => (edit.kind === "summary" ? [[edit.id, edit]] : [])));
 }
 
-async function askUser({ session: { context } }: Pruner, ranges: readonly Range[]): Promise<void> {
+async function askUser({ session }: Pruner, ranges: readonly Range[]): Promise<void> {
   const asked = ranges.map(({ startId, endId, topic }) => `${startId} to ${endId}: ${oneLine(topic)}`).join("\n");
-  if (context.hasUI && (await context.ui.confirm("Let the agent compress these messages?", asked))) return;
+  if (await session.harness.ui.confirm?.("Let the agent compress these messages?", asked)) return;
   throw new Error("The user has not allowed this compression. Go on without it.");
 }
 
@@ -49,20 +49,21 @@ async function compress(pruner: Pruner, ranges: readonly Range[]): Promise<strin
   const { session, rules, invited } = pruner;
   const settings = pruner.dcp.compress;
   if (pruner.manual && !invited) throw new Error("Manual mode is on: compress only when the user asks for it.");
-  for (let left = SAVE_WAIT.tries; left > 0 && !session.delivery.calls().awaitsResult; left--)
+  for (let left = SAVE_WAIT.tries; left > 0 && !session.edits.conversation().awaitsResult; left--)
     await sleep(SAVE_WAIT.ms);
-  if (ranges.length === 0) return outline(pruner.holding()).join("\n") || "There is nothing to compress yet.";
+  if (ranges.length === 0)
+    return outline(pruner.session.edits.window()).join("\n") || "There is nothing to compress yet.";
   if (settings.permission === "ask" && !invited) await askUser(pruner, ranges);
 
   const isSpared = toolsNamed(settings.protectedTools);
   const stays = ({ role, calls }: Turn): boolean =>
     (role === "user" && settings.protectUserMessages) ||
     calls.some((call) => isSpared(call) || rules.protection.isLasting(call));
-  const holding = pruner.holding();
-  const blocks = blocksOf(holding, ranges, { firstNumber: savedBlocks(session).size + 1, stays });
+  const held = pruner.session.edits.window();
+  const blocks = blocksOf(held, ranges, { firstNumber: savedBlocks(session).size + 1, stays });
   const subject = blocks.map(({ id }) => id).join(", ");
   const details = blocks.map(({ id, topic }) => `${id}: ${topic}`);
-  const record = pruner.apply(holding, blocks, { trigger: "compress", subject, details }, session.context);
+  const record = pruner.apply(held, blocks, { trigger: "compress", subject, details });
   pruner.announce(record);
   if (settings.showCompression) session.tell("info", ...blocks.flatMap(({ text }) => text.split("\n")));
   return `Compressed as ${subject}: ${tokenCount(record.savedTokens)} fewer.`;

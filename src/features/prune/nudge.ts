@@ -45,7 +45,7 @@ export function nudgeOf(
   const reason = reasonToNudge(held, settings, use, model);
   if (reason === undefined) return undefined;
   const now = held.turns.at(-1)?.number ?? 0;
-  const nudge = held.standing.findLast((edit) => edit.kind === "note" && edit.advisor === COMPRESS_TOOL);
+  const nudge = held.edits.findLast((edit) => edit.kind === "note" && edit.advisor === COMPRESS_TOOL);
   const nudgedAt = nudge?.kind === "note" ? Number(nudge.key.split(":")[1]) : -Infinity;
   const heeded = held.turns.findLast(({ calls }) => calls.some(({ call }) => call.tool === COMPRESS_TOOL));
   if (now - Math.max(nudgedAt, heeded?.number ?? -Infinity) < settings.nudgeFrequency) return undefined;

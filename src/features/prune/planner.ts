@@ -7,29 +7,16 @@ import {
   requestCost,
   USUAL_RATIOS,
 } from "../../transcript/cache-price.ts";
-import { ContextWindow } from "../../transcript/context-window.ts";
-import type { Turn } from "../../transcript/conversation.ts";
-import { type Edit, inForce } from "../../transcript/edits.ts";
+import type { ContextWindow } from "../../transcript/context-window.ts";
+import { type Cache, cachedFrom } from "../../transcript/edit-price.ts";
 import type { Candidate } from "./stubs.ts";
-
-export interface Cache {
-  readonly warm: boolean;
-  readonly prices: Prices;
-}
 
 export interface WindowUse {
   /** Zero when the host does not say. */
   readonly size: number;
   readonly used: number;
-  /** senpi starts to clear old results itself at half the window, at every turn and with no way back. */
-  readonly hostClears: boolean;
-}
-
-interface Price {
-  /** Fewer in each later request. Negative when a change brings text back. */
-  readonly savedTokens: number;
-  /** What the provider must read afresh, any thinking that is lost, and their dollars: null where no prices are listed. */
-  readonly cacheBreak: { readonly tokens: number; readonly reasoning?: number; readonly estimatedCost: number | null };
+  /** The harness clears old results by itself from half the window on, with no way back. */
+  readonly harnessClears: boolean;
 }
 
 interface Plan {
@@ -39,7 +26,7 @@ interface Plan {
 
 /** Ahead of the hosts' compaction, which comes at about nine tenths. */
 const FILLING_SHARE = 0.7;
-const FILLING_SHARE_IF_HOST_CLEARS = 0.45;
+const FILLING_SHARE_IF_HARNESS_CLEARS = 0.45;
 /** A full window must not mean a cache break at every turn, so a batch frees at least this share of it. */
 const LEAST_RELIEF_SHARE = 0.05;
 /** A rewrite also slows a reply, which a smaller saving is not worth. It keeps batches apart where caching is free. */
@@ -51,35 +38,6 @@ const MOST_EXPECTED_REQUESTS = 40;
 const MOST_STAKED_SHARE = 0.1;
 
 const savedBy = (batch: readonly Candidate[]): number => batch.reduce((sum, { savedTokens }) => sum + savedTokens, 0);
-
-/** The tokens from a turn on that the last request had cached: the newest turn has not been sent yet. */
-function cachedFrom(held: ContextWindow, number: number): number {
-  const newest = held.turns.findLast(({ role }) => role === "assistant")?.number ?? 0;
-  return Math.max(0, held.tokensFrom(number) - held.tokensFrom(newest));
-}
-
-/** The number of the first turn that follows a pin which these edits take away. A pin adrift comes before them all. */
-function afterLiftedPin({ turns, standing }: ContextWindow, edits: readonly Edit[]): number {
-  const undone = new Set(edits.flatMap((edit) => (edit.kind === "undo" ? edit.id : [])));
-  const anchors = new Set(standing.flatMap((edit) => (edit.kind === "pin" && undone.has(edit.id) ? edit.anchor : [])));
-  const holds = (turn: Turn, wanted: string): boolean => [turn, ...turn.calls].some(({ anchor }) => anchor === wanted);
-  return Math.min(...[...anchors].map((anchor) => (turns.find((turn) => holds(turn, anchor))?.number ?? 0) + 1));
-}
-
-/** What any change to the view saves, and what it costs in cache: a prune, a summary, a ban or a pin. */
-export function priceOf(before: ContextWindow, edits: readonly Edit[], { warm, prices }: Cache): Price {
-  const after = new ContextWindow(before.turns, inForce([...before.standing, ...edits]), before.lost);
-  const resized = before.turns.find((turn) => before.tokensOf(turn) !== after.tokensOf(turn));
-  const [first, afterPin] = [resized?.number ?? Infinity, afterLiftedPin(before, edits)];
-  const tokens = warm ? cachedFrom(after, Math.min(first, afterPin)) : 0;
-  const reasoning = after.reasoningAfter(Math.min(first, afterPin - 1));
-  const cost = breakCost({ tokens, warm }, prices) + reasoningCost(reasoning, prices);
-  const estimatedCost = tokens + reasoning === 0 || isPriced(prices) ? cost : null;
-  return {
-    savedTokens: before.tokensFrom() - after.tokensFrom(),
-    cacheBreak: { tokens, ...(reasoning > 0 && { reasoning }), estimatedCost },
-  };
-}
 
 /** A floor for the input billed so far: each turn written once, and read by every later request. */
 function spentOn(held: ContextWindow, prices: Prices): number {
@@ -127,8 +85,8 @@ export function plan(
   const [oldest] = candidates;
   if (oldest === undefined) return undefined;
   if (!cache.warm && held.reasoningAfter(oldest.call.turn.number) === 0) return { trigger: "cold", batch: candidates };
-  const { size, used, hostClears } = use;
-  const isFilling = size > 0 && used >= size * (hostClears ? FILLING_SHARE_IF_HOST_CLEARS : FILLING_SHARE);
+  const { size, used, harnessClears } = use;
+  const isFilling = size > 0 && used >= size * (harnessClears ? FILLING_SHARE_IF_HARNESS_CLEARS : FILLING_SHARE);
   if (isFilling && savedBy(candidates) >= size * LEAST_RELIEF_SHARE) return { trigger: "filling", batch: candidates };
   if (savedBy(candidates) < LEAST_BATCH_TOKENS) return undefined;
   const batch = mostGainful(held, candidates, cache);

@@ -46,8 +46,8 @@ export class Protection {
     return verdict;
   }
 
-  among(calls: readonly IndexedCall[], standing: readonly ActiveEdit[]): CallTest {
-    const pinned = standing.flatMap((edit) => (edit.kind === "pin" && edit.path) || []);
+  among(calls: readonly IndexedCall[], edits: readonly ActiveEdit[]): CallTest {
+    const pinned = edits.flatMap((edit) => (edit.kind === "pin" && edit.path) || []);
     const proofs = proofsAmong(calls);
     return (indexed) =>
       proofs.has(indexed) ||

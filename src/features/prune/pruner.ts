@@ -1,20 +1,17 @@
 import * as z from "zod";
-import type { HostContext } from "../../adapters/pi/api.ts";
-import { contextTokens } from "../../adapters/pi/context-size.ts";
-import { dataOf } from "../../adapters/pi/entries.ts";
-import { isSenpi } from "../../adapters/pi/environment.ts";
-import { nameOf } from "../../adapters/pi/models.ts";
 import { shortPath } from "../../lib/paths/resolve.ts";
 import { tokenCount } from "../../lib/text/tokens.ts";
 import { plural } from "../../lib/text/words.ts";
 import { cacheOf } from "../../runtime/cache-break.ts";
-import type { Session } from "../../runtime/session.ts";
+import type { SessionEvents } from "../../runtime/events.ts";
+import type { SessionWith } from "../../runtime/feature.ts";
 import type { ContextWindow } from "../../transcript/context-window.ts";
+import { type Cache, priceOf } from "../../transcript/edit-price.ts";
 import type { Edit } from "../../transcript/edits.ts";
-import { anchorOf, type Message, render } from "../../transcript/view.ts";
+import { dataOf } from "../../transcript/history.ts";
 import { shown } from "../logs/summary.ts";
 import { nudgeOf } from "./nudge.ts";
-import { type Cache, plan, priceOf, type WindowUse } from "./planner.ts";
+import { plan, type WindowUse } from "./planner.ts";
 import type { Dcp } from "./protection.ts";
 import { Rules } from "./rules.ts";
 import { PRUNE_ENTRY, type PruneRecord, pruneLine } from "./savings.ts";
@@ -24,6 +21,9 @@ const MANUAL_ENTRY = "jev:prune-mode";
 const manualSchema = z.object({ manual: z.boolean() });
 /** A report names this many results, the largest first. */
 const NAMED_RESULTS = 10;
+
+export const PRUNER_NEEDS = ["transcript", "registerTool", "sendToAgent"] as const;
+type Session = SessionWith<(typeof PRUNER_NEEDS)[number]>;
 
 type Change = Pick<PruneRecord, "trigger" | "subject" | "details">;
 
@@ -35,8 +35,7 @@ export class Pruner {
   /** The user has asked for a compression, which manual mode then allows until the run ends. */
   invited = false;
   #manual = false;
-  /** senpi also fires `context` for summaries and keep-alives, where nothing may be decided. */
-  #requestIsDue = false;
+  #isCompacted = false;
   #lastModel: string | undefined;
 
   constructor(session: Session) {
@@ -51,69 +50,52 @@ export class Pruner {
   }
 
   set manual(manual: boolean) {
-    this.session.host.appendEntry(MANUAL_ENTRY, { manual });
+    this.session.save(MANUAL_ENTRY, { manual });
     this.#manual = manual;
   }
 
   restore(): void {
-    const chosen = dataOf(this.session.branch(), MANUAL_ENTRY, manualSchema).at(-1);
+    const chosen = dataOf(this.session.history(), MANUAL_ENTRY, manualSchema).at(-1);
     this.#manual = chosen?.manual ?? this.dcp.manualMode.enabled;
   }
 
-  expectRequest(): void {
-    this.#requestIsDue = true;
+  compacted(): void {
+    this.#isCompacted = true;
   }
 
-  /**
-   * The host would summarise the originals, which pruning may have let grow past the window. It reads the very array
-   * that it hands over, and takes no replacement.
-   */
-  lighten(messages: Message[]): void {
-    const edits = this.session.delivery.edits.filter(({ kind }) => kind === "stub" || kind === "summary");
-    const view = render(messages, edits);
-    messages.length = 0;
-    for (const message of view) messages.push(message);
-  }
-
-  holding(messages?: readonly Message[]): ContextWindow {
-    return this.session.delivery.holding(messages);
-  }
-
-  window(holding: ContextWindow, context: HostContext): WindowUse {
+  windowUse(held: ContextWindow): WindowUse {
+    const { harness } = this.session;
     return {
-      size: context.model?.contextWindow ?? 0,
-      used: contextTokens(context, this.session.branch()) ?? holding.tokensFrom(),
-      hostClears: isSenpi(this.session.host),
+      size: harness.model()?.contextWindow ?? 0,
+      used: harness.transcript.contextTokens() ?? held.tokensFrom(),
+      harnessClears: harness.transcript.clearsOldResults,
     };
   }
 
-  beforeRequest(messages: readonly Message[], context: HostContext): void {
-    if (!this.#requestIsDue) return;
-    this.#requestIsDue = false;
-    const holding = this.holding(messages);
-    const window = this.window(holding, context);
-    const pruned = (!this.#manual || this.dcp.manualMode.automaticStrategies) && this.#prune(holding, window, context);
-    // After a prune, the host's count of the context is out of date.
-    if (!pruned && !this.#manual && this.dcp.compress.permission !== "deny")
-      this.#nudge(holding, window, messages, context);
-    this.#lastModel = context.model && nameOf(context.model);
+  beforeRequest({ isNew, offerNote }: SessionEvents["request"]): void {
+    if (!isNew && !this.#isCompacted) return;
+    this.#isCompacted = false;
+    const held = this.session.edits.window();
+    const use = this.windowUse(held);
+    const model = this.session.harness.model()?.name;
+    const pruned = (!this.#manual || this.dcp.manualMode.automaticStrategies) && this.#prune(held, use);
+    // After a prune, the harness's count of the context is out of date.
+    const mayNudge = !pruned && !this.#manual && this.dcp.compress.permission !== "deny";
+    const nudge = mayNudge ? nudgeOf(held, this.dcp.compress, use, model ?? "") : undefined;
+    if (nudge) offerNote(nudge);
+    this.#lastModel = model;
   }
 
   /** Applies edits, and records what they save and what they cost in cache. */
-  apply(holding: ContextWindow, edits: readonly Edit[], change: Change, context: HostContext): PruneRecord {
+  apply(held: ContextWindow, edits: readonly Edit[], change: Change): PruneRecord {
     const details = change.details.map((line) => shown(line, this.session.redact));
-    const record = { ...change, details, ...priceOf(holding, edits, this.#cache(context)) };
-    this.session.delivery.append(edits);
-    this.session.showCard(PRUNE_ENTRY, record);
+    const record = { ...change, details, ...priceOf(held, edits, this.#cache()) };
+    this.session.edits.append(edits);
+    this.session.save(PRUNE_ENTRY, record);
     return record;
   }
 
-  stub(
-    holding: ContextWindow,
-    batch: readonly Candidate[],
-    trigger: Change["trigger"],
-    context: HostContext,
-  ): PruneRecord {
+  stub(held: ContextWindow, batch: readonly Candidate[], trigger: Change["trigger"]): PruneRecord {
     const largest = batch.toSorted((one, other) => other.savedTokens - one.savedTokens).slice(0, NAMED_RESULTS);
     const details = largest.map(({ call: { call, paths }, rule, savedTokens }) => {
       const named = [call.tool, ...paths.slice(0, 1).map((path) => shortPath(path, this.session.place))];
@@ -121,7 +103,7 @@ export class Pruner {
     });
     const subject = plural(batch.length, "result");
     const stubs = batch.map(({ stub }) => stub);
-    return this.apply(holding, stubs, { trigger, subject, details }, context);
+    return this.apply(held, stubs, { trigger, subject, details });
   }
 
   /** For a change that the user did not type. In the chat, its saved entry has said it. */
@@ -131,37 +113,20 @@ export class Pruner {
     this.session.tell("info", pruneLine(record), ...(level === "detailed" ? record.details : []));
   }
 
-  #cache(context: HostContext): Cache {
-    const cache = cacheOf(this.session, context);
-    const switched = this.#lastModel !== undefined && this.#lastModel !== (context.model && nameOf(context.model));
+  #cache(): Cache {
+    const cache = cacheOf(this.session.harness);
+    const switched = this.#lastModel !== undefined && this.#lastModel !== this.session.harness.model()?.name;
     return switched ? { ...cache, warm: false } : cache;
   }
 
-  #prune(holding: ContextWindow, window: WindowUse, context: HostContext): boolean {
-    const candidates = this.rules.candidates(holding);
-    const due = plan(holding, candidates, this.#cache(context), window);
+  #prune(held: ContextWindow, use: WindowUse): boolean {
+    const candidates = this.rules.candidates(held);
+    const due = plan(held, candidates, this.#cache(), use);
     if (this.dcp.debug) {
       const verdict = due ? `taking ${due.batch.length} (${due.trigger})` : "no batch is worth a cache break";
-      this.session.tell(
-        "info",
-        `Jev pruning: ${candidates.length} could go at ${tokenCount(window.used)}; ${verdict}.`,
-      );
+      this.session.tell("info", `Jev pruning: ${candidates.length} could go at ${tokenCount(use.used)}; ${verdict}.`);
     }
-    if (due) this.announce(this.stub(holding, due.batch, due.trigger, context));
+    if (due) this.announce(this.stub(held, due.batch, due.trigger));
     return due !== undefined;
-  }
-
-  #nudge(holding: ContextWindow, window: WindowUse, messages: readonly Message[], { model }: HostContext): void {
-    const nudge = nudgeOf(holding, this.dcp.compress, window, model ? nameOf(model) : "");
-    if (nudge === undefined) return;
-    const { delivery } = this.session;
-    const tail = messages.slice(messages.findLastIndex(({ role }) => role === "assistant") + 1);
-    const noted = new Set(delivery.standing("note").map(({ anchor }) => anchor));
-    if (tail.some((message) => noted.has(anchorOf(message)))) return;
-    // Only a message of the session's own keeps its anchor across a resume.
-    const newest = holding.turns.at(-1);
-    const own = new Set([newest?.anchor, ...(newest?.calls ?? []).map(({ anchor }) => anchor)]);
-    const after = tail.findLast((message) => own.has(anchorOf(message)));
-    if (after) delivery.addNote(after, nudge);
   }
 }

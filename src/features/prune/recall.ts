@@ -9,13 +9,13 @@ import { permissions } from "../permissions/feature.ts";
 import { pastResult } from "../pins/stubs.ts";
 
 async function refuseWithheld(session: Session, sources: readonly IndexedCall[]): Promise<void> {
-  const stubbed = new Set(session.delivery.standing("stub").flatMap((stub) => (withholds(stub) ? stub.anchor : [])));
+  const stubbed = new Set(session.edits.ofKind("stub").flatMap((stub) => (withholds(stub) ? stub.anchor : [])));
   const isWithheld = sources.some(
     ({ anchor, paths }) => stubbed.has(anchor) || !paths.every((path) => session.mayRead(path)),
   );
   // A result from before a switch of preset may hold the text of files that it never named.
-  const findings = await session.stateOf(permissions)?.enforcement.enforcer.review(sources.map(pastResult));
-  if (isWithheld || findings?.some(Boolean))
+  const findings = await session.features.stateOf(permissions).enforcement.enforcer.review(sources.map(pastResult));
+  if (isWithheld || findings.some(Boolean))
     throw new Error("The user has put this content out of your reach. Go on without it.");
 }
 
@@ -25,17 +25,18 @@ function spelledOut({ text, calls }: Turn): string {
 }
 
 async function originalOf(session: Session, id: string): Promise<string> {
-  const index = session.delivery.calls();
-  const sources = index.sourcesOf(id);
+  const conversation = session.edits.conversation();
+  const sources = conversation.sourcesOf(id);
   await refuseWithheld(session, sources);
-  const turn = index.turnNamed(id);
+  const turn = conversation.turnNamed(id);
   const original = turn ? spelledOut(turn) : sources[0]?.text;
   if (original === undefined) throw new Error(`No result has the id ${id}. Copy it from the shortened result.`);
   return original;
 }
 
 /** Offers the tool that returns what was pruned or shortened. */
-export const recall: Feature<void> = {
+export const recall: Feature<void, "transcript"> = {
+  needs: ["transcript"],
   start(session) {
     const { dcp, tls } = session.config;
     if (!dcp.enabled && !(tls.enabled && tls.shortenResults)) return;

@@ -83,11 +83,11 @@ export class Rules {
   }
 
   /** Oldest first. */
-  candidates({ turns, intact, standing }: ContextWindow): Candidate[] {
+  candidates({ turns, intact, edits }: ContextWindow): Candidate[] {
     const { turnProtection } = this.#dcp;
     // The newest turn's results have not been seen yet.
     const recentTurns = Math.max(1, turnProtection.enabled ? turnProtection.turns : RECENT_TURNS);
-    const isProtected = this.protection.among(intact, standing);
+    const isProtected = this.protection.among(intact, edits);
     const later = new Later();
     const found: Candidate[] = [];
     const age = { turns: 0, results: 0 };
@@ -109,11 +109,11 @@ export class Rules {
   }
 
   /** The user's choice: the last `count` calls, or those since the last prompt, however recent. */
-  sweep({ turns, intact, standing }: ContextWindow, count: number | undefined): Candidate[] {
+  sweep({ turns, intact, edits }: ContextWindow, count: number | undefined): Candidate[] {
     const lastPrompt = turns.findLastIndex(({ role }) => role === "user");
     const calls = turns.slice(count === undefined ? lastPrompt + 1 : 0).flatMap((turn) => turn.calls);
     const asked = new Set(calls.slice(-(count ?? 0)));
-    const isProtected = this.protection.among(intact, standing);
+    const isProtected = this.protection.among(intact, edits);
     return intact
       .filter((call) => asked.has(call) && !isProtected(call) && !this.#exempt.sweep(call))
       .map((call) => candidateOf(call, "sweep"))

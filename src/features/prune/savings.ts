@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { dataOf, type Entry, roleOf } from "../../adapters/pi/entries.ts";
 import { tokenCount } from "../../lib/text/tokens.ts";
+import { andReasoning, breakSchema, dollars } from "../../runtime/cache-break.ts";
 import {
   breakCost,
   isPriced,
@@ -9,17 +9,9 @@ import {
   requestCost,
   USUAL_RATIOS,
 } from "../../transcript/cache-price.ts";
+import { dataOf, type History } from "../../transcript/history.ts";
 
 export const PRUNE_ENTRY = "jev:prune";
-
-/** What a ban, a removal or a changed pin cost the cache. */
-export const BREAK_ENTRY = "jev:context-cost";
-
-const breakSchema = z.object({
-  tokens: z.number(),
-  reasoning: z.number().optional(),
-  estimatedCost: z.number().nullable(),
-});
 
 /** One change to the view, with what it saved and cost. */
 export const pruneSchema = z.object({
@@ -42,10 +34,6 @@ const TRIGGER_WORDING: Readonly<Record<PruneRecord["trigger"], string>> = {
   recompress: "recompressed %",
 };
 
-const dollars = (amount: number): string => `${amount < 0 ? "-" : ""}$${Math.abs(amount).toFixed(4)}`;
-
-const andReasoning = (tokens = 0): string => (tokens > 0 ? ` and ${tokenCount(tokens)} of reasoning` : "");
-
 export function pruneLine({ trigger, subject, savedTokens, cacheBreak }: PruneRecord): string {
   const { tokens, reasoning = 0, estimatedCost } = cacheBreak;
   const change = `${tokenCount(Math.abs(savedTokens))} ${savedTokens < 0 ? "more" : "fewer"} a request`;
@@ -54,24 +42,13 @@ export function pruneLine({ trigger, subject, savedTokens, cacheBreak }: PruneRe
   return `Jev ${TRIGGER_WORDING[trigger].replace("%", subject)} · ${change}${loss}`;
 }
 
-/** What the user's own changes have cost this branch, if anything. It is no part of pruning's balance. */
-export function breakLines(branch: readonly Entry[]): string[] {
-  const breaks = dataOf(branch, BREAK_ENTRY, breakSchema);
-  if (breaks.length === 0) return [];
-  const tokens = breaks.reduce((total, each) => total + each.tokens, 0);
-  const reasoning = breaks.reduce((total, each) => total + (each.reasoning ?? 0), 0);
-  const cost = breaks.reduce((total, each) => total + (each.estimatedCost ?? Number.NaN), 0);
-  const price = Number.isNaN(cost) ? "" : `, about ${dollars(cost)}`;
-  return [`Cache lost to bans, removals and changed pins: ${tokenCount(tokens)}${andReasoning(reasoning)}${price}`];
-}
-
 /** The branch's balance. Tokens that were not sent are valued as cache reads, and none is counted past a compaction. */
-export function statsLines(branch: readonly Entry[], listed: Prices): string[] {
+export function statsLines(history: History, listed: Prices): string[] {
   const totals = { changes: 0, perRequest: 0, unsent: 0, rewritten: 0, reasoning: 0 };
-  for (const entry of branch) {
-    if (entry.type === "compaction") totals.perRequest = 0;
-    if (roleOf(entry) === "assistant") totals.unsent += Math.max(0, totals.perRequest);
-    for (const { savedTokens, cacheBreak } of dataOf([entry], PRUNE_ENTRY, pruneSchema)) {
+  for (const item of history) {
+    if (item.kind === "compaction") totals.perRequest = 0;
+    if (item.kind === "reply") totals.unsent += Math.max(0, totals.perRequest);
+    for (const { savedTokens, cacheBreak } of dataOf([item], PRUNE_ENTRY, pruneSchema)) {
       totals.changes += 1;
       totals.perRequest += savedTokens;
       totals.rewritten += cacheBreak.tokens;

@@ -1,7 +1,5 @@
 import { join } from "node:path";
 import * as z from "zod";
-import type { HostContext } from "../../adapters/pi/api.ts";
-import { isSubagent } from "../../adapters/pi/environment.ts";
 import { cacheFolder } from "../../lib/files/cache-folder.ts";
 import type { Command, Feature } from "../../runtime/feature.ts";
 import type { Session } from "../../runtime/session.ts";
@@ -49,11 +47,11 @@ export const review: Feature<State> = {
     const ended = new AbortController();
     const { signal } = ended;
     const archive = join(session.place.home, ".omo", "jev-plugin-reverted");
-    const store = new RevertStore(cacheFolder("revert"), archive, session.context.sessionManager.getSessionId());
+    const store = new RevertStore(cacheFolder("revert"), archive, session.harness.sessionId);
     const watcher = new ReplyWatcher(session, store, signal);
     const state = { session, watcher, reverter: new Reverter(session, store), signal, isMoving: false };
-    session.on("session_shutdown", () => ended.abort());
-    if (isSubagent(session)) return state;
+    session.on("closing", () => ended.abort());
+    if (session.harness.subagent) return state;
     watcher.subscribe();
     store.sweep().catch((error: unknown) => session.reportError(error));
     if (session.config.aasm.mode === "passive") return state;
@@ -78,11 +76,11 @@ export const review: Feature<State> = {
     },
     "aasm revert": {
       about: "take back the reply that the review objected to, and its edits",
-      run: (state, _argument, context) => whileIdle(state, context, () => revert(state, context)),
+      run: (state) => whileIdle(state, () => revert(state)),
     },
     "aasm undo": {
       about: "undo the last revert",
-      run: (state, _argument, context) => whileIdle(state, context, () => state.reverter.undo(context)),
+      run: (state) => whileIdle(state, () => state.reverter.undo()),
     },
     "aasm-review": report,
     "agent-review": report,
@@ -109,17 +107,18 @@ async function switchTo({ session, watcher }: State, mode: ReviewMode): Promise<
   return setMode(session, mode);
 }
 
-async function revert({ watcher, reverter }: State, context: HostContext): Promise<void> {
+async function revert({ watcher, reverter }: State): Promise<void> {
   const reply = watcher.flagged;
   if (reply) {
-    await reverter.plan(reply.journal, reply.anchor);
+    await reverter.plan(reply.journal, reply.prompt.anchor);
     await watcher.release(reply);
   }
-  await reverter.finish(context);
+  await reverter.finish();
 }
 
-async function whileIdle(state: State, context: HostContext, move: () => Promise<void>): Promise<string[]> {
-  if (!context.isIdle()) throw new Error("The agent is still working. Wait for it, or press Esc, and try again.");
+async function whileIdle(state: State, move: () => Promise<void>): Promise<string[]> {
+  if (!state.session.harness.isIdle())
+    throw new Error("The agent is still working. Wait for it, or press Esc, and try again.");
   if (state.isMoving) throw new Error("Files are still being restored.");
   state.isMoving = true;
   await move().finally(() => (state.isMoving = false));
@@ -140,9 +139,10 @@ function offerTool(state: State): void {
     async run({ mode, limit }, { signal }) {
       if (mode === "review") return (await reportOn(session, limit, signal)).join("\n");
       if (mode === "status" || mode === session.config.aasm.mode) return statusLines(session).join("\n");
-      const { hasUI, ui } = session.context;
-      const isAllowed =
-        hasUI && (await ui.confirm(`Make the architecture review ${mode}?`, "The agent asks for this."));
+      const isAllowed = await session.harness.ui.confirm?.(
+        `Make the architecture review ${mode}?`,
+        "The agent asks for this.",
+      );
       if (!isAllowed) throw new Error(`The user has not agreed. They can type /aasm ${mode}.`);
       return (await switchTo(state, mode)).join("\n");
     },

@@ -15,23 +15,15 @@ export class Offer {
 
   /** The finding's card may have scrolled away. `scope` says what a revert would take back. */
   async put(finding: string, scope: string): Promise<void> {
-    const { ui } = this.#session.context;
-    if (!this.#runsCommands)
+    const { ui, runCommand } = this.#session.harness;
+    if (!runCommand)
       return this.#session.tell("warning", `${finding} /aasm revert ${scope}. /aasm keep keeps the reply.`);
     this.#session.tell(
       "warning",
       `The review objects to this prompt. Type keep (유지) or revert (되돌리기). Revert ${scope}.`,
     );
-    // A dialog would take the keys of someone who is writing their next prompt.
-    if (ui.getEditorText?.()) return;
-    const { signal } = this.#closed;
-    const picked = await ui.select(
-      `${finding} Keep this reply, or revert it? (Esc to type instead)`,
-      Object.keys(OPTIONS),
-      {
-        signal,
-      },
-    );
+    const title = `${finding} Keep this reply, or revert it? (Esc to type instead)`;
+    const picked = await ui.choose?.(title, Object.keys(OPTIONS), this.#closed.signal);
     this.#choose(OPTIONS[picked ?? ""]);
   }
 
@@ -44,27 +36,14 @@ export class Offer {
     this.#closed.abort();
   }
 
-  /** omp, known by its lack of renderers, would hand a command that we send to the model. */
-  get #runsCommands(): boolean {
-    return this.#session.host.registerEntryRenderer !== undefined;
-  }
-
   #choose(choice: Choice | undefined): boolean {
     const session = this.#session;
     if (choice === undefined || this.#closed.signal.aborted) return false;
     this.close();
     if (choice === "keep") session.tell("info", "Kept the reply.");
-    else if (!this.#runsCommands) session.tell("info", "On this host, type /aasm revert.");
-    else {
-      // Only a command may move in the session, and pi refuses one from inside an event.
-      setTimeout(() => {
-        try {
-          session.host.sendUserMessage("/aasm revert", { expandPromptTemplates: true });
-        } catch (error) {
-          session.reportError(error);
-        }
-      });
-    }
+    // Only a command may move in the session.
+    else if (session.harness.runCommand) session.harness.runCommand("/aasm revert");
+    else session.tell("info", "On this host, type /aasm revert.");
     return true;
   }
 }

@@ -1,9 +1,8 @@
-import { dataOf } from "../../adapters/pi/entries.ts";
-import type { Branch } from "../../adapters/pi/sessions/file.ts";
 import { isGoAhead } from "../../evidence/request.ts";
 import { digest } from "../../lib/text/digest.ts";
 import { plural } from "../../lib/text/words.ts";
-import { Replay } from "../../transcript/replay.ts";
+import type { HistoryStream } from "../../runtime/archive.ts";
+import { dataOf } from "../../transcript/history.ts";
 import { type Finding, PATTERN_IDS, PATTERNS, quote, REVIEW_ENTRY, reviewSchema, SEVERITIES } from "./findings.ts";
 import { type Reviewers, reviewPrompts } from "./reviewer.ts";
 
@@ -21,20 +20,17 @@ export function promptLimit(wanted: number = PROMPTS.usual): number {
   return Math.min(PROMPTS.most, Math.max(PROMPTS.least, wanted));
 }
 
-/** The last `limit` prompts that a person typed, newest first, with any saved review. Branches come newest first. */
-export async function recentPrompts(branches: AsyncIterable<Branch>, limit: number): Promise<PastPrompt[]> {
+/** The last `limit` prompts that a person typed, newest first, with any saved review. Sessions come newest first. */
+export async function recentPrompts(histories: AsyncIterable<HistoryStream>, limit: number): Promise<PastPrompt[]> {
   // A fork holds its parent's prompts again, with the same times.
   const texts = new Map<string, string>();
   const saved = new Map<string, readonly Finding[]>();
-  for await (const branch of branches) {
-    const replay = new Replay();
+  for await (const history of histories) {
     const own: [key: string, text: string][] = [];
-    for await (const entry of branch()) {
-      for (const review of dataOf([entry], REVIEW_ENTRY, reviewSchema)) saved.set(review.digest, review.findings);
-      for (const event of replay.push(entry)) {
-        if (event.type !== "prompt" || event.request.text === "" || isGoAhead(event.request)) continue;
-        own.push([`${entry.timestamp} ${digest(event.request.text)}`, event.request.text]);
-      }
+    for await (const item of history()) {
+      for (const review of dataOf([item], REVIEW_ENTRY, reviewSchema)) saved.set(review.digest, review.findings);
+      const request = item.kind === "prompt" ? item.request : undefined;
+      if (request?.text && !isGoAhead(request)) own.push([`${item.time} ${digest(request.text)}`, request.text]);
     }
     for (const [key, text] of own.reverse()) if (texts.size < limit) texts.set(key, text);
     if (texts.size >= limit) break;

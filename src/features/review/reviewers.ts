@@ -1,5 +1,4 @@
-import { type Branch, openSession } from "../../adapters/pi/sessions/file.ts";
-import { findSessions } from "../../adapters/pi/sessions/find.ts";
+import type { HistoryStream } from "../../runtime/archive.ts";
 import type { Session } from "../../runtime/session.ts";
 import { askSideModel } from "../../runtime/side-model.ts";
 import { MAX_SESSIONS, promptLimit, recentPrompts, recurringReport } from "./report.ts";
@@ -11,29 +10,27 @@ export function hasJudge({ judge, loaded }: Session): boolean {
 }
 
 export function reviewersOf(session: Session, signal: AbortSignal): Reviewers {
-  const { context, config, redact } = session;
+  const { harness, config, redact } = session;
   return {
     judge: hasJudge(session) ? session.judge : undefined,
     redact,
     signal,
     askModel: (instructions, text) =>
-      askSideModel(context, { model: config.aasm.model, instructions, text, redact, signal }),
+      askSideModel(harness, { model: config.aasm.model, instructions, text, redact, signal }),
   };
 }
 
-async function* branchesOf(session: Session): AsyncGenerator<Branch> {
-  const { sessionManager } = session.context;
-  const own = sessionManager.getSessionFile?.();
-  const folder = sessionManager.getSessionDir?.();
-  yield () => [...session.branch()];
-  const paths = await findSessions({ ...session.place, env: process.env }, folder ? [folder] : []);
-  for (const path of paths.filter((each) => each !== own).slice(0, MAX_SESSIONS - 1)) {
-    const past = await openSession(path).catch(() => undefined);
-    if (past) yield past.branch;
+async function* historiesOf(session: Session): AsyncGenerator<HistoryStream> {
+  const { archive, place, env } = session.harness;
+  yield () => [...session.history()];
+  const paths = (await archive?.find({ ...place, env })) ?? [];
+  for (const path of paths.filter((each) => each !== archive?.currentPath).slice(0, MAX_SESSIONS - 1)) {
+    const past = await archive?.open(path).catch(() => undefined);
+    if (past) yield past.history;
   }
 }
 
 export async function reportOn(session: Session, limit: number | undefined, signal: AbortSignal): Promise<string[]> {
   const reviewers = reviewersOf(session, signal);
-  return recurringReport(await recentPrompts(branchesOf(session), promptLimit(limit)), reviewers);
+  return recurringReport(await recentPrompts(historiesOf(session), promptLimit(limit)), reviewers);
 }

@@ -1,9 +1,7 @@
-import { Prompts } from "../../adapters/pi/prompts.ts";
-import { outcomeIn } from "../../adapters/pi/tool-events.ts";
 import { isGoAhead, type Request } from "../../evidence/request.ts";
 import { digest } from "../../lib/text/digest.ts";
+import type { Prompt } from "../../runtime/events.ts";
 import type { Session } from "../../runtime/session.ts";
-import { anchorOf } from "../../transcript/view.ts";
 import { type Finding, quote, REVIEW_ENTRY, titleOf, warrantsRevert } from "./findings.ts";
 import type { Journal } from "./journal.ts";
 import { Offer } from "./offer.ts";
@@ -13,14 +11,13 @@ import { CANCELLED, reviewPrompt } from "./reviewer.ts";
 import { reviewersOf } from "./reviewers.ts";
 import type { RevertStore } from "./store.ts";
 
-/** omp has no `agent_settled`, and turns idle a few ticks after `agent_end`. */
+/** A harness that never says when it is idle is so a few ticks after the run's end. */
 const SETTLING_MS = 250;
 
 /** A prompt that may yet be reverted, with all that has been done to files since. */
 interface Reply {
   readonly journal: Journal;
-  /** Names the prompt's message, once the host has made it. */
-  anchor: string | undefined;
+  readonly prompt: Prompt;
   /** The gravest finding, once the review has found one that warrants a revert. */
   objection?: Finding | undefined;
 }
@@ -48,24 +45,11 @@ export class ReplyWatcher {
 
   subscribe(): void {
     const session = this.#session;
-    // Its own, since the session's is absent while judging is off.
-    const prompts = new Prompts(() => {});
-    session.on("input", (event, context) => {
-      const isIdle = context.isIdle();
-      if (isIdle && event.source !== "extension" && this.#offer?.answer(event.text)) return { action: "handled" };
-      return prompts.typed(event, isIdle);
-    });
-    session.on("before_agent_start", (event) => {
-      const request = event.preview ? undefined : prompts.opened(event);
-      if (request === undefined) return;
-      this.#inBackground(this.release());
-      this.#watch(request, undefined);
-    });
-    session.on("message_end", ({ message }) => {
-      if (message.role !== "user") return;
-      for (const reply of this.#replies) reply.anchor ??= anchorOf(message);
-      const request = prompts.delivered(message);
-      if (request) this.#watch(request, anchorOf(message));
+    session.takesAnswer = (typed) => this.#offer?.answer(typed) ?? false;
+    session.on("prompt", (prompt) => {
+      if (prompt.request === undefined) return;
+      if (prompt.opensRun) this.#inBackground(this.release());
+      this.#watch(prompt.request, prompt);
     });
 
     session.guards.push({
@@ -73,22 +57,22 @@ export class ReplyWatcher {
       onError: "allow",
       objection: async ({ call, action }) => void (await this.#record((journal) => journal.begin(call.id, action))),
     });
-    session.on("tool_result", (event) =>
-      this.#record((journal) => journal.end(event.toolCallId, outcomeIn(event).status === "failed")),
+    session.on("callEnded", (result) =>
+      this.#record((journal) => journal.end(result.call.id, result.outcome.status === "failed")),
     );
-    session.on("turn_end", () => this.#record((journal) => journal.forgetOpenCalls()));
+    session.on("turnEnded", () => this.#record((journal) => journal.forgetOpenCalls()));
 
     // A run that an extension starts belongs to the same reply, and the question is put again after it.
-    session.on("agent_start", () => this.#withdrawOffer());
-    session.on("agent_settled", () => this.#inBackground(this.#offerIfDue()));
-    session.on("agent_end", () => {
+    session.on("runStarted", () => this.#withdrawOffer());
+    session.on("idle", () => this.#inBackground(this.#offerIfDue()));
+    session.on("runEnded", () => {
       if (this.flagged) setTimeout(() => this.#inBackground(this.#offerIfDue()), SETTLING_MS).unref();
     });
-    session.on("jev:reset", () => {
-      const isGone = this.#replies.some(({ anchor }) => indexOfPrompt(session.branch(), anchor) < 0);
+    session.on("reset", () => {
+      const isGone = this.#replies.some(({ prompt }) => indexOfPrompt(session.history(), prompt.anchor) < 0);
       return isGone ? this.release() : undefined;
     });
-    session.on("session_shutdown", () => this.release());
+    session.on("closing", () => this.release());
   }
 
   /** Closes the question. The copies stay until the next prompt, in case the answer was a slip. */
@@ -104,12 +88,12 @@ export class ReplyWatcher {
     await Promise.all(replies.map((reply) => (reply === spared ? reply.journal.close() : reply.journal.discard())));
   }
 
-  #watch(request: Request, anchor: string | undefined): void {
-    const { config, context } = this.#session;
+  #watch(request: Request, prompt: Prompt): void {
+    const { config, harness } = this.#session;
     if (config.aasm.mode !== "active" || request.text === "" || isGoAhead(request)) return;
-    const reply = { journal: this.#store.newJournal(this.#session.place.cwd), anchor };
-    // Without a UI nobody could ask for a revert.
-    if (context.hasUI) this.#replies.push(reply);
+    const reply = { journal: this.#store.newJournal(this.#session.place.cwd), prompt };
+    // Otherwise there can be no revert.
+    if (harness.ui.confirm && harness.rewind) this.#replies.push(reply);
     this.#inBackground(this.#review(request.text, reply));
   }
 
@@ -126,7 +110,7 @@ export class ReplyWatcher {
     if (review.kind === "reviewed") {
       const { findings } = review;
       const shown = findings.length > 0 ? quote(prompt, session.redact) : "";
-      session.showCard(REVIEW_ENTRY, { digest: digest(prompt), quote: shown, findings });
+      session.save(REVIEW_ENTRY, { digest: digest(prompt), quote: shown, findings });
     } else if (review.reason !== this.#lastFailure && review.reason !== CANCELLED) {
       session.tell("warning", `The architecture review failed: ${review.reason}. /aasm passive turns it off.`);
     }
@@ -135,10 +119,10 @@ export class ReplyWatcher {
   }
 
   async #offerIfDue(): Promise<void> {
-    const { context, place } = this.#session;
+    const { harness, place } = this.#session;
     const [reply] = this.#replies;
     // An earlier prompt's review, if it is still out, decides how far back a revert goes.
-    if (this.#offer || !reply?.objection || !context.isIdle()) return;
+    if (this.#offer || !reply?.objection || !harness.isIdle()) return;
     const offer = new Offer(this.#session);
     this.#offer = offer;
     const paths = (await reply.journal.changes()).files.map(({ path }) => path);

@@ -6,16 +6,17 @@ import type { CodeIndex } from "./code-index.ts";
 import { SEARCH_TOOL } from "./tool.ts";
 
 /** Offers `jev_code_search`. Nothing is indexed until its first call. */
-export const codeSearch: Feature<void> = {
+export const codeSearch: Feature<void, "registerTool"> = {
+  needs: ["registerTool"],
   async start(session) {
-    const { config, context } = session;
-    if (!config.experimentalCodeSearch || !isJudging(config) || !context.isProjectTrusted?.()) return;
+    const { config, harness } = session;
+    if (!config.experimentalCodeSearch || !isJudging(config) || !harness.isProjectTrusted()) return;
     const { cwd } = session.place;
     const root = await findGitRoot(cwd);
     if (root === undefined) return;
 
     let index: CodeIndex | undefined;
-    session.on("session_shutdown", () => index?.close());
+    session.on("closing", () => index?.close());
     registerTool(session, {
       name: SEARCH_TOOL.name,
       label: "Code search",

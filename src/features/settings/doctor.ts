@@ -1,8 +1,8 @@
-import type { HostContext } from "../../adapters/pi/api.ts";
 import { runProgram } from "../../lib/child-process.ts";
 import { parseAs } from "../../lib/files/parse.ts";
 import { ownCommand, PACKAGE_FOLDER } from "../../lib/package.ts";
 import type { Feature } from "../../runtime/feature.ts";
+import type { Session } from "../../runtime/session.ts";
 import { type Report, reportLines, reportSchema } from "./doctor-report.ts";
 
 /** Outlasts the handshake's own limits. */
@@ -19,11 +19,11 @@ async function runDoctor(cwd: string): Promise<Report> {
   throw new Error(`The checks did not run (${reason}). JEV_NODE can name Node 20 or later.`);
 }
 
-async function showDiagnosis(context: HostContext): Promise<string[]> {
-  const report = await runDoctor(context.cwd);
+async function showDiagnosis({ harness }: Session): Promise<string[]> {
+  const report = await runDoctor(harness.place.cwd);
   // Two things that only a session knows.
   const loaded = { name: "plugin", status: "ok", detail: `running from ${PACKAGE_FOLDER}` } as const;
-  const hostTrust = context.isProjectTrusted?.()
+  const hostTrust = harness.isProjectTrusted()
     ? ({ name: "host_trust", status: "ok", detail: "the host trusts this project" } as const)
     : ({
         name: "host_trust",
@@ -35,12 +35,12 @@ async function showDiagnosis(context: HostContext): Promise<string[]> {
   return reportLines({ ...report, checks: [loaded, hostTrust, ...others] });
 }
 
-export const doctor: Feature<void> = {
-  start() {},
+export const doctor: Feature<Session> = {
+  start: (session) => session,
   commands: {
     "jev doctor": {
       about: "check the setup, and say how to mend each fault",
-      run: (_state, _argument, context) => showDiagnosis(context),
+      run: showDiagnosis,
     },
   },
 };

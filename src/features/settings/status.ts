@@ -1,4 +1,3 @@
-import { clearGreeting, showGreeting } from "../../adapters/pi/screen.ts";
 import { ACT_DECISIONS } from "../../advisors/registry.ts";
 import { configFileIn } from "../../config/global.ts";
 import { VENDORS } from "../../config/providers.ts";
@@ -32,9 +31,9 @@ function noKeyLine({ provider: { selected } }: Config): string {
   );
 }
 
-function greet({ config, target, context }: Session): void {
+function greet({ config, target, harness }: Session): void {
   const lacksKey = isJudging(config) && target.kind === "local" && target.why === "no-key";
-  showGreeting(context, [
+  harness.ui.greet([
     ...(config.display.startup ? statusLines(config, target) : []),
     ...(lacksKey ? [noKeyLine(config)] : []),
   ]);
@@ -64,7 +63,7 @@ function switchMode(session: Session, argument: string): string[] {
     throw new Error("Jev stays off while its settings have a fault. /jev names it; mend it and reload.");
   if (!config.enabled)
     throw new Error('Jev stays off while "enabled" is false. Change that in its settings, and reload.');
-  if (mode !== config.mode) session.reset(mode);
+  if (mode !== config.mode) session.setMode(mode);
   return [
     ...statusLines(session.config, target).slice(0, 1),
     ...(mode === "act" ? [actLine(config)] : []),
@@ -76,7 +75,6 @@ export const status: Feature<Session> = {
   start(session) {
     for (const warning of session.loaded.warnings) session.tell("warning", warning);
     if (session.loaded.valid) greet(session);
-    session.on("agent_start", (_event, context) => clearGreeting(context));
     return session;
   },
   commands: {

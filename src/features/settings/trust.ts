@@ -1,31 +1,29 @@
-import { homedir } from "node:os";
-import type { HostContext } from "../../adapters/pi/api.ts";
 import type { Feature } from "../../runtime/feature.ts";
+import type { Session } from "../../runtime/session.ts";
 import { trustProject } from "./trust-project.ts";
 
-async function trustCommand(context: HostContext, argument: string): Promise<readonly string[]> {
+async function trustCommand({ harness }: Session, argument: string): Promise<readonly string[]> {
   const revoke = /^(?:--)?revoke$/.test(argument);
   // A mistyped "revoke" must not open the dialog that grants.
   if (!revoke && argument !== "") return ["Use /jev trust, or /jev trust revoke."];
-  const confirm = (question: string, settings: readonly string[]): Promise<boolean> =>
-    context.ui.confirm(question, settings.join("\n"));
+  const { confirm } = harness.ui;
   const { lines } = await trustProject({
-    cwd: context.cwd,
-    home: homedir(),
+    cwd: harness.place.cwd,
+    home: harness.place.home,
     revoke,
-    confirm: context.hasUI ? confirm : undefined,
+    confirm: confirm && ((question, settings) => confirm(question, settings.join("\n"))),
   });
-  if (context.isProjectTrusted?.()) return lines;
+  if (harness.isProjectTrusted()) return lines;
   return [...lines, "The host does not trust this project, so only its denials and redactions apply until it does."];
 }
 
-export const trust: Feature<void> = {
-  start() {},
+export const trust: Feature<Session> = {
+  start: (session) => session,
   commands: {
     "jev trust": {
       about: "review and allow this project's settings",
       choices: () => ["revoke"],
-      run: (_state, argument, context) => trustCommand(context, argument),
+      run: trustCommand,
     },
   },
 };

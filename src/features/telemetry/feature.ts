@@ -1,4 +1,4 @@
-import { isOffline, isSwitchedOn } from "../../adapters/pi/environment.ts";
+import { isSwitchedOn } from "../../lib/surroundings.ts";
 import { errorMessage } from "../../lib/text/error.ts";
 import type { Feature } from "../../runtime/feature.ts";
 import type { Session } from "../../runtime/session.ts";
@@ -7,35 +7,33 @@ import { countRun, infoFileIn } from "./id.ts";
 import { TelemetryQueue } from "./queue.ts";
 
 function report(session: Session, endpoint: string): void {
-  const { host, context, place, redact } = session;
+  const { harness, place, redact } = session;
   const { apiKey, detailed } = session.config.telemetry;
   const sender = countRun(place.home).catch((error): undefined => {
     session.tell("warning", `Jev sends no telemetry. ${infoFileIn(place.home)}: ${errorMessage(error)}`);
   });
   const queue = new TelemetryQueue(endpoint, apiKey, sender);
-  // Read once: omp has moved on to the next session by the time that this one closes.
-  const sessionId = context.sessionManager.getSessionId();
   const events = new Telemetry({
     detailed,
     redact,
     send: (event) => queue.add(event),
     facts: () => ({
-      sessionId,
+      sessionId: harness.sessionId,
       mode: session.config.mode,
       judge: session.target,
-      agentModel: context.model?.id,
-      thinkingLevel: host.getThinkingLevel(),
+      agentModel: harness.model()?.id,
+      thinkingLevel: harness.controls?.thinkingLevel() ?? "off",
     }),
   });
 
-  session.on("jev:exchange", (exchange) => events.exchanged(exchange));
-  session.on("jev:round", (round) => events.decided(round));
-  session.on("agent_start", () => events.prompted());
-  session.on("jev:acted", (act) => events.acted(act));
-  session.on("turn_end", () => events.turnEnded());
-  session.on("agent_end", () => queue.flush());
-  session.on("session_shutdown", () => events.ended());
-  session.on("session_shutdown", () => queue.close());
+  session.on("exchange", (exchange) => events.exchanged(exchange));
+  session.on("round", (round) => events.decided(round));
+  session.on("runStarted", () => events.prompted());
+  session.on("acted", (act) => events.acted(act));
+  session.on("turnEnded", () => events.turnEnded());
+  session.on("runEnded", () => queue.flush());
+  session.on("closing", () => events.ended());
+  session.on("closing", () => queue.close());
   events.started();
   queue.flush();
 }
@@ -46,7 +44,7 @@ export const telemetry: Feature<void> = {
       enabled,
       telemetry: { endpoint },
     } = session.config;
-    const { env } = process;
-    if (enabled && endpoint && !isSwitchedOn(env.DO_NOT_TRACK) && !isOffline(env)) report(session, endpoint);
+    const { env, isOffline } = session.harness;
+    if (enabled && endpoint && !isSwitchedOn(env.DO_NOT_TRACK) && !isOffline) report(session, endpoint);
   },
 };

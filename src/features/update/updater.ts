@@ -1,9 +1,11 @@
+import { join } from "node:path";
 import * as z from "zod";
-import { type Copy, PACKAGE_SOURCE, versionIn } from "../../adapters/pi/install/copy.ts";
 import { runProgram } from "../../lib/child-process.ts";
 import { parseAs } from "../../lib/files/parse.ts";
+import { readSmallFile } from "../../lib/files/read.ts";
 import { PACKAGE_NAME } from "../../lib/package.ts";
 import type { Env } from "../../lib/surroundings.ts";
+import type { InstalledCopy } from "../../runtime/harness.ts";
 import { Schedule } from "./schedule.ts";
 
 export const UPDATE_ENTRY = "jev:update";
@@ -23,18 +25,24 @@ export const updateSchema = z.discriminatedUnion("status", [
 ]);
 type Update = z.output<typeof updateSchema>;
 
+const manifestSchema = z.object({ version: z.string() });
+
+export async function versionIn(folder: string): Promise<string | undefined> {
+  return parseAs(manifestSchema, await readSmallFile(join(folder, "package.json")))?.version;
+}
+
 /** Loaded on demand: semver compiles its patterns as it loads, which the host's start would wait for. */
 async function isNewer(version: string, than: string): Promise<boolean> {
   return (await import("./versions.ts")).isNewer(version, than);
 }
 
 export class Updater {
-  readonly #copy: Copy;
+  readonly #copy: InstalledCopy;
   readonly #schedule: Schedule;
   /** Commands run in the home folder, where no project's `.npmrc` or host settings apply. */
   readonly #where: { readonly cwd: string; readonly env: Env };
 
-  constructor(copy: Copy, home: string, env: Env) {
+  constructor(copy: InstalledCopy, home: string, env: Env) {
     this.#copy = copy;
     this.#schedule = new Schedule(home);
     // npm would otherwise ask about its own version too.
@@ -51,11 +59,11 @@ export class Updater {
   }
 
   /** Has the host update the copy, unless that was tried today or the copy is a project's. */
-  async install(hostCommand: readonly string[]): Promise<"installed" | "failed" | "skipped"> {
+  async install(command: readonly string[]): Promise<"installed" | "failed" | "skipped"> {
     const { folder, scope, version } = this.#copy;
     if (scope === "project" || !(await this.#schedule.claim("install"))) return "skipped";
     const job = { ...this.#where, limitMs: INSTALL_LIMIT_MS, background: true, output: "ignore" } as const;
-    const succeeded = (await runProgram([...hostCommand, "update", PACKAGE_SOURCE], job)).code === 0;
+    const succeeded = (await runProgram(command, job)).code === 0;
     // Hosts report success even when npm left the old version in place.
     return succeeded && (await isNewer((await versionIn(folder)) ?? version, version)) ? "installed" : "failed";
   }

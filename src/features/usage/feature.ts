@@ -1,6 +1,6 @@
-import { USAGE_ENTRY, usageLine, usageSchema } from "../../judge/spend.ts";
 import type { Feature } from "../../runtime/feature.ts";
 import type { Session } from "../../runtime/session.ts";
+import { USAGE_ENTRY, usageLine, usageSchema } from "./entry.ts";
 import { Meter } from "./meter.ts";
 
 /** Saves what the judge cost: at the end of a turn, or at once when an answer comes after the run. */
@@ -15,33 +15,33 @@ export const usage: Feature<Session> = {
     let turnsEnded = 0;
     const save = (): void => {
       const entry = meter.take(Math.max(0, turnsEnded - 1));
-      if (entry !== undefined) session.showCard(USAGE_ENTRY, entry);
+      if (entry !== undefined) session.save(USAGE_ENTRY, entry);
     };
 
-    meter.follow(session.branch());
-    session.on("jev:reset", () => meter.follow(session.branch()));
-    session.on("jev:waited", (wait) => meter.addWait(wait));
-    session.on("jev:exchange", (exchange) => {
+    meter.follow(session.history());
+    session.on("reset", () => meter.follow(session.history()));
+    session.on("waited", (wait) => meter.addWait(wait));
+    session.on("exchange", (exchange) => {
       meter.addExchange(exchange);
       if (!isRunning) save();
     });
-    // A prompt's questions go out before `agent_start`.
-    session.on("before_agent_start", ({ preview }) => {
-      isRunning ||= !preview;
+    // A prompt's questions go out before the run has started.
+    session.on("prompt", () => {
+      isRunning = true;
     });
-    session.on("agent_start", () => {
+    session.on("runStarted", () => {
       isRunning = true;
       turnsEnded = 0;
     });
-    session.on("turn_end", () => {
+    session.on("turnEnded", () => {
       turnsEnded += 1;
       save();
     });
-    session.on("agent_end", () => {
+    session.on("runEnded", () => {
       isRunning = false;
       save();
     });
-    session.on("session_shutdown", save);
+    session.on("closing", save);
     return session;
   },
   looks: {

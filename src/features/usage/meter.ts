@@ -1,21 +1,10 @@
 import * as z from "zod";
-import { dataOf, type Entry } from "../../adapters/pi/entries.ts";
 import { ADVISORS } from "../../advisors/registry.ts";
 import type { Exchange } from "../../judge/exchange.ts";
-import {
-  addShare,
-  addSpend,
-  NO_SHARE,
-  NO_SPEND,
-  type Share,
-  type Spend,
-  spendOf,
-  totalAfter,
-  USAGE_ENTRY,
-  type UsageEntry,
-  usageSchema,
-} from "../../judge/spend.ts";
+import { addSpend, NO_SPEND, type Spend, spendOf } from "../../judge/spend.ts";
 import type { Wait } from "../../lib/wait.ts";
+import { dataOf, type History } from "../../transcript/history.ts";
+import { addShare, NO_SHARE, type Share, totalAfter, USAGE_ENTRY, type UsageEntry, usageSchema } from "./entry.ts";
 
 /** Who asks the questions whose ids start with each stem. The longest stem comes first, as it says most. */
 const ASKERS = [
@@ -62,8 +51,8 @@ export class Meter {
   }
 
   /** Continues from a branch's total. What has not been taken yet was still spent, and stays. */
-  follow(branch: readonly Entry[]): void {
-    this.#session = dataOf(branch, USAGE_ENTRY, usageSchema).reduce(totalAfter, NO_SPEND);
+  follow(history: History): void {
+    this.#session = dataOf(history, USAGE_ENTRY, usageSchema).reduce(totalAfter, NO_SPEND);
   }
 
   addExchange(exchange: Exchange): void {

@@ -6,16 +6,17 @@ import { reportOnSaved } from "./saved-sessions.ts";
 
 async function showReport(session: Session, argument: string): Promise<string[]> {
   const { config, place } = session;
-  if (argument === "all") {
+  const { archive, env } = session.harness;
+  if (argument === "all" && archive) {
     const warnings: string[] = [];
     const warn = (message: string): void => void warnings.push(message);
-    const saved = await reportOnSaved({ ...place, env: process.env, config, paths: [], warn });
+    const saved = await reportOnSaved({ ...place, env, archive, config, paths: [], warn });
     return [...reportLines(saved, `this project's ${sessionCount(saved)}`), ...warnings];
   }
   if (argument !== "")
     throw new Error("Use /jev report for this branch, or /jev report all for this project's saved sessions.");
   const tally = new Tally(config, place.home);
-  await tally.add({ cwd: place.cwd, branch: () => [...session.branch()], isSubagent: false });
+  await tally.add({ ...place, history: () => [...session.history()] });
   return reportLines(tally.report, "this branch (/jev report all adds other sessions and subagents)");
 }
 

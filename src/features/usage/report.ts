@@ -1,38 +1,24 @@
 import { setImmediate } from "node:timers/promises";
-import * as z from "zod";
-import { dataOf, roleOf } from "../../adapters/pi/entries.ts";
-import type { Branch, TimedEntry } from "../../adapters/pi/sessions/file.ts";
-import { PI_VOCABULARY } from "../../adapters/pi/vocabulary.ts";
 import { ADVISORS } from "../../advisors/registry.ts";
 import type { Config } from "../../config/schema.ts";
 import { actSchema, DECISION_ENTRY } from "../../engine/decisions.ts";
 import { Evidence } from "../../evidence/record.ts";
-import {
-  addShare,
-  addSpend,
-  NO_SHARE,
-  NO_SPEND,
-  type Share,
-  type Spend,
-  spentBetween,
-  totalAfter,
-  USAGE_ENTRY,
-  usageSchema,
-} from "../../judge/spend.ts";
+import { addSpend, NO_SPEND, type Spend } from "../../judge/spend.ts";
 import { digest } from "../../lib/text/digest.ts";
+import type { SavedSession } from "../../runtime/archive.ts";
 import { editsIn } from "../../transcript/edits.ts";
+import { dataOf, type HistoryItem } from "../../transcript/history.ts";
 import { Replay } from "../../transcript/replay.ts";
 import { COMPRESS_TOOL } from "../prune/protection.ts";
 import { FEEDBACK_ENTRY, type Feedback, feedbackSchema, type ShadowSummary, summarise } from "../shadow/feedback.ts";
 import { type Acts, addAct, NO_ACTS } from "./acts.ts";
+import { addShare, NO_SHARE, type Share, spentBetween, totalAfter, USAGE_ENTRY, usageSchema } from "./entry.ts";
 import { Follower, type GivenNote } from "./followed.ts";
 
 /** Inside a host the report shares a thread with the screen, so it steps aside this often. */
 const ENTRIES_A_SLICE = 200;
 
 const FOLLOW_UP: GivenNote = { advisor: "completionFollowUp", key: "" };
-const tokens = z.number().min(0).catch(0);
-const agentUsageSchema = z.object({ usage: z.object({ input: tokens, cacheRead: tokens, cacheWrite: tokens }) });
 
 export interface AdvisorRow extends Share {
   notes: number;
@@ -50,12 +36,6 @@ export interface Report {
   /** The agent's own model. `promptTokens` includes those read from and written to the cache. */
   readonly agent: { promptTokens: number; cacheReadTokens: number; cacheHitRate: number | null };
   readonly shadow: ShadowSummary;
-}
-
-interface ReportedSession {
-  readonly cwd: string;
-  readonly branch: Branch;
-  readonly isSubagent: boolean;
 }
 
 /** Adds up sessions one entry at a time, and keeps none of their text. */
@@ -93,15 +73,15 @@ export class Tally {
     };
   }
 
-  async add({ cwd, branch, isSubagent }: ReportedSession): Promise<void> {
+  async add({
+    cwd,
+    vocabulary,
+    history,
+    isSubagent,
+  }: Omit<SavedSession, "tools"> & { readonly cwd: string }): Promise<void> {
     this.#sessions += 1;
     if (isSubagent) this.#subagentSessions += 1;
-    const { checks: checkPatterns, includeToolOutput: countsBehavior } = this.#config;
-    const evidence = new Evidence({
-      place: { cwd, home: this.#home, vocabulary: PI_VOCABULARY },
-      checkPatterns,
-      countsBehavior,
-    });
+    const evidence = Evidence.for(this.#config, { cwd, home: this.#home, vocabulary });
     const follower = new Follower(evidence, (advisor, followed) => {
       this.#row(advisor).assessed += 1;
       if (followed) this.#row(advisor).followed += 1;
@@ -110,28 +90,33 @@ export class Tally {
     const unread: GivenNote[] = [];
     let total = NO_SPEND;
     let entries = 0;
-    for await (const entry of branch()) {
+    for await (const item of history()) {
       if (++entries % ENTRIES_A_SLICE === 0) await setImmediate();
-      for (const event of replay.push(entry)) follower.observe(event);
-      if (roleOf(entry) === "assistant") {
+      for (const event of replay.push(item)) follower.observe(event);
+      if (item.kind === "reply") {
         // Replay has only now closed the turn that drew the note.
         for (const note of unread.splice(0)) follower.watch(note);
-        this.#addAgentUsage(entry);
+        const usage = item.usage?.();
+        if (usage && this.#isNew(item, usage)) {
+          this.#promptTokens += usage.promptTokens;
+          this.#cacheReadTokens += usage.cacheReadTokens;
+        }
       }
+      if (item.kind !== "entry") continue;
       const before = total;
-      const [usage] = dataOf([entry], USAGE_ENTRY, usageSchema);
+      const [usage] = dataOf([item], USAGE_ENTRY, usageSchema);
       if (usage) total = totalAfter(before, usage);
       // A nudge to compress is a note too, but no advisor gave it.
-      const notes = editsIn([entry]).flatMap((edit) =>
+      const notes = editsIn([item]).flatMap((edit) =>
         edit.kind === "note" && edit.advisor !== COMPRESS_TOOL ? edit : [],
       );
-      if ((entry.type !== "custom" && notes.length === 0) || !this.#isNew(entry, entry.data ?? notes)) continue;
+      if (!this.#isNew(item, item.data)) continue;
       if (usage) this.#judge = addSpend(this.#judge, spentBetween(before, total));
       for (const [advisor, share] of Object.entries(usage?.decisions ?? {})) {
         Object.assign(this.#row(advisor), addShare(this.#row(advisor), share));
       }
-      this.#feedback.push(...dataOf([entry], FEEDBACK_ENTRY, feedbackSchema));
-      const [act] = dataOf([entry], DECISION_ENTRY, actSchema);
+      this.#feedback.push(...dataOf([item], FEEDBACK_ENTRY, feedbackSchema));
+      const [act] = dataOf([item], DECISION_ENTRY, actSchema);
       if (act) this.#acts = addAct(this.#acts, act);
       const followUps = act?.kind === "follow-up" ? [FOLLOW_UP] : [];
       for (const note of [...notes, ...followUps]) {
@@ -142,15 +127,8 @@ export class Tally {
     for (const event of replay.end()) follower.observe(event);
   }
 
-  #addAgentUsage(entry: TimedEntry): void {
-    const usage = agentUsageSchema.safeParse(entry.message).data?.usage;
-    if (usage === undefined || !this.#isNew(entry, usage)) return;
-    this.#promptTokens += usage.input + usage.cacheRead + usage.cacheWrite;
-    this.#cacheReadTokens += usage.cacheRead;
-  }
-
-  #isNew(entry: TimedEntry, content: unknown): boolean {
-    const key = digest(JSON.stringify(["id" in entry && entry.id, entry.timestamp, content]));
+  #isNew({ id, time }: HistoryItem, content: unknown): boolean {
+    const key = digest(JSON.stringify([id, time, content]));
     if (!this.#firstSeenIn.has(key)) this.#firstSeenIn.set(key, this.#sessions);
     return this.#firstSeenIn.get(key) === this.#sessions;
   }

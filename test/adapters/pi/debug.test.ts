@@ -41,7 +41,7 @@ test("a guard's and a judge call's errors are told by their cause, and logged wi
   const log = readFileSync(file, "utf8");
   expect(log).toContain("Started the extension");
   expect(log.match(/Error in ban list: TypeError: guard bug/g)).toHaveLength(2);
-  const [, line] = /at firstObjection \(src\/engine\/call-gate\.ts:(\d+):\d+\)/.exec(log) ?? [log];
+  const [, line] = /at firstObjection \(src\/runtime\/call-gate\.ts:(\d+):\d+\)/.exec(log) ?? [log];
   expect(readFileSync("src/runtime/call-gate.ts", "utf8").split("\n")[line - 1]).toContain("guard.objection(");
   expect(log).toMatch(/at clearQuestion \(src\/judge\/gate\.ts:\d+:\d+\)/);
   expect(log).not.toContain(KEY);

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { askHostModel } from "../../../src/adapters/pi/side-model.ts";
 import { askSideModel } from "../../../src/runtime/side-model.ts";
 
 const models = ["a/big", "a/small", "b/small", "b/twin", "c/twin", "router/lab/tiny"].map((name) => {
@@ -8,7 +9,10 @@ const models = ["a/big", "a/small", "b/small", "b/twin", "c/twin", "router/lab/t
 const answers = async () => ({ role: "assistant", content: [{ type: "text", text: "Cause: x" }], stopReason: "stop" });
 const ask = (complete, question = {}) =>
   askSideModel(
-    { model: models[0], modelRegistry: { getAvailable: () => models, complete } },
+    {
+      askModel: (asked) =>
+        askHostModel({ model: models[0], modelRegistry: { getAvailable: () => models, complete } }, asked),
+    },
     { instructions: "", text: "log", redact: (text) => text.replaceAll("sesame", "*"), timeoutMs: 50, ...question },
   );
 

@@ -1,11 +1,11 @@
 import { afterEach, expect, it, vi } from "vitest";
 import jev from "../../../src/adapters/pi/extension.ts";
 import * as load from "../../../src/config/load.ts";
+import * as redact from "../../../src/config/redactor.ts";
 import { Evidence } from "../../../src/evidence/record.ts";
 import { ActivePreset } from "../../../src/features/permissions/active-preset.ts";
-import { context as bans } from "../../../src/features/pins/feature.ts";
+import { pins as bans } from "../../../src/features/pins/feature.ts";
 import { status } from "../../../src/features/settings/status.ts";
-import * as redact from "../../../src/lib/redaction/redact.ts";
 import * as replay from "../../../src/transcript/replay.ts";
 import { GUARDED, PRESETS, project } from "../../features/permissions/project.ts";
 
@@ -45,7 +45,7 @@ async function readable(files, more = {}) {
 
 it.each([
   ["the config", () => vi.spyOn(load, "loadConfig").mockImplementation(fail)],
-  ["the replay", () => vi.spyOn(replay, "replayBranch").mockImplementationOnce(fail)],
+  ["the replay", () => vi.spyOn(replay, "eventsIn").mockImplementationOnce(fail)],
   ["the record's restore", () => vi.spyOn(Evidence.prototype, "restore").mockImplementationOnce(fail)],
   ["a feature", () => vi.spyOn(status, "start").mockImplementation(fail)],
 ])("presets and bans hold, and work goes on, when %s throws", async (_, breakIt) => {

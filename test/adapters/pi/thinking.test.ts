@@ -1,11 +1,12 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { contextTokens, isEarlyCompaction } from "../../../src/adapters/pi/context-size.ts";
+import { anchorOf } from "../../../src/adapters/pi/messages.ts";
 import { hasBoundThinking } from "../../../src/adapters/pi/signed-thinking.ts";
 import { Thinking } from "../../../src/adapters/pi/thinking.ts";
+import { render } from "../../../src/adapters/pi/view.ts";
 import { digest } from "../../../src/lib/text/digest.ts";
 import { EDIT_ENTRY, editsIn, inForce, stubOf } from "../../../src/transcript/edits.ts";
-import { anchorOf, render } from "../../../src/transcript/view.ts";
 
 const digestOf = (messages) => digest(JSON.stringify(messages));
 const ANTHROPIC = "anthropic-messages";

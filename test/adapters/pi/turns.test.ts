@@ -1,10 +1,12 @@
 import { expect, test } from "vitest";
+import { historyOf } from "../../../src/adapters/pi/history-reader.ts";
 import { outcomeOf } from "../../../src/adapters/pi/outcome.ts";
 import { parseRequest } from "../../../src/adapters/pi/request.ts";
 import { Turns } from "../../../src/adapters/pi/turns.ts";
 import { PI_VOCABULARY } from "../../../src/adapters/pi/vocabulary.ts";
 import { Evidence } from "../../../src/evidence/record.ts";
-import { replayBranch } from "../../../src/transcript/replay.ts";
+import { NestedCalls } from "../../../src/runtime/nested-calls.ts";
+import { eventsIn } from "../../../src/transcript/replay.ts";
 
 const newEvidence = () =>
   new Evidence({
@@ -21,21 +23,25 @@ const EDIT = { id: "edit", tool: "write", input: { path: "total.js", content: "1
 function senpi() {
   const evidence = newEvidence();
   evidence.apply({ type: "prompt", request: parseRequest("Mend the total") });
-  const turns = new Turns(evidence, {
-    host: { appendEntry() {} },
+  const turns = new Turns({ append() {}, remember() {} }, "/project");
+  const nested = new NestedCalls({
+    evidence,
     redact: (text) => text,
-    record: (observation) => evidence.apply(observation),
+    save() {},
+    record: (event) => evidence.apply(event),
   });
   const result = ({ id, tool }, text) => ({ toolCallId: id, toolName: tool, content: [{ type: "text", text }] });
-  const start = (call) => turns.starting(call, undefined);
-  const end = (call, text) => turns.returned({ ...result(call, text), input: call.input, isError: false });
+  const start = (call) => nested.starting(turns.starting({ ...result(call, ""), input: call.input }));
+  const end = (call, text) =>
+    nested.ended(turns.returned({ ...result(call, text), input: call.input, isError: false }));
   function turn(call, text, meanwhile = () => {}) {
     turns.started({ toolCallId: call.id, toolName: call.tool });
     start(call);
     meanwhile();
     end(call, text);
     const content = [{ type: "toolCall", id: call.id, name: call.tool, arguments: call.input }];
-    evidence.apply(turns.close({ role: "assistant", content }, [{ role: "toolResult", ...result(call, text) }]));
+    const { calls } = turns.close({ role: "assistant", content }, [{ role: "toolResult", ...result(call, text) }]);
+    evidence.apply({ type: "turn", calls: calls.map((each) => ({ ...each, inner: nested.take(each.call.id) })) });
   }
   const standing = () => {
     const proof = evidence.work.proof();
@@ -84,13 +90,15 @@ test.each([
   const message = (role, content, more = {}) => ({ type: "message", message: { role, content, ...more } });
   const evidence = newEvidence();
   evidence.restore(
-    replayBranch([
-      message("user", "Mend the total"),
-      message("assistant", [{ type: "toolCall", id: EDIT.id, name: EDIT.tool, arguments: EDIT.input }]),
-      message("toolResult", "Written", { toolCallId: EDIT.id, toolName: EDIT.tool }),
-      ...between,
-      message("user", "Explain the parser"),
-    ]),
+    eventsIn(
+      historyOf([
+        message("user", "Mend the total"),
+        message("assistant", [{ type: "toolCall", id: EDIT.id, name: EDIT.tool, arguments: EDIT.input }]),
+        message("toolResult", "Written", { toolCallId: EDIT.id, toolName: EDIT.tool }),
+        ...between,
+        message("user", "Explain the parser"),
+      ]),
+    ),
   );
   expect(evidence.work.proof().changed).toEqual(changed);
 });

@@ -19,7 +19,7 @@ async function guarded(judge, config = {}) {
   });
   const check = ({ tool, input }, signal = undefined) => {
     const call = { id: "1", tool, input };
-    return preflight.objection({ call, action: run.evidence.begin(call), signal });
+    return preflight.objection({ call, action: run.evidence.actionOf(call), signal });
   };
   return { ...run, preflight, check, decisions, waits };
 }

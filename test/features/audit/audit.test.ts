@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { piArchive } from "../../../src/adapters/pi/sessions/archive.ts";
 import { openSession } from "../../../src/adapters/pi/sessions/file.ts";
 import { audit } from "../../../src/features/audit/audit.ts";
 import { isNote } from "../../../src/features/audit/report.ts";
@@ -13,7 +14,15 @@ async function audited(text, { root, home, cwd } = scratch()) {
   const file = join(root, "session.jsonl");
   put(file, text);
   const warnings = [];
-  const options = { cwd, home, env: {}, projectTrusted: true, useJudge: false, warn: (line) => warnings.push(line) };
+  const options = {
+    cwd,
+    home,
+    env: {},
+    archive: piArchive(),
+    projectTrusted: true,
+    useJudge: false,
+    warn: (line) => warnings.push(line),
+  };
   const report = await audit(await openSession(file), options);
   const notes = report.said.filter(isNote).map(({ advisor, toolCallId }) => `${advisor} ${toolCallId}`);
   const checks = report.checks.map(({ toolCallId, status }) => `${toolCallId} ${status}`);

@@ -44,6 +44,6 @@ test.each([
   ["exactStatus", "shadow", undefined, "it works only in act mode"],
   ["completionFollowUp", "act", { kind: "follow-up", mode: "act" }, "it has asked for a check 1 time on this branch"],
 ])("%s in %s", (decision, mode, data, expected) => {
-  const branch = [{ type: "custom", customType: "jev:decision", data }];
+  const branch = [{ kind: "entry", type: "jev:decision", data }];
   expect(explainDecision(decision, { mode }, new Verdicts({ requestNumber: 1, turn: 0 }, []), branch)).toBe(expected);
 });

@@ -4,8 +4,9 @@ import { dirname, join } from "node:path";
 import { afterAll, expect, test } from "vitest";
 import { PI_VOCABULARY } from "../../../src/adapters/pi/vocabulary.ts";
 import { parseAction } from "../../../src/evidence/action.ts";
+import { banPattern } from "../../../src/features/permissions/ban-lists.ts";
 import { Bans } from "../../../src/features/permissions/bans.ts";
-import { banPattern, parseTargets } from "../../../src/features/pins/commands/targets.ts";
+import { parseTargets } from "../../../src/features/pins/commands/targets.ts";
 
 const cwd = realpathSync(mkdtempSync(join(tmpdir(), "jev-")));
 const place = { cwd, home: "/home/nobody", vocabulary: PI_VOCABULARY };

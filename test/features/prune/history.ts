@@ -2,7 +2,7 @@ import { PI_VOCABULARY } from "../../../src/adapters/pi/vocabulary.ts";
 import { configSchema } from "../../../src/config/schema.ts";
 import { Rules } from "../../../src/features/prune/rules.ts";
 import { ContextWindow } from "../../../src/transcript/context-window.ts";
-import { CallIndex } from "../../../src/transcript/conversation.ts";
+import { conversationReader } from "../../support/conversation.ts";
 
 export const PLACE = { cwd: "/project", home: "/home/user", vocabulary: PI_VOCABULARY };
 export const dcpWith = (dcp = {}) => configSchema.parse({ dcp }).dcp;
@@ -37,6 +37,6 @@ export function messagesOf(steps) {
 }
 
 export const branchOf = (messages) => messages.map((message, id) => ({ type: "message", id: `${id}`, message }));
-export const indexOf = (steps) => new CallIndex(PLACE, []).update(branchOf(messagesOf(steps)));
+export const indexOf = (steps) => conversationReader(PLACE)(branchOf(messagesOf(steps)));
 export const holdingOf = (steps, edits = []) => new ContextWindow(indexOf(steps).heldTurns, edits);
 export const candidatesOf = (holding, dcp = {}) => new Rules(dcpWith(dcp), PLACE).candidates(holding);

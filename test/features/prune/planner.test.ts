@@ -1,16 +1,18 @@
 import { expect, test } from "vitest";
+import { historyOf } from "../../../src/adapters/pi/history-reader.ts";
 import { blocksOf, outline } from "../../../src/features/prune/blocks.ts";
 import { nudgeOf } from "../../../src/features/prune/nudge.ts";
-import { plan, priceOf } from "../../../src/features/prune/planner.ts";
+import { plan } from "../../../src/features/prune/planner.ts";
 import { statsLines } from "../../../src/features/prune/savings.ts";
 import { ContextWindow } from "../../../src/transcript/context-window.ts";
-import { CallIndex } from "../../../src/transcript/conversation.ts";
+import { priceOf } from "../../../src/transcript/edit-price.ts";
 import { undoOf } from "../../../src/transcript/edits.ts";
+import { conversationReader } from "../../support/conversation.ts";
 import { branchOf, candidatesOf, dcpWith, holdingOf, idle, lines, messagesOf, PLACE, read } from "./history.ts";
 
 const prices = { input: 3, output: 15, cacheRead: 0.3, cacheWrite: 3.75 };
 const WARM = { warm: true, prices };
-const at = (share, hostClears = false) => ({ size: 100_000, used: share * 100_000, hostClears });
+const at = (share, harnessClears = false) => ({ size: 100_000, used: share * 100_000, harnessClears });
 /** Much that could go, but far more after it that must stay and would be written again. */
 const BURIED = ["Go", read("a", lines(1000)), ...idle(12), lines(8000), ...idle(1)];
 
@@ -35,7 +37,7 @@ test.each([
 ])("the trigger is %s before much thinking %s", (trigger, _, model, cache, window) => {
   const messages = messagesOf(["Go", read("a", lines(1000)), ...idle(12)]);
   Object.assign(messages.at(-2), { model }).content.unshift({ type: "thinking", thinking: lines(1000) });
-  const holding = new ContextWindow(new CallIndex(PLACE, []).update(branchOf(messages)).heldTurns, []);
+  const holding = new ContextWindow(conversationReader(PLACE)(branchOf(messages)).heldTurns, []);
   expect(plan(holding, candidatesOf(holding), cache, window)?.trigger).toBe(trigger);
 });
 
@@ -61,11 +63,11 @@ test("a pin counts in a rewrite that passes it, and lifting one costs what follo
 
 test("a holding that is brought up to date equals one made afresh", () => {
   const branch = branchOf(messagesOf(["Go", [read("a"), read("b")], "More", ...idle(3)]));
-  const [index, standing] = [new CallIndex(PLACE, []), []];
+  const [index, standing] = [conversationReader(PLACE), []];
   const facts = (holding) => [holding.intact.map(({ id }) => id), holding.tokensFrom(), holding.tokensFrom(3)];
   let holding = new ContextWindow([], standing);
   for (const at of branch.keys()) {
-    const { heldTurns } = index.update(branch.slice(0, at + 1));
+    const { heldTurns } = index(branch.slice(0, at + 1));
     holding = holding.updated(heldTurns, standing);
     expect(facts(holding)).toEqual(facts(new ContextWindow(heldTurns, standing)));
   }
@@ -87,7 +89,7 @@ test("a change is priced from its first turn to the last one sent, and undoing i
 });
 
 test("stats set the cache lost against what later requests saved, up to a compaction", () => {
-  const reply = { type: "message", message: { role: "assistant" } };
+  const reply = { type: "message", message: { role: "assistant", content: [] } };
   const data = {
     trigger: "pays",
     subject: "",
@@ -103,8 +105,8 @@ test("stats set the cache lost against what later requests saved, up to a compac
     { type: "compaction" },
     reply,
   ];
-  expect(statsLines(branch, prices).at(-1)).toContain("Net saving: $0.0255");
-  expect(statsLines(branch.slice(0, 2), prices).at(-1)).toContain("Net saving: -$0.0345");
+  expect(statsLines(historyOf(branch), prices).at(-1)).toContain("Net saving: $0.0255");
+  expect(statsLines(historyOf(branch.slice(0, 2)), prices).at(-1)).toContain("Net saving: -$0.0345");
 });
 
 const WORK = ["Go", read("a"), read("b"), read("c"), read("d"), read("e")];
@@ -112,7 +114,7 @@ const compress = (holding, ...ranges) =>
   blocksOf(
     holding,
     ranges.map(([startId, endId, summary = "Read."]) => ({ startId, endId, summary, topic: "Files" })),
-    { firstNumber: holding.standing.length + 1, stays: () => false },
+    { firstNumber: holding.edits.length + 1, stays: () => false },
   );
 const compressed = holdingOf(WORK, compress(holdingOf(WORK), ["m0002", "m0003"]));
 
@@ -130,7 +132,7 @@ test.each([
 test("a block is listed once, and can go into a wider one", () => {
   const ids = (holding) => outline(holding).map((line) => line.split(" ")[0]);
   expect(ids(compressed)).toEqual(["m0001", "b1", "m0004", "m0005"]);
-  const wider = [...compressed.standing, ...compress(compressed, ["b1", "m0004"])];
+  const wider = [...compressed.edits, ...compress(compressed, ["b1", "m0004"])];
   expect(ids(holdingOf(WORK, wider))).toEqual(["m0001", "b2", "m0005"]);
 });
 
@@ -145,8 +147,8 @@ test.each([
   [undefined, { iterationNudgeThreshold: 5, modelMinLimits: { "mock/m": 20_000 } }, 0.1],
   [undefined, {}, 0.9, nudged(4)],
   [/limit/, {}, 0.9, nudged(3)],
-  [/limit/, {}, 0.8001, compressed.standing],
-  [undefined, { summaryBuffer: true }, 0.8001, compressed.standing],
+  [/limit/, {}, 0.8001, compressed.edits],
+  [undefined, { summaryBuffer: true }, 0.8001, compressed.edits],
 ])("the nudge is %s with %j at %d of the window", (text, settings, share, edits = []) => {
   const nudge = nudgeOf(holdingOf(WORK, edits), dcpWith({ compress: settings }).compress, at(share), "mock/m");
   expect(nudge?.text).toEqual(text && expect.stringMatching(text));

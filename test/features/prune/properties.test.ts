@@ -1,13 +1,15 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { anchorOf } from "../../../src/adapters/pi/messages.ts";
+import { render } from "../../../src/adapters/pi/view.ts";
 import { blocksOf, compressible } from "../../../src/features/prune/blocks.ts";
 import { plan } from "../../../src/features/prune/planner.ts";
 import { USUAL_RATIOS } from "../../../src/transcript/cache-price.ts";
 import { ContextWindow } from "../../../src/transcript/context-window.ts";
-import { CallIndex, turnId } from "../../../src/transcript/conversation.ts";
+import { turnId } from "../../../src/transcript/conversation.ts";
 import { inForce, undoOf } from "../../../src/transcript/edits.ts";
 import { pageOf } from "../../../src/transcript/recall.ts";
-import { anchorOf, render } from "../../../src/transcript/view.ts";
+import { conversationReader } from "../../support/conversation.ts";
 import { branchOf, candidatesOf, lines, messagesOf, PLACE, read, shell } from "./history.ts";
 
 const RUNS = { seed: 7, numRuns: 20 };
@@ -36,7 +38,7 @@ function summaryOf(holding, [one, other]) {
     .flatMap((pick) => turns[pick % turns.length] ?? [])
     .map(turnId)
     .sort();
-  const options = { firstNumber: holding.standing.length, stays: ({ number }) => number % 4 === 0 };
+  const options = { firstNumber: holding.edits.length, stays: ({ number }) => number % 4 === 0 };
   try {
     return blocksOf(holding, [{ startId, endId, topic: "Work", summary: "Done." }], options);
   } catch {
@@ -46,16 +48,16 @@ function summaryOf(holding, [one, other]) {
 
 /** Each request of a run, with the edits decided just before it. */
 function play(history, { compresses }) {
-  const index = new CallIndex(PLACE, []);
+  const index = conversationReader(PLACE);
   const edits = [];
   return history.map(({ warm, compress }, at) => {
     const messages = messagesOf(history.slice(0, at + 1).map(({ step }) => step));
-    const holding = new ContextWindow(index.update(branchOf(messages)).heldTurns, inForce(edits));
+    const holding = new ContextWindow(index(branchOf(messages)).heldTurns, inForce(edits));
     const due = plan(
       holding,
       candidatesOf(holding),
       { warm, prices: USUAL_RATIOS },
-      { size: 0, used: 0, hostClears: false },
+      { size: 0, used: 0, harnessClears: false },
     );
     const added = [
       ...(due?.batch ?? []).map(({ stub }) => stub),
@@ -107,7 +109,7 @@ test("pruning drops no message, and the id in each stub finds the exact original
   fc.assert(
     fc.property(histories, (history) => {
       const { messages, view } = play(history, { compresses: false }).at(-1);
-      const resumed = new CallIndex(PLACE, []).update(branchOf(messages));
+      const resumed = conversationReader(PLACE)(branchOf(messages));
       expect(view.map(anchorOf)).toEqual(messages.map(anchorOf));
       for (const [at, shown] of view.entries()) {
         if (shown.role !== "toolResult" || shown === messages[at]) continue;

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { historyOf } from "../../../src/adapters/pi/history-reader.ts";
 import { choiceIn } from "../../../src/features/review/keywords.ts";
 import { readReply } from "../../../src/features/review/questions.ts";
 import { promptLimit, recentPrompts, recurringReport } from "../../../src/features/review/report.ts";
@@ -55,8 +56,8 @@ test.each([
 test("the report counts a fork's prompts once, skips go-aheads, and says what it could not review", async () => {
   const said = (content, timestamp) => ({ type: "message", timestamp, message: { role: "user", content } });
   async function* branches() {
-    yield () => [said("one class", 1), said("continue", 2), said("one class", 3), said("fix typo", 4)];
-    yield () => [said("older sesame", 0), said("one class", 1)];
+    yield () => historyOf([said("one class", 1), said("continue", 2), said("one class", 3), said("fix typo", 4)]);
+    yield () => historyOf([said("older sesame", 0), said("one class", 1)]);
   }
   const prompts = await recentPrompts(branches(), 20);
   expect(prompts.map(({ text }) => text)).toEqual(["fix typo", "one class", "one class", "older sesame"]);

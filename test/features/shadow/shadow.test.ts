@@ -1,9 +1,10 @@
 import { expect, test } from "vitest";
+import { historyOf } from "../../../src/adapters/pi/history-reader.ts";
 import { PI_VOCABULARY } from "../../../src/adapters/pi/vocabulary.ts";
 import { Evidence } from "../../../src/evidence/record.ts";
 import { feedbackSchema, shadowReport, summarise } from "../../../src/features/shadow/feedback.ts";
 import { ShadowLog } from "../../../src/features/shadow/log.ts";
-import { replayBranch } from "../../../src/transcript/replay.ts";
+import { eventsIn } from "../../../src/transcript/replay.ts";
 import { bash, FAILED, reply, turn, user, write } from "../audit/saved.ts";
 
 function play(...entries) {
@@ -14,7 +15,7 @@ function play(...entries) {
   });
   const cards = [];
   const log = new ShadowLog(evidence, (card) => cards.push(card));
-  for (const event of replayBranch([user("Mend the total"), ...entries.flat()])) {
+  for (const event of eventsIn(historyOf([user("Mend the total"), ...entries.flat()]))) {
     evidence.apply(event);
     log.observe(event);
   }

@@ -1,14 +1,14 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { usageLine, usageSchema } from "../../../src/features/usage/entry.ts";
 import { Meter } from "../../../src/features/usage/meter.ts";
-import { usageLine, usageSchema } from "../../../src/judge/spend.ts";
 
 const ALL_ON = { skills: true, nextAction: true, toolDiscovery: true, completion: true };
 const bodyOf = (questions) => JSON.stringify({ questions });
 const jev = { model: "jev-1.13.0", body: bodyOf({ skill: "q" }), usage: { inputTokens: 1000, outputTokens: 5 } };
 const unknown = { ...jev, model: "mystery" };
 const failed = { ...jev, usage: undefined, fault: { kind: "timeout" } };
-const saved = (data) => ({ type: "custom", customType: "jev:usage", data: JSON.parse(JSON.stringify(data)) });
+const saved = (data) => ({ kind: "entry", type: "jev:usage", data: JSON.parse(JSON.stringify(data)) });
 const spend = (inputTokens, estimatedCost) => ({ inputTokens, outputTokens: 0, estimatedCost });
 const old = (turn, session) => saved({ turnIndex: 0, turn, session });
 

@@ -1,4 +1,6 @@
 import { expect, test } from "vitest";
+import { historyOf } from "../../../src/adapters/pi/history-reader.ts";
+import { PI_VOCABULARY } from "../../../src/adapters/pi/vocabulary.ts";
 import { defaultConfig } from "../../../src/config/schema.ts";
 import { Tally } from "../../../src/features/usage/report.ts";
 import { bash, FAILED, reply, turn, user, write } from "../audit/saved.ts";
@@ -30,7 +32,7 @@ test.each([
   for (const note of [asEdit, asMessage]) {
     const branch = [user("Mend the total"), bash("first", "npm test", FAILED), note, ...after].flat();
     const tally = new Tally(defaultConfig(), "/h");
-    await tally.add({ cwd: "/p", branch: () => branch, isSubagent: false });
+    await tally.add({ cwd: "/p", vocabulary: PI_VOCABULARY, history: () => historyOf(branch) });
     expect(tally.report.advisors[advisor]).toMatchObject({
       notes: 1,
       assessed: followed === NO_VERDICT ? 0 : 1,

@@ -1,23 +1,14 @@
 import { dirname, join, resolve } from "node:path";
 import * as z from "zod";
+import { versionIn } from "../../../features/update/updater.ts";
 import { parseAs } from "../../../lib/files/parse.ts";
 import { readSmallFile } from "../../../lib/files/read.ts";
 import { PACKAGE_NAME } from "../../../lib/package.ts";
 import type { Place } from "../../../lib/paths/place.ts";
+import type { InstalledCopy } from "../../../runtime/harness.ts";
 
 export const PACKAGE_SOURCE = `npm:${PACKAGE_NAME}`;
 
-/** The plugin's files, as a host installed them from the registry. */
-export interface Copy {
-  readonly folder: string;
-  readonly version: string;
-  /** A project's copy is shared with a team, and a repository can supply its settings. */
-  readonly scope: "user" | "project";
-  /** The command that the host runs as npm. */
-  readonly npm: readonly string[];
-}
-
-const manifestSchema = z.object({ version: z.string() });
 const installRootSchema = z.object({ dependencies: z.object({ [PACKAGE_NAME]: z.string() }) });
 /** `packages` in a host's settings, as their sources. */
 export const packagesSchema = z.array(
@@ -32,15 +23,11 @@ async function readAs<Value>(schema: z.ZodType<Value>, path: string): Promise<Va
   return parseAs(schema, await readSmallFile(path));
 }
 
-export async function versionIn(folder: string): Promise<string | undefined> {
-  return (await readAs(manifestSchema, join(folder, "package.json")))?.version;
-}
-
 /**
  * Undefined unless the host installed this folder from the registry and follows its latest release.
  * For any other copy, the registry's package of this name may be a stranger's.
  */
-export async function registryCopy(folder: string, { cwd, home }: Place): Promise<Copy | undefined> {
+export async function registryCopy(folder: string, { cwd, home }: Place): Promise<InstalledCopy | undefined> {
   const hostFolder = resolve(folder, "../../..");
   if (resolve(folder) !== join(hostFolder, "npm", "node_modules", PACKAGE_NAME)) return undefined;
   const [version, root, jsonc, json] = await Promise.all([

@@ -1,12 +1,19 @@
 import { createReadStream } from "node:fs";
 import { stat } from "node:fs/promises";
+import { join } from "node:path";
 import * as z from "zod";
 import { type Line, readLines } from "../../../lib/files/lines.ts";
 import { parseJson } from "../../../lib/files/parse.ts";
 import { undefinedIfAbsent } from "../../../lib/files/read.ts";
 import { firstFew } from "../../../lib/text/words.ts";
-import type { Entry } from "../entries.ts";
-import { roleOf, toolOf } from "../entries.ts";
+import type { SavedSession } from "../../../runtime/archive.ts";
+import type { HistoryItem } from "../../../transcript/history.ts";
+import { toolOf } from "../entries.ts";
+import { HistoryReader } from "../history-reader.ts";
+import { PI_VOCABULARY } from "../vocabulary.ts";
+
+/** Where OmO keeps its subagents' sessions, inside the project. */
+export const OMO_CHILDREN = join(".omo", "senpi-task", "children");
 
 /** Several times a message full of images. Past it, a line is dropped as it is read, so it cannot fill the memory. */
 const MAX_LINE_BYTES = 128 * 1024 * 1024;
@@ -27,24 +34,6 @@ const entrySchema = z.object({
   content: z.unknown().optional(),
   details: z.unknown().optional(),
 });
-
-export interface TimedEntry extends Entry {
-  readonly timestamp?: string | number;
-}
-
-/** A session's current branch, oldest entry first. Each call starts again from the top. */
-export type Branch = () => AsyncIterable<TimedEntry> | Iterable<TimedEntry>;
-
-export interface SessionFile {
-  readonly path: string;
-  /** Where the agent worked, on the machine that saved the session. */
-  readonly cwd: string | undefined;
-  readonly branch: Branch;
-  /** The names of the tools called on that branch. */
-  readonly tools: ReadonlySet<string>;
-  /** Names the damaged lines, if there are any. */
-  readonly warning: string | undefined;
-}
 
 /** A line of the file, and the line of the entry that it follows. */
 interface Link {
@@ -72,7 +61,7 @@ export async function readHeader(path: string): Promise<{ cwd?: string; line: nu
 }
 
 /** Reads the file once to find its current branch. It keeps a few words a line, never the text. */
-export async function openSession(path: string): Promise<SessionFile> {
+export async function openSession(path: string): Promise<SavedSession> {
   const header = await readHeader(path);
   const byId = new Map<string, Link>();
   const damaged: number[] = [];
@@ -100,25 +89,23 @@ export async function openSession(path: string): Promise<SessionFile> {
   return {
     path,
     cwd: header.cwd,
-    branch: () => entriesAt(path, onBranch),
+    vocabulary: PI_VOCABULARY,
+    history: () => itemsAt(path, onBranch),
+    isSubagent: path.includes(OMO_CHILDREN),
     tools,
     warning: damaged.length > 0 ? `${path}: skipped ${describeDamage(damaged)}.` : undefined,
   };
 }
 
-async function* entriesAt(path: string, lines: ReadonlySet<number>): AsyncGenerator<TimedEntry> {
+async function* itemsAt(path: string, lines: ReadonlySet<number>): AsyncGenerator<HistoryItem> {
+  const reader = new HistoryReader();
   for await (const { number, text } of linesOf(path)) {
     const entry = lines.has(number) ? entrySchema.safeParse(parseJson(text)).data : undefined;
-    if (entry !== undefined) yield entry;
+    if (entry !== undefined) yield reader.read(entry);
   }
 }
 
 function describeDamage(lines: readonly number[]): string {
   if (lines.length === 1) return `line ${lines[0]}, which is not a session entry`;
   return `lines ${firstFew(lines, DAMAGED_LINES_NAMED)}, which are not session entries`;
-}
-
-export async function holdsPrompt(branch: Branch): Promise<boolean> {
-  for await (const entry of branch()) if (roleOf(entry) === "user") return true;
-  return false;
 }

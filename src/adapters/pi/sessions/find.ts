@@ -2,7 +2,7 @@ import { readdir, stat } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { typedPath } from "../../../lib/paths/resolve.ts";
 import type { Surroundings } from "../../../lib/surroundings.ts";
-import { holdsPrompt, openSession, readHeader, type SessionFile } from "./file.ts";
+import { readHeader } from "./file.ts";
 
 /** Each keeps its files under `.<name>`, and reads variables that start with its name. */
 export const HOST_NAMES = ["omo", "senpi", "pi"] as const;
@@ -44,15 +44,4 @@ export async function findSessions(around: Surroundings, alsoIn: readonly string
     .flat()
     .sort((a, b) => b.savedAt - a.savedAt)
     .map(({ path }) => path);
-}
-
-/** The newest session in which something was asked. Rejects, with a message for the user, when there is none. */
-export async function openLatestSession(around: Surroundings): Promise<SessionFile> {
-  for (const path of await findSessions(around)) {
-    const session = await openSession(path);
-    if (await holdsPrompt(session.branch)) return session;
-  }
-  throw new Error(
-    `No OmO, senpi or pi session was found for ${around.cwd}. Run this in the folder where the agent was started, or name a session file.`,
-  );
 }

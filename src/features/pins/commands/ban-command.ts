@@ -3,9 +3,11 @@ import { prepareFolder } from "../../../config/contexty/folder.ts";
 import { resolvePath } from "../../../lib/paths/resolve.ts";
 import { splitGlob } from "../../../lib/paths/rules.ts";
 import { plural } from "../../../lib/text/words.ts";
+import { banPattern } from "../../permissions/ban-lists.ts";
 import { spelledFrom } from "../../permissions/rule-watch.ts";
+import { ruleWatch } from "../../permissions/rule-watch-feature.ts";
 import type { ViewUpdater } from "../view-updater.ts";
-import { banPattern, parsePlace, parseTargets } from "./targets.ts";
+import { parsePlace, parseTargets } from "./targets.ts";
 
 export async function listBans({ pinsAndBans }: ViewUpdater): Promise<string[]> {
   await pinsAndBans.refresh();
@@ -34,8 +36,9 @@ export async function addBans(updater: ViewUpdater, argument: string): Promise<s
   const changed = await updater.settle();
 
   const missing = patterns.filter((one) => !splitGlob(one).glob && !existsSync(resolvePath(one, folder.place)));
-  const hasSummary = updater.compactionSummary !== undefined || session.delivery.standing("summary").length > 0;
-  const hasHistory = session.delivery.calls().turns.length > 0;
+  const { turns, compactionSummary } = session.edits.conversation();
+  const hasSummary = compactionSummary !== undefined || session.edits.ofKind("summary").length > 0;
+  const hasHistory = turns.length > 0;
   return [
     `Banned ${patterns.join(", ")} for ${project ? "the project" : "this session"}; ${plural(changed, "result")} taken out.`,
     missing.length > 0 ? `There is no ${missing.join(" or ")} yet, so check the spelling.` : [],
@@ -63,7 +66,7 @@ export async function undoBans(updater: ViewUpdater, argument: string): Promise<
   const isLifted = (pattern: string): boolean => lifted.includes(pattern);
   const inProject = shared.items.some(isLifted);
   if (inProject) await shared.edit({ drop: isLifted });
-  await updater.session.ruleWatch.release((rule) => isLifted(spelledFrom(folder.place, rule) ?? ""));
+  await updater.session.features.stateOf(ruleWatch).release((rule) => isLifted(spelledFrom(folder.place, rule) ?? ""));
   if (pinsAndBans.sessionBans.some(isLifted)) pinsAndBans.save(pinsAndBans.sessionBans.filter((one) => !isLifted(one)));
   await updater.settle();
   return [`Lifted the ban on ${lifted.join(", ")}${inProject ? " for the project" : ""}.`];

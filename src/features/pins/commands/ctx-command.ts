@@ -1,7 +1,7 @@
 import { isInside, realPath } from "../../../lib/paths/resolve.ts";
 import { estimateTokens, roughTokens } from "../../../lib/text/tokens.ts";
 import { plural } from "../../../lib/text/words.ts";
-import { breakLines } from "../../prune/savings.ts";
+import { breakLines } from "../../../runtime/cache-break.ts";
 import { PINS } from "../files/formats.ts";
 import { withFingerprint } from "../files/pin-list.ts";
 import { fileOf, filesOf, linesNow } from "../files/pinned-files.ts";
@@ -19,11 +19,11 @@ const MAX_REASONS = 5;
 export async function showContext(updater: ViewUpdater, argument: string): Promise<string[]> {
   if (!["", "all"].includes(argument)) throw new Error(USAGE);
   await updater.settle();
-  const holding = updater.session.delivery.holding();
-  const summaries = [...new Set(holding.covers.values())].map(({ text }) => text);
+  const held = updater.session.edits.window();
+  const summaries = [...new Set(held.covers.values())].map(({ text }) => text);
   const sizes = [
-    ...holding.turns.filter((turn) => holding.shows(turn)).map(({ tokens }) => tokens),
-    ...[...summaries, updater.compactionSummary ?? ""].map(estimateTokens),
+    ...held.turns.filter((turn) => held.shows(turn)).map(({ tokens }) => tokens),
+    ...[...summaries, updater.session.edits.conversation().compactionSummary ?? ""].map(estimateTokens),
   ];
   const overview = overviewLines({
     parts: updater.parts(),
@@ -34,7 +34,7 @@ export async function showContext(updater: ViewUpdater, argument: string): Promi
   });
   const unpinned = updater.pinsAndBans.project.unpinnedOldParts;
   const oldParts = `Not pinned: ${plural(unpinned, "part")} of the old .contexty/tool-parts.json. Only its first ${PINS.maxItems} reads of files are.`;
-  return [...overview, ...(unpinned > 0 ? [oldParts] : []), ...breakLines(updater.session.branch())];
+  return [...overview, ...(unpinned > 0 ? [oldParts] : []), ...breakLines(updater.session.history())];
 }
 
 export async function addPins(updater: ViewUpdater, argument: string): Promise<string[]> {

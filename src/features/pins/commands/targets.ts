@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import type { Place } from "../../../lib/paths/place.ts";
-import { resolvePath, shortPath } from "../../../lib/paths/resolve.ts";
-import { patternProblem, splitGlob } from "../../../lib/paths/rules.ts";
+import { resolvePath } from "../../../lib/paths/resolve.ts";
+import { patternProblem } from "../../../lib/paths/rules.ts";
 import { pathWords } from "../../../lib/paths/typed.ts";
 import type { LineRange } from "../files/ranges.ts";
 
@@ -29,14 +29,4 @@ export function parsePlace(target: string, place: Place): { path: string; lines?
   if (lines.from < 1 || lines.to < lines.from || !Number.isSafeInteger(lines.to))
     throw new Error(`${target}: lines count from 1, and the first comes first, as in :10-40.`);
   return { path: resolvePath(name, place), lines };
-}
-
-/** A ban as it is kept: relative to the project's root, wherever in it the user typed it. */
-export function banPattern(target: string, place: Place, root: Place): string {
-  const { base, glob } = splitGlob(target);
-  const plain = resolvePath(target, place);
-  if (glob === undefined || existsSync(plain)) return shortPath(plain, root);
-  const folder = shortPath(resolvePath(base, place), root);
-  if (folder !== ".") return `${folder.replace(/\/$/, "")}/${glob}`;
-  return target.includes("/") ? `${glob.includes("/") ? "" : "./"}${glob}` : target.replace(/^@/, "");
 }

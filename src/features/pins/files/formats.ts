@@ -1,20 +1,18 @@
 import * as z from "zod";
 import type { ListFormat } from "../../../config/contexty/list-file.ts";
-import { patternProblem } from "../../../lib/paths/rules.ts";
 import { digest } from "../../../lib/text/digest.ts";
+import { pathPattern } from "../../permissions/ban-lists.ts";
 import { fingerprintOfText, fingerprintSchema } from "./fingerprint.ts";
 
 const MAX_PINS = 500;
-const MAX_BANS = 1000;
 /** The old root-level file holds every output whole. */
 export const MAX_PARTS_BYTES = 64 * 1024 * 1024;
 
-const pattern = z.string().refine((path) => patternProblem(path) === undefined);
 const line = z.int().min(1);
 const range = z.object({ from: line, to: line }).refine(({ from, to }) => from <= to);
 const pin = z.strictObject({
   id: z.string().optional(),
-  path: pattern,
+  path: pathPattern,
   lines: range.optional(),
   fingerprint: fingerprintSchema.optional(),
   /** Files and subfolders that a pinned folder leaves out, by their paths within it. */
@@ -36,20 +34,13 @@ export const PINS: ListFormat<Pin> = {
   maxItems: MAX_PINS,
 };
 
-export const BANS: ListFormat<string> = {
-  key: "bans",
-  item: pattern,
-  expected: "a path or a glob in quotes",
-  maxItems: MAX_BANS,
-};
-
 export const BLACKLIST: ListFormat<string> = { key: "ids", item: z.string(), expected: "a part's id in quotes" };
 
 const oldPart = z.object({
   id: z.string(),
   tool: z.string().regex(/^read$/i),
   state: z.object({
-    input: z.object({ filePath: pattern }),
+    input: z.object({ filePath: pathPattern }),
     output: z.string().catch(""),
     metadata: z.object({ truncated: z.boolean() }).optional().catch(undefined),
   }),

@@ -1,8 +1,9 @@
 import * as z from "zod";
 import { readSmallFile } from "../../../lib/files/read.ts";
 import { errorMessage } from "../../../lib/text/error.ts";
+import { BANS } from "../../permissions/ban-lists.ts";
 import type { Fingerprint } from "./fingerprint.ts";
-import { BANS, MAX_PARTS_BYTES } from "./formats.ts";
+import { MAX_PARTS_BYTES } from "./formats.ts";
 import type { LineRange } from "./ranges.ts";
 
 const PART_STATUSES = ["held", "pinned", "pruned", "banned", "removed", "withheld"] as const;

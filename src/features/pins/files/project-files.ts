@@ -2,7 +2,8 @@ import { join } from "node:path";
 import { type ContextyFolder, sessionsPath } from "../../../config/contexty/folder.ts";
 import { ListFile } from "../../../config/contexty/list-file.ts";
 import { findGitRoot } from "../../../lib/git/root.ts";
-import { BANS, BLACKLIST, OLD_PARTS, PINS, type Pin } from "./formats.ts";
+import { projectBans } from "../../permissions/ban-lists.ts";
+import { BLACKLIST, OLD_PARTS, PINS, type Pin } from "./formats.ts";
 import { FINGERPRINTS_FILE, PinList } from "./pin-list.ts";
 
 /** Reading the index takes milliseconds. If Git hangs, the files count as tracked. */
@@ -22,7 +23,7 @@ export class ProjectFiles {
   constructor(folder: ContextyFolder) {
     this.folder = folder;
     this.pins = new PinList(folder, join(folder.path, PINS_FILE), join(sessionsPath(folder), FINGERPRINTS_FILE));
-    this.bans = new ListFile(join(folder.path, "bans.json"), BANS);
+    this.bans = projectBans(folder);
     this.#oldParts = new ListFile(join(folder.path, OLD_PARTS_FILE), OLD_PARTS);
     this.#oldBlacklist = new ListFile(join(folder.path, "tool-parts.blacklist.json"), BLACKLIST);
   }
