@@ -1,8 +1,7 @@
+import type { Redact } from "../lib/redaction/redact.ts";
 import type { Check, Rerun } from "./checks/check.ts";
 import type { Observation } from "./observations.ts";
 import type { StepFacts } from "./step.ts";
-
-type Redact = (text: string) => string;
 
 // Commands, test names and lines of code may hold a secret, and these facts are saved in the session.
 

@@ -4,7 +4,7 @@ import { CHECK_KINDS, DOUBTS, OBSTACLES } from "./checks/check.ts";
 import { FAILURE_KINDS } from "./failure.ts";
 import type { StepFacts } from "./step.ts";
 import { ACTION_KINDS } from "./vocabulary.ts";
-import { EFFECT_KINDS, type Effect } from "./work/effects.ts";
+import { EFFECT_KINDS, type Effect } from "./work/effect.ts";
 
 const strings = z.array(z.string());
 

@@ -40,7 +40,7 @@ export function fetchVia(proxy: ProxySetting | undefined): Fetch {
   if (proxy === undefined || process.versions.bun) return (url, init) => fetch(url, init);
   let loaded: Promise<Fetch> | undefined;
   return async (url, init) => {
-    loaded ??= import("./proxied-fetch.ts").then(({ proxiedFetch }) => proxiedFetch(proxy));
+    loaded ??= import("./proxied-fetch.ts").then(({ proxiedFetch }) => proxiedFetch(proxy.url, proxy.noProxy));
     return (await loaded)(url, init);
   };
 }

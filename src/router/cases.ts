@@ -5,12 +5,13 @@ import { findLinesBackward } from "../lib/files/lines.ts";
 import { parseJson } from "../lib/files/parse.ts";
 import { olderParts, rotateIfFull } from "../lib/files/rotation.ts";
 import { DEFAULT_WAIT_MS, replaceFile, withLock } from "../lib/files/write.ts";
+import type { Redact } from "../lib/redaction/redact.ts";
 import { digest } from "../lib/text/digest.ts";
 import { errorMessage } from "../lib/text/error.ts";
 import { oneLine } from "../lib/text/terminal.ts";
-import { SCHEMA_VERSION } from "./operation.ts";
-import type { Redact } from "./sanitise.ts";
 
+/** Of the contract's replies and stored records. */
+export const SCHEMA_VERSION = 1;
 /** The longest request or record. A thousand capabilities with long descriptions take a quarter of it. */
 export const MAX_LINE_BYTES = 8 * 1024 * 1024;
 /** Thousands of cases. A file of this size is renamed, and a new one begun. */

@@ -1,12 +1,13 @@
 import * as z from "zod";
 import type { NoulQuestion } from "../judge/judge.ts";
 import { cut } from "../lib/text/cut.ts";
+import { SCHEMA_VERSION } from "./cases.ts";
 import { type Fallback, fallbackFor } from "./choose.ts";
 import { listsIn, redactedContext } from "./context-filter.ts";
 import { pinReasons } from "./context-pins.ts";
 import { fallbackAfter, LAYER_OFF } from "./decision.ts";
 import type { Layer } from "./layer.ts";
-import { commonInput, type Operation, omissible, SCHEMA_VERSION } from "./operation.ts";
+import { commonInput, type Operation, omissible } from "./operation.ts";
 
 /** Bounds the paid calls of one request. The oldest items are judged, since a harness drops those first. */
 const MAX_EVALUATED = 256;

@@ -1,9 +1,10 @@
 import type { FilterMode } from "../config/routing-file.ts";
 import type { State } from "../judge/judge.ts";
 import { isRecord } from "../lib/files/parse.ts";
+import type { Redact } from "../lib/redaction/redact.ts";
 import { type PinReason, pinReasons } from "./context-pins.ts";
 import { fitFields, fitItems, fitValue, jsonBytes } from "./fit.ts";
-import { type Redact, sanitise } from "./sanitise.ts";
+import { sanitise } from "./sanitise.ts";
 
 /** The fields that hold a conversation, oldest item first. Version 1 fixes these names and the count below. */
 const LISTS = new Set(["messages", "events", "logs", "tool_results", "history", "transcript"]);

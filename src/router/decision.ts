@@ -1,11 +1,11 @@
 import { randomUUID } from "node:crypto";
 import { type Provider, ROUTER_SPELLING, type RouterSpelling } from "../config/providers.ts";
 import { explainError } from "../lib/debug/log.ts";
+import type { Redact } from "../lib/redaction/redact.ts";
 import { CostlyPatternError } from "../lib/text/pattern.ts";
 import type { Candidate } from "./candidates.ts";
+import { SCHEMA_VERSION } from "./cases.ts";
 import type { Fallback } from "./choose.ts";
-import { SCHEMA_VERSION } from "./operation.ts";
-import type { Redact } from "./sanitise.ts";
 
 export const LAYER_OFF: Fallback = { type: "disabled", reason: "JEV_LAYER_ENABLED turns the layer off." };
 

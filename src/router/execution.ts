@@ -1,8 +1,9 @@
 import * as z from "zod";
 import { errorMessage } from "../lib/text/error.ts";
+import { SCHEMA_VERSION } from "./cases.ts";
 import { LAYER_OFF } from "./decision.ts";
 import type { Layer } from "./layer.ts";
-import { commonInput, type Operation, OperationError, SCHEMA_VERSION } from "./operation.ts";
+import { commonInput, type Operation, OperationError } from "./operation.ts";
 import { sanitise } from "./sanitise.ts";
 
 /** The contract's limit on each text that the harness reports. */

@@ -3,10 +3,10 @@ import { type Provider, VENDORS } from "../config/providers.ts";
 import { createRedactor } from "../config/redactor.ts";
 import { type LoadedRouting, loadRouting } from "../config/routing.ts";
 import { cached } from "../judge/gate.ts";
+import type { Redact } from "../lib/redaction/redact.ts";
 import type { Env } from "../lib/surroundings.ts";
 import { type CaseLog, openCaseLog } from "./cases.ts";
 import { openProvider, type ProviderJudge } from "./providers.ts";
-import type { Redact } from "./sanitise.ts";
 
 /** The routing layer behind `jev mcp` and `jev cli`: its settings, judges, redactor and cases file. */
 export interface Layer extends LoadedRouting {

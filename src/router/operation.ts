@@ -3,8 +3,6 @@ import { routerProviderSchema } from "../config/providers.ts";
 import { describeIssues } from "../lib/text/schema.ts";
 import type { Layer } from "./layer.ts";
 
-export const SCHEMA_VERSION = 1;
-
 /** The contract's JSON-RPC error codes. */
 export const ERROR_CODES = {
   unknownTool: -32602,

@@ -1,8 +1,9 @@
+import type { Redact } from "../lib/redaction/redact.ts";
 import { cut, cutMiddle } from "../lib/text/cut.ts";
 import type { CaseRecord } from "./cases.ts";
 import type { Decision } from "./decision.ts";
 import type { RouteRequest } from "./request.ts";
-import { type Redact, sanitise } from "./sanitise.ts";
+import { sanitise } from "./sanitise.ts";
 
 /** As much as the local judge reads, so that a replay meets the same words. */
 const INTENT_CHARS = 4000;

@@ -1,5 +1,6 @@
 import type { StateValue } from "../judge/judge.ts";
 import { mapJson } from "../lib/json-walk.ts";
+import type { Redact } from "../lib/redaction/redact.ts";
 import { isSecretName } from "../lib/redaction/secret-names.ts";
 import { cut } from "../lib/text/cut.ts";
 
@@ -14,8 +15,6 @@ const TOO_DEEP = "[TRUNCATED]";
 /** The contract hides more names than the outbound gate does. */
 const SENSITIVE_KEY =
   /token|secret|passw(?:or)?d|api[ _-]?key|authorization|cookie|credential|private[ _-]?key|session/i;
-
-export type Redact = (text: string) => string;
 
 /** A harness's data, made fit to store or send: redacted by key and by value, then bounded. Throws if `redact` does. */
 export function sanitise(

@@ -2,7 +2,7 @@ import { parseAction } from "../../evidence/action.ts";
 import type { FinishedCall, RunEvent } from "../../evidence/events.ts";
 import { isProjectCode } from "../../evidence/project-code.ts";
 import type { AgentPlace } from "../../evidence/vocabulary.ts";
-import { UNNAMED_FILES } from "../../evidence/work/effects.ts";
+import { UNNAMED_FILES } from "../../evidence/work/effect.ts";
 import type { Situation } from "../advisor.ts";
 import { commandOf, listFiles } from "./wording.ts";
 

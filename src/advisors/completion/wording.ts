@@ -1,6 +1,6 @@
 import { basename, relative } from "node:path";
 import type { Check, CheckKind, Doubt } from "../../evidence/checks/check.ts";
-import { UNNAMED_FILES } from "../../evidence/work/effects.ts";
+import { UNNAMED_FILES } from "../../evidence/work/effect.ts";
 import type { CheckRun } from "../../evidence/work/runs.ts";
 import type { Snapshot } from "../../evidence/work/versions.ts";
 import { quoted } from "../../lib/text/quote.ts";

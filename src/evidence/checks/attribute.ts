@@ -1,7 +1,6 @@
 import type { SimpleCommand } from "../../shell/command.ts";
-import type { Format } from "./formats.ts";
+import type { Format, Summary } from "./formats.ts";
 import type { Recognised } from "./recognise.ts";
-import type { Summary } from "./summaries.ts";
 
 export interface Run extends Recognised {
   readonly command: SimpleCommand;

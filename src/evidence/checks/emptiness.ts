@@ -1,6 +1,6 @@
 import type { Run } from "./attribute.ts";
 import { countGoTests } from "./counts.ts";
-import type { Summary } from "./summaries.ts";
+import type { Summary } from "./formats.ts";
 
 /** Maven and Gradle report success for a build without tests, and one empty module does not make a build empty. */
 const RAN_SOME =

@@ -19,6 +19,15 @@ export interface Format {
   readonly diagnostic?: true;
 }
 
+/** A result that a tool reported, on the output's line with the index `at`. */
+export interface Summary {
+  readonly format: Format;
+  readonly status: "passed" | "failed" | "empty";
+  readonly failedCount?: number;
+  readonly line: string;
+  readonly at: number;
+}
+
 const TEST: readonly CheckKind[] = ["test"];
 const COMPILE: readonly CheckKind[] = ["build", "typecheck", "lint"];
 const ANY: readonly CheckKind[] = ["test", ...COMPILE];

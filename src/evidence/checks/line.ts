@@ -3,10 +3,11 @@ import type { Action } from "../action.ts";
 import { type Outcome, printedText } from "../call.ts";
 import { type Report, type Run, reportFor } from "./attribute.ts";
 import type { CheckPattern } from "./check.ts";
+import type { Summary } from "./formats.ts";
 import { isHearsay, withoutEchoes } from "./neighbours.ts";
 import { recognise } from "./recognise.ts";
 import { ownStatuses } from "./statuses.ts";
-import { findSummaries, outputLines, type Summary } from "./summaries.ts";
+import { findSummaries, outputLines } from "./summaries.ts";
 import { wrappedCommands } from "./wrapped.ts";
 
 /** A line that runs more checks is a generated script; its last ones are kept. */

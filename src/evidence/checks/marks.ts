@@ -1,5 +1,4 @@
-import type { Format } from "./formats.ts";
-import type { Summary } from "./summaries.ts";
+import type { Format, Summary } from "./formats.ts";
 
 const TAP: Format = { tool: "tap", kinds: ["test"], partial: true };
 /** Its failures follow the marks, so the marks prove a pass only from their start. */

@@ -3,8 +3,8 @@ import { names, type SimpleCommand } from "../../shell/command.ts";
 import { fileEffects } from "../../shell/files.ts";
 import { hasTrait } from "../../shell/programs.ts";
 import { EXPANSION } from "../../shell/status.ts";
+import type { Summary } from "./formats.ts";
 import { isSourceFile } from "./reach.ts";
-import type { Summary } from "./summaries.ts";
 
 /** These cannot be why a line failed, or only hand on another command's failure. */
 const BLAMELESS = names("echo printf true false : exit export set unset sleep pwd eval");

@@ -1,10 +1,10 @@
 import type { SimpleCommand } from "../../shell/command.ts";
 import type { Run } from "./attribute.ts";
 import { showsTestsRan } from "./emptiness.ts";
+import type { Summary } from "./formats.ts";
 import type { Line } from "./line.ts";
 import { isHearsay, isOnlySpeaker } from "./neighbours.ts";
 import { isKnownTool, runsTask, spansPackages } from "./recognise.ts";
-import type { Summary } from "./summaries.ts";
 import { isWhole, type View } from "./view.ts";
 
 /** These never fail without saying so. */

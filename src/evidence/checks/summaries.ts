@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from "node:util";
 import { countTests } from "./counts.ts";
-import { FORMATS, type Format } from "./formats.ts";
+import { FORMATS, type Summary } from "./formats.ts";
 import { summaryOfMarks } from "./marks.ts";
 
 /** Runners sum up at the end. The head is kept for the first of several commands. */
@@ -14,14 +14,6 @@ const REPORT_LINES = 4;
 const TASK_PREFIX = /^(?:[\w@/.-]+[: ](?:test|build|lint|typecheck)[\w:-]*: |[\w-]+-\d+ +\| )/;
 /** Of the lines of one report, the last of these decides. */
 const RANKS: readonly Summary["status"][] = ["empty", "passed", "failed"];
-
-export interface Summary {
-  readonly format: Format;
-  readonly status: "passed" | "failed" | "empty";
-  readonly failedCount?: number;
-  readonly line: string;
-  readonly at: number;
-}
 
 export function isReadWhole(text: string): boolean {
   return text.length <= HEAD_CHARS + TAIL_CHARS;

@@ -3,12 +3,12 @@ import { isRepeated, type Report, type Run } from "./attribute.ts";
 import type { Check, Doubt } from "./check.ts";
 import { failedForNoTests, launchedNothing, ranNothing } from "./emptiness.ts";
 import { showsFault } from "./faults.ts";
+import type { Summary } from "./formats.ts";
 import { isTestSummary, type Line } from "./line.ts";
 import { findTestNames } from "./names.ts";
 import { suspectsOf } from "./neighbours.ts";
 import { crashedAfter, passedQuietly, provesPass } from "./passes.ts";
 import { spansPackages, watches } from "./recognise.ts";
-import type { Summary } from "./summaries.ts";
 import { isMissing, namesUnknownLabel } from "./unstarted.ts";
 import { isWhole, type View } from "./view.ts";
 

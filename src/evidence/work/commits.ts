@@ -1,4 +1,4 @@
-import type { Effect } from "./effects.ts";
+import type { Effect } from "./effect.ts";
 import type { CheckRun } from "./runs.ts";
 import type { Snapshot } from "./versions.ts";
 

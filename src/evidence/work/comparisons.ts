@@ -1,6 +1,6 @@
 import type { ChangedText, Comparison } from "../weakening/comparison.ts";
 import type { Weakening } from "../weakening/weakening.ts";
-import { UNNAMED_FILES } from "./effects.ts";
+import { UNNAMED_FILES } from "./effect.ts";
 import type { Turnaround } from "./red-green.ts";
 import type { CheckRun } from "./runs.ts";
 import { differences } from "./versions.ts";

@@ -4,7 +4,7 @@ import type { Check } from "../checks/check.ts";
 import type { Look } from "../observations.ts";
 import { isProjectCode } from "../project-code.ts";
 import { covers, type Project } from "../scope.ts";
-import { UNNAMED_FILES } from "./effects.ts";
+import { UNNAMED_FILES } from "./effect.ts";
 import type { CheckRun } from "./runs.ts";
 import { differences, type Snapshot, type Versions } from "./versions.ts";
 

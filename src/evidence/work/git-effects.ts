@@ -4,7 +4,7 @@ import { gitWords } from "../../shell/git.ts";
 import { rewritesFiles } from "../../shell/rewriters.ts";
 import type { Outcome } from "../call.ts";
 import type { Check } from "../checks/check.ts";
-import type { Effect } from "./effects.ts";
+import { type Effect, UNNAMED_FILES } from "./effect.ts";
 
 interface GitRun {
   readonly command: SimpleCommand;
@@ -41,7 +41,7 @@ export function gitEffects(run: GitRun): Effect[] {
   if (verb === "reset") return [{ kind: "restore", position, paths: [command.directory] }];
   // A branch's name is no path that was edited, so switching to it restores nothing.
   if (verb === "restore" || verb === "checkout") return [{ kind: "restore", position, paths }];
-  return [{ kind: "edit", position, paths: [""] }];
+  return [{ kind: "edit", position, paths: [UNNAMED_FILES] }];
 }
 
 function setsHooksPath({ args }: SimpleCommand): boolean {

@@ -5,7 +5,7 @@ import type { Look, Observation } from "../observations.ts";
 import type { Evidence } from "../record.ts";
 import type { Step } from "../step.ts";
 import { type CallRole, roleOf } from "./call-roles.ts";
-import { UNNAMED_FILES } from "./effects.ts";
+import { UNNAMED_FILES } from "./effect.ts";
 import { type Sight, TreeReader } from "./tree-reader.ts";
 
 /** A check that rewrites what it compares with has changed the check, which is an edit like any other. */

@@ -1,7 +1,7 @@
 import { isInside } from "../../lib/paths/resolve.ts";
 import { isSourceFile } from "../checks/reach.ts";
 import type { Look } from "../observations.ts";
-import type { Effect } from "./effects.ts";
+import type { Effect } from "./effect.ts";
 
 /** The code at one moment: a version for each file that differs from when the record began. Never changed in place. */
 export type Snapshot = ReadonlyMap<string, string>;

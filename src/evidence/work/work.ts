@@ -6,7 +6,7 @@ import type { Step } from "../step.ts";
 import type { ActionKind } from "../vocabulary.ts";
 import { type Commit, Commits } from "./commits.ts";
 import { Coverage } from "./coverage.ts";
-import { type Effect, UNNAMED_FILES } from "./effects.ts";
+import { type Effect, UNNAMED_FILES } from "./effect.ts";
 import { RedGreen } from "./red-green.ts";
 import { RunSnapshots } from "./run-snapshots.ts";
 import { type CheckRun, decidingRuns, failsAlike, failsOnLayout, identity } from "./runs.ts";

@@ -1,6 +1,6 @@
+import type { Redact } from "../../lib/redaction/redact.ts";
 import { type CommandOptions, startCommand } from "./command.ts";
 import { type Excerpt, Excerpter } from "./excerpt.ts";
-import type { Redact } from "./plain.ts";
 import type { Ending, Progress } from "./report.ts";
 import { type Saved, SavedLog } from "./saved-log.ts";
 

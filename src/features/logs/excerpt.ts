@@ -1,6 +1,7 @@
+import type { Redact } from "../../lib/redaction/redact.ts";
 import { LogDecoder } from "./decoder.ts";
 import { KeyHider } from "./keys.ts";
-import { bound, plain, type Redact } from "./plain.ts";
+import { bound, plain } from "./plain.ts";
 import { HINT, SIGN, type Sign, shapeOf, signOf } from "./signs.ts";
 
 /** The most lines that a summary may have. A log of no more is kept whole, however long its lines. */

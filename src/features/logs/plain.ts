@@ -1,10 +1,9 @@
 import { stripVTControlCharacters } from "node:util";
 import { explainError } from "../../lib/debug/log.ts";
+import type { Redact } from "../../lib/redaction/redact.ts";
 import { CostlyPatternError } from "../../lib/text/pattern.ts";
 import { inert } from "../../lib/text/terminal.ts";
 import { HINT } from "./signs.ts";
-
-export type Redact = (text: string) => string;
 
 /** What is kept at each end of a huge line, and around the first hint of trouble in it. */
 const PIECE_CHARS = 400;

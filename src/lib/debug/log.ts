@@ -1,12 +1,11 @@
 import { mkdirSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { cacheFolder } from "../files/cache-folder.ts";
+import type { Redact } from "../redaction/redact.ts";
 import { cut } from "../text/cut.ts";
 import { causesOf, errorCode, errorMessage } from "../text/error.ts";
 import { oneLine } from "../text/terminal.ts";
 import { framesOf } from "./stack.ts";
-
-type Redact = (text: string) => string;
 
 /** Thousands of stack traces. A log past this size starts afresh. */
 const MAX_LOG_BYTES = 8 * 1024 * 1024;

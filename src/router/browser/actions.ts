@@ -1,4 +1,4 @@
-import type { Redact } from "../sanitise.ts";
+import type { Redact } from "../../lib/redaction/redact.ts";
 import { LIMITS, type Observation, type Target } from "./observation.ts";
 
 type Operation = "scroll" | "switch_tab" | "click" | "select" | "navigate" | "handoff";
