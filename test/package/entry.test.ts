@@ -1,8 +1,8 @@
 import { cpSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { sandbox } from "../support/harness.ts";
 import { CHECKOUT, host } from "../support/host.ts";
+import { sandbox } from "../support/real-host.ts";
 
 const bundle = (version) => `export default (pi) => {
   pi.registerCommand("which", { handler: async (_, ctx) => ctx.ui.notify("${version}") });

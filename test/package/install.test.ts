@@ -6,8 +6,8 @@ import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import manifest from "../../package.json" with { type: "json" };
-import { sandbox } from "../support/harness.ts";
 import { CHECKOUT, host } from "../support/host.ts";
+import { sandbox } from "../support/real-host.ts";
 import { notesIn } from "../support/requests.ts";
 
 const { name, version } = manifest;

@@ -12,8 +12,8 @@ import { expect, test } from "vitest";
 import { put } from "../config/scratch.ts";
 import { jev } from "../support/cli.ts";
 import { git } from "../support/git-project.ts";
-import { sandbox } from "../support/harness.ts";
 import { CHECKOUT, isOmp } from "../support/host.ts";
+import { sandbox } from "../support/real-host.ts";
 import { transcript } from "../support/requests.ts";
 import { bash, call } from "../support/scripted-model.ts";
 

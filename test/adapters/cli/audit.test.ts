@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { put, scratch } from "../../config/scratch.ts";
 import { bash, LOOPING, reply, sessionLines, sessionText, user, write } from "../../features/audit/saved.ts";
 import { jev } from "../../support/cli.ts";
-import { sandbox } from "../../support/harness.ts";
+import { sandbox } from "../../support/real-host.ts";
 import { newNotes } from "../../support/requests.ts";
 import { agreeable, configFor, edit, FILES, judgeServer, LOOP, SKILLS } from "../../support/scenario.ts";
 import { bash as runs } from "../../support/scripted-model.ts";

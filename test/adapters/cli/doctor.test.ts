@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { put, scratch } from "../../config/scratch.ts";
 import { jev } from "../../support/cli.ts";
-import { sandbox } from "../../support/harness.ts";
 import { CHECKOUT } from "../../support/host.ts";
+import { sandbox } from "../../support/real-host.ts";
 
 const KEY = "ts_live_0123456789abcdefghij";
 

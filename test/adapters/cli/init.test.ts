@@ -7,9 +7,9 @@ import { expect, onTestFinished, test } from "vitest";
 import { newFileText } from "../../../src/config/template.ts";
 import { put, scratch } from "../../config/scratch.ts";
 import { jev } from "../../support/cli.ts";
-import { sandbox } from "../../support/harness.ts";
 import { CHECKOUT, host } from "../../support/host.ts";
 import { startJudgeServer } from "../../support/judge-server.ts";
+import { sandbox } from "../../support/real-host.ts";
 
 const KEY = "ts_live_0123456789abcdefghij";
 const CONFIG = ".omo/jev-plugin.jsonc";

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { gitInit, knowing, SOURCES } from "../../features/search/judges.ts";
 import { jev } from "../../support/cli.ts";
-import { sandbox } from "../../support/harness.ts";
+import { sandbox } from "../../support/real-host.ts";
 import { configFor, judgeServer } from "../../support/scenario.ts";
 
 const ON = { experimentalCodeSearch: true };

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { sandbox } from "../../support/harness.ts";
 import { CHECKOUT } from "../../support/host.ts";
+import { sandbox } from "../../support/real-host.ts";
 import { newNotes, transcript } from "../../support/requests.ts";
 import { FILES, LOOP } from "../../support/scenario.ts";
 import { call } from "../../support/scripted-model.ts";

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { put } from "../../config/scratch.ts";
-import { sandbox } from "../../support/harness.ts";
 import { host } from "../../support/host.ts";
+import { sandbox } from "../../support/real-host.ts";
 import { configFor, judgeServer } from "../../support/scenario.ts";
 import { bash } from "../../support/scripted-model.ts";
 

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { sandbox } from "../../support/harness.ts";
+import { sandbox } from "../../support/real-host.ts";
 import { configFor, judgeServer, KEY, SKILLS } from "../../support/scenario.ts";
 import { bash } from "../../support/scripted-model.ts";
 

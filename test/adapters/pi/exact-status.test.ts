@@ -9,8 +9,8 @@ import { ShellWatcher } from "../../../src/adapters/pi/exact-status/shell.ts";
 import { parseResult } from "../../../src/adapters/pi/messages.ts";
 import { outcomeOf } from "../../../src/adapters/pi/outcome.ts";
 import { parseShell } from "../../../src/shell/parse.ts";
-import { sandbox } from "../../support/harness.ts";
 import { host, isOmp } from "../../support/host.ts";
+import { sandbox } from "../../support/real-host.ts";
 import { transcript } from "../../support/requests.ts";
 import { bash, call } from "../../support/scripted-model.ts";
 

@@ -1,6 +1,6 @@
 import { expect, test, vi } from "vitest";
-import { sandbox } from "../../support/harness.ts";
 import { isOmp } from "../../support/host.ts";
+import { sandbox } from "../../support/real-host.ts";
 import { assertEachExtendsTheLast, newNotes } from "../../support/requests.ts";
 import { agreeable, configFor, FILES, judgeServer, LOOP, SKILLS } from "../../support/scenario.ts";
 import { bash } from "../../support/scripted-model.ts";

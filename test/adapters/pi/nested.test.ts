@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { sandbox } from "../../support/harness.ts";
 import { host, isOmp } from "../../support/host.ts";
+import { sandbox } from "../../support/real-host.ts";
 import { assertEachExtendsTheLast, newNotes, transcript } from "../../support/requests.ts";
 import { edit, FILES, SKILLS } from "../../support/scenario.ts";
 import { call } from "../../support/scripted-model.ts";

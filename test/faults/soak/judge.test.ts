@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { sandbox } from "../../support/harness.ts";
+import { sandbox } from "../../support/real-host.ts";
 import { assertEachExtendsTheLast, transcript } from "../../support/requests.ts";
 import { configFor, edit, FILES, judgeServer, SKILLS } from "../../support/scenario.ts";
 import { bash, call } from "../../support/scripted-model.ts";

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
-import { sandbox } from "../../support/harness.ts";
+import { sandbox } from "../../support/real-host.ts";
 import { configFor, FILES, judgeServer, KEY } from "../../support/scenario.ts";
 import { bash } from "../../support/scripted-model.ts";
 

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
-import { sandbox } from "../../support/harness.ts";
 import { host, isOmp, SETTINGS_FILE } from "../../support/host.ts";
+import { sandbox } from "../../support/real-host.ts";
 import { assertEachExtendsTheLast, newNotes, transcript } from "../../support/requests.ts";
 import { configFor, edit, FILES, judgeServer } from "../../support/scenario.ts";
 import { bash, call } from "../../support/scripted-model.ts";

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { sandbox } from "../../support/harness.ts";
+import { sandbox } from "../../support/real-host.ts";
 import { assertEachExtendsTheLast, transcript } from "../../support/requests.ts";
 import { bash, call } from "../../support/scripted-model.ts";
 

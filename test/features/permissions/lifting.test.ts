@@ -2,8 +2,8 @@ import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { sandbox } from "../../support/harness.ts";
 import { host } from "../../support/host.ts";
+import { sandbox } from "../../support/real-host.ts";
 import { bash, call } from "../../support/scripted-model.ts";
 import { PRESETS, preset, SECRET } from "./project.ts";
 

@@ -1,6 +1,6 @@
 import { expect, test, vi } from "vitest";
-import { sandbox } from "../../support/harness.ts";
 import { CHECKOUT, host } from "../../support/host.ts";
+import { sandbox } from "../../support/real-host.ts";
 import { textOf } from "../../support/requests.ts";
 import { bash, call } from "../../support/scripted-model.ts";
 import { PRESETS, preset } from "./project.ts";

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { parseAction } from "../../../src/evidence/action.ts";
 import { Bans } from "../../../src/features/permissions/bans.ts";
-import { sandbox } from "../../support/harness.ts";
+import { sandbox } from "../../support/real-host.ts";
 import { call } from "../../support/scripted-model.ts";
 import { CLAUDE_CODE } from "../../support/vocabularies.ts";
 import { GUARDED, load, PRESETS, preset, project, verdict } from "./project.ts";

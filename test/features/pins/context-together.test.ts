@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { sandbox } from "../../support/harness.ts";
 import { host } from "../../support/host.ts";
+import { sandbox } from "../../support/real-host.ts";
 import { assertEachExtendsTheLast, notesIn, transcript } from "../../support/requests.ts";
 import { bash, call } from "../../support/scripted-model.ts";
 import { lines } from "../prune/history.ts";

@@ -4,8 +4,8 @@ import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { findFolder } from "../../../src/config/contexty/folder.ts";
 import { listSessions, newPin, SessionFiles } from "../../../src/features/pins/files/session-files.ts";
-import { sandbox } from "../../support/harness.ts";
 import { host, isOmp } from "../../support/host.ts";
+import { sandbox } from "../../support/real-host.ts";
 import { assertEachExtendsTheLast, transcript } from "../../support/requests.ts";
 import { bash, call } from "../../support/scripted-model.ts";
 

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { jev } from "../../support/cli.ts";
 import { commitAll } from "../../support/git-project.ts";
-import { sandbox } from "../../support/harness.ts";
+import { sandbox } from "../../support/real-host.ts";
 import { transcript } from "../../support/requests.ts";
 import { bash } from "../../support/scripted-model.ts";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { sandbox } from "../../support/harness.ts";
+import { sandbox } from "../../support/real-host.ts";
 import { assertEachExtendsTheLast, notesIn, transcript } from "../../support/requests.ts";
 import { bash, call } from "../../support/scripted-model.ts";
 import { lines } from "./history.ts";

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { sandbox } from "../../support/harness.ts";
 import { host } from "../../support/host.ts";
+import { sandbox } from "../../support/real-host.ts";
 import { assertEachExtendsTheLast, transcript } from "../../support/requests.ts";
 import { configFor, judgeServer } from "../../support/scenario.ts";
 import { call } from "../../support/scripted-model.ts";

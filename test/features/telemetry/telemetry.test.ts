@@ -1,9 +1,9 @@
 import { existsSync, readFileSync } from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
 import { infoFileIn } from "../../../src/features/telemetry/id.ts";
-import { sandbox } from "../../support/harness.ts";
 import { startJudgeServer } from "../../support/judge-server.ts";
 import { GO_ONLINE, loopback } from "../../support/loopback.ts";
+import { sandbox } from "../../support/real-host.ts";
 import { bash } from "../../support/scripted-model.ts";
 
 const tracking = { extensions: [GO_ONLINE], env: { DO_NOT_TRACK: undefined }, replies: ["Done."] };

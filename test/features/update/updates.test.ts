@@ -1,9 +1,9 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { sandbox } from "../../support/harness.ts";
 import { host } from "../../support/host.ts";
 import { GO_ONLINE, loopback } from "../../support/loopback.ts";
+import { sandbox } from "../../support/real-host.ts";
 import { NAME, placeCopy, put, registryWith } from "./registry.ts";
 
 const PATIENCE = { timeout: 40_000 };

@@ -2,8 +2,8 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { jev } from "../../support/cli.ts";
-import { sandbox } from "../../support/harness.ts";
 import { CHECKOUT, host } from "../../support/host.ts";
+import { sandbox } from "../../support/real-host.ts";
 import { agreeable, configFor, edit, FILES, judgeServer, KEY, LOOP, SKILLS } from "../../support/scenario.ts";
 import { call } from "../../support/scripted-model.ts";
 

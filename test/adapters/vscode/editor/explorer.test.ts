@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { Browser } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { launchChromium } from "../../../browser/chromium.ts";
-import { sandbox } from "../../../support/harness.ts";
+import { sandbox } from "../../../support/real-host.ts";
 import { transcript } from "../../../support/requests.ts";
 import { bash, call } from "../../../support/scripted-model.ts";
 import { numbered, project } from "../project.ts";

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { sandbox } from "./harness.ts";
 import { host } from "./host.ts";
+import { sandbox } from "./real-host.ts";
 import { assertEachExtendsTheLast, transcript } from "./requests.ts";
 import { bash, call } from "./scripted-model.ts";
 
