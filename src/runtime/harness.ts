@@ -4,7 +4,6 @@ import type { Opening, ThinkingLevel } from "../advisors/controls.ts";
 import type { DecisionKey } from "../config/schema.ts";
 import type { ToolCall } from "../evidence/call.ts";
 import type { AgentPlace } from "../evidence/vocabulary.ts";
-import type { Env } from "../lib/surroundings.ts";
 import type { CacheUse, Tariff } from "../transcript/cache-price.ts";
 import type { Note } from "../transcript/edits.ts";
 import type { History } from "../transcript/history.ts";
@@ -17,7 +16,8 @@ export interface Harness extends Partial<Abilities> {
   readonly sessionId: string;
   /** The working directory, and the harness's tool vocabulary. */
   readonly place: AgentPlace;
-  readonly env: Env;
+  /** The programs that the agent starts inherit it, with whatever a feature adds. */
+  readonly env: NodeJS.ProcessEnv;
   /** Present in a subagent's session: where it runs. */
   readonly subagent?: "parent's process" | "own process";
   /** The user has told the harness to stay off the network. */

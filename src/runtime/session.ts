@@ -7,6 +7,7 @@ import type { AgentPlace } from "../evidence/vocabulary.ts";
 import { connectJudge, type RemoteJudge } from "../judge/remote.ts";
 import { resolveTarget, type Target } from "../judge/target.ts";
 import { explainError } from "../lib/debug/log.ts";
+import { cacheFolder } from "../lib/files/cache-folder.ts";
 import { errorMessage } from "../lib/text/error.ts";
 import { waitFor } from "../lib/wait.ts";
 import type { Note } from "../transcript/edits.ts";
@@ -204,6 +205,10 @@ export class Session {
 
   async emit<Name extends keyof SessionEvents>(name: Name, event: SessionEvents[Name]): Promise<void> {
     if (!this.#closed) await this.#listeners.emit(name, event);
+  }
+
+  cacheFolder(kind: string): string {
+    return cacheFolder(kind, this.place.home, this.harness.env);
   }
 
   /** For our own tools, which read files that the call gate never sees. */

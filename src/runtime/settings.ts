@@ -7,8 +7,8 @@ import type { Harness, Switch } from "./harness.ts";
 /** Never rejects: presets and bans need a session, whatever has become of the settings. */
 export async function readSettings(harness: Harness, { maintain }: { maintain: boolean }): Promise<LoadedConfig> {
   try {
-    const { cwd, home } = harness.place;
-    return fitTo(harness, await loadConfig({ cwd, home, projectTrusted: harness.isProjectTrusted(), maintain }));
+    const { place, env } = harness;
+    return fitTo(harness, await loadConfig({ ...place, env, projectTrusted: harness.isProjectTrusted(), maintain }));
   } catch (error) {
     const presetProblems = [{ file: "Jev's settings", message: errorMessage(error) }];
     const defaults = { config: configSchema.parse({}), valid: false, warnings: [], presetProblems, files: [] };

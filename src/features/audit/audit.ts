@@ -33,7 +33,7 @@ export async function audit(saved: SavedSession, options: AuditOptions): Promise
   const warn = (message: string): void => options.warn(oneLine(message));
   // The session's own project knows what to redact in it. One saved elsewhere takes the settings in force here.
   const settingsFrom = (await findProject(cwd, home)) ? cwd : options.cwd;
-  const loaded = await loadConfig({ cwd: settingsFrom, home, projectTrusted, maintain: false });
+  const loaded = await loadConfig({ cwd: settingsFrom, home, env, projectTrusted, maintain: false });
   for (const warning of [...loaded.warnings, saved.warning ?? []].flat()) warn(warning);
 
   const target = options.useJudge ? remoteTarget(loaded, env) : undefined;

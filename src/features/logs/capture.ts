@@ -11,8 +11,8 @@ export interface Captured extends Saved, Ending {
 }
 
 /** Reads a log to its end, no faster than it can be saved. */
-export async function captureLog(log: AsyncIterable<Buffer>, excerpter: Excerpter): Promise<Captured> {
-  const saved = await SavedLog.create();
+export async function captureLog(log: AsyncIterable<Buffer>, excerpter: Excerpter, folder?: string): Promise<Captured> {
+  const saved = await SavedLog.create(folder);
   try {
     for await (const chunk of log) {
       const written = saved.write(chunk);
@@ -27,7 +27,7 @@ export async function captureLog(log: AsyncIterable<Buffer>, excerpter: Excerpte
 }
 
 export async function captureCommand(
-  options: CommandOptions,
+  options: CommandOptions & { readonly logFolder?: string },
   redact: Redact,
   onProgress: (progress: Progress) => void,
 ): Promise<Captured> {
@@ -39,7 +39,7 @@ export async function captureCommand(
     onProgress({ seconds: Math.floor((Date.now() - startedAt) / 1000), lineCount, latest });
   }, PROGRESS_MS);
   try {
-    return { ...(await captureLog(output, excerpter)), ...(await ended) };
+    return { ...(await captureLog(output, excerpter, options.logFolder)), ...(await ended) };
   } finally {
     clearInterval(timer);
   }

@@ -3,6 +3,7 @@ import { constants } from "node:os";
 import { PassThrough, type Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import { LINGER_MS, type Started, signalGroup, startProgram } from "../../lib/child-process.ts";
+import type { Env } from "../../lib/surroundings.ts";
 import { errorCode } from "../../lib/text/error.ts";
 import type { Ending } from "./report.ts";
 
@@ -24,6 +25,8 @@ export interface CommandOptions {
   /** A line for the shell, or a program and its arguments. */
   readonly command: string | readonly string[];
   readonly cwd: string;
+  /** This process's by default. */
+  readonly env?: Env;
   readonly stdin: "inherit" | "ignore";
   /** Stops the command and all that it started. A signal's name as the reason is passed on; the default is SIGTERM. */
   readonly signal: AbortSignal;
@@ -40,13 +43,13 @@ function signalExitCode(signal: NodeJS.Signals): number {
   return SIGNALLED + constants.signals[signal];
 }
 
-function launch({ command, cwd, stdin }: CommandOptions): Promise<Started> {
+function launch({ command, cwd, env, stdin }: CommandOptions): Promise<Started> {
   const isLine = typeof command === "string";
   const hasBash = existsSync(BASH);
   const words = hasBash
     ? [BASH, "--norc", "-c", THROUGH_ONE_PIPE, "jev", ...(isLine ? [BASH, "--norc", "-c", command] : command)]
     : [command].flat();
-  return startProgram(words, { cwd, ownGroup: true, stdio: [stdin, "pipe", "pipe"], shell: isLine && !hasBash });
+  return startProgram(words, { cwd, env, ownGroup: true, stdio: [stdin, "pipe", "pipe"], shell: isLine && !hasBash });
 }
 
 export async function startCommand(options: CommandOptions): Promise<Running> {

@@ -76,7 +76,8 @@ export async function runCommand(task: Task, command: string, cwd: string): Prom
   const { redact } = session;
   task.showProgress(command, "Starting");
   const { captureCommand } = await import("./capture.ts");
-  const captured = await captureCommand({ command, cwd, stdin: "ignore", signal }, redact, (progress) =>
+  const where = { cwd, env: session.harness.env, logFolder: session.cacheFolder("logs") };
+  const captured = await captureCommand({ ...where, command, stdin: "ignore", signal }, redact, (progress) =>
     task.showProgress(command, progressLine(progress, redact)),
   );
   const summary = summarise(captured.excerpt, { exitCode: captured.exitCode, command, redact });

@@ -24,9 +24,8 @@ export class SavedLog {
   #problem: string | undefined;
   #bytes = 0;
 
-  static async create(): Promise<SavedLog> {
+  static async create(folder = cacheFolder("logs")): Promise<SavedLog> {
     const log = new SavedLog();
-    const folder = cacheFolder("logs");
     const path = join(folder, `${new Date().toISOString().replace(/[-:]|\..*/g, "")}-${randomUUID().slice(0, 8)}.log`);
     try {
       await ensureFolder(folder);

@@ -21,7 +21,7 @@ export class ActivePreset {
   permissions: Permissions;
 
   static async start(session: Session): Promise<ActivePreset> {
-    const inherited = inheritedPreset(process.env, session.harness.subagent !== undefined);
+    const inherited = inheritedPreset(session.harness.env, session.harness.subagent !== undefined);
     const activePreset = new ActivePreset(session, inherited, await load(session, session.loaded, inherited));
     activePreset.passToSubagents();
     return activePreset;
@@ -72,7 +72,7 @@ export class ActivePreset {
   passToSubagents(): void {
     if (this.#inherited || this.session.harness.subagent === "parent's process") return;
     const { active, file } = this.permissions;
-    passToSubagents(process.env, active && { file, preset: active.preset.name });
+    passToSubagents(this.session.harness.env, active && { file, preset: active.preset.name });
   }
 }
 

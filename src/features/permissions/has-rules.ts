@@ -7,9 +7,9 @@ import { inheritedPreset } from "./inheritance.ts";
 import { findPresetsFile } from "./store.ts";
 
 /** Whether this session has any preset or ban. It reads as little as it can, since it is asked after a failure. */
-export async function hasRules({ place, sessionId, store }: Harness): Promise<boolean> {
+export async function hasRules({ place, env, sessionId, store }: Harness): Promise<boolean> {
   return (
-    inheritedPreset(process.env, true) !== undefined ||
+    inheritedPreset(env, true) !== undefined ||
     existsSync(await findPresetsFile(place.cwd)) ||
     existsSync(projectBans(await findFolder(place)).path) ||
     (await new HeldRules(place, sessionId).read()).length > 0 ||

@@ -1,6 +1,5 @@
 import { join } from "node:path";
 import * as z from "zod";
-import { cacheFolder } from "../../lib/files/cache-folder.ts";
 import type { Command, Feature } from "../../runtime/feature.ts";
 import type { Session } from "../../runtime/session.ts";
 import { registerTool } from "../../runtime/tools.ts";
@@ -47,7 +46,7 @@ export const review: Feature<State> = {
     const ended = new AbortController();
     const { signal } = ended;
     const archive = join(session.place.home, ".omo", "jev-plugin-reverted");
-    const store = new RevertStore(cacheFolder("revert"), archive, session.harness.sessionId);
+    const store = new RevertStore(session.cacheFolder("revert"), archive, session.harness.sessionId);
     const watcher = new ReplyWatcher(session, store, signal);
     const state = { session, watcher, reverter: new Reverter(session, store), signal, isMoving: false };
     session.on("closing", () => ended.abort());

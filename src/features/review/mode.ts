@@ -39,7 +39,7 @@ export async function setMode(session: Session, mode: ReviewMode): Promise<strin
   } catch (error) {
     return [...status, `It holds for this session only, as ${file} could not be changed: ${errorMessage(error)}`];
   }
-  const next = (await loadConfig({ ...place, projectTrusted, maintain: false })).config.aasm.mode;
+  const next = (await loadConfig({ ...place, env: harness.env, projectTrusted, maintain: false })).config.aasm.mode;
   const outranked = next === mode ? "" : ` This project's own "aasm.mode" will make its next session ${next}.`;
   return [...status, `Saved in ${file}.${outranked}`];
 }

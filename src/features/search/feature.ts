@@ -25,7 +25,11 @@ export const codeSearch: Feature<void, "registerTool"> = {
       input: SEARCH_TOOL.input,
       async run({ query, path }, { signal, progress }) {
         const { CodeIndex, search, answerText, progressText } = await import("./searcher.ts");
-        index ??= new CodeIndex({ root, maxFileBytes: config.limits.searchFileBytes });
+        index ??= new CodeIndex({
+          root,
+          cacheFolder: session.cacheFolder("search"),
+          maxFileBytes: config.limits.searchFileBytes,
+        });
         const result = await search({
           index,
           root,

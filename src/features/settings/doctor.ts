@@ -1,6 +1,7 @@
 import { runProgram } from "../../lib/child-process.ts";
 import { parseAs } from "../../lib/files/parse.ts";
 import { ownCommand, PACKAGE_FOLDER } from "../../lib/package.ts";
+import type { Env } from "../../lib/surroundings.ts";
 import type { Feature } from "../../runtime/feature.ts";
 import type { Session } from "../../runtime/session.ts";
 import { type Report, reportLines, reportSchema } from "./doctor-report.ts";
@@ -9,8 +10,7 @@ import { type Report, reportLines, reportSchema } from "./doctor-report.ts";
 const TIMEOUT_MS = 30_000;
 
 /** In a process of its own, so that the extension need not load an MCP client and three parsers. */
-async function runDoctor(cwd: string): Promise<Report> {
-  const { env } = process;
+async function runDoctor(cwd: string, env: Env): Promise<Report> {
   const words = [...ownCommand(env), "doctor", "--json"];
   const { error, stdout, stderr } = await runProgram(words, { cwd, env, limitMs: TIMEOUT_MS });
   const report = parseAs(reportSchema, stdout);
@@ -20,7 +20,7 @@ async function runDoctor(cwd: string): Promise<Report> {
 }
 
 async function showDiagnosis({ harness }: Session): Promise<string[]> {
-  const report = await runDoctor(harness.place.cwd);
+  const report = await runDoctor(harness.place.cwd, harness.env);
   // Two things that only a session knows.
   const loaded = { name: "plugin", status: "ok", detail: `running from ${PACKAGE_FOLDER}` } as const;
   const hostTrust = harness.isProjectTrusted()

@@ -1,9 +1,11 @@
 import { grantConsent, revokeConsent } from "../../config/grants.ts";
+import type { Env } from "../../lib/surroundings.ts";
 import { reviewProject } from "./review-project.ts";
 
 interface TrustRequest {
   readonly cwd: string;
   readonly home: string;
+  readonly env?: Env;
   readonly revoke: boolean;
   /** Shows the settings to a person and asks. Undefined where there is nobody to ask. */
   readonly confirm: ((question: string, settings: readonly string[]) => Promise<boolean>) | undefined;
@@ -22,8 +24,8 @@ const done = (...lines: string[]): TrustOutcome => ({ ok: true, lines });
 const refused = (...lines: string[]): TrustOutcome => ({ ok: false, lines });
 
 /** `/jev trust` and `jev trust`. Rejects when the consent record cannot be written. */
-export async function trustProject({ cwd, home, revoke, confirm }: TrustRequest): Promise<TrustOutcome> {
-  const review = await reviewProject({ cwd, home });
+export async function trustProject({ cwd, home, env, revoke, confirm }: TrustRequest): Promise<TrustOutcome> {
+  const review = await reviewProject({ cwd, home, env });
   if (review === undefined)
     return done(
       "This project has no .omo/jev-plugin.jsonc, .jev/config.json or contexty.config.json, so nothing needs consent.",

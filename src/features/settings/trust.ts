@@ -10,6 +10,7 @@ async function trustCommand({ harness }: Session, argument: string): Promise<rea
   const { lines } = await trustProject({
     cwd: harness.place.cwd,
     home: harness.place.home,
+    env: harness.env,
     revoke,
     confirm: confirm && ((question, settings) => confirm(question, settings.join("\n"))),
   });
