@@ -12,6 +12,7 @@ interface Message {
 /** The body of a chat-completions request, as the host sent it. */
 export interface ModelRequest {
   model: string;
+  reasoning_effort?: string;
   messages: Message[];
   tools?: { function: { name: string } }[];
 }
@@ -30,6 +31,18 @@ export function transcript(request: ModelRequest | undefined): string[] {
     const calls = (message.tool_calls ?? []).map((call) => `${call.function.name}(${call.function.arguments})`);
     return `${message.role}: ${[textOf(message).replace(DATE_REMINDER, ""), ...calls].filter(Boolean).join(" ")}`;
   });
+}
+
+/** The tool results in a request, as texts. */
+export function resultsIn(request: ModelRequest | undefined): string[] {
+  return conversation(request)
+    .filter(({ role }) => role === "tool")
+    .map(textOf);
+}
+
+export function toolsIn(request: ModelRequest | undefined): string[] {
+  assert(request, "The model received no such request.");
+  return (request.tools ?? []).map((tool) => tool.function.name);
 }
 
 /** Every note of the plugin in a request, including those carried over from earlier ones. */

@@ -7,7 +7,7 @@ import { entriesIn, RpcSession } from "./rpc-session.ts";
 import { type Reply, ScriptedModel } from "./scripted-model.ts";
 
 /** Text is written as it is, and an object as JSON. */
-type Content = string | object;
+export type Content = string | object;
 
 export interface SandboxOptions {
   replies?: Reply[];
@@ -51,7 +51,7 @@ interface RunResult {
   stderr: string;
 }
 
-const PLUGIN_CONFIG = ".omo/jev-plugin.jsonc";
+export const PLUGIN_CONFIG = ".omo/jev-plugin.jsonc";
 
 /** A scratch HOME and project, with a scripted model to run the real host against. */
 export class Sandbox {
@@ -86,14 +86,14 @@ export class Sandbox {
     const box = new Sandbox(options.env);
     box.model.script(...(options.replies ?? []));
     const models = options.models ?? [{ id: modelId, reasoning: true }];
-    write(box.home, {
+    writeFiles(box.home, {
       ...hostFiles(await box.model.listen(), models, settings, options.api),
       [PLUGIN_CONFIG]: options.config,
     });
-    write(box.project, { ...options.files, [PLUGIN_CONFIG]: options.projectConfig });
+    writeFiles(box.project, { ...options.files, [PLUGIN_CONFIG]: options.projectConfig });
     for (const [name, description] of Object.entries(skills)) {
       const skill = `---\nname: ${name}\ndescription: ${JSON.stringify(description)}\n---\n\nThe steps of ${name}.\n`;
-      write(box.home, { [`.${host.name}/agent/skills/${name}/SKILL.md`]: skill });
+      writeFiles(box.home, { [`.${host.name}/agent/skills/${name}/SKILL.md`]: skill });
     }
     if (!options.models) box.#args.push("--model", `mock/${modelId}`);
     box.#args.push("--session-dir", box.#sessions);
@@ -103,7 +103,7 @@ export class Sandbox {
     for (const [index, source] of extensions.entries()) {
       // A host loads a compiler for TypeScript, which only an extension that imports from the host needs.
       const name = `extension-${index}.${/^import /m.test(source) ? "ts" : "mjs"}`;
-      write(box.root, { [name]: source });
+      writeFiles(box.root, { [name]: source });
       box.#args.push("-e", join(box.root, name));
     }
     return box;
@@ -136,6 +136,11 @@ export class Sandbox {
     return entriesIn(this.sessionFile());
   }
 
+  /** The data of the plugin's entries of one type, in the newest saved session. */
+  saved(type: string): unknown[] {
+    return this.entries().flatMap(({ customType, data }) => (customType === type ? [data] : []));
+  }
+
   async close(): Promise<void> {
     await Promise.all(this.#processes.map((process) => process.kill()));
     this.model.close();
@@ -156,7 +161,7 @@ export class Sandbox {
   }
 }
 
-function write(folder: string, files: Record<string, Content | undefined>): void {
+export function writeFiles(folder: string, files: Record<string, Content | undefined>): void {
   mkdirSync(folder, { recursive: true });
   for (const [name, content] of Object.entries(files)) {
     if (content === undefined) continue;

@@ -21,7 +21,11 @@ export const FILES = {
 export const edit = (text: string): ToolCall => call("write", { path: "total.js", content: `// ${text}\n` });
 
 /** One failure that comes back across edits: senpi's own guard speaks about identical calls in a row. */
-export const LOOP: Reply[] = [1, 2, 3].flatMap((attempt) => [edit(`ARGUMENT_MARK ${attempt}`), bash("npm test")]);
+export function loopOf<Step>(change: (text: string) => Step, shell: (command: string) => Step): Step[] {
+  return [1, 2, 3].flatMap((attempt) => [change(`ARGUMENT_MARK ${attempt}`), shell("npm test")]);
+}
+
+export const LOOP: Reply[] = loopOf(edit, bash);
 
 /** A loopback judge that goes when the current test ends. */
 export async function judgeServer(handler?: JudgeHandler): Promise<JudgeServer> {

@@ -1,4 +1,4 @@
-import { once } from "node:events";
+import { EventEmitter, once } from "node:events";
 import { createServer, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
@@ -32,20 +32,46 @@ export const bash = (command: string): ToolCall => call("bash", { command });
 const SIDE_REPLY = "A scripted summary.";
 const OUT_OF_SCRIPT_REPLY = "The script has no more replies.";
 
-/**
- * A model on loopback that plays replies in order and records what it was sent. It speaks OpenAI's chat completions,
- * and Anthropic's Messages with signed thinking.
- */
-export class ScriptedModel {
+/** A model that plays replies in order and records what it was sent. */
+export class Script {
   /** The agent's turns, in order. An unexpected extra turn shows up here. */
   readonly requests: ModelRequest[] = [];
   /** Requests for summaries and titles. They get a fixed answer and leave the script alone. */
   readonly sideRequests: ModelRequest[] = [];
-  /** Why requests were refused for their thinking blocks. Those are in neither list, and leave the script alone. */
-  readonly refusals: string[] = [];
   /** Answers side requests in place of the fixed text. */
   answerSide: ((request: ModelRequest) => string | Promise<string>) | undefined;
   readonly #replies: Reply[] = [];
+  readonly #turns = new EventEmitter();
+
+  script(...replies: Reply[]): void {
+    this.#replies.push(...replies);
+  }
+
+  /** Resolves once `count` turns have been requested in all. */
+  async received(count: number): Promise<void> {
+    while (this.requests.length < count) await once(this.#turns, "turn");
+  }
+
+  /** `id` names the turn, as in call_3. */
+  async reply(request: ModelRequest): Promise<FullReply & { id: string }> {
+    const turn = this.requests.push(request);
+    const reply = longForm(this.#replies.shift() ?? OUT_OF_SCRIPT_REPLY);
+    this.#turns.emit("turn");
+    await reply.until;
+    if (reply.delayMs) await sleep(reply.delayMs, undefined, { ref: false });
+    return { ...reply, id: `call_${turn}` };
+  }
+
+  async sideReply(request: ModelRequest): Promise<string> {
+    this.sideRequests.push(request);
+    return (await this.answerSide?.(request)) ?? SIDE_REPLY;
+  }
+}
+
+/** A script on loopback. It speaks OpenAI's chat completions, and Anthropic's Messages with signed thinking. */
+export class ScriptedModel extends Script {
+  /** Why requests were refused for their thinking blocks. Those are in neither list, and leave the script alone. */
+  readonly refusals: string[] = [];
   readonly #server = createServer((request, response) => {
     json(request)
       .then((body) =>
@@ -60,15 +86,6 @@ export class ScriptedModel {
   async listen(): Promise<string> {
     await once(this.#server.listen(0, "127.0.0.1"), "listening");
     return `http://127.0.0.1:${(this.#server.address() as AddressInfo).port}/v1`;
-  }
-
-  script(...replies: Reply[]): void {
-    this.#replies.push(...replies);
-  }
-
-  /** Resolves once `count` turns have been requested in all. */
-  async received(count: number): Promise<void> {
-    while (this.requests.length < count) await once(this.#server, "turn");
   }
 
   close(): void {
@@ -88,17 +105,10 @@ export class ScriptedModel {
   }
 
   async #answer(request: ModelRequest, response: ServerResponse, eventsOf: typeof chatEvents): Promise<void> {
-    if (isSideRequest(request)) {
-      this.sideRequests.push(request);
-      return stream(response, eventsOf({ text: (await this.answerSide?.(request)) ?? SIDE_REPLY }, "side"));
-    }
-    const turn = this.requests.push(request);
-    const reply = longForm(this.#replies.shift() ?? OUT_OF_SCRIPT_REPLY);
-    this.#server.emit("turn");
-    await reply.until;
-    if (reply.delayMs) await sleep(reply.delayMs, undefined, { ref: false });
+    if (isSideRequest(request)) return stream(response, eventsOf({ text: await this.sideReply(request) }, "side"));
+    const reply = await this.reply(request);
     if (reply.error) refuse(response, reply.error);
-    else stream(response, eventsOf(reply, `call_${turn}`));
+    else stream(response, eventsOf(reply, reply.id));
   }
 }
 
