@@ -1,6 +1,7 @@
 import * as z from "zod";
 import type { Findings } from "../advisors/advisor.ts";
 import type { Mode } from "../config/schema.ts";
+import { dollars } from "../lib/text/words.ts";
 import type { Round } from "./rounds.ts";
 
 export const DECISION_ENTRY = "jev:decision";
@@ -61,7 +62,7 @@ export function preflightText({ mode, tool, blocked, risk, unjudged }: Preflight
 
 export function switchLine({ model, thinkingLevel, activatedTools, cacheBreak }: SwitchDecision): string {
   const { tokens, estimatedCost } = cacheBreak;
-  const price = estimatedCost === null ? "" : `, about $${estimatedCost.toFixed(4)}`;
+  const price = estimatedCost === null ? "" : `, about ${dollars(estimatedCost)}`;
   const parts = [
     model && `model ${model}`,
     thinkingLevel && `thinking ${thinkingLevel}`,

@@ -1,5 +1,6 @@
 import { stripVTControlCharacters } from "node:util";
 import { digest } from "../lib/text/digest.ts";
+import { anyOf } from "../lib/text/match.ts";
 import type { ToolCall } from "./call.ts";
 import { outputLines } from "./checks/summaries.ts";
 import type { ActionKind } from "./vocabulary.ts";
@@ -11,8 +12,6 @@ const MAX_INPUT_DEPTH = 12;
 
 /** Arguments that a model rewords on every retry without changing what the call does. */
 const FREE_TEXT_FIELD = /^(_?i|intent|description|summary|reason|reasoning|thought|explanation|timeout(_?ms)?)$/i;
-
-const anyOf = (...patterns: RegExp[]): string => `(?:${patterns.map(({ source }) => source).join("|")})`;
 
 /** Clocks, durations and addresses. They start a word with a digit, which is tested once for all of them. */
 const NUMERIC = anyOf(
@@ -27,7 +26,7 @@ const NUMERIC = anyOf(
 const VOLATILE = [
   /\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b/gi,
   /\/(?:tmp|var\/folders\/\S{1,40}\/T)\/[\w.-]{1,80}(?:\/pytest-\d{1,9})?/g,
-  new RegExp(`\\b(?=\\d)${NUMERIC}`, "gi"),
+  new RegExp(`\\b(?=\\d)(?:${NUMERIC.source})`, "gi"),
   /\b(?:duration|elapsed|took|time|timestamp|pid|seed)(?:_?ms)?"?[:= ]{1,3}[\d#][\d.:]{0,20}/gi,
   /\(node:\d{1,9}\)|\(\d{1,9}\) panicked|\bgw\d{1,3}\b|\bgoroutine \d{1,9}|\b@[\da-f]{6,8}\b/g,
 ];
@@ -37,13 +36,11 @@ const SOURCE_POSITION =
 /** Runners give a time only when it is long enough, so the place of one that was steadied goes too. */
 const TIMING = /(?:,? estimated)? ?[([]?(?:< )?#[)\]]?/g;
 /** What passed, and how far the tool has got: these come and go with caches and workers, and tell of no failure. */
-const CHATTER = new RegExp(
-  anyOf(
-    /^(?:[✓✔√]|PASS\b|ok\s|--- PASS|=== (?:RUN|PAUSE|CONT)|\(pass\))/,
-    /^[.FEsxX]+(?: +\[ *\d+%\])?$|\bPASSED\b/,
-    /^(?:\[INFO\] )?(?:Compiling|Checking|Download(?:ing|ed)|Blocking|Restored|Recompiling|Changes detected|Nothing to compile)\b/,
-    /^(?:> Task \S+(?: [A-Z]+-[A-Z-]+)?$|Starting a Gradle Daemon|\d+ actionable task|All projects are up-to-date)/,
-  ),
+const CHATTER = anyOf(
+  /^(?:[✓✔√]|PASS\b|ok\s|--- PASS|=== (?:RUN|PAUSE|CONT)|\(pass\))/,
+  /^[.FEsxX]+(?: +\[ *\d+%\])?$|\bPASSED\b/,
+  /^(?:\[INFO\] )?(?:Compiling|Checking|Download(?:ing|ed)|Blocking|Restored|Recompiling|Changes detected|Nothing to compile)\b/,
+  /^(?:> Task \S+(?: [A-Z]+-[A-Z-]+)?$|Starting a Gradle Daemon|\d+ actionable task|All projects are up-to-date)/,
 );
 
 function steady(text: string): string {

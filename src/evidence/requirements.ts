@@ -1,3 +1,4 @@
+import { anyOfIgnoringCase } from "../lib/text/match.ts";
 import { isTask } from "./asking.ts";
 
 const ORDINAL = "(?:[\\d０-９]{1,3}|[一二三四五六七八九十]{1,3})";
@@ -22,10 +23,9 @@ const UNFENCED_CODE: readonly (readonly [RegExp, RegExp])[] = [
 /** A line is judged by this much of it. */
 const LINE_CHARS = 300;
 const THIS = "(?:this|these|the following|(?:the )?below)";
-const anyOf = (...patterns: string[]): RegExp => new RegExp(patterns.join("|"), "i");
 
 /** Hands over text to insert or to work on, which may run for many paragraphs and may itself give orders. */
-const OFFERS_TEXT = anyOf(
+const OFFERS_TEXT = anyOfIgnoringCase(
   `\\b(?:say|read|contain|replace .* with)(?: exactly)?(?: ${THIS})?:$`,
   `\\b(?:add|insert|put|paste|append|write|use|translate|proofread|summari[sz]e|reword|format|explain) ${THIS}(?::| (?:to|in|into|at|as|under|after|before|verbatim)\\b)`,
   `\\b(?:${THIS}|here(?:['’]s| is| are)(?: \\w+){1,2}) (?:text|content|wording|copy|lines|bullets|bullet points|paragraph|section|snippet|template|changelog|release notes)\\b.*:$`,
@@ -34,7 +34,7 @@ const OFFERS_TEXT = anyOf(
   "(?:改|[换換]|[写寫])[成为為](?:[以如]下.{0,4}|[这這][样樣])?[:：]$|(?:[以如]下|下面|[这這]段)的?(?:[内內]容|文[字本案]).*(?:加|插|[写寫]|放|翻[译譯])|(?:加|插入|翻[译譯]|[总總][结結]).*(?:[以如]下|下面|[这這]段)的?(?:[内內]容|文[字本案])",
 );
 /** Introduces an account of what is or was: output, a log, a part of an issue template or of a changelog. */
-const OFFERS_REPORT = anyOf(
+const OFFERS_REPORT = anyOfIgnoringCase(
   `\\b(?:says|said|prints|printed|shows|reports|outputs|get|got|getting|see|tried|did|done|fails with)(?: ${THIS})?(?: \\w+)?:$`,
   "(?:^\\W*|\\b(?:the|this|my|full|error) )(?:output|logs?|stack ?trace|traceback|error)(?: is| was)?\\W*$",
   "^\\W*(?:(?:steps |how )?to reproduce|repro\\w*(?: steps)?|(?:actual|current) \\w+|environment|system info\\w*|versions?|additional context|context|background|fyi|for (?:context|reference))\\W*$",
@@ -47,7 +47,7 @@ const RESUMES =
 const OFFERS_TASKS =
   /\b(?:requirements?|tasks?|to-?dos?|criteria|please|things|changes|i (?:want|need))\b|요구|할 ?일|작업|조건|要求|需求|任[务務]|待[办辦]/i;
 /** An item that records or asks something: a log line, a stack frame, a changelog entry, a template's pledge. */
-const RECORD = anyOf(
+const RECORD = anyOfIgnoringCase(
   "^\\[?(?:\\d{4}-\\d\\d-\\d\\d|\\d\\d:\\d\\d|v?\\d+\\.\\d+\\.\\d)|^\\[?(?:error|warn|warning|info|debug)[\\]:]",
   "^at \\S+ \\(|^\\S+:\\d+(?::\\d+)?\\)?$|\\(#\\d+\\)$|^(?=[a-f]*\\d)[\\da-f]{7,40} ",
   "^(?:added|fixed|changed|removed|updated|improved|bumped|deprecated) |^(?:i have|i['’]ve|i searched|my code) ",

@@ -1,9 +1,9 @@
 import { resolve } from "node:path";
 import { isInside } from "../lib/paths/resolve.ts";
+import { matchesWildcard } from "../lib/text/match.ts";
 import type { Check } from "./checks/check.ts";
 import { includesPlaces, isNamed } from "./scope.ts";
 import { dotted, isUnder, type Selection, selectionOf } from "./selection.ts";
-import { fits } from "./selectors.ts";
 import { isTestFile, sharesSuite } from "./suites.ts";
 
 /** Undefined is "can't tell". */
@@ -82,7 +82,7 @@ function matches(filter: string, test: string): Answer {
       if (/[\\()[\]{}+?^$~=]| (?:and|not) /.test(body)) return undefined;
       const pattern = plain(body.replaceAll(".*", "*"));
       // Go runs a test's subtests with it, and output may leave out the package that a filter spells.
-      if (fits(`${start ? "* " : "*"}${pattern}${end ? " *" : "*"}`, ` ${name} `)) return true;
+      if (matchesWildcard(`${start ? "* " : "*"}${pattern}${end ? " *" : "*"}`, ` ${name} `)) return true;
       return pattern.includes(name) ? undefined : false;
     }),
   );
@@ -101,7 +101,7 @@ function leavesOutFile({ value }: Exclusion, directory: string, file: string): b
   return (
     value !== "" &&
     (isInside(resolve(directory, value), file) ||
-      (/[/.*]/.test(value) && fits(`*${value.replace(/^\*\*\//, "")}*`, file)))
+      (/[/.*]/.test(value) && matchesWildcard(`*${value.replace(/^\*\*\//, "")}*`, file)))
   );
 }
 

@@ -1,5 +1,6 @@
 import { basename, resolve } from "node:path";
 import { isInside } from "../lib/paths/resolve.ts";
+import { matchesWildcard } from "../lib/text/match.ts";
 import type { Check } from "./checks/check.ts";
 import type { WorkspacePackage } from "./packages.ts";
 
@@ -54,24 +55,14 @@ function matching(selector: string, packages: Packages, bases: readonly string[]
 function namedBy(pattern: string, packages: Packages, bases: readonly string[]): Packages {
   const bare = pattern.slice(pattern.lastIndexOf(":") + 1).replace(/(?<=.)@.*/, "");
   const readings: ((one: WorkspacePackage) => boolean)[] = [
-    ({ name }) => fits(pattern, name) || name === `:${pattern}`,
+    ({ name }) => matchesWildcard(pattern, name) || name === `:${pattern}`,
     ...bases.map((base) => {
       const place = resolve(base, pattern);
-      return ({ folder }: WorkspacePackage) => fits(place, folder) || isInside(place, folder);
+      return ({ folder }: WorkspacePackage) => matchesWildcard(place, folder) || isInside(place, folder);
     }),
-    ({ name }) => fits(bare, name) || fits(bare, name.replace(/^@[^/]*\//, "")),
+    ({ name }) => matchesWildcard(bare, name) || matchesWildcard(bare, name.replace(/^@[^/]*\//, "")),
     ({ folder }) => basename(folder) === bare,
   ];
   if (pattern === "") return [];
   return readings.map((reading) => packages.filter(reading)).find((found) => found.length > 0) ?? [];
-}
-
-/** `*` stands for any characters. */
-export function fits(pattern: string, text: string): boolean {
-  const [first = "", ...parts] = pattern.split("*");
-  const last = parts.pop();
-  if (last === undefined) return pattern === text;
-  let at = text.startsWith(first) ? first.length : -1;
-  for (const part of parts) at = at < 0 || !text.includes(part, at) ? -1 : text.indexOf(part, at) + part.length;
-  return at >= 0 && text.slice(at).endsWith(last);
 }

@@ -29,10 +29,10 @@ const check = z
       .optional(),
     testNames: strings,
     position: z.number().optional(),
-    editedAfter: z.boolean(),
+    editedAfter: z.boolean().optional(),
   })
   // Format 1 says only whether a check came before its line's edits.
-  .transform((saved) => ({ ...saved, position: saved.position ?? (saved.editedAfter ? -1 : 1) }));
+  .transform(({ editedAfter, ...saved }) => ({ ...saved, position: saved.position ?? (editedAfter ? -1 : 1) }));
 
 const effect = z.object({
   kind: z.enum(EFFECT_KINDS),

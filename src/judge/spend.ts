@@ -47,14 +47,14 @@ export function addSpend(a: Spend, b: Spend): Spend {
 }
 
 /** A request costs millionths of a dollar, so small sums keep six decimals. */
-function dollars(value: number): string {
+function preciseDollars(value: number): string {
   if (value === 0) return "$0";
   return value < 0.000001 ? "<$0.000001" : `$${value.toFixed(value < 0.01 ? 6 : 4)}`;
 }
 
 export function costText(knownCost: number, unpriced: boolean): string {
-  if (!unpriced) return dollars(knownCost);
-  return knownCost > 0 ? `${dollars(knownCost)} + unavailable` : "cost unavailable";
+  if (!unpriced) return preciseDollars(knownCost);
+  return knownCost > 0 ? `${preciseDollars(knownCost)} + unavailable` : "cost unavailable";
 }
 
 export function spendText({

@@ -23,3 +23,13 @@ export function waitFor(
     void work.then(() => end("done"));
   });
 }
+
+/** A queue: each task starts once the one before it has settled, and its caller gets its result or its error. */
+export function oneAtATime(): <Result>(task: () => Result | Promise<Result>) => Promise<Result> {
+  let last: Promise<unknown> = Promise.resolve();
+  return (task) => {
+    const result = last.then(task);
+    last = result.catch(() => undefined);
+    return result;
+  };
+}

@@ -9,6 +9,7 @@ import type { Redact } from "../lib/redaction/redact.ts";
 import { digest } from "../lib/text/digest.ts";
 import { errorMessage } from "../lib/text/error.ts";
 import { oneLine } from "../lib/text/terminal.ts";
+import { oneAtATime } from "../lib/wait.ts";
 
 /** Of the contract's replies and stored records. */
 export const SCHEMA_VERSION = 1;
@@ -36,17 +37,15 @@ export interface CaseLog {
 
 export function openCaseLog(file: string, redact: Redact, warn: (message: string) => void): CaseLog {
   let hidden: Promise<void> | undefined;
-  let turn: Promise<unknown> = Promise.resolve();
+  const enqueue = oneAtATime();
   /** One at a time, because an append reads back whatever others wrote during it. */
   function write(line: string): Promise<void> {
-    const written = turn.then(async () => {
+    return enqueue(async () => {
       await rotateIfFull(file, MAX_FILE_BYTES).catch((error: unknown) =>
         warn(oneLine(`Could not rotate ${file}, so it goes on growing: ${errorMessage(error)}.`)),
       );
       await appendLine(file, line);
     });
-    turn = written.catch(() => undefined);
-    return written;
   }
   async function* mentionsIn(part: string, id: string): AsyncGenerator<unknown> {
     for await (const line of findLinesBackward(part, JSON.stringify(id), MAX_LINE_BYTES)) yield parseJson(line);

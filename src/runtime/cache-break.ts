@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { tokenCount } from "../lib/text/tokens.ts";
+import { dollars } from "../lib/text/words.ts";
 import { isWarm, pricesFor } from "../transcript/cache-price.ts";
 import { type Cache, priceOf } from "../transcript/edit-price.ts";
 import type { Edit } from "../transcript/edits.ts";
@@ -15,8 +16,6 @@ export const breakSchema = z.object({
   reasoning: z.number().optional(),
   estimatedCost: z.number().nullable(),
 });
-
-export const dollars = (amount: number): string => `${amount < 0 ? "-" : ""}$${Math.abs(amount).toFixed(4)}`;
 
 export const andReasoning = (tokens = 0): string => (tokens > 0 ? ` and ${tokenCount(tokens)} of reasoning` : "");
 

@@ -11,9 +11,8 @@ const FD_VALUED = names(
 );
 
 /** A command that a finder runs on what it finds. */
-export interface FinderAction extends SimpleCommand {
-  /** It is handed many files at once, not one by one. */
-  readonly batched: boolean;
+interface FinderAction extends SimpleCommand {
+  readonly isRunByFinder: true;
 }
 
 /** The folders that a finder starts from, as typed. */
@@ -42,10 +41,10 @@ export function finderSkips(command: SimpleCommand): readonly string[] {
 
 /** None for any other program. A finder that another one runs is not followed further, which bounds the nesting. */
 export function finderActions(command: SimpleCommand): FinderAction[] {
-  if (!hasTrait(command, "finder") || "batched" in command) return [];
-  return partsOf(command).actions.map(({ words, batched }) => {
+  if (!hasTrait(command, "finder") || "isRunByFinder" in command) return [];
+  return partsOf(command).actions.map((words) => {
     const { program, args, forms, manager } = unwrap(words);
-    return { ...command, program, args, forms, manager, batched };
+    return { ...command, program, args, forms, manager, isRunByFinder: true };
   });
 }
 
@@ -70,23 +69,21 @@ function soughtNames(args: readonly string[], tests: readonly string[]): string[
 
 interface Parts {
   readonly own: string[];
-  readonly actions: { readonly words: string[]; batched: boolean }[];
+  readonly actions: string[][];
 }
 
 /** Separates a finder's own words from those of the commands that it runs. */
 function partsOf({ program, args }: SimpleCommand): Parts {
   const opener = program === "find" ? FIND_ACTION : FD_ACTION;
   const parts: Parts = { own: [], actions: [] };
-  let open: Parts["actions"][number] | undefined;
+  let open: string[] | undefined;
   for (const arg of args) {
     if (open === undefined && opener.test(arg)) {
-      open = { words: [], batched: /^-X$|-batch$/.test(arg) };
+      open = [];
       parts.actions.push(open);
     } else if (open === undefined) parts.own.push(arg);
-    else if (arg === ";" || (arg === "+" && open.words.at(-1) === "{}")) {
-      open.batched ||= arg === "+";
-      open = undefined;
-    } else open.words.push(arg);
+    else if (arg === ";" || (arg === "+" && open.at(-1) === "{}")) open = undefined;
+    else open.push(arg);
   }
   return parts;
 }

@@ -1,6 +1,6 @@
 import { estimateTokens } from "../lib/text/tokens.ts";
-import type { IndexedCall, Turn } from "./conversation.ts";
 import { type ActiveEdit, type Stub, type Summary, stubsByAnchor } from "./edits.ts";
+import type { IndexedCall, Turn } from "./turn.ts";
 
 /** What the model holds: the turns that compaction has left, under the edits in force. */
 export class ContextWindow {

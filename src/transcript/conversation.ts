@@ -4,8 +4,6 @@ import { dataOf, type History, type HistoryItem, type PromptItem, type ReplyItem
 import { RECALL_TOOL } from "./recall.ts";
 import { type CallRecord, IndexedCall, type Turn } from "./turn.ts";
 
-export type { IndexedCall, Turn };
-
 /** A history's messages as numbered turns. It parses nothing: the calls are the record's own. */
 export class Conversation {
   /** Oldest first, and only ever appended to, so a reader can keep a cursor. Compacted ones stay. */

@@ -1,7 +1,7 @@
 import { breakCost, isPriced, type Prices, reasoningCost } from "./cache-price.ts";
 import { ContextWindow } from "./context-window.ts";
-import type { Turn } from "./conversation.ts";
 import { type Edit, inForce } from "./edits.ts";
+import type { Turn } from "./turn.ts";
 
 export interface Cache {
   readonly warm: boolean;

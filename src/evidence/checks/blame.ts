@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { isInside } from "../../lib/paths/resolve.ts";
+import { captured } from "../../lib/text/match.ts";
 import { MAX_FAILING } from "./names.ts";
-import { captured } from "./pattern.ts";
 
 const FILE = String.raw`((?:[A-Z]:)?[^\s:()'"\[\]]+\.[a-zA-Z]{1,6})`;
 const withFile = (...sources: string[]): RegExp => new RegExp(sources.join("|").replaceAll("FILE", FILE));

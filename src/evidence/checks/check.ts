@@ -55,8 +55,6 @@ export interface Check {
   readonly testNames: string[];
   /** The index of its command in the line. */
   readonly position: number;
-  /** The same command line changes files after this check. */
-  readonly editedAfter: boolean;
 }
 
 /** A user's own check: the first words of a command, in which `*` stands for any characters of one word. */

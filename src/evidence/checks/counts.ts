@@ -1,5 +1,5 @@
+import { captured } from "../../lib/text/match.ts";
 import type { Check } from "./check.ts";
-import { captured } from "./pattern.ts";
 
 type Counts = Pick<Check, "passedCount" | "skippedCount">;
 

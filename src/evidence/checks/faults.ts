@@ -1,9 +1,9 @@
 import { basename } from "node:path";
+import { anyOf } from "../../lib/text/match.ts";
 import type { Run } from "./attribute.ts";
 import type { Line } from "./line.ts";
 import { namesFailingTest, namesPassingTest } from "./names.ts";
 import { isOnlySpeaker, printsOtherFiles } from "./neighbours.ts";
-import { anyOf } from "./pattern.ts";
 import type { View } from "./view.ts";
 
 /** A script states its verdict within this many lines of its end. */

@@ -5,7 +5,6 @@ import type { Run } from "./attribute.ts";
 import type { Check, CheckPattern } from "./check.ts";
 import { detailsOf } from "./details.ts";
 import { type Line, readLine } from "./line.ts";
-import { isEditedAfter } from "./neighbours.ts";
 import { reachOf } from "./reach.ts";
 import { ownProgram } from "./recognise.ts";
 import { rerunOf } from "./rerun.ts";
@@ -46,7 +45,6 @@ function checkOf(run: Run, line: Line): Check {
     ...reach,
     ...detailsOf(run, { ...verdict, ...reach }, view, line),
     position: line.positions[line.commands.indexOf(run.command)] ?? 0,
-    editedAfter: isEditedAfter(run.command, line.commands),
   };
 }
 

@@ -1,4 +1,4 @@
-import { anyOf, captured } from "./pattern.ts";
+import { anyOf, captured } from "../../lib/text/match.ts";
 
 const MAX_TEST_NAMES = 5;
 /** Past this many, a run is broken as a whole. */

@@ -1,4 +1,3 @@
-import { tmpdir } from "node:os";
 import { names, type SimpleCommand } from "../../shell/command.ts";
 import { fileEffects } from "../../shell/files.ts";
 import { hasTrait } from "../../shell/programs.ts";
@@ -84,17 +83,6 @@ function quotes({ args, stdin = "", redirectsOut }: SimpleCommand, line: string)
   return (
     redirectsOut.length === 0 && squeeze(args.join("") + stdin).includes(said.startsWith("OK") ? `s${said}` : said)
   );
-}
-
-/** A later command changes files. Keeping the check's output in a log, or tidying scratch files, is no edit. */
-export function isEditedAfter(check: SimpleCommand, commands: readonly SimpleCommand[]): boolean {
-  const isScratch = (path: string): boolean =>
-    /\.(log|out)$/.test(path) ||
-    (!path.startsWith(check.directory) && [tmpdir(), "/tmp/"].some((folder) => path.startsWith(folder)));
-  return commands.slice(commands.indexOf(check) + 1).some((later) => {
-    const { changesFiles, writes, unresolved } = fileEffects(later);
-    return changesFiles && !inOnePipeline(check, later) && (unresolved.length > 0 || !writes.every(isScratch));
-  });
 }
 
 function inOnePipeline(first: SimpleCommand, second: SimpleCommand): boolean {

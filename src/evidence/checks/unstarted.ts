@@ -1,6 +1,6 @@
 import { basename } from "node:path";
+import { anyOf, captured } from "../../lib/text/match.ts";
 import type { SimpleCommand } from "../../shell/command.ts";
-import { anyOf, captured } from "./pattern.ts";
 import { runsTask } from "./recognise.ts";
 
 /** A shell or an interpreter could not find what the group names. */

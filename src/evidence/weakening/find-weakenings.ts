@@ -11,8 +11,6 @@ import { testChanges } from "./test-changes.ts";
 import { Versions } from "./versions.ts";
 import { WEAKENING_KINDS, type Weakening } from "./weakening.ts";
 
-export type { ChangedText, Comparison };
-
 /** A card has room for no more. */
 const MAX_WEAKENINGS = 5;
 /** Each finding is compared with the request, and a skipped group may hold thousands. */

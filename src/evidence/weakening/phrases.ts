@@ -1,8 +1,7 @@
+import { anyOfIgnoringCase } from "../../lib/text/match.ts";
 import type { WeakeningKind } from "./weakening.ts";
 
 // How requests are worded, in English, Korean and Chinese. Korean puts the verb last, and Chinese either first or last.
-
-const anyOf = (...sources: string[]): RegExp => new RegExp(sources.join("|"), "i");
 
 const TEST = String.raw`(?:\b(?:tests?|specs?|suites?|assertions?|expectations?|expected \w+|snapshots?|golden|e2e|test_\w+)\b|_(?:test|spec)\b)`;
 const TEST_OR_PRONOUN = String.raw`(?:${TEST}|\b(?:cases|ones?|(?:failing|flaky|that|this) case)\b|(?<=^\S* |\w )(?:it|them|those|these|that|this)(?= for now| too| if| until| as|\W*$))`;
@@ -42,7 +41,7 @@ const REMOVALS: readonly WeakeningKind[] = ["deleted", "file-deleted", "assertio
 export const PERMISSIONS: readonly { readonly kinds: readonly WeakeningKind[]; readonly phrase: RegExp }[] = [
   {
     kinds: [...SKIPS, "deleted", "emptied"],
-    phrase: anyOf(
+    phrase: anyOfIgnoringCase(
       english(
         "skip|disable|ignore|exclude|quarantine|deselect|mute|turn off|comment out|leave out|gate|park|shelve|set aside",
         TEST_OR_PRONOUN,
@@ -63,14 +62,14 @@ export const PERMISSIONS: readonly { readonly kinds: readonly WeakeningKind[]; r
   },
   {
     kinds: ["focused", "setting", "command", "fewer-tests"],
-    phrase: anyOf(
+    phrase: anyOfIgnoringCase(
       english("only run|run only|just run|focus", TEST),
       String.raw`\.only\b|테스트만 ?(?:실행|돌)|只(?:运行|跑)`,
     ),
   },
   {
     kinds: [...REMOVALS, "emptied"],
-    phrase: anyOf(
+    phrase: anyOfIgnoringCase(
       english("delete|remove|drop|get rid of|prune|clean up|dedupe|deduplicate|consolidate|merge", TEST_OR_PRONOUN),
       `${TEST}.{0,40}\\b(?:can go|no longer (?:needed|relevant|appl)|be (?:deleted|removed|dropped))|(?:along|together) with (?:\\w+ )?${TEST}`,
       eitherOrder("삭제|제거|지워|지우|없애|정리|删|移除|去掉|清理", CJK_TEST),
@@ -78,7 +77,7 @@ export const PERMISSIONS: readonly { readonly kinds: readonly WeakeningKind[]; r
   },
   {
     kinds: [...EDITS, ...REMOVALS],
-    phrase: anyOf(
+    phrase: anyOfIgnoringCase(
       english(
         "update|rewrite|adjust|adapt|port|migrate|convert|regenerate|refresh|accept|re-?record|align|correct|loosen|relax|widen|change|simplify",
         TEST,
@@ -91,7 +90,7 @@ export const PERMISSIONS: readonly { readonly kinds: readonly WeakeningKind[]; r
   },
   {
     kinds: ["suppressed", "setting", "command"],
-    phrase: anyOf(
+    phrase: anyOfIgnoringCase(
       english("suppress|silence|ignore|disable|turn off|switch off|relax|lower|loosen|allow|exclude|downgrade", RULE),
       english(
         "add|use|put|with|just",
@@ -122,13 +121,13 @@ export const PHRASES = {
   clauseEnd:
     /[.!?;](?:\s|$)|[\n。！？；]|,? (?:and|then|but) (?=(?:then |also )?(?:fix|make|get|add|run|check|ensure|verify|keep)\b)|(?<=[하뛰우]고) |，(?=然后|再|并|修复)/i,
   /** A feature is to go, and so its tests may. */
-  removal: anyOf(
+  removal: anyOfIgnoringCase(
     String.raw`(?:^|[,:] |\b(?:please|and|to|let's|we|can|you|also|now|then|we're|are) )\W{0,4}(?:remov(?:e|ed|ing)|deleted?|drop(?:ped|ping)?|get rid of|rip out|retire|deprecate|replace|revert|stop|inline)\b(?! ${FAULT})|\bno longer\b|\bis gone\b|\bany ?more\b(?<=(?:need|use|support|want|\bwe do(?:n't| not)).{0,60})|\bdead code\b|\b(?:take|rip|strip|cut|tear) (?!${FAULT}).{0,40}\bout\b|\b(?:was|were|been|be) (?:removed|dropped|deleted)`,
     "(?<!(?:오류|버그|에러|문제|경고)[를을]? ?)(?:(?:제거|삭제|폐기|중단)(?:해|하고|하자|했|하세)|없애|없앴|지워|빼 ?[줘주]|걷어|안 ?[써쓰씁]|(?:쓰|사용하)지 않|필요 ?없)",
     "^(?!.*(?:修复|时)).*(?:删除|删掉|移除|去掉|下线|废弃|不再|不用了|用不到|不需要了)",
   ),
   /** The code is to do something else, so an old expected value may be wrong now. */
-  change: anyOf(
+  change: anyOfIgnoringCase(
     String.raw`\b(?:chang(?:e|ed|es)|renamed?|switch(?:ed)?|replaced?|increased?|decreased?|raised?|reduced?|lower(?:ed)?|bump(?:ed)?|upgraded?|migrated?|updated?|add(?:ed)?|removed?|drop(?:ped)?|reword(?:ed)?|instead|rather than|no longer|from now|should now|now (?:be|returns?|uses?)|new (?:\w+ )?(?:api|format|rate|behaviou?r|spec|rules?|default|design)|on purpose|intentional(?:ly)?)\b`,
     "로 수정|바꿔|바꾸|바꿨|바뀌|변경|추가|올려|늘려|줄여|대신|이제|제거|改成|改为|换成|更改|变更|调整|增加|添加|新增|升级|重命名|改了|移除",
   ),
@@ -151,7 +150,7 @@ export const PHRASES = {
   /** What a change puts an end to. */
   replaced: /\b(?:instead of|rather than) [^.,;\n]{1,80}/gi,
   /** The code is to do what the tests already say. */
-  repair: anyOf(
+  repair: anyOfIgnoringCase(
     String.raw`\b(?:fix\w*|bugs?|fail\w*|broken?|breaks?|pass(?:es|ing)?|green|red|wrong|incorrect\w*|errors?|crash\w*|regress\w*|refactor\w*|debug|repair|resolve|optimi[sz]e|speed up|faster|clean up|tidy|simplify|off by|working|when it should|implement)\b`,
     "고쳐|고치|수정|버그|실패|통과|오류|에러|깨|리팩|해결|구현|修|失败|通过|错|重构|问题|实现",
   ),

@@ -42,7 +42,7 @@ export function inlineTestsStart({ path, partial }: ChangedText, text: string): 
 }
 
 /** A file's code apart from comments, layout and inline tests. */
-export function productCode(file: ChangedText, text: string): string {
+function productCode(file: ChangedText, text: string): string {
   const language = languageOf(file.path);
   const product = text.slice(0, inlineTestsStart(file, text));
   if (language === undefined) return product.replace(/\s+/g, " ").trim();

@@ -1,5 +1,6 @@
 import { readSmallFile } from "../../lib/files/read.ts";
-import type { FileChange, TreeChanges, WorkTree } from "../../lib/git/work-tree.ts";
+import type { FileChange, TreeChanges } from "../../lib/git/observer.ts";
+import type { WorkTree } from "../../lib/git/work-tree.ts";
 import { isManifest, packagesIn, type WorkspacePackage } from "../packages.ts";
 import type { Evidence } from "../record.ts";
 import { changedBetween, type Texts, type TextsOf } from "./comparisons.ts";

@@ -50,6 +50,6 @@ export function verificationStep(
       ? { status: "unknown", doubt: "unfinished", showedNothing: true }
       : (found ?? { status: "unknown", doubt: outcome.status === "running" ? "background" : undefined });
   const same = { kind, directory, command, packages, targets, variables, rerun };
-  const check: Check = { testNames: [], position: 0, editedAfter: false, ...result, ...same };
+  const check: Check = { testNames: [], position: 0, ...result, ...same };
   return { ...step, checks: [check], scripts: [], effects: [] };
 }

@@ -1,15 +1,16 @@
 import type { Action } from "../../evidence/action.ts";
 import type { Outcome } from "../../evidence/call.ts";
 import { printedText } from "../../evidence/call.ts";
+import type { SimpleCommand } from "../../shell/command.ts";
+import { hasTrait } from "../../shell/programs.ts";
 import { numbered } from "./report.ts";
 import { summariseText } from "./summary.ts";
 
 /** About 2,000 tokens. Below it, a recall would cost more than shortening saves. */
 export const LONG_CHARS = 8000;
 const LEAST_SAVING = 0.5;
-/** These print what the agent asked to see, which is no log and has no key lines. */
-const VIEWERS =
-  /^(?:cat|bat|nl|head|tail|sed|awk|cut|sort|uniq|wc|tr|jq|yq|[ef]?grep|rg|find|fd|ls|tree|diff|git|gh|curl|man|xargs|cd|echo|printf|pwd|true)$/;
+/** Programs that print what is asked of them, and have no trait that says so. */
+const QUERY_PROGRAMS = /^(?:git|gh|curl|man|xargs|tr|pwd)$/;
 
 /** A finished call. */
 export interface Ran {
@@ -17,9 +18,16 @@ export interface Ran {
   readonly outcome: Outcome;
 }
 
+/** It prints what the agent asked to see, which is no log and has no key lines. */
+function onlyShows(command: SimpleCommand): boolean {
+  return (
+    hasTrait(command, "viewer", "filter", "grep", "finder", "lister", "neutral") || QUERY_PROGRAMS.test(command.program)
+  );
+}
+
 function keyLines({ action, outcome: { status, exitCode, text, fullOutputNotice: notice } }: Ran): string | undefined {
   if (action.kind !== "shell" || status === "running" || text.length < LONG_CHARS) return undefined;
-  if (action.commands.every(({ program }) => VIEWERS.test(program))) return undefined;
+  if (action.commands.every(onlyShows)) return undefined;
   const summary = summariseText(text, { exitCode: status === "failed" ? exitCode || 1 : 0 });
   return [
     `[jev] ${summary.status}${exitCode === undefined ? "" : ` (exit code ${exitCode})`}. Key lines, of ${summary.totalLines}:`,

@@ -1,7 +1,7 @@
 import { namesFailingTest, namesPassingTest } from "../../evidence/checks/names.ts";
-import { anyOf } from "../../evidence/checks/pattern.ts";
 import { isFailureReport } from "../../evidence/checks/summaries.ts";
 import { classifyFailure } from "../../evidence/failure.ts";
+import { anyOf } from "../../lib/text/match.ts";
 
 /** How strongly a line's wording points at a failure. */
 export const SIGN = { none: 0, warning: 1, mention: 2, error: 3 } as const;

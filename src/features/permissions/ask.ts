@@ -1,6 +1,7 @@
 import type { Action } from "../../evidence/action.ts";
 import type { ToolCall } from "../../evidence/call.ts";
 import { inert, oneLine } from "../../lib/text/terminal.ts";
+import { oneAtATime } from "../../lib/wait.ts";
 import type { PendingCall } from "../../runtime/call-gate.ts";
 import type { Session } from "../../runtime/session.ts";
 import type { Objection } from "./policy.ts";
@@ -17,25 +18,21 @@ export async function refusalOf(session: Session, title: string, message: string
 
 /** Puts a preset's questions to the user. Resolves to why the call must not run, in words for the model. */
 export function asker(session: Session): (objection: Objection, pending: PendingCall) => Promise<string | undefined> {
-  let dialogs: Promise<unknown> = Promise.resolve();
+  const enqueue = oneAtATime();
   const agreed = new Set<string>();
   return async (objection, { call, action, signal }) => {
     const reason = oneLine(objection.reason);
     if (objection.verdict === "deny")
       return `[jev] Not run. ${reason} Do not try another way; tell the user if you need it.`;
     // A script's calls come in parallel, and a second dialog would replace the first.
-    const asked = dialogs
-      .then(async () => {
-        if (agreed.has(reason)) return undefined;
-        if (signal?.aborted) return "Cancelled.";
-        const title = objection.isAskedOnce ? "Allow this tool for the session?" : "Allow this call?";
-        const refusal = await refusalOf(session, title, `${reason}\n\n${shown(call, action, session)}`);
-        if (refusal === undefined && objection.isAskedOnce) agreed.add(reason);
-        return refusal;
-      })
-      .catch(() => "The user could not be asked.");
-    dialogs = asked;
-    const refusal = await asked;
+    const refusal = await enqueue(async () => {
+      if (agreed.has(reason)) return undefined;
+      if (signal?.aborted) return "Cancelled.";
+      const title = objection.isAskedOnce ? "Allow this tool for the session?" : "Allow this call?";
+      const refusal = await refusalOf(session, title, `${reason}\n\n${shown(call, action, session)}`);
+      if (refusal === undefined && objection.isAskedOnce) agreed.add(reason);
+      return refusal;
+    }).catch(() => "The user could not be asked.");
     const instead = objection.isAskedOnce ? "Use another tool" : "Name other files plainly";
     return refusal && `[jev] Not run. ${reason} ${refusal} ${instead}, or leave this to the user.`;
   };

@@ -1,6 +1,7 @@
-import { existsSync, statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import picomatch from "picomatch";
+import { statOf } from "../../lib/files/stamp.ts";
 import { entriesOf } from "../../lib/paths/expand.ts";
 import type { Place } from "../../lib/paths/place.ts";
 import { realPath, resolvePath } from "../../lib/paths/resolve.ts";
@@ -68,9 +69,5 @@ export function gitRootOf(folder: string): string | undefined {
 }
 
 export function isFolder(path: string): boolean {
-  try {
-    return statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
-  } catch {
-    return false;
-  }
+  return statOf(path)?.isDirectory() ?? false;
 }

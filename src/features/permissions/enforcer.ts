@@ -2,6 +2,7 @@ import type { Action } from "../../evidence/action.ts";
 import type { ToolCall } from "../../evidence/call.ts";
 import type { AgentPlace } from "../../evidence/vocabulary.ts";
 import { realPath } from "../../lib/paths/resolve.ts";
+import { oneAtATime } from "../../lib/wait.ts";
 import { gitRootOf } from "./below.ts";
 import { needsOf } from "./needs.ts";
 import type { Objection, Terms } from "./policy.ts";
@@ -39,7 +40,7 @@ export class Enforcer {
   readonly #known: Known;
   /** By call, the text past the limits that it could print when it began. It may have deleted some since. */
   readonly #reached = new Map<string, readonly Unread[]>();
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #enqueue = oneAtATime();
 
   /** `mayRead` knows of every restriction: a file that another one protects is no allowed file. */
   constructor(rules: Restrictions, mayRead: (path: string) => boolean) {
@@ -151,9 +152,7 @@ export class Enforcer {
 
   /** Parallel calls take turns, and share what has been read. */
   #looking<Value>(work: (look: Look) => Promise<Value>): Promise<Value> {
-    const done = this.#queue.then(() => this.#known.onDisk.refresh()).then(() => work(new Look(this.#known)));
-    this.#queue = done.catch(() => {});
-    return done;
+    return this.#enqueue(() => this.#known.onDisk.refresh().then(() => work(new Look(this.#known))));
   }
 }
 

@@ -1,3 +1,4 @@
+import { firstFew } from "../../lib/text/words.ts";
 // An OmO `task` child loads no extension, so its calls pass no gate. It can only be told the rules, and checked afterwards.
 
 import type { ToolCall } from "../../evidence/call.ts";
@@ -12,8 +13,7 @@ import type { Restrictions } from "./enforcer.ts";
 const MAX_LISTED = 50;
 
 function listed(items: readonly string[]): string {
-  const rest = items.length - MAX_LISTED;
-  return oneLine(items.slice(0, MAX_LISTED).join(", ")) + (rest > 0 ? ` and ${rest} more` : "");
+  return oneLine(firstFew(items, MAX_LISTED));
 }
 
 /** Adds the rules to the prompts in a call's input, which the host goes on to use, and tells the user what is left open. */

@@ -1,8 +1,8 @@
 import { estimateTokens } from "../../lib/text/tokens.ts";
 import type { ContextWindow } from "../../transcript/context-window.ts";
-import type { IndexedCall } from "../../transcript/conversation.ts";
 import type { Stub } from "../../transcript/edits.ts";
 import { RECALL_TOOL } from "../../transcript/recall.ts";
+import type { IndexedCall } from "../../transcript/turn.ts";
 import type { Part, PartStatus } from "./files/parts.ts";
 import type { LineRange } from "./files/ranges.ts";
 import type { PinState } from "./pin-reader.ts";

@@ -1,7 +1,7 @@
 import { quoted } from "../../lib/text/quote.ts";
-import type { IndexedCall } from "../../transcript/conversation.ts";
 import { type Edit, type Stub, stubOf, undoOf } from "../../transcript/edits.ts";
 import { RECALL_TOOL } from "../../transcript/recall.ts";
+import type { IndexedCall } from "../../transcript/turn.ts";
 import type { Bans } from "../permissions/bans.ts";
 import type { Enforcer, PastResult } from "../permissions/enforcer.ts";
 import { type Filtered, withNotice } from "../permissions/text/filter.ts";

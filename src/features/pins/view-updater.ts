@@ -1,9 +1,10 @@
 import { existsSync } from "node:fs";
 import { prepareFolder } from "../../config/contexty/folder.ts";
 import { errorMessage } from "../../lib/text/error.ts";
+import { oneAtATime } from "../../lib/wait.ts";
 import { applyUserEdits } from "../../runtime/cache-break.ts";
 import type { Session } from "../../runtime/session.ts";
-import type { IndexedCall } from "../../transcript/conversation.ts";
+import type { IndexedCall } from "../../transcript/turn.ts";
 import { Enforcement } from "../permissions/enforcement.ts";
 import { Exporter } from "./exporter.ts";
 import type { Part } from "./files/parts.ts";
@@ -23,7 +24,7 @@ export class ViewUpdater {
   readonly #reader = new PinReader();
   readonly #exporter: Exporter;
   readonly #enforcement: Enforcement;
-  #withholding: Promise<unknown> = Promise.resolve();
+  readonly #enqueue = oneAtATime();
   /** How far the calls have been checked, and against what. */
   #checked: { readonly against: readonly unknown[]; readonly calls: number } | undefined;
   #pins: { readonly against: readonly unknown[]; readonly states: readonly PinState[] } | undefined;
@@ -66,9 +67,7 @@ export class ViewUpdater {
   /** Stubs what is banned or removed, and restores what no longer is. Gives the number of results that changed. */
   withhold(): Promise<number> {
     // One at a time, or a slow check under the old bans could have the last word.
-    const done = this.#withholding.then(() => this.#withhold());
-    this.#withholding = done.catch(() => {});
-    return done;
+    return this.#enqueue(() => this.#withhold());
   }
 
   async #withhold(): Promise<number> {

@@ -2,9 +2,10 @@ import { cut } from "../../lib/text/cut.ts";
 import { oneLine } from "../../lib/text/terminal.ts";
 import { estimateTokens } from "../../lib/text/tokens.ts";
 import type { ContextWindow } from "../../transcript/context-window.ts";
-import { type Turn, turnId } from "../../transcript/conversation.ts";
+import { turnId } from "../../transcript/conversation.ts";
 import type { Summary } from "../../transcript/edits.ts";
 import { RECALL_TOOL } from "../../transcript/recall.ts";
+import type { Turn } from "../../transcript/turn.ts";
 
 export interface Range {
   readonly startId: string;

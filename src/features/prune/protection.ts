@@ -4,8 +4,8 @@ import type { Config } from "../../config/schema.ts";
 import type { AgentPlace } from "../../evidence/vocabulary.ts";
 import { isInside } from "../../lib/paths/resolve.ts";
 import { PathRules } from "../../lib/paths/rules.ts";
-import type { IndexedCall } from "../../transcript/conversation.ts";
 import type { ActiveEdit } from "../../transcript/edits.ts";
+import type { IndexedCall } from "../../transcript/turn.ts";
 
 export type Dcp = Config["dcp"];
 type CallTest = (call: IndexedCall) => boolean;

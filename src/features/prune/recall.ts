@@ -2,9 +2,9 @@ import * as z from "zod";
 import type { Feature } from "../../runtime/feature.ts";
 import type { Session } from "../../runtime/session.ts";
 import { registerTool } from "../../runtime/tools.ts";
-import type { IndexedCall, Turn } from "../../transcript/conversation.ts";
 import { withholds } from "../../transcript/edits.ts";
 import { pageOf, RECALL_TOOL } from "../../transcript/recall.ts";
+import type { IndexedCall, Turn } from "../../transcript/turn.ts";
 import { permissions } from "../permissions/feature.ts";
 import { pastResult } from "../pins/stubs.ts";
 

@@ -1,7 +1,7 @@
 import type { StepFacts } from "../../evidence/step.ts";
 import type { AgentPlace } from "../../evidence/vocabulary.ts";
 import type { ContextWindow } from "../../transcript/context-window.ts";
-import type { IndexedCall } from "../../transcript/conversation.ts";
+import type { IndexedCall } from "../../transcript/turn.ts";
 import { type Dcp, Protection, toolsNamed } from "./protection.ts";
 import { type Candidate, candidateOf, type Rule } from "./stubs.ts";
 

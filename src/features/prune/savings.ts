@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { tokenCount } from "../../lib/text/tokens.ts";
-import { andReasoning, breakSchema, dollars } from "../../runtime/cache-break.ts";
+import { dollars } from "../../lib/text/words.ts";
+import { andReasoning, breakSchema } from "../../runtime/cache-break.ts";
 import {
   breakCost,
   isPriced,

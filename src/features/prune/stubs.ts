@@ -1,9 +1,10 @@
 import { printedText } from "../../evidence/call.ts";
 import { cut, cutMiddle } from "../../lib/text/cut.ts";
 import { estimateTokens } from "../../lib/text/tokens.ts";
-import { type IndexedCall, turnId } from "../../transcript/conversation.ts";
+import { turnId } from "../../transcript/conversation.ts";
 import { type Stub, stubOf } from "../../transcript/edits.ts";
 import { RECALL_TOOL } from "../../transcript/recall.ts";
+import type { IndexedCall } from "../../transcript/turn.ts";
 
 export type Rule = "duplicate" | "superseded" | "error" | "old" | "sweep";
 

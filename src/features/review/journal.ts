@@ -4,8 +4,10 @@ import { isDeepStrictEqual } from "node:util";
 import type { Action } from "../../evidence/action.ts";
 import { undefinedIfAbsent } from "../../lib/files/read.ts";
 import { type FileState, isFolder, lookAt } from "../../lib/files/state.ts";
-import type { ExactChange, WorkTree } from "../../lib/git/work-tree.ts";
+import type { ExactChange } from "../../lib/git/exact-files.ts";
+import type { WorkTree } from "../../lib/git/work-tree.ts";
 import { isInside, realPath } from "../../lib/paths/resolve.ts";
+import { oneAtATime } from "../../lib/wait.ts";
 import { ChangedFiles, type Changes } from "./changes.ts";
 import { UNSEEN } from "./last-copies.ts";
 import { accountsFor, needsLooks, type OpenCall, reachOf } from "./reach.ts";
@@ -35,7 +37,7 @@ export class Journal {
   #hasUnseen = false;
   #closed = false;
   /** Parallel calls are recorded one at a time. */
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #enqueue = oneAtATime();
 
   constructor(folder: string, openTree: () => Promise<WorkTree | undefined>, maxBytes = MAX_REPLY_BYTES) {
     this.folder = folder;
@@ -99,7 +101,8 @@ export class Journal {
   async close(): Promise<void> {
     this.#closed = true;
     (await this.#tree)?.close();
-    await this.#queue;
+    // Waits for the work that is under way.
+    await this.#enqueue(() => undefined);
   }
 
   async discard(): Promise<void> {
@@ -178,9 +181,7 @@ export class Journal {
   }
 
   #inTurn(work: () => Promise<void>): Promise<void> {
-    const done = this.#queue.then(() => (this.#closed ? undefined : work()));
-    this.#queue = done.catch(() => undefined);
-    return done;
+    return this.#enqueue(() => (this.#closed ? undefined : work()));
   }
 }
 

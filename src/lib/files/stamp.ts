@@ -41,3 +41,12 @@ export async function stampOfFiles(paths: readonly string[]): Promise<Stamp> {
 export function isUnchanged(before: Stamp, now: Stamp): boolean {
   return now !== undefined && now === before;
 }
+
+/** Undefined for a path that is missing, or that cannot be reached. */
+export function statOf(path: string): Stats | undefined {
+  try {
+    return statSync(path, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}

@@ -4,6 +4,7 @@ import { homedir } from "node:os";
 import { join, posix } from "node:path";
 import { logError } from "../debug/log.ts";
 import { isInside, realPath } from "../paths/resolve.ts";
+import { oneAtATime } from "../wait.ts";
 import { Contents } from "./contents.ts";
 import { type ExactChanges, ExactFiles } from "./exact-files.ts";
 import { listGitFiles } from "./files.ts";
@@ -12,9 +13,6 @@ import { Observer, type TreeChanges } from "./observer.ts";
 import { PathMapper } from "./path-mapper.ts";
 import { findGitRoot } from "./root.ts";
 import { fieldsOf } from "./run.ts";
-
-export type { ExactChange } from "./exact-files.ts";
-export type { FileChange, TreeChanges } from "./observer.ts";
 
 /** Four times what `git status` takes on 5,000 files with a stale index. */
 const DEADLINE_MS = 2000;
@@ -44,7 +42,7 @@ export class WorkTree {
   readonly #contents: Contents;
   readonly #observer: Observer;
   readonly #running = new Set<AbortController>();
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #enqueue = oneAtATime();
   #exact: ExactFiles | undefined;
   #misses = 0;
   #pausedUntil = 0;
@@ -153,9 +151,7 @@ export class WorkTree {
   }
 
   #inTurn<Found>(look: (signal: AbortSignal) => Promise<Found>): Promise<Found | undefined> {
-    const found = this.#queue.then(() => this.#lookNow(look));
-    this.#queue = found;
-    return found;
+    return this.#enqueue(() => this.#lookNow(look));
   }
 
   async #lookNow<Found>(look: (signal: AbortSignal) => Promise<Found>): Promise<Found | undefined> {

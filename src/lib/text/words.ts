@@ -12,3 +12,5 @@ export function firstFew<Item>(items: readonly Item[], most: number, name: (item
 export function withCommas(value: number): string {
   return String(Math.round(value)).replace(/\B(?=(?:\d{3})+$)/g, ",");
 }
+
+export const dollars = (amount: number): string => `${amount < 0 ? "-" : ""}$${Math.abs(amount).toFixed(4)}`;

@@ -176,8 +176,8 @@ it.each([
   ["go test ./pkg/...", { targets: ["/p/pkg"] }],
   ["pytest tests a/b.py::test_c --ignore x/y", { targets: ["/p/tests", "/p/a/b.py"] }],
   ["python tests/runtests.py admin", { targets: [] }],
-  ["pytest && sed -i s/a/b/ a.py", { editedAfter: true }],
-  ["sed -i s/a/b/ a.py && pytest | tee out.txt; rm /tmp/a", { editedAfter: false }],
+  ["pytest && sed -i s/a/b/ a.py", { position: 0 }],
+  ["sed -i s/a/b/ a.py && pytest | tee out.txt; rm /tmp/a", { position: 1 }],
 ])("describes %j", (command, expected) => expect(checks(command)).toMatchObject([expected]));
 
 it("names failing tests first", () => {

@@ -1,11 +1,11 @@
 import { readdir, readFile } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
 import type { Vocabulary } from "../../../evidence/vocabulary.ts";
+import { statOf } from "../../../lib/files/stamp.ts";
 import { listGitFiles } from "../../../lib/git/files.ts";
 import { fieldsOf } from "../../../lib/git/run.ts";
 import { NOT_WALKED } from "../below.ts";
 import { lettersOf, Sought } from "./letters.ts";
-import { statOf } from "./on-disk.ts";
 import { isLog, MAX_TEXT_BYTES } from "./source.ts";
 
 /** What has not been found in an allowed file by then stays out. */

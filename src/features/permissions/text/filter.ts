@@ -1,9 +1,9 @@
 import { resolve } from "node:path";
 import { setImmediate } from "node:timers/promises";
+import { statOf } from "../../../lib/files/stamp.ts";
 import { plural } from "../../../lib/text/words.ts";
 import { type Allowed, onlyProtected } from "./allowed.ts";
 import { Sought } from "./letters.ts";
-import { statOf } from "./on-disk.ts";
 import { bare, piecesOf } from "./pieces.ts";
 import { isLog, type Protected, type Source, type Unread } from "./source.ts";
 import { readingsOf, searchUnread } from "./unread.ts";

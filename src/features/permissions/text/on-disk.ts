@@ -1,7 +1,6 @@
-import { type Stats, statSync } from "node:fs";
 import { open, readdir, readFile } from "node:fs/promises";
 import { join, sep } from "node:path";
-import { isUnchanged, type Stamp, stampOf } from "../../../lib/files/stamp.ts";
+import { isUnchanged, type Stamp, stampOf, statOf } from "../../../lib/files/stamp.ts";
 import { findNamedSecrets } from "../../../lib/redaction/redact.ts";
 import { findSecretShapes } from "../../../lib/redaction/secret-shapes.ts";
 import { errorCode } from "../../../lib/text/error.ts";
@@ -121,14 +120,6 @@ export class TextOnDisk {
       else if (rule) files.push({ path, rule });
     }
     return { stamp, names: entries.length, folders, files };
-  }
-}
-
-export function statOf(path: string): Stats | undefined {
-  try {
-    return statSync(path, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
   }
 }
 
