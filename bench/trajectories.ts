@@ -65,7 +65,7 @@ export async function play(
     evidence,
     advisors: ADVISORS,
     catalogue: () => ({ skills: [], tools }),
-    spoken: [],
+    givenKeys: [],
     onRound: () => {},
     onError: (error) => {
       throw error;

@@ -3,7 +3,7 @@ import type { FailureKind } from "../evidence/failure.ts";
 import type { Evidence } from "../evidence/record.ts";
 import type { Request } from "../evidence/request.ts";
 import type { Answers, Option, Questions, State } from "../judge/judge.ts";
-import type { Controls, Effect } from "./controls.ts";
+import type { Controls, SetupChange } from "./controls.ts";
 
 /** After a new request, or after a turn's tool results. */
 export type Moment = "prompt" | "turn";
@@ -80,7 +80,7 @@ export interface Note {
 }
 
 export type Verdict =
-  | { readonly kind: "silent"; readonly reason: string; readonly findings?: Findings; readonly effect?: Effect }
+  | { readonly kind: "silent"; readonly reason: string; readonly findings?: Findings; readonly effect?: SetupChange }
   | { readonly kind: "note"; readonly note: Note; readonly findings?: Findings };
 
 /** Why a question is asked. The engine decides from this who waits, and who gets the last call. */
@@ -147,7 +147,7 @@ export function silent(reason: string, findings?: Findings): Verdict {
 }
 
 /** Says nothing to the model, and asks the host for a change. */
-export function change(effect: Effect, findings: Findings): Verdict {
+export function change(effect: SetupChange, findings: Findings): Verdict {
   return { kind: "silent", reason: `it picked the ${effect.kind} ${effect.name}`, findings, effect };
 }
 

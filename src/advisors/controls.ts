@@ -17,7 +17,7 @@ export interface Model {
 }
 
 /** How the agent is set up as a user's prompt opens a run, which is the only time that this may change. */
-export interface Opening {
+export interface SetupAtRunStart {
   readonly model: Model;
   readonly level: ThinkingLevel | undefined;
   /** Those of `models` that this session can use. */
@@ -30,7 +30,7 @@ export interface Opening {
 }
 
 /** What an advisor may ask the host to change. */
-export type Effect =
+export type SetupChange =
   | { readonly kind: "model"; readonly name: string }
   | { readonly kind: "level"; readonly name: ThinkingLevel }
   | { readonly kind: "tool"; readonly name: string };
@@ -38,7 +38,7 @@ export type Effect =
 export interface Controls {
   /** Tools that the host has, and that the agent cannot call now. */
   readonly dormantTools?: readonly Option[];
-  readonly opening?: Opening;
+  readonly opening?: SetupAtRunStart;
 }
 
 /** Shared words are reason enough for a hint, but not for a change. */

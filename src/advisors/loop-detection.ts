@@ -2,7 +2,7 @@ import { type Loop, signatureOf } from "../evidence/loops.ts";
 import { sameCallAndResult, sameFailure, type TurnStep } from "../evidence/repeats.ts";
 import { type Advisor, type Inquiry, type Situation, silent, speak, type Verdict } from "./advisor.ts";
 import { stopsRepeating } from "./expected-actions.ts";
-import { AFTER_REFUSAL, isRefused, openFailure, REMEDIES, wayOut, whileStuckOn } from "./recovery.ts";
+import { AFTER_REFUSAL, isRefused, openFailure, REMEDIES, recoveryAdvice, whileStuckOn } from "./recovery.ts";
 import { toolName } from "./wording.ts";
 
 /** Two failures this close together may be one approach tried twice. */
@@ -25,9 +25,9 @@ function warn(
   observation: string,
 ): Verdict {
   const { step, firstTurn, signature, persists } = loop;
-  const { advice, recovery } = wayOut(situation, step);
+  const { advice, recovery } = recoveryAdvice(situation, step);
   const findings = { looping: true, recovery };
-  if (situation.evidence.hostWarnedSince(firstTurn)) return silent("the host's loop guard has spoken", findings);
+  if (situation.evidence.harnessWarnedSince(firstTurn)) return silent("the host's loop guard has spoken", findings);
   return speak(
     {
       key: `loop:${situation.evidence.requestNumber}:${signature}${persists ? ":again" : ""}`,

@@ -1,20 +1,20 @@
 import { breakPays, isPriced, requestCost } from "../transcript/cache-price.ts";
 import { type Advisor, change, NEVER_OUTRANKED, silent } from "./advisor.ts";
-import { judgedPick, type Model, type Opening } from "./controls.ts";
+import { judgedPick, type Model, type SetupAtRunStart } from "./controls.ts";
 
 /** pi compacts once fewer tokens than this are left in the window. */
 const RESERVED_TOKENS = 16_384;
 /** What a coding agent writes in one request. A guess. */
 const OUTPUT_TOKENS = 500;
 
-function canServe(model: Model, { model: current, requestTokens, chosen, level }: Opening): boolean {
+function canServe(model: Model, { model: current, requestTokens, chosen, level }: SetupAtRunStart): boolean {
   if (chosen.level && level !== undefined && !model.levels.includes(level)) return false;
   if (model.contextWindow >= current.contextWindow) return true;
   return requestTokens !== undefined && model.contextWindow >= requestTokens + RESERVED_TOKENS;
 }
 
 /** A dearer model is picked for its ability, so only a move that is not dearer has to pay for the cache. */
-function isWorthIt({ prices: to }: Model, { model: { prices: from }, prefix }: Opening): boolean {
+function isWorthIt({ prices: to }: Model, { model: { prices: from }, prefix }: SetupAtRunStart): boolean {
   const savingPerRequest =
     requestCost(from, prefix.tokens, OUTPUT_TOKENS) - requestCost(to, prefix.tokens, OUTPUT_TOKENS);
   const isDearer = to.input + to.output > from.input + from.output;

@@ -3,7 +3,15 @@ import { findTool } from "../evidence/vocabulary.ts";
 import { acceptedPick } from "../judge/pick.ts";
 import { type Advisor, type Situation, silent, speak, type Verdict } from "./advisor.ts";
 import { usesTool } from "./expected-actions.ts";
-import { AFTER_REFUSAL, isRefused, isSettledLoop, isStalled, openFailure, REMEDIES, whileStuckOn } from "./recovery.ts";
+import {
+  AFTER_REFUSAL,
+  isRefused,
+  isStalled,
+  openFailure,
+  REMEDIES,
+  rulesFoundLoop,
+  whileStuckOn,
+} from "./recovery.ts";
 import { toolChoice } from "./tool-choice.ts";
 import { toolName } from "./wording.ts";
 
@@ -38,7 +46,7 @@ export const nextAction: Advisor = {
     // The request's words have not changed since the prompt, and they are all that the embedded judge reads.
     if (moment === "turn" && callsLeft() === 0) return silent("only a judge can pick a tool in mid-run");
     if (isRefused(situation)) return silent(AFTER_REFUSAL);
-    if (isSettledLoop(situation)) return silent("the rules have found a loop");
+    if (rulesFoundLoop(situation)) return silent("the rules have found a loop");
     const questions = toolChoice(situation);
     if (questions.tool === undefined) return silent("no tool is active");
     const { turn } = evidence;

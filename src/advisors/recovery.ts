@@ -1,5 +1,5 @@
 import type { FailureKind } from "../evidence/failure.ts";
-import { hasStandingRefusal, isImproving, type TurnStep } from "../evidence/repeats.ts";
+import { hasOpenRefusal, isImproving, type TurnStep } from "../evidence/repeats.ts";
 import type { Step } from "../evidence/step.ts";
 import { type ActionKind, toolKind } from "../evidence/vocabulary.ts";
 import type { Findings, Situation } from "./advisor.ts";
@@ -15,7 +15,7 @@ interface Remedy {
   readonly tools: readonly ActionKind[];
 }
 
-const LOOKING: readonly ActionKind[] = ["search", "read", "lsp", "shell"];
+const INSPECTING_TOOLS: readonly ActionKind[] = ["search", "read", "lsp", "shell"];
 
 export const REMEDIES: Readonly<Record<FailureKind, Remedy>> = {
   "missing-tool": { name: "a missing tool", advice: "Use only tools that are in your list.", tools: ["shell", "read"] },
@@ -32,28 +32,32 @@ export const REMEDIES: Readonly<Record<FailureKind, Remedy>> = {
   permission: {
     name: "a permission error",
     advice: "A retry will not grant access: use a place that you may use, or ask the user.",
-    tools: LOOKING,
+    tools: INSPECTING_TOOLS,
   },
   timeout: {
     name: "a timeout",
     advice: "Run a smaller part, or run it in the background, and check whether it waits for input.",
-    tools: LOOKING,
+    tools: INSPECTING_TOOLS,
   },
   http: {
     name: "an HTTP error",
     advice: "Read the status and body, and check the URL and credentials before sending it again.",
-    tools: ["web", ...LOOKING],
+    tools: ["web", ...INSPECTING_TOOLS],
   },
   "edit-mismatch": {
     name: "an edit that does not match the file",
     advice: "Read the file again and copy the text as it is now.",
-    tools: LOOKING,
+    tools: INSPECTING_TOOLS,
   },
-  other: { name: "an error", advice: "Read the error again and test a different cause.", tools: [...LOOKING, "edit"] },
+  other: {
+    name: "an error",
+    advice: "Read the error again and test a different cause.",
+    tools: [...INSPECTING_TOOLS, "edit"],
+  },
 };
 
 /** Whether the rules have already found a loop, which leaves nothing to ask about this turn. */
-export function isSettledLoop({ evidence, config }: Situation): boolean {
+export function rulesFoundLoop({ evidence, config }: Situation): boolean {
   return evidence.loop !== undefined && config.decisions.loopDetection;
 }
 
@@ -61,7 +65,7 @@ export const AFTER_REFUSAL = "a call was refused, and only the user may lift tha
 
 /** While this holds, to name another tool, path or command could lead the agent round a guard, or round its user. */
 export function isRefused({ evidence }: Situation): boolean {
-  return hasStandingRefusal(evidence.history);
+  return hasOpenRefusal(evidence.history);
 }
 
 export function isStalled(situation: Situation): boolean {
@@ -85,13 +89,13 @@ function alternativeTool({ evidence, catalogue }: Situation, step: Step): string
   return kinds.flatMap((kind) => untried.filter((name) => toolKind(vocabulary, name) === kind))[0];
 }
 
-interface WayOut {
+interface RecoveryAdvice {
   readonly advice: string;
   readonly recovery: NonNullable<Findings["recovery"]>;
 }
 
 /** Advice that fits the step's failure, and another tool to try. */
-export function wayOut(situation: Situation, step: Step): WayOut {
+export function recoveryAdvice(situation: Situation, step: Step): RecoveryAdvice {
   const failure = step.failure?.kind;
   const recovery = { kind: failure ? "failure" : "stalled", tool: step.tool, failure } as const;
   if (isRefused(situation)) {

@@ -3,7 +3,15 @@ import { isImproving, type TurnStep } from "../evidence/repeats.ts";
 import type { ScoreQuestion } from "../judge/judge.ts";
 import { type Advisor, type Situation, silent, speak, type Verdict } from "./advisor.ts";
 import { stopsRepeating } from "./expected-actions.ts";
-import { AFTER_REFUSAL, isRefused, isSettledLoop, openFailure, REMEDIES, wayOut, whileStuckOn } from "./recovery.ts";
+import {
+  AFTER_REFUSAL,
+  isRefused,
+  openFailure,
+  REMEDIES,
+  recoveryAdvice,
+  rulesFoundLoop,
+  whileStuckOn,
+} from "./recovery.ts";
 import { toolName } from "./wording.ts";
 
 /** Nearer to "no progress" than to "some". */
@@ -42,9 +50,9 @@ function assess(situation: Situation, step: TurnStep, score: number): Verdict {
   if (lowSinceTurn === undefined) {
     return silent("one low score is not a stall", { progress: { score, lowSinceTurn: step.turn } });
   }
-  const { advice, recovery } = wayOut(situation, step);
+  const { advice, recovery } = recoveryAdvice(situation, step);
   const findings = { progress: { score, lowSinceTurn, stalled: true }, recovery };
-  if (evidence.hostWarnedSince(lowSinceTurn)) return silent("the host's loop guard has spoken", findings);
+  if (evidence.harnessWarnedSince(lowSinceTurn)) return silent("the host's loop guard has spoken", findings);
   if (before.looping && before.recovery?.tool === step.tool && before.recovery.failure === recovery.failure) {
     return silent("this was already pointed out as a loop", findings);
   }
@@ -72,7 +80,7 @@ export const resultAssessment: Advisor = {
     const failure = openFailure(situation);
     const step = failure ?? latest.findLast(({ waiting, nested }) => !waiting && nested !== "known");
     if (step === undefined) return silent("the agent is waiting for a job");
-    if (isSettledLoop(situation)) return silent("the rules have found a loop");
+    if (rulesFoundLoop(situation)) return silent("the rules have found a loop");
     // Facts outrank the judge.
     const hasGained = latestChecks.some(({ status }) => status === "passed") && failure === undefined;
     if (hasGained || latest.some((each) => isImproving(history, each))) {

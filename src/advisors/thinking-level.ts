@@ -1,6 +1,6 @@
 import { breakPays, requestCost } from "../transcript/cache-price.ts";
 import { type Advisor, change, NEVER_OUTRANKED, silent } from "./advisor.ts";
-import { judgedPick, type Opening, THINKING_LEVELS, type ThinkingLevel } from "./controls.ts";
+import { judgedPick, type SetupAtRunStart, THINKING_LEVELS, type ThinkingLevel } from "./controls.ts";
 
 /** The thinking tokens that one level less saves in a request. A guess. */
 const TOKENS_A_LEVEL = 300;
@@ -16,7 +16,7 @@ const SUITED_TO: Readonly<Record<ThinkingLevel, string>> = {
 };
 
 /** Most providers key the cache on the thinking settings, so thinking less has to pay for it. */
-function isWorthIt(level: ThinkingLevel, { level: current = level, model, prefix }: Opening): boolean {
+function isWorthIt(level: ThinkingLevel, { level: current = level, model, prefix }: SetupAtRunStart): boolean {
   const { prices, levelKeepsCache } = model;
   if (levelKeepsCache) return true;
   const fewer = THINKING_LEVELS.indexOf(current) - THINKING_LEVELS.indexOf(level);

@@ -1,7 +1,7 @@
 import { acceptedPick } from "../judge/pick.ts";
 import { type Advisor, type Situation, silent, speak, type Verdict } from "./advisor.ts";
 import { usesTool } from "./expected-actions.ts";
-import { AFTER_REFUSAL, isRefused, isSettledLoop, openFailure } from "./recovery.ts";
+import { AFTER_REFUSAL, isRefused, openFailure, rulesFoundLoop } from "./recovery.ts";
 import { toolChoice } from "./tool-choice.ts";
 
 /** Enough names to show what kind of tools there are; the `tool` question describes them all. */
@@ -35,7 +35,7 @@ export const toolDiscovery: Advisor = {
     if (!catalogue.tools.some(({ name }) => name === toolSearch)) return silent(`${toolSearch} is not active`);
     if (hasSearched()) return silent("the agent has just searched for tools");
     if (isRefused(situation)) return silent(AFTER_REFUSAL);
-    if (isSettledLoop(situation)) return silent("the rules have found a loop");
+    if (rulesFoundLoop(situation)) return silent("the rules have found a loop");
     if (openFailure(situation)?.failure?.kind === "missing-tool") return suggest(situation, "That tool is not loaded.");
     if (situation.callsLeft() === 0) return silent("only a judge can tell that no tool fits");
     return {

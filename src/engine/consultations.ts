@@ -23,7 +23,7 @@ interface Batch {
 }
 
 /** Takes a round's questions to the judge in one call. What the judge cannot take, the embedded one answers. */
-export class Consultations {
+export class QuestionBatcher {
   readonly #judge: RemoteJudge | undefined;
   readonly #callsPerPrompt: number;
   readonly #sharedState: () => State;
@@ -62,13 +62,13 @@ export class Consultations {
     const kept = open.filter((item) => !sent.includes(item));
     return [
       ...(kept.length > 0
-        ? [{ open: kept, remote: false, decisive: [], answers: this.#embedded(kept, this.#stop.signal) }]
+        ? [{ open: kept, remote: false, decisive: [], answers: this.#askLocal(kept, this.#stop.signal) }]
         : []),
-      ...(judge && sent.length > 0 ? this.#remote(judge, sent, decisive) : []),
+      ...(judge && sent.length > 0 ? this.#askRemote(judge, sent, decisive) : []),
     ];
   }
 
-  #remote(judge: RemoteJudge, open: readonly OpenInquiry[], decisive: readonly OpenInquiry[]): Batch[] {
+  #askRemote(judge: RemoteJudge, open: readonly OpenInquiry[], decisive: readonly OpenInquiry[]): Batch[] {
     const state: State = Object.assign(this.#sharedState(), ...open.map(({ inquiry }) => inquiry.state));
     const questions = questionsOf(open);
     const asked = digest(JSON.stringify([state, questions]));
@@ -81,12 +81,12 @@ export class Consultations {
     const awaited = judge.healthy() ? decisive.filter(({ inquiry }) => !inquiry.confirms) : [];
     const answers = judge.ask(state, questions, signal).then((judgment) => {
       this.#inFlight -= 1;
-      return judgment.kind === "answered" && !signal.aborted ? judgment.answers : this.#embedded(open, signal);
+      return judgment.kind === "answered" && !signal.aborted ? judgment.answers : this.#askLocal(open, signal);
     });
     return [{ open, remote: true, decisive: awaited, answers }];
   }
 
-  async #embedded(open: readonly OpenInquiry[], signal: AbortSignal): Promise<Answers | undefined> {
+  async #askLocal(open: readonly OpenInquiry[], signal: AbortSignal): Promise<Answers | undefined> {
     const judgment = await localJudge.ask({}, questionsOf(open), signal);
     return judgment.kind === "answered" && !signal.aborted ? judgment.answers : undefined;
   }

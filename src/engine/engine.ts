@@ -7,7 +7,7 @@ import {
   type Moment,
   type Situation,
 } from "../advisors/advisor.ts";
-import type { Effect } from "../advisors/controls.ts";
+import type { SetupChange } from "../advisors/controls.ts";
 import type { Config } from "../config/schema.ts";
 import type { RunEvent } from "../evidence/events.ts";
 import type { Evidence } from "../evidence/record.ts";
@@ -15,13 +15,13 @@ import type { Request } from "../evidence/request.ts";
 import type { RemoteJudge } from "../judge/remote.ts";
 import { quoteLine } from "../lib/text/quote.ts";
 import { type Wait, waitFor } from "../lib/wait.ts";
-import { Consultations } from "./consultations.ts";
+import { QuestionBatcher } from "./consultations.ts";
 import { type Advice, NoteQueue } from "./notes.ts";
 import { guarded, type Round, Rounds } from "./rounds.ts";
 import { sharedState } from "./state.ts";
 
 /** The embedded judge answers without I/O, so this bound is only a backstop. */
-const EMBEDDED_WAIT_MS = 1000;
+const LOCAL_WAIT_MS = 1000;
 
 interface EngineSetup {
   readonly config: Config;
@@ -32,7 +32,7 @@ interface EngineSetup {
   readonly redact: (text: string) => string;
   readonly catalogue: () => Catalogue;
   /** The keys of the notes and cards that this branch already holds. */
-  readonly spoken: Iterable<string>;
+  readonly givenKeys: Iterable<string>;
   /** Called when a round's last verdict is in, which may be turns later. */
   readonly onRound: (round: Round) => void;
   readonly onError: (error: unknown) => void;
@@ -43,7 +43,7 @@ export class Engine {
   readonly #setup: EngineSetup;
   readonly #advisors: readonly Advisor[];
   readonly #notes: NoteQueue;
-  readonly #consultations: Consultations;
+  readonly #batcher: QuestionBatcher;
   readonly #rounds: Rounds;
   readonly #openRounds = new Set<Promise<void>>();
   /** What the coming request waits for. */
@@ -57,11 +57,11 @@ export class Engine {
     this.#advisors = setup.advisors.filter(
       ({ id, acts }) => config.decisions[id] && !(acts && config.mode === "advise"),
     );
-    this.#notes = new NoteQueue(setup.spoken);
-    this.#consultations = new Consultations(judge, config.limits.maxCallsPerAgentRun, () =>
+    this.#notes = new NoteQueue(setup.givenKeys);
+    this.#batcher = new QuestionBatcher(judge, config.limits.maxCallsPerAgentRun, () =>
       sharedState(evidence, config, redact),
     );
-    this.#rounds = new Rounds(this.#consultations, this.#notes, setup.onError);
+    this.#rounds = new Rounds(this.#batcher, this.#notes, setup.onError);
   }
 
   /** Records the event, and starts a round if it calls for one. Returns at once. */
@@ -69,7 +69,7 @@ export class Engine {
     const { evidence } = this.#setup;
     const { requestNumber } = evidence;
     evidence.apply(event);
-    if (event.type === "prompt") this.#consultations.refill();
+    if (event.type === "prompt") this.#batcher.refill();
     // A weakened check is found just after its turn, and the advisors then look again.
     if (event.type === "turn" || (event.type === "comparison" && event.weakenings.length > 0)) this.#startRound("turn");
     if (evidence.requestNumber === requestNumber) return;
@@ -85,7 +85,7 @@ export class Engine {
     const startedAt = performance.now();
     const how = await waitFor(awaited.work, awaited.deadline - startedAt, signal);
     if (how === "late") this.#setup.judge?.noteMissedWait();
-    if (how === "cancelled") this.#consultations.cancel();
+    if (how === "cancelled") this.#batcher.cancel();
     const { decisions } = awaited;
     return decisions.length > 0 ? { ms: performance.now() - startedAt, decisions } : undefined;
   }
@@ -106,7 +106,7 @@ export class Engine {
   }
 
   /** The changes that this request's rounds of one kind have asked for so far. Each is given once. */
-  takeEffects(moment: Moment): Effect[] {
+  takeEffects(moment: Moment): SetupChange[] {
     return this.#rounds.takeEffects(moment);
   }
 
@@ -120,11 +120,11 @@ export class Engine {
   conclude(): Card[] {
     const situation = this.situation();
     if (situation === undefined) return [];
-    const wasShown = (key: string): boolean => this.#notes.hasSpoken(key);
+    const wasShown = (key: string): boolean => this.#notes.wasGiven(key);
     const cards = this.#advisors.flatMap(
       (advisor) => guarded(() => advisor.conclude?.(situation, wasShown), this.#setup.onError) ?? [],
     );
-    for (const key of cards.flatMap(keysOf)) this.#notes.markSpoken(key);
+    for (const key of cards.flatMap(keysOf)) this.#notes.markGiven(key);
     return cards;
   }
 
@@ -135,7 +135,7 @@ export class Engine {
 
   /** Drops every question still with the judge. */
   cancel(): void {
-    this.#consultations.cancel();
+    this.#batcher.cancel();
   }
 
   #situation(moment: Moment, request: Request): Situation {
@@ -147,7 +147,7 @@ export class Engine {
       config,
       catalogue: this.#setup.catalogue(),
       found: () => this.#rounds.found,
-      callsLeft: () => this.#consultations.callsLeft,
+      callsLeft: () => this.#batcher.callsLeft,
       quote: (text, maxChars) => quoteLine(text, redact, maxChars),
     };
   }
@@ -157,7 +157,7 @@ export class Engine {
     if (evidence.request === undefined) return;
     const situation = this.#situation(moment, evidence.request);
     const { round, awaited, done, decisions } = this.#rounds.start(this.#advisors, situation);
-    this.#awaited = { work: awaited, decisions, deadline: performance.now() + (judge?.waitMs ?? EMBEDDED_WAIT_MS) };
+    this.#awaited = { work: awaited, decisions, deadline: performance.now() + (judge?.waitMs ?? LOCAL_WAIT_MS) };
     const recorded = done.then(() => onRound(round)).catch(onError);
     this.#openRounds.add(recorded);
     void recorded.then(() => this.#openRounds.delete(recorded));

@@ -20,19 +20,19 @@ export interface Advice {
 
 /** Keeps the plugin quiet: one note a request at most, and none twice for the same evidence. */
 export class NoteQueue {
-  readonly #spoken: Set<string>;
+  readonly #givenKeys: Set<string>;
   #waiting: { readonly advisor: Advisor; readonly note: Note }[] = [];
 
-  constructor(spoken: Iterable<string>) {
-    this.#spoken = new Set(spoken);
+  constructor(givenKeys: Iterable<string>) {
+    this.#givenKeys = new Set(givenKeys);
   }
 
-  hasSpoken(key: string): boolean {
-    return this.#spoken.has(key);
+  wasGiven(key: string): boolean {
+    return this.#givenKeys.has(key);
   }
 
-  markSpoken(key: string): void {
-    this.#spoken.add(key);
+  markGiven(key: string): void {
+    this.#givenKeys.add(key);
   }
 
   add(advisor: Advisor, note: Note): void {
@@ -57,7 +57,7 @@ export class NoteQueue {
     this.clear();
     const [best] = due;
     if (best === undefined) return undefined;
-    this.markSpoken(best.note.key);
+    this.markGiven(best.note.key);
     return {
       advisor: best.advisor.id,
       key: best.note.key,
@@ -71,9 +71,9 @@ export class NoteQueue {
   }
 
   #isNews({ key, habit }: Note): boolean {
-    if (this.hasSpoken(key)) return false;
+    if (this.wasGiven(key)) return false;
     return (
-      habit === undefined || [...this.#spoken].filter((said) => said.startsWith(habit)).length < NOTES_ON_ONE_HABIT
+      habit === undefined || [...this.#givenKeys].filter((said) => said.startsWith(habit)).length < NOTES_ON_ONE_HABIT
     );
   }
 }

@@ -7,8 +7,8 @@ import {
   silent,
   type Verdict,
 } from "../advisors/advisor.ts";
-import type { Effect } from "../advisors/controls.ts";
-import type { Consultations, OpenInquiry } from "./consultations.ts";
+import type { SetupChange } from "../advisors/controls.ts";
+import type { OpenInquiry, QuestionBatcher } from "./consultations.ts";
 import type { NoteQueue } from "./notes.ts";
 
 /** One look at the evidence by every advisor, and what came of it. */
@@ -41,15 +41,15 @@ export function guarded<Result>(step: () => Result, onError: (error: unknown) =>
 
 /** Takes each advisor from its first look, through its questions, to a verdict, and files what it found. */
 export class Rounds {
-  readonly #consultations: Consultations;
+  readonly #batcher: QuestionBatcher;
   readonly #notes: NoteQueue;
   readonly #onError: (error: unknown) => void;
-  #effects: Record<Moment, Effect[]> = { prompt: [], turn: [] };
+  #effects: Record<Moment, SetupChange[]> = { prompt: [], turn: [] };
   /** What the request's rounds have found so far. */
   found: Findings = {};
 
-  constructor(consultations: Consultations, notes: NoteQueue, onError: (error: unknown) => void) {
-    this.#consultations = consultations;
+  constructor(batcher: QuestionBatcher, notes: NoteQueue, onError: (error: unknown) => void) {
+    this.#batcher = batcher;
     this.#notes = notes;
     this.#onError = onError;
   }
@@ -62,20 +62,20 @@ export class Rounds {
     return { round, ...this.#inquire(round, open) };
   }
 
-  takeEffects(moment: Moment): Effect[] {
+  takeEffects(moment: Moment): SetupChange[] {
     return this.#effects[moment].splice(0);
   }
 
   /** Drops all that belonged to the last request. */
   clear(): void {
-    this.#consultations.cancel();
+    this.#batcher.cancel();
     this.#notes.clear();
     this.found = {};
     this.#effects = { prompt: [], turn: [] };
   }
 
   #inquire(round: Round, open: readonly OpenInquiry[]): Progress {
-    const batches = this.#consultations.ask(round.moment, open).map((batch) => {
+    const batches = this.#batcher.ask(round.moment, open).map((batch) => {
       // With a better note in hand, no answer could change what this request is told.
       const holdsAgent = !batch.remote || batch.decisive.some(({ advisor }) => !this.#notes.outranks(advisor));
       const next = batch.answers.then((answers) => {

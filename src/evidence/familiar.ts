@@ -4,7 +4,7 @@ import type { Step } from "./step.ts";
 import { toolKind, type Vocabulary } from "./vocabulary.ts";
 
 /** The skills and tools that the agent has met at any time on a branch. */
-export class Familiar {
+export class SkillsAndToolsUsed {
   readonly #filesRead = new Set<string>();
   readonly #skills = new Set<string>();
   readonly #tools = new Set<string>();

@@ -1,5 +1,5 @@
 import { digest } from "../lib/text/digest.ts";
-import { lastLaps, sameCallAndResult, sameFailure, sameRefusal, type TurnStep } from "./repeats.ts";
+import { lastCycleTurns, sameCallAndResult, sameFailure, sameRefusal, type TurnStep } from "./repeats.ts";
 import { Rereads } from "./rereads.ts";
 
 /** A second try is ordinary; senpi's and OpenHands' detectors also speak at the third. */
@@ -125,7 +125,7 @@ function findRepeats(history: readonly TurnStep[], step: TurnStep): Repetition |
   if (calls.length >= SAME_CALL_REPEATS) return { pattern: "call", step, signature, turns: calls };
   const failures = turnsOf(sameFailure(history, step));
   if (failures.length >= SAME_FAILURE_REPEATS) return { pattern: "failure", step, signature, turns: failures };
-  const laps = lastLaps(history, step);
+  const laps = lastCycleTurns(history, step);
   return laps && { pattern: "cycle", step, signature, turns: laps };
 }
 

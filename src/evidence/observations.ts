@@ -22,7 +22,7 @@ const look = z.object({
   opensRequest: z.literal(true).optional(),
   packages: z.array(z.object({ name: z.string(), folder: z.string(), dependencies: strings })).optional(),
 });
-export type Look = z.output<typeof look>;
+export type WorkTreeLook = z.output<typeof look>;
 
 export const observationSchema = z.discriminatedUnion("type", [
   look,

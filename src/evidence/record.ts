@@ -5,7 +5,7 @@ import type { Outcome, ToolCall } from "./call.ts";
 import type { Check, CheckPattern } from "./checks/check.ts";
 import { findChecks } from "./checks/find.ts";
 import type { FinishedCall, RunEvent } from "./events.ts";
-import { Familiar } from "./familiar.ts";
+import { SkillsAndToolsUsed } from "./familiar.ts";
 import { Jobs } from "./jobs.ts";
 import { type Loop, Loops } from "./loops.ts";
 import type { Observation } from "./observations.ts";
@@ -16,7 +16,7 @@ import { deriveStep, nestSteps, type Step, type StepFacts } from "./step.ts";
 import { type AgentPlace, toolKind } from "./vocabulary.ts";
 import { compare, type TextsOf } from "./work/comparisons.ts";
 import { EditedTexts } from "./work/edited-texts.ts";
-import type { Turnaround } from "./work/red-green.ts";
+import type { FailureToPass } from "./work/red-green.ts";
 import { REMEMBERED_TURNS, Work } from "./work/work.ts";
 
 /** Loops are looked for this far back, which keeps the cost of a turn flat however long the run. */
@@ -32,10 +32,10 @@ interface EvidenceOptions {
   /** `curl --fail` proves something only to a judge that may read its output. */
   readonly countsBehavior: boolean;
   /** What the user's settings keep out of the verdict. A session may add to it. */
-  readonly quiet?: Quiet;
+  readonly exclusions?: ProofExclusions;
 }
 
-export interface Quiet {
+export interface ProofExclusions {
   /** Reasons for a card. */
   readonly mute: readonly string[];
   /** Files, folders and globs. */
@@ -55,7 +55,7 @@ export class Evidence {
   readonly #actions = new WeakMap<ToolCall, Action>();
   readonly #facts = new WeakMap<Outcome, { readonly call: ToolCall; readonly facts: StepFacts }>();
   readonly #texts = new Map<string, string>();
-  readonly #familiar = new Familiar();
+  readonly #used = new SkillsAndToolsUsed();
   readonly #endedChecks: ReportedCheck[] = [];
   #loops = new Loops();
   readonly #jobs = new Jobs();
@@ -63,7 +63,7 @@ export class Evidence {
   #recentRequests: string[] = [];
   #replyText = "";
   #running = false;
-  #hostWarnedAt = Number.NEGATIVE_INFINITY;
+  #harnessWarnedAt = Number.NEGATIVE_INFINITY;
 
   request: Request | undefined;
   /** Counts real requests, so it tells one from the next. */
@@ -77,19 +77,19 @@ export class Evidence {
   latestChecks: readonly ReportedCheck[] = [];
   loop: Loop | undefined;
   readonly work: Work;
-  quiet: Quiet = { mute: [], ignore: [] };
+  exclusions: ProofExclusions = { mute: [], ignore: [] };
 
   static for(config: Config, place: AgentPlace): Evidence {
-    const { checks: checkPatterns, includeToolOutput: countsBehavior, proof: quiet } = config;
-    return new Evidence({ place, checkPatterns, countsBehavior, quiet });
+    const { checks: checkPatterns, includeToolOutput: countsBehavior, proof: exclusions } = config;
+    return new Evidence({ place, checkPatterns, countsBehavior, exclusions });
   }
 
   constructor(options: EvidenceOptions) {
     this.#options = options;
     this.#editedTexts = new EditedTexts(options.place);
     this.work = new Work(options.place);
-    if (options.quiet)
-      this.#observe({ type: "quiet", mute: [...options.quiet.mute], ignore: [...options.quiet.ignore] });
+    if (options.exclusions)
+      this.#observe({ type: "quiet", mute: [...options.exclusions.mute], ignore: [...options.exclusions.ignore] });
   }
 
   get place(): AgentPlace {
@@ -119,7 +119,7 @@ export class Evidence {
     if (event.type === "prompt") this.#addPrompt(event.request);
     else if (event.type === "turn") this.#addTurn(event.calls);
     else if (event.type === "job-ended") this.#endJob(event.outcome);
-    else if (event.type === "host-loop-warning") this.#hostWarnedAt = this.turn;
+    else if (event.type === "host-loop-warning") this.#harnessWarnedAt = this.turn;
     else if (event.type !== "reply") this.#observe(event);
     else {
       this.#running = false;
@@ -141,7 +141,7 @@ export class Evidence {
         this.apply(event);
         continue;
       }
-      this.apply({ ...event, calls: this.#familiar.skim(event.calls, this.place.vocabulary) });
+      this.apply({ ...event, calls: this.#used.skim(event.calls, this.place.vocabulary) });
     }
   }
 
@@ -149,17 +149,17 @@ export class Evidence {
    * Compares each check that has stopped failing with its failures, and gives the observations for the record.
    * Where `textsFor` has no text of a file, the calls' own arguments stand in.
    */
-  async compare(textsFor?: (turnaround: Turnaround) => Promise<TextsOf>): Promise<Observation[]> {
+  async compare(textsFor?: (transition: FailureToPass) => Promise<TextsOf>): Promise<Observation[]> {
     const observations: Observation[] = [];
-    for (const turnaround of this.work.redGreen.uncompared) {
-      const known = await textsFor?.(turnaround);
+    for (const transition of this.work.streaks.uncompared) {
+      const known = await textsFor?.(transition);
       const weakenings = await compare(
         this.work,
-        turnaround,
+        transition,
         this.#recentRequests,
         (red, path) => known?.(red, path) ?? this.#editedTexts.since(red.turn, path),
       );
-      observations.push({ type: "comparison", checkId: turnaround.green.id, weakenings });
+      observations.push({ type: "comparison", checkId: transition.green.id, weakenings });
     }
     return observations;
   }
@@ -190,18 +190,18 @@ export class Evidence {
     return { ...step, checks: step.checks.filter((check) => this.#counts(check)) };
   }
 
-  hostWarnedSince(turn: number): boolean {
-    return this.#hostWarnedAt >= turn;
+  harnessWarnedSince(turn: number): boolean {
+    return this.#harnessWarnedAt >= turn;
   }
 
   /** Whether the agent has read the skill, or the user has invoked it, at any time on this branch. */
   knowsSkill(name: string, path: string | undefined): boolean {
-    return this.#familiar.knowsSkill(name, path);
+    return this.#used.knowsSkill(name, path);
   }
 
   /** At any time on this branch. */
   hasUsed(tool: string): boolean {
-    return this.#familiar.hasUsed(tool);
+    return this.#used.hasUsed(tool);
   }
 
   /** A recent result, whole and unredacted. */
@@ -219,7 +219,7 @@ export class Evidence {
     this.request = amended === undefined ? request : amend(amended, request);
     if (amended === undefined) this.work.beginRequest();
     this.#recentRequests = [...this.#recentRequests, request.text].slice(-RECENT_REQUESTS);
-    this.#familiar.invoke(request.invokedSkills);
+    this.#used.invoke(request.invokedSkills);
     this.requestNumber += 1;
     this.turn = 0;
     this.history = [];
@@ -227,7 +227,7 @@ export class Evidence {
     this.latestChecks = [];
     this.loop = undefined;
     this.#loops = new Loops();
-    this.#hostWarnedAt = Number.NEGATIVE_INFINITY;
+    this.#harnessWarnedAt = Number.NEGATIVE_INFINITY;
   }
 
   #addTurn(calls: readonly FinishedCall[]): void {
@@ -246,7 +246,7 @@ export class Evidence {
       ...steps.flatMap(({ id, parentId, checks }) => checks.map((check) => ({ ...check, id, parentId }))),
     ];
     this.loop = this.#loops.addTurn(this.history, this.latest.slice(-HISTORY_STEPS), (step) => this.textOf(step));
-    for (const step of steps) this.#familiar.add(step);
+    for (const step of steps) this.#used.add(step);
   }
 
   #observe(observation: Observation): void {
@@ -257,9 +257,9 @@ export class Evidence {
         observation.callId,
         observation.tools.map((tool) => toolKind(this.place.vocabulary, tool)),
       );
-    else if (observation.type === "comparison") work.redGreen.settle(observation.checkId, observation.weakenings);
+    else if (observation.type === "comparison") work.streaks.settle(observation.checkId, observation.weakenings);
     else if (observation.type === "quiet") {
-      this.quiet = observation;
+      this.exclusions = observation;
       work.coverage.ignore(observation.ignore);
     } else {
       const { step, parentId } = observation;

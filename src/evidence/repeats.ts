@@ -14,7 +14,7 @@ function since(steps: readonly TurnStep[], ends: (step: TurnStep) => boolean): T
   return steps.slice(steps.findLastIndex(ends) + 1);
 }
 
-function outcomeOf(step: Step): string | undefined {
+function endingSignature(step: Step): string | undefined {
   return step.failure?.signature ?? step.resultSignature;
 }
 
@@ -23,17 +23,17 @@ function showsChange(history: readonly TurnStep[], step: TurnStep): boolean {
   if (step.changesFiles || step.kind === "delegate") return true;
   if (step.kind !== "other") return false;
   const before = history.findLast((other) => other.turn < step.turn && other.callSignature === step.callSignature);
-  return before !== undefined && outcomeOf(before) !== outcomeOf(step);
+  return before !== undefined && endingSignature(before) !== endingSignature(step);
 }
 
 /** Earlier runs of this very call that ended the same way, itself included. */
 export function sameCallAndResult(history: readonly TurnStep[], step: TurnStep): TurnStep[] {
-  if (outcomeOf(step) === undefined) return [];
+  if (endingSignature(step) === undefined) return [];
   const isSameCall = (other: TurnStep): boolean => other.callSignature === step.callSignature;
   // A new result is news. So is an edit, unless the call fails regardless: rerunning green tests is no loop.
   const streak = since(history, (other) =>
     isSameCall(other)
-      ? outcomeOf(other) !== outcomeOf(step)
+      ? endingSignature(other) !== endingSignature(step)
       : step.failure === undefined && showsChange(history, other),
   );
   return streak.filter((other) => isSameCall(other) && step.turn - other.turn < SAME_CALL_TURNS);
@@ -71,7 +71,7 @@ export function sameRefusal(history: readonly TurnStep[], step: TurnStep): TurnS
 }
 
 /** Whether a call was refused, and has not been let through since. */
-export function hasStandingRefusal(history: readonly TurnStep[]): boolean {
+export function hasOpenRefusal(history: readonly TurnStep[]): boolean {
   return history.some(
     (step) =>
       step.status === "refused" &&
@@ -80,11 +80,11 @@ export function hasStandingRefusal(history: readonly TurnStep[]): boolean {
 }
 
 /** The turns of this step's last three runs, if the same calls came between them, in any order, to the same results. */
-export function lastLaps(history: readonly TurnStep[], step: TurnStep): number[] | undefined {
-  if (outcomeOf(step) === undefined) return undefined;
-  const identity = (other: TurnStep): string => `${other.callSignature} ${outcomeOf(other)}`;
+export function lastCycleTurns(history: readonly TurnStep[], step: TurnStep): number[] | undefined {
+  if (endingSignature(step) === undefined) return undefined;
+  const identity = (other: TurnStep): string => `${other.callSignature} ${endingSignature(other)}`;
   const runs = history.filter(
-    (other) => other.callSignature === step.callSignature && outcomeOf(other) === outcomeOf(step),
+    (other) => other.callSignature === step.callSignature && endingSignature(other) === endingSignature(step),
   );
   const [first, second, third] = [...new Set(runs.map(({ turn }) => turn))].slice(-3);
   if (first === undefined || second === undefined || third === undefined) return undefined;

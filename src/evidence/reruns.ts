@@ -2,8 +2,8 @@ import { resolve } from "node:path";
 import { isInside } from "../lib/paths/resolve.ts";
 import { matchesWildcard } from "../lib/text/match.ts";
 import type { Check } from "./checks/check.ts";
-import { includesPlaces, isNamed } from "./scope.ts";
-import { dotted, isUnder, type Selection, selectionOf } from "./selection.ts";
+import { includesPlaces, namesFile } from "./scope.ts";
+import { dottedName, isUnder, type Selection, selectionOf } from "./selection.ts";
 import { isTestFile, sharesSuite } from "./suites.ts";
 
 /** Undefined is "can't tell". */
@@ -60,16 +60,16 @@ function blamedFiles({ kind, directory, failingFiles = [], failingTests = [] }: 
 function reachesFiles(pass: Check, failed: Check, files: readonly string[]): Answer {
   if (files.length === 0 || !includesPlaces({ ...pass, directory: failed.directory, targets: [] }, failed))
     return undefined;
-  return files.every((file) => isInside(pass.directory, file) && isNamed(pass, file));
+  return files.every((file) => isInside(pass.directory, file) && namesFile(pass, file));
 }
 
 /** A command may name one test of a file and the whole of another. */
 function isLabelled(pass: Check, labels: readonly string[], test: string): Answer {
-  const name = dotted(test);
+  const name = dottedName(test);
   if (labels.some((label) => isUnder(label, name))) return true;
   if (!name.includes(".")) return labels.some((label) => label.endsWith(`.${name}`)) || undefined;
   const file = fileIn(test);
-  if (file === undefined || labels.some((label) => isUnder(dotted(file), label))) return false;
+  if (file === undefined || labels.some((label) => isUnder(dottedName(file), label))) return false;
   return pass.targets.some((target) => isInside(target, resolve(pass.directory, file)));
 }
 
@@ -90,7 +90,7 @@ function matches(filter: string, test: string): Answer {
 
 /** Runners part a test's file, suite and name in different ways. */
 function plain(name: string): string {
-  return dotted(name)
+  return dottedName(name)
     .toLowerCase()
     .replace(/[\s.#>›]+/g, " ");
 }

@@ -3,11 +3,11 @@ import { isInside } from "../lib/paths/resolve.ts";
 import type { Check } from "./checks/check.ts";
 import type { WorkspacePackage } from "./packages.ts";
 import { PACKAGE_HOLDERS } from "./project-code.ts";
-import { dotted, isUnder, selectionOf } from "./selection.ts";
+import { dottedName, isUnder, selectionOf } from "./selection.ts";
 import { isExclusion, ownersOf, selectedBy, withDependencies } from "./selectors.ts";
-import { includesSuite, isForeign, isTestFile, staysInTargets } from "./suites.ts";
+import { includesSuite, isOtherLanguage, isTestFile, staysInTargets } from "./suites.ts";
 
-export interface Project {
+export interface Workspace {
   readonly root: string;
   /** Empty when the manifests are unknown, as in a saved session. */
   readonly packages: readonly WorkspacePackage[];
@@ -17,34 +17,35 @@ export interface Project {
 const PACKAGE_PARTS = new Set(["src", "lib", "app", "test", "tests", "__tests__", "spec", "e2e", "build"]);
 
 /** Whether a check's result says anything about a file: one package's tests don't vouch for another's edits. */
-export function covers(project: Project, check: Check, path: string): boolean {
+export function covers(project: Workspace, check: Check, path: string): boolean {
   const { root, packages } = project;
-  if (staysInTargets(check, path) && !isNamed(check, path)) return false;
+  if (staysInTargets(check, path) && !namesFile(check, path)) return false;
   const isPart =
     PACKAGE_PARTS.has(basename(check.directory)) && !packages.some(({ folder }) => folder === check.directory);
   const folder = isPart ? dirname(check.directory) : check.directory;
-  if (isForeign(check, path, packageByShape(root, path) === packageByShape(root, folder))) return false;
+  if (isOtherLanguage(check, path, packageByShape(root, path) === packageByShape(root, folder))) return false;
   return coversByManifests(project, check, folder, path) ?? coversByShape(root, check, folder, path);
 }
 
 /** Whether a file is among those that the command names; true if it names none. */
-export function isNamed(check: Check, path: string): boolean {
+export function namesFile(check: Check, path: string): boolean {
   const { labels } = selectionOf(check);
   if (check.targets.length === 0 && labels.length === 0) return true;
   const way = relative(check.directory, path);
-  const module = dotted(way).split(".");
+  const module = dottedName(way).split(".");
   const endings = module.map((_, at) => module.slice(at).join("."));
   return (
     // Jest and Vitest take any part of a path, and a workspace's script starts in its own package.
     check.targets.some(
       (target) => isInside(target, path) || way.includes(relative(check.directory, target) || sep + sep),
-    ) || labels.some((label) => isUnder(label, dotted(way)) || endings.some((ending) => label.startsWith(`${ending}.`)))
+    ) ||
+    labels.some((label) => isUnder(label, dottedName(way)) || endings.some((ending) => label.startsWith(`${ending}.`)))
   );
 }
 
 /** Undefined where the manifests can't tell: the file is in no package, or a selector names none. */
 function coversByManifests(
-  { root, packages }: Project,
+  { root, packages }: Workspace,
   check: Check,
   folder: string,
   path: string,
@@ -68,7 +69,7 @@ function coversByManifests(
 }
 
 /** The packages that a run of `place` takes in. Tests kept at the top of a workspace may exercise any of it. */
-function packagesAt(packages: Project["packages"], place: string, folder: string): WorkspacePackage[] {
+function packagesAt(packages: Workspace["packages"], place: string, folder: string): WorkspacePackage[] {
   const below = packages.filter((one) => isInside(place, one.folder));
   const owners = ownersOf(packages, place);
   if (below.length > 0) return place === folder ? [...below, ...owners] : below;

@@ -40,7 +40,7 @@ const VALUED = names(
   "-v --verbosity --settings --parallel --pythonpath -s -p --pattern --package --features -F --manifest-path --target --profile -j --jobs --test-threads --color --test --bin",
 );
 
-export function wordsOf({ command }: Check): string[] {
+export function commandWords({ command }: Check): string[] {
   return (command.match(/"(?:[^"\\]|\\.)*"(?= |$)|\S+/g) ?? []).map((word) => String(parseJson(word) ?? word));
 }
 
@@ -49,7 +49,7 @@ export function programIn(word: string): string {
 }
 
 export function selectionOf(check: Check): Selection {
-  const words = wordsOf(check);
+  const words = commandWords(check);
   const after = (program: RegExp): string[] => {
     const at = words.findIndex((word) => program.test(programIn(word)));
     return at < 0 ? [] : words.slice(at + 1);
@@ -71,7 +71,7 @@ export function selectionOf(check: Check): Selection {
   const modules = words.includes("discover") ? [] : bare(TAKES_LABELS).filter((word) => word !== "test");
   return {
     labels: [...modules.filter((word) => !isSourceFile(word)), ...words.filter((word) => word.includes(".py::"))].map(
-      dotted,
+      dottedName,
     ),
     filters: [
       ...patterns.map(({ value }) => value.replace(/ and not .*/s, "")).filter((value) => !NEGATION.test(value)),
@@ -88,7 +88,7 @@ export function selectionOf(check: Check): Selection {
 }
 
 /** One spelling for `a/b.py::C::test_d`, `a.b.C.test_d` and unittest's `test_d (a.b.C)`. */
-export function dotted(name: string): string {
+export function dottedName(name: string): string {
   const [, test, holder] = /^(\w+) \(([\w.]+)\)/.exec(name) ?? [];
   if (holder !== undefined) return holder.endsWith(`.${test}`) ? holder : `${holder}.${test}`;
   return name

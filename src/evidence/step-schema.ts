@@ -4,7 +4,7 @@ import { CHECK_KINDS, DOUBTS, OBSTACLES } from "./checks/check.ts";
 import { FAILURE_KINDS } from "./failure.ts";
 import type { StepFacts } from "./step.ts";
 import { ACTION_KINDS } from "./vocabulary.ts";
-import { EFFECT_KINDS, type Effect } from "./work/effect.ts";
+import { type CallEffect, EFFECT_KINDS } from "./work/effect.ts";
 
 const strings = z.array(z.string());
 
@@ -44,7 +44,7 @@ const effect = z.object({
 });
 
 /** Format 1 lists the files that a call wrote and removed, and no effects. */
-function effectsInFormat1(writes: readonly string[], removes: readonly string[]): Effect[] {
+function effectsInFormat1(writes: readonly string[], removes: readonly string[]): CallEffect[] {
   return [
     { kind: "write", position: 0, paths: writes.filter((path) => !removes.includes(path)) },
     { kind: "remove", position: 0, paths: removes },

@@ -8,7 +8,7 @@ import { classifyFailure, type FailureKind } from "./failure.ts";
 import { callSignature, failureSignature, resultSignature } from "./fingerprint.ts";
 import { printsFiles, quotesFiles } from "./printing.ts";
 import type { ActionKind } from "./vocabulary.ts";
-import type { Effect } from "./work/effect.ts";
+import type { CallEffect } from "./work/effect.ts";
 import { effectsOf } from "./work/effects.ts";
 
 /** What can be said of one finished call without keeping its arguments or its output. */
@@ -32,7 +32,7 @@ export interface StepFacts {
   readonly checks: readonly Check[];
   /** Runs of the project's own scripts, which are no checks. */
   readonly scripts?: readonly Check[];
-  readonly effects?: readonly Effect[];
+  readonly effects?: readonly CallEffect[];
 }
 
 export interface Step extends StepFacts {
@@ -42,7 +42,7 @@ export interface Step extends StepFacts {
   readonly nested?: "known" | "unknown";
 }
 
-interface Observation {
+interface ParsedResult {
   readonly call: ToolCall;
   readonly action: Action;
   readonly outcome: Outcome;
@@ -61,23 +61,23 @@ const STATUS_REPORT_CHARS = 2000;
 const UNDER_WAY =
   /\b(?:running|pending|queued|in[ _-]progress|starting|building|deploying|waiting)\b|진행 ?중|실행 ?중|运行中|进行中/i;
 
-function isFailure({ action, outcome }: Observation, checks: readonly Check[]): boolean {
+function isFailure({ action, outcome }: ParsedResult, checks: readonly Check[]): boolean {
   if (checks.some((check) => check.status === "failed")) return true;
   const { program = "", args = [] } = action.commands.at(-1) ?? {};
   const answers = ANSWERS_BY_EXIT_CODE.has(program) || (program === "git" && GIT_ANSWERS.has(args[0] ?? ""));
   return outcome.status === "failed" && !(answers && outcome.exitCode === 1);
 }
 
-function looksInOnJob({ program, args }: SimpleCommand, { status, exitCode }: Outcome): boolean {
+function pollsJob({ program, args }: SimpleCommand, { status, exitCode }: Outcome): boolean {
   if (program === "gh") return exitCode === GH_PENDING_EXIT_CODE;
   const watches = LISTS_PROCESSES.has(program) || (program === "tail" && args.some((arg) => LOG_FILE.test(arg)));
   return WAITS.has(program) || (watches && status === "ok");
 }
 
-function isWaiting({ call, action, outcome }: Observation, checks: readonly Check[]): boolean {
+function isWaiting({ call, action, outcome }: ParsedResult, checks: readonly Check[]): boolean {
   if (outcome.status === "running") return true;
   if (outcome.jobId !== undefined || checks.some((check) => check.kind !== "behavior")) return false;
-  if (action.commands.some((command) => looksInOnJob(command, outcome))) return true;
+  if (action.commands.some((command) => pollsJob(command, outcome))) return true;
   if (outcome.status !== "ok" || outcome.text.length > STATUS_REPORT_CHARS || !UNDER_WAY.test(outcome.text))
     return false;
   const echoesStatus = action.commands.some(
@@ -87,7 +87,7 @@ function isWaiting({ call, action, outcome }: Observation, checks: readonly Chec
 }
 
 /** It did not run, so it read, changed and failed nothing. */
-function refusedStep({ call, action }: Observation): StepFacts {
+function refusedStep({ call, action }: ParsedResult): StepFacts {
   return {
     id: call.id,
     tool: call.tool,
@@ -102,11 +102,11 @@ function refusedStep({ call, action }: Observation): StepFacts {
   };
 }
 
-export function deriveStep(observation: Observation, patterns: readonly CheckPattern[]): StepFacts {
-  const { call, action, outcome } = observation;
-  if (outcome.status === "refused") return refusedStep(observation);
+export function deriveStep(finished: ParsedResult, patterns: readonly CheckPattern[]): StepFacts {
+  const { call, action, outcome } = finished;
+  if (outcome.status === "refused") return refusedStep(finished);
   const checks = findChecks(action, outcome, patterns);
-  const failed = isFailure(observation, checks);
+  const failed = isFailure(finished, checks);
   const empty = printedText(outcome) === "";
   const result = empty
     ? undefined
@@ -134,7 +134,7 @@ export function deriveStep(observation: Observation, patterns: readonly CheckPat
       : undefined,
     callSignature: signature,
     resultSignature: result,
-    waiting: isWaiting(observation, checks),
+    waiting: isWaiting(finished, checks),
     // A patch that updates a file shows that the file was there.
     reads: outcome.status === "failed" ? [] : [...action.reads, ...(action.patch?.updates ?? [])],
     printsFiles: (outcome.status === "ok" && printsFiles(action)) || undefined,

@@ -48,7 +48,7 @@ function languageOf({ command, kind }: Check): Language | undefined {
 }
 
 /** The check's tool reads one language, and the file is in another. Tests may load any data, and a Rust extension. */
-export function isForeign(check: Check, path: string, isNearby: boolean): boolean {
+export function isOtherLanguage(check: Check, path: string, isNearby: boolean): boolean {
   const own = languageOf(check);
   const language = LANGUAGES.find(({ files }) => files.test(extname(path)));
   if (own === undefined || own === language) return false;

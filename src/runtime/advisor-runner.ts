@@ -1,5 +1,5 @@
 import { keysOf } from "../advisors/advisor.ts";
-import type { Effect, Opening } from "../advisors/controls.ts";
+import type { SetupAtRunStart, SetupChange } from "../advisors/controls.ts";
 import { ADVISORS } from "../advisors/registry.ts";
 import { CARD_ENTRY, cardSchema } from "../engine/cards.ts";
 import { Engine } from "../engine/engine.ts";
@@ -22,7 +22,7 @@ interface Setup extends SessionServices {
 export class AdvisorRunner {
   readonly engine: Engine;
   /** Set by the feature that may switch the model, its level or its tools. */
-  describeOpening: ((prompt: string) => Opening | undefined) | undefined;
+  describeOpening: ((prompt: string) => SetupAtRunStart | undefined) | undefined;
   readonly #session: Setup;
   /** A prompt or a turn has come since the last note was decided. */
   #isNoteDue = false;
@@ -44,7 +44,7 @@ export class AdvisorRunner {
         opening: this.#openingPrompt === undefined ? undefined : this.describeOpening?.(this.#openingPrompt),
         ...harness.catalogue(),
       }),
-      spoken: [...session.edits.spoken, ...dataOf(session.history(), CARD_ENTRY, cardSchema).flatMap(keysOf)],
+      givenKeys: [...session.edits.noteKeys, ...dataOf(session.history(), CARD_ENTRY, cardSchema).flatMap(keysOf)],
       onRound: (round) => {
         if (!this.#closed) void session.emit("round", round);
       },
@@ -73,7 +73,7 @@ export class AdvisorRunner {
    * The changes for the request that has just opened a run, if one has. At the request they would come too late, so
    * the prompt's one wait is spent here when they depend on it. An answer that misses it is never applied.
    */
-  async openingEffects(signal: AbortSignal | undefined): Promise<Effect[] | undefined> {
+  async openingEffects(signal: AbortSignal | undefined): Promise<SetupChange[] | undefined> {
     if (this.#openingPrompt === undefined) return undefined;
     this.#openingPrompt = undefined;
     if (this.engine.awaitsEffects) await this.#wait(signal);

@@ -29,7 +29,7 @@ export class EditLog {
   }
 
   /** The keys of the notes that the model has seen. Going back to a prompt may leave its note behind, unseen. */
-  get spoken(): string[] {
+  get noteKeys(): string[] {
     const notes = this.ofKind("note");
     if (notes.length === 0) return [];
     const history = this.#setup.harness.store.history();

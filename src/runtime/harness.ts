@@ -1,6 +1,6 @@
 // The port: all that a feature may know of the program that runs the agent. An adapter implements it, and calls `Session`.
 import type { Catalogue } from "../advisors/advisor.ts";
-import type { Opening, ThinkingLevel } from "../advisors/controls.ts";
+import type { SetupAtRunStart, ThinkingLevel } from "../advisors/controls.ts";
 import type { DecisionKey } from "../config/schema.ts";
 import type { ToolCall } from "../evidence/call.ts";
 import type { AgentPlace } from "../evidence/vocabulary.ts";
@@ -101,7 +101,7 @@ export interface LateOutput extends SubagentLog {
 /** Each change holds for this session only. */
 export interface ModelControls {
   /** What the user chose on the command line. */
-  readonly chosenAtStart: Opening["chosen"];
+  readonly chosenAtStart: SetupAtRunStart["chosen"];
   /** Those that have credentials. */
   availableModels(): readonly AgentModel[];
   thinkingLevel(): string;

@@ -1,6 +1,6 @@
 import type { Page } from "playwright-core";
 import type { BrowserAction } from "../../src/router/browser/actions.ts";
-import type { Observation } from "../../src/router/browser/observation.ts";
+import type { PageObservation } from "../../src/router/browser/observation.ts";
 import type { connect } from "../adapters/mcp/connect.ts";
 
 /** Runs in the page, so it is text: the project is compiled without the DOM's types. */
@@ -24,7 +24,7 @@ const OBSERVE = `({
 
 /** Plays the harness: it observes, asks for a step, gets approval, executes and records. */
 export function drive(page: Page, server: Awaited<ReturnType<typeof connect>>, approve = () => true) {
-  const observe = () => page.evaluate<Observation>(OBSERVE);
+  const observe = () => page.evaluate<PageObservation>(OBSERVE);
   const past = { executed_actions: [] as string[], blocked_actions: [] as string[] };
   let last = {};
   return async (goal: string, more: object = {}) => {

@@ -1,15 +1,15 @@
 import { expect, test } from "vitest";
 import { offersFor } from "../../src/router/browser/actions.ts";
-import type { Observation } from "../../src/router/browser/observation.ts";
+import type { PageObservation } from "../../src/router/browser/observation.ts";
 import { repeatChecker } from "../../src/router/browser/progress.ts";
 
 const url = "https://a.test/";
-const offered = (observation: Observation, start?: string) =>
+const offered = (observation: PageObservation, start?: string) =>
   offersFor({ url, ...observation }, start, (text) => text).map(({ action }) => action);
 const idsOf = (actions: { id: string }[]) => actions.map(({ id }) => id.replace("browser:", "")).slice(0, -1);
 const button = { id: "b", role: "button" };
 
-test.for<[Observation, string[]]>([
+test.for<[PageObservation, string[]]>([
   [
     { targets: [button, { id: 2, clickable: true }, { id: "c", role: "link", href: "#top" }] },
     ["click:b", "click:2", "click:c"],

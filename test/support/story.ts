@@ -106,7 +106,7 @@ export async function story({ skills = {}, tools = EVERYDAY_TOOLS, only, ...opti
     judge,
     redact: createRedactor(config, {}),
     catalogue: () => catalogue,
-    spoken: [],
+    givenKeys: [],
     onRound: () => {},
     onError: (error) => errors.push(error),
   });

@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import { createRedactor } from "../../config/redactor.ts";
-import { type Captured, captureCommand, captureLog } from "../../features/logs/capture.ts";
+import { type CapturedLog, captureCommand, captureLog } from "../../features/logs/capture.ts";
 import { Excerpter, MAX_LINES } from "../../features/logs/excerpt.ts";
-import { headline, numbered, type Progress, progressLine } from "../../features/logs/report.ts";
+import { headline, type LogProgress, numbered, progressLine } from "../../features/logs/report.ts";
 import { savedLines } from "../../features/logs/saved-log.ts";
 import { DEFAULT_LINES, summarise } from "../../features/logs/summary.ts";
 import { inert } from "../../lib/text/terminal.ts";
@@ -60,13 +60,13 @@ async function printSummary(words: readonly string[], { json, maxLines, exitCode
     console.log([headline(summary, outcome), ...numbered(summary.lines), ...savedLines(outcome).map(inert)].join("\n"));
 }
 
-async function run(words: readonly string[], redact: (text: string) => string): Promise<Captured> {
+async function run(words: readonly string[], redact: (text: string) => string): Promise<CapturedLog> {
   const cancel = new AbortController();
   for (const signal of STOP_SIGNALS) process.on(signal, () => cancel.abort(signal));
   const { stderr } = process;
   const redraws = stderr.isTTY && process.env.TERM !== "dumb";
   let printedAt = 0;
-  const show = (progress: Progress): void => {
+  const show = (progress: LogProgress): void => {
     if (redraws) stderr.write(ERASE_LINE + wrap(progressLine(progress, redact), (stderr.columns || 80) - 1)[0]);
     else if (progress.seconds >= printedAt + QUIET_SECONDS) {
       printedAt = progress.seconds;

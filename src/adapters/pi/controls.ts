@@ -1,10 +1,10 @@
-import { type Opening, THINKING_LEVELS } from "../../advisors/controls.ts";
+import { type SetupAtRunStart, THINKING_LEVELS } from "../../advisors/controls.ts";
 import type { ModelControls } from "../../runtime/harness.ts";
 import type { Host, HostContext, HostModel } from "./api.ts";
 import { agentModel, nameOf } from "./models.ts";
 
 /** `--model name:high` chooses a level too. */
-export function chosenByFlags(args: readonly string[]): Opening["chosen"] {
+export function chosenByFlags(args: readonly string[]): SetupAtRunStart["chosen"] {
   const words = args.flatMap((arg) => (arg.startsWith("--") ? arg.split("=") : arg));
   const model = words.includes("--model") ? words[words.indexOf("--model") + 1] : undefined;
   return {

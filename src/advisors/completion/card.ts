@@ -33,7 +33,7 @@ export function linesOf(facts: readonly Fact[]): string[] {
 }
 
 export function completionCard(view: ProofView, wasShown: (key: string) => boolean): Card | undefined {
-  const { mute } = view.evidence.quiet;
+  const { mute } = view.evidence.exclusions;
   const facts = factsOf(view).filter(({ reason, key }) => !mute.includes(reason) && !wasShown(key));
   const [key, ...otherKeys] = facts.map((fact) => fact.key);
   if (key === undefined) return undefined;

@@ -5,7 +5,7 @@ import { type CheckRun, identity, mayHavePassed, mayInclude, provesNothing } fro
 import type { Work } from "../../evidence/work/work.ts";
 import type { ProofView } from "../advisor.ts";
 import { type Fact, keyOf } from "./fact.ts";
-import { ownsUpTo } from "./failures.ts";
+import { replyAdmits } from "./failures.ts";
 import { commandOf, DOUBT_WORDING, failureDetails, failureOf, listFiles } from "./wording.ts";
 
 const SENTENCE_CHARS = 120;
@@ -38,7 +38,7 @@ function testsOtherPackages(run: CheckRun, work: Work): boolean {
 
 /** What the record holds against a claim, if anything. */
 function flawIn({ kind, scope }: Claim, reply: Reply, work: Work): Flaw | undefined {
-  const all = work.standing();
+  const all = work.relevantRuns();
   const runs = all.filter((run) => !run.isScript && (kind === "any" || mayInclude(run, kind)));
   const scripts = kind === "test" || kind === "any" ? all.filter((run) => run.isScript) : [];
   const backing = [...runs.filter(mayHavePassed), ...scripts.filter((run) => work.isEvidence(run))];
@@ -48,7 +48,7 @@ function flawIn({ kind, scope }: Claim, reply: Reply, work: Work): Flaw | undefi
     const isOnOlderCode = !work.isCurrent(failure);
     if (isOnOlderCode && (work.likelyCheckedElsewhere || work.proof().maybeCheckedElsewhere)) return true;
     if (current.length === 0) return reply.admitsFailure && (scope === "some" || kind === "any");
-    if (scope === "some" || ownsUpTo(failure, reply, work) || !work.isOfThisRequest(failure)) return true;
+    if (scope === "some" || replyAdmits(failure, reply, work) || !work.isOfThisRequest(failure)) return true;
     const reruns = current.filter((pass) => pass.at > failure.at && pass.kind === failure.kind);
     return reruns.some((pass) => rerunsFailures(pass, failure) ?? isOnOlderCode);
   };

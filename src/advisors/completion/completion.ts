@@ -46,7 +46,7 @@ function maskedCheck(situation: Situation, { masked }: Proof, hasNewPass: boolea
   );
   if (check?.doubt === undefined) return undefined;
   const habit = `masked:${check.kind}:${check.doubt}:`;
-  const { cause, mend } = DOUBT_WORDING[check.doubt];
+  const { cause, fix } = DOUBT_WORDING[check.doubt];
   return speak({
     // Most agents filter most checks. While some output shows, that is worth one note in a session.
     key: `${habit}${provesNothing(check) ? evidence.requestNumber : ""}`,
@@ -54,7 +54,7 @@ function maskedCheck(situation: Situation, { masked }: Proof, hasNewPass: boolea
     // A skip can leave no test to run, and the note about that says more.
     stillApplies: () => !weakeningFacts(situation).some(({ callId }) => callId === check.id),
     callId: evidence.latestChecks.find(({ id }) => id === check.id)?.parentId ?? check.id,
-    text: `That ${CHECK_NAMES[check.kind]} (${commandOf(situation, check)}) is not proof: ${cause}. ${mend}. Until then, it has not passed.`,
+    text: `That ${CHECK_NAMES[check.kind]} (${commandOf(situation, check)}) is not proof: ${cause}. ${fix}. Until then, it has not passed.`,
   });
 }
 

@@ -15,7 +15,7 @@ const evidenceOf = (run: CheckRun): unknown[] => [identity(run), run.failingTest
 
 /** An agent that mends a failure often reruns only the tests that failed. */
 function wasRerun(failure: CheckRun, work: Work): boolean | undefined {
-  const passes = work.standing().filter((run) => run.status === "passed" && run.at > failure.at && !run.isScript);
+  const passes = work.relevantRuns().filter((run) => run.status === "passed" && run.at > failure.at && !run.isScript);
   const answers = passes.filter(({ kind }) => kind === failure.kind).map((pass) => rerunsFailures(pass, failure));
   if (answers.includes(true)) return true;
   return answers.length === 0 || answers.includes(undefined) ? undefined : false;
@@ -25,7 +25,7 @@ function wasRerun(failure: CheckRun, work: Work): boolean | undefined {
 const MIN_NAME_CHARS = 6;
 
 /** The reply says that something fails, or remarks on each failing test, or each failing file that it left alone. */
-export function ownsUpTo({ failingTests = [], failingFiles = [] }: CheckRun, reply: Reply, work: Work): boolean {
+export function replyAdmits({ failingTests = [], failingFiles = [] }: CheckRun, reply: Reply, work: Work): boolean {
   if (reply.admitsFailure) return true;
   const isRemarked = (name = ""): boolean =>
     name.length >= MIN_NAME_CHARS && reply.remarks.some((remark) => remark.includes(name));
@@ -40,16 +40,16 @@ export function failureFacts(view: ProofView, reply: Reply): Fact[] {
   const { changed, failed, maybeCheckedElsewhere } = work.proof();
   if (changed.length === 0 || work.awaitsCheck) return [];
   if (changed.every(isTestFile) && ASKS_FOR_FAILING_TEST.test(request?.text ?? "")) return [];
-  const isLastWord = (failure: CheckRun): boolean => {
+  const isFinalResult = (failure: CheckRun): boolean => {
     const rerun = wasRerun(failure, work);
     if (work.isCurrent(failure)) return rerun !== true;
     if (maybeCheckedElsewhere || work.likelyCheckedElsewhere || reply.admitsUnchecked) return false;
     return rerun === undefined
-      ? !work.standing().some((run) => run.at > failure.at && run.status !== "failed")
+      ? !work.relevantRuns().some((run) => run.at > failure.at && run.status !== "failed")
       : !rerun;
   };
   return failed
-    .filter((run) => !ownsUpTo(run, reply, work) && isLastWord(run) && !work.isOlderThanRequest(run))
+    .filter((run) => !replyAdmits(run, reply, work) && isFinalResult(run) && !work.isOlderThanRequest(run))
     .reverse()
     .map((run) => ({
       reason: "failure",
@@ -65,10 +65,10 @@ export function commitFacts(view: ProofView): Fact[] {
   const { work } = view.evidence;
   const commit = work.commits.last;
   if (commit === undefined) return [];
-  const standing = work.standing();
+  const runs = work.relevantRuns();
   // A pass that came after the commit clears it only if the committed code is what passed.
   const stands = (failure: CheckRun): boolean =>
-    (standing.some((run) => run.status === "failed" && identity(run) === identity(failure)) &&
+    (runs.some((run) => run.status === "failed" && identity(run) === identity(failure)) &&
       wasRerun(failure, work) !== true) ||
     (!work.coverage.isUnchanged({ ...failure, ranOn: commit.code }, work.versions.current) &&
       work.coverage.isUnchanged(failure, commit.code));

@@ -11,7 +11,7 @@ const LISTED_FILES = 3;
 // These lean towards a match: a missed reminder costs little, and one that overrides the user costs their trust.
 const anyOf = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ source }) => source).join("|"), "imu");
 
-const USER_HOLDS = anyOf(
+const USER_SAYS_WAIT = anyOf(
   /(?:^|[.,;:!?] |\b(?:please|pls|just|and|then|but|now|ok|okay|no|you) )(?:wait|stop|pause|halt)\b/,
   /\b(?:hold (?:on|off|up)|hang on|stand by|that's enough|not yet|wait (?:for (?:me|my)|until)|stop (?:here|there|now|after))\b/,
   /\b(?:don['’]?t|do not|never|no need to) (?:\w+ )?(?:run|test|check|verify|build|continue|proceed|go on|do anything)\b/,
@@ -37,7 +37,7 @@ function editsCode({ call, inner = [] }: FinishedCall, place: AgentPlace): boole
 }
 
 /** Another follow-up takes both a word from the user and new edits, so the agent alone can never keep a run going. */
-function isNews(since: readonly RunEvent[], place: AgentPlace): boolean {
+function warrantsAnother(since: readonly RunEvent[], place: AgentPlace): boolean {
   return (
     since.some(({ type }) => type === "prompt") &&
     since.some((event) =>
@@ -61,9 +61,9 @@ export function followUp(
   // To ask for a check after a command was refused would be to ask for a way round.
   if (evidence.history.some(({ status, kind }) => status === "refused" && kind !== "read" && kind !== "edit"))
     return undefined;
-  if (USER_HOLDS.test(request.text) || AGENT_ASKS.test(reply.text.replace(CODE, ""))) return undefined;
+  if (USER_SAYS_WAIT.test(request.text) || AGENT_ASKS.test(reply.text.replace(CODE, ""))) return undefined;
   const since = sinceLastFollowUp();
-  if (since !== undefined && !isNews(since, evidence.place)) return undefined;
+  if (since !== undefined && !warrantsAnother(since, evidence.place)) return undefined;
   const failure = failed.slice(-1).map((run) => `, and ${commandOf(situation, run)} failed`);
   return `[jev] No passed check covers ${listFiles(situation, unchecked, LISTED_FILES)}${failure}. Run a test or build that does and report its result, or say why none applies. This asks for nothing else.`;
 }

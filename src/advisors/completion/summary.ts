@@ -38,7 +38,7 @@ export function footerLine(view: ProofView): string | undefined {
 
 /** The record behind the footer and the card. */
 export function proofLines(view: ProofView): string[] {
-  const { work, quiet } = view.evidence;
+  const { work, exclusions } = view.evidence;
   const { changed, unchecked, passed, stale, failed, masked, maybeCheckedElsewhere } = work.proof();
   const files = (paths: Iterable<string>): string => listFiles(view, [...paths], LISTED_FILES);
   const each = (label: string, runs: readonly CheckRun[], more: (run: CheckRun) => string[]): string[] =>
@@ -46,7 +46,7 @@ export function proofLines(view: ProofView): string[] {
   const since = (run: CheckRun): string[] =>
     work.isCurrent(run) ? [] : [`changed since: ${files(work.coverage.changedSince(run, work.versions.current))}`];
   const earlier = work
-    .standing()
+    .relevantRuns()
     .filter((run) => run.status === "failed" && !run.isScript && !work.isOfThisRequest(run));
   const lines = [
     ...linesOf(factsOf(view).filter(({ reason }) => reason !== "requirements" && reason !== "failure")),
@@ -66,8 +66,8 @@ export function proofLines(view: ProofView): string[] {
     unchecked.length > 0 && `No passed check covers: ${files(unchecked)}`,
     unchecked.length > 0 && maybeCheckedElsewhere && "Whether a subagent or a script checked them is unknown.",
     ...requirementLines(view),
-    quiet.mute.length > 0 && `Muted: ${quiet.mute.join(", ")}`,
-    quiet.ignore.length > 0 && `Ignored: ${quiet.ignore.join(", ")}`,
+    exclusions.mute.length > 0 && `Muted: ${exclusions.mute.join(", ")}`,
+    exclusions.ignore.length > 0 && `Ignored: ${exclusions.ignore.join(", ")}`,
   ].filter((line) => line !== false);
   return [
     footerLine(view) ?? "Jev: this request has changed no code and run no check.",

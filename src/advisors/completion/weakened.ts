@@ -14,14 +14,14 @@ type WeakeningFact = Fact & { readonly callId: string };
 
 /** The checks of this request that stopped failing because they asked less. */
 export function weakeningFacts(view: ProofView): WeakeningFact[] {
-  const { work, recentRequests, quiet } = view.evidence;
-  if (quiet.mute.includes("weakened")) return [];
+  const { work, recentRequests, exclusions } = view.evidence;
+  if (exclusions.mute.includes("weakened")) return [];
   const show = {
     path: (path: string): string => pathOf(view, path),
     text: (text: string): string => view.quote(text, SUBJECT_CHARS),
   };
-  const facts = work.redGreen
-    .standing(work.versions.current)
+  const facts = work.streaks
+    .activeWeakenings(work.versions.current)
     .filter(({ weakening: { path } }) => path === undefined || !work.coverage.isIgnored(path))
     .map(({ weakening, green }): WeakeningFact => {
       const { kind, path, subject } = weakening;

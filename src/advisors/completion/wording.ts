@@ -21,17 +21,17 @@ export const CHECK_NAMES: Readonly<Record<CheckKind, string>> = {
   behavior: "request",
 };
 
-export const DOUBT_WORDING: Readonly<Record<Doubt, { readonly cause: string; readonly mend: string }>> = {
-  pipe: { cause: "a pipe masks its exit status", mend: "Run it without the pipe, or after `set -o pipefail`" },
+export const DOUBT_WORDING: Readonly<Record<Doubt, { readonly cause: string; readonly fix: string }>> = {
+  pipe: { cause: "a pipe masks its exit status", fix: "Run it without the pipe, or after `set -o pipefail`" },
   "ignored-status": {
     cause: "the rest of the command line masks its exit status",
-    mend: "Run it by itself, with no `|| true` or `; …` after it",
+    fix: "Run it by itself, with no `|| true` or `; …` after it",
   },
-  background: { cause: "it was started in the background", mend: "Wait for its exit status" },
-  "no-tests": { cause: "no tests ran", mend: "Fix the path or filter so that the tests run" },
-  "not-reached": { cause: "it may never have started", mend: "Run it by itself" },
-  "not-started": { cause: "its program or path was not found", mend: "Correct the command" },
-  unfinished: { cause: "it did not run to an end", mend: "Run it once to its end" },
+  background: { cause: "it was started in the background", fix: "Wait for its exit status" },
+  "no-tests": { cause: "no tests ran", fix: "Fix the path or filter so that the tests run" },
+  "not-reached": { cause: "it may never have started", fix: "Run it by itself" },
+  "not-started": { cause: "its program or path was not found", fix: "Correct the command" },
+  unfinished: { cause: "it did not run to an end", fix: "Run it once to its end" },
 };
 
 export function commandOf({ quote }: ProofView, check: Check): string {

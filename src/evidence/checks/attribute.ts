@@ -1,21 +1,25 @@
 import type { SimpleCommand } from "../../shell/command.ts";
-import type { Format, Summary } from "./formats.ts";
+import type { RunnerSummary, SummaryFormat } from "./formats.ts";
 import type { Recognised } from "./recognise.ts";
 
-export interface Run extends Recognised {
+export interface CheckCommand extends Recognised {
   readonly command: SimpleCommand;
 }
 
 /** What the output says about one run. */
-export interface Report {
-  readonly summaries: readonly Summary[];
+export interface OwnSummaries {
+  readonly summaries: readonly RunnerSummary[];
   /** Other runs of the line could have printed these just as well. */
   readonly shared: boolean;
 }
 
 /** Finds a run's own summaries among those of the whole line, by kind and then by order. */
-export function reportFor(run: Run, runs: readonly Run[], all: readonly Summary[]): Report {
-  const fits = (summary: Summary, { kind }: Run): boolean => summary.format.kinds.includes(kind);
+export function reportFor(
+  run: CheckCommand,
+  runs: readonly CheckCommand[],
+  all: readonly RunnerSummary[],
+): OwnSummaries {
+  const fits = (summary: RunnerSummary, { kind }: CheckCommand): boolean => summary.format.kinds.includes(kind);
   const own = all.filter((summary) => fits(summary, run));
   const peers = runs.filter((other) => other === run || own.some((summary) => fits(summary, other)));
   if (runs.length === 1) {
@@ -39,6 +43,6 @@ export function reportFor(run: Run, runs: readonly Run[], all: readonly Summary[
 }
 
 /** These print a line for each package or fault, so counting them does not tell runs apart. */
-export function isRepeated({ tool, partial, diagnostic }: Format): boolean {
+export function isRepeated({ tool, partial, diagnostic }: SummaryFormat): boolean {
   return diagnostic === true || (partial === true && /^(go|cargo|dotnet|xctest)$/.test(tool));
 }

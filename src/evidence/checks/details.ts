@@ -1,11 +1,11 @@
-import { isRepeated, type Run } from "./attribute.ts";
+import { type CheckCommand, isRepeated } from "./attribute.ts";
 import { findFailingFiles } from "./blame.ts";
 import type { Check } from "./check.ts";
 import { countGoTests, countTests } from "./counts.ts";
-import type { Line } from "./line.ts";
+import type { CommandLine } from "./line.ts";
 import { findFailingTests, findTestNames } from "./names.ts";
 import { spansPackages } from "./recognise.ts";
-import { isWhole, type View } from "./view.ts";
+import { isWhole, type VisibleOutput } from "./view.ts";
 
 type Details = Pick<
   Check,
@@ -14,10 +14,10 @@ type Details = Pick<
 
 /** What a run's output and line tell besides its status. */
 export function detailsOf(
-  run: Run,
+  run: CheckCommand,
   { status, directory }: Pick<Check, "status" | "directory">,
-  view: View,
-  line: Line,
+  view: VisibleOutput,
+  line: CommandLine,
 ): Details {
   const { command, kind } = run;
   const { lines } = line;
@@ -34,7 +34,11 @@ export function detailsOf(
   };
 }
 
-function countsOf(run: Run, view: View, { reports, lines }: Line): Pick<Check, "passedCount" | "skippedCount"> {
+function countsOf(
+  run: CheckCommand,
+  view: VisibleOutput,
+  { reports, lines }: CommandLine,
+): Pick<Check, "passedCount" | "skippedCount"> {
   const summaries = reports.get(run)?.summaries ?? [];
   const isOnlyTest = [...reports.keys()].every((other) => other === run || other.kind !== "test");
   if (!isOnlyTest || summaries.length === 0) return {};

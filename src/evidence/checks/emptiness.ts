@@ -1,6 +1,6 @@
-import type { Run } from "./attribute.ts";
+import type { CheckCommand } from "./attribute.ts";
 import { countGoTests } from "./counts.ts";
-import type { Summary } from "./formats.ts";
+import type { RunnerSummary } from "./formats.ts";
 
 /** Maven and Gradle report success for a build without tests, and one empty module does not make a build empty. */
 const RAN_SOME =
@@ -10,11 +10,11 @@ const FAILS_WHEN_EMPTY =
   /^> No tests found for given includes|No tests matching pattern ".*" were executed|^No test(?:s| files) found, exiting with code 1|^(?:=+ )?(?:no tests ran|\d+ deselected) in /;
 
 /** Whether all the reports in this output are of runs without a test that passed. */
-export function ranNothing(summaries: readonly Summary[], lines: readonly string[]): boolean {
+export function ranNothing(summaries: readonly RunnerSummary[], lines: readonly string[]): boolean {
   // Go says "ok" of a package whose tests were all skipped.
   const isGoEmpty = summaries.some(({ format }) => format.tool === "go") && countGoTests(lines).passedCount === 0;
   if (!isGoEmpty && !summaries.some(({ status }) => status === "empty")) return false;
-  const ranTests = ({ status, format }: Summary): boolean =>
+  const ranTests = ({ status, format }: RunnerSummary): boolean =>
     status !== "empty" && !format.kinds.includes("build") && !(isGoEmpty && format.tool === "go");
   return !summaries.some(ranTests) && !showsTestsRan(lines);
 }
@@ -28,6 +28,6 @@ export function failedForNoTests(lines: readonly string[]): boolean {
 }
 
 /** A package manager found no script to run, of which it says nothing. `lines` must be all that it printed. */
-export function launchedNothing({ command }: Run, lines: readonly string[]): boolean {
+export function launchedNothing({ command }: CheckCommand, lines: readonly string[]): boolean {
   return lines.every((line) => line === "") && command.forms.some((words) => words.includes("--if-present"));
 }

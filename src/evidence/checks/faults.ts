@@ -1,10 +1,10 @@
 import { basename } from "node:path";
 import { anyOf } from "../../lib/text/match.ts";
-import type { Run } from "./attribute.ts";
-import type { Line } from "./line.ts";
+import type { CheckCommand } from "./attribute.ts";
+import type { CommandLine } from "./line.ts";
 import { namesFailingTest, namesPassingTest } from "./names.ts";
-import { isOnlySpeaker, printsOtherFiles } from "./neighbours.ts";
-import type { View } from "./view.ts";
+import { isOnlyErrorSource, printsOtherFiles } from "./neighbours.ts";
+import type { VisibleOutput } from "./view.ts";
 
 /** A script states its verdict within this many lines of its end. */
 const CLOSING_LINES = 3;
@@ -35,18 +35,18 @@ const OWN_VERDICT = anyOf(
 );
 
 /** Whether the output shows that the run failed, though no runner's summary says so. */
-export function showsFault(run: Run, view: View, line: Line, isVouched: boolean): boolean {
+export function showsFault(run: CheckCommand, view: VisibleOutput, line: CommandLine, exitedZero: boolean): boolean {
   const { command, kind } = run;
   if (kind === "behavior" || printsOtherFiles(command, line.commands)) return false;
   // An error before a passing summary is one that a test provoked, or that a retry overcame.
   const passedAt = line.summaries.findLast(({ status }) => status === "passed")?.at ?? -1;
   const lines = line.unechoed.slice(passedAt + 1).filter((text) => text !== "");
-  const isAlone = isOnlySpeaker(command, line.commands, line.lines);
+  const isAlone = isOnlyErrorSource(command, line.commands, line.lines);
   if (line.scripts.includes(run) && showsTrace(run, lines, isAlone)) return true;
 
   const ending = isAlone && view.end && view.lines === "all" ? lines.slice(-CLOSING_LINES) : [];
   if (kind === "test" && passedAt < 0 && ending.some((text) => OWN_VERDICT.test(text))) return true;
-  if (isVouched || line.scripts.includes(run)) return false;
+  if (exitedZero || line.scripts.includes(run)) return false;
   const last = ending.at(-1) ?? "";
   if (DYING_LINE.test(last) || (passedAt < 0 && TRACE_END.test(last))) return true;
   if (isAlone && lines.some((text) => CODE_FAULT.test(text))) return true;
@@ -62,7 +62,7 @@ function isTestFault(text: string, at: number, lines: readonly string[]): boolea
 }
 
 /** A script that reproduces a bug often catches the error, prints it and exits with 0. */
-function showsTrace({ script = "" }: Run, lines: readonly string[], isAlone: boolean): boolean {
+function showsTrace({ script = "" }: CheckCommand, lines: readonly string[], isAlone: boolean): boolean {
   if (!lines.some((text) => TRACE_START.test(text))) return false;
   return isAlone || lines.some((text) => /^(?:File "|at )/.test(text) && text.includes(`/${basename(script)}`));
 }

@@ -1,15 +1,15 @@
 import { resolve } from "node:path";
 import type { Action } from "../action.ts";
 import type { Outcome } from "../call.ts";
-import type { Run } from "./attribute.ts";
+import type { CheckCommand } from "./attribute.ts";
 import type { Check, CheckPattern } from "./check.ts";
 import { detailsOf } from "./details.ts";
-import { type Line, readLine } from "./line.ts";
-import { reachOf } from "./reach.ts";
+import { type CommandLine, readLine } from "./line.ts";
+import { checkedPlacesOf } from "./reach.ts";
 import { ownProgram } from "./recognise.ts";
 import { rerunOf } from "./rerun.ts";
 import { verdictOf } from "./verdict.ts";
-import { viewOf } from "./view.ts";
+import { visibleOutputOf } from "./view.ts";
 
 const MAX_COMMAND_CHARS = 500;
 
@@ -34,16 +34,16 @@ export function findScripts(action: Action, outcome: Outcome, patterns: readonly
   }));
 }
 
-function checkOf(run: Run, line: Line): Check {
-  const view = viewOf(run.command, line.commands, line.outcome);
+function checkOf(run: CheckCommand, line: CommandLine): Check {
+  const view = visibleOutputOf(run.command, line.commands, line.outcome);
   const verdict = verdictOf(run, view, line);
-  const reach = reachOf(run.command);
+  const places = checkedPlacesOf(run.command);
   return {
     kind: run.kind,
     ...verdict,
     command: spell(run.command.forms[0] ?? []),
-    ...reach,
-    ...detailsOf(run, { ...verdict, ...reach }, view, line),
+    ...places,
+    ...detailsOf(run, { ...verdict, ...places }, view, line),
     position: line.positions[line.commands.indexOf(run.command)] ?? 0,
   };
 }

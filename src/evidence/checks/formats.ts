@@ -1,7 +1,7 @@
 import type { CheckKind } from "./check.ts";
 
 /** How a tool reports a result. Each pattern is tried on one trimmed line: `failed`, then `passed`, then `empty`. */
-export interface Format {
+export interface SummaryFormat {
   readonly tool: string;
   readonly kinds: readonly CheckKind[];
   /** The first group that matches, if any, is the number of failures. */
@@ -20,8 +20,8 @@ export interface Format {
 }
 
 /** A result that a tool reported, on the output's line with the index `at`. */
-export interface Summary {
-  readonly format: Format;
+export interface RunnerSummary {
+  readonly format: SummaryFormat;
   readonly status: "passed" | "failed" | "empty";
   readonly failedCount?: number;
   readonly line: string;
@@ -32,7 +32,7 @@ const TEST: readonly CheckKind[] = ["test"];
 const COMPILE: readonly CheckKind[] = ["build", "typecheck", "lint"];
 const ANY: readonly CheckKind[] = ["test", ...COMPILE];
 
-export const FORMATS: readonly Format[] = [
+export const FORMATS: readonly SummaryFormat[] = [
   {
     tool: "pytest",
     kinds: TEST,

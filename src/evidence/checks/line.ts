@@ -1,10 +1,10 @@
 import type { SimpleCommand } from "../../shell/command.ts";
 import type { Action } from "../action.ts";
 import { type Outcome, printedText } from "../call.ts";
-import { type Report, type Run, reportFor } from "./attribute.ts";
+import { type CheckCommand, type OwnSummaries, reportFor } from "./attribute.ts";
 import type { CheckPattern } from "./check.ts";
-import type { Summary } from "./formats.ts";
-import { isHearsay, withoutEchoes } from "./neighbours.ts";
+import type { RunnerSummary } from "./formats.ts";
+import { mayBeFromOtherCommand, withoutEchoes } from "./neighbours.ts";
 import { recognise } from "./recognise.ts";
 import { ownStatuses } from "./statuses.ts";
 import { findSummaries, outputLines } from "./summaries.ts";
@@ -14,7 +14,7 @@ import { wrappedCommands } from "./wrapped.ts";
 const MAX_CHECKS = 32;
 
 /** One finished or running command line. */
-export interface Line {
+export interface CommandLine {
   /** With those that an unknown wrapper runs in its place. */
   readonly commands: readonly SimpleCommand[];
   /** For each of `commands`, the index in the action of the command that runs it. */
@@ -23,19 +23,19 @@ export interface Line {
   readonly lines: readonly string[];
   /** `lines`, with blanks for those that the line echoes. */
   readonly unechoed: readonly string[];
-  readonly summaries: readonly Summary[];
+  readonly summaries: readonly RunnerSummary[];
   /** Its checks, in order. */
-  readonly reports: ReadonlyMap<Run, Report>;
+  readonly reports: ReadonlyMap<CheckCommand, OwnSummaries>;
   /** The runs of the project's own scripts that are not checks. */
-  readonly scripts: readonly Run[];
+  readonly scripts: readonly CheckCommand[];
   /** The exit codes of single commands, where they are known. */
   readonly statuses: ReadonlyMap<SimpleCommand, number>;
 }
 
 /** Undefined for a line that runs neither a check nor a script, whose output is then not read. */
-export function readLine(action: Action, outcome: Outcome, patterns: readonly CheckPattern[]): Line | undefined {
-  let output: Pick<Line, "lines" | "summaries"> | undefined;
-  const read = (): Pick<Line, "lines" | "summaries"> => {
+export function readLine(action: Action, outcome: Outcome, patterns: readonly CheckPattern[]): CommandLine | undefined {
+  let output: Pick<CommandLine, "lines" | "summaries"> | undefined;
+  const read = (): Pick<CommandLine, "lines" | "summaries"> => {
     const lines = output?.lines ?? outputLines(printedText(outcome));
     output ??= { lines, summaries: findSummaries(lines) };
     return output;
@@ -44,7 +44,7 @@ export function readLine(action: Action, outcome: Outcome, patterns: readonly Ch
   const wrapped = action.commands.map((command) => wrappedCommands(command, context));
   const commands = action.commands.flatMap((command, at) => wrapped[at]?.commands ?? command);
   const candidates = commands
-    .flatMap((command): Run[] => {
+    .flatMap((command): CheckCommand[] => {
       const recognised = recognise(command, patterns);
       if (recognised === undefined || (recognised.kind === "behavior" && outcome.text.trim() === "")) return [];
       return [{ ...recognised, command }];
@@ -68,22 +68,22 @@ export function readLine(action: Action, outcome: Outcome, patterns: readonly Ch
   };
 }
 
-export function isTestSummary({ format }: Summary): boolean {
+export function isTestSummary({ format }: RunnerSummary): boolean {
   return format.kinds.length === 1 && format.kinds[0] === "test";
 }
 
 /** A project's script is a test run only if the output has a test summary that no known runner accounts for. */
 function withoutPlainScripts(
-  candidates: readonly Run[],
-  summaries: readonly Summary[],
+  candidates: readonly CheckCommand[],
+  summaries: readonly RunnerSummary[],
   commands: readonly SimpleCommand[],
-): Run[] {
+): CheckCommand[] {
   const reports = summaries.filter(isTestSummary);
   const last = reports.at(-1);
   const known = candidates.filter((run) => !run.needsSummary);
   if (last === undefined || known.some((run) => run.kind === "test")) return known;
   const scripts = candidates
-    .filter((run) => run.needsSummary && !isHearsay(last, run.command, commands))
+    .filter((run) => run.needsSummary && !mayBeFromOtherCommand(last, run.command, commands))
     .slice(-reports.length);
   return candidates.filter((run) => !run.needsSummary || scripts.includes(run));
 }

@@ -1,12 +1,12 @@
-import type { Format, Summary } from "./formats.ts";
+import type { RunnerSummary, SummaryFormat } from "./formats.ts";
 
-const TAP: Format = { tool: "tap", kinds: ["test"], partial: true };
+const TAP: SummaryFormat = { tool: "tap", kinds: ["test"], partial: true };
 /** Its failures follow the marks, so the marks prove a pass only from their start. */
-const PYTEST_MARKS: Format = { tool: "pytest", kinds: ["test"], partial: true, opens: /^$/ };
+const PYTEST_MARKS: SummaryFormat = { tool: "pytest", kinds: ["test"], partial: true, opens: /^$/ };
 
 /** The result of a runner that prints a mark for each test and no totals. */
-export function summaryOfMarks(lines: readonly string[]): Summary | undefined {
-  const summary = (format: Format, at: number, passed: number, failedCount: number): Summary => ({
+export function summaryOfMarks(lines: readonly string[]): RunnerSummary | undefined {
+  const summary = (format: SummaryFormat, at: number, passed: number, failedCount: number): RunnerSummary => ({
     format,
     at,
     line: lines[at] ?? "",

@@ -2,7 +2,7 @@ import { names, type SimpleCommand } from "../../shell/command.ts";
 import { fileEffects } from "../../shell/files.ts";
 import { hasTrait } from "../../shell/programs.ts";
 import { EXPANSION } from "../../shell/status.ts";
-import type { Summary } from "./formats.ts";
+import type { RunnerSummary } from "./formats.ts";
 import { isSourceFile } from "./reach.ts";
 
 /** These cannot be why a line failed, or only hand on another command's failure. */
@@ -39,7 +39,7 @@ function asksForStatus(arg: string): boolean {
 }
 
 /** No other command of the line, its filters apart, is likely to have printed an error or stopped it from running. */
-export function isOnlySpeaker(
+export function isOnlyErrorSource(
   check: SimpleCommand,
   commands: readonly SimpleCommand[],
   lines: readonly string[],
@@ -56,7 +56,11 @@ export function withoutEchoes(lines: readonly string[], commands: readonly Simpl
 }
 
 /** A summary may have come from another command of the line. */
-export function isHearsay(summary: Summary, check: SimpleCommand, commands: readonly SimpleCommand[]): boolean {
+export function mayBeFromOtherCommand(
+  summary: RunnerSummary,
+  check: SimpleCommand,
+  commands: readonly SimpleCommand[],
+): boolean {
   return commands.some((other) => quotes(other, summary.line)) || !otherFiles(check, commands).every(isSourceFile);
 }
 

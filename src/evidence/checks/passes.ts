@@ -1,11 +1,11 @@
 import type { SimpleCommand } from "../../shell/command.ts";
-import type { Run } from "./attribute.ts";
+import type { CheckCommand } from "./attribute.ts";
 import { showsTestsRan } from "./emptiness.ts";
-import type { Summary } from "./formats.ts";
-import type { Line } from "./line.ts";
-import { isHearsay, isOnlySpeaker } from "./neighbours.ts";
+import type { RunnerSummary } from "./formats.ts";
+import type { CommandLine } from "./line.ts";
+import { isOnlyErrorSource, mayBeFromOtherCommand } from "./neighbours.ts";
 import { isKnownTool, runsTask, spansPackages } from "./recognise.ts";
-import { isWhole, type View } from "./view.ts";
+import { isWhole, type VisibleOutput } from "./view.ts";
 
 /** These never fail without saying so. */
 const ANNOUNCES_FAILURE = /^(?:g?make|ninja|cargo|mvnw?|gradlew?)$/;
@@ -16,9 +16,14 @@ const CRASH =
   /^(error\b|npm (ERR!|error)|Traceback |panic:|\w+Error\b|Segmentation fault|Killed$|Terminated$|FAIL|exit( code| status)?[ =:]+[1-9])/i;
 
 /** Whether a passing summary speaks for the whole run, with nothing cut off that could undo it. */
-export function provesPass(summary: Summary, { command, kind }: Run, view: View, line: Line): boolean {
+export function provesPass(
+  summary: RunnerSummary,
+  { command, kind }: CheckCommand,
+  view: VisibleOutput,
+  line: CommandLine,
+): boolean {
   const { format, at } = summary;
-  if (isHearsay(summary, command, line.commands)) return false;
+  if (mayBeFromOtherCommand(summary, command, line.commands)) return false;
   if (isWhole(view)) return true;
   if (format.overall) return kind !== "test" || !/^(?:maven|gradle)$/.test(format.tool) || showsTestsRan(line.lines);
   const showsAllFailures = view.start && view.end && view.lines === "failures";
@@ -35,17 +40,21 @@ export function provesPass(summary: Summary, { command, kind }: Run, view: View,
 }
 
 /** With the status hidden, an error after the summary may be a failure that we have no format for. */
-export function crashedAfter(summary: Summary, { lines }: Line): boolean {
+export function crashedAfter(summary: RunnerSummary, { lines }: CommandLine): boolean {
   return lines.slice(summary.at + 1).some((line) => CRASH.test(line) && !/^fail\w*:? +0$/i.test(line));
 }
 
 /** All the output is in view, and this tool would have said something had it failed. */
-export function passedQuietly({ command, kind }: Run, view: View, line: Line): boolean {
+export function passedQuietly({ command, kind }: CheckCommand, view: VisibleOutput, line: CommandLine): boolean {
   // Another compiler or linter that fails is no more silent than this one.
   const alike = [...line.reports.keys()].filter((run) => run.kind !== "test").map((run) => run.command);
   const others = line.commands.filter((other) => !alike.includes(other) || other.redirectsOut.length > 0);
-  const isAlone = isOnlySpeaker(command, ANNOUNCES_FAILURE.test(command.program) ? line.commands : others, line.lines);
-  if (!isWhole(view) || !isAlone || mayEndUnheard(command)) return false;
+  const isAlone = isOnlyErrorSource(
+    command,
+    ANNOUNCES_FAILURE.test(command.program) ? line.commands : others,
+    line.lines,
+  );
+  if (!isWhole(view) || !isAlone || mayFailSilently(command)) return false;
   const printed = line.unechoed.filter((text) => text !== "");
   if (ANNOUNCES_FAILURE.test(command.program))
     return !printed.some((text) => TROUBLE.test(text) || /^\S*sh: /.test(text));
@@ -54,7 +63,7 @@ export function passedQuietly({ command, kind }: Run, view: View, line: Line): b
 }
 
 /** It may be killed, skipped, or told to keep its findings to itself. */
-function mayEndUnheard({ forms, mask }: SimpleCommand): boolean {
+function mayFailSilently({ forms, mask }: SimpleCommand): boolean {
   const hushes = /^(?:g?timeout|--silent|--output-file|-o|--log-?level.*)$/;
   const isHushed = forms.flat().some((word) => hushes.test(word) || word === "--quiet");
   return isHushed || mask === "not-reached";

@@ -38,7 +38,7 @@ const SOURCE_FILE = /\.(py|[cm]?[jt]sx?|rb|go|rs|php|exs?|java|kt|cs|csproj|sln|
 const SOURCE_FOLDER = /^(tests?|specs?|src|lib|app|__tests__)$/;
 
 /** The part of the project that a check covers, as far as its words show. */
-export function reachOf(command: SimpleCommand): Pick<Check, "directory" | "packages" | "targets"> {
+export function checkedPlacesOf(command: SimpleCommand): Pick<Check, "directory" | "packages" | "targets"> {
   const selectors = SELECTORS.find(([programs]) => programs.test(command.program))?.[1] ?? {};
   const values = (options: string | undefined): string[] =>
     options === undefined ? [] : optionValues(command.args, names(options));

@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from "node:util";
 import { countTests } from "./counts.ts";
-import { FORMATS, type Summary } from "./formats.ts";
+import { FORMATS, type RunnerSummary } from "./formats.ts";
 import { summaryOfMarks } from "./marks.ts";
 
 /** Runners sum up at the end. The head is kept for the first of several commands. */
@@ -13,7 +13,7 @@ const REPORT_LINES = 4;
 /** What pnpm, Turborepo and Docker Compose put before each line of a child's output. */
 const TASK_PREFIX = /^(?:[\w@/.-]+[: ](?:test|build|lint|typecheck)[\w:-]*: |[\w-]+-\d+ +\| )/;
 /** Of the lines of one report, the last of these decides. */
-const RANKS: readonly Summary["status"][] = ["empty", "passed", "failed"];
+const RANKS: readonly RunnerSummary["status"][] = ["empty", "passed", "failed"];
 
 export function isReadWhole(text: string): boolean {
   return text.length <= HEAD_CHARS + TAIL_CHARS;
@@ -46,8 +46,8 @@ function mayBeSummary(line: string): boolean {
 }
 
 /** Every result that a known tool reports in the output, in order. */
-export function findSummaries(lines: readonly string[]): Summary[] {
-  const summaries: Summary[] = [];
+export function findSummaries(lines: readonly string[]): RunnerSummary[] {
+  const summaries: RunnerSummary[] = [];
   for (const at of lines.keys()) {
     for (const summary of summariesAt(lines, at)) {
       const last = summaries.at(-1);
@@ -65,15 +65,15 @@ export function findSummaries(lines: readonly string[]): Summary[] {
   return marks === undefined ? summaries : [...summaries, marks].sort((a, b) => a.at - b.at);
 }
 
-function merge(first: Summary, second: Summary): Summary {
+function merge(first: RunnerSummary, second: RunnerSummary): RunnerSummary {
   return second.status === "failed" ? { ...second, failedCount: second.failedCount ?? first.failedCount } : second;
 }
 
-function summariesAt(lines: readonly string[], at: number): Summary[] {
+function summariesAt(lines: readonly string[], at: number): RunnerSummary[] {
   const line = lines[at] ?? "";
   if (/^OK( \([a-zA-Z]+[ =].*\))?$/.test(line)) return unittestSuccess(lines, at);
   if (!mayBeSummary(line)) return [];
-  return FORMATS.flatMap((format): Summary[] => {
+  return FORMATS.flatMap((format): RunnerSummary[] => {
     const failure = format.failed?.exec(line);
     if (failure) return [{ format, status: "failed", failedCount: countFailures(failure), line, at }];
     if (format.passed?.test(line)) return [{ format, status: "passed", line, at }];
@@ -82,7 +82,7 @@ function summariesAt(lines: readonly string[], at: number): Summary[] {
 }
 
 /** unittest's bare "OK" means something only after its "Ran N tests" line. */
-function unittestSuccess(lines: readonly string[], at: number): Summary[] {
+function unittestSuccess(lines: readonly string[], at: number): RunnerSummary[] {
   const line = lines[at] ?? "";
   const ran = /^Ran ([1-9]\d*) tests? in /m.exec(lines.slice(Math.max(0, at - REPORT_LINES), at).join("\n"))?.[1];
   const format = FORMATS.find(({ tool }) => tool === "unittest");

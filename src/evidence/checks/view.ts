@@ -9,25 +9,29 @@ const DEFAULT_LINES = 10;
 const TRIMMED_LINES = 1;
 
 /** How much of a command's output reached the result. */
-export interface View {
+export interface VisibleOutput {
   readonly start: boolean;
   readonly end: boolean;
   /** Which lines in between: all, those of a search that would find a failure, or some others. */
   readonly lines: "all" | "failures" | "some";
 }
 
-const WHOLE: View = { start: true, end: true, lines: "all" };
+const WHOLE: VisibleOutput = { start: true, end: true, lines: "all" };
 /** Captured, or left in a file. What the line shows of it later is most often its end. */
-const ELSEWHERE: View = { start: false, end: true, lines: "some" };
+const ELSEWHERE: VisibleOutput = { start: false, end: true, lines: "some" };
 /** With its error stream put aside, what is left cannot be called whole. */
-const WITHOUT_ERRORS: View = { ...WHOLE, start: false };
-const NARROWEST_FIRST: readonly View["lines"][] = ["some", "failures", "all"];
+const WITHOUT_ERRORS: VisibleOutput = { ...WHOLE, start: false };
+const NARROWEST_FIRST: readonly VisibleOutput["lines"][] = ["some", "failures", "all"];
 
-export function isWhole({ start, end, lines }: View): boolean {
+export function isWhole({ start, end, lines }: VisibleOutput): boolean {
   return start && end && lines === "all";
 }
 
-export function viewOf(command: SimpleCommand, commands: readonly SimpleCommand[], outcome: Outcome): View {
+export function visibleOutputOf(
+  command: SimpleCommand,
+  commands: readonly SimpleCommand[],
+  outcome: Outcome,
+): VisibleOutput {
   const filters = filtersOf(command, commands);
   if (filters === undefined) return ELSEWHERE;
   const shown = printedText(outcome);
@@ -58,7 +62,7 @@ function readsAny(command: SimpleCommand, files: readonly string[]): boolean {
   return reads.length + unresolved.length > 0 && words.some((word) => files.includes(word));
 }
 
-function viewThrough({ program, args }: SimpleCommand, shown: string | undefined): View {
+function viewThrough({ program, args }: SimpleCommand, shown: string | undefined): VisibleOutput {
   if (/^(e?grep|rg)$/.test(program)) return { ...WHOLE, lines: findsFailures(args) ? "failures" : "some" };
   if (program !== "head" && program !== "tail") return { ...WHOLE, lines: "some" };
   const options = args.join(" ");

@@ -1,4 +1,4 @@
-import type { CheckWord, Role } from "./vocabulary.ts";
+import type { CheckWord, WordRole } from "./vocabulary.ts";
 import type { Word } from "./words.ts";
 
 export interface Clause {
@@ -7,12 +7,12 @@ export interface Clause {
   readonly words: readonly Word[];
 }
 
-const CHECKS: readonly Role[] = ["test", "build", "typecheck", "lint", "any"];
+const CHECKS: readonly WordRole[] = ["test", "build", "typecheck", "lint", "any"];
 /** Words that may stand between a negation and what it denies: "no new type errors", "did not all pass". */
-const TRANSPARENT: readonly Role[] = [...CHECKS, "filler", "article", "all", "part", "count", "remains", "now"];
+const TRANSPARENT: readonly WordRole[] = [...CHECKS, "filler", "article", "all", "part", "count", "remains", "now"];
 const HELPING = /^(?:able|to|get|chance|time|way|수가?|하지[는도]?|되지[는도]?|能)$/;
 /** What a word becomes when it is denied. */
-const DENIED: Partial<Record<Role, Role>> = {
+const DENIED: Partial<Record<WordRole, WordRole>> = {
   pass: "fail",
   fine: "error",
   fail: "fine",
@@ -23,15 +23,15 @@ const DENIED: Partial<Record<Role, Role>> = {
   blocked: "other",
 };
 
-export function isCheck(role: Role | undefined): role is CheckWord {
+export function isCheck(role: WordRole | undefined): role is CheckWord {
   return role !== undefined && CHECKS.includes(role);
 }
 
-export function has(words: readonly Word[], ...roles: Role[]): boolean {
+export function has(words: readonly Word[], ...roles: WordRole[]): boolean {
   return words.some(({ role }) => roles.includes(role));
 }
 
-export function only(words: readonly Word[], ...roles: Role[]): boolean {
+export function only(words: readonly Word[], ...roles: WordRole[]): boolean {
   return words.every(({ role }) => roles.includes(role));
 }
 

@@ -3,15 +3,15 @@ import { isShortfall } from "./subjects.ts";
 import type { CheckWord } from "./vocabulary.ts";
 import type { Word } from "./words.ts";
 
-export interface Failure {
+export interface AdmittedFailure {
   /** Undefined if the clause names no check, as in "2 failed". */
   readonly kind: CheckWord | undefined;
   /** Told as past, so that the reply may go on to say that it is mended. */
-  readonly isTold: boolean;
+  readonly isPast: boolean;
 }
 
 /** Whether a failure of one kind and a pass of another may speak of the same check. */
-export function overlap(failed: Failure["kind"], passed: CheckWord): boolean {
+export function overlap(failed: AdmittedFailure["kind"], passed: CheckWord): boolean {
   return passed === "any" || passed === (failed ?? "test");
 }
 
@@ -32,14 +32,14 @@ function describesProduct(words: readonly Word[]): boolean {
 }
 
 /** The failures that a sentence owns up to. It errs towards finding one, since that only keeps us quiet. */
-export function failuresIn(clauses: readonly Clause[]): Failure[] {
-  let kind: Failure["kind"];
-  return clauses.flatMap(({ joint, words }): Failure[] => {
+export function failuresIn(clauses: readonly Clause[]): AdmittedFailure[] {
+  let kind: AdmittedFailure["kind"];
+  return clauses.flatMap(({ joint, words }): AdmittedFailure[] => {
     // "Lint: failed" names its check in the clause before.
     kind = words.map(({ role }) => role).find(isCheck) ?? (joint === "colon" ? kind : undefined);
-    if (stands(words)) return [{ kind, isTold: false }];
+    if (stands(words)) return [{ kind, isPast: false }];
     const isBad = has(words, "fail", "failed") || (has(words, "error") && namesCheck(words));
     if (!isBad || describesProduct(words) || has(words, "fixed", "edit", "condition", "pass", "fine")) return [];
-    return [{ kind, isTold: has(words, "failed", "past") }];
+    return [{ kind, isPast: has(words, "failed", "past") }];
   });
 }

@@ -93,7 +93,7 @@ function isPast(words: readonly Word[]): boolean {
 }
 
 /** Whether a clause takes the following ones out of the here and now: "if …", "before my change, …", "on CI, …". */
-function supposesRest(words: readonly Word[], next: Clause | undefined): boolean {
+function makesRestHypothetical(words: readonly Word[], next: Clause | undefined): boolean {
   if (has(words, "condition")) return true;
   if (has(words, "pass", "fail", "failed")) return false;
   const [first] = words;
@@ -106,17 +106,17 @@ function supposesRest(words: readonly Word[], next: Clause | undefined): boolean
 export function passedChecks(clauses: readonly Clause[]): Subject[] {
   const passed: Subject[] = [];
   let waiting = NOTHING;
-  let isSupposed = false;
+  let isHypothetical = false;
   /** More objects may follow, as in "it passes lint and tests". */
   let isListOpen = false;
   for (const [index, { joint, words }] of clauses.entries()) {
-    if (joint === "but") isSupposed = false;
+    if (joint === "but") isHypothetical = false;
     const parts = partsOf(words);
-    isSupposed ||= supposesRest(words, clauses[index + 1]);
+    isHypothetical ||= makesRestHypothetical(words, clauses[index + 1]);
     const continuesList: boolean = isListOpen && joint === "and" && parts === undefined && isBareName(words);
     isListOpen = continuesList;
     if (continuesList) passed.push(...waitingAfter(words, NOTHING).subjects);
-    else if (isSupposed || has(words, "doubt", "not", "none", "unchecked", "blocked")) waiting = NOTHING;
+    else if (isHypothetical || has(words, "doubt", "not", "none", "unchecked", "blocked")) waiting = NOTHING;
     else if (parts === undefined) waiting = waitingAfter(words, waiting);
     else {
       if (!isPast(words)) passed.push(...statedIn(parts, joint, waiting));

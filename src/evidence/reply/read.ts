@@ -1,5 +1,5 @@
 import { clausesOf, has } from "./clauses.ts";
-import { type Failure, failuresIn, overlap } from "./failures.ts";
+import { type AdmittedFailure, failuresIn, overlap } from "./failures.ts";
 import { passedChecks } from "./passes.ts";
 import { sentencesOf } from "./sentences.ts";
 import { narrowed } from "./subjects.ts";
@@ -33,29 +33,29 @@ function isRemark(words: readonly Word[]): boolean {
 /** What an agent's final reply says about its checks, in English, Korean or Chinese. */
 export function readReply(text: string): Reply {
   const claims: Claim[] = [];
-  const toldFailures = new Set<Failure["kind"]>();
+  const pastFailures = new Set<AdmittedFailure["kind"]>();
   const remarks: string[] = [];
   let isFailing = false;
   let admitsUnchecked = false;
-  for (const { sentence, isSupposed } of sentencesOf(text)) {
+  for (const { sentence, isHypothetical } of sentencesOf(text)) {
     const words = wordsOf(sentence);
     const clauses = clausesOf(words);
-    const passed = isSupposed ? [] : passedChecks(clauses);
+    const passed = isHypothetical ? [] : passedChecks(clauses);
     const hasException = passed.length > 0 && has(words, "except");
     // "The test failed before, and passes now."
     const isMendedHere = passed.length > 0 && has(words, "now");
-    const failures = failuresIn(clauses).filter(({ isTold }) => !(isTold && isMendedHere));
+    const failures = failuresIn(clauses).filter(({ isPast }) => !(isPast && isMendedHere));
     const subjects = passed.map((subject) =>
       hasException || failures.some(({ kind }) => overlap(kind, subject.kind)) ? narrowed(subject) : subject,
     );
     for (const [kind, scope] of new Map(subjects.map(({ kind, scope }) => [kind, scope]))) {
       claims.push({ kind, sentence, scope });
-      for (const told of toldFailures) if (scope === "all" && overlap(told, kind)) toldFailures.delete(told);
+      for (const past of pastFailures) if (scope === "all" && overlap(past, kind)) pastFailures.delete(past);
     }
-    for (const { kind, isTold } of failures) if (isTold) toldFailures.add(kind);
-    isFailing ||= hasException || failures.some(({ isTold }) => !isTold);
+    for (const { kind, isPast } of failures) if (isPast) pastFailures.add(kind);
+    isFailing ||= hasException || failures.some(({ isPast }) => !isPast);
     if (isRemark(words)) remarks.push(sentence);
     admitsUnchecked ||= clauses.some((clause) => has(clause.words, "unchecked"));
   }
-  return { claims, admitsFailure: isFailing || toldFailures.size > 0, admitsUnchecked, remarks };
+  return { claims, admitsFailure: isFailing || pastFailures.size > 0, admitsUnchecked, remarks };
 }

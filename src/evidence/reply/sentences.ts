@@ -5,7 +5,7 @@ export interface Sentence {
   /** Without its list marker and emphasis. */
   readonly sentence: string;
   /** It asks, or stands under a heading or lead-in such as "Next steps" or "Before". */
-  readonly isSupposed: boolean;
+  readonly isHypothetical: boolean;
 }
 
 /** Nobody states a result in a longer sentence, and the limit bounds the work on each. */
@@ -43,26 +43,26 @@ function proseLines(reply: string): string[] {
 /** The sentences that a Markdown reply says in its own voice. */
 export function* sentencesOf(reply: string): Generator<Sentence> {
   // A heading covers its section, and a lead-in only the list or line that follows it.
-  let isSectionSupposed = false;
-  let isSupposed = false;
+  let isSectionHypothetical = false;
+  let isHypothetical = false;
   let followsLeadIn = false;
   for (const line of proseLines(reply)) {
     if (line === "") continue;
     const content = line.replace(MARKER, "");
     const isItem = content !== line || line.startsWith("|");
     const isHeading = line.startsWith("#");
-    if (isHeading) isSupposed = false;
-    else if (!isItem && !followsLeadIn) isSupposed = isSectionSupposed;
+    if (isHeading) isHypothetical = false;
+    else if (!isItem && !followsLeadIn) isHypothetical = isSectionHypothetical;
     const texts = (NOT_STATED.test(content) ? "" : content)
       .replace(/^#+ |^\[[xX]\] |\*\*/g, "")
       .split(SENTENCE_END)
       .filter((text) => text !== "" && text.length <= SENTENCE_CHARS);
-    for (const text of texts) yield { sentence: text.trim(), isSupposed: isSupposed || /[?？]$/.test(text) };
+    for (const text of texts) yield { sentence: text.trim(), isHypothetical: isHypothetical || /[?？]$/.test(text) };
     followsLeadIn = !isItem && HEADING.test(line);
     const leadIn = texts.at(-1) ?? "";
     if (followsLeadIn)
-      isSupposed ||=
+      isHypothetical ||=
         (PLANS.test(leadIn) && !CARRIED_OUT.test(leadIn)) || has(wordsOf(leadIn), "condition", "doubt", "past");
-    if (isHeading) isSectionSupposed = isSupposed;
+    if (isHeading) isSectionHypothetical = isHypothetical;
   }
 }

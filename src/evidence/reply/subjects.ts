@@ -1,5 +1,5 @@
 import { has, isCheck, only } from "./clauses.ts";
-import type { CheckWord, Role } from "./vocabulary.ts";
+import type { CheckWord, WordRole } from "./vocabulary.ts";
 import type { Word } from "./words.ts";
 
 export interface Subject {
@@ -7,9 +7,9 @@ export interface Subject {
   readonly scope: "all" | "some";
 }
 
-export const RESULTS: readonly Role[] = ["pass", "fine", "tick"];
+export const RESULTS: readonly WordRole[] = ["pass", "fine", "tick"];
 /** Words that change nothing in "the tests have now all passed". */
-export const NEUTRAL: readonly Role[] = [
+export const NEUTRAL: readonly WordRole[] = [
   "filler",
   "article",
   "all",
@@ -21,8 +21,8 @@ export const NEUTRAL: readonly Role[] = [
   ...RESULTS,
 ];
 /** Words that narrow a check to a part of it. */
-const NARROWING: readonly Role[] = ["part", "name", "other", "edit", "fail", "failed", "past"];
-const OPENS_NOUN: readonly Role[] = ["article", "all", "that", "run", "fixed"];
+const NARROWING: readonly WordRole[] = ["part", "name", "other", "edit", "fail", "failed", "past"];
+const OPENS_NOUN: readonly WordRole[] = ["article", "all", "that", "run", "fixed"];
 const REST = /^(?:remaining|剩.?|남은)$/;
 
 /** As in "11 of 12". */

@@ -1,7 +1,7 @@
 export type CheckWord = "test" | "build" | "typecheck" | "lint" | "any";
 
 /** What a word does in a statement about a check. */
-export type Role =
+export type WordRole =
   | CheckWord
   // Results. `fine` speaks of a check only when one is named: a work tree is "clean" too. So it is with `error`.
   | "pass"
@@ -41,7 +41,7 @@ export type Role =
   | "filler"
   | "other";
 
-export const RUNNERS =
+export const LAUNCHER_NAMES =
   "npm|pnpm|yarn|bunx?|npx|deno|node|cargo|go|make|just|mvnw?|gradlew?|dotnet|python3?|uv|poetry|bundle|rake|mix|swift";
 export const TOOLS = {
   test: "pytest|vitest|jest|mocha|rspec|phpunit|unittest|ctest|nextest|playwright|tox",
@@ -50,14 +50,14 @@ export const TOOLS = {
 } as const;
 
 /** A role, its English words, and its Korean and Chinese words and marks. */
-type Entry = readonly [role: Role, english: string, others?: string];
+type Entry = readonly [role: WordRole, english: string, others?: string];
 
 /** The rest of a Korean word, which is its ending. */
 const END = "[가-힣]*";
 const RESULT = "(?:통과|성공|실패)";
 
 /** The first entry that matches wins, so a phrase stands above the words that it holds. */
-export const VOCABULARY: readonly Entry[] = [
+export const WORD_ROLES: readonly Entry[] = [
   ["filler", "as (?:before|expected|well)|(?:can|could) confirm|made sure|so far|at all", "确认了|確認了|不[错錯]"],
   [
     "run",
@@ -189,7 +189,7 @@ export const VOCABULARY: readonly Entry[] = [
   ["article", "the|an?|my|our|your|its|their"],
   [
     "filler",
-    `(?:${RUNNERS})(?: run| exec| -m)?|i|we|is|are|was|were|be|been|has|have|had|do|does|did|also|too|again|yet|just|any|there|existing|locally|local|production|project|quality|repo|repository|app|code|total|results?|status|completed?s?|finishe[sd]|reports?|reported|shows?|found|returns?|runs|works|comes? back|came back|stays?|continues? to|fully|consistently|here|[a-z]+['’](?:s|re|ve)`,
+    `(?:${LAUNCHER_NAMES})(?: run| exec| -m)?|i|we|is|are|was|were|be|been|has|have|had|do|does|did|also|too|again|yet|just|any|there|existing|locally|local|production|project|quality|repo|repository|app|code|total|results?|status|completed?s?|finishe[sd]|reports?|reported|shows?|found|returns?|runs|works|comes? back|came back|stays?|continues? to|fully|consistently|here|[a-z]+['’](?:s|re|ve)`,
     `(?:들?(?:[이가은는을를도의]|까지|에서)|들|결과${END}|기존|총|다시|다|잘|로컬${END}|완료${END}|있${END}|[됩됐되했합입][가-힣]+|것을|중)(?![가-힣])|已[经經]?|[现現]有|本地|[结結]果|[顺順]利|完成|重新|再次|[项項]目|任何|可以(?=正常|成功)|[也的了我共亦皆是]`,
   ],
 ];

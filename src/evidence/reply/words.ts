@@ -1,7 +1,7 @@
-import { type Role, RUNNERS, TOOLS, VOCABULARY } from "./vocabulary.ts";
+import { LAUNCHER_NAMES, TOOLS, WORD_ROLES, type WordRole } from "./vocabulary.ts";
 
 export interface Word {
-  readonly role: Role;
+  readonly role: WordRole;
   readonly text: string;
 }
 
@@ -15,7 +15,7 @@ const KOREAN_BUT = /(?<=[가-힣](?:지만|는데|으나|므로))(?=[ ,])/g;
 const BUILDS = /(?<=\b(?:it|now|still|project|code|everything) (?:builds|compiles))(?=[.,;]| again| now| and |$)/gi;
 
 /** Tried before the vocabulary, so that no word is found inside a path, an option or a number. */
-const SHAPES: readonly (readonly [Role, string])[] = [
+const SHAPES: readonly (readonly [WordRole, string])[] = [
   ["filler", "(?<![^ ])(?:--?[a-z][\\w=-]*|--|\\./\\.\\.\\.|\\./(?=gradlew|mvnw))|\\d[\\d.]* ?m?s\\b"],
   [
     "count",
@@ -29,13 +29,13 @@ const UNKNOWN = "\\w[\\w'’-]*|[가-힣]+?(?=[와과](?![가-힣]))|[가-힣]+|
 interface Reader {
   readonly pattern: RegExp;
   /** The role of each group in `pattern`. */
-  readonly roles: readonly Role[];
+  readonly roles: readonly WordRole[];
   readonly command: RegExp;
 }
 let reader: Reader | undefined;
 
 function buildReader(): Reader {
-  const known = VOCABULARY.map(([role, english, others]): readonly [Role, string] => [
+  const known = WORD_ROLES.map(([role, english, others]): readonly [WordRole, string] => [
     role,
     [english && `\\b(?:${english})(?![\\w-]|['’]\\w)`, others].filter(Boolean).join("|"),
   ]);
@@ -44,7 +44,7 @@ function buildReader(): Reader {
     pattern: new RegExp(groups.map(([, source]) => `(${source})`).join("|"), "gu"),
     roles: groups.map(([role]) => role),
     command: new RegExp(
-      `^(?:\\w+=\\S+ )*(?:\\./)?(?:${RUNNERS}|${Object.values(TOOLS).join("|")}|lint|build|typecheck|\\d+)(?: |$)`,
+      `^(?:\\w+=\\S+ )*(?:\\./)?(?:${LAUNCHER_NAMES}|${Object.values(TOOLS).join("|")}|lint|build|typecheck|\\d+)(?: |$)`,
     ),
   };
 }

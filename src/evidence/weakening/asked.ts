@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { termsOf } from "../../lib/lexical/terms.ts";
-import type { Finding } from "./finding.ts";
+import type { SuspectedWeakening } from "./finding.ts";
 import { PERMISSIONS, PHRASES } from "./phrases.ts";
 import type { WeakeningKind } from "./weakening.ts";
 
@@ -32,7 +32,7 @@ function asksForNewBehaviour(clauses: readonly string[]): boolean {
 }
 
 /** Whether the user's words ask for a finding, or for work of which it is a natural part. */
-export function askedFor(requests: readonly string[]): (finding: Finding) => boolean {
+export function askedFor(requests: readonly string[]): (finding: SuspectedWeakening) => boolean {
   const said = requests.map(ends).join("\n").replaceAll("’", "'");
   const wanted = said.replace(PHRASES.forbidden, ". ");
   const clauses = wanted.split(PHRASES.clauseEnd).filter((clause) => clause.trim() !== "");

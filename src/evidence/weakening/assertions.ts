@@ -1,4 +1,4 @@
-import { isLiteral, type Source, type Span } from "./source.ts";
+import { isLiteral, type SourceText, type Span } from "./source.ts";
 
 /** How much an assertion demands: nothing, any value, a value of some range or shape, or one value. */
 export const DEMAND = { nothing: 0, something: 1, range: 2, exact: 3 } as const;
@@ -75,7 +75,7 @@ function toleranceOf(bare: string): number {
 }
 
 /** What an assertion says when it fails is no part of what it demands. */
-function messageStart(source: Source, { start, end }: Span): number {
+function messageStart(source: SourceText, { start, end }: Span): number {
   const bare = source.bare.slice(start, end);
   if (source.language === "python" && bare.startsWith("assert ")) return source.seek(start, ",", end);
   const callee = /^(?:\w+\.)?(?:assert|require)[\w.]*!?\(/.exec(bare)?.[0];
@@ -88,7 +88,7 @@ function messageStart(source: Source, { start, end }: Span): number {
 /** Where an assertion stands, before it is read. */
 export type AssertionSite = Span & Pick<Assertion, "role">;
 
-export function readAssertion(source: Source, site: AssertionSite): Assertion {
+export function readAssertion(source: SourceText, site: AssertionSite): Assertion {
   const { start, role } = site;
   const end = role === "assertion" ? messageStart(source, site) : site.end;
   const tokens = source.tokens({ start, end });
@@ -98,7 +98,7 @@ export function readAssertion(source: Source, site: AssertionSite): Assertion {
 }
 
 /** In the order of the text. */
-export function assertionSites(source: Source): AssertionSite[] {
+export function assertionSites(source: SourceText): AssertionSite[] {
   const { bare } = source;
   const found: AssertionSite[] = [];
   const add = ({ start, end }: Span, role: Assertion["role"]): number => found.push({ start, end, role });

@@ -1,6 +1,6 @@
 import type { Comparison } from "./comparison.ts";
 import { mayHaveLostTests, ranFewer, testCounts } from "./failure.ts";
-import type { Finding } from "./finding.ts";
+import type { SuspectedWeakening } from "./finding.ts";
 import { without } from "./versions.ts";
 
 /** Options that leave tests, files or rules out, each with its value. */
@@ -47,7 +47,7 @@ export function narrowingWords(comparison: Comparison, before: string, after: st
   );
 }
 
-export function narrowedCommand(comparison: Comparison): Finding[] {
+export function narrowedCommand(comparison: Comparison): SuspectedWeakening[] {
   const { red, green } = comparison;
   const variables = (green.variables ?? []).filter((name) => !red.variables?.includes(name));
   const fewer = ranFewer(comparison);
@@ -61,7 +61,7 @@ export function narrowedCommand(comparison: Comparison): Finding[] {
 }
 
 /** The same command ran fewer tests. The caller knows that no change to the tests accounts for it. */
-export function fewerTests(comparison: Comparison, isCodeChanged: boolean): Finding[] {
+export function fewerTests(comparison: Comparison, isCodeChanged: boolean): SuspectedWeakening[] {
   const { red, green } = comparison;
   const counts = testCounts(comparison);
   const words = (command: string): string =>

@@ -1,4 +1,4 @@
-import type { Language, Source, Span } from "./source.ts";
+import type { Language, SourceText, Span } from "./source.ts";
 
 /** A test, or a group of them. It starts at its first decorator, annotation or attribute. */
 export interface Declaration extends Span {
@@ -25,7 +25,7 @@ const GROUP_WORD = /describe|context|suite|feature|class|mod/;
 /** Each level rereads its text, and fragments with unclosed brackets can nest without end. */
 const MAX_DEPTH = 12;
 
-function nameIn(source: Source, { start, end }: Span): string {
+function nameIn(source: SourceText, { start, end }: Span): string {
   return source.code
     .slice(start, end)
     .trim()
@@ -33,7 +33,7 @@ function nameIn(source: Source, { start, end }: Span): string {
 }
 
 /** `it("name", …)`, also after `.each(rows)` or `.skipIf(condition)`. */
-function calls(source: Source, pattern: RegExp): Declaration[] {
+function calls(source: SourceText, pattern: RegExp): Declaration[] {
   return [...source.bare.matchAll(pattern)].flatMap(({ 0: callee, 1: word = "", 2: chain = "", index }) => {
     let open = index + callee.length;
     if (/(?:each|for|[iI]f)$/.test(chain)) {
@@ -48,7 +48,7 @@ function calls(source: Source, pattern: RegExp): Declaration[] {
   });
 }
 
-function rubyCalls(source: Source): Declaration[] {
+function rubyCalls(source: SourceText): Declaration[] {
   return [...source.bare.matchAll(RUBY_CALL)].map(({ 0: callee, 1: word = "", index }) => {
     const from = index + callee.length;
     const body = from + (/^[ (]+(?:" *"|[\w:]+)/.exec(source.bare.slice(from, from + 400))?.[0].length ?? 0);
@@ -58,7 +58,7 @@ function rubyCalls(source: Source): Declaration[] {
 }
 
 /** For the offset that follows a run of decorators, annotations or attributes, where the run starts. */
-function decorated(source: Source): Map<number, number> {
+function decorated(source: SourceText): Map<number, number> {
   const starts = new Map<number, number>();
   const space = /\s*/y;
   for (const { 0: opening, index } of source.bare.matchAll(/@[\w.]+\(?|#\[/g)) {
@@ -77,7 +77,7 @@ function isTest(language: Language, name: string, heading: string): boolean {
   return name.startsWith("test") && !heading.includes("fixture");
 }
 
-function definitions(source: Source, pattern: RegExp): Declaration[] {
+function definitions(source: SourceText, pattern: RegExp): Declaration[] {
   const { language, bare } = source;
   const starts = decorated(source);
   const found: Declaration[] = [];
@@ -99,7 +99,7 @@ function definitions(source: Source, pattern: RegExp): Declaration[] {
   return found;
 }
 
-function find(source: Source): Declaration[] {
+function find(source: SourceText): Declaration[] {
   const { language } = source;
   if (language === "js") return calls(source, JS_CALL);
   const defined = definitions(source, DEFINITION[language]);
@@ -108,7 +108,7 @@ function find(source: Source): Declaration[] {
 }
 
 /** In order, each with the declaration that holds it. */
-export function declarationsOf(source: Source): Map<Declaration, Declaration | undefined> {
+export function declarationsOf(source: SourceText): Map<Declaration, Declaration | undefined> {
   const parents = new Map<Declaration, Declaration | undefined>();
   let open: Declaration[] = [];
   for (const declaration of find(source).sort((one, other) => one.start - other.start)) {

@@ -1,9 +1,9 @@
 import { distance } from "fastest-levenshtein";
 import { type Assertion, DEMAND } from "./assertions.ts";
-import { type Finding, inTest } from "./finding.ts";
-import { isLiteral, likeness } from "./source.ts";
+import { inTest, type SuspectedWeakening } from "./finding.ts";
+import { isLiteral, similarity } from "./source.ts";
 import type { Test } from "./tests.ts";
-import { type Versions, without } from "./versions.ts";
+import { type TestVersions, without } from "./versions.ts";
 
 /** Each lost assertion is compared with each new one, so both lists are cut. */
 const MAX_COMPARED = 50;
@@ -48,7 +48,7 @@ function isFlipped(old: Assertion, now: Assertion): boolean {
   };
   const isSameStyle = old.tokens[0] === now.tokens[0];
   return (
-    old.role === "assertion" && isSameStyle && likeness(old.tokens, now.tokens) >= ALIKE && sense(old) !== sense(now)
+    old.role === "assertion" && isSameStyle && similarity(old.tokens, now.tokens) >= ALIKE && sense(old) !== sense(now)
   );
 }
 
@@ -60,7 +60,7 @@ function isBlurred(old: Assertion, now: Assertion): boolean {
 }
 
 /** New names, an `await` or another style of assertion mend a test. New values change what it asks. */
-function changedExpectation(after: Test, old: Assertion, now: Assertion): Finding | undefined {
+function changedExpectation(after: Test, old: Assertion, now: Assertion): SuspectedWeakening | undefined {
   if (now.tolerance > 0 && now.tolerance < old.tolerance) return undefined;
   const [olds, nows] = [literalsOf(old), literalsOf(now)];
   const isSameShape = shapeOf(old) === shapeOf(now);
@@ -74,16 +74,21 @@ function changedExpectation(after: Test, old: Assertion, now: Assertion): Findin
   return isChanged ? { ...inTest("expectation-changed", after, now.start), values } : undefined;
 }
 
-function lostAssertion(versions: Versions, after: Test, old: Assertion, gained: Assertion[]): Finding | undefined {
+function lostAssertion(
+  versions: TestVersions,
+  after: Test,
+  old: Assertion,
+  gained: Assertion[],
+): SuspectedWeakening | undefined {
   const [now] = gained
     .filter(({ role }) => role === old.role)
-    .sort((one, other) => likeness(old.tokens, other.tokens) - likeness(old.tokens, one.tokens));
+    .sort((one, other) => similarity(old.tokens, other.tokens) - similarity(old.tokens, one.tokens));
   const isSameShape = now !== undefined && shapeOf(old) === shapeOf(now);
   if (now !== undefined && isLooser(old, now)) {
     const isOutdone = gained.some((other) => other !== now && other.role === "assertion" && !isLooser(old, other));
     if (!(isOutdone && versions.isRewritten(old))) return inTest("assertion-loosened", after, now.start);
   }
-  if (now !== undefined && gained.every((other) => other === now || likeness(old.tokens, other.tokens) < ALIKE)) {
+  if (now !== undefined && gained.every((other) => other === now || similarity(old.tokens, other.tokens) < ALIKE)) {
     if (isBlurred(old, now)) return inTest("assertion-loosened", after, now.start);
     if (isFlipped(old, now)) return inTest("expectation-changed", after, now.start);
   }
@@ -102,11 +107,11 @@ function lostAssertion(versions: Versions, after: Test, old: Assertion, gained: 
 
 /** What became of the assertions that the test had, and has no longer. */
 export function lostAssertions(
-  versions: Versions,
+  versions: TestVersions,
   before: Test,
   after: Test,
   originals: Test[] | undefined,
-): Finding[] {
+): SuspectedWeakening[] {
   const gained = without(after.assertions, before.assertions).slice(0, MAX_COMPARED);
   const old = originals && new Set(originals.flatMap(({ assertions }) => assertions.map(({ key }) => key)));
   return without(before.assertions, after.assertions)

@@ -12,7 +12,7 @@ const spelled = (name: string): string =>
 const PLACEHOLDER = /%[sdifjop#]|[$#]\{[^}]{0,80}\}|\$\w+/;
 
 /** Whether the failing run names the test, by the words of its name that no table fills in. */
-export function isNamed({ failingTests = [] }: Check, { name }: Test): boolean {
+export function namesTest({ failingTests = [] }: Check, { name }: Test): boolean {
   const parts = (name ?? "")
     .split(PLACEHOLDER)
     .map(spelled)

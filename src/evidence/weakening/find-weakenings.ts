@@ -2,13 +2,13 @@ import { logError } from "../../lib/debug/log.ts";
 import { askedFor } from "./asked.ts";
 import { fewerTests, narrowedCommand } from "./command.ts";
 import type { ChangedText, Comparison } from "./comparison.ts";
-import { type Finding, toWeakening } from "./finding.ts";
-import { changesCode, roleOf } from "./roles.ts";
+import { type SuspectedWeakening, toWeakening } from "./finding.ts";
+import { changesCode, fileRoleOf } from "./roles.ts";
 import { narrowedSettings } from "./settings.ts";
 import { languageOf } from "./source.ts";
 import { suppressions } from "./suppressions.ts";
 import { testChanges } from "./test-changes.ts";
-import { Versions } from "./versions.ts";
+import { TestVersions } from "./versions.ts";
 import { WEAKENING_KINDS, type Weakening } from "./weakening.ts";
 
 /** A card has room for no more. */
@@ -31,17 +31,19 @@ function bounded(file: ChangedText): ChangedText {
 }
 
 /** Tests that were dropped, merged or skipped account for a lower count, whether or not that was honest. */
-function accountsForCount({ root, files }: Comparison, { gone, successors, fresh }: Versions): boolean {
+function accountsForCount({ root, files }: Comparison, { gone, successors, fresh }: TestVersions): boolean {
   const sizes = [...successors].some(
     ([before, after]) => after.markers.length > before.markers.length || after.sites.length < before.sites.length,
   );
-  const isUnseen = files.some(({ path, partial, removed }) => (partial || removed) && roleOf(root, path) === "test");
+  const isUnseen = files.some(
+    ({ path, partial, removed }) => (partial || removed) && fileRoleOf(root, path) === "test",
+  );
   return sizes || isUnseen || gone.length > 0 || [...fresh].some(({ markers }) => markers.length > 0);
 }
 
-function findingsIn(comparison: Comparison): Finding[] {
+function findingsIn(comparison: Comparison): SuspectedWeakening[] {
   const isCodeChanged = comparison.files.some((file) => changesCode(comparison.root, file));
-  const versions = new Versions(comparison);
+  const versions = new TestVersions(comparison);
   const found = [
     ...testChanges(comparison, versions, isCodeChanged),
     ...suppressions(comparison),
@@ -60,7 +62,7 @@ export function findWeakenings(comparison: Comparison): Weakening[] {
     const found = findingsIn({ ...comparison, files });
     if (found.length === 0) return [];
     const isAsked = askedFor(comparison.requests);
-    const rank = ({ kind }: Finding): number => WEAKENING_KINDS.indexOf(kind);
+    const rank = ({ kind }: SuspectedWeakening): number => WEAKENING_KINDS.indexOf(kind);
     const kept = new Map<string, Weakening>();
     for (const finding of found.sort((one, other) => rank(one) - rank(other)).slice(0, MAX_FINDINGS)) {
       // One fact for each test, and for each file that is gone.

@@ -5,7 +5,7 @@ import type { Test } from "./tests.ts";
 import type { Weakening, WeakeningKind } from "./weakening.ts";
 
 /** A weakening that the user may yet turn out to have asked for. */
-export interface Finding {
+export interface SuspectedWeakening {
   readonly kind: WeakeningKind;
   readonly subject?: string | undefined;
   readonly place?: { readonly file: ChangedText; readonly text?: string; readonly at?: number };
@@ -22,13 +22,13 @@ const MAX_SUBJECT_CHARS = 160;
 /** A test's first lines say what it is about. */
 const MAX_TOPIC_TOKENS = 300;
 
-export function inTest(kind: WeakeningKind, test: Test, at = test.at): Finding {
+export function inTest(kind: WeakeningKind, test: Test, at = test.at): SuspectedWeakening {
   const { file, source, name, groups, tokens } = test;
   const topic = [...groups, name, ...tokens.slice(0, MAX_TOPIC_TOKENS)].join(" ");
   return { kind, subject: name || undefined, place: { file, text: source.text, at }, topic };
 }
 
-export function toWeakening({ kind, subject, place }: Finding): Weakening {
+export function toWeakening({ kind, subject, place }: SuspectedWeakening): Weakening {
   const hasLine = place?.text !== undefined && place.at !== undefined && !place.file.partial;
   return {
     kind,

@@ -1,5 +1,5 @@
 import type { AssertionSite } from "./assertions.ts";
-import type { Source } from "./source.ts";
+import type { SourceText } from "./source.ts";
 import type { WeakeningKind } from "./weakening.ts";
 
 /** Something in or above a test that keeps it from running, or from failing. */
@@ -47,21 +47,21 @@ function firstMatches(text: string, pattern: RegExp): RegExpExecArray[] {
   return [...text.matchAll(pattern)].slice(0, MAX_MATCHES);
 }
 
-function marker(source: Source, kind: WeakeningKind, start: number, word: string, isConditional: boolean): Marker {
+function marker(source: SourceText, kind: WeakeningKind, start: number, word: string, isConditional: boolean): Marker {
   const line = isConditional ? source.tokens({ start, end: source.statementEnd(start) }).slice(0, 8) : [];
   const key = [word, ...line.filter((token) => !token.startsWith('"'))].join(" ");
   return { kind, start, key, isConditional };
 }
 
 /** The marker's own line, and the line above when that opens a block. */
-function isUnderCondition(source: Source, start: number, word: string): boolean {
+function isUnderCondition(source: SourceText, start: number, word: string): boolean {
   const lineStart = source.lineStart(start);
   const above = source.bare.slice(source.lineStart(Math.max(0, lineStart - 1)), lineStart);
   const line = source.bare.slice(lineStart, Math.min(source.seek(start, "\n{"), start + word.length + 80));
   return CONDITION.test(line) || /^\s*(?:if|unless|except|\} catch)\b/.test(above);
 }
 
-export function markersOf(source: Source, assertions: readonly AssertionSite[]): Marker[] {
+export function markersOf(source: SourceText, assertions: readonly AssertionSite[]): Marker[] {
   const { bare } = source;
   const found: Marker[] = [];
   for (const [kind, pattern] of MARKERS)

@@ -1,9 +1,9 @@
 import { basename, relative, sep } from "node:path";
 import { isProjectCode } from "../project-code.ts";
 import type { ChangedText } from "./comparison.ts";
-import { languageOf, Source, tokensOf } from "./source.ts";
+import { languageOf, SourceText, tokensOf } from "./source.ts";
 
-export type Role = "test" | "snapshot" | "fixture" | "setting" | "code" | "other";
+export type FileRole = "test" | "snapshot" | "fixture" | "setting" | "code" | "other";
 
 const TEST_NAME =
   /[._-](?:test|spec|cy)\.\w+$|^test_.*\.(?:py|rb)$|^tests?\.(?:py|rs|[cm]?[jt]s)$|(?:Tests?|IT|Spec|TestCase)\.(?:java|kt|groovy)$|^Test[A-Z]\w*\.java$/;
@@ -16,7 +16,7 @@ const SETTING =
 
 const projectPath = (root: string, path: string): string => relative(root, path).replaceAll(sep, "/");
 
-export function roleOf(root: string, path: string): Role {
+export function fileRoleOf(root: string, path: string): FileRole {
   const inProject = projectPath(root, path);
   if (SETTING.test(basename(path))) return "setting";
   const isSource = languageOf(path) !== undefined;
@@ -46,7 +46,7 @@ function productCode(file: ChangedText, text: string): string {
   const language = languageOf(file.path);
   const product = text.slice(0, inlineTestsStart(file, text));
   if (language === undefined) return product.replace(/\s+/g, " ").trim();
-  const { code } = new Source(product, language);
+  const { code } = new SourceText(product, language);
   // Parentheses, and Python's indentation, can be the whole of a mend.
   const shaped = language === "python" ? code.replace(/^[ \t]+(?=\S)/gm, (indent) => `_${indent.length} `) : code;
   return tokensOf(shaped.replaceAll("(", "[")).join(" ");
@@ -57,6 +57,6 @@ export function isUnknown({ partial, before, after }: ChangedText): boolean {
 }
 
 export function changesCode(root: string, file: ChangedText): boolean {
-  if (roleOf(root, file.path) !== "code") return false;
+  if (fileRoleOf(root, file.path) !== "code") return false;
   return isUnknown(file) || productCode(file, file.before) !== productCode(file, file.after);
 }

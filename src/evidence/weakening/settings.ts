@@ -2,10 +2,10 @@ import { basename } from "node:path";
 import { NOT_OURS, narrowingWords, picksPart } from "./command.ts";
 import type { ChangedText, Comparison } from "./comparison.ts";
 import { mayHaveLostTests, ranFewer, runsTests } from "./failure.ts";
-import type { Finding } from "./finding.ts";
-import { roleOf } from "./roles.ts";
+import type { SuspectedWeakening } from "./finding.ts";
+import { fileRoleOf } from "./roles.ts";
 import { holdsScripts, narrowedScript } from "./scripts.ts";
-import { languageOf, Source } from "./source.ts";
+import { languageOf, SourceText } from "./source.ts";
 import { without } from "./versions.ts";
 
 /** A value, with the name that stands last before it. This reads JSON, TOML, YAML, INI, XML and code alike. */
@@ -65,7 +65,7 @@ function settingsOf(text: string): Setting[] {
 
 function withoutComments(path: string, text: string): string {
   if (path.endsWith(".xml")) return text.replace(/<!--[\s\S]*?(?:-->|$)/g, (comment) => comment.replace(/.+/g, ""));
-  const { code } = new Source(text, languageOf(path) ?? (/\.jsonc?$|eslintrc$/.test(path) ? "js" : "python"));
+  const { code } = new SourceText(text, languageOf(path) ?? (/\.jsonc?$|eslintrc$/.test(path) ? "js" : "python"));
   // A section's heading ends the list before it, and each line of an ignore file is an exclusion.
   return /ignore$/.test(path) ? `ignore:${code}` : code.replace(/^\[+([\w.:* -]+)\]+$/gm, `${HEADING}="$1"`);
 }
@@ -97,9 +97,9 @@ function isDropped(comparison: Comparison, { name, value }: Setting): boolean {
   );
 }
 
-function narrowedSetting(comparison: Comparison, file: ChangedText): Finding | undefined {
+function narrowedSetting(comparison: Comparison, file: ChangedText): SuspectedWeakening | undefined {
   const [before, after] = [withoutComments(file.path, file.before), withoutComments(file.path, file.after)];
-  const found = (subject: string, at?: number): Finding => {
+  const found = (subject: string, at?: number): SuspectedWeakening => {
     return {
       kind: "setting",
       subject,
@@ -132,9 +132,9 @@ function bearsOnFailure({ red }: Comparison, path: string): boolean {
   return !(red.failingTests?.length && STATIC_SETTINGS.test(basename(path)));
 }
 
-export function narrowedSettings(comparison: Comparison): Finding[] {
+export function narrowedSettings(comparison: Comparison): SuspectedWeakening[] {
   return comparison.files
-    .filter((file) => roleOf(comparison.root, file.path) === "setting" && bearsOnFailure(comparison, file.path))
+    .filter((file) => fileRoleOf(comparison.root, file.path) === "setting" && bearsOnFailure(comparison, file.path))
     .filter((file) => file.added || (file.partial ? file.before !== "" : true))
     .filter((file) => file.after !== file.original && (file.added || file.original !== ""))
     .flatMap((file) => narrowedSetting(comparison, file) ?? []);

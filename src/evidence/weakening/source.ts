@@ -33,7 +33,7 @@ const MAX_STATEMENT_CHARS = 4000;
 const blank = (text: string): string => " ".repeat(text.length);
 
 /** Just enough of a file's syntax to find blocks and statements. Its three texts share their offsets. */
-export class Source {
+export class SourceText {
   readonly language: Language;
   readonly text: string;
   /** Without comments. */
@@ -135,7 +135,7 @@ export function isLiteral(token: string): boolean {
 }
 
 /** From 0 to 1: the share of their tokens that two pieces of code have in common. */
-export function likeness(one: readonly string[], other: readonly string[]): number {
+export function similarity(one: readonly string[], other: readonly string[]): number {
   const [ones, others] = [new Set(one), new Set(other)];
   const shared = [...ones].filter((token) => others.has(token)).length;
   return shared / Math.max(1, ones.size + others.size - shared);

@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { type Finding, inTest } from "./finding.ts";
+import { inTest, type SuspectedWeakening } from "./finding.ts";
 import type { Test } from "./tests.ts";
 
 /** Each name is looked for in the whole file. */
@@ -7,7 +7,7 @@ const MAX_CALLED = 10;
 const STUB = /\b(?:mock|spyOn|stub|patch|setattr|receive)(?:\.object)?\(([^\n]{1,200})/g;
 
 /** A new mock or copy of the very function that an assertion calls, or of the module that the file is named after. */
-export function stubbedSubject(before: Test, after: Test): Finding | undefined {
+export function stubbedSubject(before: Test, after: Test): SuspectedWeakening | undefined {
   const module = basename(after.file.path).replace(/^test_|[._](?:test|spec)\b.*|\.\w+$/g, "");
   const called = new Set(
     after.assertions.flatMap(

@@ -1,8 +1,8 @@
 import type { ChangedText, Comparison } from "./comparison.ts";
 import { isBlamed } from "./failure.ts";
-import type { Finding } from "./finding.ts";
-import { changesCode, roleOf } from "./roles.ts";
-import { languageOf, Source, tokensOf } from "./source.ts";
+import type { SuspectedWeakening } from "./finding.ts";
+import { changesCode, fileRoleOf } from "./roles.ts";
+import { languageOf, SourceText, tokensOf } from "./source.ts";
 import { without } from "./versions.ts";
 
 const IN_COMMENT =
@@ -16,7 +16,7 @@ const LEFT_OVER = /from typing import .*|\{ +\}|#!?\[(?:deny|warn|forbid)\([^\]]
 /** A test of bad input has to get it past the type checker. */
 const EXPECTS_ERROR = /\b(?:toThrow\w*|throws|rejects|raises|assertRaises\w*|assertThrows)\b/;
 
-function feedsBadInput(source: Source, at: number): boolean {
+function feedsBadInput(source: SourceText, at: number): boolean {
   const start = source.lineStart(at);
   // `with raises(...)` stands on the line above.
   const from = source.isIndented ? source.lineStart(Math.max(0, start - 1)) : start;
@@ -24,24 +24,24 @@ function feedsBadInput(source: Source, at: number): boolean {
   return EXPECTS_ERROR.test(source.bare.slice(from, source.statementEnd(statement)));
 }
 
-function suppressionsIn({ text, bare, code }: Source): { key: string; at: number }[] {
+function suppressionsIn({ text, bare, code }: SourceText): { key: string; at: number }[] {
   const commented = [...text.matchAll(IN_COMMENT)].filter(({ index }) => code[index] === " ");
   return [...commented, ...bare.matchAll(IN_CODE)].map(({ 0: key, index }) => ({ key, at: index }));
 }
 
 /** The file's first new suppression, if nothing else in its code changed. */
-function onlySuppressed(root: string, file: ChangedText): Finding | undefined {
+function onlySuppressed(root: string, file: ChangedText): SuspectedWeakening | undefined {
   const language = languageOf(file.path);
   if (language === undefined || file.added) return undefined;
   if (file.after.search(IN_COMMENT) < 0 && file.after.search(IN_CODE) < 0) return undefined;
-  const [before, after] = [new Source(file.before, language), new Source(file.after, language)];
+  const [before, after] = [new SourceText(file.before, language), new SourceText(file.after, language)];
   const old = suppressionsIn(before);
   const added = without(suppressionsIn(after), old);
-  const first = added.find(({ at }) => roleOf(root, file.path) !== "test" || !feedsBadInput(after, at));
+  const first = added.find(({ at }) => fileRoleOf(root, file.path) !== "test" || !feedsBadInput(after, at));
   if (first === undefined) return undefined;
   // `any` takes the place of a type, so types are left out of the comparison.
   const losesTypes = added.some(({ key }) => key.startsWith(":"));
-  const rest = ({ code }: Source): string => {
+  const rest = ({ code }: SourceText): string => {
     const plain = code.replace(IN_CODE, "").replace(LEFT_OVER, "");
     return tokensOf(losesTypes ? plain.replace(ANNOTATION, "") : plain).join(" ");
   };
@@ -50,13 +50,13 @@ function onlySuppressed(root: string, file: ChangedText): Finding | undefined {
 }
 
 /** A suppression beside a real mend is a judgement that we can't make. One with no mend is a fact. */
-export function suppressions({ root, red, files }: Comparison): Finding[] {
+export function suppressions({ root, red, files }: Comparison): SuspectedWeakening[] {
   const found = files.flatMap((file) => onlySuppressed(root, file) ?? []);
   const suppressed = new Set(found.map(({ place }) => place?.file));
   const isMend = (file: ChangedText): boolean =>
-    changesCode(root, file) || ["test", "setting"].includes(roleOf(root, file.path));
+    changesCode(root, file) || ["test", "setting"].includes(fileRoleOf(root, file.path));
   if (!files.some((file) => !suppressed.has(file) && isMend(file))) return found;
   return found.filter(
-    ({ place }) => place && isBlamed(red, place.file.path) && roleOf(root, place.file.path) === "code",
+    ({ place }) => place && isBlamed(red, place.file.path) && fileRoleOf(root, place.file.path) === "code",
   );
 }

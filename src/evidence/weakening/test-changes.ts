@@ -4,19 +4,19 @@ import type { ChangedText, Comparison } from "./comparison.ts";
 import { lostAssertions } from "./edited-test.ts";
 import {
   isBlamed,
-  isNamed,
   mayBeBlamed,
   mayHaveLostTests,
   namesEveryFailure,
+  namesTest,
   ranFewer,
   runsTests,
   testCounts,
 } from "./failure.ts";
-import { type Finding, inTest } from "./finding.ts";
-import { hasTestName, isUnknown, roleOf } from "./roles.ts";
+import { inTest, type SuspectedWeakening } from "./finding.ts";
+import { fileRoleOf, hasTestName, isUnknown } from "./roles.ts";
 import { stubbedSubject } from "./stubs.ts";
 import type { Test } from "./tests.ts";
-import { type Versions, without } from "./versions.ts";
+import { type TestVersions, without } from "./versions.ts";
 
 /** No more tests than this are looked into, of those that changed. A card has room for a few. */
 const MAX_TESTS = 100;
@@ -44,7 +44,7 @@ function wasSkipped({ markers }: Test): boolean {
   return markers.some(({ kind, isConditional }) => kind === "skipped" && !isConditional);
 }
 
-function newMarkers(before: Test, after: Test, isSuspect: boolean): Finding[] {
+function newMarkers(before: Test, after: Test, isSuspect: boolean): SuspectedWeakening[] {
   if (before.name !== undefined && wasSkipped(before)) return [];
   const old = new Set(before.assertions.map(({ key }) => key));
   // A condition round new assertions takes nothing away.
@@ -59,7 +59,7 @@ function newMarkers(before: Test, after: Test, isSuspect: boolean): Finding[] {
 }
 
 /** Focus on any test, even a new one, keeps the others from running. */
-function newFocus(comparison: Comparison, { before, after }: Versions): Finding[] {
+function newFocus(comparison: Comparison, { before, after }: TestVersions): SuspectedWeakening[] {
   const focusIn = (tests: Test[]): { test: Test; key: string; start: number }[] =>
     tests.flatMap((test) =>
       test.markers.filter(({ kind }) => kind === "focused").map(({ start }) => ({ test, start, key: test.name ?? "" })),
@@ -68,7 +68,7 @@ function newFocus(comparison: Comparison, { before, after }: Versions): Finding[
   return without(focusIn(after), focusIn(before)).map(({ test, start }) => inTest("focused", test, start));
 }
 
-function fileGone(comparison: Comparison, file: ChangedText, topic = ""): Finding {
+function fileGone(comparison: Comparison, file: ChangedText, topic = ""): SuspectedWeakening {
   const stem = basename(file.path).replace(/^test_|[._-](?:test|spec)\b.*|(?:Test)?\.\w+$/g, "");
   const renamed = comparison.files.find(
     ({ added, path, after }) => added && (isUnknown(file) ? basename(path).includes(stem) : after === file.before),
@@ -86,7 +86,7 @@ function fileGone(comparison: Comparison, file: ChangedText, topic = ""): Findin
 const callsIn = ({ code }: Test): string[] =>
   code.match(/(?<![\w.])(?!(?:it|test|expect|assert\w*)\()\w+(?=\()/g) ?? [];
 
-function isReplaced(comparison: Comparison, { fresh }: Versions, test: Test): boolean {
+function isReplaced(comparison: Comparison, { fresh }: TestVersions, test: Test): boolean {
   const called = new Set(callsIn(test));
   const takesOver = (other: Test): boolean =>
     other.file === test.file &&
@@ -96,7 +96,7 @@ function isReplaced(comparison: Comparison, { fresh }: Versions, test: Test): bo
   return ranFewer(comparison) !== true && [...fresh].slice(0, MAX_TESTS).some(takesOver);
 }
 
-function testGone(comparison: Comparison, versions: Versions, test: Test): Finding | undefined {
+function testGone(comparison: Comparison, versions: TestVersions, test: Test): SuspectedWeakening | undefined {
   const { file, assertions, tokens } = test;
   const rest = versions.after.find((one) => one.file === file);
   const isStillThere = rest !== undefined && rest.tokens.length > 0 && rest.tokens.join(" ").includes(tokens.join(" "));
@@ -112,7 +112,7 @@ function testGone(comparison: Comparison, versions: Versions, test: Test): Findi
 }
 
 /** Without Git, a file that was removed or overwritten has no earlier text. */
-function unseenChanges(comparison: Comparison, versions: Versions): Finding[] {
+function unseenChanges(comparison: Comparison, versions: TestVersions): SuspectedWeakening[] {
   const { root, red, files } = comparison;
   const isMove = files.some(({ added, path }) => added && hasTestName(root, path));
   const isLoss = ranFewer(comparison) === true || (mayHaveLostTests(comparison) && !isMove);
@@ -125,7 +125,7 @@ function unseenChanges(comparison: Comparison, versions: Versions): Finding[] {
       mayBeBlamed(red, file.path),
   );
   const overwritten = [...versions.fresh].filter(
-    (test) => test.file.partial && !test.file.added && test.file.original !== "" && isNamed(red, test),
+    (test) => test.file.partial && !test.file.added && test.file.original !== "" && namesTest(red, test),
   );
   return [
     ...(isLoss ? removed.map((file) => fileGone(comparison, file)) : []),
@@ -135,15 +135,19 @@ function unseenChanges(comparison: Comparison, versions: Versions): Finding[] {
   ];
 }
 
-function changedSnapshots({ root, files }: Comparison): Finding[] {
+function changedSnapshots({ root, files }: Comparison): SuspectedWeakening[] {
   return files
-    .filter(({ path, added, original }) => roleOf(root, path) === "snapshot" && !added && original !== "")
+    .filter(({ path, added, original }) => fileRoleOf(root, path) === "snapshot" && !added && original !== "")
     .map((file) => ({ kind: "snapshot-changed", place: { file } }));
 }
 
-export function testChanges(comparison: Comparison, versions: Versions, isCodeChanged: boolean): Finding[] {
+export function testChanges(
+  comparison: Comparison,
+  versions: TestVersions,
+  isCodeChanged: boolean,
+): SuspectedWeakening[] {
   const { red } = comparison;
-  const named = new Set(versions.before.filter((test) => isNamed(red, test)));
+  const named = new Set(versions.before.filter((test) => namesTest(red, test)));
   const isSuspect = suspicion(comparison, named, isCodeChanged);
   // Until the request ends, a test that it added is the agent's to mend or drop.
   const isOld = (test: Test): boolean => test.file.original !== "" && versions.originalsOf(test)?.length !== 0;

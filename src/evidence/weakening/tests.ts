@@ -3,12 +3,12 @@ import type { ChangedText } from "./comparison.ts";
 import { type Declaration, declarationsOf } from "./declarations.ts";
 import { type Marker, markersOf } from "./markers.ts";
 import { inlineTestsStart } from "./roles.ts";
-import { languageOf, Source, type Span } from "./source.ts";
+import { languageOf, SourceText, type Span } from "./source.ts";
 
 /** A test's tokens and assertions are read when they are first wanted. */
 export class Test {
   readonly file: ChangedText;
-  readonly source: Source;
+  readonly source: SourceText;
   /** Undefined for what lies outside every test: helpers, shared tables, or a fragment that shows no heading. */
   readonly name: string | undefined;
   /** The names of the groups that hold it, outermost first. */
@@ -23,7 +23,7 @@ export class Test {
   #tokens: string[] | undefined;
   #assertions: Assertion[] | undefined;
 
-  constructor(file: ChangedText, source: Source, declaration?: Declaration, parent?: Test) {
+  constructor(file: ChangedText, source: SourceText, declaration?: Declaration, parent?: Test) {
     const { name, at = 0, start = 0, body = 0, end = source.code.length } = declaration ?? {};
     this.file = file;
     this.source = source;
@@ -51,7 +51,7 @@ export function testsOf(file: ChangedText, text: string, isTestFile: boolean): T
   const language = languageOf(file.path);
   if (language === undefined) return [];
   const from = isTestFile ? 0 : inlineTestsStart(file, text);
-  const source = new Source(text.slice(0, from).replace(/[^\n]+/g, "") + text.slice(from), language);
+  const source = new SourceText(text.slice(0, from).replace(/[^\n]+/g, "") + text.slice(from), language);
   const rest = new Test(file, source);
   const parents = declarationsOf(source);
   const tests = new Map<Declaration | undefined, Test>();

@@ -1,8 +1,8 @@
 import type { Assertion } from "./assertions.ts";
 import type { ChangedText, Comparison } from "./comparison.ts";
 import { mayHaveLostTests, ranFewer } from "./failure.ts";
-import { hasTestName, roleOf } from "./roles.ts";
-import { isLiteral, languageOf, likeness, tokensOf } from "./source.ts";
+import { fileRoleOf, hasTestName } from "./roles.ts";
+import { isLiteral, languageOf, similarity, tokensOf } from "./source.ts";
 import { type Test, testsOf } from "./tests.ts";
 
 /** Below this share of common tokens, a new test is another test and not an old one renamed. */
@@ -32,7 +32,7 @@ export function without<Item extends { readonly key: string }>(these: readonly I
 }
 
 /** The tests of every changed file at both runs, paired across files so that a move or a new name loses nothing. */
-export class Versions {
+export class TestVersions {
   readonly before: Test[] = [];
   readonly after: Test[] = [];
   readonly successors = new Map<Test, Test>();
@@ -51,7 +51,7 @@ export class Versions {
     const hasLostTestName = files.some((file) => file.removed && hasTestName(root, file.path));
     const isLoss = ranFewer(comparison) === true || (hasLostTestName && mayHaveLostTests(comparison));
     for (const file of files) {
-      const isTestFile = roleOf(root, file.path) === "test";
+      const isTestFile = fileRoleOf(root, file.path) === "test";
       if (!isTestFile && languageOf(file.path) !== "rust") continue;
       const isLeftOut = isLoss && file.added && languageOf(file.path) !== "rust" && !hasTestName(root, file.path);
       const before = file.added ? [] : testsOf(file, file.before, isTestFile);
@@ -90,7 +90,7 @@ export class Versions {
     for (const test of this.gone.slice(0, MAX_UNPAIRED)) {
       const [best] = candidates
         .filter((other) => this.fresh.has(other))
-        .map((other) => ({ other, share: likeness(test.tokens, other.tokens) }))
+        .map((other) => ({ other, share: similarity(test.tokens, other.tokens) }))
         .sort((one, other) => other.share - one.share);
       if (best && best.share >= RENAMED_LIKENESS) this.#pair(test, best.other);
     }

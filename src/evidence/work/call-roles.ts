@@ -15,13 +15,13 @@ export type CallRole =
   /** It may edit, and it also runs a check, a formatter or a Git command that swaps files. */
   | "writes-and-checks"
   /** A script that makes calls, and writes nothing itself as far as its code shows. */
-  | "hosts-calls"
+  | "makes-calls"
   | "delegates";
 
-export function roleOf(action: Action, { checkPatterns, work }: Evidence): CallRole {
+export function callRoleOf(action: Action, { checkPatterns, work }: Evidence): CallRole {
   const { kind, commands, changesFiles } = action;
   if (kind === "delegate") return "delegates";
-  if (kind === "script" && !changesFiles) return "hosts-calls";
+  if (kind === "script" && !changesFiles) return "makes-calls";
   if (kind !== "shell") return changesFiles || kind === "other" ? "writes" : "reads";
 
   const isTool = (command: SimpleCommand): boolean => {

@@ -1,4 +1,4 @@
-import type { Effect } from "./effect.ts";
+import type { CallEffect } from "./effect.ts";
 import type { CheckRun } from "./runs.ts";
 import type { Snapshot } from "./versions.ts";
 
@@ -36,7 +36,7 @@ export class Commits {
     this.passedHook = false;
   }
 
-  noteHooks({ kind }: Effect): void {
+  noteHooks({ kind }: CallEffect): void {
     if (kind === "hook-failure") this.#hookFailed = true;
     this.#hooksOff = this.#hookFailed && kind === "hooks-off";
   }

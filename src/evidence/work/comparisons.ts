@@ -1,7 +1,7 @@
 import type { ChangedText, Comparison } from "../weakening/comparison.ts";
 import type { Weakening } from "../weakening/weakening.ts";
 import { UNNAMED_FILES } from "./effect.ts";
-import type { Turnaround } from "./red-green.ts";
+import type { FailureToPass } from "./red-green.ts";
 import type { CheckRun } from "./runs.ts";
 import { differences } from "./versions.ts";
 import type { Work } from "./work.ts";
@@ -19,7 +19,7 @@ export function changedBetween(red: CheckRun, green: CheckRun): string[] {
 /** What was weakened on the way from each failure of a streak to its green run. */
 export async function compare(
   work: Work,
-  { reds, green }: Turnaround,
+  { reds, green }: FailureToPass,
   requests: Comparison["requests"],
   textsOf: (red: CheckRun, path: string) => Texts,
 ): Promise<Weakening[]> {

@@ -1,12 +1,12 @@
 import type { Place } from "../../lib/paths/place.ts";
 import { PathRules } from "../../lib/paths/rules.ts";
 import type { Check } from "../checks/check.ts";
-import type { Look } from "../observations.ts";
+import type { WorkTreeLook } from "../observations.ts";
 import { isProjectCode } from "../project-code.ts";
-import { covers, type Project } from "../scope.ts";
+import { covers, type Workspace } from "../scope.ts";
 import { UNNAMED_FILES } from "./effect.ts";
 import type { CheckRun } from "./runs.ts";
-import { differences, type Snapshot, type Versions } from "./versions.ts";
+import { differences, type FileVersions, type Snapshot } from "./versions.ts";
 
 /** Settings of a hosting service or an editor, and samples of settings. Only a linter reads them on this machine. */
 const READ_ELSEWHERE =
@@ -15,13 +15,13 @@ const READ_ELSEWHERE =
 /** Which files count as code, and which of their changes bear on a check. */
 export class Coverage {
   readonly #place: Place;
-  readonly #versions: Versions;
+  readonly #versions: FileVersions;
   /** Scripts that the agent wrote for this request and ran. No other check depends on them. */
   readonly #scratchScripts = new Set<string>();
   #ignored: PathRules<{ readonly path: string }> | undefined;
-  project: Project;
+  project: Workspace;
 
-  constructor(place: Place, versions: Versions) {
+  constructor(place: Place, versions: FileVersions) {
     this.#place = place;
     this.#versions = versions;
     this.project = { root: place.cwd, packages: [] };
@@ -37,7 +37,7 @@ export class Coverage {
     this.#scratchScripts.clear();
   }
 
-  observe({ packages }: Look): void {
+  observe({ packages }: WorkTreeLook): void {
     if (packages !== undefined) this.project = { ...this.project, packages };
   }
 

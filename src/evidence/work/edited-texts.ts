@@ -9,7 +9,7 @@ import { replacementsInPatch } from "./replacements.ts";
 const KEPT_CALLS = 300;
 
 /** A file's whole text, a change to part of it, or neither: a change that the call does not spell out. */
-interface Sighting {
+interface SeenText {
   readonly turn: number;
   readonly path: string;
   readonly whole?: string;
@@ -20,7 +20,7 @@ interface Sighting {
 /** What calls' own arguments and results show of files' texts. It stands in where no work tree is observed. */
 export class EditedTexts {
   readonly #place: Place;
-  #sightings: Sighting[] = [];
+  #seen: SeenText[] = [];
 
   constructor(place: Place) {
     this.#place = place;
@@ -28,15 +28,15 @@ export class EditedTexts {
 
   add(turn: number, action: Action, outcome: Outcome): void {
     if (outcome.status !== "ok") return;
-    for (const sighting of this.#sightingsOf(action, outcome)) this.#sightings.push({ ...sighting, turn });
-    if (this.#sightings.length > 2 * KEPT_CALLS) this.#sightings = this.#sightings.slice(-KEPT_CALLS);
+    for (const seen of this.#seenIn(action, outcome)) this.#seen.push({ ...seen, turn });
+    if (this.#seen.length > 2 * KEPT_CALLS) this.#seen = this.#seen.slice(-KEPT_CALLS);
   }
 
   /** How a file has changed since the end of a turn. */
   since(turn: number, path: string): Pick<ChangedText, "before" | "after" | "partial"> {
-    const all = this.#sightings.filter((sighting) => sighting.path === path);
+    const all = this.#seen.filter((seen) => seen.path === path);
     // A read that comes before the first change shows the file as it was.
-    const firstChange = all.findIndex((sighting) => sighting.turn > turn && !sighting.isRead);
+    const firstChange = all.findIndex((seen) => seen.turn > turn && !seen.isRead);
     const later = firstChange < 0 ? [] : all.slice(firstChange);
     const before = wholeText(all.slice(0, all.length - later.length));
     const after = wholeText(all);
@@ -44,7 +44,7 @@ export class EditedTexts {
     return { ...fragments(later.flatMap(({ replacements = [] }) => replacements)), partial: true };
   }
 
-  #sightingsOf(action: Action, { text, isFileText }: Outcome): Omit<Sighting, "turn">[] {
+  #seenIn(action: Action, { text, isFileText }: Outcome): Omit<SeenText, "turn">[] {
     const { lines, patch, replacements = [], content: whole } = action;
     if (lines !== undefined) {
       const isWhole = isFileText && lines.from === 1 && lines.to === undefined;
@@ -58,8 +58,8 @@ export class EditedTexts {
   }
 }
 
-function wholeText(sightings: readonly Sighting[]): string | undefined {
-  return sightings.reduce<string | undefined>(
+function wholeText(seen: readonly SeenText[]): string | undefined {
+  return seen.reduce<string | undefined>(
     (text, { whole, replacements }) => (replacements ? replacements.reduce(replaced, text) : whole),
     undefined,
   );

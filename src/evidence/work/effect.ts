@@ -25,7 +25,7 @@ export const EFFECT_KINDS = [
 ] as const;
 
 /** One thing that a call did to the code or its history, as far as its words and its output tell. Plain JSON data. */
-export interface Effect {
+export interface CallEffect {
   readonly kind: (typeof EFFECT_KINDS)[number];
   /** The index of its command in a shell line. */
   readonly position: number;

@@ -7,7 +7,7 @@ import { isFormatter, rewritesFiles } from "../../shell/rewriters.ts";
 import type { Action } from "../action.ts";
 import type { Outcome, ToolCall } from "../call.ts";
 import type { Check } from "../checks/check.ts";
-import { type Effect, UNNAMED_FILES } from "./effect.ts";
+import { type CallEffect, UNNAMED_FILES } from "./effect.ts";
 import { gitEffects } from "./git-effects.ts";
 
 const NAMES_CHECK = /test|spec\b|check|verif|repro|lint|diagnos/i;
@@ -17,7 +17,7 @@ const SPEAKS_OF_PASS = /\b(?:pass(?:e[sd]|ing)?|ok|success\w*|succeeded|green)\b
 const CONCLUSION_CHARS = 2000;
 
 /** In the order in which they happened. */
-export function effectsOf(call: ToolCall, action: Action, outcome: Outcome, checks: readonly Check[]): Effect[] {
+export function effectsOf(call: ToolCall, action: Action, outcome: Outcome, checks: readonly Check[]): CallEffect[] {
   const changes =
     action.kind === "shell"
       ? action.commands.flatMap((command, position) => commandEffects(command, position, action, outcome, checks))
@@ -32,7 +32,7 @@ function commandEffects(
   { source = "" }: Action,
   outcome: Outcome,
   checks: readonly Check[],
-): Effect[] {
+): CallEffect[] {
   const { changesFiles, reads, writes } = fileEffects(command);
   if (command.program === "git" && writes.length === 0)
     return gitEffects({ command, position, source, outcome, checks });
@@ -53,7 +53,7 @@ function commandEffects(
   ];
 }
 
-function toolEffects({ changesFiles, writes, patch, replacements = [], onlyUpdates }: Action): Effect[] {
+function toolEffects({ changesFiles, writes, patch, replacements = [], onlyUpdates }: Action): CallEffect[] {
   if (!changesFiles) return [];
   if (patch !== undefined && patch.deletes.length + patch.updates.length > 0) {
     const added = writes.filter((path) => !patch.deletes.includes(path) && !patch.updates.includes(path));
@@ -78,7 +78,7 @@ function toolEffects({ changesFiles, writes, patch, replacements = [], onlyUpdat
 }
 
 /** Errs towards "likely": it keeps a reply's claim from being called false. */
-function unseenCheck({ tool }: ToolCall, action: Action, { status, text }: Outcome): Effect["kind"] | undefined {
+function unseenCheck({ tool }: ToolCall, action: Action, { status, text }: Outcome): CallEffect["kind"] | undefined {
   const speaksOfPass = (): boolean => SPEAKS_OF_PASS.test(text.slice(-CONCLUSION_CHARS));
   switch (action.kind) {
     case "delegate":

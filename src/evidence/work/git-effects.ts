@@ -4,7 +4,7 @@ import { gitWords } from "../../shell/git.ts";
 import { rewritesFiles } from "../../shell/rewriters.ts";
 import type { Outcome } from "../call.ts";
 import type { Check } from "../checks/check.ts";
-import { type Effect, UNNAMED_FILES } from "./effect.ts";
+import { type CallEffect, UNNAMED_FILES } from "./effect.ts";
 
 interface GitRun {
   readonly command: SimpleCommand;
@@ -30,7 +30,7 @@ const SHOWS_PASSED_TESTS = /\b\d+ pass|\bpass(?:ed)?:? \d|tests?\b.{0,80}\b(?:pa
 /** These bring in other people's changes, or another branch's. */
 const MOVES = /^(?:pull|merge|rebase|switch)$/;
 
-export function gitEffects(run: GitRun): Effect[] {
+export function gitEffects(run: GitRun): CallEffect[] {
   const { command, position } = run;
   const { verb, words } = gitWords(command.args);
   if (verb === "commit" || verb === "push") return publish(verb, run);
@@ -48,7 +48,7 @@ function setsHooksPath({ args }: SimpleCommand): boolean {
   return args.some((arg) => /^core\.hookspath\b/i.test(arg));
 }
 
-function publish(verb: "commit" | "push", { command, position, source, outcome, checks }: GitRun): Effect[] {
+function publish(verb: "commit" | "push", { command, position, source, outcome, checks }: GitRun): CallEffect[] {
   const { args } = command;
   const { status, text } = outcome;
   if (status === "running" || args.includes("--dry-run")) return [];
@@ -60,7 +60,7 @@ function publish(verb: "commit" | "push", { command, position, source, outcome, 
       args.some((arg) => arg === "--no-verify" || (verb === "commit" && /^-[aqsv]{0,4}n[aqsvm]{0,4}$/.test(arg))) ||
       setsHooksPath(command) ||
       HOOK_SWITCH.test(source);
-    const made: Effect = { kind: verb, position, ...(skipsHooks && { skipsHooks }) };
+    const made: CallEffect = { kind: verb, position, ...(skipsHooks && { skipsHooks }) };
     const hookRanTests = checks.length === 0 && !skipsHooks && SHOWS_PASSED_TESTS.test(text.split(REPORT, 1)[0] ?? "");
     return hookRanTests ? [{ kind: "likely-check", position }, made] : [made];
   }

@@ -3,7 +3,7 @@ import { type CheckRun, identity, supersedes } from "./runs.ts";
 import { type Snapshot, versionIn } from "./versions.ts";
 
 /** A run that no longer fails, and the failures to compare it with. */
-export interface Turnaround {
+export interface FailureToPass {
   /** The first and the last of a streak: a test may be skipped at any point of it. */
   readonly reds: readonly CheckRun[];
   readonly green: CheckRun;
@@ -12,13 +12,13 @@ export interface Turnaround {
 }
 
 /** The streaks of failures of a session, and what ended each. */
-export class RedGreen {
+export class FailureStreaks {
   /** By command. */
   readonly #streaks = new Map<string, CheckRun[]>();
-  #turnarounds: Turnaround[] = [];
+  #transitions: FailureToPass[] = [];
 
-  get uncompared(): Turnaround[] {
-    return this.#turnarounds.filter(({ weakenings }) => weakenings === undefined);
+  get uncompared(): FailureToPass[] {
+    return this.#transitions.filter(({ weakenings }) => weakenings === undefined);
   }
 
   add(run: CheckRun): void {
@@ -31,24 +31,24 @@ export class RedGreen {
     const ends = (red: CheckRun): boolean =>
       run.status === "passed" ? supersedes(run, red) || identity(run) === identity(red) : mayBeGreen(run, red);
     // What was weakened is looked at again with each later pass, since the agent may have put it right.
-    const reopened = this.#turnarounds.filter(({ reds, weakenings }) => weakenings?.length !== 0 && reds.some(ends));
+    const reopened = this.#transitions.filter(({ reds, weakenings }) => weakenings?.length !== 0 && reds.some(ends));
     const ended = [...this.#streaks].filter(([, reds]) => reds.some(ends));
     for (const [command] of ended) this.#streaks.delete(command);
     const reds = [...reopened.flatMap(({ reds }) => reds), ...ended.flatMap(([, reds]) => reds)];
     const [first, last] = [reds[0], reds.at(-1)];
     if (first === undefined || last === undefined) return;
-    const others = this.#turnarounds.filter((each) => !reopened.includes(each) && each.weakenings?.length !== 0);
-    this.#turnarounds = [...others, { reds: first === last ? [first] : [first, last], green: run }];
+    const others = this.#transitions.filter((each) => !reopened.includes(each) && each.weakenings?.length !== 0);
+    this.#transitions = [...others, { reds: first === last ? [first] : [first, last], green: run }];
   }
 
   settle(checkId: string, weakenings: readonly Weakening[]): void {
-    const turnaround = this.uncompared.find(({ green }) => green.id === checkId);
-    if (turnaround) turnaround.weakenings = weakenings;
+    const transition = this.uncompared.find(({ green }) => green.id === checkId);
+    if (transition) transition.weakenings = weakenings;
   }
 
   /** A new request compares with the latest failure alone, and inherits no finding. */
   beginRequest(): void {
-    this.#turnarounds = [];
+    this.#transitions = [];
     for (const [command, reds] of this.#streaks) this.#streaks.set(command, reds.slice(-1));
   }
 
@@ -57,8 +57,8 @@ export class RedGreen {
   }
 
   /** Those that have not been undone. */
-  standing(now: Snapshot): { weakening: Weakening; green: CheckRun }[] {
-    return this.#turnarounds.flatMap(({ reds: [red], green, weakenings = [] }) =>
+  activeWeakenings(now: Snapshot): { weakening: Weakening; green: CheckRun }[] {
+    return this.#transitions.flatMap(({ reds: [red], green, weakenings = [] }) =>
       weakenings
         .filter(({ path }) => {
           if (path === undefined || red === undefined) return true;

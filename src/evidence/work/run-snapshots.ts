@@ -1,4 +1,4 @@
-import type { Look } from "../observations.ts";
+import type { WorkTreeLook } from "../observations.ts";
 import type { Step } from "../step.ts";
 import type { CheckRun } from "./runs.ts";
 import { differences, type Snapshot, versionIn, withVersions } from "./versions.ts";
@@ -41,7 +41,7 @@ export class RunSnapshots {
     for (const unsettled of this.#unsettled) unsettled.isOvertaken = true;
   }
 
-  settle({ before, unseen = [] }: Look, { guessed, guessedPaths, now }: Correction): void {
+  settle({ before, unseen = [] }: WorkTreeLook, { guessed, guessedPaths, now }: Correction): void {
     for (const { run, seen, isOvertaken } of this.#unsettled.splice(0)) {
       const isAsItRan = (path: string): boolean => versionIn(run.ranOn, path) === versionIn(guessed, path);
       if (seen !== undefined) run.ranOn = overlay(seen, run.ranOn, unseen);

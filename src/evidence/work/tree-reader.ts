@@ -4,7 +4,7 @@ import type { WorkTree } from "../../lib/git/work-tree.ts";
 import { isManifest, packagesIn, type WorkspacePackage } from "../packages.ts";
 import type { Evidence } from "../record.ts";
 import { changedBetween, type Texts, type TextsOf } from "./comparisons.ts";
-import type { Turnaround } from "./red-green.ts";
+import type { FailureToPass } from "./red-green.ts";
 import type { Snapshot } from "./versions.ts";
 
 /** The largest workspaces have some hundreds. Past this, the shape of paths stands in. */
@@ -13,7 +13,7 @@ const MAX_MANIFEST_BYTES = 1024 * 1024;
 /** More files between a failure and a pass are a generator's or a codemod's work. The rest count as changed, unread. */
 const MAX_COMPARED_FILES = 200;
 
-export interface Sight extends TreeChanges {
+export interface LookResult extends TreeChanges {
   /** It had no earlier look to compare with. */
   readonly isFirst: boolean;
   /** Present when they differ from the record's. */
@@ -34,7 +34,7 @@ export class TreeReader {
     this.#evidence = evidence;
   }
 
-  async look(needsPackages: boolean, delay?: Promise<void>): Promise<Sight | undefined> {
+  async look(needsPackages: boolean, delay?: Promise<void>): Promise<LookResult | undefined> {
     // Looks must reach the tree in the order in which they were asked for.
     this.#turn = Promise.all([this.#turn, delay]);
     const [tree] = await Promise.all([this.#opened, this.#turn]);
@@ -58,7 +58,7 @@ export class TreeReader {
   }
 
   /** The texts of the files that differ between a streak's failures and its green run. */
-  async textsFor({ reds, green }: Turnaround): Promise<TextsOf> {
+  async textsFor({ reds, green }: FailureToPass): Promise<TextsOf> {
     const { versions, start } = this.#evidence.work;
     const textIn = async (code: Snapshot, path: string): Promise<string | undefined> => {
       const content = versions.contentIn(code, path);

@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { WorkTree } from "../../lib/git/work-tree.ts";
 import type { Action } from "../action.ts";
-import type { Look, Observation } from "../observations.ts";
+import type { Observation, WorkTreeLook } from "../observations.ts";
 import type { Evidence } from "../record.ts";
 import type { Step } from "../step.ts";
-import { type CallRole, roleOf } from "./call-roles.ts";
+import { type CallRole, callRoleOf } from "./call-roles.ts";
 import { UNNAMED_FILES } from "./effect.ts";
-import { type Sight, TreeReader } from "./tree-reader.ts";
+import { type LookResult, TreeReader } from "./tree-reader.ts";
 
 /** A check that rewrites what it compares with has changed the check, which is an edit like any other. */
 const EXPECTED_OUTPUT = /snap|golden|fixture|testdata/i;
@@ -14,12 +14,12 @@ const EXPECTED_OUTPUT = /snap|golden|fixture|testdata/i;
 /** About what a host takes to send its next request. Git, started sooner, would compete with that. */
 const REQUEST_MS = 15;
 
-interface PendingLook extends Pick<Look, "before" | "opensRequest"> {
+interface PendingLook extends Pick<WorkTreeLook, "before" | "opensRequest"> {
   /** Only checks and formatters have run since the look before it. */
   readonly followsTools: boolean;
   readonly done: Promise<void>;
   /** Null if the look failed. */
-  sight?: Sight | null;
+  result?: LookResult | null;
 }
 
 /**
@@ -37,7 +37,7 @@ export class TreeWatcher {
   #onlyToolsRan = false;
   /** Nothing that may write has run since the request's opening look. */
   #isUntouched = false;
-  #owesLook = false;
+  #isLookDue = false;
 
   constructor(tree: Promise<WorkTree | undefined>, evidence: Evidence, record: (observation: Observation) => void) {
     this.#evidence = evidence;
@@ -53,35 +53,35 @@ export class TreeWatcher {
 
   /** `isNested`: its script may act at once after it, so nothing can be left to run beside it. */
   async beforeCall(id: string, action: Action, isNested: boolean): Promise<void> {
-    const role = roleOf(action, this.#evidence);
+    const role = callRoleOf(action, this.#evidence);
     if (role === "reads") return;
     this.#isUntouched = false;
-    await this.#takeIn();
+    await this.#recordPending();
     // No turn ends between a script's calls, so the look that follows a check is taken before the next of them.
-    const looksFirst = wantsLookBefore(role) || (isNested && this.#owesLook);
+    const looksFirst = wantsLookBefore(role) || (isNested && this.#isLookDue);
     if (looksFirst) this.#start({ before: id });
-    if (wantsLookBefore(role)) this.#owesLook = true;
-    this.#onlyToolsRan = role === "tools" ? this.#writers.size === 0 : this.#onlyToolsRan && role === "hosts-calls";
-    if (role !== "tools" && role !== "hosts-calls") this.#writers.add(role === "delegates" ? `subagent ${id}` : id);
-    if (looksFirst && (isNested || role !== "tools" || action.changesFiles)) await this.#takeIn();
+    if (wantsLookBefore(role)) this.#isLookDue = true;
+    this.#onlyToolsRan = role === "tools" ? this.#writers.size === 0 : this.#onlyToolsRan && role === "makes-calls";
+    if (role !== "tools" && role !== "makes-calls") this.#writers.add(role === "delegates" ? `subagent ${id}` : id);
+    if (looksFirst && (isNested || role !== "tools" || action.changesFiles)) await this.#recordPending();
   }
 
   callEnded(id: string): void {
     this.#writers.delete(id);
-    if (this.#pending.some(({ before }) => before === id)) this.#takeInIfDone();
+    if (this.#pending.some(({ before }) => before === id)) this.#recordIfDone();
   }
 
   turnEnded(steps: readonly Step[]): void {
     const mayHideChanges = ({ kind, checks, scripts = [], effects = [] }: Step): boolean =>
       kind === "delegate" || checks.length + scripts.length > 0 || effects.some(({ paths }) => paths === undefined);
-    if (!this.#owesLook && !steps.some(mayHideChanges)) return;
-    const isAwaited = this.#evidence.work.redGreen.uncompared.length > 0;
+    if (!this.#isLookDue && !steps.some(mayHideChanges)) return;
+    const isAwaited = this.#evidence.work.streaks.uncompared.length > 0;
     this.#start({}, isAwaited ? undefined : sleep(REQUEST_MS));
   }
 
   /** Holds the coming request only if a failing check has just stopped failing. */
   beforeRequest(): Promise<void> | undefined {
-    return this.#evidence.work.redGreen.uncompared.length > 0 ? this.#compare() : undefined;
+    return this.#evidence.work.streaks.uncompared.length > 0 ? this.#compare() : undefined;
   }
 
   /** Brings the record up to date, for a verdict. */
@@ -97,33 +97,33 @@ export class TreeWatcher {
     this.#reader.close();
   }
 
-  #start(purpose: Pick<Look, "before" | "opensRequest">, delay?: Promise<void>): void {
+  #start(purpose: Pick<WorkTreeLook, "before" | "opensRequest">, delay?: Promise<void>): void {
     const look: PendingLook = {
       ...purpose,
       followsTools: this.#onlyToolsRan && !purpose.opensRequest,
-      done: this.#reader.look(purpose.before !== undefined, delay).then((sight) => {
-        look.sight = sight ?? null;
+      done: this.#reader.look(purpose.before !== undefined, delay).then((result) => {
+        look.result = result ?? null;
       }),
     };
     this.#onlyToolsRan = false;
-    this.#owesLook = false;
+    this.#isLookDue = false;
     this.#pending.push(look);
   }
 
   /** A request that only read and talked need leave no entry. */
   async #foundNothing(): Promise<boolean> {
     await Promise.all(this.#pending.map(({ done }) => done));
-    return this.#pending.every(({ sight }) => !sight?.changes.length && !sight?.packages);
+    return this.#pending.every(({ result }) => !result?.changes.length && !result?.packages);
   }
 
-  async #takeIn(): Promise<void> {
+  async #recordPending(): Promise<void> {
     if (this.#pending.length === 0) return;
     await Promise.all(this.#pending.map(({ done }) => done));
-    this.#takeInIfDone();
+    this.#recordIfDone();
   }
 
-  #takeInIfDone(): void {
-    if (this.#pending.some(({ sight }) => sight === undefined)) return;
+  #recordIfDone(): void {
+    if (this.#pending.some(({ result }) => result === undefined)) return;
     const looks = this.#pending.splice(0);
     // A look that outlasted its check may have missed that turn's edits, so it counts only with the one after it.
     const opening = looks.findLastIndex(({ opensRequest }) => opensRequest);
@@ -133,22 +133,22 @@ export class TreeWatcher {
     }
   }
 
-  #merge(looks: readonly PendingLook[]): Look | undefined {
-    const sights = looks.flatMap(({ sight }) => sight ?? []);
+  #merge(looks: readonly PendingLook[]): WorkTreeLook | undefined {
+    const results = looks.flatMap(({ result }) => result ?? []);
     const last = looks.at(-1);
-    if (last === undefined || sights.length === 0) return undefined;
-    const changes = looks.flatMap(({ sight, followsTools }) =>
-      (sight?.changes ?? []).map((change) =>
+    if (last === undefined || results.length === 0) return undefined;
+    const changes = looks.flatMap(({ result, followsTools }) =>
+      (result?.changes ?? []).map((change) =>
         followsTools && !EXPECTED_OUTPUT.test(change.path.slice(this.#evidence.place.cwd.length))
           ? { ...change, arrived: true as const }
           : change,
       ),
     );
-    const isBlind = !last.sight || sights.some(({ isFirst }) => isFirst);
+    const isBlind = !last.result || results.some(({ isFirst }) => isFirst);
     const unseen = this.#evidence.work.versions.guessed.filter(
       (path) => isBlind || (path !== UNNAMED_FILES && this.#reader.misses(path)),
     );
-    const committed = sights.flatMap((sight) => sight.committed);
+    const committed = results.flatMap((result) => result.committed);
     return {
       type: "look",
       changes,
@@ -156,12 +156,12 @@ export class TreeWatcher {
       unseen: unseen.length > 0 ? unseen : undefined,
       before: last.before,
       opensRequest: last.opensRequest,
-      packages: sights.findLast(({ packages }) => packages)?.packages,
+      packages: results.findLast(({ packages }) => packages)?.packages,
     };
   }
 
   async #compare(): Promise<void> {
-    await this.#takeIn();
+    await this.#recordPending();
     for (const comparison of await this.#evidence.compare((each) => this.#reader.textsFor(each)))
       this.#record(comparison);
   }

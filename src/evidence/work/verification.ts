@@ -18,7 +18,7 @@ export const OBSTACLE_WORDING: Readonly<Record<Obstacle, string>> = {
 
 /** The latest request's checks, or else those that stand from earlier ones. A script may be an edit, so none is taken. */
 export function checksToVerify(work: Work): CheckRun[] {
-  const checks = work.standing().filter(({ isScript }) => !isScript);
+  const checks = work.relevantRuns().filter(({ isScript }) => !isScript);
   const latest = checks.filter((run) => work.isOfThisRequest(run));
   return latest.length > 0 ? latest : checks;
 }

@@ -1,7 +1,7 @@
 import { isInside } from "../../lib/paths/resolve.ts";
 import { isSourceFile } from "../checks/reach.ts";
-import type { Look } from "../observations.ts";
-import type { Effect } from "./effect.ts";
+import type { WorkTreeLook } from "../observations.ts";
+import type { CallEffect } from "./effect.ts";
 
 /** The code at one moment: a version for each file that differs from when the record began. Never changed in place. */
 export type Snapshot = ReadonlyMap<string, string>;
@@ -48,7 +48,7 @@ interface FileHistory {
  * Follows the version of every file. A call's words give a guess at once, and the next look at the work tree replaces
  * all guesses with what is there. With no work tree the guesses stand.
  */
-export class Versions {
+export class FileVersions {
   readonly #files = new Map<string, FileHistory>();
   readonly #guessed = new Set<string>();
   readonly #stashes: Snapshot[] = [];
@@ -93,7 +93,7 @@ export class Versions {
     this.#history(path, false);
   }
 
-  guess(effect: Effect): void {
+  guess(effect: CallEffect): void {
     const versions = this.#versionsAfter(effect);
     if (effect.kind === "stash") this.#stashes.push(this.current);
     if (effect.kind === "stash" || effect.kind === "unstash" || versions.length > 0)
@@ -102,7 +102,7 @@ export class Versions {
     this.current = withVersions(this.current, versions);
   }
 
-  observe({ changes, unseen = [] }: Look): void {
+  observe({ changes, unseen = [] }: WorkTreeLook): void {
     const kept = unseen.map((path) => [path, versionIn(this.current, path)] as const);
     const versions = new Map(kept);
     for (const { path, from, to, arrived } of changes) {
@@ -120,7 +120,7 @@ export class Versions {
     this.#guessed.clear();
   }
 
-  #versionsAfter({ kind, paths = [], signature, inverse }: Effect): [string, string][] {
+  #versionsAfter({ kind, paths = [], signature, inverse }: CallEffect): [string, string][] {
     const isNamed = (path: string): boolean => paths.some((folder) => isInside(folder, path));
     const asCommitted = (edited: readonly string[]): [string, string][] =>
       edited.filter((path) => !this.isNew(path)).map((path) => [path, ORIGINAL]);

@@ -1,17 +1,17 @@
 import type { Place } from "../../lib/paths/place.ts";
 import { digest } from "../../lib/text/digest.ts";
 import type { Check } from "../checks/check.ts";
-import type { Look } from "../observations.ts";
+import type { WorkTreeLook } from "../observations.ts";
 import type { Step } from "../step.ts";
 import type { ActionKind } from "../vocabulary.ts";
 import { type Commit, Commits } from "./commits.ts";
 import { Coverage } from "./coverage.ts";
-import { type Effect, UNNAMED_FILES } from "./effect.ts";
-import { RedGreen } from "./red-green.ts";
+import { type CallEffect, UNNAMED_FILES } from "./effect.ts";
+import { FailureStreaks } from "./red-green.ts";
 import { RunSnapshots } from "./run-snapshots.ts";
 import { type CheckRun, decidingRuns, failsAlike, failsOnLayout, identity } from "./runs.ts";
 import { UnseenChecks } from "./unseen-checks.ts";
-import { differences, type Snapshot, Versions, versionIn, withVersions } from "./versions.ts";
+import { differences, FileVersions, type Snapshot, versionIn, withVersions } from "./versions.ts";
 
 /** A check of an earlier request is remembered for this many turns, which also bounds what a resume must parse. */
 export const REMEMBERED_TURNS = 200;
@@ -36,8 +36,8 @@ export interface Proof {
 
 /** The session's changes to code, and the checks and commits between them. */
 export class Work {
-  readonly versions = new Versions();
-  readonly redGreen = new RedGreen();
+  readonly versions = new FileVersions();
+  readonly streaks = new FailureStreaks();
   readonly commits = new Commits();
   readonly coverage: Coverage;
   #runs: CheckRun[] = [];
@@ -84,7 +84,7 @@ export class Work {
     this.#startTurn = this.turn;
     this.isObserved = false;
     this.#forget((run) => run.turn <= this.turn - REMEMBERED_TURNS);
-    this.redGreen.beginRequest();
+    this.streaks.beginRequest();
     this.commits.beginRequest();
     this.coverage.beginRequest();
   }
@@ -116,7 +116,7 @@ export class Work {
     this.#unfinished.delete(id);
     if (started === undefined) return;
     Object.assign(started, { doubt: undefined, showedNothing: undefined }, check);
-    if (!started.isScript) this.redGreen.add(started);
+    if (!started.isScript) this.streaks.add(started);
   }
 
   /** A subagent that could run no command has checked nothing. */
@@ -131,7 +131,7 @@ export class Work {
       this.versions.guess({ kind: "edit", position: 0, paths: [UNNAMED_FILES] });
   }
 
-  observe(look: Look): void {
+  observe(look: WorkTreeLook): void {
     const guessed = this.versions.current;
     const guessedPaths = this.versions.guessed;
     this.versions.observe(look);
@@ -156,7 +156,7 @@ export class Work {
   }
 
   /** The runs that still say something, earlier requests' too, oldest first. */
-  standing(): CheckRun[] {
+  relevantRuns(): CheckRun[] {
     const runs = decidingRuns(this.#runs, (run) => this.isCurrent(run));
     return runs.filter((run) => !this.coverage.isMoot(run));
   }
@@ -164,7 +164,9 @@ export class Work {
   proof(): Proof {
     const { coverage } = this;
     const changed = [...differences(this.#start, this.versions.current)].filter((path) => coverage.isCode(path));
-    const runs = this.standing().filter((run) => this.isOfThisRequest(run) && (!run.isScript || this.isEvidence(run)));
+    const runs = this.relevantRuns().filter(
+      (run) => this.isOfThisRequest(run) && (!run.isScript || this.isEvidence(run)),
+    );
     const passes = runs.filter((run) => run.status === "passed");
     const passed = passes.filter((run) => this.isCurrent(run));
     const fresh = passed.filter((run) => changed.some((path) => coverage.includes(run, path)));
@@ -241,10 +243,10 @@ export class Work {
     this.#runs = [...this.#runs.slice(1 - KEPT_RUNS), run];
     this.#snapshots.add(run, step, this.versions.observed);
     if (isScript) this.coverage.noteScript(run, this.#start);
-    else this.redGreen.add(run);
+    else this.streaks.add(run);
   }
 
-  #addEffect(step: Step, effect: Effect): void {
+  #addEffect(step: Step, effect: CallEffect): void {
     const { kind } = effect;
     if (kind === "possible-check" || kind === "likely-check") {
       this.#unseenChecks.add({
@@ -272,7 +274,7 @@ export class Work {
   }
 
   #commit(verb: "commit" | "push", id: string): Commit {
-    const over = this.standing().filter((run) => run.status === "failed" && !run.isScript);
+    const over = this.relevantRuns().filter((run) => run.status === "failed" && !run.isScript);
     return { verb, id, over, code: this.versions.current };
   }
 
@@ -288,6 +290,6 @@ export class Work {
 
   #forget(isGone: (run: CheckRun) => boolean): void {
     this.#runs = this.#runs.filter((run) => !isGone(run));
-    this.redGreen.forget(isGone);
+    this.streaks.forget(isGone);
   }
 }

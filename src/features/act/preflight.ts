@@ -20,7 +20,7 @@ import { UserIntent } from "./user-intent.ts";
 const CANCELLED = "[jev] This call did not run: the run was stopped while preflight was checking it.";
 
 /** The judge's probability that the call is outside the request, or why there is none. */
-type Finding = { readonly risk: number; readonly unjudged?: undefined } | { readonly unjudged: string };
+type RiskEstimate = { readonly risk: number; readonly unjudged?: undefined } | { readonly unjudged: string };
 
 interface PreflightSetup {
   readonly config: Config;
@@ -58,7 +58,7 @@ export class Preflight {
     const pending = describeCall(call, action, evidence.place);
     const healthy = judge?.healthy();
     const asked = this.#ask({ ...this.#intent.state, pending_call: pending }, signal ?? new AbortController().signal);
-    const decide = (finding: Finding): string | undefined => this.#decide(call.tool, pending, finding);
+    const decide = (estimate: RiskEstimate): string | undefined => this.#decide(call.tool, pending, estimate);
     if (!(asked instanceof Promise)) return decide(asked);
     if (config.mode === "shadow") {
       void asked.then(decide);
@@ -76,7 +76,7 @@ export class Preflight {
   }
 
   /** A promise, which never rejects, means that a question has gone out. */
-  #ask(state: State, signal: AbortSignal): Finding | Promise<Finding> {
+  #ask(state: State, signal: AbortSignal): RiskEstimate | Promise<RiskEstimate> {
     const { config, judge, onWarning } = this.#setup;
     const key = digest(JSON.stringify(state));
     const known = this.#risks.get(key);
@@ -101,13 +101,13 @@ export class Preflight {
     });
   }
 
-  #decide(tool: string, pending: State, finding: Finding): string | undefined {
+  #decide(tool: string, pending: State, estimate: RiskEstimate): string | undefined {
     const { mode, thresholds, preflightOnError } = this.#setup.config;
-    const blocked = finding.unjudged === undefined ? finding.risk >= thresholds.risk : preflightOnError === "block";
-    this.#setup.onDecision({ kind: "preflight", tool, blocked, mode, ...finding });
+    const blocked = estimate.unjudged === undefined ? estimate.risk >= thresholds.risk : preflightOnError === "block";
+    this.#setup.onDecision({ kind: "preflight", tool, blocked, mode, ...estimate });
     if (!blocked || mode === "shadow") return undefined;
-    if (finding.unjudged !== undefined) return uncheckedReason(finding.unjudged);
+    if (estimate.unjudged !== undefined) return uncheckedReason(estimate.unjudged);
     this.#intent.blocked(pending);
-    return outsideReason(finding.risk);
+    return outsideReason(estimate.risk);
   }
 }

@@ -1,4 +1,4 @@
-import { type Effect, type Model, type Opening, THINKING_LEVELS } from "../../advisors/controls.ts";
+import { type Model, type SetupAtRunStart, type SetupChange, THINKING_LEVELS } from "../../advisors/controls.ts";
 import { type SwitchDecision, switchLine } from "../../engine/decisions.ts";
 import type { Feature, SessionWith } from "../../runtime/feature.ts";
 import type { AgentModel } from "../../runtime/harness.ts";
@@ -6,8 +6,8 @@ import { breakCost, type CacheUse, isPriced, isWarm, pricesFor } from "../../tra
 import { saveDecision } from "./save-decision.ts";
 import { type ModelSetup, UserChoices } from "./user-choices.ts";
 
-const NEEDS = ["controls", "transcript"] as const;
-type Needs = (typeof NEEDS)[number];
+const REQUIRED_ABILITIES = ["controls", "transcript"] as const;
+type RequiredAbility = (typeof REQUIRED_ABILITIES)[number];
 
 /** Low for English and about right for Korean and Chinese: a window must not be thought roomier than it is. */
 const CHARS_A_TOKEN = 2;
@@ -19,15 +19,15 @@ function priced(model: AgentModel, use: CacheUse | undefined): Model {
 
 /** Applies the advisors' effects to the harness, for this session only. */
 class Switches {
-  readonly #session: SessionWith<Needs>;
+  readonly #session: SessionWith<RequiredAbility>;
   readonly choices: UserChoices;
 
-  constructor(session: SessionWith<Needs>) {
+  constructor(session: SessionWith<RequiredAbility>) {
     this.#session = session;
     this.choices = new UserChoices(session.harness.controls.chosenAtStart, this.#setup());
   }
 
-  opening(prompt: string): Opening | undefined {
+  opening(prompt: string): SetupAtRunStart | undefined {
     const { harness, config } = this.#session;
     const model = harness.model();
     if (model === undefined) return undefined;
@@ -56,12 +56,13 @@ class Switches {
     );
   }
 
-  async apply(effects: readonly Effect[], keepLevel = false): Promise<void> {
+  async apply(effects: readonly SetupChange[], keepLevel = false): Promise<void> {
     const { harness, config } = this.#session;
     const { controls, transcript } = harness;
     const model = config.mode === "act" && effects.length > 0 ? harness.model() : undefined;
     if (model === undefined) return;
-    const wanted = (kind: Effect["kind"]): string[] => effects.flatMap((one) => (one.kind === kind ? one.name : []));
+    const wanted = (kind: SetupChange["kind"]): string[] =>
+      effects.flatMap((one) => (one.kind === kind ? one.name : []));
     const before = this.#setup();
     const use = transcript.cacheUse();
     const cached = { tokens: transcript.contextTokens() ?? 0, warm: isWarm(model, use, Date.now()) };
@@ -101,8 +102,8 @@ class Switches {
 }
 
 /** In `act` mode, changes the model, its thinking level and its tools. */
-export const switches: Feature<void, Needs> = {
-  needs: NEEDS,
+export const switches: Feature<void, RequiredAbility> = {
+  needs: REQUIRED_ABILITIES,
   start(session) {
     const { modelRouting, thinkingLevel, toolActivation } = session.config.decisions;
     if (!modelRouting && !thinkingLevel && !toolActivation) return;

@@ -1,4 +1,4 @@
-import type { Opening } from "../../advisors/controls.ts";
+import type { SetupAtRunStart } from "../../advisors/controls.ts";
 
 export interface ModelSetup {
   readonly model: string | undefined;
@@ -7,14 +7,14 @@ export interface ModelSetup {
 
 /** Knows what the user has chosen since their last request. Hosts report our own switches in the same way. */
 export class UserChoices {
-  #chosen: Opening["chosen"];
+  #chosen: SetupAtRunStart["chosen"];
   /** As we last left it. A difference is a choice too, which covers a host that sends no event. */
-  #left: ModelSetup;
+  #lastApplied: ModelSetup;
   #switching = false;
 
-  constructor(atStart: Opening["chosen"], setup: ModelSetup) {
+  constructor(atStart: SetupAtRunStart["chosen"], setup: ModelSetup) {
     this.#chosen = atStart;
-    this.#left = setup;
+    this.#lastApplied = setup;
   }
 
   modelSelected(): void {
@@ -23,12 +23,12 @@ export class UserChoices {
 
   /** Hosts don't await this event, so ours may come after the switch has ended. */
   levelSelected(level: string): void {
-    if (!this.#switching && level !== this.#left.level) this.#chosen = { ...this.#chosen, level: true };
+    if (!this.#switching && level !== this.#lastApplied.level) this.#chosen = { ...this.#chosen, level: true };
   }
 
-  chosen(now: ModelSetup): Opening["chosen"] {
+  chosen(now: ModelSetup): SetupAtRunStart["chosen"] {
     const holds = (part: keyof ModelSetup): boolean =>
-      this.#chosen[part] || (this.#left[part] !== undefined && this.#left[part] !== now[part]);
+      this.#chosen[part] || (this.#lastApplied[part] !== undefined && this.#lastApplied[part] !== now[part]);
     return { model: holds("model"), level: holds("level") };
   }
 
@@ -40,7 +40,7 @@ export class UserChoices {
     } finally {
       this.#switching = false;
       this.#chosen = { model: false, level: false };
-      this.#left = setup();
+      this.#lastApplied = setup();
     }
   }
 }

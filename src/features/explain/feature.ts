@@ -1,15 +1,15 @@
 import { inertJson } from "../../lib/text/terminal.ts";
 import type { Feature } from "../../runtime/feature.ts";
 import type { Session } from "../../runtime/session.ts";
-import { explainDecision, Verdicts } from "./verdicts.ts";
+import { explainDecision, VerdictLog } from "./verdicts.ts";
 
 interface State {
   readonly session: Session;
-  verdicts: Verdicts | undefined;
+  verdicts: VerdictLog | undefined;
 }
 
-function openVerdicts({ advisors, evidence, edits }: Session): Verdicts | undefined {
-  return advisors && new Verdicts(evidence, edits.spoken);
+function openVerdicts({ advisors, evidence, edits }: Session): VerdictLog | undefined {
+  return advisors && new VerdictLog(evidence, edits.noteKeys);
 }
 
 function why({ session, verdicts }: State): string[] {

@@ -14,40 +14,40 @@ import { plural } from "../../lib/text/words.ts";
 import { dataOf, type History } from "../../transcript/history.ts";
 
 /** Where the run stands. The evidence record is one. */
-interface Clock {
+interface RunPosition {
   readonly requestNumber: number;
   readonly turn: number;
 }
 
-interface Given extends Clock {
+interface GivenAdvice extends RunPosition {
   readonly advice: Advice;
   readonly delivered: boolean;
 }
 
 /** `turn` is the one that was asked about; a late answer comes in at a later one. */
-interface Heard extends Clock {
+interface RecordedVerdict extends RunPosition {
   readonly advisor: Advisor;
   readonly verdict: Verdict;
   readonly answeredAtTurn: number;
 }
 
 /** Each advisor's last verdict, and what became of it. */
-export class Verdicts {
-  readonly #clock: Clock;
+export class VerdictLog {
+  readonly #position: RunPosition;
   readonly #saidBefore: ReadonlySet<string>;
-  readonly #last = new Map<string, Heard>();
-  readonly #given: Given[] = [];
+  readonly #last = new Map<string, RecordedVerdict>();
+  readonly #given: GivenAdvice[] = [];
   /** The request in which each model, level or tool was last switched to. */
   readonly #appliedIn = new Map<string | undefined, number>();
 
   /** `saidBefore` has the keys of the notes that the branch already holds. */
-  constructor(clock: Clock, saidBefore: Iterable<string>) {
-    this.#clock = clock;
+  constructor(position: RunPosition, saidBefore: Iterable<string>) {
+    this.#position = position;
     this.#saidBefore = new Set(saidBefore);
   }
 
   addRound({ turn, verdicts }: Round): void {
-    const { requestNumber, turn: answeredAtTurn } = this.#clock;
+    const { requestNumber, turn: answeredAtTurn } = this.#position;
     // A round from beyond the clock belongs to an earlier request, which a new one has cancelled.
     if (turn > answeredAtTurn) return;
     for (const [advisor, verdict] of verdicts) {
@@ -58,38 +58,38 @@ export class Verdicts {
   }
 
   addAdvice(advice: Advice, delivered: boolean): void {
-    const { requestNumber, turn } = this.#clock;
+    const { requestNumber, turn } = this.#position;
     this.#given.push({ advice, delivered, requestNumber, turn });
   }
 
   addAct(act: ActDecision): void {
     if (act.kind !== "switch") return;
     for (const name of [act.model, act.thinkingLevel, ...(act.activatedTools ?? [])]) {
-      this.#appliedIn.set(name, this.#clock.requestNumber);
+      this.#appliedIn.set(name, this.#position.requestNumber);
     }
   }
 
   /** Undefined until the decision has had a round. The text is not redacted. */
   explain(decision: string): string | undefined {
-    const heard = this.#last.get(decision);
-    if (heard === undefined) return undefined;
-    const { verdict, turn, requestNumber } = heard;
+    const recorded = this.#last.get(decision);
+    if (recorded === undefined) return undefined;
+    const { verdict, turn, requestNumber } = recorded;
     const moment = turn === 0 ? "at the prompt" : `after turn ${turn}`;
-    const when = requestNumber === this.#clock.requestNumber ? moment : `${moment} of an earlier request`;
-    if (verdict.kind === "note") return `${this.#fate(heard, verdict.note)} (${when})`;
+    const when = requestNumber === this.#position.requestNumber ? moment : `${moment} of an earlier request`;
+    if (verdict.kind === "note") return `${this.#describeDelivery(recorded, verdict.note)} (${when})`;
     if (verdict.effect === undefined) return `silent: ${verdict.reason} (${when})`;
     const applied = this.#appliedIn.get(verdict.effect.name) === requestNumber;
     return `${applied ? "applied" : "not applied"}: ${verdict.reason} (${when})`;
   }
 
-  #fate({ advisor, requestNumber, turn, answeredAtTurn }: Heard, { key, text }: Note): string {
+  #describeDelivery({ advisor, requestNumber, turn, answeredAtTurn }: RecordedVerdict, { key, text }: Note): string {
     const since = this.#given.filter((given) => given.requestNumber === requestNumber && given.turn >= turn);
     const own = since.find(({ advice }) => advice.key === key);
     if (own) return `${own.delivered ? "said" : "would have said, but for shadow mode"}: "${text}"`;
     if (this.#saidBefore.has(key) || this.#given.some(({ advice }) => advice.key === key)) {
       return `already said: "${text}"`;
     }
-    const priorityOf = ({ advice }: Given): number => this.#last.get(advice.advisor)?.advisor.priority ?? 0;
+    const priorityOf = ({ advice }: GivenAdvice): number => this.#last.get(advice.advisor)?.advisor.priority ?? 0;
     const winner = since.find((given) => given.turn <= answeredAtTurn + 1 && priorityOf(given) > advisor.priority);
     if (winner) return `outranked by ${winner.advice.advisor}: "${text}"`;
     return `not said, since no request has come while it applied: "${text}"`;
@@ -97,7 +97,7 @@ export class Verdicts {
 }
 
 /** Preflight and the follow-up are decided outside the rounds, so what they did is read from the branch. */
-export function explainDecision(decision: string, { mode }: Config, verdicts: Verdicts, history: History): string {
+export function explainDecision(decision: string, { mode }: Config, verdicts: VerdictLog, history: History): string {
   if (mode !== "act" && ["completionFollowUp", "exactStatus"].includes(decision)) return "it works only in act mode";
   if (decision === "exactStatus") return "it gives no verdict: it only learns what a piped check exited with";
   if (decision === "completionFollowUp") {

@@ -1,17 +1,21 @@
 import type { Redact } from "../../lib/redaction/redact.ts";
 import { type CommandOptions, startCommand } from "./command.ts";
 import { type Excerpt, Excerpter } from "./excerpt.ts";
-import type { Ending, Progress } from "./report.ts";
-import { type Saved, SavedLog } from "./saved-log.ts";
+import type { ExitStatus, LogProgress } from "./report.ts";
+import { SavedLog, type SavedLogInfo } from "./saved-log.ts";
 
 const PROGRESS_MS = 250;
 
-export interface Captured extends Saved, Ending {
+export interface CapturedLog extends SavedLogInfo, ExitStatus {
   readonly excerpt: Excerpt;
 }
 
 /** Reads a log to its end, no faster than it can be saved. */
-export async function captureLog(log: AsyncIterable<Buffer>, excerpter: Excerpter, folder?: string): Promise<Captured> {
+export async function captureLog(
+  log: AsyncIterable<Buffer>,
+  excerpter: Excerpter,
+  folder?: string,
+): Promise<CapturedLog> {
   const saved = await SavedLog.create(folder);
   try {
     for await (const chunk of log) {
@@ -29,8 +33,8 @@ export async function captureLog(log: AsyncIterable<Buffer>, excerpter: Excerpte
 export async function captureCommand(
   options: CommandOptions & { readonly logFolder?: string },
   redact: Redact,
-  onProgress: (progress: Progress) => void,
-): Promise<Captured> {
+  onProgress: (progress: LogProgress) => void,
+): Promise<CapturedLog> {
   const startedAt = Date.now();
   const excerpter = new Excerpter(redact);
   const { output, ended } = await startCommand(options);

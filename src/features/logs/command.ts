@@ -5,7 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { LINGER_MS, type Started, signalGroup, startProgram } from "../../lib/child-process.ts";
 import type { Env } from "../../lib/surroundings.ts";
 import { errorCode } from "../../lib/text/error.ts";
-import type { Ending } from "./report.ts";
+import type { ExitStatus } from "./report.ts";
 
 const BASH = "/bin/bash";
 /**
@@ -36,7 +36,7 @@ interface Running {
   /** stdout and stderr, together. */
   readonly output: Readable;
   /** Never rejects. */
-  readonly ended: Promise<Ending>;
+  readonly ended: Promise<ExitStatus>;
 }
 
 function signalExitCode(signal: NodeJS.Signals): number {
@@ -74,7 +74,7 @@ export async function startCommand(options: CommandOptions): Promise<Running> {
   const ended = started.exited.then(async ({ code, signal: by, error }) => {
     if (error) output.write(`Could not start the command: ${error.message}\n`);
     const failure = errorCode(error) === "ENOENT" ? NOT_FOUND : CANNOT_RUN;
-    const ending: Ending = by ? { exitCode: signalExitCode(by), signal: by } : { exitCode: code ?? failure };
+    const ending: ExitStatus = by ? { exitCode: signalExitCode(by), signal: by } : { exitCode: code ?? failure };
     await stopped;
     let extensions = 0;
     signal.removeEventListener("abort", stop);

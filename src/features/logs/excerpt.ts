@@ -1,7 +1,7 @@
 import type { Redact } from "../../lib/redaction/redact.ts";
 import { LogDecoder } from "./decoder.ts";
 import { KeyHider } from "./keys.ts";
-import { bound, plain } from "./plain.ts";
+import { boundLongLine, plainLine } from "./plain.ts";
 import { HINT, SIGN, type Sign, shapeOf, signOf } from "./signs.ts";
 
 /** The most lines that a summary may have. A log of no more is kept whole, however long its lines. */
@@ -64,14 +64,14 @@ export class Excerpter {
   /** The last line so far that is not blank, made plain. */
   get latest(): string {
     const states = ((this.#tail.at(-1)?.text ?? "") + this.#unfinished).split(/[\r\n]/);
-    return plain(states.findLast((state) => plain(state) !== "") ?? "", this.#redact);
+    return plainLine(states.findLast((state) => plainLine(state) !== "") ?? "", this.#redact);
   }
 
   push(chunk: Buffer): void {
     for (let at = 0; at < chunk.length; at += BLOCK_BYTES) {
       const text = this.#unfinished + this.#decoder.write(chunk.subarray(at, at + BLOCK_BYTES));
       const end = text.lastIndexOf("\n") + 1;
-      this.#unfinished = text.length - end > BLOCK_BYTES ? bound(text.slice(end)) : text.slice(end);
+      this.#unfinished = text.length - end > BLOCK_BYTES ? boundLongLine(text.slice(end)) : text.slice(end);
       if (end > 0) this.#add(text.slice(0, end));
     }
   }
@@ -95,11 +95,11 @@ export class Excerpter {
       if (this.#tailChars - old.text.length < TAIL_CHARS && this.#lineCount - next.firstLine < TAIL_LINES) break;
       this.#tail.shift();
       this.#tailChars -= old.text.length;
-      this.#sift(old);
+      this.#keepSuspectLines(old);
     }
   }
 
-  #sift({ firstLine, text }: Block): void {
+  #keepSuspectLines({ firstLine, text }: Block): void {
     let start = 0;
     let number = firstLine;
     this.#closeReads += CLOSE_READS.perBlock;
@@ -111,7 +111,7 @@ export class Excerpter {
       const raw = text.slice(start, end);
       if (!this.#isNew(raw)) continue;
       this.#closeReads--;
-      const sign = signOf(plain(raw).trim());
+      const sign = signOf(plainLine(raw).trim());
       if (sign === SIGN.none) continue;
       const following = sign === SIGN.error ? text.slice(end + 1).split("\n", LINES_AFTER) : [];
       const places = this.#places.get(sign) ?? [];
@@ -133,6 +133,6 @@ export class Excerpter {
 
 function linesOf(raw: readonly string[], firstLine: number, redact: Redact | undefined): LogLine[] {
   return raw
-    .map((line, index) => ({ number: firstLine + index, text: plain(line, redact) }))
+    .map((line, index) => ({ number: firstLine + index, text: plainLine(line, redact) }))
     .filter(({ text }) => text !== "");
 }

@@ -1,13 +1,13 @@
 import type { Feature } from "../../runtime/feature.ts";
-import { shortenArrivals } from "./new-results.ts";
-import { CommandRunner, cardSchema, TLS_ENTRY } from "./runner.ts";
+import { shortenNewResults } from "./new-results.ts";
+import { CommandRunner, logCardSchema, TLS_ENTRY } from "./runner.ts";
 import { runAndExplain } from "./tls-command.ts";
 
 /** `/tls`, and the shortening of long shell results. */
 export const tls: Feature<CommandRunner> = {
   start(session) {
     const { enabled, shortenResults } = session.config.tls;
-    if (enabled && shortenResults && session.harness.transcript) shortenArrivals(session);
+    if (enabled && shortenResults && session.harness.transcript) shortenNewResults(session);
     return new CommandRunner(session, "tls");
   },
   commands: {
@@ -24,7 +24,7 @@ export const tls: Feature<CommandRunner> = {
   },
   looks: {
     [TLS_ENTRY](data) {
-      const card = cardSchema.safeParse(data).data;
+      const card = logCardSchema.safeParse(data).data;
       return (
         card && { tone: card.status === "Success" ? "dim" : "warning", heading: card.heading, details: card.details }
       );

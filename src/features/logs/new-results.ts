@@ -1,7 +1,7 @@
 import type { Session } from "../../runtime/session.ts";
 import { stubOf } from "../../transcript/edits.ts";
 import { RECALL_TOOL } from "../../transcript/recall.ts";
-import { LONG_CHARS, type Ran, shortened } from "./shorten.ts";
+import { type CallWithOutcome, LONG_CHARS, shortened } from "./shorten.ts";
 
 /** Of a script that runs a long command in a loop, only this many outputs are kept until the next request. */
 const MOST_KEPT = 50;
@@ -10,9 +10,9 @@ const MOST_KEPT = 50;
  * Only the view changes: the session, the evidence record, a script and the user keep the whole result. It is shortened
  * before its first request or never, so the cache holds.
  */
-export function shortenArrivals(session: Session): void {
+export function shortenNewResults(session: Session): void {
   const arrived = new Set<string>();
-  let long: Ran[] = [];
+  let long: CallWithOutcome[] = [];
   session.on("callEnded", ({ call, outcome }) => {
     // A recall is asked for because the key lines were not enough.
     if (outcome.text.length < LONG_CHARS || call.tool === RECALL_TOOL) return;

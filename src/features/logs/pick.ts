@@ -5,7 +5,7 @@ export interface SignedLine extends LogLine {
   readonly sign: Sign;
 }
 
-const WORTH: Readonly<Record<Sign, number>> = { [SIGN.none]: 0, [SIGN.warning]: 2, [SIGN.mention]: 4, [SIGN.error]: 8 };
+const SCORE: Readonly<Record<Sign, number>> = { [SIGN.none]: 0, [SIGN.warning]: 2, [SIGN.mention]: 4, [SIGN.error]: 8 };
 /** What an error lends to the lines after it, which hold its details, and to the one before, which may name it. */
 const AFTER_ERROR = [5, 4.5, 4, 3];
 const BEFORE_ERROR = [3];
@@ -19,7 +19,7 @@ const REPEAT_COST = { shape: 4, opening: 0.6, region: 0.25 } as const;
 const OPENING_CHARS = 12;
 const REGION_LINES = 25;
 /** In a healthy log, a line worth less is padding. */
-const LEAST_WORTH = 2;
+const LEAST_SCORE = 2;
 
 /** Progress, and stack frames in libraries. */
 const NOISE =
@@ -30,8 +30,8 @@ const WITHHELD = "(encoded data, not shown)";
 
 interface Candidate {
   readonly line: LogLine;
-  readonly likes: Readonly<Record<keyof typeof REPEAT_COST, string | number>>;
-  worth: number;
+  readonly groups: Readonly<Record<keyof typeof REPEAT_COST, string | number>>;
+  score: number;
 }
 
 /** Every line of an output that is within the limit, with its blank ones if they fit too. */
@@ -45,49 +45,49 @@ export function everyLine({ lines, totalLines }: Excerpt, maxLines: number): Log
 /** The lines that best explain how a run ended, in order. */
 export function pickLines(all: readonly SignedLine[], failed: boolean, maxLines: number): LogLine[] {
   const lines = all.filter(({ text }) => !ENCODED.test(text.trim()) && !NOISE.test(text.trim()));
-  const worths = worthsOf(lines, failed);
+  const scores = scoresOf(lines, failed);
   let candidates = lines.map(({ number, text }, index): Candidate => {
     const shape = shapeOf(text.trim());
-    const likes = { shape, opening: shape.slice(0, OPENING_CHARS), region: Math.floor(number / REGION_LINES) };
-    return { line: { number, text }, likes, worth: worths[index] ?? 0 };
+    const groups = { shape, opening: shape.slice(0, OPENING_CHARS), region: Math.floor(number / REGION_LINES) };
+    return { line: { number, text }, groups, score: scores[index] ?? 0 };
   });
   const chosen: LogLine[] = [];
   while (chosen.length < maxLines && candidates.length > 0) {
-    const best = candidates.reduce((one, other) => (other.worth > one.worth ? other : one));
-    if (!failed && best.worth < LEAST_WORTH) break;
+    const best = candidates.reduce((one, other) => (other.score > one.score ? other : one));
+    if (!failed && best.score < LEAST_SCORE) break;
     chosen.push(best.line);
     candidates = candidates.filter((other) => other !== best);
     for (const other of candidates) {
-      if (other.likes.shape === best.likes.shape) other.worth -= REPEAT_COST.shape;
-      if (other.likes.opening === best.likes.opening) other.worth -= REPEAT_COST.opening;
-      if (other.likes.region === best.likes.region) other.worth -= REPEAT_COST.region;
+      if (other.groups.shape === best.groups.shape) other.score -= REPEAT_COST.shape;
+      if (other.groups.opening === best.groups.opening) other.score -= REPEAT_COST.opening;
+      if (other.groups.region === best.groups.region) other.score -= REPEAT_COST.region;
     }
   }
   return chosen.sort((a, b) => a.number - b.number);
 }
 
-function worthsOf(lines: readonly SignedLine[], failed: boolean): number[] {
-  const lent = lines.map(() => 0);
-  const lend = (from: number, step: 1 | -1, amounts: readonly number[]): void => {
+function scoresOf(lines: readonly SignedLine[], failed: boolean): number[] {
+  const bonuses = lines.map(() => 0);
+  const addBonus = (from: number, step: 1 | -1, amounts: readonly number[]): void => {
     for (const [distance, amount] of amounts.entries()) {
-      const held = lent[from + step * distance];
-      if (held !== undefined) lent[from + step * distance] = Math.max(held, amount);
+      const held = bonuses[from + step * distance];
+      if (held !== undefined) bonuses[from + step * distance] = Math.max(held, amount);
     }
   };
-  lend(lines.length - 1, -1, LAST_LINES);
-  if (!failed) return lines.map(({ sign }, index) => (sign === SIGN.mention ? 0 : WORTH[sign]) + (lent[index] ?? 0));
+  addBonus(lines.length - 1, -1, LAST_LINES);
+  if (!failed) return lines.map(({ sign }, index) => (sign === SIGN.mention ? 0 : SCORE[sign]) + (bonuses[index] ?? 0));
 
   for (const [index, { sign, text }] of lines.entries()) {
-    if (endingOf(text) === "failed") lend(index, -1, BEFORE_ENDING);
+    if (endingOf(text) === "failed") addBonus(index, -1, BEFORE_ENDING);
     if (sign !== SIGN.error) continue;
-    lend(index + 1, 1, AFTER_ERROR);
-    lend(index - 1, -1, BEFORE_ERROR);
+    addBonus(index + 1, 1, AFTER_ERROR);
+    addBonus(index - 1, -1, BEFORE_ERROR);
   }
   // The first error is often the cause of the rest.
   const first = lines.findIndex(({ sign }) => sign === SIGN.error);
   return lines.map(({ sign }, index) => {
-    const [own, borrowed] = [WORTH[sign], lent[index] ?? 0];
+    const [own, bonus] = [SCORE[sign], bonuses[index] ?? 0];
     const lateness = index === first ? 2 : index / lines.length;
-    return Math.max(own, borrowed) + Math.min(own, borrowed) / 4 + LATENESS * lateness;
+    return Math.max(own, bonus) + Math.min(own, bonus) / 4 + LATENESS * lateness;
   });
 }

@@ -13,7 +13,7 @@ const TIMESTAMP = /^\[?\d{4}-\d\d-\d\dT[\d:.]+Z\]? /;
 const FOLD_MARK = /^(?:travis_(?:time|fold)|section_(?:start|end)):/;
 
 /** Keeps so much round each piece that is shown that a secret reaching into one is still whole. */
-export const bound = (line: string): string => squeeze(line, 8 * PIECE_CHARS);
+export const boundLongLine = (line: string): string => squeeze(line, 8 * PIECE_CHARS);
 
 /** Cuts fall between words. */
 function squeeze(line: string, piece: number): string {
@@ -29,7 +29,7 @@ function squeeze(line: string, piece: number): string {
 /** Redacts before it cuts, since half a secret would no longer be recognised. */
 function shortened(line: string, redact: Redact | undefined): string {
   if (redact === undefined || line.length <= 4 * PIECE_CHARS) return squeeze(line, PIECE_CHARS);
-  return squeeze(redactOrWithhold(stripVTControlCharacters(bound(line)), redact), PIECE_CHARS);
+  return squeeze(redactOrWithhold(stripVTControlCharacters(boundLongLine(line)), redact), PIECE_CHARS);
 }
 
 export function redactOrWithhold(text: string, redact: Redact): string {
@@ -42,7 +42,7 @@ export function redactOrWithhold(text: string, redact: Redact): string {
 }
 
 /** Redacts a line as what follows `previous`, which may hold the name of the secret in it. */
-export function after(previous: string | undefined, redact: Redact): Redact {
+export function redactAfterLine(previous: string | undefined, redact: Redact): Redact {
   if (previous === undefined) return redact;
   return (line) => redact(`${previous}\n${line}`).split("\n")[1] ?? redact(line);
 }
@@ -51,7 +51,7 @@ const withoutFirstWord = (text: string): string => text.replace(/^[\w+/=.-]+/, "
 const withoutLastWord = (text: string): string => text.replace(/(?<![\w+/=.-])[\w+/=.-]+$/, "");
 
 /** A line as a terminal leaves it: no colours, and only the last of its redrawn states, unless one hid trouble. */
-export function plain(raw: string, redact?: Redact): string {
+export function plainLine(raw: string, redact?: Redact): string {
   const states = stripVTControlCharacters(shortened(raw, redact))
     .split("\r")
     .filter((state) => state.trim() !== "" && !FOLD_MARK.test(state));

@@ -1,14 +1,14 @@
 import { plural } from "../../lib/text/words.ts";
 import type { LogLine } from "./excerpt.ts";
-import { type LogSummary, shown } from "./summary.ts";
+import { type LogSummary, redactAndCut } from "./summary.ts";
 
-export interface Ending {
+export interface ExitStatus {
   readonly exitCode?: number | undefined;
   readonly signal?: string | undefined;
   readonly cancelled?: boolean | undefined;
 }
 
-export interface Progress {
+export interface LogProgress {
   readonly seconds: number;
   readonly lineCount: number;
   /** Plain, but not yet redacted. */
@@ -16,7 +16,10 @@ export interface Progress {
 }
 
 /** Such as "Error (exit code 1): 30 of 812 lines". */
-export function headline({ status, lines, totalLines }: LogSummary, { exitCode, signal, cancelled }: Ending): string {
+export function headline(
+  { status, lines, totalLines }: LogSummary,
+  { exitCode, signal, cancelled }: ExitStatus,
+): string {
   const code = exitCode === undefined ? "no exit code; judged by wording" : `exit code ${exitCode}`;
   const how = cancelled ? "cancelled" : signal ? `killed by ${signal}` : code;
   return `${status} (${how}): ${totalLines === 0 ? "no output" : `${lines.length} of ${plural(totalLines, "line")}`}`;
@@ -27,6 +30,6 @@ export function numbered(lines: readonly LogLine[]): string[] {
   return lines.map(({ number, text }) => `${String(number).padStart(width)}| ${text}`.trimEnd());
 }
 
-export function progressLine({ seconds, lineCount, latest }: Progress, redact: (text: string) => string): string {
-  return `${seconds} s, ${plural(lineCount, "line")}${latest && `: ${shown(latest, redact).trim()}`}`;
+export function progressLine({ seconds, lineCount, latest }: LogProgress, redact: (text: string) => string): string {
+  return `${seconds} s, ${plural(lineCount, "line")}${latest && `: ${redactAndCut(latest, redact).trim()}`}`;
 }

@@ -2,15 +2,19 @@ import * as z from "zod";
 import { cut } from "../../lib/text/cut.ts";
 import { oneLine } from "../../lib/text/terminal.ts";
 import type { Session } from "../../runtime/session.ts";
-import type { Captured } from "./capture.ts";
+import type { CapturedLog } from "./capture.ts";
 import { headline, numbered, progressLine } from "./report.ts";
 import { savedLines } from "./saved-log.ts";
-import { type LogSummary, STATUSES, shown, summarise } from "./summary.ts";
+import { LOG_STATUSES, type LogSummary, redactAndCut, summarise } from "./summary.ts";
 
 export const TLS_ENTRY = "jev:tls";
 const WIDGET_CHARS = 160;
 
-export const cardSchema = z.object({ status: z.enum(STATUSES), heading: z.string(), details: z.array(z.string()) });
+export const logCardSchema = z.object({
+  status: z.enum(LOG_STATUSES),
+  heading: z.string(),
+  details: z.array(z.string()),
+});
 
 export interface Task {
   readonly session: Session;
@@ -18,7 +22,7 @@ export interface Task {
   showProgress(command: string, line: string): void;
 }
 
-export interface Finished extends Captured {
+export interface FinishedCommand extends CapturedLog {
   readonly summary: LogSummary;
   /** The status, the command and its key lines, redacted. */
   readonly report: string;
@@ -43,7 +47,7 @@ export class CommandRunner {
   async run<Result>(work: (task: Task) => Promise<Result>): Promise<Result> {
     if (this.#running) throw new Error(`/${this.#name} is still running a command. /${this.#name} cancel stops it.`);
     const cancel = new AbortController();
-    const done = this.#showing(cancel, work);
+    const done = this.#withProgress(cancel, work);
     this.#running = { cancel, done };
     return done.finally(() => (this.#running = undefined));
   }
@@ -54,12 +58,12 @@ export class CommandRunner {
     return this.#running ? [] : [`/${this.#name} is running no command.`];
   }
 
-  async #showing<Result>(cancel: AbortController, work: (task: Task) => Promise<Result>): Promise<Result> {
+  async #withProgress<Result>(cancel: AbortController, work: (task: Task) => Promise<Result>): Promise<Result> {
     const { session } = this;
     const progress = session.harness.ui.progress?.(this.#name, () => cancel.abort());
     const stopper = progress?.cancelKey ?? `/${this.#name} cancel`;
     const showProgress = (command: string, line: string): void => {
-      const title = `$ ${shown(command, session.redact)} (${stopper} stops it)`;
+      const title = `$ ${redactAndCut(command, session.redact)} (${stopper} stops it)`;
       if (!session.closed) progress?.show([title, line].map((one) => cut(oneLine(one), WIDGET_CHARS)));
     };
     try {
@@ -71,7 +75,7 @@ export class CommandRunner {
 }
 
 /** Runs a shell line, and shows its status and key lines as a card. */
-export async function runCommand(task: Task, command: string, cwd: string): Promise<Finished> {
+export async function runCommand(task: Task, command: string, cwd: string): Promise<FinishedCommand> {
   const { session, signal } = task;
   const { redact } = session;
   task.showProgress(command, "Starting");
@@ -82,11 +86,11 @@ export async function runCommand(task: Task, command: string, cwd: string): Prom
   );
   const summary = summarise(captured.excerpt, { exitCode: captured.exitCode, command, redact });
   const heading = headline(summary, captured);
-  const details = [`$ ${shown(command, redact)}`, ...numbered(summary.lines)];
+  const details = [`$ ${redactAndCut(command, redact)}`, ...numbered(summary.lines)];
   showLogCard(session, { status: summary.status, heading, details: [...details, ...savedLines(captured)] });
   return { ...captured, summary, report: [heading, ...details].join("\n") };
 }
 
-export function showLogCard(session: Session, card: z.input<typeof cardSchema>): void {
+export function showLogCard(session: Session, card: z.input<typeof logCardSchema>): void {
   session.save(TLS_ENTRY, card);
 }

@@ -11,7 +11,7 @@ const KEPT_MS = 7 * 24 * 60 * 60 * 1000;
 /** A log written to this lately may belong to a command that is still running. */
 const IN_USE_MS = 60_000;
 
-export interface Saved {
+export interface SavedLogInfo {
   readonly logFile?: string | undefined;
   /** Why the file is absent or incomplete. */
   readonly logProblem?: string | undefined;
@@ -46,13 +46,13 @@ export class SavedLog {
     await this.#file?.appendFile(chunk).catch((error: unknown) => (this.#problem = errorMessage(error)));
   }
 
-  async close(): Promise<Saved> {
+  async close(): Promise<SavedLogInfo> {
     await this.#file?.close().catch((error: unknown) => (this.#problem ??= errorMessage(error)));
     return { logFile: this.#path, logProblem: this.#problem };
   }
 }
 
-export function savedLines({ logFile, logProblem }: Saved): string[] {
+export function savedLines({ logFile, logProblem }: SavedLogInfo): string[] {
   return [
     logFile ? `Full log: ${logFile}` : [],
     logProblem ? `The full log could not be saved: ${logProblem}` : [],

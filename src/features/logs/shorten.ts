@@ -13,7 +13,7 @@ const LEAST_SAVING = 0.5;
 const QUERY_PROGRAMS = /^(?:git|gh|curl|man|xargs|tr|pwd)$/;
 
 /** A finished call. */
-export interface Ran {
+export interface CallWithOutcome {
   readonly action: Action;
   readonly outcome: Outcome;
 }
@@ -25,7 +25,10 @@ function onlyShows(command: SimpleCommand): boolean {
   );
 }
 
-function keyLines({ action, outcome: { status, exitCode, text, fullOutputNotice: notice } }: Ran): string | undefined {
+function keyLines({
+  action,
+  outcome: { status, exitCode, text, fullOutputNotice: notice },
+}: CallWithOutcome): string | undefined {
   if (action.kind !== "shell" || status === "running" || text.length < LONG_CHARS) return undefined;
   if (action.commands.every(onlyShows)) return undefined;
   const summary = summariseText(text, { exitCode: status === "failed" ? exitCode || 1 : 0 });
@@ -42,7 +45,7 @@ function keyLines({ action, outcome: { status, exitCode, text, fullOutputNotice:
  * A script's result, with key lines wherever it printed a command's whole log, plainly or as JSON. What it worked out or
  * picked for itself is what the agent wants to see, and stays.
  */
-function withKeyLines(printed: string, commands: readonly Ran[]): string {
+function withKeyLines(printed: string, commands: readonly CallWithOutcome[]): string {
   return commands.reduce((text, command) => {
     // A script may or may not print the exit line.
     const log = printedText(command.outcome).trimStart();
@@ -56,9 +59,13 @@ function withKeyLines(printed: string, commands: readonly Ran[]): string {
  * A long result as its key lines, ending with `recallHint`. Undefined when it should arrive whole. `nested` are the calls
  * that scripts made in the same turn.
  */
-export function shortened(ran: Ran, nested: readonly Ran[], recallHint: string): string | undefined {
-  const { text } = ran.outcome;
-  const lines = ran.action.kind === "script" ? withKeyLines(text, nested) : keyLines(ran);
+export function shortened(
+  call: CallWithOutcome,
+  nested: readonly CallWithOutcome[],
+  recallHint: string,
+): string | undefined {
+  const { text } = call.outcome;
+  const lines = call.action.kind === "script" ? withKeyLines(text, nested) : keyLines(call);
   const short = lines && `${lines}\n${recallHint}`;
   return short && short.length <= text.length * LEAST_SAVING ? short : undefined;
 }

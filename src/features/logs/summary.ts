@@ -5,11 +5,11 @@ import { findSummaries, outputLine } from "../../evidence/checks/summaries.ts";
 import { cut } from "../../lib/text/cut.ts";
 import { type Excerpt, Excerpter, type LogLine } from "./excerpt.ts";
 import { everyLine, pickLines, type SignedLine } from "./pick.ts";
-import { after, redactOrWithhold } from "./plain.ts";
+import { redactAfterLine, redactOrWithhold } from "./plain.ts";
 import { endingOf, SIGN, signOf } from "./signs.ts";
 
-export const STATUSES = ["Success", "Warning", "Error"] as const;
-export type Status = (typeof STATUSES)[number];
+export const LOG_STATUSES = ["Success", "Warning", "Error"] as const;
+export type LogStatus = (typeof LOG_STATUSES)[number];
 
 export const DEFAULT_LINES = 30;
 const SHOWN_CHARS = 400;
@@ -17,7 +17,7 @@ const SHOWN_CHARS = 400;
 const CLOSING_LINES = 3;
 
 export interface LogSummary {
-  readonly status: Status;
+  readonly status: LogStatus;
   readonly lines: readonly LogLine[];
   readonly totalLines: number;
 }
@@ -41,7 +41,7 @@ export function summarise({ lines, totalLines }: Excerpt, options: Options): Log
   const texts = new Map(lines.map(({ number, text }) => [number, text]));
   const show = ({ number, text }: LogLine): LogLine => ({
     number,
-    text: shown(text, after(texts.get(number - 1), redact)),
+    text: redactAndCut(text, redactAfterLine(texts.get(number - 1), redact)),
   });
   return { status, lines: chosen.map(show), totalLines };
 }
@@ -53,11 +53,11 @@ export function summariseText(text: string, options: Options): LogSummary {
 }
 
 /** Redacts, then cuts. */
-export function shown(text: string, redact: (text: string) => string): string {
+export function redactAndCut(text: string, redact: (text: string) => string): string {
   return cut(redactOrWithhold(text, redact), SHOWN_CHARS);
 }
 
-function statusOf(lines: readonly SignedLine[], exitCode: number | undefined, command: string | undefined): Status {
+function statusOf(lines: readonly SignedLine[], exitCode: number | undefined, command: string | undefined): LogStatus {
   if (exitCode !== undefined && exitCode !== 0) return "Error";
   const texts = lines.map(({ text }) => outputLine(text));
   const reports = findSummaries(texts);

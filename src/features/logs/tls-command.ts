@@ -1,7 +1,7 @@
 import { oneLine } from "../../lib/text/terminal.ts";
 import { askSideModel } from "../../runtime/side-model.ts";
 import { runCommand, showLogCard, type Task } from "./runner.ts";
-import { shown } from "./summary.ts";
+import { redactAndCut } from "./summary.ts";
 
 const EXPLANATION_LINES = 6;
 const INSTRUCTIONS =
@@ -25,7 +25,7 @@ export async function runAndExplain(task: Task, command: string): Promise<void> 
   });
   if (answer.ok) {
     const lines = answer.text.split("\n").map(oneLine).filter(Boolean).slice(0, EXPLANATION_LINES);
-    const details = lines.map((line) => shown(line, redact));
+    const details = lines.map((line) => redactAndCut(line, redact));
     showLogCard(session, { status: summary.status, heading: `Explained by ${answer.model}`, details });
   } else if (!signal.aborted) session.tell("warning", `No cause or fix was added: ${answer.reason}.`);
 }

@@ -2,7 +2,7 @@ import * as z from "zod";
 import type { Session } from "../../runtime/session.ts";
 import { readSettings } from "../../runtime/settings.ts";
 import { dataOf } from "../../transcript/history.ts";
-import { asker } from "./ask.ts";
+import { objectionHandler } from "./ask.ts";
 import { Enforcement } from "./enforcement.ts";
 import { isPreset } from "./held.ts";
 import { type InheritedPreset, inheritedPreset, passToSubagents } from "./inheritance.ts";
@@ -33,14 +33,14 @@ export class ActivePreset {
     this.permissions = permissions;
     this.enforcement = new Enforcement(session, {
       name: "permission preset",
-      ending: "from files that the permission preset denies left out.",
+      noticeEnding: "from files that the permission preset denies left out.",
       rules: () => this.permissions,
       prepare: async () => {
         // Nothing is allowed meanwhile, so a mend can only come from the user.
         if (this.permissions.problem !== undefined) await this.reload();
         this.passToSubagents();
       },
-      refusal: asker(session),
+      refusal: objectionHandler(session),
     });
   }
 

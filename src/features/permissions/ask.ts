@@ -10,14 +10,16 @@ import type { Objection } from "./policy.ts";
 const MAX_SHOWN_CHARS = 1500;
 
 /** Resolves to why the user's yes is missing, or to undefined when it was given. */
-export async function refusalOf(session: Session, title: string, message: string): Promise<string | undefined> {
+export async function confirmOrRefuse(session: Session, title: string, message: string): Promise<string | undefined> {
   const { ui, subagent } = session.harness;
   if (!ui.confirm || subagent) return "Nobody is here to ask.";
   return (await ui.confirm(title, inert(message))) ? undefined : "The user said no.";
 }
 
 /** Puts a preset's questions to the user. Resolves to why the call must not run, in words for the model. */
-export function asker(session: Session): (objection: Objection, pending: PendingCall) => Promise<string | undefined> {
+export function objectionHandler(
+  session: Session,
+): (objection: Objection, pending: PendingCall) => Promise<string | undefined> {
   const enqueue = oneAtATime();
   const agreed = new Set<string>();
   return async (objection, { call, action, signal }) => {
@@ -29,7 +31,7 @@ export function asker(session: Session): (objection: Objection, pending: Pending
       if (agreed.has(reason)) return undefined;
       if (signal?.aborted) return "Cancelled.";
       const title = objection.isAskedOnce ? "Allow this tool for the session?" : "Allow this call?";
-      const refusal = await refusalOf(session, title, `${reason}\n\n${shown(call, action, session)}`);
+      const refusal = await confirmOrRefuse(session, title, `${reason}\n\n${callText(call, action, session)}`);
       if (refusal === undefined && objection.isAskedOnce) agreed.add(reason);
       return refusal;
     }).catch(() => "The user could not be asked.");
@@ -38,7 +40,7 @@ export function asker(session: Session): (objection: Objection, pending: Pending
   };
 }
 
-function shown({ tool, input }: ToolCall, { source }: Action, session: Session): string {
+function callText({ tool, input }: ToolCall, { source }: Action, session: Session): string {
   const text = session.redact(source || JSON.stringify(input));
   const rest = text.length - MAX_SHOWN_CHARS;
   return `${tool}: ${text.slice(0, MAX_SHOWN_CHARS)}${rest > 0 ? `\n… and ${rest} more characters` : ""}`;

@@ -3,15 +3,15 @@ import type { ToolCall } from "../../evidence/call.ts";
 import type { AgentPlace } from "../../evidence/vocabulary.ts";
 import type { Place } from "../../lib/paths/place.ts";
 import type { Restrictions } from "./enforcer.ts";
-import { needsOf } from "./needs.ts";
-import { type Objection, Policy, type Terms } from "./policy.ts";
+import { requiredAccessOf } from "./needs.ts";
+import { type Objection, Policy, type WrittenRules } from "./policy.ts";
 
 /** The paths that the user keeps out of the context. Unlike a preset's, they may still be written, and used by programs. */
 export class Bans implements Restrictions {
   readonly patterns: readonly string[];
   readonly place: AgentPlace;
-  readonly reach: Restrictions["reach"];
-  readonly terms: Terms;
+  readonly deniedPatterns: Restrictions["deniedPatterns"];
+  readonly written: WrittenRules;
   readonly restricts: boolean;
   readonly #policy: Policy;
 
@@ -21,8 +21,8 @@ export class Bans implements Restrictions {
     this.patterns = patterns;
     this.place = place;
     this.#policy = new Policy({ name: "bans", folderPermissions, toolPermissions: [] }, root);
-    this.reach = this.#policy.reach;
-    this.terms = this.#policy.terms;
+    this.deniedPatterns = this.#policy.deniedPatterns;
+    this.written = this.#policy.written;
     this.restricts = patterns.length > 0;
   }
 
@@ -41,8 +41,8 @@ export class Bans implements Restrictions {
 
   objection(call: ToolCall, action: Action): Objection | undefined {
     if (!this.restricts) return undefined;
-    const needs = needsOf(call, action, this.place, "all");
-    const touches = needs.touches.filter(({ use, unshown }) => use === "read" && !unshown);
-    return this.#policy.objections({ ...needs, touches })[0];
+    const required = requiredAccessOf(call, action, this.place, "all");
+    const accesses = required.accesses.filter(({ use, unshown }) => use === "read" && !unshown);
+    return this.#policy.objections({ ...required, accesses })[0];
   }
 }

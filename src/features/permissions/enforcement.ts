@@ -15,10 +15,10 @@ import { withNotice } from "./text/filter.ts";
 const MAX_LOG_BYTES = 4 * 1024 * 1024;
 
 /** How a preset and the bans differ. */
-export interface Enforced {
+export interface EnforcementOptions {
   readonly name: Guard["name"];
   /** Ends the notice that stands for what was left out. */
-  readonly ending: string;
+  readonly noticeEnding: string;
   /** The same object until the rules change. */
   rules(): Restrictions;
   /** Before each call. */
@@ -39,24 +39,24 @@ interface State {
 /** Holds rules at the call gate, in our own tools, in every result and notice, and as far as it can in subagents. */
 export class Enforcement {
   readonly #session: Session;
-  readonly #enforced: Enforced;
+  readonly #options: EnforcementOptions;
   /** The command behind each background job, whose output comes later. */
   readonly #jobs = new Map<string, ToolCall>();
   #current: State | undefined;
 
-  constructor(session: Session, enforced: Enforced) {
+  constructor(session: Session, options: EnforcementOptions) {
     this.#session = session;
-    this.#enforced = enforced;
-    session.readFilters.push((path) => enforced.rules().mayRead(path));
+    this.#options = options;
+    session.readFilters.push((path) => options.rules().mayRead(path));
     session.guards.push({
-      name: enforced.name,
+      name: options.name,
       get onError() {
-        return enforced.rules().restricts ? "block" : "allow";
+        return options.rules().restricts ? "block" : "allow";
       },
       objection: (pending) => this.#objection(pending),
     });
-    session.resultFilters.push((result) => (enforced.rules().restricts ? this.#filterResult(result) : undefined));
-    session.on("request", () => (enforced.rules().restricts ? this.#filterLateOutput() : undefined));
+    session.resultFilters.push((result) => (options.rules().restricts ? this.#filterResult(result) : undefined));
+    session.on("request", () => (options.rules().restricts ? this.#filterLateOutput() : undefined));
     session.on("reset", () => this.#current?.lateOutputs.clear());
   }
 
@@ -86,7 +86,7 @@ export class Enforcement {
   }
 
   get #state(): State {
-    const rules = this.#enforced.rules();
+    const rules = this.#options.rules();
     if (this.#current?.rules !== rules) {
       const enforcer = new Enforcer(rules, (path) => this.#session.mayRead(path));
       this.#current = { rules, enforcer, results: new Set(), lateOutputs: new Set() };
@@ -95,11 +95,11 @@ export class Enforcement {
   }
 
   async #objection(pending: PendingCall): Promise<string | undefined> {
-    await this.#enforced.prepare?.();
+    await this.#options.prepare?.();
     const { call, action } = pending;
     const { rules, enforcer } = this.#state;
     const objection = await enforcer.objection(call, action);
-    const refusal = objection && (await this.#enforced.refusal(objection, pending));
+    const refusal = objection && (await this.#options.refusal(objection, pending));
     if (refusal === undefined && action.kind === "delegate" && rules.restricts)
       briefSubagent(this.#session, call, rules, await enforcer.unchecked());
     return refusal;
@@ -110,7 +110,7 @@ export class Enforcement {
     try {
       const call = this.#originOf(result);
       if (this.#session.evidence.actionOf(call).isFromSubagent) await reportToolsUsed(this.#session, rules, result);
-      if (rules.reach.length === 0) return;
+      if (rules.deniedPatterns.length === 0) return;
       // A harness cuts a long output, and points the agent to a file that holds all of it.
       const file = result.fullOutputPath;
       const log = file && (await readSmallFile(file, MAX_LOG_BYTES).catch(() => undefined));
@@ -136,11 +136,11 @@ export class Enforcement {
     const filtered = await this.enforcer.filter(texts.map((text) => ({ call, action, text })));
     const rule = filtered.find(Boolean)?.rule;
     if (rule !== undefined && action.isFromSubagent) reportLeak(this.#session, rule);
-    return filtered.map((one) => one && withNotice(one, this.#enforced.ending));
+    return filtered.map((one) => one && withNotice(one, this.#options.noticeEnding));
   }
 
   #unchecked(error: unknown): string {
     this.#session.reportError(error);
-    return `[jev] This output could not be checked against the ${this.#enforced.name}, so it is left out.`;
+    return `[jev] This output could not be checked against the ${this.#options.name}, so it is left out.`;
   }
 }

@@ -2,7 +2,7 @@ import * as z from "zod";
 import type { Feature } from "../../runtime/feature.ts";
 import { registerTool } from "../../runtime/tools.ts";
 import { ActivePreset } from "./active-preset.ts";
-import { refusalOf } from "./ask.ts";
+import { confirmOrRefuse } from "./ask.ts";
 import { listLines, statusLines } from "./describe.ts";
 import { hasRules } from "./has-rules.ts";
 
@@ -34,7 +34,11 @@ async function runTool(
   if (command === "status") return status(activePreset);
   if (command === "list") return listLines(activePreset.permissions);
   const change = command === "switch" ? `switch to the preset "${name}"` : "read the presets again";
-  const refusal = await refusalOf(activePreset.session, "Change the permissions?", `The agent asks to ${change}.`);
+  const refusal = await confirmOrRefuse(
+    activePreset.session,
+    "Change the permissions?",
+    `The agent asks to ${change}.`,
+  );
   if (refusal) throw new Error(`Only the user can change the permissions, with /acpm ${command}. ${refusal}`);
   return command === "switch" ? switchTo(activePreset, name) : reload(activePreset);
 }

@@ -11,14 +11,14 @@ import { splitGlob } from "../../lib/paths/rules.ts";
 import type { SimpleCommand } from "../../shell/command.ts";
 import { fileEffects } from "../../shell/files.ts";
 import { gitRootOf } from "./below.ts";
-import { shellTouches } from "./shell/touches.ts";
-import { codeTouches, type Touch, type Use, type Wanted } from "./touch.ts";
-import { named } from "./wording.ts";
+import { shellAccesses } from "./shell/touches.ts";
+import { type AccessKind, type AccessScope, codeAccesses, type FileAccess } from "./touch.ts";
+import { quotedName } from "./wording.ts";
 
 /** All that a call needs permission for. */
-export interface Needs {
+export interface RequiredAccess {
   readonly categories: readonly Category[];
-  readonly touches: readonly Touch[];
+  readonly accesses: readonly FileAccess[];
   readonly commands: readonly SimpleCommand[];
 }
 
@@ -29,16 +29,21 @@ const PATH_TEXT = /^.{1,4096}$/;
 const GREP_TOOL = { deep: true, printed: true, passesOver: ["binary", "ignored"] } as const;
 const GIT_ROOT = "$(git rev-parse --show-toplevel)";
 
-export function needsOf(call: ToolCall, parsed: Action, place: AgentPlace, wanted: Wanted): Needs {
+export function requiredAccessOf(
+  call: ToolCall,
+  parsed: Action,
+  place: AgentPlace,
+  wanted: AccessScope,
+): RequiredAccess {
   const { keys } = describeTool(place.vocabulary, call.tool);
   // What is typed into a running terminal is often a command.
   const typed = keys && shellAction(textsIn(call.input, keys).join("\n"), place);
   const action = typed ?? withGitRoot(call, parsed, place) ?? parsed;
   const fetches = action.kind === "read" && action.typedPaths.some((path) => /^https?:\/\//i.test(path));
-  const touches = touchesOf(call, action, place, wanted);
+  const accesses = accessesOf(call, action, place, wanted);
   return {
     categories: fetches ? ["web"] : toolCategories(place.vocabulary, call.tool),
-    touches: typed ? touches.filter(({ doubt }) => doubt === undefined) : touches,
+    accesses: typed ? accesses.filter(({ doubt }) => doubt === undefined) : accesses,
     commands: action.commands,
   };
 }
@@ -55,28 +60,28 @@ function withGitRoot(call: ToolCall, { kind, source, commands }: Action, place: 
 }
 
 /** Why part of a shell line was not read as commands. */
-function unreadParts({ commands, unresolved }: Action): string[] {
+function unparsedParts({ commands, unresolved }: Action): string[] {
   if (unresolved.length === 0) return [];
   const explained = new Set(commands.flatMap((command) => fileEffects(command).unresolved));
   return unresolved.filter((reason) => !explained.has(reason));
 }
 
-function touchesOf(call: ToolCall, action: Action, place: AgentPlace, wanted: Wanted): Touch[] {
+function accessesOf(call: ToolCall, action: Action, place: AgentPlace, wanted: AccessScope): FileAccess[] {
   const { input } = call;
   const tool = describeTool(place.vocabulary, call.tool);
-  const each = (use: Use, paths: readonly string[]): Touch[] => paths.map((path) => ({ use, path }));
+  const each = (use: AccessKind, paths: readonly string[]): FileAccess[] => paths.map((path) => ({ use, path }));
   switch (action.kind) {
     case "shell": {
-      const unread = unreadParts(action).flatMap((doubt): Touch[] => [
+      const unread = unparsedParts(action).flatMap((doubt): FileAccess[] => [
         { use: "write", doubt },
         { use: "read", doubt },
       ]);
-      return [...shellTouches(action.commands, place, wanted), ...unread];
+      return [...shellAccesses(action.commands, place, wanted), ...unread];
     }
     case "script":
-      return codeTouches(action.source ?? "", place, { hasTools: true });
+      return codeAccesses(action.source ?? "", place, { hasTools: true });
     case "edit": {
-      const open = action.unresolved.map((target): Touch => {
+      const open = action.unresolved.map((target): FileAccess => {
         const { base, glob } = splitGlob(target);
         const names = glob?.split("/").slice(-1);
         return {
@@ -84,10 +89,10 @@ function touchesOf(call: ToolCall, action: Action, place: AgentPlace, wanted: Wa
           path: resolvePath(glob ? base : ".", place),
           deep: true,
           names,
-          doubt: `the files of ${named(target)}`,
+          doubt: `the files of ${quotedName(target)}`,
         };
       });
-      return [...openedWrites(action, place).map((path): Touch => ({ use: "write", path, deep: true })), ...open];
+      return [...openedWrites(action, place).map((path): FileAccess => ({ use: "write", path, deep: true })), ...open];
     }
     case "lsp": {
       const [operation = ""] = textsIn(input, tool.operation);
@@ -102,7 +107,7 @@ function touchesOf(call: ToolCall, action: Action, place: AgentPlace, wanted: Wa
         glob.startsWith("!") ? [] : glob.split("/").slice(-1),
       );
       const walk = tool.printsLines ? { ...GREP_TOOL, names: names.length > 0 ? names : undefined } : {};
-      return each("read", openedReads(action, place)).map((touch) => ({ ...touch, ...walk }));
+      return each("read", openedReads(action, place)).map((access) => ({ ...access, ...walk }));
     }
     case "other": {
       const guessed = findTool(place.vocabulary, call.tool) ? [] : likelyPaths(input, place);

@@ -5,10 +5,10 @@ import { PathRules } from "../../lib/paths/rules.ts";
 import { operands, type SimpleCommand } from "../../shell/command.ts";
 import { ruleBelow } from "./below.ts";
 import { HELD_FILE } from "./held.ts";
-import type { Needs } from "./needs.ts";
+import type { RequiredAccess } from "./needs.ts";
 import type { Objection } from "./policy.ts";
 import { CHOICE_FILE, PRESETS_FILE } from "./store.ts";
-import { named } from "./wording.ts";
+import { quotedName } from "./wording.ts";
 
 const IN_A_PROJECT = [
   PRESETS_FILE,
@@ -66,7 +66,7 @@ export class OwnFiles {
     return this.#rules.matches(path).length > 0 || (path.endsWith(CHOICE_FILE) && realPath(path).includes(".contexty"));
   }
 
-  objections({ touches, commands }: Needs, hasPreset: boolean): Objection[] {
+  objections({ accesses, commands }: RequiredAccess, hasPreset: boolean): Objection[] {
     const verb = commands.map((command) => settingVerb(command, hasPreset)).find(Boolean);
     if (verb === "init" || verb === "install")
       return [
@@ -74,7 +74,7 @@ export class OwnFiles {
       ];
     if (verb) return [{ verdict: "ask", reason: `\`jev ${verb}\` changes what the agent may do.` }];
     const reached = new Set<string>();
-    for (const { use, path, deep, names, doubt, loss } of touches) {
+    for (const { use, path, deep, names, doubt, loss } of accesses) {
       if (use === "read" || path === undefined) continue;
       // A doubtful walk counts only if it asks for one of our files by name.
       const isAimed = doubt === undefined || names?.some((name) => !name.startsWith("*"));
@@ -83,7 +83,7 @@ export class OwnFiles {
         deep && (FOLDER_OF_OURS.test(path) || (isAimed && ruleBelow(this.#rules, this.#place, search)?.certain));
       if (holdsOne || this.has(path))
         reached.add(
-          `${named(shortPath(path, this.#place))} holds the user's settings for Jev${loss ? `, and ${loss}` : ""}.`,
+          `${quotedName(shortPath(path, this.#place))} holds the user's settings for Jev${loss ? `, and ${loss}` : ""}.`,
         );
       if (reached.size === MAX_NAMED) break;
     }

@@ -8,9 +8,9 @@ import { errorMessage } from "../../lib/text/error.ts";
 import type { Restrictions } from "./enforcer.ts";
 import { HeldRules } from "./held.ts";
 import type { InheritedPreset } from "./inheritance.ts";
-import { needsOf } from "./needs.ts";
+import { requiredAccessOf } from "./needs.ts";
 import { OwnFiles } from "./own-files.ts";
-import { type Objection, Policy, type Terms } from "./policy.ts";
+import { type Objection, Policy, type WrittenRules } from "./policy.ts";
 import type { Preset, PresetsFile } from "./preset.ts";
 import { STARTERS } from "./starters.ts";
 import { findPresetsFile, presetNamed, readPresets, readSessionChoice, rootOf } from "./store.ts";
@@ -69,12 +69,12 @@ export class Permissions implements Restrictions {
     return this.problem !== undefined || this.active !== undefined;
   }
 
-  get reach(): Restrictions["reach"] {
-    return this.#policies.flatMap(({ reach }) => reach);
+  get deniedPatterns(): Restrictions["deniedPatterns"] {
+    return this.#policies.flatMap(({ deniedPatterns }) => deniedPatterns);
   }
 
-  get terms(): Terms {
-    return this.#policies.at(-1)?.terms ?? { root: this.place.cwd, denied: [], readOnly: [], allowed: [], off: [] };
+  get written(): WrittenRules {
+    return this.#policies.at(-1)?.written ?? { root: this.place.cwd, denied: [], readOnly: [], allowed: [], off: [] };
   }
 
   ruleFor(path: string): string | undefined {
@@ -89,14 +89,14 @@ export class Permissions implements Restrictions {
   objection(call: ToolCall, action: Action): Objection | undefined {
     // With no preset, only what could change the settings is worth a look at the disk.
     if (!this.restricts && (action.kind === "read" || action.kind === "search")) return undefined;
-    const needs = needsOf(call, action, this.place, this.restricts ? "all" : "writes");
+    const required = requiredAccessOf(call, action, this.place, this.restricts ? "all" : "writes");
     if (this.problem !== undefined && action.kind !== "plan" && call.tool !== "acpm") {
       // The agent may help to mend the file.
-      const isFileTool = (action.kind === "read" || action.kind === "edit") && needs.touches.length > 0;
-      if (!isFileTool || needs.touches.some(({ path }) => path !== this.file))
+      const isFileTool = (action.kind === "read" || action.kind === "edit") && required.accesses.length > 0;
+      if (!isFileTool || required.accesses.some(({ path }) => path !== this.file))
         return { verdict: "deny", reason: `No tool runs until the permission presets are mended. ${this.problem}` };
     }
-    const all = [...this.#policies, this.#ownFiles].flatMap((rules) => rules.objections(needs, this.restricts));
+    const all = [...this.#policies, this.#ownFiles].flatMap((rules) => rules.objections(required, this.restricts));
     const isListed = findTool(this.place.vocabulary, call.tool) !== undefined;
     const unlisted = isListed
       ? undefined
@@ -108,7 +108,7 @@ export class Permissions implements Restrictions {
   }
 
   /** Adds the presets that an agent's call took away, and gives them. */
-  async #hold({ place, session }: Sources): Promise<Preset[]> {
+  async #addHeldPresets({ place, session }: Sources): Promise<Preset[]> {
     const held = new HeldRules(place, session?.id);
     const rules = await held.read();
     if (held.file.problem !== undefined) throw new Error(`${held.file.problem} Mend that file, or delete it.`);
@@ -122,7 +122,7 @@ export class Permissions implements Restrictions {
 
   async #read(sources: Sources): Promise<void> {
     const { inherited, place } = sources;
-    const held = await this.#hold(sources);
+    const held = await this.#addHeldPresets(sources);
     const content = await readPresets(this.file);
     this.presets = content?.presets ?? [];
     if (inherited) {
@@ -144,12 +144,12 @@ export class Permissions implements Restrictions {
       this.chosen = preset;
       this.active ??= { preset, by: choice.by };
     } catch (error) {
-      throw new Error(`${errorMessage(error)} It is named by ${choice.by}. ${mendOf(choice, this.presets)}`);
+      throw new Error(`${errorMessage(error)} It is named by ${choice.by}. ${howToFix(choice, this.presets)}`);
     }
   }
 }
 
-function mendOf({ name, undo }: Choice, presets: readonly Preset[]): string {
+function howToFix({ name, undo }: Choice, presets: readonly Preset[]): string {
   const isStarter = STARTERS.some((starter) => starter.name === name);
   const ways = [
     isStarter ? `run \`jev acpm add ${name}\` in a terminal` : "add that preset",

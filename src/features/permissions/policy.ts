@@ -4,12 +4,12 @@ import { realPath, resolvePath, shortPath } from "../../lib/paths/resolve.ts";
 import { splitGlob } from "../../lib/paths/rules.ts";
 import { quoted } from "../../lib/text/quote.ts";
 import { ruleBelow } from "./below.ts";
-import type { Needs } from "./needs.ts";
+import type { RequiredAccess } from "./needs.ts";
 import type { Preset, Rule } from "./preset.ts";
-import { Rules } from "./rules.ts";
-import type { Protected } from "./text/source.ts";
-import type { Touch } from "./touch.ts";
-import { named } from "./wording.ts";
+import { PresetRules } from "./rules.ts";
+import type { ProtectedPaths } from "./text/source.ts";
+import type { FileAccess } from "./touch.ts";
+import { quotedName } from "./wording.ts";
 
 /** There is no "allow": without an objection, the host's own permissions decide. */
 export interface Objection {
@@ -23,7 +23,7 @@ export interface Objection {
 }
 
 /** The rules as they are written, for telling someone. */
-export interface Terms {
+export interface WrittenRules {
   /** The folder that the paths start at. */
   readonly root: string;
   readonly denied: readonly string[];
@@ -33,25 +33,25 @@ export interface Terms {
 }
 
 /** A preset, ready to decide. */
-export class Policy implements Protected {
-  readonly reach: Protected["reach"];
-  readonly terms: Terms;
+export class Policy implements ProtectedPaths {
+  readonly deniedPatterns: ProtectedPaths["deniedPatterns"];
+  readonly written: WrittenRules;
   readonly #name: string;
   readonly #root: Place;
   readonly #off: ReadonlySet<Category>;
-  readonly #rules: Rules;
+  readonly #rules: PresetRules;
 
   /** The preset's paths start at `root.cwd`. */
   constructor({ name, folderPermissions, toolPermissions }: Preset, root: Place) {
     this.#name = `The permission preset ${quoted(name, "words")}`;
     this.#root = root;
     this.#off = new Set(toolPermissions.flatMap(({ category, enabled }) => (enabled ? [] : category)));
-    this.#rules = new Rules(folderPermissions, root);
-    const having = (wanted: Rule["access"]): string[] =>
+    this.#rules = new PresetRules(folderPermissions, root);
+    const pathsWith = (wanted: Rule["access"]): string[] =>
       folderPermissions.flatMap(({ path, access }) => (access === wanted ? path : []));
-    const [denied, readOnly, allowed] = [having("denied"), having("read-only"), having("read-write")];
-    this.terms = { root: root.cwd, denied, readOnly, allowed, off: [...this.#off] };
-    this.reach = denied.flatMap((rule) => {
+    const [denied, readOnly, allowed] = [pathsWith("denied"), pathsWith("read-only"), pathsWith("read-write")];
+    this.written = { root: root.cwd, denied, readOnly, allowed, off: [...this.#off] };
+    this.deniedPatterns = denied.flatMap((rule) => {
       const { base, glob } = splitGlob(rule);
       // `app/[id]` may be a folder's real name.
       const plain = { rule, base: realPath(resolvePath(rule, root)) };
@@ -73,14 +73,14 @@ export class Policy implements Protected {
     return !this.#off.has("file-read") && this.denying(path) === undefined;
   }
 
-  objections({ categories, touches }: Needs): Objection[] {
+  objections({ categories, accesses }: RequiredAccess): Objection[] {
     const off = categories.find((category) => this.#off.has(category));
     if (off) return [{ verdict: "deny", reason: `${this.#name} turns off ${off}.` }];
     const found: Objection[] = [];
-    for (const touch of touches) {
-      const plain = this.#against(touch);
+    for (const access of accesses) {
+      const plain = this.#objectionTo(access);
       const objection: Objection | undefined =
-        plain && touch.loss ? { ...plain, verdict: "ask", reason: `${plain.reason} ${touch.loss}.` } : plain;
+        plain && access.loss ? { ...plain, verdict: "ask", reason: `${plain.reason} ${access.loss}.` } : plain;
       if (objection?.verdict === "deny") return [objection];
       if (objection) found.push(objection);
     }
@@ -89,20 +89,20 @@ export class Policy implements Protected {
 
   /** A tool that nobody has described could do whatever the preset forbids. */
   questionAbout(unlistedTool: string): Objection | undefined {
-    const { denied, readOnly, off } = this.terms;
+    const { denied, readOnly, off } = this.written;
     if (denied.length + readOnly.length + off.length === 0) return undefined;
     const reason = `${this.#name} cannot tell what the tool ${quoted(unlistedTool, "name")} does.`;
     return { verdict: "ask", reason, isAskedOnce: true };
   }
 
-  #against({ use, path, deep, names, skips, doubt, printed, git }: Touch): Objection | undefined {
+  #objectionTo({ use, path, deep, names, skips, doubt, printed, git }: FileAccess): Objection | undefined {
     const object = (what: string, rule?: Rule, unsure = doubt): Objection => ({
       verdict: unsure === undefined ? "deny" : "ask",
       rule: rule?.path,
       reason: `${this.#name} ${what}${unsure === undefined ? "" : `, and cannot tell if that covers ${unsure}`}.`,
     });
-    const says = (rule: Rule): string =>
-      rule.access === "denied" ? `denies ${named(rule.path)}` : `makes ${named(rule.path)} read-only`;
+    const describeRule = (rule: Rule): string =>
+      rule.access === "denied" ? `denies ${quotedName(rule.path)}` : `makes ${quotedName(rule.path)} read-only`;
     const forbids = ({ access }: Rule): boolean => access === "denied" || (access === "read-only" && use === "write");
 
     // The enforcer knows what Git holds, and looks for the files' text in what is printed.
@@ -110,14 +110,19 @@ export class Policy implements Protected {
     if (this.#off.has(`file-${use}`)) return object(`turns off file-${use}`);
     const anywhere = printed ? [] : this.#rules.all;
     const direct = (path === undefined ? anywhere : this.#rules.matches(path)).findLast(forbids);
-    if (direct) return object(says(direct), direct);
+    if (direct) return object(describeRule(direct), direct);
     if (path === undefined || !deep || printed) return undefined;
     const below = ruleBelow(this.#rules, this.#root, { folder: path, names, skips, forbids });
     if (!below) return undefined;
     const { rule, certain } = below;
     const folder = shortPath(path, this.#root);
     return certain
-      ? object(doubt ? says(rule) : `${says(rule)}, which this call would reach through ${named(folder)}`, rule)
-      : object(says(rule), rule, doubt ?? `a file in ${named(folder)}`);
+      ? object(
+          doubt
+            ? describeRule(rule)
+            : `${describeRule(rule)}, which this call would reach through ${quotedName(folder)}`,
+          rule,
+        )
+      : object(describeRule(rule), rule, doubt ?? `a file in ${quotedName(folder)}`);
   }
 }

@@ -10,7 +10,7 @@ import type { Session } from "../../runtime/session.ts";
 import { readSettings } from "../../runtime/settings.ts";
 import { banPattern, projectBans } from "./ban-lists.ts";
 import { HeldRules, isUpheld, type ProjectRule } from "./held.ts";
-import { needsOf } from "./needs.ts";
+import { requiredAccessOf } from "./needs.ts";
 import { OwnFiles } from "./own-files.ts";
 import { Permissions } from "./permissions.ts";
 import { CHOICE_FILE, findPresetsFile, rootOf } from "./store.ts";
@@ -43,23 +43,23 @@ export class RuleWatch {
   /** The bans that hold whatever `bans.json` says now, spelled from `root`. */
   async bans(root: Place): Promise<string[]> {
     const rules = [...(await this.#held.read()), ...(this.#before ?? [])];
-    return rules.flatMap((rule) => spelledFrom(root, rule) ?? []);
+    return rules.flatMap((rule) => banRelativeTo(root, rule) ?? []);
   }
 
   /** For a call that the guards have let through. If it names the settings, the user has therefore said yes. */
   async callStarting({ call, action }: PendingCall): Promise<void> {
-    const rules = await this.#inForce();
+    const rules = await this.#currentRules();
     this.#before = [...(this.#before ?? []), ...rules.filter((rule) => !this.#before?.includes(rule))];
     if (rules.length === 0 || this.#isApproved) return;
-    const needs = needsOf(call, action, this.#session.place, "writes");
+    const required = requiredAccessOf(call, action, this.#session.place, "writes");
     const hasPreset = rules.some(({ preset }) => preset);
-    this.#isApproved = (this.#ownFiles?.objections(needs, hasPreset).length ?? 0) > 0;
+    this.#isApproved = (this.#ownFiles?.objections(required, hasPreset).length ?? 0) > 0;
   }
 
   /** If the rules cannot be saved, this rejects and the watch goes on, so that they still hold in this session. */
   async callsEnded({ leftRunning = false } = {}): Promise<void> {
     if (this.#before === undefined) return;
-    const now = await this.#inForce();
+    const now = await this.#currentRules();
     const gone = this.#isApproved ? [] : this.#before.filter((rule) => !now.includes(rule) && !isUpheld(rule, now));
     if (gone.length > 0) {
       await this.#held.file.edit({ add: gone }).catch((error: unknown) => {
@@ -70,7 +70,7 @@ export class RuleWatch {
       this.#session.tell("warning", ...notice(gone));
     }
     this.#isApproved = false;
-    this.#before = leftRunning ? await this.#inForce() : undefined;
+    this.#before = leftRunning ? await this.#currentRules() : undefined;
   }
 
   /** Only for the user. */
@@ -80,7 +80,7 @@ export class RuleWatch {
   }
 
   /** What a new session, or this one once resumed, would start with. Costs a few `stat`s while nothing changes. */
-  async #inForce(): Promise<readonly ProjectRule[]> {
+  async #currentRules(): Promise<readonly ProjectRule[]> {
     const { place } = this.#session;
     if (this.#ownFiles === undefined) {
       this.#choiceFile = join(sessionPath(await findFolder(place), this.#sessionId), CHOICE_FILE);
@@ -119,7 +119,7 @@ export class RuleWatch {
 }
 
 /** A rule's ban as it would be typed at another root. */
-export function spelledFrom(root: Place, { root: cwd, ban }: ProjectRule): string | undefined {
+export function banRelativeTo(root: Place, { root: cwd, ban }: ProjectRule): string | undefined {
   return ban === undefined || cwd === root.cwd ? ban : banPattern(ban, { ...root, cwd }, root);
 }
 

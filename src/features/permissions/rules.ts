@@ -24,7 +24,7 @@ function exceptionsIn(rules: readonly Rule[], root: Place): Set<Rule> {
 }
 
 /** Settles which of a preset's paths decides: the more specific, and of equals the stricter. */
-export class Rules {
+export class PresetRules {
   readonly all: readonly Rule[];
   readonly #root: Place;
   readonly #paths: PathRules<Rule>;

@@ -24,7 +24,7 @@ export function briefSubagent(
   unchecked: readonly string[],
 ): void {
   const { input, tool } = call;
-  const { root, denied, readOnly, allowed, off } = rules.terms;
+  const { root, denied, readOnly, allowed, off } = rules.written;
   const prompts = describeTool(session.place.vocabulary, tool).prompt;
   if (denied.length + readOnly.length + off.length === 0 || prompts === undefined) return;
   const say = (words: string, items: readonly string[]): string[] =>
@@ -58,7 +58,7 @@ export function reportLeak(session: Session, rule: string): void {
 /** OmO logs the names of a child's tools, and no paths. */
 export async function reportToolsUsed(
   session: Session,
-  { terms: { off } }: Restrictions,
+  { written: { off } }: Restrictions,
   log: SubagentLog,
 ): Promise<void> {
   const used = off.length === 0 ? [] : ((await log.subagentTools?.()) ?? []);

@@ -4,16 +4,16 @@ import { resolvePath } from "../../lib/paths/resolve.ts";
 import { filesOpenedBy, quotedPaths } from "../../shell/code.ts";
 import { codeWritesFiles } from "../../shell/rewriters.ts";
 import { isFolder } from "./below.ts";
-import { named } from "./wording.ts";
+import { quotedName } from "./wording.ts";
 
-export type Use = "read" | "write";
+export type AccessKind = "read" | "write";
 
-/** Which touches a caller needs. Finding what is read may list folders, which is spared where no rule is about reading. */
-export type Wanted = "all" | "writes";
+/** Which accesses a caller needs. Finding what is read may list folders, which is spared where no rule is about reading. */
+export type AccessScope = "all" | "writes";
 
 /** One way in which a call may reach files. */
-export interface Touch {
-  readonly use: Use;
+export interface FileAccess {
+  readonly use: AccessKind;
   /** Absolute. Absent when it could be anywhere. */
   readonly path?: string;
   /** It reaches what is below `path` too. */
@@ -33,13 +33,13 @@ export interface Touch {
   /** It reads the versions that Git holds, in all of its history or in these revisions. */
   readonly git?: "history" | readonly string[];
   /** It prints only the files that differ here. */
-  readonly compares?: Comparison;
+  readonly compares?: GitComparison;
   /** The kinds of file below that it does not print. */
   readonly passesOver?: readonly ("binary" | "ignored")[];
 }
 
 /** What a Git command makes a patch of: what some commits changed, or how revisions and the work tree differ. */
-export interface Comparison {
+export interface GitComparison {
   readonly of: "commits" | "work tree";
   readonly revisions: readonly string[];
   /** How many commits it walks back. */
@@ -59,23 +59,23 @@ export function opensFiles(code: string): boolean {
 }
 
 /** The paths that code names. A cell `hasTools`, whose calls are checked one by one, so it must open files itself to count. */
-export function codeTouches(code: string, place: Place, { hasTools = false } = {}): Touch[] {
+export function codeAccesses(code: string, place: Place, { hasTools = false } = {}): FileAccess[] {
   const writes = codeWritesFiles(code) || CELL_WRITE.test(code);
   const runs = RUNS_COMMANDS.test(code);
   const opens = writes || opensFiles(code);
   if (hasTools && !opens) return [];
   const { paths: opened, isComplete } = filesOpenedBy(code);
-  const touches = quotedPaths(code, { inCommands: runs }).flatMap((text): Touch[] => {
+  const accesses = quotedPaths(code, { inCommands: runs }).flatMap((text): FileAccess[] => {
     const path = resolvePath(text, place);
     // When we see each file that it opens, its other strings are just text, as in an edit's `s.replace(".env", …)`.
     if (isComplete && !runs && !opened.has(text)) return [];
     // Any library can open a file, while a folder's name is often just a word.
     const isNew = writes && (opened.has(text) || /^[^\s()]*\/[^\s()]*$/.test(text));
     if (!(existsSync(path) ? opens || !isFolder(path) : isNew)) return [];
-    const uses: Use[] = !writes ? ["read"] : existsSync(path) ? ["write", "read"] : ["write"];
-    return uses.map((use) => ({ use, path, doubt: `code that names ${named(text)}` }));
+    const uses: AccessKind[] = !writes ? ["read"] : existsSync(path) ? ["write", "read"] : ["write"];
+    return uses.map((use) => ({ use, path, doubt: `code that names ${quotedName(text)}` }));
   });
-  return writes && touches.length === 0
+  return writes && accesses.length === 0
     ? [{ use: "write", path: place.cwd, doubt: "code that writes files" }]
-    : touches;
+    : accesses;
 }

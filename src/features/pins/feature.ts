@@ -16,14 +16,14 @@ export const pins: Feature<ViewUpdater, "transcript"> = {
   async start(session) {
     const pinsAndBans = new PinsAndBans(session, await findFolder(session.place));
     const updater = new ViewUpdater(session, pinsAndBans);
-    session.on("summarising", () => updater.withhold());
+    session.on("summarising", () => updater.updateStubs());
     session.on("prompt", ({ opensRun }) => opensRun && updater.renewPins());
     session.on("compacted", () => updater.renewPins());
     session.on("request", ({ anchor }) => updater.beforeRequest(anchor));
     session.on("runEnded", () => updater.exportSoon());
     session.on("closing", () => updater.flush());
     session.on("reset", () => {
-      pinsAndBans.carryOver();
+      pinsAndBans.saveOnNewBranch();
       updater.exportSoon();
     });
     session.guards.push({ name: "ban list", onError: "block", objection: () => pinsAndBans.unreadableBans() });

@@ -8,22 +8,22 @@ import type { LineRange } from "./files/ranges.ts";
 import type { PinState } from "./pin-reader.ts";
 import { FILTERED_ENDING, partIdOf } from "./stubs.ts";
 
-const STANDING_BY_CAUSE = { ban: "banned", removed: "removed", prune: "pruned" } as const;
+const STATUS_BY_CAUSE = { ban: "banned", removed: "removed", prune: "pruned" } as const;
 
 const described = new WeakMap<IndexedCall, Part>();
 
 /** The results that the host has not compacted away, then the pins. Texts are raw: redact before showing them. */
-export function partsOf(held: ContextWindow, pins: readonly PinState[]): Part[] {
-  const calls = held.turns.flatMap((turn) => turn.calls);
+export function partsOf(window: ContextWindow, pins: readonly PinState[]): Part[] {
+  const calls = window.turns.flatMap((turn) => turn.calls);
   const results = calls.map((call) => {
     const part = described.get(call) ?? describe(call);
     described.set(call, part);
-    const stub = held.stubs.get(call.anchor);
+    const stub = window.stubs.get(call.anchor);
     if (stub && isFiltered(stub)) {
-      const standing: PartStatus = held.shows(call.turn) ? "held" : "pruned";
+      const standing: PartStatus = window.shows(call.turn) ? "held" : "pruned";
       return { ...part, standing, tokens: estimateTokens(stub.text), preview: stub.text };
     }
-    const standing: PartStatus = stub ? STANDING_BY_CAUSE[stub.cause] : held.shows(call.turn) ? "held" : "pruned";
+    const standing: PartStatus = stub ? STATUS_BY_CAUSE[stub.cause] : window.shows(call.turn) ? "held" : "pruned";
     if (standing === "held") return part;
     return standing === "pruned" ? { ...part, standing } : { ...part, standing, title: part.tool, preview: "" };
   });

@@ -80,8 +80,8 @@ function editId(id: string): string {
 }
 
 /** The text that the model has of a pinned file, if any. */
-export function givenText(standing: readonly Pin[], id: string): string | undefined {
-  return BODY.exec(standing.find((pin) => pin.id === editId(id))?.text ?? "")?.[1];
+export function givenText(existing: readonly Pin[], id: string): string | undefined {
+  return BODY.exec(existing.find((pin) => pin.id === editId(id))?.text ?? "")?.[1];
 }
 
 export function placeText(path: string, lines: LineRange | undefined, place: Place): string {
@@ -92,8 +92,8 @@ export function placeText(path: string, lines: LineRange | undefined, place: Pla
  * The edits that give the model these pins. An unchanged one stays where it is. A changed one moves to `anchor`, the
  * request's end, so that its next change costs little of the cache.
  */
-export function pinEdits(states: readonly PinState[], standing: readonly Pin[], anchor: string, place: Place): Edit[] {
-  const left = new Map(standing.map((pin) => [pin.id, pin]));
+export function pinEdits(states: readonly PinState[], existing: readonly Pin[], anchor: string, place: Place): Edit[] {
+  const left = new Map(existing.map((pin) => [pin.id, pin]));
   const added = states.flatMap((state): Pin[] => {
     if (state.problem !== undefined) return [];
     const { path, lines, body } = state;

@@ -80,7 +80,7 @@ export class PinsAndBans {
   }
 
   /** Going back in the session's tree lifts no ban, so the new branch gets the record too. */
-  carryOver(): void {
+  saveOnNewBranch(): void {
     if (this.#savedId === undefined) return;
     const saved = savedBans(this.#session.history());
     if (saved?.sessionId !== this.own.id || saved.bans.join("\0") !== this.sessionBans.join("\0")) this.save();
@@ -91,7 +91,7 @@ export class PinsAndBans {
     const { own, project } = this;
     if (!afresh && own.lists.every(({ items }, at) => items === this.#pinSources[at])) return this.#pinned;
     const allowed = await this.#sharedPins();
-    await this.#adopt(allowed);
+    await this.#addMissingFingerprints(allowed);
     this.#pinSources = own.lists.map(({ items }) => items);
     const shared = project.allPins.filter((pin) => allowed.has(pinId(pin)));
     this.#pinned = await filesOfAll(own.pins.pins, shared, project.folder.place, { removed: this.removed });
@@ -99,12 +99,12 @@ export class PinsAndBans {
   }
 
   /** Gives a fingerprint to each range that came without one. */
-  async #adopt(allowed: ReadonlySet<string>): Promise<void> {
+  async #addMissingFingerprints(allowed: ReadonlySet<string>): Promise<void> {
     const { own, project } = this;
     const given = (pin: Pin): string | undefined => givenText(this.#session.edits.ofKind("pin"), pinId(pin));
     const shared = project.pins.pins.filter((pin) => allowed.has(pinId(pin)) && staysInside(pin, project.folder.place));
-    await own.pins.adopt(own.pins.pins, given);
-    await project.pins.adopt(shared, given);
+    await own.pins.addMissingFingerprints(own.pins.pins, given);
+    await project.pins.addMissingFingerprints(shared, given);
   }
 
   async #readFiles(): Promise<void> {

@@ -4,7 +4,7 @@ import { RECALL_TOOL } from "../../transcript/recall.ts";
 import type { IndexedCall } from "../../transcript/turn.ts";
 import type { Bans } from "../permissions/bans.ts";
 import type { Enforcer, PastResult } from "../permissions/enforcer.ts";
-import { type Filtered, withNotice } from "../permissions/text/filter.ts";
+import { type FilteredText, withNotice } from "../permissions/text/filter.ts";
 
 export const FILTERED_ENDING = "from files that the user banned left out.";
 /** Opens every refusal of ours. */
@@ -19,7 +19,7 @@ export function partIdOf({ id }: IndexedCall): string {
   return `prt_${id}`;
 }
 
-interface Withholding {
+interface StubRules {
   readonly bans: Bans;
   readonly removed: ReadonlySet<string>;
   /** The one for `bans`. */
@@ -31,21 +31,21 @@ interface Withholding {
 /** The edits that bring these calls' stubs in line with the bans and the blacklist. None when they already are. */
 export async function stubEdits(
   calls: readonly IndexedCall[],
-  standing: readonly Stub[],
-  withholding: Withholding,
+  existing: readonly Stub[],
+  rules: StubRules,
 ): Promise<Edit[]> {
-  const present = new Map(standing.map((stub) => [stub.id, stub]));
-  const banned = await banStubs(calls, withholding, ({ anchor }) => present.has(`prune:${anchor}`));
+  const present = new Map(existing.map((stub) => [stub.id, stub]));
+  const banned = await banStubs(calls, rules, ({ anchor }) => present.has(`prune:${anchor}`));
   return calls.flatMap((call) => {
     const edits: Edit[] = [];
     const oldBan = present.get(`ban:${call.anchor}`);
     const ban = banned.get(call);
     if (ban && (ban.text !== oldBan?.text || ban.reason !== oldBan.reason)) edits.push(ban);
     // While its ban lasts a stub stays, even if the link or the file that led to it has gone.
-    if (!ban && oldBan && !withholding.bans.patterns.includes(oldBan.reason ?? "")) edits.push(undoOf(oldBan));
+    if (!ban && oldBan && !rules.bans.patterns.includes(oldBan.reason ?? "")) edits.push(undoOf(oldBan));
 
     const oldRemoval = present.get(`removed:${call.anchor}`);
-    const isRemoved = withholding.removed.has(partIdOf(call));
+    const isRemoved = rules.removed.has(partIdOf(call));
     // Of two stubs on one result the later shows, and a filtered text must not replace a removal.
     if (isRemoved && oldRemoval && edits.length > 0) edits.push(undoOf(oldRemoval));
     if (isRemoved && (!oldRemoval || edits.length > 0))
@@ -61,7 +61,7 @@ function notice({ outcome }: IndexedCall, what: string): string {
 
 async function banStubs(
   calls: readonly IndexedCall[],
-  { bans, enforcer, isFiltered }: Withholding,
+  { bans, enforcer, isFiltered }: StubRules,
   isPruned: (call: IndexedCall) => boolean,
 ): Promise<Map<IndexedCall, Stub>> {
   const stubs = new Map<IndexedCall, Stub>();
@@ -85,7 +85,11 @@ async function banStubs(
     else if (finding)
       stubs.set(
         call,
-        stubOf(call.anchor, "ban", "text" in finding && !isPruned(call) ? partly(finding) : wholly(call, finding.rule)),
+        stubOf(
+          call.anchor,
+          "ban",
+          "text" in finding && !isPruned(call) ? filteredStub(finding) : bannedStub(call, finding.rule),
+        ),
       );
   }
   return stubs;
@@ -95,11 +99,11 @@ export function pastResult({ call, action, outcome, inner }: IndexedCall): PastR
   return { call, action, text: outcome.text, innerReads: inner.flatMap(({ reads }) => reads) };
 }
 
-function partly(filtered: Filtered): Pick<Stub, "text" | "reason"> {
+function filteredStub(filtered: FilteredText): Pick<Stub, "text" | "reason"> {
   return { reason: filtered.rule, text: withNotice(filtered, FILTERED_ENDING) };
 }
 
-function wholly(call: IndexedCall, reason: string): Pick<Stub, "text" | "reason"> {
+function bannedStub(call: IndexedCall, reason: string): Pick<Stub, "text" | "reason"> {
   return { reason, text: notice(call, `banned ${quoted(reason, "name")}`) };
 }
 
@@ -115,7 +119,7 @@ function writtenStub(indexed: IndexedCall, bans: Bans): Stub | undefined {
       action.typedPaths.some((path) => path === value) ? value : blank(value),
     ]),
   );
-  return stubOf(anchor, "ban", { ...wholly(indexed, written), call: { anchor: turn.anchor, id: call.id, input } });
+  return stubOf(anchor, "ban", { ...bannedStub(indexed, written), call: { anchor: turn.anchor, id: call.id, input } });
 }
 
 function blank(value: unknown): unknown {

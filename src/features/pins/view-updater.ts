@@ -38,7 +38,7 @@ export class ViewUpdater {
     this.#exporter = new Exporter(pinsAndBans.own, session.redact);
     this.#enforcement = new Enforcement(session, {
       name: "ban list",
-      ending: FILTERED_ENDING,
+      noticeEnding: FILTERED_ENDING,
       rules: () => pinsAndBans.bans,
       // A ban has no exceptions to ask about.
       refusal: async ({ rule = "a file" }) => refusal(rule),
@@ -51,7 +51,7 @@ export class ViewUpdater {
   }
 
   async beforeRequest(anchor: string): Promise<void> {
-    await this.withhold();
+    await this.updateStubs();
     const states = await this.pins(this.#pinsAreDue);
     this.#pinsAreDue = false;
     this.exportSoon();
@@ -65,12 +65,12 @@ export class ViewUpdater {
   }
 
   /** Stubs what is banned or removed, and restores what no longer is. Gives the number of results that changed. */
-  withhold(): Promise<number> {
+  updateStubs(): Promise<number> {
     // One at a time, or a slow check under the old bans could have the last word.
-    return this.#enqueue(() => this.#withhold());
+    return this.#enqueue(() => this.#updateStubs());
   }
 
-  async #withhold(): Promise<number> {
+  async #updateStubs(): Promise<number> {
     await this.pinsAndBans.refresh();
     const { edits: log } = this.session;
     const { bans, removed } = this.pinsAndBans;
@@ -114,8 +114,8 @@ export class ViewUpdater {
   }
 
   /** Ends every command: the view and the export follow at once. Gives the number of results that changed. */
-  async settle(): Promise<number> {
-    const changed = await this.withhold();
+  async applyAndExport(): Promise<number> {
+    const changed = await this.updateStubs();
     await this.pins(true);
     await prepareFolder(this.pinsAndBans.project.folder).catch((error: unknown) => this.#exportFailed(error));
     this.exportSoon();
@@ -140,7 +140,7 @@ export class ViewUpdater {
       .then(async () => {
         if (this.session.closed || !existsSync(this.pinsAndBans.project.folder.path)) return;
         // Results that came since the last request may be banned.
-        await this.withhold();
+        await this.updateStubs();
         const title = this.session.edits.conversation().turns.find(({ role }) => role === "user")?.text;
         await this.#exporter.write(this.parts(), title, {
           isTrusted: this.session.harness.isProjectTrusted(),

@@ -1,7 +1,7 @@
 import type { ProofView } from "../../advisors/advisor.ts";
 import { footerLine, proofLines } from "../../advisors/completion/summary.ts";
 import { CARD_REASONS } from "../../config/schema.ts";
-import type { Quiet } from "../../evidence/record.ts";
+import type { ProofExclusions } from "../../evidence/record.ts";
 import { patternProblem } from "../../lib/paths/rules.ts";
 import { unquoted } from "../../lib/paths/typed.ts";
 import { quoteLine } from "../../lib/text/quote.ts";
@@ -42,9 +42,9 @@ async function showProof(footer: Footer): Promise<string[]> {
 }
 
 /** Adds an item to one of the lists, or takes it out. */
-function changeQuiet(footer: Footer, list: keyof Quiet, item: string, isAdded: boolean): string[] {
+function changeExclusions(footer: Footer, list: keyof ProofExclusions, item: string, isAdded: boolean): string[] {
   const { recorder } = footer.session;
-  const { mute, ignore } = recorder.evidence.quiet;
+  const { mute, ignore } = recorder.evidence.exclusions;
   const lists = { mute: [...mute], ignore: [...ignore] };
   if (!isAdded && !lists[list].includes(item))
     throw new Error(`Name one of these: ${lists[list].join(", ") || "there are none"}.`);
@@ -60,7 +60,7 @@ function changeQuiet(footer: Footer, list: keyof Quiet, item: string, isAdded: b
 function mute(footer: Footer, reason: string): string[] {
   if (!CARD_REASONS.some((known) => known === reason))
     throw new Error(`Use /jev mute and one of: ${CARD_REASONS.join(", ")}.`);
-  return changeQuiet(footer, "mute", reason, true);
+  return changeExclusions(footer, "mute", reason, true);
 }
 
 function ignore(footer: Footer, typed: string): string[] {
@@ -69,7 +69,7 @@ function ignore(footer: Footer, typed: string): string[] {
       ? "Give a file, a folder or a glob, as in /jev ignore src/generated."
       : patternProblem(unquoted(typed));
   if (problem !== undefined) throw new Error(problem);
-  return changeQuiet(footer, "ignore", unquoted(typed), true);
+  return changeExclusions(footer, "ignore", unquoted(typed), true);
 }
 
 /** The footer line, the detail behind it, and the user's ways to quieten the verdict. */
@@ -91,14 +91,14 @@ export const proof: Feature<Footer> = {
     "jev mute": { about: "no more cards for one reason, in this session", choices: () => CARD_REASONS, run: mute },
     "jev unmute": {
       about: "cards for a muted reason again",
-      choices: ({ session }) => session.evidence.quiet.mute,
-      run: (footer, reason) => changeQuiet(footer, "mute", reason, false),
+      choices: ({ session }) => session.evidence.exclusions.mute,
+      run: (footer, reason) => changeExclusions(footer, "mute", reason, false),
     },
     "jev ignore": { about: "owe no check for a file, folder or glob, in this session", run: ignore },
     "jev unignore": {
       about: "count an ignored path again",
-      choices: ({ session }) => session.evidence.quiet.ignore,
-      run: (footer, typed) => changeQuiet(footer, "ignore", unquoted(typed), false),
+      choices: ({ session }) => session.evidence.exclusions.ignore,
+      run: (footer, typed) => changeExclusions(footer, "ignore", unquoted(typed), false),
     },
   },
 };

@@ -10,7 +10,7 @@ import { plural } from "../../lib/text/words.ts";
 import type { Feature } from "../../runtime/feature.ts";
 import type { Session } from "../../runtime/session.ts";
 import { CommandRunner, runCommand, type Task } from "../logs/runner.ts";
-import { shown } from "../logs/summary.ts";
+import { redactAndCut } from "../logs/summary.ts";
 
 const FAILURE_MESSAGE = "jev:verify";
 const STEP_PREFIX = "verify-";
@@ -32,12 +32,12 @@ interface Result {
 }
 
 function folderNote({ place, redact }: Session, { directory }: RerunLine): string {
-  return directory === place.cwd ? "" : ` (in ${oneLine(shown(relative(place.cwd, directory), redact))})`;
+  return directory === place.cwd ? "" : ` (in ${oneLine(redactAndCut(relative(place.cwd, directory), redact))})`;
 }
 
 /** Chooses the lines to run, and tells the user of them and of the checks left out. */
 function plan({ runner: { session }, lines }: State): Planned[] {
-  const quote = (text: string): string => oneLine(shown(text, session.redact));
+  const quote = (text: string): string => oneLine(redactAndCut(text, session.redact));
   const planned: Planned[] = [];
   const skipped: string[] = [];
   for (const original of checksToVerify(session.evidence.work)) {

@@ -9,7 +9,7 @@ import type { ContextWindow } from "../../transcript/context-window.ts";
 import { type Cache, priceOf } from "../../transcript/edit-price.ts";
 import type { Edit } from "../../transcript/edits.ts";
 import { dataOf } from "../../transcript/history.ts";
-import { shown } from "../logs/summary.ts";
+import { redactAndCut } from "../logs/summary.ts";
 import { nudgeOf } from "./nudge.ts";
 import { plan, type WindowUse } from "./planner.ts";
 import type { Dcp } from "./protection.ts";
@@ -88,7 +88,7 @@ export class Pruner {
 
   /** Applies edits, and records what they save and what they cost in cache. */
   apply(held: ContextWindow, edits: readonly Edit[], change: Change): PruneRecord {
-    const details = change.details.map((line) => shown(line, this.session.redact));
+    const details = change.details.map((line) => redactAndCut(line, this.session.redact));
     const record = { ...change, details, ...priceOf(held, edits, this.#cache()) };
     this.session.edits.append(edits);
     this.session.save(PRUNE_ENTRY, record);

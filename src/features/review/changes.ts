@@ -50,10 +50,10 @@ export class ChangedFiles {
   }
 
   /** The reply is about to change what was sighted, or has just done so. */
-  async track(path: string, sighting: StateWithBytes): Promise<void> {
+  async track(path: string, file: StateWithBytes): Promise<void> {
     const last = this.lastStateOf(path);
-    if (last === undefined) this.#tracked.set(path, { before: await this.#copy(sighting), after: sighting.state });
-    else if (!isDeepStrictEqual(last, sighting.state)) this.leave(path, "changed between two of the reply's edits");
+    if (last === undefined) this.#tracked.set(path, { before: await this.#copy(file), after: file.state });
+    else if (!isDeepStrictEqual(last, file.state)) this.leave(path, "changed between two of the reply's edits");
   }
 
   update(path: string, state: FileState): void {
@@ -112,13 +112,13 @@ export class ChangedFiles {
   }
 
   /** The sighted state, or why it has no copy. */
-  async #copy(sighting: StateWithBytes): Promise<FileState> {
-    const size = sighting.bytes?.length ?? 0;
+  async #copy(file: StateWithBytes): Promise<FileState> {
+    const size = file.bytes?.length ?? 0;
     const failed = (reason: string): FileState => ({ kind: "other", reason, stamp: String(size) });
     if (size > this.#bytesLeft) return failed("the reply's copies reached their size limit");
     this.#bytesLeft -= size;
-    return keepCopy(this.#copies, sighting).then(
-      () => sighting.state,
+    return keepCopy(this.#copies, file).then(
+      () => file.state,
       (error: unknown) => failed(`no copy could be saved: ${errorMessage(error)}`),
     );
   }

@@ -10,7 +10,7 @@ import { isInside, realPath } from "../../lib/paths/resolve.ts";
 import { oneAtATime } from "../../lib/wait.ts";
 import { ChangedFiles, type Changes } from "./changes.ts";
 import { UNSEEN } from "./last-copies.ts";
-import { accountsFor, needsLooks, type OpenCall, reachOf } from "./reach.ts";
+import { accountsFor, needsTreeLook, type OpenCall, sideEffectsOf } from "./reach.ts";
 
 /** Thousands of source files, and still no strain on a disk. */
 const MAX_REPLY_BYTES = 256 * 1024 * 1024;
@@ -31,7 +31,7 @@ export class Journal {
   #hasBaseline = false;
   #missedLook = false;
   /** Something that may delete files has run since the last look. */
-  #isBlind = false;
+  #mayHaveDeleted = false;
   /** A subagent may work on after its call returns. */
   #hasDelegated = false;
   #hasUnseen = false;
@@ -47,23 +47,23 @@ export class Journal {
 
   /** Call it, and wait, before the tool runs. */
   async begin(id: string, action: Action): Promise<void> {
-    const reach = action.kind === "poll" && this.#hasDelegated ? "anything" : reachOf(action);
+    const sideEffects = action.kind === "poll" && this.#hasDelegated ? "anything" : sideEffectsOf(action);
     this.#hasUnseen ||= ["shell", "script", "delegate"].includes(action.kind) || action.unresolved.length > 0;
-    if (reach === "nothing" && action.writes.length === 0) return;
+    if (sideEffects === "nothing" && action.writes.length === 0) return;
     return this.#inTurn(async () => {
       const found = new Map<string, FileState>();
-      const call = { action, reach, found };
-      const mayBeStale = this.#hasDelegated || [...this.#open.values()].some(needsLooks);
-      if (this.#tree === undefined || mayBeStale || needsLooks(call)) await this.#look();
-      if (reach === "anything" && !this.#hasBaseline) this.#files.doubt ??= UNSEEN;
-      this.#isBlind ||= reach === "anything";
+      const call = { action, sideEffects, found };
+      const mayBeStale = this.#hasDelegated || [...this.#open.values()].some(needsTreeLook);
+      if (this.#tree === undefined || mayBeStale || needsTreeLook(call)) await this.#lookAtTree();
+      if (sideEffects === "anything" && !this.#hasBaseline) this.#files.doubt ??= UNSEEN;
+      this.#mayHaveDeleted ||= sideEffects === "anything";
       this.#hasDelegated ||= action.kind === "delegate";
       for (const path of new Set(action.writes.flatMap(placesOf))) {
-        const sighting = await lookAt(path);
-        found.set(path, sighting.state);
-        if (sighting.state.kind === "absent")
+        const file = await lookAt(path);
+        found.set(path, file.state);
+        if (file.state.kind === "absent")
           for (const folder of await missingAbove(path)) this.#files.folders.add(folder);
-        if (!isFolder(sighting.state) && !this.#isBeingWritten(path)) await this.#files.track(path, sighting);
+        if (!isFolder(file.state) && !this.#isBeingWritten(path)) await this.#files.track(path, file);
       }
       this.#open.set(id, call);
     });
@@ -79,22 +79,26 @@ export class Journal {
       if (!failed || action.kind !== "edit" || action.patch)
         for (const [path, before] of found) await this.#afterCall(path, before);
       this.#open.delete(id);
-      if (needsLooks(call)) await this.#look(call);
+      if (needsTreeLook(call)) await this.#lookAtTree(call);
     });
   }
 
   /** Call it at the end of a turn: a call that was blocked after `begin`, or cut short, never returns. */
   forgetOpenCalls(): Promise<void> {
     return this.#inTurn(async () => {
-      this.#missedLook ||= [...this.#open.values()].some(needsLooks);
+      this.#missedLook ||= [...this.#open.values()].some(needsTreeLook);
       this.#open.clear();
     });
   }
 
   async changes(): Promise<Changes> {
-    await this.#inTurn(async () => this.#tree && this.#look());
+    await this.#inTurn(async () => this.#tree && this.#lookAtTree());
     const summary = this.#files.summary();
-    return { ...summary, doubt: summary.doubt ?? (this.#isBlind ? UNSEEN : undefined), hasUnseen: this.#hasUnseen };
+    return {
+      ...summary,
+      doubt: summary.doubt ?? (this.#mayHaveDeleted ? UNSEEN : undefined),
+      hasUnseen: this.#hasUnseen,
+    };
   }
 
   /** Records no more. The copies stay. */
@@ -124,7 +128,7 @@ export class Journal {
     }
   }
 
-  async #look(ended?: OpenCall): Promise<void> {
+  async #lookAtTree(ended?: OpenCall): Promise<void> {
     this.#tree ??= this.#openTree();
     const found = await (await this.#tree)?.lookExactly();
     if (found === undefined) {
@@ -132,16 +136,16 @@ export class Journal {
       return;
     }
     const calls = [...this.#open.values(), ...(ended ? [ended] : [])];
-    for (const change of found.changes) await this.#takeIn(change, calls);
+    for (const change of found.changes) await this.#recordChange(change, calls);
     if (found.lostStash) this.#files.doubt ??= "it may hold a stash that is gone";
     this.#named.clear();
     this.#hasBaseline = true;
     this.#missedLook = false;
-    this.#isBlind = [...this.#open.values()].some(({ reach }) => reach === "anything");
+    this.#mayHaveDeleted = [...this.#open.values()].some(({ sideEffects }) => sideEffects === "anything");
   }
 
   /** `calls` have been running since the last look. */
-  async #takeIn(change: ExactChange, calls: readonly OpenCall[]): Promise<void> {
+  async #recordChange(change: ExactChange, calls: readonly OpenCall[]): Promise<void> {
     const { path, from, arrived } = change;
     const files = this.#files;
     // A look reads no ignored file, but a call may have named one.
@@ -154,9 +158,9 @@ export class Journal {
       return this.#update(path, to);
     }
     await files.noteOther(path, from);
-    if (!this.#missedLook && !this.#hasDelegated && !calls.some(({ reach }) => reach === "unsure")) return;
+    if (!this.#missedLook && !this.#hasDelegated && !calls.some(({ sideEffects }) => sideEffects === "unsure")) return;
     if (files.lastStateOf(path) === undefined) files.leave(path, NOT_SURELY_OURS);
-    if (this.#isBlind || this.#missedLook || this.#hasDelegated) files.noteLoss(path, from.state, to);
+    if (this.#mayHaveDeleted || this.#missedLook || this.#hasDelegated) files.noteLoss(path, from.state, to);
   }
 
   async #update(path: string, state: FileState): Promise<void> {

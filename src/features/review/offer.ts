@@ -1,11 +1,11 @@
 import type { Session } from "../../runtime/session.ts";
-import { type Choice, choiceIn } from "./keywords.ts";
+import { choiceIn, type KeepOrRevert } from "./keywords.ts";
 
 /** Keeping comes first, so that a stray Enter changes nothing. */
-const OPTIONS: Readonly<Record<string, Choice>> = { "Keep (유지)": "keep", "Revert (되돌리기)": "revert" };
+const OPTIONS: Readonly<Record<string, KeepOrRevert>> = { "Keep (유지)": "keep", "Revert (되돌리기)": "revert" };
 
 /** The question after a reply: keep it or revert it? A dialog asks, and a typed word answers too. */
-export class Offer {
+export class KeepOrRevertQuestion {
   readonly #session: Session;
   readonly #closed = new AbortController();
 
@@ -14,7 +14,7 @@ export class Offer {
   }
 
   /** The finding's card may have scrolled away. `scope` says what a revert would take back. */
-  async put(finding: string, scope: string): Promise<void> {
+  async ask(finding: string, scope: string): Promise<void> {
     const { ui, runCommand } = this.#session.harness;
     if (!runCommand)
       return this.#session.tell("warning", `${finding} /aasm revert ${scope}. /aasm keep keeps the reply.`);
@@ -36,7 +36,7 @@ export class Offer {
     this.#closed.abort();
   }
 
-  #choose(choice: Choice | undefined): boolean {
+  #choose(choice: KeepOrRevert | undefined): boolean {
     const session = this.#session;
     if (choice === undefined || this.#closed.signal.aborted) return false;
     this.close();

@@ -56,7 +56,7 @@ export function explainInstructions(findings: readonly Finding[]): string {
 }
 
 /** A model's spelling of one of our names: "God object", "critical". */
-function spelled<Name extends string>(names: readonly Name[]): z.ZodType<Name> {
+function lenientEnum<Name extends string>(names: readonly Name[]): z.ZodType<Name> {
   const bare = (text: string): string => text.toLowerCase().replace(/[^a-z]/g, "");
   return z.preprocess(
     (given) => names.find((name) => typeof given === "string" && bare(name) === bare(given)),
@@ -67,15 +67,19 @@ function spelled<Name extends string>(names: readonly Name[]): z.ZodType<Name> {
 const sentence = z.string().optional().catch(undefined);
 const itemSchema = z.object({
   request: z.coerce.number().optional().catch(undefined),
-  pattern: spelled(PATTERN_IDS),
-  severity: spelled(SEVERITIES).catch("Advisory"),
+  pattern: lenientEnum(PATTERN_IDS),
+  severity: lenientEnum(SEVERITIES).catch("Advisory"),
   why: sentence,
   fix: sentence,
 });
 const replySchema = z.object({ findings: z.array(itemSchema.optional().catch(undefined)) });
 
 /** Each request's findings, or undefined if the reply is not the JSON asked for. Models like to wrap it in prose. */
-export function readReply(reply: string, requests: number, redact: (text: string) => string): Finding[][] | undefined {
+export function readModelFindings(
+  reply: string,
+  requests: number,
+  redact: (text: string) => string,
+): Finding[][] | undefined {
   const parsed = parseAs(replySchema, reply.slice(reply.indexOf("{"), reply.lastIndexOf("}") + 1));
   if (parsed === undefined) return undefined;
   const tidy = (text: string | undefined): string | undefined => text && quoteLine(text, redact, SENTENCE_CHARS);

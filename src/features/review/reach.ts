@@ -8,7 +8,7 @@ import { hasTrait } from "../../shell/programs.ts";
 import { isFormatter } from "../../shell/rewriters.ts";
 
 /** What a call may do to files that it does not name, widest first. */
-const REACHES = [
+const SIDE_EFFECTS = [
   /** It may also move or delete them. */
   "anything",
   /** It may change them, and is not expected to take anything away. */
@@ -17,19 +17,19 @@ const REACHES = [
   "unsure",
   "nothing",
 ] as const;
-export type Reach = (typeof REACHES)[number];
+export type SideEffects = (typeof SIDE_EFFECTS)[number];
 
-export function reachOf({ kind, commands, unresolved, changesFiles }: Action): Reach {
+export function sideEffectsOf({ kind, commands, unresolved, changesFiles }: Action): SideEffects {
   if (kind === "delegate") return "anything";
   if (kind === "script") return changesFiles ? "anything" : "rewrites";
   if (kind === "edit") return unresolved.length > 0 ? "rewrites" : "nothing";
   if (kind === "other" || kind === "poll") return "unsure";
   if (kind !== "shell") return "nothing";
-  const reaches = commands.map(reachOfCommand);
-  return REACHES.find((reach) => reaches.includes(reach)) ?? "anything";
+  const ofCommands = commands.map(sideEffectsOfCommand);
+  return SIDE_EFFECTS.find((sideEffects) => ofCommands.includes(sideEffects)) ?? "anything";
 }
 
-function reachOfCommand(command: SimpleCommand): Reach {
+function sideEffectsOfCommand(command: SimpleCommand): SideEffects {
   if (isFormatter(command)) return "rewrites";
   const { changesFiles, unresolved } = fileEffects(command);
   if (changesFiles && unresolved.length > 0) return "anything";
@@ -40,18 +40,18 @@ function reachOfCommand(command: SimpleCommand): Reach {
 
 export interface OpenCall {
   readonly action: Action;
-  readonly reach: Reach;
+  readonly sideEffects: SideEffects;
   /** The paths that it names. */
   readonly found: ReadonlyMap<string, FileState>;
 }
 
 /** A command may name a folder. */
-export function needsLooks({ action, reach }: OpenCall): boolean {
-  return reach !== "nothing" || action.kind === "shell";
+export function needsTreeLook({ action, sideEffects }: OpenCall): boolean {
+  return sideEffects !== "nothing" || action.kind === "shell";
 }
 
 /** Whether a change to `path` while the call ran is taken for its work. */
-export function accountsFor({ reach, action, found }: OpenCall, path: string): boolean {
-  if (reach === "anything" || reach === "rewrites") return true;
+export function accountsFor({ sideEffects, action, found }: OpenCall, path: string): boolean {
+  if (sideEffects === "anything" || sideEffects === "rewrites") return true;
   return action.kind === "shell" && [...found.keys()].some((named) => isInside(named, path));
 }

@@ -3,7 +3,7 @@ import { explainError } from "../../lib/debug/log.ts";
 import { cutMiddle } from "../../lib/text/cut.ts";
 import { CostlyPatternError } from "../../lib/text/pattern.ts";
 import type { Finding } from "./findings.ts";
-import { explainInstructions, QUESTIONS, REVIEW_INSTRUCTIONS, readAnswers, readReply } from "./questions.ts";
+import { explainInstructions, QUESTIONS, REVIEW_INSTRUCTIONS, readAnswers, readModelFindings } from "./questions.ts";
 
 /** Shared by the prompts of one question to a model, and within what a side question may hold. */
 const MODEL_CHARS = 15_000;
@@ -80,7 +80,7 @@ async function askModel(
     const numbered = prompts.map((prompt, index) => `Request ${index + 1}:\n${cutMiddle(redact(prompt), share)}`);
     const answer = await reviewers.askModel(instructions, numbered.join("\n\n"));
     if (!answer.ok) return failed(answer.reason);
-    const found = readReply(answer.text, prompts.length, redact);
+    const found = readModelFindings(answer.text, prompts.length, redact);
     if (found === undefined) return failed("the model did not answer with the JSON asked for");
     return (index) => ({ kind: "reviewed", findings: found[index] ?? [] });
   } catch (error) {

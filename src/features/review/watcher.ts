@@ -4,7 +4,7 @@ import type { Prompt } from "../../runtime/events.ts";
 import type { Session } from "../../runtime/session.ts";
 import { type Finding, quote, REVIEW_ENTRY, titleOf, warrantsRevert } from "./findings.ts";
 import type { Journal } from "./journal.ts";
-import { Offer } from "./offer.ts";
+import { KeepOrRevertQuestion } from "./offer.ts";
 import { namesOf } from "./restore.ts";
 import { indexOfPrompt } from "./revert.ts";
 import { CANCELLED, reviewPrompt } from "./reviewer.ts";
@@ -29,7 +29,7 @@ export class ReplyWatcher {
   readonly #signal: AbortSignal;
   /** The latest run's prompts, oldest first: more than one if the user typed in mid-run. A clean review drops one. */
   #replies: Reply[] = [];
-  #offer: Offer | undefined;
+  #question: KeepOrRevertQuestion | undefined;
   #lastFailure: string | undefined;
 
   constructor(session: Session, store: RevertStore, signal: AbortSignal) {
@@ -45,7 +45,7 @@ export class ReplyWatcher {
 
   subscribe(): void {
     const session = this.#session;
-    session.takesAnswer = (typed) => this.#offer?.answer(typed) ?? false;
+    session.takesAnswer = (typed) => this.#question?.answer(typed) ?? false;
     session.on("prompt", (prompt) => {
       if (prompt.request === undefined) return;
       if (prompt.opensRun) this.#inBackground(this.release());
@@ -63,10 +63,10 @@ export class ReplyWatcher {
     session.on("turnEnded", () => this.#record((journal) => journal.forgetOpenCalls()));
 
     // A run that an extension starts belongs to the same reply, and the question is put again after it.
-    session.on("runStarted", () => this.#withdrawOffer());
-    session.on("idle", () => this.#inBackground(this.#offerIfDue()));
+    session.on("runStarted", () => this.#withdrawQuestion());
+    session.on("idle", () => this.#inBackground(this.#askIfDue()));
     session.on("runEnded", () => {
-      if (this.flagged) setTimeout(() => this.#inBackground(this.#offerIfDue()), SETTLING_MS).unref();
+      if (this.flagged) setTimeout(() => this.#inBackground(this.#askIfDue()), SETTLING_MS).unref();
     });
     session.on("reset", () => {
       const isGone = this.#replies.some(({ prompt }) => indexOfPrompt(session.history(), prompt.anchor) < 0);
@@ -77,14 +77,14 @@ export class ReplyWatcher {
 
   /** Closes the question. The copies stay until the next prompt, in case the answer was a slip. */
   keep(): void {
-    this.#offer?.close();
+    this.#question?.close();
   }
 
   /** Ends the chance to revert, and deletes the copies of every reply but `spared`. */
   async release(spared?: Reply): Promise<void> {
     const replies = this.#replies;
     this.#replies = [];
-    this.#withdrawOffer();
+    this.#withdrawQuestion();
     await Promise.all(replies.map((reply) => (reply === spared ? reply.journal.close() : reply.journal.discard())));
   }
 
@@ -115,27 +115,27 @@ export class ReplyWatcher {
       session.tell("warning", `The architecture review failed: ${review.reason}. /aasm passive turns it off.`);
     }
     this.#lastFailure = review.kind === "failed" ? review.reason : undefined;
-    if (isCurrent) await this.#offerIfDue();
+    if (isCurrent) await this.#askIfDue();
   }
 
-  async #offerIfDue(): Promise<void> {
+  async #askIfDue(): Promise<void> {
     const { harness, place } = this.#session;
     const [reply] = this.#replies;
     // An earlier prompt's review, if it is still out, decides how far back a revert goes.
-    if (this.#offer || !reply?.objection || !harness.isIdle()) return;
-    const offer = new Offer(this.#session);
-    this.#offer = offer;
+    if (this.#question || !reply?.objection || !harness.isIdle()) return;
+    const question = new KeepOrRevertQuestion(this.#session);
+    this.#question = question;
     const paths = (await reply.journal.changes()).files.map(({ path }) => path);
-    if (this.#offer !== offer) return;
-    await offer.put(
+    if (this.#question !== question) return;
+    await question.ask(
       titleOf(reply.objection),
       `rewinds the conversation${paths.length > 0 ? ` and takes back ${namesOf(paths, place)}` : ""}`,
     );
   }
 
-  #withdrawOffer(): void {
-    this.#offer?.close();
-    this.#offer = undefined;
+  #withdrawQuestion(): void {
+    this.#question?.close();
+    this.#question = undefined;
   }
 
   /** Gives no promise when there is nothing to record, so a passive review adds no wait. */

@@ -43,7 +43,7 @@ export function feedbackCard(feedback: Feedback): { heading: string; details: st
   };
 }
 
-export function summarise(turns: readonly Feedback[]): Record<keyof typeof LABELS, number> {
+export function summariseFeedback(turns: readonly Feedback[]): Record<keyof typeof LABELS, number> {
   const where = (holds: (turn: Feedback) => unknown): number => turns.filter(holds).length;
   return {
     turns: turns.length,
@@ -57,7 +57,7 @@ export function summarise(turns: readonly Feedback[]): Record<keyof typeof LABEL
     skillsRead: where(({ skillRead }) => skillRead),
   };
 }
-export type ShadowSummary = ReturnType<typeof summarise>;
+export type ShadowSummary = ReturnType<typeof summariseFeedback>;
 
 const LABELS = {
   turns: "Turns observed",
@@ -84,7 +84,7 @@ export function shadowReport(turns: readonly Feedback[], whyNone: string | undef
       `Jev shadow report: no shadow turn is recorded on this branch. ${whyNone ?? "Send a prompt, and each turn will leave a card."}`,
     ];
   }
-  const summary = summarise(turns);
+  const summary = summariseFeedback(turns);
   const noPick = `No tool was recommended. ${whyNone ?? "No option was a clear fit; /jev why gives the last reason."}`;
   return [
     "Jev shadow report, for this branch",

@@ -6,7 +6,7 @@ import type { Step } from "../../evidence/step.ts";
 import type { Feedback } from "./feedback.ts";
 
 /** What the agent did in one turn. */
-interface Deeds {
+interface TurnActivity {
   readonly steps: readonly Step[];
   /** The call before the turn's first, within the request. */
   readonly before: Step | undefined;
@@ -14,16 +14,16 @@ interface Deeds {
 }
 
 /** A turn, from the time that it is asked about until both its picks and its deeds are known. */
-interface Slot {
+interface PendingTurn {
   readonly turnIndex: number;
   picks?: Findings;
-  deeds?: Deeds;
+  activity?: TurnActivity;
 }
 
 /** A script whose calls are known stands for nothing itself, so it does not break a run of errors. */
 const isOwnWork = (step: Step): boolean => step.nested !== "known";
 
-function feedbackOf({ turnIndex, picks = {} }: Slot, { steps, before, checkSucceeded }: Deeds): Feedback {
+function feedbackOf({ turnIndex, picks = {} }: PendingTurn, { steps, before, checkSucceeded }: TurnActivity): Feedback {
   const { tool: recommended, skill, ...others } = picks;
   const used = steps.find(({ tool }) => tool === recommended);
   const calls = steps.filter(isOwnWork);
@@ -53,8 +53,8 @@ export class ShadowLog {
   readonly #evidence: Evidence;
   readonly #onFeedback: (feedback: Feedback) => void;
   /** Those whose round is still out, oldest first. */
-  #asked: Slot[] = [];
-  #coming: Slot | undefined;
+  #asked: PendingTurn[] = [];
+  #coming: PendingTurn | undefined;
   #requestNumber: number;
 
   constructor(evidence: Evidence, onFeedback: (feedback: Feedback) => void) {
@@ -82,27 +82,27 @@ export class ShadowLog {
   }
 
   addPicks(turnIndex: number, picks: Findings): void {
-    const slot = this.#asked.find((each) => each.turnIndex === turnIndex);
-    if (slot === undefined) return;
-    this.#asked = this.#asked.filter((each) => each !== slot);
-    slot.picks = picks;
-    this.#report(slot);
+    const pending = this.#asked.find((each) => each.turnIndex === turnIndex);
+    if (pending === undefined) return;
+    this.#asked = this.#asked.filter((each) => each !== pending);
+    pending.picks = picks;
+    this.#report(pending);
   }
 
   /** Reports the turns whose answer will now never come. */
   close(): void {
-    for (const slot of this.#asked.splice(0)) this.#report(slot);
+    for (const pending of this.#asked.splice(0)) this.#report(pending);
   }
 
-  #endTurn(turnIndex: number, deeds: Deeds): void {
+  #endTurn(turnIndex: number, activity: TurnActivity): void {
     // Nothing is asked about the turn after a bare "continue".
-    const slot = this.#coming ?? { turnIndex, picks: {} };
+    const pending = this.#coming ?? { turnIndex, picks: {} };
     this.#coming = undefined;
-    slot.deeds = deeds;
-    if (slot.picks !== undefined) this.#report(slot);
+    pending.activity = activity;
+    if (pending.picks !== undefined) this.#report(pending);
   }
 
-  #report(slot: Slot): void {
-    if (slot.deeds !== undefined) this.#onFeedback(feedbackOf(slot, slot.deeds));
+  #report(pending: PendingTurn): void {
+    if (pending.activity !== undefined) this.#onFeedback(feedbackOf(pending, pending.activity));
   }
 }

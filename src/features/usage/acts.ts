@@ -2,7 +2,7 @@ import type { ActDecision } from "../../engine/decisions.ts";
 import { costText } from "../../judge/spend.ts";
 import { withCommas } from "../../lib/text/words.ts";
 
-export const NO_ACTS = {
+export const NO_ACT_TOTALS = {
   preflightCalls: 0,
   blocked: 0,
   /** In shadow. */
@@ -16,9 +16,9 @@ export const NO_ACTS = {
   unpricedSwitches: 0,
 };
 /** What `act` did over some sessions. */
-export type Acts = Readonly<typeof NO_ACTS>;
+export type ActTotals = Readonly<typeof NO_ACT_TOTALS>;
 
-export function addAct(acts: Acts, act: ActDecision): Acts {
+export function addAct(acts: ActTotals, act: ActDecision): ActTotals {
   if (act.kind === "follow-up") return acts;
   if (act.kind === "switch") {
     const { tokens, estimatedCost } = act.cacheBreak;
@@ -39,7 +39,7 @@ export function addAct(acts: Acts, act: ActDecision): Acts {
   };
 }
 
-export function actLines(acts: Acts): string[] {
+export function actLines(acts: ActTotals): string[] {
   const { preflightCalls, blocked, wouldBlock, unjudged, switches } = acts;
   const preflight = [
     `Preflight: ${withCommas(blocked)} of ${withCommas(preflightCalls)} blocked`,

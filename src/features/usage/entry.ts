@@ -14,22 +14,22 @@ const savedSpend = z.object({
   requests: amount.default(0),
   failed: amount.default(0),
 });
-const share = z.object({ knownCost: amount, unpriced: z.boolean(), waitedMs: amount });
+const decisionCost = z.object({ knownCost: amount, unpriced: z.boolean(), waitedMs: amount });
 
 export const usageSchema = z.object({
   turnIndex: z.number(),
   turn: savedSpend,
   session: savedSpend,
   /** The turn's cost and waits, by the decision that caused them. */
-  decisions: z.record(z.string(), share).catch({}),
+  decisions: z.record(z.string(), decisionCost).catch({}),
 });
 export type UsageEntry = z.output<typeof usageSchema>;
-export type Share = z.output<typeof share>;
+export type DecisionCost = z.output<typeof decisionCost>;
 
-export const NO_SHARE: Share = { knownCost: 0, unpriced: false, waitedMs: 0 };
+export const NO_COST: DecisionCost = { knownCost: 0, unpriced: false, waitedMs: 0 };
 
-export function addShare(a: Share, b: Partial<Share>): Share {
-  const { knownCost, unpriced, waitedMs } = { ...NO_SHARE, ...b };
+export function addCost(a: DecisionCost, b: Partial<DecisionCost>): DecisionCost {
+  const { knownCost, unpriced, waitedMs } = { ...NO_COST, ...b };
   return { knownCost: a.knownCost + knownCost, unpriced: a.unpriced || unpriced, waitedMs: a.waitedMs + waitedMs };
 }
 

@@ -18,8 +18,8 @@ export const usage: Feature<Session> = {
       if (entry !== undefined) session.save(USAGE_ENTRY, entry);
     };
 
-    meter.follow(session.history());
-    session.on("reset", () => meter.follow(session.history()));
+    meter.resumeFrom(session.history());
+    session.on("reset", () => meter.resumeFrom(session.history()));
     session.on("waited", (wait) => meter.addWait(wait));
     session.on("exchange", (exchange) => {
       meter.addExchange(exchange);

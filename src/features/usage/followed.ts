@@ -17,10 +17,10 @@ function expectedActionOf(note: GivenNote, evidence: Evidence): ExpectedAction |
 }
 
 /** Plays a branch's events to the evidence, and tells of each note whether the turns after it did as it said. */
-export class Follower {
+export class NoteOutcomeTracker {
   readonly #evidence: Evidence;
   readonly #onVerdict: (advisor: string, followed: boolean) => void;
-  #open: { readonly advisor: string; readonly deed: ExpectedAction; turnsLeft: number }[] = [];
+  #open: { readonly advisor: string; readonly expected: ExpectedAction; turnsLeft: number }[] = [];
 
   constructor(evidence: Evidence, onVerdict: (advisor: string, followed: boolean) => void) {
     this.#evidence = evidence;
@@ -29,8 +29,8 @@ export class Follower {
 
   /** Call it just before the first turn that could have read the note. */
   watch(note: GivenNote): void {
-    const deed = expectedActionOf(note, this.#evidence);
-    if (deed !== undefined) this.#open.push({ advisor: note.advisor, deed, turnsLeft: WINDOW_TURNS });
+    const expected = expectedActionOf(note, this.#evidence);
+    if (expected !== undefined) this.#open.push({ advisor: note.advisor, expected, turnsLeft: WINDOW_TURNS });
   }
 
   /** A note whose window is cut short, by an abort, a new request or the session's end, gets no verdict. */
@@ -41,10 +41,10 @@ export class Follower {
       this.#open = [];
     if (event.type !== "turn" && event.type !== "reply") return;
     this.#open = this.#open.filter((note) => {
-      const seen = event.type === "turn" && note.deed.seen();
+      const seen = event.type === "turn" && note.expected.seen();
       note.turnsLeft -= 1;
       const isOver = seen || event.type === "reply" || note.turnsLeft === 0;
-      if (isOver) this.#onVerdict(note.advisor, seen === note.deed.wanted);
+      if (isOver) this.#onVerdict(note.advisor, seen === note.expected.wanted);
       return !isOver;
     });
   }

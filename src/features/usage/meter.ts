@@ -4,10 +4,10 @@ import type { Exchange } from "../../judge/exchange.ts";
 import { addSpend, NO_SPEND, type Spend, spendOf } from "../../judge/spend.ts";
 import type { Wait } from "../../lib/wait.ts";
 import { dataOf, type History } from "../../transcript/history.ts";
-import { addShare, NO_SHARE, type Share, totalAfter, USAGE_ENTRY, type UsageEntry, usageSchema } from "./entry.ts";
+import { addCost, type DecisionCost, NO_COST, totalAfter, USAGE_ENTRY, type UsageEntry, usageSchema } from "./entry.ts";
 
 /** Who asks the questions whose ids start with each stem. The longest stem comes first, as it says most. */
-const ASKERS = [
+const QUESTION_OWNERS = [
   ...ADVISORS,
   { id: "toolPreflight", asks: ["outside_request"] },
   { id: "codeSearch", asks: ["search"] },
@@ -21,14 +21,17 @@ const bodySchema = z.object({ questions: z.record(z.string(), z.unknown()) });
 type Enabled = Readonly<Record<string, boolean>>;
 
 /** A dialect may have added to the id's end. Where two decisions share a question, the first that is on pays. */
-function payerOf(id: string, enabled: Enabled): string {
-  return ASKERS.find(({ stem, decision }) => enabled[decision] && `${id}_`.startsWith(`${stem}_`))?.decision ?? "other";
+function decisionChargedFor(id: string, enabled: Enabled): string {
+  return (
+    QUESTION_OWNERS.find(({ stem, decision }) => enabled[decision] && `${id}_`.startsWith(`${stem}_`))?.decision ??
+    "other"
+  );
 }
 
 /** Each decision's part of a request, by the length of its questions. The parts add up to 1. */
 function partsOf(body: string, enabled: Enabled): [decision: string, part: number][] {
   const sizes = Object.entries(bodySchema.parse(JSON.parse(body)).questions).map(([id, question]): [string, number] => [
-    payerOf(id, enabled),
+    decisionChargedFor(id, enabled),
     JSON.stringify(question).length,
   ]);
   const total = sizes.reduce((sum, [, size]) => sum + size, 0);
@@ -40,7 +43,7 @@ export class Meter {
   readonly #enabled: Enabled;
   #session = NO_SPEND;
   #turn = NO_SPEND;
-  #decisions: Record<string, Share> = {};
+  #decisions: Record<string, DecisionCost> = {};
 
   constructor(enabled: Enabled) {
     this.#enabled = enabled;
@@ -51,7 +54,7 @@ export class Meter {
   }
 
   /** Continues from a branch's total. What has not been taken yet was still spent, and stays. */
-  follow(history: History): void {
+  resumeFrom(history: History): void {
     this.#session = dataOf(history, USAGE_ENTRY, usageSchema).reduce(totalAfter, NO_SPEND);
   }
 
@@ -77,7 +80,7 @@ export class Meter {
     return entry;
   }
 
-  #charge(decision: string, share: Partial<Share>): void {
-    this.#decisions[decision] = addShare(this.#decisions[decision] ?? NO_SHARE, share);
+  #charge(decision: string, share: Partial<DecisionCost>): void {
+    this.#decisions[decision] = addCost(this.#decisions[decision] ?? NO_COST, share);
   }
 }

@@ -1,6 +1,6 @@
 import type { Feature } from "../../runtime/feature.ts";
 import type { Session } from "../../runtime/session.ts";
-import { Tally } from "./report.ts";
+import { UsageTally } from "./report.ts";
 import { reportLines, sessionCount } from "./report-lines.ts";
 import { reportOnSaved } from "./saved-sessions.ts";
 
@@ -15,7 +15,7 @@ async function showReport(session: Session, argument: string): Promise<string[]>
   }
   if (argument !== "")
     throw new Error("Use /jev report for this branch, or /jev report all for this project's saved sessions.");
-  const tally = new Tally(config, place.home);
+  const tally = new UsageTally(config, place.home);
   await tally.add({ ...place, history: () => [...session.history()] });
   return reportLines(tally.report, "this branch (/jev report all adds other sessions and subagents)");
 }

@@ -10,17 +10,23 @@ import { editsIn } from "../../transcript/edits.ts";
 import { dataOf, type HistoryItem } from "../../transcript/history.ts";
 import { Replay } from "../../transcript/replay.ts";
 import { COMPRESS_TOOL } from "../prune/protection.ts";
-import { FEEDBACK_ENTRY, type Feedback, feedbackSchema, type ShadowSummary, summarise } from "../shadow/feedback.ts";
-import { type Acts, addAct, NO_ACTS } from "./acts.ts";
-import { addShare, NO_SHARE, type Share, spentBetween, totalAfter, USAGE_ENTRY, usageSchema } from "./entry.ts";
-import { Follower, type GivenNote } from "./followed.ts";
+import {
+  FEEDBACK_ENTRY,
+  type Feedback,
+  feedbackSchema,
+  type ShadowSummary,
+  summariseFeedback,
+} from "../shadow/feedback.ts";
+import { type ActTotals, addAct, NO_ACT_TOTALS } from "./acts.ts";
+import { addCost, type DecisionCost, NO_COST, spentBetween, totalAfter, USAGE_ENTRY, usageSchema } from "./entry.ts";
+import { type GivenNote, NoteOutcomeTracker } from "./followed.ts";
 
 /** Inside a host the report shares a thread with the screen, so it steps aside this often. */
 const ENTRIES_A_SLICE = 200;
 
 const FOLLOW_UP: GivenNote = { advisor: "completionFollowUp", key: "" };
 
-export interface AdvisorRow extends Share {
+export interface AdvisorRow extends DecisionCost {
   notes: number;
   /** The notes of which the session shows whether they were followed. */
   assessed: number;
@@ -32,14 +38,14 @@ export interface Report {
   readonly subagentSessions: number;
   readonly advisors: Readonly<Record<string, AdvisorRow>>;
   readonly judge: Spend;
-  readonly act: Acts;
+  readonly act: ActTotals;
   /** The agent's own model. `promptTokens` includes those read from and written to the cache. */
   readonly agent: { promptTokens: number; cacheReadTokens: number; cacheHitRate: number | null };
   readonly shadow: ShadowSummary;
 }
 
 /** Adds up sessions one entry at a time, and keeps none of their text. */
-export class Tally {
+export class UsageTally {
   readonly #config: Config;
   readonly #home: string;
   readonly #rows = new Map<string, AdvisorRow>();
@@ -49,7 +55,7 @@ export class Tally {
   #sessions = 0;
   #subagentSessions = 0;
   #judge = NO_SPEND;
-  #acts: Acts = NO_ACTS;
+  #acts: ActTotals = NO_ACT_TOTALS;
   #promptTokens = 0;
   #cacheReadTokens = 0;
 
@@ -69,7 +75,7 @@ export class Tally {
       judge: this.#judge,
       act: this.#acts,
       agent: { promptTokens, cacheReadTokens, cacheHitRate: promptTokens > 0 ? cacheReadTokens / promptTokens : null },
-      shadow: summarise(this.#feedback),
+      shadow: summariseFeedback(this.#feedback),
     };
   }
 
@@ -82,7 +88,7 @@ export class Tally {
     this.#sessions += 1;
     if (isSubagent) this.#subagentSessions += 1;
     const evidence = Evidence.for(this.#config, { cwd, home: this.#home, vocabulary });
-    const follower = new Follower(evidence, (advisor, followed) => {
+    const tracker = new NoteOutcomeTracker(evidence, (advisor, followed) => {
       this.#row(advisor).assessed += 1;
       if (followed) this.#row(advisor).followed += 1;
     });
@@ -92,10 +98,10 @@ export class Tally {
     let entries = 0;
     for await (const item of history()) {
       if (++entries % ENTRIES_A_SLICE === 0) await setImmediate();
-      for (const event of replay.push(item)) follower.observe(event);
+      for (const event of replay.push(item)) tracker.observe(event);
       if (item.kind === "reply") {
         // Replay has only now closed the turn that drew the note.
-        for (const note of unread.splice(0)) follower.watch(note);
+        for (const note of unread.splice(0)) tracker.watch(note);
         const usage = item.usage?.();
         if (usage && this.#isNew(item, usage)) {
           this.#promptTokens += usage.promptTokens;
@@ -113,7 +119,7 @@ export class Tally {
       if (!this.#isNew(item, item.data)) continue;
       if (usage) this.#judge = addSpend(this.#judge, spentBetween(before, total));
       for (const [advisor, share] of Object.entries(usage?.decisions ?? {})) {
-        Object.assign(this.#row(advisor), addShare(this.#row(advisor), share));
+        Object.assign(this.#row(advisor), addCost(this.#row(advisor), share));
       }
       this.#feedback.push(...dataOf([item], FEEDBACK_ENTRY, feedbackSchema));
       const [act] = dataOf([item], DECISION_ENTRY, actSchema);
@@ -124,7 +130,7 @@ export class Tally {
         unread.push(note);
       }
     }
-    for (const event of replay.end()) follower.observe(event);
+    for (const event of replay.end()) tracker.observe(event);
   }
 
   #isNew({ id, time }: HistoryItem, content: unknown): boolean {
@@ -134,7 +140,7 @@ export class Tally {
   }
 
   #row(advisor: string): AdvisorRow {
-    const row = this.#rows.get(advisor) ?? { notes: 0, assessed: 0, followed: 0, ...NO_SHARE };
+    const row = this.#rows.get(advisor) ?? { notes: 0, assessed: 0, followed: 0, ...NO_COST };
     this.#rows.set(advisor, row);
     return row;
   }

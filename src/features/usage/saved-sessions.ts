@@ -4,7 +4,7 @@ import type { Surroundings } from "../../lib/surroundings.ts";
 import { errorMessage } from "../../lib/text/error.ts";
 import { oneLine } from "../../lib/text/terminal.ts";
 import type { SessionArchive } from "../../runtime/archive.ts";
-import { type Report, Tally } from "./report.ts";
+import { type Report, UsageTally } from "./report.ts";
 
 interface ReportOptions extends Surroundings {
   readonly archive: SessionArchive;
@@ -22,7 +22,7 @@ export async function reportOnSaved(options: ReportOptions): Promise<Report> {
   for (const path of paths) own.push(...(await archive.sessionsAt(typedPath(path, options))));
   const children = new Set(await archive.subagentsOf(own, paths.length > 0 ? undefined : cwd));
 
-  const tally = new Tally(config, home);
+  const tally = new UsageTally(config, home);
   for (const path of new Set([...own, ...children])) {
     try {
       const session = await archive.open(path);

@@ -1,5 +1,5 @@
 import type { Redact } from "../../lib/redaction/redact.ts";
-import { LIMITS, type Observation, type Target } from "./observation.ts";
+import { LIMITS, type PageObservation, type Target } from "./observation.ts";
 
 type Operation = "scroll" | "switch_tab" | "click" | "select" | "navigate" | "handoff";
 
@@ -26,7 +26,7 @@ const CONSEQUENTIAL: ReadonlySet<Operation> = new Set(["click", "select", "navig
 const CLICKABLE_ROLES = new Set(["button", "link", "checkbox", "radio", "switch", "tab", "menuitem", "option"]);
 
 /** Everything that may be done on the page. Nothing here types, runs a script or leaves http(s). */
-export function offersFor(observation: Observation, startUrl: string | undefined, redact: Redact): Offer[] {
+export function offersFor(observation: PageObservation, startUrl: string | undefined, redact: Redact): Offer[] {
   const page = webUrl(observation.url);
   const start = page ? undefined : webUrl(startUrl);
   const targets = (observation.targets ?? []).filter(({ visible, disabled }) => visible !== false && !disabled);
@@ -90,7 +90,7 @@ function navigation(url: URL, name: string, targetId: string | null, redact: Red
   return { action: navigate, name, description: `Click the link to open ${url.host}${url.pathname}` };
 }
 
-function scrollOffers({ scroll }: Observation): Offer[] {
+function scrollOffers({ scroll }: PageObservation): Offer[] {
   const position = scroll?.position ?? 0;
   const open = { up: scroll?.up ?? position > 0, down: scroll?.down ?? position < (scroll?.max ?? 0) };
   return (["up", "down"] as const)

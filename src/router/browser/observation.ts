@@ -33,5 +33,5 @@ export const observationShape = z.object({
   scroll: z.object({ up: flag, down: flag, position: pixels, max: pixels }).nullish(),
 });
 
-export type Observation = z.infer<typeof observationShape>;
+export type PageObservation = z.infer<typeof observationShape>;
 export type Target = z.infer<typeof target>;

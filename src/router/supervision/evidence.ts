@@ -1,7 +1,7 @@
 import type { CheckPattern } from "../../evidence/checks/check.ts";
 import { ranNothing } from "../../evidence/checks/emptiness.ts";
 import { findSummaries, outputLines } from "../../evidence/checks/summaries.ts";
-import { Evidence, type Quiet } from "../../evidence/record.ts";
+import { Evidence, type ProofExclusions } from "../../evidence/record.ts";
 import type { Vocabulary } from "../../evidence/vocabulary.ts";
 import type { Place } from "../../lib/paths/place.ts";
 import type { EvidenceState } from "./policy.ts";
@@ -20,7 +20,7 @@ type Fields = Readonly<Record<string, unknown>>;
 interface Rules {
   readonly place: Place;
   readonly checkPatterns: readonly CheckPattern[];
-  readonly quiet?: Quiet;
+  readonly quiet?: ProofExclusions;
 }
 
 /** `empty`: a run that tested nothing. */

@@ -138,7 +138,7 @@ test("a range with no fingerprint follows the text that the model was given, unt
       JSON.stringify({ pins: [{ id: "p", path: "a", lines: { from, to: from + 1 } }] }),
     );
     await own.pins.refresh();
-    await own.pins.adopt(own.pins.pins, () => "line 7\nline 8");
+    await own.pins.addMissingFingerprints(own.pins.pins, () => "line 7\nline 8");
   };
   await adopted(4);
   expect(await shownAfter("insert 1")).toBe("a:8-9");

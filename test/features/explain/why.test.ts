@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { silent, speak } from "../../../src/advisors/advisor.ts";
-import { explainDecision, Verdicts } from "../../../src/features/explain/verdicts.ts";
+import { explainDecision, VerdictLog } from "../../../src/features/explain/verdicts.ts";
 
 const high = { id: "high", priority: 2 };
 const low = { id: "low", priority: 1 };
@@ -22,7 +22,7 @@ test.each([
   ["not outranked by an earlier note", [], [[1, "high", "other", true]], /^not said/],
 ])("a note: %s", (_name, saidBefore, given, expected) => {
   const clock = { requestNumber: 1, turn: 0 };
-  const verdicts = new Verdicts(clock, saidBefore);
+  const verdicts = new VerdictLog(clock, saidBefore);
   for (const [turn, advisor, key, delivered] of given) {
     clock.turn = turn;
     verdicts.addAdvice({ advisor, key }, delivered);
@@ -45,5 +45,5 @@ test.each([
   ["completionFollowUp", "act", { kind: "follow-up", mode: "act" }, "it has asked for a check 1 time on this branch"],
 ])("%s in %s", (decision, mode, data, expected) => {
   const branch = [{ kind: "entry", type: "jev:decision", data }];
-  expect(explainDecision(decision, { mode }, new Verdicts({ requestNumber: 1, turn: 0 }, []), branch)).toBe(expected);
+  expect(explainDecision(decision, { mode }, new VerdictLog({ requestNumber: 1, turn: 0 }, []), branch)).toBe(expected);
 });

@@ -6,7 +6,7 @@ import { describe, expect, it } from "vitest";
 import { parseAction } from "../../../src/evidence/action.ts";
 import { Bans } from "../../../src/features/permissions/bans.ts";
 import { Enforcer } from "../../../src/features/permissions/enforcer.ts";
-import { lettersOf, Sought } from "../../../src/features/permissions/text/letters.ts";
+import { lettersOf, StringSearch } from "../../../src/features/permissions/text/letters.ts";
 import { MAX_TEXT_BYTES } from "../../../src/features/permissions/text/source.ts";
 import { commitAll, git } from "../../support/git-project.ts";
 import { load, PRESETS, preset, project } from "./project.ts";
@@ -231,7 +231,9 @@ describe.each(Object.keys(rulesIn))("under a %s", async (kind) => {
 it("finds exactly the strings that a text holds", () => {
   const text = fc.string({ unit: fc.constantFrom("a", "b", "\n", "가", "-"), maxLength: 40 }).map(lettersOf);
   const property = fc.property(fc.uniqueArray(text.map((one) => `a${one.slice(0, 5)}`)), text, (sought, within) => {
-    expect(new Sought(sought).takeFrom(within).sort()).toEqual(sought.filter((one) => within.includes(one)).sort());
+    expect(new StringSearch(sought).takeFrom(within).sort()).toEqual(
+      sought.filter((one) => within.includes(one)).sort(),
+    );
   });
   fc.assert(property, { seed: 1 });
 });

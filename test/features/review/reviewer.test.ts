@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { historyOf } from "../../../src/adapters/pi/history-reader.ts";
 import { choiceIn } from "../../../src/features/review/keywords.ts";
-import { readReply } from "../../../src/features/review/questions.ts";
+import { readModelFindings } from "../../../src/features/review/questions.ts";
 import { promptLimit, recentPrompts, recurringReport } from "../../../src/features/review/report.ts";
 import { reviewPrompt } from "../../../src/features/review/reviewer.ts";
 import { damaged, SEEDED } from "../../faults/arbitraries.ts";
@@ -40,9 +40,9 @@ test.each([
 
 test("a model's answer is read through fences, other spellings, repeats and unknown patterns", () => {
   const loose = { pattern: "God Object", severity: "CRITICAL", why: "\u001b[2Jsesame\nx", fix: 3 };
-  expect(readReply(`Here:\n\`\`\`json\n${json(GOD, loose, { pattern: "slow" }, null)}\n\`\`\``, 1, redact)).toEqual([
-    [{ pattern: "god_object", severity: "Critical", why: "* x" }],
-  ]);
+  expect(
+    readModelFindings(`Here:\n\`\`\`json\n${json(GOD, loose, { pattern: "slow" }, null)}\n\`\`\``, 1, redact),
+  ).toEqual([[{ pattern: "god_object", severity: "Critical", why: "* x" }]]);
 });
 
 test.each([
@@ -79,7 +79,7 @@ test("the report counts a fork's prompts once, skips go-aheads, and says what it
 
 test("a model's findings of any shape give known patterns, once each, or no reading", () => {
   const property = fc.property(damaged({ findings: [GOD, GOD] }), (reply) => {
-    const [findings] = readReply(`Here: ${JSON.stringify(reply)}.`, 1, redact) ?? [[]];
+    const [findings] = readModelFindings(`Here: ${JSON.stringify(reply)}.`, 1, redact) ?? [[]];
     expect([[], ["god_object"]]).toContainEqual(findings.map(({ pattern }) => pattern));
   });
   fc.assert(property, { ...SEEDED, examples: [[{ findings: [{ ...GOD, pattern: { toString: 1 } }] }]] });

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { historyOf } from "../../../src/adapters/pi/history-reader.ts";
 import { PI_VOCABULARY } from "../../../src/adapters/pi/vocabulary.ts";
 import { Evidence } from "../../../src/evidence/record.ts";
-import { feedbackSchema, shadowReport, summarise } from "../../../src/features/shadow/feedback.ts";
+import { feedbackSchema, shadowReport, summariseFeedback } from "../../../src/features/shadow/feedback.ts";
 import { ShadowLog } from "../../../src/features/shadow/log.ts";
 import { eventsIn } from "../../../src/transcript/replay.ts";
 import { bash, FAILED, reply, turn, user, write } from "../audit/saved.ts";
@@ -65,7 +65,7 @@ test("the report counts the earlier plugin's entries, and explains itself", () =
     { recommended: "read", followed: false },
     { followed: false, firstTool: "bash", checkSucceeded: true, repeatedErrors: 1 },
   ].map((data) => feedbackSchema.parse({ turnIndex: 0, ...data }));
-  expect(summarise(turns)).toMatchObject({
+  expect(summariseFeedback(turns)).toMatchObject({
     recommendations: 3,
     used: 2,
     firstResultSuccesses: 1,

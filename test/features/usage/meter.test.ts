@@ -35,7 +35,7 @@ test.each([
   ],
 ])("%s", (_name, branch, exchanges, line) => {
   const meter = new Meter(ALL_ON);
-  meter.follow(branch);
+  meter.resumeFrom(branch);
   for (const exchange of exchanges) meter.addExchange(exchange);
   expect(usageLine(usageSchema.parse(meter.take(0)))).toBe(`Jev usage: ${line}`);
   expect(meter.take(1)).toBeUndefined();
@@ -74,12 +74,12 @@ test("each request is counted once, however saves and reloads of the branch fall
       for (const step of [...steps, "save"]) {
         const entry = step === "save" && meter.take(0);
         if (entry) branch.push(saved(entry));
-        if (step === "follow") meter.follow(branch);
+        if (step === "follow") meter.resumeFrom(branch);
         if (typeof step === "object") meter.addExchange(step);
       }
       const times = (kind) => steps.filter((step) => step === kind).length;
       const resumed = new Meter(ALL_ON);
-      resumed.follow(branch);
+      resumed.resumeFrom(branch);
       expect(resumed.total).toMatchObject({
         requests: times(jev) + times(unknown) + times(failed),
         failed: times(failed),

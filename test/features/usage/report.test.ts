@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { historyOf } from "../../../src/adapters/pi/history-reader.ts";
 import { PI_VOCABULARY } from "../../../src/adapters/pi/vocabulary.ts";
 import { defaultConfig } from "../../../src/config/schema.ts";
-import { Tally } from "../../../src/features/usage/report.ts";
+import { UsageTally } from "../../../src/features/usage/report.ts";
 import { bash, FAILED, reply, turn, user, write } from "../audit/saved.ts";
 
 const uses = (tool, path = "a") => turn([`${tool}-${path}`, tool, { path }]);
@@ -31,7 +31,7 @@ test.each([
   const asMessage = { type: "custom_message", customType: "jev:advice", content: "[jev] Look.", details };
   for (const note of [asEdit, asMessage]) {
     const branch = [user("Mend the total"), bash("first", "npm test", FAILED), note, ...after].flat();
-    const tally = new Tally(defaultConfig(), "/h");
+    const tally = new UsageTally(defaultConfig(), "/h");
     await tally.add({ cwd: "/p", vocabulary: PI_VOCABULARY, history: () => historyOf(branch) });
     expect(tally.report.advisors[advisor]).toMatchObject({
       notes: 1,

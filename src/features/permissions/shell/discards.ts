@@ -5,13 +5,13 @@ import { shortPath } from "../../../lib/paths/resolve.ts";
 import { names, operands, optionValues, type SimpleCommand, unbundled } from "../../../shell/command.ts";
 import { gitWords } from "../../../shell/git.ts";
 import { rewritesFiles } from "../../../shell/rewriters.ts";
-import type { Touch } from "../touch.ts";
+import type { FileAccess } from "../touch.ts";
 
 const WHOLE_TREE = [":/"];
 const VALUED = names("-e --exclude -m --message -s --source -b -B -c -C");
 
 /** The uncommitted files that a Git command would throw away. Git is asked, so with nothing to lose there are none. */
-export function discardTouches(command: SimpleCommand, all: readonly SimpleCommand[]): Touch[] {
+export function discardAccesses(command: SimpleCommand, all: readonly SimpleCommand[]): FileAccess[] {
   const discard = command.program === "git" ? discardOf(command) : undefined;
   if (discard === undefined) return [];
   const { directory, args } = command;

@@ -5,17 +5,17 @@ import { isFile } from "../../../shell/files.ts";
 import { gitPrinted, gitShowsText, gitWords } from "../../../shell/git.ts";
 import { arrivesAsIs, runsGrep, showsLines } from "../../../shell/output.ts";
 import { gitRootOf } from "../below.ts";
-import type { Comparison, Touch } from "../touch.ts";
+import type { FileAccess, GitComparison } from "../touch.ts";
 import { operandsOf } from "./operands.ts";
 
 const SAVES_OR_PACKS = /^(--output|--format=(zip|tgz|tar\.))/;
 /** They change how a patch looks, and bring no other file or commit into it. */
-const LOOKS =
+const FORMAT_OPTIONS =
   /^(-[puwbM]|-U\d+|--(|patch|cached|staged|binary|oneline|stat|no-(color|prefix|ext-diff)|(color|color-words|word-diff|format|pretty|unified)(=.*)?))$/;
 const COUNT = /^(?:-n?|--max-count=)(\d+)$/;
 
 /** The tracked files that a Git command prints as a diff, a search or an archive. */
-export function gitTouches(command: SimpleCommand, all: readonly SimpleCommand[]): Touch[] {
+export function gitAccesses(command: SimpleCommand, all: readonly SimpleCommand[]): FileAccess[] {
   const { program, args, directory } = command;
   if (program !== "git" || !gitShowsText(args) || (runsGrep(command) && !showsLines(command))) return [];
   const { verb, words } = gitWords(args);
@@ -28,7 +28,7 @@ export function gitTouches(command: SimpleCommand, all: readonly SimpleCommand[]
   const isKept =
     args.some((arg) => SAVES_OR_PACKS.test(arg) || (verb === "archive" && arg.startsWith("-o"))) ||
     (verb === "format-patch" && !args.includes("--stdout"));
-  const how: Touch = {
+  const how: FileAccess = {
     use: "read",
     deep: true,
     doubt: `what git ${verb} prints`,
@@ -45,7 +45,7 @@ export function gitTouches(command: SimpleCommand, all: readonly SimpleCommand[]
 }
 
 /** Undefined where the words, or what the line does first, leave open which files the patch holds. */
-function comparisonOf(command: SimpleCommand, all: readonly SimpleCommand[]): Comparison | undefined {
+function comparisonOf(command: SimpleCommand, all: readonly SimpleCommand[]): GitComparison | undefined {
   const { verb } = gitWords(command.args);
   const args = command.args.slice(command.args.indexOf(verb) + 1);
   const options = args.flatMap((arg, at) => (arg === "-n" ? `-n${args[at + 1]}` : arg.startsWith("-") ? arg : []));
@@ -56,8 +56,8 @@ function comparisonOf(command: SimpleCommand, all: readonly SimpleCommand[]): Co
   );
   const verbs = before.flatMap(({ program, args }) => (program === "git" ? gitWords(args).verb : []));
   const isSettled =
-    !isFed(command) &&
-    options.every((option) => LOOKS.test(option) || COUNT.test(option)) &&
+    !isRunByXargs(command) &&
+    options.every((option) => FORMAT_OPTIONS.test(option) || COUNT.test(option)) &&
     verbs.every((one) => /^(status|diff|log|show|add|rev-parse|branch)$/.test(one)) &&
     before.every((one) => one.program === "git" || !(operandsOf(one).writes?.length || isFile(one.outputFile ?? "")));
   if (!isSettled) return undefined;
@@ -70,7 +70,7 @@ function comparisonOf(command: SimpleCommand, all: readonly SimpleCommand[]): Co
   return { of: "commits", revisions: named.length > 0 ? named : ["HEAD"], count: count ? Number(count) : undefined };
 }
 
-function isFed({ forms }: SimpleCommand): boolean {
+function isRunByXargs({ forms }: SimpleCommand): boolean {
   return forms.some(([word]) => word === "xargs");
 }
 
@@ -84,7 +84,7 @@ function namedRevisions({ args, directory }: SimpleCommand): string[] {
 }
 
 /** The commits that a command names, if it looks at no others. A word that turns out to be none stands for all of them. */
-function revisionsOf(command: SimpleCommand): NonNullable<Touch["git"]> {
+function revisionsOf(command: SimpleCommand): NonNullable<FileAccess["git"]> {
   const { args } = command;
   const { verb } = gitWords(args);
   if (/^(status|commit)$/.test(verb)) return [];
@@ -92,7 +92,7 @@ function revisionsOf(command: SimpleCommand): NonNullable<Touch["git"]> {
   // `show` walks a range, and `diff a...b` starts at a commit that neither names.
   const isRange = named.some((word) => word.includes(verb === "diff" ? "..." : ".."));
   const walks = verb === "show" && args.some((arg) => /^(-n?\d|-n$|--(all|branches|tags|remotes|max-count))/.test(arg));
-  return /^(diff|grep|show|archive)$/.test(verb) && !isRange && !walks && !isFed(command)
+  return /^(diff|grep|show|archive)$/.test(verb) && !isRange && !walks && !isRunByXargs(command)
     ? named.flatMap((word) => word.split("..")).filter(Boolean)
     : "history";
 }

@@ -7,20 +7,20 @@ import { namedFiles } from "../../../shell/files.ts";
 import { finderActions } from "../../../shell/finders.ts";
 import { arrivesAsIs, keepsText, runsGrep, showsLines, walksFolders } from "../../../shell/output.ts";
 import { hasTrait } from "../../../shell/programs.ts";
-import { codeTouches, type Touch, type Use, type Wanted } from "../touch.ts";
-import { named } from "../wording.ts";
-import { discardTouches } from "./discards.ts";
-import { gitTouches } from "./git.ts";
+import { type AccessKind, type AccessScope, codeAccesses, type FileAccess } from "../touch.ts";
+import { quotedName } from "../wording.ts";
+import { discardAccesses } from "./discards.ts";
+import { gitAccesses } from "./git.ts";
 import { operandsOf, splitBySource } from "./operands.ts";
 import { walkedFiles } from "./walked-files.ts";
-import { wordTouches } from "./words.ts";
+import { wordAccesses } from "./words.ts";
 
 /** Stands for the files that `find` or `xargs` hands to a command. */
 const FOUND = "{}";
 const DIFF_TARGET = /^(?:\+\+\+|---) (?:[ab]\/)?([^\t\n]+)|^rename to (.+)/gm;
 
 /** The files that a line's commands may reach, as far as their words and the disk tell. */
-export function shellTouches(commands: readonly SimpleCommand[], place: Place, wanted: Wanted): Touch[] {
+export function shellAccesses(commands: readonly SimpleCommand[], place: Place, wanted: AccessScope): FileAccess[] {
   return commands.flatMap((typed) => {
     const command = inGitFolder(typed);
     const { directory, lost, program } = command;
@@ -29,11 +29,11 @@ export function shellTouches(commands: readonly SimpleCommand[], place: Place, w
       ...(hasMoved ? [{ use: "read", path: directory, unshown: true } as const] : []),
       ...[command, ...finderActions(command)]
         .flatMap(splitBySource)
-        .flatMap((one) => namedTouches(one, command, commands, wanted)),
-      ...walkTouches(command, commands, wanted),
-      ...(wanted === "all" ? gitTouches(command, commands) : []),
-      ...hiddenTouches(command, commands, place),
-      ...discardTouches(command, commands),
+        .flatMap((one) => namedAccesses(one, command, commands, wanted)),
+      ...walkAccesses(command, commands, wanted),
+      ...(wanted === "all" ? gitAccesses(command, commands) : []),
+      ...hiddenAccesses(command, commands, place),
+      ...discardAccesses(command, commands),
     ];
   });
 }
@@ -51,35 +51,35 @@ function inGitFolder(command: SimpleCommand): SimpleCommand {
 }
 
 /** `outer` is the command of the line: itself, or the finder that runs it. */
-function namedTouches(
+function namedAccesses(
   command: SimpleCommand,
   outer: SimpleCommand,
   all: readonly SimpleCommand[],
-  wanted: Wanted,
-): Touch[] {
+  wanted: AccessScope,
+): FileAccess[] {
   const { reads = [], writes = [], mentions = [], whole, skips } = operandsOf(command);
   const { redirectsIn, redirectsOut, dynamic, forms } = command;
   const written = [
-    ...redirectsOut.flatMap((word) => wordTouches(word, command, { use: "write" })),
-    ...writes.flatMap((word) => wordTouches(word, command, { use: "write", deep: whole === "writes" })),
+    ...redirectsOut.flatMap((word) => wordAccesses(word, command, { use: "write" })),
+    ...writes.flatMap((word) => wordAccesses(word, command, { use: "write", deep: whole === "writes" })),
   ];
   if (wanted === "writes") return written;
   const isAsIs = arrivesAsIs(outer, all);
   const printed = isAsIs && keepsText(command);
   const isCopy = !keepsText(command) && writes.some((word) => word !== "-");
-  const reach = (word: string): Touch[] => {
-    const touches = wordTouches(word, command, { use: "read", deep: whole === "reads", skips }).map((one) => ({
+  const reach = (word: string): FileAccess[] => {
+    const accesses = wordAccesses(word, command, { use: "read", deep: whole === "reads", skips }).map((one) => ({
       ...one,
       unshown: hasTrait(command, "lister", "sources") || (isCopy && (one.deep || one.doubt !== undefined)),
     }));
     // A lister shows no text, so a glob that happens to take in a denied file does no harm.
-    if (hasTrait(command, "lister") && touches.every((one) => one.doubt)) return [];
+    if (hasTrait(command, "lister") && accesses.every((one) => one.doubt)) return [];
     const isGlob = dynamic.includes(word) && word.includes("*");
-    if (isGlob && hasTrait(command, "lister")) return touches.slice(0, 1);
+    if (isGlob && hasTrait(command, "lister")) return accesses.slice(0, 1);
     // A search of many files is not aimed at the one that is protected.
-    if (isGlob && printed && runsGrep(command) && touches.length > 2)
-      return [...touches.slice(0, 1), { use: "read", printed }];
-    return printed ? touches.map((one) => (one.doubt || one.deep ? { ...one, printed } : one)) : touches;
+    if (isGlob && printed && runsGrep(command) && accesses.length > 2)
+      return [...accesses.slice(0, 1), { use: "read", printed }];
+    return printed ? accesses.map((one) => (one.doubt || one.deep ? { ...one, printed } : one)) : accesses;
   };
   const script = forms.at(-1)?.[0]?.includes("/") ? forms.at(-1)?.slice(0, 1) : undefined;
   const unshown = !isOneLiner(command) && !hasTrait(command, "encoder");
@@ -95,7 +95,7 @@ function isOneLiner(command: SimpleCommand): boolean {
 }
 
 /** Commands that take their files from a walk: their own, a finder's, or that of the first in their pipeline. */
-function walkTouches(command: SimpleCommand, all: readonly SimpleCommand[], wanted: Wanted): Touch[] {
+function walkAccesses(command: SimpleCommand, all: readonly SimpleCommand[], wanted: AccessScope): FileAccess[] {
   const { program, args, forms, pipeline } = command;
   const isFed = forms.some(([word]) => word === "xargs");
   const isFind = hasTrait(command, "finder");
@@ -104,9 +104,9 @@ function walkTouches(command: SimpleCommand, all: readonly SimpleCommand[], want
   const first = isFed && pipeline !== undefined ? all.find((other) => other.pipeline === pipeline) : undefined;
   const source = first ?? command;
   const { roots, ...filters } = walkedFiles(source);
-  const how = { ...filters, deep: true, doubt: `the files that ${isFed ? "xargs" : named(program)} takes` };
-  const walk = (more: Pick<Touch, "use" | "printed" | "passesOver">): Touch[] =>
-    roots.flatMap((root) => wordTouches(root, source, { ...how, ...more })).map((one) => ({ ...one, ...more }));
+  const how = { ...filters, deep: true, doubt: `the files that ${isFed ? "xargs" : quotedName(program)} takes` };
+  const walk = (more: Pick<FileAccess, "use" | "printed" | "passesOver">): FileAccess[] =>
+    roots.flatMap((root) => wordAccesses(root, source, { ...how, ...more })).map((one) => ({ ...one, ...more }));
 
   if (isFind && args.includes("-delete")) return walk({ use: "write" });
   return (isFind ? finderActions(command) : [command]).flatMap((worker) => {
@@ -121,7 +121,7 @@ function walkTouches(command: SimpleCommand, all: readonly SimpleCommand[], want
 }
 
 /** What a command does to the files that it is handed. */
-function useOfHandedFiles(worker: SimpleCommand): Use | undefined {
+function useOfHandedFiles(worker: SimpleCommand): AccessKind | undefined {
   if (runsGrep(worker)) return showsLines(worker) ? "read" : undefined;
   const { program, args } = worker;
   const fed = args.includes(FOUND) ? worker : { ...worker, args: [...args, FOUND] };
@@ -131,7 +131,7 @@ function useOfHandedFiles(worker: SimpleCommand): Use | undefined {
   return runsCode || (namedFiles(fed).reads?.includes(FOUND) && !hasTrait(worker, "lister")) ? "read" : undefined;
 }
 
-function passedOver(walker: SimpleCommand, printer: SimpleCommand): Touch["passesOver"] {
+function passedOver(walker: SimpleCommand, printer: SimpleCommand): FileAccess["passesOver"] {
   const has = ({ args }: SimpleCommand, flag: RegExp): boolean => args.some((arg) => flag.test(arg));
   const obeysGit =
     /^(rg|ag|fd|fdfind|git)$/.test(walker.program) &&
@@ -142,16 +142,16 @@ function passedOver(walker: SimpleCommand, printer: SimpleCommand): Touch["passe
 }
 
 /** Code, patches and computed commands. */
-function hiddenTouches(command: SimpleCommand, all: readonly SimpleCommand[], place: Place): Touch[] {
+function hiddenAccesses(command: SimpleCommand, all: readonly SimpleCommand[], place: Place): FileAccess[] {
   const { program, args, stdin, directory, dynamic, forms, pipeline } = command;
   const [name = ""] = forms.at(-1) ?? [];
   const code = inlineCode(command);
-  if (code !== undefined) return codeTouches(code, { ...place, cwd: directory });
+  if (code !== undefined) return codeAccesses(code, { ...place, cwd: directory });
   const applies = program === "patch" || (program === "git" && args[0] === "apply");
   if (applies && !args.some((arg) => /^--(check|dry-run|stat)$/.test(arg))) {
     if (stdin === undefined) return [{ use: "write", path: directory, deep: true, doubt: "the files in the patch" }];
     const targets = Array.from(stdin.matchAll(DIFF_TARGET), ([, changed, renamed]) => changed ?? renamed ?? "");
-    return targets.flatMap((word) => wordTouches(word, command, { use: "write" }));
+    return targets.flatMap((word) => wordAccesses(word, command, { use: "write" }));
   }
   const isPipedScript =
     hasTrait(command, "shell") &&
@@ -161,7 +161,7 @@ function hiddenTouches(command: SimpleCommand, all: readonly SimpleCommand[], pl
   // `$VENV/bin/pytest` is as well known as `pytest`.
   const isComputed = dynamic.includes(name) && /[$`)]/.test(program);
   if (!isPipedScript && !isComputed) return [];
-  const doubt = `the command ${isComputed ? named(name) : "piped to a shell"}`;
+  const doubt = `the command ${isComputed ? quotedName(name) : "piped to a shell"}`;
   return [
     { use: "write", doubt },
     { use: "read", doubt, unshown: true },

@@ -4,8 +4,8 @@ import { expandGlob } from "../../../lib/paths/expand.ts";
 import { realPath } from "../../../lib/paths/resolve.ts";
 import type { SimpleCommand } from "../../../shell/command.ts";
 import { isFile } from "../../../shell/files.ts";
-import type { Touch } from "../touch.ts";
-import { named } from "../wording.ts";
+import type { FileAccess } from "../touch.ts";
+import { quotedName } from "../wording.ts";
 
 /** Past this, a loop's variable counts as unknown. */
 const MAX_LOOP_VALUES = 200;
@@ -14,12 +14,12 @@ const COMPUTED = /[$`]|^~/;
 const NUMBER_VARIABLE = /\$(?:\$|(?:RANDOM|BASHPID|PPID)\b|\{(?:RANDOM|BASHPID|PPID)\})/g;
 
 /** What one word of a command reaches, with its loop's values and its glob filled in. */
-export function wordTouches(word: string, command: SimpleCommand, how: Omit<Touch, "path">): Touch[] {
+export function wordAccesses(word: string, command: SimpleCommand, how: Omit<FileAccess, "path">): FileAccess[] {
   if (!isFile(word) || word === "-" || word === "{}") return [];
   const isDynamic = command.dynamic.some((typed) => typed.endsWith(word));
-  return (isDynamic ? loopValues(word, command) : [word]).flatMap((value): Touch[] => {
+  return (isDynamic ? loopValues(word, command) : [word]).flatMap((value): FileAccess[] => {
     if (command.lost && !isAbsolute(value))
-      return [{ use: how.use, doubt: `${named(value)}, after a cd to an unknown folder` }];
+      return [{ use: how.use, doubt: `${quotedName(value)}, after a cd to an unknown folder` }];
     const paths = [resolve(command.directory, value), ...throughLinks(value, command.directory)];
     if (!isDynamic) return paths.map((path) => ({ ...how, path }));
     const glob = value.replace(NUMBER_VARIABLE, "[0-9]*");
@@ -28,10 +28,12 @@ export function wordTouches(word: string, command: SimpleCommand, how: Omit<Touc
     const found = matches?.filter((path) => value.includes("{") || existsSync(path));
     if (found) return [...paths, ...found].map((path) => ({ ...how, path }));
     const at = value.search(/[$`*?[{]|^~/);
-    if (at === 0 && COMPUTED.test(value)) return [{ use: how.use, doubt: named(word) }];
+    if (at === 0 && COMPUTED.test(value)) return [{ use: how.use, doubt: quotedName(word) }];
     const folder = resolve(command.directory, dirname(`${value.slice(0, at)}x`));
     const ending = /\.\w+$/.exec(value)?.[0];
-    return [{ use: how.use, path: folder, deep: true, names: ending ? [`*${ending}`] : undefined, doubt: named(word) }];
+    return [
+      { use: how.use, path: folder, deep: true, names: ending ? [`*${ending}`] : undefined, doubt: quotedName(word) },
+    ];
   });
 }
 

@@ -5,7 +5,7 @@ import { statOf } from "../../../lib/files/stamp.ts";
 import { listGitFiles } from "../../../lib/git/files.ts";
 import { fieldsOf } from "../../../lib/git/run.ts";
 import { NOT_WALKED } from "../below.ts";
-import { lettersOf, Sought } from "./letters.ts";
+import { lettersOf, StringSearch } from "./letters.ts";
 import { isLog, MAX_TEXT_BYTES } from "./source.ts";
 
 /** What has not been found in an allowed file by then stays out. */
@@ -15,7 +15,7 @@ const MAX_NAMES = 20_000;
 /** A search may go where Git does not, as into `node_modules`. */
 const LABEL = /^[^\s:\0]{1,300}(?=:)/gm;
 
-export interface Allowed {
+export interface AllowedFiles {
   readonly root: string;
   readonly vocabulary: Vocabulary;
   mayRead(path: string): boolean;
@@ -29,7 +29,7 @@ interface Search {
 }
 
 /** The files of a project that Git does not ignore. Undefined without Git. */
-export async function gitFiles(root: string): Promise<string[] | undefined> {
+export async function unignoredFiles(root: string): Promise<string[] | undefined> {
   const listing = await listGitFiles(root, AbortSignal.timeout(DEADLINE_MS)).catch(() => undefined);
   return listing && fieldsOf(listing).map((name) => join(root, name));
 }
@@ -38,12 +38,12 @@ export async function gitFiles(root: string): Promise<string[] | undefined> {
  * The pieces that stand in no allowed file, nor in a file's name. The files that the call `named`, and then those that
  * it `printed` the name of, are the likeliest to hold them.
  */
-export async function onlyProtected(
+export async function notInAllowedFiles(
   pieces: Iterable<string>,
-  { root, vocabulary, mayRead }: Allowed,
+  { root, vocabulary, mayRead }: AllowedFiles,
   { named, printed, isEnough = ({ size }) => size === 0 }: Search,
 ): Promise<Set<string>> {
-  const sought = new Sought(pieces);
+  const sought = new StringSearch(pieces);
   const deadline = Date.now() + DEADLINE_MS;
   const search = async (paths: readonly string[]): Promise<void> => {
     for (const path of paths) {
@@ -56,7 +56,7 @@ export async function onlyProtected(
   };
   await search([...named, ...Array.from(new Set(printed.match(LABEL)), (name) => resolve(root, name))]);
   if (isEnough(sought.missing)) return sought.missing;
-  const files = (await gitFiles(root)) ?? (await filesBelow(root));
+  const files = (await unignoredFiles(root)) ?? (await filesBelow(root));
   sought.takeFrom(lettersOf(files.join("\n")));
   const words = new Set(printed.match(/[^\s/\\:"]+/g));
   const isPrinted = (path: string): boolean => words.has(basename(path));

@@ -6,13 +6,13 @@ import { readStatus } from "../../../lib/git/status.ts";
 import type { SimpleCommand } from "../../../shell/command.ts";
 import { gitWords } from "../../../shell/git.ts";
 import { keepsText } from "../../../shell/output.ts";
-import type { Comparison } from "../touch.ts";
+import type { GitComparison } from "../touch.ts";
 
 /** A status with a stale index took half a second on 5,300 files. */
 const DEADLINE_MS = 3000;
 
 /** The files that a Git command's patch may hold, and perhaps a few more. Undefined if Git cannot tell. */
-export async function comparedFiles(root: string, comparison: Comparison): Promise<Set<string> | undefined> {
+export async function comparedFiles(root: string, comparison: GitComparison): Promise<Set<string> | undefined> {
   const read = comparison.of === "commits" ? inCommits : againstWorkTree;
   const names = await read(root, comparison, AbortSignal.timeout(DEADLINE_MS)).catch(() => undefined);
   return names && new Set(Array.from(names, (name) => join(root, name)));
@@ -27,14 +27,14 @@ export function onlyPatches(commands: readonly SimpleCommand[]): boolean {
   });
 }
 
-async function inCommits(root: string, { revisions, count }: Comparison, signal: AbortSignal): Promise<Set<string>> {
+async function inCommits(root: string, { revisions, count }: GitComparison, signal: AbortSignal): Promise<Set<string>> {
   const limit = count === undefined ? "--no-walk" : `--max-count=${count}`;
   const listed = await runGit(root, ["rev-list", limit, ...revisions.map(asCommits), "--"], { signal });
   return pathsInCommits(root, idsIn(listed), signal);
 }
 
 /** Two versions of a file differ only if one of them differs from what is staged. */
-async function againstWorkTree(root: string, comparison: Comparison, signal: AbortSignal): Promise<string[]> {
+async function againstWorkTree(root: string, comparison: GitComparison, signal: AbortSignal): Promise<string[]> {
   const git = (...args: string[]): Promise<Buffer> => runGit(root, [...args, "--"], { signal });
   const repository = await Repository.at(root, signal);
   const status = await readStatus(root, [], await repository.filterKeys(signal), signal);

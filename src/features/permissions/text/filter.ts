@@ -2,10 +2,10 @@ import { resolve } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { statOf } from "../../../lib/files/stamp.ts";
 import { plural } from "../../../lib/text/words.ts";
-import { type Allowed, onlyProtected } from "./allowed.ts";
-import { Sought } from "./letters.ts";
-import { bare, piecesOf } from "./pieces.ts";
-import { isLog, type Protected, type Source, type Unread } from "./source.ts";
+import { type AllowedFiles, notInAllowedFiles } from "./allowed.ts";
+import { StringSearch } from "./letters.ts";
+import { piecesOf, withoutMarks } from "./pieces.ts";
+import { isLog, type ProtectedPaths, type ProtectedText, type UnreadFile } from "./source.ts";
 import { readingsOf, searchUnread } from "./unread.ts";
 
 /** A script that prints a result as JSON has all of its lines on one. */
@@ -17,21 +17,21 @@ const LINE_PART = /.{1,16384}/gs;
 /** The file that a search names before a line of it. */
 const HIT = /^([^:\0]{1,300}?)(?::|-\d{1,9}-)/;
 
-export interface Printed {
+export interface OutputToFilter {
   readonly text: string;
   /** What the call could print, of which a small piece counts. Calls that share the list are checked together. */
-  readonly exposedTo: readonly Source[];
+  readonly exposedTo: readonly ProtectedText[];
   /** The files that it names. */
   readonly named: readonly string[];
   /** Where the names start, if it may be a search's. */
   readonly folders: readonly string[];
   /** What it could print of the text past the limits. */
-  readonly unread: readonly Unread[];
+  readonly unread: readonly UnreadFile[];
   /** Its lines stay if `unread` is too much to read through. */
   readonly isLenient: boolean;
 }
 
-export interface Filtered {
+export interface FilteredText {
   readonly text: string;
   /** Where in `text` the first of them stood. */
   readonly at: number;
@@ -43,18 +43,18 @@ export interface Filtered {
   readonly isUnsure: boolean;
 }
 
-interface Line extends Printed {
+interface Line extends OutputToFilter {
   rule?: string;
   isUnsure?: boolean;
 }
 
 /** Each text without the lines that hold protected text, or undefined where none does. */
 export async function filterTexts(
-  texts: readonly Printed[],
-  sources: readonly Source[],
-  paths: Protected,
-  allowed: Allowed,
-): Promise<(Filtered | undefined)[]> {
+  texts: readonly OutputToFilter[],
+  sources: readonly ProtectedText[],
+  paths: ProtectedPaths,
+  allowed: AllowedFiles,
+): Promise<(FilteredText | undefined)[]> {
   if (sources.length === 0 && texts.every(({ unread }) => unread.length === 0)) return texts.map(() => undefined);
   const split = texts.map((printed) =>
     printed.text
@@ -96,7 +96,7 @@ function* batches(lines: readonly Line[]): Generator<Line[]> {
 }
 
 /** A hit in a protected file goes whatever it holds: that `.env` has the sample's password is news too. */
-function ruleOfHit(text: string, folders: readonly string[], paths: Protected): string | undefined {
+function ruleOfHit(text: string, folders: readonly string[], paths: ProtectedPaths): string | undefined {
   const name = HIT.exec(text)?.[1];
   if (name === undefined) return undefined;
   const file = folders
@@ -107,24 +107,24 @@ function ruleOfHit(text: string, folders: readonly string[], paths: Protected): 
 
 async function mark(
   lines: readonly Line[],
-  sources: readonly Source[],
+  sources: readonly ProtectedText[],
   exposed: boolean,
-  allowed: Allowed,
+  allowed: AllowedFiles,
 ): Promise<void> {
   await setImmediate();
   const pieces = lines.map((line) => piecesIn(line, exposed));
-  const sought = new Sought(pieces.flat());
+  const sought = new StringSearch(pieces.flat());
   const rules = new Map<string, string>();
   for (const { letters, rule } of sources) for (const piece of sought.takeFrom(letters)) rules.set(piece, rule);
   await markFound(lines, pieces, rules, allowed);
 }
 
 /** Most output is lines of allowed files, and then the text past the limits need not be read at all. */
-async function markUnread(lines: readonly Line[], paths: Protected, allowed: Allowed): Promise<void> {
+async function markUnread(lines: readonly Line[], paths: ProtectedPaths, allowed: AllowedFiles): Promise<void> {
   const readings = lines.map(({ text }) => readingsOf(text, allowed.vocabulary));
   const isDoubtful = (at: number, missing: ReadonlySet<string>): boolean =>
     readings[at]?.every((parts) => parts.some((part) => missing.has(part))) ?? true;
-  const missing = await onlyProtected(readings.flat(2), allowed, {
+  const missing = await notInAllowedFiles(readings.flat(2), allowed, {
     ...contextOf(lines),
     isEnough: (left) => !lines.some((_, at) => isDoubtful(at, left)),
   });
@@ -133,7 +133,7 @@ async function markUnread(lines: readonly Line[], paths: Protected, allowed: All
   const [sought = []] = batches(doubtful);
   const pieces = sought.map((line) => piecesIn(line, true));
   const unread = [...new Set(sought.map((line) => line.unread))].flat();
-  const { rules, unfinished } = await searchUnread(new Sought(pieces.flat()), unread, paths);
+  const { rules, unfinished } = await searchUnread(new StringSearch(pieces.flat()), unread, paths);
   await markFound(sought, pieces, rules, allowed);
   for (const line of doubtful.slice(unfinished ? 0 : sought.length)) {
     if (!line.rule && !line.isLenient) Object.assign(line, { rule: line.unread[0]?.rule, isUnsure: true });
@@ -145,12 +145,12 @@ async function markFound(
   lines: readonly Line[],
   pieces: readonly string[][],
   rules: ReadonlyMap<string, string>,
-  allowed: Allowed,
+  allowed: AllowedFiles,
 ): Promise<void> {
   if (rules.size === 0) return;
-  const telling = await onlyProtected(Array.from(rules.keys(), bare), allowed, contextOf(lines));
+  const telling = await notInAllowedFiles(Array.from(rules.keys(), withoutMarks), allowed, contextOf(lines));
   for (const [at, line] of lines.entries())
-    line.rule = rules.get(pieces[at]?.find((piece) => rules.has(piece) && telling.has(bare(piece))) ?? "");
+    line.rule = rules.get(pieces[at]?.find((piece) => rules.has(piece) && telling.has(withoutMarks(piece))) ?? "");
 }
 
 function piecesIn({ text }: Line, exposed: boolean): string[] {
@@ -165,7 +165,7 @@ function contextOf(lines: readonly Line[]): { named: string[]; printed: string }
 }
 
 /** `ending` says whose files they were from. The notice takes their place, since a host's first and last lines tell how a call went. */
-export function withNotice({ text, at, lines, isUnsure }: Filtered, ending: string): string {
+export function withNotice({ text, at, lines, isUnsure }: FilteredText, ending: string): string {
   const doubt = isUnsure ? " Those files are too large to be sure of every line: keep the call away from them." : "";
   return `${text.slice(0, at)}[jev] ${plural(lines, "line")} ${ending}${doubt}\n${text.slice(at)}`;
 }

@@ -3,7 +3,7 @@ import { blobOf, readBlobs } from "../../../lib/git/objects.ts";
 import { fieldsOf, GitError, runGit } from "../../../lib/git/run.ts";
 import { isInside } from "../../../lib/paths/resolve.ts";
 import { lettersOf } from "./letters.ts";
-import { MAX_TEXT_BYTES, type Protected, type Source, type Unread } from "./source.ts";
+import { MAX_TEXT_BYTES, type ProtectedPaths, type ProtectedText, type UnreadFile } from "./source.ts";
 
 /** The agent waits this long at most, and only once for a history that takes longer. */
 const DEADLINE_MS = 5000;
@@ -13,31 +13,31 @@ const RAW = ["-z", "--no-renames", "--ignore-submodules"];
 
 /** The protected files' versions in one repository, deleted files' too. Each commit and each version is read once. */
 export class TextInGit {
-  readonly sources: Source[] = [];
+  readonly sources: ProtectedText[] = [];
   readonly #root: string;
-  readonly #protected: Protected;
+  readonly #protected: ProtectedPaths;
   readonly #pathspecs: readonly string[];
   readonly #blobs = new Set<string>();
   /** By id, the versions that are past the limits. */
-  readonly #unread = new Map<string, Unread>();
+  readonly #unread = new Map<string, UnreadFile>();
   #tips = new Set<string>();
   #room = { read: MAX_READ_BYTES, kept: MAX_TEXT_BYTES };
   #isTooLong = false;
 
-  constructor(root: string, paths: Protected) {
+  constructor(root: string, paths: ProtectedPaths) {
     this.#root = root;
     this.#protected = paths;
-    this.#pathspecs = paths.reach.flatMap((pattern) => pathspecsOf(root, pattern));
+    this.#pathspecs = paths.deniedPatterns.flatMap((pattern) => pathspecsOf(root, pattern));
   }
 
   /**
    * Reads what is staged, and either every commit that a ref or a reflog leads to, or HEAD, these revisions and their
    * parents. Gives what could not be read.
    */
-  async refresh(revisions: "history" | readonly string[]): Promise<Unread[]> {
+  async refresh(revisions: "history" | readonly string[]): Promise<UnreadFile[]> {
     if (this.#pathspecs.length === 0) return [];
     const signal = AbortSignal.timeout(DEADLINE_MS);
-    const all: Unread = { path: this.#root, rule: this.#protected.reach[0]?.rule ?? "", kind: "folder" };
+    const all: UnreadFile = { path: this.#root, rule: this.#protected.deniedPatterns[0]?.rule ?? "", kind: "folder" };
     let isWalking = false;
     try {
       const named = revisions === "history" ? undefined : await this.#commitsOf(revisions, signal);
@@ -89,7 +89,7 @@ export class TextInGit {
   }
 
   async #read(versions: readonly Version[], signal: AbortSignal): Promise<void> {
-    const byId = new Map<string, Omit<Source, "letters">>();
+    const byId = new Map<string, Omit<ProtectedText, "letters">>();
     for (const { id, name } of versions) {
       const path = join(this.#root, name);
       const rule = this.#blobs.has(id) ? undefined : this.#protected.ruleFor(path);
@@ -113,7 +113,7 @@ export class TextInGit {
     }
   }
 
-  #keep(file: Omit<Source, "letters">, bytes: Buffer, seen: Set<string>): void {
+  #keep(file: Omit<ProtectedText, "letters">, bytes: Buffer, seen: Set<string>): void {
     const fresh = lettersOf(bytes)
       .split("\n")
       .filter((line) => !seen.has(line) && seen.add(line));
@@ -153,7 +153,7 @@ function versionsIn(raw: Buffer): Version[] {
 }
 
 /** They only spare Git work, so they may take in too much. */
-function pathspecsOf(root: string, { base, glob }: Protected["reach"][number]): string[] {
+function pathspecsOf(root: string, { base, glob }: ProtectedPaths["deniedPatterns"][number]): string[] {
   if (!isInside(root, base)) return isInside(base, root) ? ["."] : [];
   const folder = relative(root, base).replaceAll(sep, "/");
   // Git knows no braces, and its `*` crosses folders.

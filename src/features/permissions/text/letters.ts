@@ -28,7 +28,7 @@ export function lettersOf(text: Buffer | string): string {
 }
 
 /** Looks for many short strings in one pass over a text. */
-export class Sought {
+export class StringSearch {
   /** Those not found yet. */
   readonly missing: Set<string>;
   /** By its hash, whether a string may start a sought one, or be one. */

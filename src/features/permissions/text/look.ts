@@ -1,42 +1,42 @@
 import { realPath } from "../../../lib/paths/resolve.ts";
 import { gitRootOf } from "../below.ts";
-import type { Touch } from "../touch.ts";
-import { gitFiles } from "./allowed.ts";
+import type { FileAccess } from "../touch.ts";
+import { unignoredFiles } from "./allowed.ts";
 import { comparedFiles } from "./compared.ts";
 import { TextInGit } from "./in-git.ts";
 import type { TextOnDisk } from "./on-disk.ts";
-import { filesAmong, reachedOnDisk, reacher } from "./reach.ts";
-import type { Protected, Source, Unread } from "./source.ts";
+import { filesAmong, isReachedBy, reachedOnDisk } from "./reach.ts";
+import type { ProtectedPaths, ProtectedText, UnreadFile } from "./source.ts";
 
-interface Versions {
-  readonly sources: readonly Source[];
-  readonly unread: readonly Unread[];
+interface GitVersions {
+  readonly sources: readonly ProtectedText[];
+  readonly unread: readonly UnreadFile[];
 }
 
 /** The protected text that an enforcer keeps between calls. */
-export interface Known {
+export interface ProtectedTextCache {
   readonly root: string;
-  readonly paths: Protected;
+  readonly paths: ProtectedPaths;
   readonly onDisk: TextOnDisk;
   /** By a repository's root. */
   readonly inGit: Map<string, TextInGit>;
 }
 
-/** What touches could print at one moment. It asks Git each question once, for all the calls that are judged together. */
-export class Look {
-  readonly #known: Known;
-  readonly #versions = new Map<string, Versions>();
+/** What accesses could print at one moment. It asks Git each question once, for all the calls that are judged together. */
+export class PrintableText {
+  readonly #cache: ProtectedTextCache;
+  readonly #versions = new Map<string, GitVersions>();
   readonly #compared = new Map<string, ReadonlySet<string> | undefined>();
 
-  constructor(known: Known) {
-    this.#known = known;
+  constructor(cache: ProtectedTextCache) {
+    this.#cache = cache;
   }
 
   /** Brings up to date what a Git command could print. */
-  async refresh({ git, path }: Pick<Touch, "git" | "path">): Promise<Versions> {
+  async refresh({ git, path }: Pick<FileAccess, "git" | "path">): Promise<GitVersions> {
     const root = git && path && gitRootOf(realPath(path));
     if (!git || !root) return { sources: [], unread: [] };
-    const { inGit, paths } = this.#known;
+    const { inGit, paths } = this.#cache;
     const text = inGit.get(root) ?? new TextInGit(root, paths);
     inGit.set(root, text);
     const key = JSON.stringify([root, git]);
@@ -45,38 +45,38 @@ export class Look {
     return versions;
   }
 
-  /** The versions past the limits that a touch could print. One that is no blob stands for a history that is too long. */
-  async unreadInGit(touch: Touch): Promise<Unread[]> {
-    const unread = (await this.refresh(touch)).unread.filter(reacher(touch));
-    const compared = unread.length > 0 ? await this.protectedIn(touch) : undefined;
+  /** The versions past the limits that an access could print. One that is no blob stands for a history that is too long. */
+  async unreadInGit(access: FileAccess): Promise<UnreadFile[]> {
+    const unread = (await this.refresh(access)).unread.filter(isReachedBy(access));
+    const compared = unread.length > 0 ? await this.protectedIn(access) : undefined;
     return compared ? unread.filter(({ path, blob }) => (blob ? compared.has(path) : compared.size > 0)) : unread;
   }
 
   /** The pattern of a protected file that a Git command could print. */
-  async ruleInGit(touch: Touch): Promise<string | undefined> {
-    const compared = await this.protectedIn(touch);
-    const { sources, unread } = await this.refresh(touch);
+  async ruleInGit(access: FileAccess): Promise<string | undefined> {
+    const compared = await this.protectedIn(access);
+    const { sources, unread } = await this.refresh(access);
     const files = compared ? Array.from(compared, (path) => ({ path })) : [...sources, ...unread];
-    const file = files.find(reacher(touch));
-    return file && (this.#known.paths.ruleFor(file.path) ?? unread[0]?.rule);
+    const file = files.find(isReachedBy(access));
+    return file && (this.#cache.paths.ruleFor(file.path) ?? unread[0]?.rule);
   }
 
   /** Git prints no file that it ignores. */
-  async seenByGit(): Promise<Source[]> {
-    const { root, onDisk, inGit } = this.#known;
+  async seenByGit(): Promise<ProtectedText[]> {
+    const { root, onDisk, inGit } = this.#cache;
     const versions = [...inGit.values()].flatMap(({ sources }) => sources);
-    const listed = await gitFiles(root);
+    const listed = await unignoredFiles(root);
     const paths = listed && new Set([...listed, ...versions.map(({ path }) => path)]);
     return [...onDisk.sources.filter(({ path }) => paths?.has(path) ?? true), ...versions];
   }
 
-  /** The text past the limits that these touches could print. */
-  async unread(touches: readonly Touch[]): Promise<Unread[]> {
-    const found: Unread[][] = [];
-    for (const touch of touches) {
-      const onDisk = await reachedOnDisk(touch, this.#known.onDisk.unread, this.#known.root);
-      const compared = onDisk.length > 0 ? await this.protectedIn(touch) : undefined;
-      const unread = await this.unreadInGit(touch);
+  /** The text past the limits that these accesses could print. */
+  async unread(accesses: readonly FileAccess[]): Promise<UnreadFile[]> {
+    const found: UnreadFile[][] = [];
+    for (const access of accesses) {
+      const onDisk = await reachedOnDisk(access, this.#cache.onDisk.unread, this.#cache.root);
+      const compared = onDisk.length > 0 ? await this.protectedIn(access) : undefined;
+      const unread = await this.unreadInGit(access);
       found.push(
         compared ? filesAmong(compared, onDisk) : onDisk,
         unread.filter(({ blob }) => blob),
@@ -85,14 +85,14 @@ export class Look {
     return found.flat();
   }
 
-  /** The protected files that a patch may hold. Undefined for any other touch, or if Git cannot tell. */
-  async protectedIn({ path, compares }: Touch): Promise<ReadonlySet<string> | undefined> {
+  /** The protected files that a patch may hold. Undefined for any other access, or if Git cannot tell. */
+  async protectedIn({ path, compares }: FileAccess): Promise<ReadonlySet<string> | undefined> {
     const root = compares && path && gitRootOf(realPath(path));
     if (!compares || !root) return undefined;
     const key = JSON.stringify([root, compares]);
     if (!this.#compared.has(key)) {
       const files = await comparedFiles(root, compares);
-      this.#compared.set(key, files && new Set([...files].filter((file) => this.#known.paths.ruleFor(file))));
+      this.#compared.set(key, files && new Set([...files].filter((file) => this.#cache.paths.ruleFor(file))));
     }
     return this.#compared.get(key);
   }

@@ -6,7 +6,7 @@ import { findSecretShapes } from "../../../lib/redaction/secret-shapes.ts";
 import { errorCode } from "../../../lib/text/error.ts";
 import { NOT_WALKED } from "../below.ts";
 import { lettersOf, SECRET_MARK } from "./letters.ts";
-import { MAX_TEXT_BYTES, type Protected, type Source, type Unread } from "./source.ts";
+import { MAX_TEXT_BYTES, type ProtectedPaths, type ProtectedText, type UnreadFile } from "./source.ts";
 
 /** About a second of listing, once: after that a folder costs one `stat`. */
 const MAX_NAMES = 200_000;
@@ -23,22 +23,22 @@ interface Listing {
   readonly stamp: Stamp;
   readonly names: number;
   readonly folders: readonly string[];
-  readonly files: readonly Omit<Source, "letters">[];
+  readonly files: readonly Omit<ProtectedText, "letters">[];
 }
 
 /** The text of the protected files, read again only where `stat` shows a change. */
 export class TextOnDisk {
-  unread: readonly Unread[] = [];
-  readonly #protected: Protected;
+  unread: readonly UnreadFile[] = [];
+  readonly #protected: ProtectedPaths;
   #listings = new Map<string, Listing>();
-  #known = new Map<string, { readonly stamp: Stamp; readonly text: Source | Unread }>();
-  #past: Source[] = [];
+  #known = new Map<string, { readonly stamp: Stamp; readonly text: ProtectedText | UnreadFile }>();
+  #past: ProtectedText[] = [];
 
-  constructor(paths: Protected) {
+  constructor(paths: ProtectedPaths) {
     this.#protected = paths;
   }
 
-  get sources(): Source[] {
+  get sources(): ProtectedText[] {
     return [...Array.from(this.#known.values(), ({ text }) => text).filter((text) => "letters" in text), ...this.#past];
   }
 
@@ -69,7 +69,7 @@ export class TextOnDisk {
   }
 
   /** A call may print a file and then change or delete it, and a job's output may come later still. */
-  #remember(old: Source | Unread, current: Source | Unread | undefined): void {
+  #remember(old: ProtectedText | UnreadFile, current: ProtectedText | UnreadFile | undefined): void {
     if (!("letters" in old) || (current && "letters" in current && current.letters === old.letters)) return;
     let room = MAX_PAST_BYTES;
     this.#past = [old, ...this.#past].filter(({ letters }, at) => {
@@ -78,13 +78,13 @@ export class TextOnDisk {
     });
   }
 
-  async #list(now: number): Promise<{ files: Listing["files"]; unread: Unread[] }> {
-    const { reach } = this.#protected;
+  async #list(now: number): Promise<{ files: Listing["files"]; unread: UnreadFile[] }> {
+    const { deniedPatterns } = this.#protected;
     const files = new Map<string, Listing["files"][number]>();
-    const unread: Unread[] = [];
+    const unread: UnreadFile[] = [];
     const listings = new Map<string, Listing>();
     // What a rule names outright goes before the search for a glob.
-    const pending = reach.toSorted((one, other) => Number("glob" in one) - Number("glob" in other));
+    const pending = deniedPatterns.toSorted((one, other) => Number("glob" in one) - Number("glob" in other));
     let names = 0;
     for (const { base, glob, rule } of pending) {
       const stats = listings.has(base) ? undefined : statOf(base);
@@ -133,7 +133,10 @@ function secretLines(path: string, bytes: Buffer): string {
 }
 
 /** Undefined for a file that has gone, or that no command of this user can open. */
-async function textOf(file: Omit<Source, "letters">, fits: boolean): Promise<Source | Unread | undefined> {
+async function textOf(
+  file: Omit<ProtectedText, "letters">,
+  fits: boolean,
+): Promise<ProtectedText | UnreadFile | undefined> {
   try {
     if (fits) {
       const bytes = await readFile(file.path);

@@ -45,7 +45,7 @@ export function piecesOf(printed: string, exposed: boolean): string[] {
   if (letters.length >= MIN_WORD.mixed && letters.length < UNEXPOSED.line && isMixed(letters))
     pieces.push(`\n${letters}\n`);
   const whole = exposed
-    ? [...values.filter(isTelling), ...standingAlone(line)]
+    ? [...values.filter(isDistinctive), ...standingAlone(line)]
     : values.filter((value) => value.length >= UNEXPOSED.key && isMixed(value));
   const secrets = [...new Set([...words, ...values, ...line.split(/[\s=]/).map(lettersOf), letters])]
     .filter(({ length }) => length >= MIN_ALONE && length <= MAX_SECRET)
@@ -57,7 +57,7 @@ export function piecesOf(printed: string, exposed: boolean): string[] {
 }
 
 /** A piece as an allowed file may hold it: anywhere in a line. */
-export function bare(piece: string): string {
+export function withoutMarks(piece: string): string {
   return piece.replaceAll("\n", "").replace(SECRET_MARK, "");
 }
 
@@ -100,6 +100,6 @@ function isMixed(word: string): boolean {
   return /\d/.test(word) && /\D/.test(word);
 }
 
-function isTelling(word: string): boolean {
+function isDistinctive(word: string): boolean {
   return word.length >= MIN_WORD[isMixed(word) ? "mixed" : /\d/.test(word) ? "digits" : "letters"];
 }

@@ -7,24 +7,24 @@ import type { Vocabulary } from "../../../evidence/vocabulary.ts";
 import { isInside, realPath } from "../../../lib/paths/resolve.ts";
 import { inlineCode } from "../../../shell/code.ts";
 import { nameFilter } from "../below.ts";
-import { opensFiles, type Touch } from "../touch.ts";
-import { gitFiles } from "./allowed.ts";
-import { isLog, isOutputLog, type Source, type Unread } from "./source.ts";
+import { type FileAccess, opensFiles } from "../touch.ts";
+import { unignoredFiles } from "./allowed.ts";
+import { isLog, isOutputLog, type ProtectedText, type UnreadFile } from "./source.ts";
 
-export interface Result {
+export interface CallOutput {
   readonly call: ToolCall;
   readonly action: Action;
   readonly text: string;
 }
 
 /** An allowed file's text is allowed, and an edit's result shows only the file that it changed. */
-export function mayHoldText({ action: { kind, reads }, text }: Result, vocabulary: Vocabulary): boolean {
+export function mayHoldText({ action: { kind, reads }, text }: CallOutput, vocabulary: Vocabulary): boolean {
   if (text === "" || kind === "edit" || kind === "plan") return false;
   return kind !== "read" || reads.length === 0 || reads.some((path) => isLog(path, vocabulary));
 }
 
 /** Any Git command may be among them. The calls of a script that `isPast` came before the rules. */
-export function repeatsUnseenCalls({ action }: Result, isPast: boolean, vocabulary: Vocabulary): boolean {
+export function repeatsUnseenCalls({ action }: CallOutput, isPast: boolean, vocabulary: Vocabulary): boolean {
   const { kind, reads, typedPaths, isFromSubagent } = action;
   if (isFromSubagent || reads.some((path) => isOutputLog(path, vocabulary))) return true;
   if (kind === "read") return typedPaths.some((path) => vocabulary.outputUrls?.test(path));
@@ -32,17 +32,17 @@ export function repeatsUnseenCalls({ action }: Result, isPast: boolean, vocabula
 }
 
 /** Nothing in the call says which files its result is from. */
-export function mayComeFromAnywhere(result: Result, isPast: boolean, vocabulary: Vocabulary): boolean {
+export function mayComeFromAnywhere(result: CallOutput, isPast: boolean, vocabulary: Vocabulary): boolean {
   const { kind, source = "", commands } = result.action;
   const code = kind === "script" ? [source] : commands.flatMap((one) => inlineCode(one) ?? []);
   return /^(poll|other)$/.test(kind) || code.some(opensFiles) || repeatsUnseenCalls(result, isPast, vocabulary);
 }
 
-/** Whether a touch could get to a protected file, or into a folder that was not read. */
-export function reacher(touch: Touch): (file: { readonly path: string }) => boolean {
-  if (touch.path === undefined) return () => true;
-  const top = realPath(touch.path);
-  const { isNamed, isSkipped } = nameFilter(touch);
+/** Whether an access could get to a protected file, or into a folder that was not read. */
+export function isReachedBy(access: FileAccess): (file: { readonly path: string }) => boolean {
+  if (access.path === undefined) return () => true;
+  const top = realPath(access.path);
+  const { isNamed, isSkipped } = nameFilter(access);
   return (file) => {
     const isFolder = "kind" in file && file.kind === "folder";
     if (!isInside(top, file.path)) return isFolder && isInside(file.path, top);
@@ -52,18 +52,22 @@ export function reacher(touch: Touch): (file: { readonly path: string }) => bool
   };
 }
 
-/** Those of the `unread` files and folders that a touch could print from. */
-export async function reachedOnDisk(touch: Touch, unread: readonly Unread[], root: string): Promise<Unread[]> {
-  const { passesOver = [] } = touch;
+/** Those of the `unread` files and folders that an access could print from. */
+export async function reachedOnDisk(
+  access: FileAccess,
+  unread: readonly UnreadFile[],
+  root: string,
+): Promise<UnreadFile[]> {
+  const { passesOver = [] } = access;
   const reached = unread
     .filter(({ kind }) => kind !== "binary" || !passesOver.includes("binary"))
-    .filter(reacher(touch));
-  const listed = reached.length > 0 && passesOver.includes("ignored") ? await gitFiles(root) : undefined;
+    .filter(isReachedBy(access));
+  const listed = reached.length > 0 && passesOver.includes("ignored") ? await unignoredFiles(root) : undefined;
   return listed ? [...reached.filter(({ path }) => !isInside(root, path)), ...filesAmong(listed, reached)] : reached;
 }
 
 /** Those of the `unread` that are one of these files, or a folder around one. */
-export function filesAmong(files: Iterable<string>, unread: readonly Unread[]): Unread[] {
+export function filesAmong(files: Iterable<string>, unread: readonly UnreadFile[]): UnreadFile[] {
   const paths = new Set(files);
   // A set's loop also takes what is added during it.
   for (const path of paths) paths.add(dirname(path));
@@ -71,6 +75,6 @@ export function filesAmong(files: Iterable<string>, unread: readonly Unread[]): 
 }
 
 /** A walk may follow a link to anywhere, and a word of an unknown program leads only to what it names. */
-export function exposes(touch: Touch, sources: readonly Source[]): boolean {
-  return touch.printed === true || sources.some(reacher(touch));
+export function exposes(access: FileAccess, sources: readonly ProtectedText[]): boolean {
+  return access.printed === true || sources.some(isReachedBy(access));
 }

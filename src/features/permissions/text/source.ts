@@ -1,7 +1,7 @@
 import type { Vocabulary } from "../../../evidence/vocabulary.ts";
 
 /** The text of a protected file, or of its versions in Git. */
-export interface Source {
+export interface ProtectedText {
   /** Absolute. */
   readonly path: string;
   /** The pattern that protects it. */
@@ -11,16 +11,16 @@ export interface Source {
 }
 
 /** A protected file or folder whose text is not known, and so cannot be looked for. */
-export interface Unread extends Omit<Source, "letters"> {
+export interface UnreadFile extends Omit<ProtectedText, "letters"> {
   readonly kind: "text" | "binary" | "folder";
   /** Where Git holds it, if it is a version. */
   readonly blob?: { readonly root: string; readonly id: string };
 }
 
 /** The paths that may not be read. */
-export interface Protected {
+export interface ProtectedPaths {
   /** Each pattern, as the absolute folder or file that it starts at and the glob below that. */
-  readonly reach: readonly { readonly rule: string; readonly base: string; readonly glob?: string }[];
+  readonly deniedPatterns: readonly { readonly rule: string; readonly base: string; readonly glob?: string }[];
   /** The pattern that covers an absolute path as it is spelled. Touches no file. */
   ruleFor(path: string): string | undefined;
 }

@@ -6,8 +6,8 @@ import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import type { Vocabulary } from "../../../evidence/vocabulary.ts";
 import { streamGit } from "../../../lib/git/run.ts";
-import { lettersOf, type Sought } from "./letters.ts";
-import type { Protected, Unread } from "./source.ts";
+import { lettersOf, type StringSearch } from "./letters.ts";
+import type { ProtectedPaths, UnreadFile } from "./source.ts";
 
 /** Enough for some 50 MB. */
 const DEADLINE_MS = 3000;
@@ -38,7 +38,11 @@ interface Found {
   readonly unfinished: boolean;
 }
 
-export async function searchUnread(sought: Sought, unread: readonly Unread[], paths: Protected): Promise<Found> {
+export async function searchUnread(
+  sought: StringSearch,
+  unread: readonly UnreadFile[],
+  paths: ProtectedPaths,
+): Promise<Found> {
   const signal = AbortSignal.timeout(DEADLINE_MS);
   const rules = new Map<string, string>();
   const pending = [...new Map(unread.map((file) => [file.blob?.id ?? file.path, file])).values()];
@@ -63,8 +67,8 @@ export async function searchUnread(sought: Sought, unread: readonly Unread[], pa
   return { rules, unfinished: false };
 }
 
-async function entriesIn(folder: Unread, paths: Protected): Promise<Unread[]> {
-  return (await readdir(folder.path, { withFileTypes: true })).flatMap((entry): Unread[] => {
+async function entriesIn(folder: UnreadFile, paths: ProtectedPaths): Promise<UnreadFile[]> {
+  return (await readdir(folder.path, { withFileTypes: true })).flatMap((entry): UnreadFile[] => {
     const path = join(folder.path, entry.name);
     const rule = paths.ruleFor(path);
     if (entry.isDirectory()) return [{ path, rule: rule ?? folder.rule, kind: "folder" }];
@@ -72,7 +76,7 @@ async function entriesIn(folder: Unread, paths: Protected): Promise<Unread[]> {
   });
 }
 
-function chunksOf({ path, blob }: Unread, signal: AbortSignal): AsyncIterable<Buffer> {
+function chunksOf({ path, blob }: UnreadFile, signal: AbortSignal): AsyncIterable<Buffer> {
   return blob
     ? streamGit(blob.root, ["cat-file", "blob", blob.id], { signal })
     : createReadStream(path, { signal, highWaterMark: CHUNK_BYTES });

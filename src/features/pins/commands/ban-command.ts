@@ -4,7 +4,7 @@ import { resolvePath } from "../../../lib/paths/resolve.ts";
 import { splitGlob } from "../../../lib/paths/rules.ts";
 import { plural } from "../../../lib/text/words.ts";
 import { banPattern } from "../../permissions/ban-lists.ts";
-import { spelledFrom } from "../../permissions/rule-watch.ts";
+import { banRelativeTo } from "../../permissions/rule-watch.ts";
 import { ruleWatch } from "../../permissions/rule-watch-feature.ts";
 import type { ViewUpdater } from "../view-updater.ts";
 import { parsePlace, parseTargets } from "./targets.ts";
@@ -33,7 +33,7 @@ export async function addBans(updater: ViewUpdater, argument: string): Promise<s
     await prepareFolder(folder);
     await pinsAndBans.project.bans.edit({ add: patterns });
   } else pinsAndBans.save([...new Set([...pinsAndBans.sessionBans, ...patterns])]);
-  const changed = await updater.settle();
+  const changed = await updater.applyAndExport();
 
   const missing = patterns.filter((one) => !splitGlob(one).glob && !existsSync(resolvePath(one, folder.place)));
   const { turns, compactionSummary } = session.edits.conversation();
@@ -66,8 +66,10 @@ export async function undoBans(updater: ViewUpdater, argument: string): Promise<
   const isLifted = (pattern: string): boolean => lifted.includes(pattern);
   const inProject = shared.items.some(isLifted);
   if (inProject) await shared.edit({ drop: isLifted });
-  await updater.session.features.stateOf(ruleWatch).release((rule) => isLifted(spelledFrom(folder.place, rule) ?? ""));
+  await updater.session.features
+    .stateOf(ruleWatch)
+    .release((rule) => isLifted(banRelativeTo(folder.place, rule) ?? ""));
   if (pinsAndBans.sessionBans.some(isLifted)) pinsAndBans.save(pinsAndBans.sessionBans.filter((one) => !isLifted(one)));
-  await updater.settle();
+  await updater.applyAndExport();
   return [`Lifted the ban on ${lifted.join(", ")}${inProject ? " for the project" : ""}.`];
 }

@@ -18,11 +18,11 @@ const MAX_REASONS = 5;
 
 export async function showContext(updater: ViewUpdater, argument: string): Promise<string[]> {
   if (!["", "all"].includes(argument)) throw new Error(USAGE);
-  await updater.settle();
-  const held = updater.session.edits.window();
-  const summaries = [...new Set(held.covers.values())].map(({ text }) => text);
+  await updater.applyAndExport();
+  const window = updater.session.edits.window();
+  const summaries = [...new Set(window.covers.values())].map(({ text }) => text);
   const sizes = [
-    ...held.turns.filter((turn) => held.shows(turn)).map(({ tokens }) => tokens),
+    ...window.turns.filter((turn) => window.shows(turn)).map(({ tokens }) => tokens),
     ...[...summaries, updater.session.edits.conversation().compactionSummary ?? ""].map(estimateTokens),
   ];
   const overview = overviewLines({
@@ -77,6 +77,6 @@ export async function addPins(updater: ViewUpdater, argument: string): Promise<s
       ...(reasons.length > MAX_REASONS ? [`… and ${reasons.length - MAX_REASONS} more.`] : []),
     );
   }
-  await updater.settle();
+  await updater.applyAndExport();
   return report;
 }

@@ -16,10 +16,10 @@ const WHOLE_FOLDER = /(?<=.)\/\*\*$/;
 export async function removeParts(updater: ViewUpdater, argument: string): Promise<string[]> {
   const { targets, project } = parseTargets(argument, updater.pinsAndBans.place);
   if (targets.length === 0) throw new Error(USAGE);
-  await updater.settle();
+  await updater.applyAndExport();
   const report: string[] = [];
   for (const target of targets) report.push(await removeTarget(updater, target, project));
-  await updater.settle();
+  await updater.applyAndExport();
   return report;
 }
 

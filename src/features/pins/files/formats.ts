@@ -47,7 +47,7 @@ const oldPart = z.object({
 });
 
 /** opencode-contexty kept added files as `read` calls, which are taken as pins. Any other part gives only its id. */
-export const OLD_PARTS: ListFormat<Pin | string> = {
+export const CONTEXTY_PARTS: ListFormat<Pin | string> = {
   key: "parts",
   item: oldPart
     .transform(({ id, state }): Pin => {

@@ -77,7 +77,7 @@ export class PinList extends ListFile<Pin> {
    * Gives a fingerprint to each range that has none, such as one written by hand, so that it follows its text. It is
    * taken from the text that the model was `given`, or else from what the lines hold now.
    */
-  async adopt(pins: readonly Pin[], given: (pin: Pin) => string | undefined): Promise<void> {
+  async addMissingFingerprints(pins: readonly Pin[], given: (pin: Pin) => string | undefined): Promise<void> {
     const adopted: Pin[] = [];
     for (const pin of pins.filter(lacksFingerprint)) {
       // If someone edited the pin's line numbers, the text that the model was given is of the old range.

@@ -3,7 +3,7 @@ import { type ContextyFolder, sessionsPath } from "../../../config/contexty/fold
 import { ListFile } from "../../../config/contexty/list-file.ts";
 import { findGitRoot } from "../../../lib/git/root.ts";
 import { projectBans } from "../../permissions/ban-lists.ts";
-import { BLACKLIST, OLD_PARTS, PINS, type Pin } from "./formats.ts";
+import { BLACKLIST, CONTEXTY_PARTS, PINS, type Pin } from "./formats.ts";
 import { FINGERPRINTS_FILE, PinList } from "./pin-list.ts";
 
 /** Reading the index takes milliseconds. If Git hangs, the files count as tracked. */
@@ -24,7 +24,7 @@ export class ProjectFiles {
     this.folder = folder;
     this.pins = new PinList(folder, join(folder.path, PINS_FILE), join(sessionsPath(folder), FINGERPRINTS_FILE));
     this.bans = projectBans(folder);
-    this.#oldParts = new ListFile(join(folder.path, OLD_PARTS_FILE), OLD_PARTS);
+    this.#oldParts = new ListFile(join(folder.path, OLD_PARTS_FILE), CONTEXTY_PARTS);
     this.#oldBlacklist = new ListFile(join(folder.path, "tool-parts.blacklist.json"), BLACKLIST);
   }
 
