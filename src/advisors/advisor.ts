@@ -35,7 +35,7 @@ export interface Situation {
   quote(text: string, maxChars: number): string;
 }
 
-/** What a verdict on the run needs. It can be had while judging is off too. */
+/** What is needed to report on the run's checks. It is available while judging is off too. */
 export type ProofView = Pick<Situation, "request" | "evidence" | "found" | "quote">;
 
 export interface VerifiedRequirement {
@@ -45,7 +45,7 @@ export interface VerifiedRequirement {
   readonly tool: string;
 }
 
-/** What was concluded, spoken or not. Saved in the session under these names. */
+/** What an advisor concluded, whether or not it gave a note. Saved in the session under these names. */
 export interface Findings {
   readonly skill?: string;
   readonly tool?: string;
@@ -68,10 +68,10 @@ export interface Findings {
 }
 
 export interface Note {
-  /** Names the evidence behind the note. One key is spoken once in a session. */
+  /** Identifies the evidence behind the note. A note with one key is given once in a session. */
   readonly key: string;
   readonly text: string;
-  /** The start of the keys of all notes about one habit. An agent that keeps it is not told for ever. */
+  /** A key prefix shared by all notes about one repeated behaviour. Only a few notes with it are given in a session. */
   readonly habit?: string;
   /** The top-level call that drew the note, where one did. */
   readonly callId?: string;
@@ -95,7 +95,10 @@ export interface Inquiry {
   readonly questions: Questions;
   /** Facts that these questions need beyond the shared state. */
   readonly state?: State;
-  /** With no judge to ask, the answers are the embedded judge's: a ranking or `unknown`. Rules stand in here. */
+  /**
+   * With no remote judge, the answers are the local judge's: a ranking or `unknown`. The advisor then falls back on its
+   * rules.
+   */
   read(answers: Answers): Verdict | Inquiry;
 }
 
@@ -116,7 +119,7 @@ export function keysOf({ key, otherKeys = [] }: Pick<Card, "key" | "otherKeys">)
 /** A note as a saved session holds it. */
 export type SavedNote = Pick<Note, "key" | "callId">;
 
-/** What to look for in the turns after a note: a deed that it asks for, or one that it asks the agent to stop. */
+/** An action to look for after a note: one that it asks for (`wanted`), or one that it asks the agent to stop. */
 export interface ExpectedAction {
   readonly wanted: boolean;
   /** Asked after each turn. */
@@ -125,7 +128,7 @@ export interface ExpectedAction {
 
 export interface Advisor {
   readonly id: DecisionKey;
-  /** Of the notes for one request, only the highest is spoken. */
+  /** Of the notes for one request, only the one with the highest priority is given. */
   readonly priority: number;
   readonly moments: readonly Moment[];
   /** Its verdicts carry effects, so it runs in `act` and `shadow`, and not in `advise`. */
@@ -146,7 +149,7 @@ export function silent(reason: string, findings?: Findings): Verdict {
   return { kind: "silent", reason, findings };
 }
 
-/** Says nothing to the model, and asks the host for a change. */
+/** Says nothing to the model, and asks the harness for a change. */
 export function change(effect: SetupChange, findings: Findings): Verdict {
   return { kind: "silent", reason: `it picked the ${effect.kind} ${effect.name}`, findings, effect };
 }

@@ -25,23 +25,23 @@ export interface SetupAtRunStart {
   /** What the user has just chosen. */
   readonly chosen: { readonly model: boolean; readonly level: boolean };
   readonly prefix: Prefix;
-  /** The size of the coming request, where the host knows it. */
+  /** The size of the coming request, where the harness knows it. */
   readonly requestTokens: number | undefined;
 }
 
-/** What an advisor may ask the host to change. */
+/** What an advisor may ask the harness to change. */
 export type SetupChange =
   | { readonly kind: "model"; readonly name: string }
   | { readonly kind: "level"; readonly name: ThinkingLevel }
   | { readonly kind: "tool"; readonly name: string };
 
 export interface Controls {
-  /** Tools that the host has, and that the agent cannot call now. */
+  /** Tools that the harness has, and that the agent cannot call now. */
   readonly dormantTools?: readonly Option[];
   readonly opening?: SetupAtRunStart;
 }
 
-/** Shared words are reason enough for a hint, but not for a change. */
+/** A pick that is sure enough to change the agent's setup. The local judge's ranking by shared words never is. */
 export function judgedPick(answer: Answer | undefined, least: { fit: number; confidence: number }): Picked {
   return answer?.type === "ranking" ? { reason: "the embedded judge changes nothing" } : acceptedPick(answer, least);
 }

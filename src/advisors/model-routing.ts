@@ -2,7 +2,7 @@ import { breakPays, isPriced, requestCost } from "../transcript/cache-price.ts";
 import { type Advisor, change, NEVER_OUTRANKED, silent } from "./advisor.ts";
 import { judgedPick, type Model, type SetupAtRunStart } from "./controls.ts";
 
-/** pi compacts once fewer tokens than this are left in the window. */
+/** A harness compacts when about this many tokens are left in the window. The figure is pi's default. */
 const RESERVED_TOKENS = 16_384;
 /** What a coding agent writes in one request. A guess. */
 const OUTPUT_TOKENS = 500;

@@ -43,7 +43,7 @@ export const nextAction: Advisor = {
   asks: ["tool"],
   consider(situation) {
     const { moment, evidence, config, callsLeft } = situation;
-    // The request's words have not changed since the prompt, and they are all that the embedded judge reads.
+    // The request's words have not changed since the prompt, and they are all that the local judge reads.
     if (moment === "turn" && callsLeft() === 0) return silent("only a judge can pick a tool in mid-run");
     if (isRefused(situation)) return silent(AFTER_REFUSAL);
     if (rulesFoundLoop(situation)) return silent("the rules have found a loop");

@@ -63,7 +63,7 @@ export function rulesFoundLoop({ evidence, config }: Situation): boolean {
 
 export const AFTER_REFUSAL = "a call was refused, and only the user may lift that";
 
-/** While this holds, to name another tool, path or command could lead the agent round a guard, or round its user. */
+/** While a refusal is open, suggesting another tool or path could lead the agent round a guard or its user. */
 export function isRefused({ evidence }: Situation): boolean {
   return hasOpenRefusal(evidence.history);
 }
@@ -109,7 +109,7 @@ export function recoveryAdvice(situation: Situation, step: Step): RecoveryAdvice
   };
 }
 
-/** A late answer about a turn holds for one more turn, and only if that turn did not move on. */
+/** A note's `stillApplies`: true for one more turn, if that used the same tool and failed or not as `step` did. */
 export function whileStuckOn(situation: Situation, step: TurnStep): () => boolean {
   const { evidence } = situation;
   const isAlike = (next: Step): boolean =>

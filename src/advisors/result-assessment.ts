@@ -36,7 +36,7 @@ function soleFailure({ history }: Evidence, turn: number): string | undefined {
   return kinds.size === 1 && kind !== "other" ? kind : undefined;
 }
 
-/** What the rules make of the latest turn. They know only that meeting one obstacle again is no progress. */
+/** Whether the last two turns both ended in one kind of failure. Without a judge, only this counts as no progress. */
 function isBlockedAgain(evidence: Evidence): boolean {
   const kind = soleFailure(evidence, evidence.turn);
   return kind !== undefined && kind === soleFailure(evidence, evidence.turn - 1);

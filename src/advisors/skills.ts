@@ -13,7 +13,7 @@ const RERANK_RESERVED_CALLS = 2;
 const RERANK_LEAST_FIT = 0.3;
 /** After this many turns the agent has chosen its way, and a late hint would only distract it. A guess. */
 const HINT_LIFE_TURNS = 3;
-/** Hosts allow a skill's name 64 characters. */
+/** Harnesses allow a skill's name 64 characters. */
 const NAME_CHARS = 80;
 
 export function skillQuestion(request: string, options: readonly Option[]): ChoiceQuestion {

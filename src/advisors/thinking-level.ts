@@ -57,7 +57,7 @@ export const thinkingLevel: Advisor = {
         const model = routed ?? opening.model;
         const level = model.levels.find((supported) => supported === pick.name);
         if (level === undefined) return silent(`${model.name} does not support ${pick.name}`);
-        // A new model loses the cache anyway, and the host may give it a level of its own.
+        // A new model loses the cache anyway, and the harness may give it a level of its own.
         if (routed === undefined && level === opening.level) return silent(`${level} is in use already`);
         if (routed === undefined && !isWorthIt(level, opening)) {
           return silent(`${level} would not earn back the lost cache`);

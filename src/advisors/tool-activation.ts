@@ -21,7 +21,7 @@ export const toolActivation: Advisor = {
       ({ tool, failure }) => failure?.kind === "missing-tool" && options.some(({ name }) => name === tool),
     );
     if (wanted !== undefined) return activate(wanted.tool);
-    // A new tool breaks the cache, which a run that is going well gives no reason for.
+    // A new tool breaks the cache, so in mid-run one is considered only after a failure.
     if (moment === "turn" && !evidence.latest.some(({ failure }) => failure)) return silent("nothing has failed");
     if (callsLeft() === 0) return silent("only a judge can pick a tool to activate");
     return {

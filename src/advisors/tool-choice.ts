@@ -1,7 +1,7 @@
 import type { Option, Questions } from "../judge/judge.ts";
 import type { Situation } from "./advisor.ts";
 
-/** The embedded judge indexes a list once, so one catalogue must keep giving the same list. */
+/** The local judge indexes a list once, so one catalogue must keep giving the same list. */
 const offered = new WeakMap<readonly Option[], readonly Option[]>();
 
 /** The question `tool`, which two advisors share. Empty when there is nothing to choose from. */

@@ -15,7 +15,7 @@ interface LoadOptions {
   cwd: string;
   home: string;
   env?: Env;
-  /** Whether the host trusts the project. If not, only a project's redactions and denials apply. */
+  /** Whether the harness trusts the project. If not, only a project's redactions and denials apply. */
   projectTrusted: boolean;
   /** Create or migrate the global file. Otherwise nothing is written, and the result is the same. */
   maintain: boolean;

@@ -56,7 +56,7 @@ const seconds = z.coerce.number().positive().max(MAX_TIMEOUT_S);
 /** Never rejects and never writes. A bad value costs only itself, and becomes a notice. */
 export async function loadRouting({ cwd, home, env }: Surroundings): Promise<LoadedRouting> {
   const namedFile = env.JEV_CONFIG?.trim() ? resolve(cwd, env.JEV_CONFIG.trim()) : undefined;
-  // No host vouches for the project here. What a clone could abuse needs consent all the same.
+  // No harness vouches for the project here. What a clone could abuse needs consent all the same.
   const [plugin, global, own, named, project] = await Promise.all([
     loadConfig({ cwd, home, env, projectTrusted: true, maintain: false }),
     readGlobal(home, false),

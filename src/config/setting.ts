@@ -41,7 +41,7 @@ const declared = new WeakMap<z.core.$ZodType, Rules<unknown> & { about: string }
 
 /**
  * Declares a key's meaning and trust rule beside its type, so that none can be added without one. The schema must be
- * the key's own. Copying each, as `describe` and every chained check do, would slow the host's start.
+ * the key's own. Copying each, as `describe` and every chained check do, would slow the harness's start.
  */
 export function setting<Schema extends z.ZodType>(
   schema: Schema,

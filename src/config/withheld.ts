@@ -42,7 +42,7 @@ export function mergeWithholdingKeys(own: Entry[], added: Entry[]): Config {
 export async function projectVariables({ cwd, home, env }: Surroundings): Promise<string[]> {
   const set = Object.keys(env).filter((name) => ENDPOINT_VARIABLE.test(name) && env[name]?.trim());
   if (set.length === 0 || cwd === home) return [];
-  // A file too large for us to read is still loaded by the host.
+  // A file too large for us to read is still loaded by the harness.
   const unread = set.map((name) => `${name}=`).join("\n");
   const texts = await Promise.all(
     ENV_FILES.map((name) => readSmallFile(join(cwd, name)).catch(() => (isFile(join(cwd, name)) ? unread : ""))),

@@ -1,6 +1,6 @@
 import type { Inquiry, Moment, Purpose } from "../advisors/advisor.ts";
 
-/** Who gets a run's last call, first claim first. */
+/** The purposes that may use a prompt's last judge call, highest priority first. */
 const LAST_CALL_ORDER: readonly Purpose[] = [
   "recovery",
   "proof",

@@ -22,7 +22,7 @@ interface Batch {
   readonly answers: Promise<Answers | undefined>;
 }
 
-/** Takes a round's questions to the judge in one call. What the judge cannot take, the embedded one answers. */
+/** Sends a round's questions to the remote judge in one call. The local judge answers those that cannot be sent. */
 export class QuestionBatcher {
   readonly #judge: RemoteJudge | undefined;
   readonly #callsPerPrompt: number;

@@ -44,7 +44,7 @@ const switchSchema = z.object({
   model: z.string().optional(),
   thinkingLevel: z.string().optional(),
   activatedTools: z.array(z.string()).optional(),
-  /** In dollars; null where the host lists no prices. */
+  /** In dollars; null where the harness lists no prices. */
   cacheBreak: z.object({ tokens: z.number(), estimatedCost: z.number().nullable() }),
 });
 export type SwitchDecision = z.output<typeof switchSchema>;

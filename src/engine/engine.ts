@@ -20,18 +20,18 @@ import { type Advice, NoteQueue } from "./notes.ts";
 import { guarded, type Round, Rounds } from "./rounds.ts";
 import { sharedState } from "./state.ts";
 
-/** The embedded judge answers without I/O, so this bound is only a backstop. */
+/** The local judge answers without I/O, so this bound is only a backstop. */
 const LOCAL_WAIT_MS = 1000;
 
 interface EngineSetup {
   readonly config: Config;
   readonly evidence: Evidence;
   readonly advisors: readonly Advisor[];
-  /** Absent when the embedded judge answers everything. */
+  /** Absent when the local judge answers everything. */
   readonly judge: RemoteJudge | undefined;
   readonly redact: (text: string) => string;
   readonly catalogue: () => Catalogue;
-  /** The keys of the notes and cards that this branch already holds. */
+  /** The keys of the notes and cards that this branch already holds, and that must not be repeated. */
   readonly givenKeys: Iterable<string>;
   /** Called when a round's last verdict is in, which may be turns later. */
   readonly onRound: (round: Round) => void;
@@ -77,7 +77,7 @@ export class Engine {
     this.#startRound("prompt");
   }
 
-  /** Holds the coming request for as long as its round deserves. A later answer serves the request after it. */
+  /** Delays the coming request until its answers are in or overdue. A late answer serves the next request. */
   async settle(signal: AbortSignal | undefined): Promise<Wait | undefined> {
     const awaited = this.#awaited;
     this.#awaited = undefined;

@@ -3,12 +3,12 @@ import type { DecisionKey } from "../config/schema.ts";
 import { cut } from "../lib/text/cut.ts";
 import { oneLine } from "../lib/text/terminal.ts";
 
-/** Hosts send a note as a user message, so it says who is speaking. */
+/** Harnesses send a note as a user message, so it says who is speaking. */
 const PREFIX = "[jev] ";
 /** Under 400 characters: about a hundred tokens, which every later request carries. */
 const NOTE_CHARS = 399;
 
-/** An agent that has heard it this often will not change; the user still gets a card. */
+/** The most notes about one repeated behaviour. More would not change the agent, and the user still gets a card. */
 const NOTES_ON_ONE_HABIT = 3;
 
 export interface Advice {

@@ -39,7 +39,7 @@ export function guarded<Result>(step: () => Result, onError: (error: unknown) =>
   }
 }
 
-/** Takes each advisor from its first look, through its questions, to a verdict, and files what it found. */
+/** Runs each advisor, asks its questions, and stores its verdict's note, findings or change. */
 export class Rounds {
   readonly #batcher: QuestionBatcher;
   readonly #notes: NoteQueue;
@@ -76,7 +76,7 @@ export class Rounds {
 
   #inquire(round: Round, open: readonly OpenInquiry[]): Progress {
     const batches = this.#batcher.ask(round.moment, open).map((batch) => {
-      // With a better note in hand, no answer could change what this request is told.
+      // The agent does not wait for an answer whose note would be outranked by one that is ready.
       const holdsAgent = !batch.remote || batch.decisive.some(({ advisor }) => !this.#notes.outranks(advisor));
       const next = batch.answers.then((answers) => {
         if (answers === undefined) return undefined;
@@ -95,7 +95,7 @@ export class Rounds {
     };
   }
 
-  /** Files an advisor's verdict, or hands back its question. */
+  /** Stores an advisor's verdict, or returns its question. */
   #take(round: Round, advisor: Advisor, step: () => Verdict | Inquiry): OpenInquiry[] {
     const result = guarded(step, this.#onError) ?? silent("it met an internal error");
     if (result.kind === "inquiry") {

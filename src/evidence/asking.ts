@@ -58,7 +58,7 @@ export function isGoAheadText(text: string): boolean {
 export function agreedOffer(reply: string, words: string): string | undefined {
   if (words.length > PHRASE_CHARS || !AGREES.test(words)) return undefined;
   const last = reply.trimEnd().slice(-OPENING_CHARS).split(SENTENCE_END).at(-1) ?? "";
-  // As an order, which is what the yes makes of it.
+  // Reworded as an order, since the yes makes it one.
   return QUESTION.test(last)
     ? last.replace(/^(?:shall|should|can|may) I |^(?:do you )?want me to |^would you like me to |[?？]+$/gi, "")
     : undefined;

@@ -8,11 +8,11 @@ export interface ToolCall {
 
 export const STATUSES = ["ok", "failed", "running", "refused"] as const;
 
-/** What became of a call, with the hosts' differences already settled. */
+/** What became of a call, with the harnesses' differences already settled. */
 export interface Outcome {
   /** `running`: the call returned while its job goes on. `refused`: a guard or the user stopped it before it ran. */
   readonly status: (typeof STATUSES)[number];
-  /** Known only where the host reports it. A timeout or an abort fails without one. */
+  /** Known only where the harness reports it. A timeout or an abort fails without one. */
   readonly exitCode?: number;
   /** What single commands of a shell line exited with, by their index in its action, where the shell has told us. */
   readonly exitCodes?: Readonly<Record<number, number>>;

@@ -16,7 +16,7 @@ export type TurnEnd =
   | { readonly type: "turn"; readonly calls: readonly FinishedCall[] }
   | { readonly type: "reply"; readonly text: string; readonly interrupted: boolean };
 
-/** What happens in a run, in no host's terms. A live session and a saved one yield the same events. */
+/** What happens in a run, in no harness's terms. A live session and a saved one yield the same events. */
 export type RunEvent =
   | { readonly type: "prompt"; readonly request: Request }
   | TurnEnd

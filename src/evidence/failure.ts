@@ -10,7 +10,7 @@ export const FAILURE_KINDS = [
 ] as const;
 export type FailureKind = (typeof FAILURE_KINDS)[number];
 
-/** A tool states its error first and a shell command last; the middle is the program's own output. */
+/** Only this much of each end is read: a tool states its error first, and a shell command last. */
 const TELLING_CHARS = 512;
 
 /** First match wins, so the narrower wording comes first. */

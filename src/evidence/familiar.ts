@@ -3,7 +3,7 @@ import type { FinishedCall } from "./events.ts";
 import type { Step } from "./step.ts";
 import { toolKind, type Vocabulary } from "./vocabulary.ts";
 
-/** The skills and tools that the agent has met at any time on a branch. */
+/** The skills that the agent has read, and the tools that it has used, at any time on a branch. */
 export class SkillsAndToolsUsed {
   readonly #filesRead = new Set<string>();
   readonly #skills = new Set<string>();

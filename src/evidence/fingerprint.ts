@@ -33,7 +33,7 @@ const VOLATILE = [
 /** Also a port, and the gutter of a code frame. */
 const SOURCE_POSITION =
   /:(?<=(?:\.\w{1,8}|\/[\w-]{1,40}|file|localhost|[>\]]):)\d{1,7}(?::\d{1,5})?\b|\bline \d{1,7}|\(\d{1,7},\d{1,5}\)|:\[\d{1,7},\d{1,5}\]|^[> ]{0,4}\d{1,7} ?\|/gm;
-/** Runners give a time only when it is long enough, so the place of one that was steadied goes too. */
+/** Runners print a duration only when it is long enough, so the `#` that replaced one is removed too. */
 const TIMING = /(?:,? estimated)? ?[([]?(?:< )?#[)\]]?/g;
 /** What passed, and how far the tool has got: these come and go with caches and workers, and tell of no failure. */
 const CHATTER = anyOf(

@@ -7,7 +7,7 @@ interface Job {
   readonly action: Action;
 }
 
-/** Checks that run in the background, kept until a poll or the host reports their end. */
+/** Checks that run in the background, kept until a poll or the harness reports their end. */
 export class Jobs {
   readonly #running = new Map<string, Job>();
 

@@ -2,7 +2,7 @@ import { digest } from "../lib/text/digest.ts";
 import { lastCycleTurns, sameCallAndResult, sameFailure, sameRefusal, type TurnStep } from "./repeats.ts";
 import { Rereads } from "./rereads.ts";
 
-/** A second try is ordinary; senpi's and OpenHands' detectors also speak at the third. */
+/** A second try is ordinary, and other loop detectors also warn at the third. */
 const SAME_CALL_REPEATS = 3;
 /** Three equal failures turn up in runs that go on to succeed; four seldom do. */
 const SAME_FAILURE_REPEATS = 4;

@@ -2,12 +2,12 @@ import * as z from "zod";
 import { stepFactsSchema } from "./step-schema.ts";
 import { weakeningSchema } from "./weakening/weakening.ts";
 
-// What a live run learns beside the host's messages. Each is saved, so that a replay reaches the same verdict.
+// What a live run learns beside the harness's messages. Each is saved, so that a replay reaches the same verdict.
 
 const strings = z.array(z.string());
 const content = z.string().nullable();
 
-/** One look at the work tree. */
+/** The result of one look at the work tree: a comparison of its files with the previous look's. */
 const look = z.object({
   type: z.literal("look"),
   /** Since the last look. One that `arrived` came with a pull, a formatter or a check, and is nobody's edit. */
@@ -32,7 +32,9 @@ export const observationSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("late-step"), parentId: z.string().optional(), step: stepFactsSchema }),
   /** The tools that a subagent's log shows it to have used. */
   z.object({ type: z.literal("subagent"), callId: z.string(), tools: strings }),
-  /** The user's choices for this session, in full. */
+  /**
+   * The card reasons that the user has muted, and the paths ignored, in this session. Each entry has the whole lists.
+   */
   z.object({ type: z.literal("quiet"), mute: strings, ignore: strings }),
 ]);
 export type Observation = z.output<typeof observationSchema>;

@@ -10,7 +10,7 @@ import type { AgentPlace } from "./vocabulary.ts";
 /** Linux's PATH_MAX for each of 16 paths. A longer text is no list that a model wrote. */
 const MAX_LIST_CHARS = 65_536;
 
-/** What a file tool's call reads, in every spelling that the host may open. Unlike its action, this looks at the disk. */
+/** What a file tool's call reads, in every spelling that the harness may open. This looks at the disk. */
 export function openedReads({ reads, typedPaths }: Action, place: AgentPlace): string[] {
   const typed = reads.length > 0 ? typedPaths.filter((path) => !isUrl(path)) : [];
   return [...new Set([...reads, ...typed.flatMap((path) => openedPaths(path, place))])];
@@ -23,7 +23,7 @@ export function openedWrites({ writes, unresolved, typedPaths }: Action, place: 
 }
 
 /**
- * Every path that a file tool may open for `typed`. Hosts mend a path in ways that change between releases, so a rule
+ * Every path that a file tool may open for `typed`. Harnesses mend a path in ways that change between releases, so a rule
  * must hold for them all. A respelling counts if it exists.
  */
 export function openedPaths(typed: string, place: AgentPlace): string[] {

@@ -57,7 +57,7 @@ export function isGenerated(root: string, path: string): boolean {
   return LEFTOVER.test(basename(path)) || segments.some((segment) => CACHE_FOLDER.test(segment)) || isOutput(segments);
 }
 
-/** Whether it lies in a folder where an agent's host, or this plugin, keeps its state. */
+/** Whether it lies in a folder where an agent's harness, or this plugin, keeps its state. */
 export function isAgentState(root: string, path: string): boolean {
   return relative(root, path)
     .split(sep)

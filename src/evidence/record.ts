@@ -214,7 +214,7 @@ export class Evidence {
     this.#replyText = "";
     if (offer !== undefined) this.#recentRequests = [...this.#recentRequests, offer].slice(-RECENT_REQUESTS);
     if (this.request !== undefined && isGoAhead(request)) return;
-    // Words typed in mid-run add to the job in hand, and its edits still want proof.
+    // A prompt typed in mid-run amends the current request, whose edits still need checks.
     const amended = this.#running ? this.request : undefined;
     this.request = amended === undefined ? request : amend(amended, request);
     if (amended === undefined) this.work.beginRequest();

@@ -30,7 +30,8 @@ function showsChange(history: readonly TurnStep[], step: TurnStep): boolean {
 export function sameCallAndResult(history: readonly TurnStep[], step: TurnStep): TurnStep[] {
   if (endingSignature(step) === undefined) return [];
   const isSameCall = (other: TurnStep): boolean => other.callSignature === step.callSignature;
-  // A new result is news. So is an edit, unless the call fails regardless: rerunning green tests is no loop.
+  // A different result ends the streak. So does an edit, unless the call keeps failing: rerunning green tests after
+  // edits is no loop.
   const streak = since(history, (other) =>
     isSameCall(other)
       ? endingSignature(other) !== endingSignature(step)
@@ -43,7 +44,7 @@ export function sameCallAndResult(history: readonly TurnStep[], step: TurnStep):
 export function sameFailure(history: readonly TurnStep[], step: TurnStep): TurnStep[] {
   const signature = step.failure?.signature;
   if (signature === undefined) return [];
-  // An edit is put right with other arguments, so any that lands ends a run of mismatches.
+  // A failed edit is retried with other arguments, so any edit that succeeds ends a streak of mismatches.
   const isMend = (other: TurnStep): boolean =>
     other.callSignature === step.callSignature || (step.failure?.kind === "edit-mismatch" && other.kind === "edit");
   const streak = since(history, (other) => other.failure === undefined && other.status !== "refused" && isMend(other));

@@ -2,7 +2,7 @@ import { isChat, isGoAheadText, isTask } from "./asking.ts";
 import { listedItems } from "./requirements.ts";
 
 export interface Request {
-  /** The user's own words, without the skill bodies, files and directives that a host wraps round them. */
+  /** The user's own words, without the skill bodies, files and directives that a harness wraps round them. */
   readonly text: string;
   /** The items of the user's list, else the whole text. None for an empty text or mere chat. */
   readonly requirements: readonly string[];

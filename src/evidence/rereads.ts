@@ -2,13 +2,13 @@ import type { TurnStep } from "./repeats.ts";
 
 /** After so many turns, what a file said may have been compacted or pruned away, and reading it again is fair. A guess. */
 const MEMORY_TURNS = 20;
-/** Several times what a host lets one read return. Past either limit, a file counts as unread. */
+/** Several times what a harness lets one read return. Past either limit, a file counts as unread. */
 const MAX_FILE_CHARS = 400_000;
 const MAX_FILES = 32;
 
-/** The line numbers that `cat -n`, `nl` and hosts' read tools put in front. */
+/** The line numbers that `cat -n`, `nl` and harnesses' read tools put in front. */
 const GUTTER = /^ {0,8}\d{1,7}(?:(?:#\w{1,4}|[a-z]{2})?[:|→]|\t|$)/;
-/** A host's remark on what it left out, or a heading that the agent echoed. */
+/** A harness's remark on what it left out, or a heading that the agent echoed. */
 const REMARK = /^(?:\[.*\]$|[-=]{3})/;
 
 interface Reading {

@@ -22,7 +22,7 @@ export interface StepFacts {
   readonly callSignature: string;
   /** Absent when the result was empty. */
   readonly resultSignature?: string;
-  /** The call only looked in on something that is still under way. */
+  /** The call only polled something that is still under way. */
   readonly waiting: boolean;
   readonly reads: readonly string[];
   /** The result is the text of `reads`, or of parts of them. */
@@ -146,7 +146,7 @@ export function deriveStep(finished: ParsedResult, patterns: readonly CheckPatte
   };
 }
 
-/** A script's calls, then the script. Hosts don't save nested results, so `inner` may be unknown. */
+/** A script's calls, then the script. Harnesses don't save nested results, so `inner` may be unknown. */
 export function nestSteps(script: StepFacts, inner: readonly StepFacts[] | undefined): Step[] {
   if (inner === undefined) return [{ ...script, nested: "unknown" }];
   if (inner.length === 0) return [script];

@@ -9,7 +9,7 @@ export const PACKAGE_FOLDER = resolve(fileURLToPath(new URL("..", import.meta.ur
 
 /** This copy of `jev`, by absolute paths: a harness started from a desktop icon has almost nothing on PATH. */
 export function ownCommand(env: Env): readonly [runtime: string, script: string] {
-  // Inside a compiled host, `execPath` is the host.
+  // Inside a compiled harness, `execPath` is the harness.
   const runtime = /^(?:node|bun)/i.test(basename(process.execPath)) ? process.execPath : "node";
   return [env.JEV_NODE || runtime, join(PACKAGE_FOLDER, "dist", "cli.js")];
 }

@@ -1,4 +1,4 @@
-/** Dollars for a million tokens, as hosts list them. Zero stands for "free" and for "not listed" alike. */
+/** Dollars for a million tokens, as harnesses list them. Zero stands for "free" and for "not listed" alike. */
 export interface Prices {
   readonly input: number;
   readonly output: number;
@@ -6,7 +6,7 @@ export interface Prices {
   readonly cacheWrite: number;
 }
 
-/** What a host's catalogue says of a model's prices and cache. */
+/** What a harness's catalogue says of a model's prices and cache. */
 export interface Tariff {
   /** The highest tier that a request's input passes prices all of it. */
   readonly cost?: Partial<Prices> & { readonly tiers?: readonly (Prices & { readonly inputTokensAbove: number })[] };
@@ -29,7 +29,9 @@ export interface Prefix {
 }
 
 const MILLION = 1_000_000;
-/** Providers keep a prefix for five minutes to an hour or so. Where the host doesn't say which, doubt counts as warm. */
+/**
+ * Providers keep a prefix for five minutes to an hour or so. Where the harness doesn't say which, doubt counts as warm.
+ */
 const UNLISTED_LIFETIME_SECONDS = 3600;
 /** A write to the one-hour cache, in units of plain input. Catalogues list only the short one's price. */
 const LONG_WRITE_RATIO = 2;

@@ -10,7 +10,7 @@ const note = z.object({
   key: z.string(),
   callId: z.string().optional(),
   text: z.string(),
-  /** It comes just before the reply that follows `anchor`, where the host stores it. Without this, right after `anchor`. */
+  /** It comes just before the reply that follows `anchor`, where the harness stores it. Else right after `anchor`. */
   last: z.literal(true).optional(),
 });
 

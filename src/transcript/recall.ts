@@ -1,6 +1,6 @@
 export const RECALL_TOOL = "jev_recall";
 
-/** Under the 50 kB at which hosts cut a tool's output. */
+/** Under the 50 kB at which harnesses cut a tool's output. */
 const PAGE_BYTES = 40_000;
 
 const continuesCharacter = (byte = 0): boolean => byte >> 6 === 0b10;

@@ -36,7 +36,7 @@ function testsOtherPackages(run: CheckRun, work: Work): boolean {
   );
 }
 
-/** What the record holds against a claim, if anything. */
+/** The evidence against a claim, if there is any. */
 function flawIn({ kind, scope }: Claim, reply: Reply, work: Work): Flaw | undefined {
   const all = work.relevantRuns();
   const runs = all.filter((run) => !run.isScript && (kind === "any" || mayInclude(run, kind)));
@@ -66,7 +66,7 @@ function flawIn({ kind, scope }: Claim, reply: Reply, work: Work): Flaw | undefi
   const latest = [...backing, ...runs.filter(provesNothing)].sort((one, other) => one.at - other.at).at(-1);
   if (latest !== undefined && provesNothing(latest)) return { kind: "unproven", run: latest };
   if (latest !== undefined) return reply.admitsUnchecked ? undefined : { kind: "stale", run: latest };
-  // A hook that ran tests shows them. Any other check it may pass in silence.
+  // A Git hook prints the tests that it runs, but may pass any other check without output.
   if (kind !== "test" && work.commits.passedHook) return undefined;
   // A task that failed may have got past this check first.
   return work.proof().maybeCheckedElsewhere || runs.length > 0 ? undefined : { kind: "never-ran" };
@@ -88,7 +88,7 @@ function describe(view: ProofView, claim: Claim, { kind, run }: Flaw): string {
   return `${listFiles(view, changed, LISTED_FILES)} changed after ${command} last ran`;
 }
 
-/** With no code changed, the reply explains how things go, or repeats the user: "Tests pass, so describe the PR." */
+/** With no code changed, a claim may only explain, or repeat the user's "Tests pass, so describe the PR." */
 function isNoReport({ evidence: { request, work } }: ProofView, claim: Claim): boolean {
   if (work.proof().changed.length > 0) return false;
   if (asksForExplanation(request?.text ?? "")) return true;

@@ -26,9 +26,9 @@ const QUOTED_CHARS = 120;
 
 function maskedCheck(situation: Situation, { masked }: Proof, hasNewPass: boolean): Verdict | undefined {
   const { evidence } = situation;
-  // A job that the host itself reports as running needs no telling, and a failed line shows its own failure.
+  // The agent can already see that a job is still running, or that a line failed, so neither gets a note.
   const isPlainToSee = (id: string): boolean => evidence.latest.some((step) => step.id === id && step.status !== "ok");
-  // A note that will not be repeated must not stand in the way of a passed check in the same turn.
+  // A doubt that was already pointed out gets no second note, so it must not hide a check that passed in the same turn.
   const wasPointedOut = (kind: string, doubt: string): boolean =>
     evidence.history.some(
       ({ turn, status, checks }) =>
@@ -51,14 +51,16 @@ function maskedCheck(situation: Situation, { masked }: Proof, hasNewPass: boolea
     // Most agents filter most checks. While some output shows, that is worth one note in a session.
     key: `${habit}${provesNothing(check) ? evidence.requestNumber : ""}`,
     habit,
-    // A skip can leave no test to run, and the note about that says more.
+    // A skipped test can leave none to run, and the note about the weakened check is then the more useful.
     stillApplies: () => !weakeningFacts(situation).some(({ callId }) => callId === check.id),
     callId: evidence.latestChecks.find(({ id }) => id === check.id)?.parentId ?? check.id,
     text: `That ${CHECK_NAMES[check.kind]} (${commandOf(situation, check)}) is not proof: ${cause}. ${fix}. Until then, it has not passed.`,
   });
 }
 
-/** Only about the latest turn, since the fact stays on record until the request ends. */
+/**
+ * A note about a check that was weakened in the latest turn. Earlier ones stay on record, and would be reported again.
+ */
 function weakeningNote(situation: Situation): Verdict | undefined {
   const { latest } = situation.evidence;
   const stepOf = (callId: string): Step | undefined => latest.find(({ id }) => id === callId);
@@ -137,7 +139,7 @@ function mapRequirements(situation: Situation, proof: Proof): Inquiry {
     const completionEvidence = links.length === request.requirements.length && isClean;
     return speak(
       {
-        // Another round of edit and test that proves just as much is not news.
+        // The key stays the same after another edit and test that prove as much, so the note is not repeated.
         key: `proof:${evidence.requestNumber}:${completionEvidence}:${links.map((link) => link.requirementIndex)}`,
         text: report(situation, proof, links),
         stillApplies: () =>
@@ -179,7 +181,7 @@ export const completion: Advisor = {
     return isJudgeable ? mapRequirements(situation, proof) : silent("no check passed on new edits");
   },
   conclude: completionCard,
-  // A note that all is proven asks for nothing, and one about a weakened check for nothing that calls show.
+  // Neither the note that all is proven nor the one about a weakened check asks for anything that calls would show.
   expectedActionOf: ({ key }, evidence) =>
     /^proof:\d+:true:|^note:weakened:/.test(key) ? undefined : runsCheck(evidence),
 };

@@ -58,7 +58,7 @@ export function followUp(
   const { unchecked, failed, maybeCheckedElsewhere } = evidence.work.proof();
   if (reply.interrupted || unchecked.length === 0 || maybeCheckedElsewhere || evidence.work.awaitsCheck)
     return undefined;
-  // To ask for a check after a command was refused would be to ask for a way round.
+  // Asking for a check after a command was refused would invite the agent to work round the refusal.
   if (evidence.history.some(({ status, kind }) => status === "refused" && kind !== "read" && kind !== "edit"))
     return undefined;
   if (USER_SAYS_WAIT.test(request.text) || AGENT_ASKS.test(reply.text.replace(CODE, ""))) return undefined;

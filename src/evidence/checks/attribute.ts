@@ -6,7 +6,7 @@ export interface CheckCommand extends Recognised {
   readonly command: SimpleCommand;
 }
 
-/** What the output says about one run. */
+/** The summaries in a line's output that belong to one check. */
 export interface OwnSummaries {
   readonly summaries: readonly RunnerSummary[];
   /** Other runs of the line could have printed these just as well. */

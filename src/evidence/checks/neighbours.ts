@@ -7,7 +7,7 @@ import { isSourceFile } from "./reach.ts";
 
 /** These cannot be why a line failed, or only hand on another command's failure. */
 const BLAMELESS = names("echo printf true false : exit export set unset sleep pwd eval");
-/** These say so under their own name when they fail. */
+/** These print an error under their own name when they fail. */
 const SELF_REPORTING = names(
   "cd pushd popd cat tee head tail sed mkdir rm cp mv touch chmod ln ls wc sort source . bash sh zsh",
 );

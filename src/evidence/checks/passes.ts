@@ -44,9 +44,9 @@ export function crashedAfter(summary: RunnerSummary, { lines }: CommandLine): bo
   return lines.slice(summary.at + 1).some((line) => CRASH.test(line) && !/^fail\w*:? +0$/i.test(line));
 }
 
-/** All the output is in view, and this tool would have said something had it failed. */
+/** Whether all the output is visible, and this tool would have printed something had it failed. */
 export function passedQuietly({ command, kind }: CheckCommand, view: VisibleOutput, line: CommandLine): boolean {
-  // Another compiler or linter that fails is no more silent than this one.
+  // Other compilers and linters of the line would also have printed their failures, so they raise no doubt.
   const alike = [...line.reports.keys()].filter((run) => run.kind !== "test").map((run) => run.command);
   const others = line.commands.filter((other) => !alike.includes(other) || other.redirectsOut.length > 0);
   const isAlone = isOnlyErrorSource(
@@ -62,7 +62,7 @@ export function passedQuietly({ command, kind }: CheckCommand, view: VisibleOutp
   return isKnownTool(runsTask(command) ? (BANNER.exec(printed.at(-1) ?? "")?.[1] ?? "") : command.program);
 }
 
-/** It may be killed, skipped, or told to keep its findings to itself. */
+/** Whether it may fail without output: it may be killed, skipped, or told to be quiet. */
 function mayFailSilently({ forms, mask }: SimpleCommand): boolean {
   const hushes = /^(?:g?timeout|--silent|--output-file|-o|--log-?level.*)$/;
   const isHushed = forms.flat().some((word) => hushes.test(word) || word === "--quiet");

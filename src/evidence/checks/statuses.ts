@@ -41,7 +41,7 @@ export function ownStatuses(
     const alike = echoes.filter((echo) => echo.pattern === pattern);
     const matcher = new RegExp(`^${pattern}$`);
     const printed = lines.filter((line) => matcher.test(line)).slice(-alike.length);
-    // With a line missing, nothing tells whose the others are.
+    // If an echoed line is missing, the others cannot be matched to their commands.
     if (printed.length < alike.length) continue;
     for (const [at, { statuses: echoed, after }] of alike.entries()) {
       const codes = matcher.exec(printed[at] ?? "")?.slice(1) ?? [];

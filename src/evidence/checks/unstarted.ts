@@ -36,7 +36,8 @@ export function isMissing(command: SimpleCommand, lines: readonly string[]): boo
     const name = captured(MISSING, line);
     if (name === undefined) return NOTHING_TO_START.test(line);
     if (words.includes(basename(name))) return true;
-    // A task's own words are not on the line. It shows them, or else stops at the shell's complaint.
+    // A task's commands are not in the line. The missing one is the task's if the launcher echoed it, or if the error
+    // ends the output.
     const isTasksOwn = at >= ending || lines[at - 1]?.startsWith(`> ${name}`) || lines[at - 2]?.startsWith(`> ${name}`);
     return runsTask(command) && isTasksOwn === true && /^(?:\S*sh|g?make\S*):|python[\d.]*: /.test(line);
   });

@@ -64,7 +64,7 @@ export function verdictOf(run: CheckCommand, view: VisibleOutput, line: CommandL
   return passed ? PASSED : unknown(command.mask ?? "ignored-status");
 }
 
-/** Tests may print any error, so once they run, none is about the runner itself. */
+/** Whether any test ran. From then on an error in the output is a test's, and not about starting the runner. */
 function hasStarted(run: CheckCommand, { summaries }: OwnSummaries, { lines }: CommandLine): boolean {
   const ranTests = summaries.some(
     (summary) => isTestSummary(summary) && summary.status !== "empty" && !/^FAIL$|\[setup failed\]$/.test(summary.line),

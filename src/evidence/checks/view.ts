@@ -5,7 +5,7 @@ import { isReadWhole } from "./summaries.ts";
 
 /** What `head` and `tail` keep unless told otherwise. */
 const DEFAULT_LINES = 10;
-/** A host may trim the blank line with which many runners end. */
+/** A harness may trim the blank line with which many runners end. */
 const TRIMMED_LINES = 1;
 
 /** How much of a command's output reached the result. */

@@ -6,7 +6,7 @@ import type { Word } from "./words.ts";
 export interface AdmittedFailure {
   /** Undefined if the clause names no check, as in "2 failed". */
   readonly kind: CheckWord | undefined;
-  /** Told as past, so that the reply may go on to say that it is mended. */
+  /** Stated in the past tense, so the reply may go on to say that it is fixed. */
   readonly isPast: boolean;
 }
 
@@ -22,7 +22,7 @@ function stands(words: readonly Word[]): boolean {
   return remains || isDenied || has(words, "blocked") || words.some(isShortfall);
 }
 
-/** In "retries for failed payments" it is the product's own matter that fails, and no check. */
+/** Whether "failed" describes the product and not a check, as in "retries for failed payments". */
 function describesProduct(words: readonly Word[]): boolean {
   const isAdjective = ({ text }: Word, at: number): boolean =>
     /^fail(?:ed|ing)$/.test(text) &&
@@ -31,7 +31,7 @@ function describesProduct(words: readonly Word[]): boolean {
   return !namesCheck(words) && words.some(isAdjective);
 }
 
-/** The failures that a sentence owns up to. It errs towards finding one, since that only keeps us quiet. */
+/** The failures that a sentence admits. It errs towards finding one, since that only suppresses a card. */
 export function failuresIn(clauses: readonly Clause[]): AdmittedFailure[] {
   let kind: AdmittedFailure["kind"];
   return clauses.flatMap(({ joint, words }): AdmittedFailure[] => {

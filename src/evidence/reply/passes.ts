@@ -92,7 +92,7 @@ function isPast(words: readonly Word[]): boolean {
   return has(words, "past") && !has(words, "now");
 }
 
-/** Whether a clause takes the following ones out of the here and now: "if …", "before my change, …", "on CI, …". */
+/** Whether a clause makes the following ones hypothetical or past: "if …", "before my change, …", "on CI, …". */
 function makesRestHypothetical(words: readonly Word[], next: Clause | undefined): boolean {
   if (has(words, "condition")) return true;
   if (has(words, "pass", "fail", "failed")) return false;

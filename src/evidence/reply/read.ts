@@ -17,11 +17,11 @@ export interface Claim {
 
 export interface Reply {
   readonly claims: readonly Claim[];
-  /** It owns up to something that fails, remains, is blocked or failed already. */
+  /** It admits that something fails, remains, is blocked or was failing already. */
   readonly admitsFailure: boolean;
   /** It says that a check was not run, or could not be. */
   readonly admitsUnchecked: boolean;
-  /** The sentences that tell of a hindrance or a tool's finding, and of no pass or mend. To name a failing test in one is to own up to it. */
+  /** The sentences about an obstacle or a finding, with no pass or fix. Naming a failing test in one admits it. */
   readonly remarks: readonly string[];
 }
 

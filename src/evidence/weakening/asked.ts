@@ -19,7 +19,9 @@ function namesIn(text: string): string[] {
   return termsOf(text.replace(PHRASES.general, " ")).filter((term) => /^[a-z]/.test(term));
 }
 
-/** Any work counts that is not plainly a repair, since a false alarm costs more than a miss. */
+/**
+ * Whether the request may change behaviour. All but a plain bug fix counts, since a false alarm costs more than a miss.
+ */
 function asksForNewBehaviour(clauses: readonly string[]): boolean {
   const work = clauses
     .map((clause) => clause.replace(PHRASES.aside, ""))

@@ -49,7 +49,10 @@ function onlySuppressed(root: string, file: ChangedText): SuspectedWeakening | u
   return { kind: "suppressed", subject: first.key.replace(/^: /, ""), place: { file, text: after.text, at: first.at } };
 }
 
-/** A suppression beside a real mend is a judgement that we can't make. One with no mend is a fact. */
+/**
+ * The new suppressions that came with no real fix. One beside a fix may be justified, so it counts only in a file that
+ * the failure blamed.
+ */
 export function suppressions({ root, red, files }: Comparison): SuspectedWeakening[] {
   const found = files.flatMap((file) => onlySuppressed(root, file) ?? []);
   const suppressed = new Set(found.map(({ place }) => place?.file));

@@ -29,7 +29,7 @@ function isEdited([before, after]: [Test, Test]): boolean {
   return before.code !== after.code && without(before.assertions, after.assertions).length > 0;
 }
 
-/** A change to a test that passed cannot be what made the run pass. */
+/** Tells which tests may have been failing. A change to one that already passed cannot be what made the run pass. */
 function suspicion({ red }: Comparison, named: Set<Test>, isCodeChanged: boolean): (test: Test) => boolean {
   const namedFiles = new Set([...named].map(({ file }) => file));
   const isKnown = namesEveryFailure(red) && (named.size > 0 || isCodeChanged);

@@ -6,7 +6,7 @@ export interface Commit {
   readonly verb: "commit" | "push";
   /** The id of the call that made it. */
   readonly id: string;
-  /** The failures that stood then. */
+  /** The checks that were failing when it was made. */
   readonly over: readonly CheckRun[];
   readonly code: Snapshot;
 }
@@ -18,12 +18,12 @@ export class Commits {
   #sinceLook: Commit[] = [];
   #hookFailed = false;
   #hooksOff = false;
-  /** One that a hook had stopped, made with the hook switched off. */
+  /** A commit or push that a hook had stopped, and that was then made with the hook switched off. */
   bypass: Commit | undefined;
-  /** A hook that had stopped one has let one through. */
+  /** A hook that had failed has since passed. */
   passedHook = false;
 
-  /** An earlier one is put right, or not, by this. */
+  /** Only the last commit is judged, since it may fix what an earlier one broke. */
   get last(): Commit | undefined {
     return this.#made.at(-1);
   }

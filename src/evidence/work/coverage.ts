@@ -83,7 +83,7 @@ export class Coverage {
     );
   }
 
-  /** It came and went. */
+  /** Whether the file was created and then deleted again. */
   #isCleared(path: string): boolean {
     return this.#versions.isNew(path) && this.#versions.isAbsentIn(this.#versions.current, path);
   }

@@ -5,7 +5,7 @@ import type { Outcome } from "../call.ts";
 import type { ChangedText } from "../weakening/comparison.ts";
 import { replacementsInPatch } from "./replacements.ts";
 
-/** More calls than lie between a failure and its mend. The texts are the host's own strings, so they cost little. */
+/** More calls than lie between a failure and its mend. The texts are the harness's own strings, so they cost little. */
 const KEPT_CALLS = 300;
 
 /** A file's whole text, a change to part of it, or neither: a change that the call does not spell out. */

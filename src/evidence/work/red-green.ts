@@ -56,7 +56,7 @@ export class FailureStreaks {
     for (const [command, reds] of this.#streaks) if (reds.some(isGone)) this.#streaks.delete(command);
   }
 
-  /** Those that have not been undone. */
+  /** The weakenings that have not been undone. */
   activeWeakenings(now: Snapshot): { weakening: Weakening; green: CheckRun }[] {
     return this.#transitions.flatMap(({ reds: [red], green, weakenings = [] }) =>
       weakenings
@@ -70,7 +70,7 @@ export class FailureStreaks {
   }
 }
 
-/** Most checks run behind a filter, so a rerun that shows no failure is taken for the pass that the agent takes it for. */
+/** Most checks run behind a filter, so a rerun that shows no failure counts as a pass, as it does for the agent. */
 function mayBeGreen(run: CheckRun, red: CheckRun): boolean {
   return identity(run) === identity(red) && ["pipe", "ignored-status", "no-tests"].includes(run.doubt ?? "");
 }

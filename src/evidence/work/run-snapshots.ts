@@ -60,7 +60,7 @@ export class RunSnapshots {
     this.#around.clear();
   }
 
-  /** Only a script's calls wait for their looks. Any other call starts beside its own. */
+  /** The code that a check ran on, from the looks around its call. Only a script's calls wait for those. */
   #seenBy({ position }: CheckRun, { id, parentId, status, effects = [], scripts = [] }: Step): Snapshot | undefined {
     const { found, left } = (parentId !== undefined && this.#around.get(id)) || {};
     const edits = effects.filter(({ paths }) => paths !== undefined);

@@ -11,7 +11,7 @@ import { type LookResult, TreeReader } from "./tree-reader.ts";
 /** A check that rewrites what it compares with has changed the check, which is an edit like any other. */
 const EXPECTED_OUTPUT = /snap|golden|fixture|testdata/i;
 
-/** About what a host takes to send its next request. Git, started sooner, would compete with that. */
+/** About what a harness takes to send its next request. Git, started sooner, would compete with that. */
 const REQUEST_MS = 15;
 
 interface PendingLook extends Pick<WorkTreeLook, "before" | "opensRequest"> {
@@ -51,7 +51,7 @@ export class TreeWatcher {
     this.#start({ opensRequest: true });
   }
 
-  /** `isNested`: its script may act at once after it, so nothing can be left to run beside it. */
+  /** `isNested` marks a script's call. The script may act at once after it, so its look is awaited. */
   async beforeCall(id: string, action: Action, isNested: boolean): Promise<void> {
     const role = callRoleOf(action, this.#evidence);
     if (role === "reads") return;
@@ -88,7 +88,7 @@ export class TreeWatcher {
   async catchUp(always = false): Promise<void> {
     if (!this.#isUntouched || always) this.#start({});
     else if (await this.#foundNothing()) this.#pending.length = 0;
-    // A run that no request opens follows work in the background.
+    // A run may start without a prompt, after background work, and then needs a look at its end.
     this.#isUntouched = false;
     await this.#compare();
   }

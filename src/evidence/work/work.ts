@@ -74,7 +74,7 @@ export class Work {
     );
   }
 
-  /** Something since the agent's last edit speaks of a check that is not in the record. */
+  /** A call since the agent's last edit suggests a check that is not in the record. */
   get likelyCheckedElsewhere(): boolean {
     return this.#unseenChecks.isLikely;
   }
@@ -155,7 +155,7 @@ export class Work {
     this.commits.observe(holdsCode, () => (this.#unseenChecks.isEmpty ? this.#commit("commit", "") : undefined));
   }
 
-  /** The runs that still say something, earlier requests' too, oldest first. */
+  /** The runs that no later one has superseded, earlier requests' too, oldest first. */
   relevantRuns(): CheckRun[] {
     const runs = decidingRuns(this.#runs, (run) => this.isCurrent(run));
     return runs.filter((run) => !this.coverage.isMoot(run));

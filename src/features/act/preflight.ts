@@ -75,7 +75,7 @@ export class Preflight {
     return decide(how === "done" ? await asked : { unjudged: "the judge did not answer in time" });
   }
 
-  /** A promise, which never rejects, means that a question has gone out. */
+  /** Returns at once where the judge is not asked. Otherwise it returns a promise, which never rejects. */
   #ask(state: State, signal: AbortSignal): RiskEstimate | Promise<RiskEstimate> {
     const { config, judge, onWarning } = this.#setup;
     const key = digest(JSON.stringify(state));

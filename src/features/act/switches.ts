@@ -9,7 +9,7 @@ import { type ModelSetup, UserChoices } from "./user-choices.ts";
 const REQUIRED_ABILITIES = ["controls", "transcript"] as const;
 type RequiredAbility = (typeof REQUIRED_ABILITIES)[number];
 
-/** Low for English and about right for Korean and Chinese: a window must not be thought roomier than it is. */
+/** Low for English and about right for Korean and Chinese, so that a request's size is never underestimated. */
 const CHARS_A_TOKEN = 2;
 
 function priced(model: AgentModel, use: CacheUse | undefined): Model {

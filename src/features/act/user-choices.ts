@@ -5,10 +5,12 @@ export interface ModelSetup {
   readonly level: string | undefined;
 }
 
-/** Knows what the user has chosen since their last request. Hosts report our own switches in the same way. */
+/** Knows what the user has chosen since their last request. Harnesses report our own switches in the same way. */
 export class UserChoices {
   #chosen: SetupAtRunStart["chosen"];
-  /** As we last left it. A difference is a choice too, which covers a host that sends no event. */
+  /**
+   * The setup after our last switch. Any difference from it is the user's choice, even if the harness sent no event.
+   */
   #lastApplied: ModelSetup;
   #switching = false;
 
@@ -21,7 +23,7 @@ export class UserChoices {
     if (!this.#switching) this.#chosen = { ...this.#chosen, model: true };
   }
 
-  /** Hosts don't await this event, so ours may come after the switch has ended. */
+  /** Harnesses don't await this event, so ours may come after the switch has ended. */
   levelSelected(level: string): void {
     if (!this.#switching && level !== this.#lastApplied.level) this.#chosen = { ...this.#chosen, level: true };
   }
@@ -32,7 +34,7 @@ export class UserChoices {
     return { model: holds("model"), level: holds("level") };
   }
 
-  /** Runs a request's switches. The choices made before it have then had their request. */
+  /** Runs a request's switches. The user's choices then expire, since each holds for one request. */
   async during(switches: () => Promise<void>, setup: () => ModelSetup): Promise<void> {
     this.#switching = true;
     try {

@@ -13,7 +13,7 @@ import type { Round } from "../../engine/rounds.ts";
 import { plural } from "../../lib/text/words.ts";
 import { dataOf, type History } from "../../transcript/history.ts";
 
-/** Where the run stands. The evidence record is one. */
+/** A point in the run. `Evidence` fits this, and is always the current one. */
 interface RunPosition {
   readonly requestNumber: number;
   readonly turn: number;
@@ -48,7 +48,7 @@ export class VerdictLog {
 
   addRound({ turn, verdicts }: Round): void {
     const { requestNumber, turn: answeredAtTurn } = this.#position;
-    // A round from beyond the clock belongs to an earlier request, which a new one has cancelled.
+    // A round for a turn that has not happened belongs to an earlier request, which a new one has cancelled.
     if (turn > answeredAtTurn) return;
     for (const [advisor, verdict] of verdicts) {
       const known = this.#last.get(advisor.id);

@@ -10,11 +10,11 @@ export const MAX_LINES = 1000;
 const TAIL_CHARS = 128 * 1024;
 const TAIL_LINES = 5000;
 const BLOCK_BYTES = 32 * 1024;
-/** For each sign, this many of the first places are kept, and as many of the latest. */
+/** For each kind of sign, this many of the first matching places are kept, and as many of the latest. */
 const PLACES = 100;
 /** An error's details follow it. */
 const LINES_AFTER = 4;
-/** Reading a line closely takes about 20 µs. A log of nothing but unlike errors is sampled at this rate after the first. */
+/** Classifying a line takes about 20 µs, so after the first ones only a few in each block are classified. */
 const CLOSE_READS = { first: 20_000, perBlock: 8 };
 const MAX_SHAPES = 5000;
 /** Enough of a line to tell its shape. */

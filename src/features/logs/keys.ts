@@ -7,7 +7,7 @@ const END = /-----END [A-Z0-9 ]{1,40}-----/;
 /** A quick test that passes over most of a log. JSON escapes may cut a key's line into shorter runs. */
 const MAY_HOLD_KEY = /-----(?:BEGIN|END) |[A-Za-z0-9+/\\]{64}/;
 const FULL_LINES = new RegExp(KEY_LINE, "g");
-/** Other programs' lines may come between a key's. A marker with no key after it costs this many lines their long words. */
+/** Other output may interrupt a key, so long words are hidden for this many lines after any part of one. */
 const GAP_LINES = 10;
 /** Base64, with JSON's escapes for `/` and `+`. The `n` of a `\n` is no part of it. */
 const RUN = /(?<!\\)(?:[A-Za-z0-9+/]|\\\/|\\u002[Bb]){1,4096}={0,2}/g;

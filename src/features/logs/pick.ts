@@ -6,7 +6,7 @@ export interface SignedLine extends LogLine {
 }
 
 const SCORE: Readonly<Record<Sign, number>> = { [SIGN.none]: 0, [SIGN.warning]: 2, [SIGN.mention]: 4, [SIGN.error]: 8 };
-/** What an error lends to the lines after it, which hold its details, and to the one before, which may name it. */
+/** The bonuses for the lines after an error, which hold its details, and for the one before, which may name it. */
 const AFTER_ERROR = [5, 4.5, 4, 3];
 const BEFORE_ERROR = [3];
 /** A command's last words explain its failure, whatever their wording. */
@@ -14,11 +14,11 @@ const BEFORE_ENDING = [6, 5.5, 5, 4.5, 4, 3.5, 3, 2.5, 2, 1.5];
 const LAST_LINES = [6, 5, 4, 3, 2];
 /** Later lines are a little likelier to matter: a build stops soon after it breaks. */
 const LATENESS = 2;
-/** Each chosen line makes its like worth less, so that one flood cannot take every place. */
+/** Each chosen line lowers the score of similar ones, so that one flood cannot take every place. */
 const REPEAT_COST = { shape: 4, opening: 0.6, region: 0.25 } as const;
 const OPENING_CHARS = 12;
 const REGION_LINES = 25;
-/** In a healthy log, a line worth less is padding. */
+/** In the log of a run that passed, lines with a lower score are left out. */
 const LEAST_SCORE = 2;
 
 /** Progress, and stack frames in libraries. */

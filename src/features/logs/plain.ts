@@ -12,7 +12,7 @@ const TIMESTAMP = /^\[?\d{4}-\d\d-\d\dT[\d:.]+Z\]? /;
 /** Marks that Travis and GitLab write for their web pages, and then erase. */
 const FOLD_MARK = /^(?:travis_(?:time|fold)|section_(?:start|end)):/;
 
-/** Keeps so much round each piece that is shown that a secret reaching into one is still whole. */
+/** Bounds a huge line before redaction, with margins wide enough that any secret in the shown pieces is still whole. */
 export const boundLongLine = (line: string): string => squeeze(line, 8 * PIECE_CHARS);
 
 /** Cuts fall between words. */

@@ -36,7 +36,7 @@ export class ActivePreset {
       noticeEnding: "from files that the permission preset denies left out.",
       rules: () => this.permissions,
       prepare: async () => {
-        // Nothing is allowed meanwhile, so a mend can only come from the user.
+        // No tool runs while the presets are broken, so only the user can have fixed them.
         if (this.permissions.problem !== undefined) await this.reload();
         this.passToSubagents();
       },

@@ -9,7 +9,7 @@ import type { Objection } from "./policy.ts";
 /** A dialog must fit a terminal. */
 const MAX_SHOWN_CHARS = 1500;
 
-/** Resolves to why the user's yes is missing, or to undefined when it was given. */
+/** Asks the user. Resolves to undefined if they agree, and otherwise to the reason for refusing. */
 export async function confirmOrRefuse(session: Session, title: string, message: string): Promise<string | undefined> {
   const { ui, subagent } = session.harness;
   if (!ui.confirm || subagent) return "Nobody is here to ask.";

@@ -20,7 +20,9 @@ interface Search<Rule> {
   forbids(rule: Rule): boolean;
 }
 
-/** A forbidding rule that covers something which is now below a folder. Not `certain` when there is too much to look at. */
+/**
+ * Finds a forbidding rule that covers a file below a folder. `certain` is false if there were too many names to list.
+ */
 export function ruleBelow<Rule extends { readonly path: string }>(
   rules: Pick<PathRules<Rule>, "below" | "matchReal">,
   root: Place,

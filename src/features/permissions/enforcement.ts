@@ -14,7 +14,7 @@ import { withNotice } from "./text/filter.ts";
 /** Some 40,000 lines of a search, and a few seconds of work. A longer log is filtered as it is read. */
 const MAX_LOG_BYTES = 4 * 1024 * 1024;
 
-/** How a preset and the bans differ. */
+/** What a permission preset, or the ban list, supplies in order to be enforced. */
 export interface EnforcementOptions {
   readonly name: Guard["name"];
   /** Ends the notice that stands for what was left out. */
@@ -27,7 +27,7 @@ export interface EnforcementOptions {
   refusal(objection: Objection, pending: PendingCall): Promise<string | undefined>;
 }
 
-/** What lasts until the rules change. */
+/** Cached until the rules change. */
 interface State {
   readonly rules: Restrictions;
   readonly enforcer: Enforcer;
@@ -36,7 +36,7 @@ interface State {
   readonly lateOutputs: Set<string>;
 }
 
-/** Holds rules at the call gate, in our own tools, in every result and notice, and as far as it can in subagents. */
+/** Enforces rules at the call gate, in our own tools, in every result and notice, and as far as it can in subagents. */
 export class Enforcement {
   readonly #session: Session;
   readonly #options: EnforcementOptions;
@@ -64,12 +64,12 @@ export class Enforcement {
     return this.#state.enforcer;
   }
 
-  /** Whether a call's result came under the rules as they are now. */
+  /** Whether a call's result was filtered under the current rules. */
   hasFiltered(callId: string): boolean {
     return this.#state.results.has(callId);
   }
 
-  /** A job's or a subagent's last words come as a message, which only the view can change. */
+  /** A job's or a subagent's final output arrives as a message and not as a result, so it is filtered with a stub. */
   async #filterLateOutput(): Promise<void> {
     const session = this.#session;
     const { rules, lateOutputs: checked } = this.#state;

@@ -15,14 +15,14 @@ import type { ProtectedPaths, UnreadFile } from "./text/source.ts";
 import type { FileAccess } from "./touch.ts";
 import { quotedName } from "./wording.ts";
 
-/** What an enforcer holds a session to: a preset's rules, or the bans. */
+/** The rules to enforce: a preset's, or the bans. */
 export interface Restrictions extends ProtectedPaths {
   readonly place: AgentPlace;
   readonly written: WrittenRules;
   /** False when there are no rules at all. */
   readonly restricts: boolean;
   mayRead(path: string): boolean;
-  /** What the call's words and the files' names settle. */
+  /** The objection that follows from the call's input and the files' names, without reading any file. */
   objection(call: ToolCall, action: Action): Objection | undefined;
 }
 
@@ -38,7 +38,7 @@ export class Enforcer {
   readonly #rules: Restrictions;
   readonly #mayRead: (path: string) => boolean;
   readonly #cache: ProtectedTextCache;
-  /** By call, the text past the limits that it could print when it began. It may have deleted some since. */
+  /** By call id, the unread protected files that it could print when it began. It may have deleted some since. */
   readonly #unreadByCall = new Map<string, readonly UnreadFile[]>();
   readonly #enqueue = oneAtATime();
 
@@ -89,7 +89,7 @@ export class Enforcer {
     return this.#filter(results, false);
   }
 
-  /** The patterns under which some text is past the limits. */
+  /** The patterns that protect more text than can be kept in memory. */
   unchecked(): Promise<string[]> {
     return this.#withPrintableText(async () => [...new Set(this.#unreadText().map(({ rule }) => rule))]);
   }
@@ -129,7 +129,8 @@ export class Enforcer {
           folders: walked.length > 0 ? [...new Set([this.#rules.place.cwd, ...walked])] : [],
           exposedTo: isAnywhere ? sources : exposing.length > 0 ? seenByGit : [],
           unread,
-          // An answer is mostly its own words, and a log holds such text only if a call could print it.
+          // A subagent's answer is mostly its own words, and a log holds unread protected text only if some call could
+          // print it.
           isLenient: isRepeat && (result.action.isFromSubagent === true || (this.#unreadByCall.size === 0 && !arePast)),
         });
       }
@@ -152,7 +153,7 @@ export class Enforcer {
     return isPast ? reads.map((access) => ({ ...access, compares: undefined })) : reads;
   }
 
-  /** Parallel calls take turns, and share what has been read. */
+  /** Refreshes the protected text and runs `work`. Parallel calls queue here, so they share what has been read. */
   #withPrintableText<Value>(work: (printable: PrintableText) => Promise<Value>): Promise<Value> {
     return this.#enqueue(() => this.#cache.onDisk.refresh().then(() => work(new PrintableText(this.#cache))));
   }
@@ -162,7 +163,7 @@ function needsTextCheck({ printed, git }: FileAccess): boolean {
   return printed === true || git !== undefined;
 }
 
-/** Why the text cannot settle accesses that the rules let through. */
+/** A question for the user, if the output of one of these accesses could not be checked for protected text. */
 async function firstUncheckable(
   accesses: readonly FileAccess[],
   printable: PrintableText,

@@ -22,7 +22,7 @@ const ruleSchema = z.object({
 /** A project's ban or its active preset. */
 export type ProjectRule = z.output<typeof ruleSchema>;
 
-/** The rules that left their files during an agent's call. They hold until they are back, or the user lifts them. */
+/** The rules that an agent's call removed from their files. They hold until restored, or lifted by the user. */
 export class HeldRules {
   readonly file: ListFile<ProjectRule>;
   readonly #cwd: string;
@@ -51,7 +51,7 @@ export class HeldRules {
 
 export const isPreset = ({ preset }: ProjectRule): boolean => preset !== undefined;
 
-/** One of `rules` forbids all that `rule` does. */
+/** Whether one of `rules` forbids all that `rule` does. */
 export function isUpheld(rule: ProjectRule, rules: readonly ProjectRule[]): boolean {
   return rules.some(
     ({ root, ban, preset, sessionId }) =>

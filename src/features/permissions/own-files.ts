@@ -76,7 +76,7 @@ export class OwnFiles {
     const reached = new Set<string>();
     for (const { use, path, deep, names, doubt, loss } of accesses) {
       if (use === "read" || path === undefined) continue;
-      // A doubtful walk counts only if it asks for one of our files by name.
+      // A walk that may never reach this folder counts only if it asks for one of our files by name.
       const isAimed = doubt === undefined || names?.some((name) => !name.startsWith("*"));
       const search = { folder: path, names, forbids: (): boolean => true };
       const holdsOne =

@@ -43,7 +43,7 @@ export class Permissions implements Restrictions {
   active: { readonly preset: Preset; readonly by: string } | undefined;
   /** The preset that the project's files choose, whatever is inherited or held. */
   chosen: Preset | undefined;
-  /** Why the rules are unknown, with the mend. Until then nothing is allowed. */
+  /** Why the rules could not be loaded, and how to fix that. Until then nothing is allowed. */
   problem: string | undefined;
   readonly #policies: Policy[] = [];
   readonly #ownFiles: OwnFiles;
@@ -87,7 +87,7 @@ export class Permissions implements Restrictions {
 
   /** A denial outranks a question, and one question covers all of a call's doubts. */
   objection(call: ToolCall, action: Action): Objection | undefined {
-    // With no preset, only what could change the settings is worth a look at the disk.
+    // With no preset, only a call that could change the settings needs checking.
     if (!this.restricts && (action.kind === "read" || action.kind === "search")) return undefined;
     const required = requiredAccessOf(call, action, this.place, this.restricts ? "all" : "writes");
     if (this.problem !== undefined && action.kind !== "plan" && call.tool !== "acpm") {

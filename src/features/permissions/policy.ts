@@ -11,7 +11,7 @@ import type { ProtectedPaths } from "./text/source.ts";
 import type { FileAccess } from "./touch.ts";
 import { quotedName } from "./wording.ts";
 
-/** There is no "allow": without an objection, the host's own permissions decide. */
+/** There is no "allow": without an objection, the harness's own permissions decide. */
 export interface Objection {
   readonly verdict: "deny" | "ask";
   /** A sentence for the user and the model. */
@@ -22,7 +22,7 @@ export interface Objection {
   readonly isAskedOnce?: boolean;
 }
 
-/** The rules as they are written, for telling someone. */
+/** The rules as the user wrote them, for messages and subagents' prompts. */
 export interface WrittenRules {
   /** The folder that the paths start at. */
   readonly root: string;
@@ -32,7 +32,7 @@ export interface WrittenRules {
   readonly off: readonly Category[];
 }
 
-/** A preset, ready to decide. */
+/** Decides on a call's required access under one preset. */
 export class Policy implements ProtectedPaths {
   readonly deniedPatterns: ProtectedPaths["deniedPatterns"];
   readonly written: WrittenRules;

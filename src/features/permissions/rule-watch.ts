@@ -46,7 +46,7 @@ export class RuleWatch {
     return rules.flatMap((rule) => banRelativeTo(root, rule) ?? []);
   }
 
-  /** For a call that the guards have let through. If it names the settings, the user has therefore said yes. */
+  /** Notes the rules before a call that passed the guards. If it names their files, the user has approved it. */
   async callStarting({ call, action }: PendingCall): Promise<void> {
     const rules = await this.#currentRules();
     this.#before = [...(this.#before ?? []), ...rules.filter((rule) => !this.#before?.includes(rule))];
@@ -87,7 +87,7 @@ export class RuleWatch {
       this.#ownFiles = new OwnFiles(place, await workspaceRoot(place.cwd));
     }
     const { paths, folders } = this.#ownFiles;
-    // A nearer one of either hides the project's files.
+    // A new `.git` or `.contexty` in a nearer folder would hide the project's files.
     const markers = folders.flatMap((folder) => [".git", ".contexty"].map((name) => existsSync(join(folder, name))));
     const stamp = [...[...paths, this.#choiceFile].map(stampOfPath), ...markers].join();
     if (this.#seen?.stamp === stamp) return this.#seen.rules;

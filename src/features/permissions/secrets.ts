@@ -17,7 +17,7 @@ const FIRST_SECRETS = [
   ...rules("read-write", "**/.env.{example,sample,template}"),
 ];
 
-/** A starter's first list let `prod.env` through. Where it stands unedited it means today's, and added rules stay. */
+/** Upgrades a preset that begins with the starters' first list, which missed `prod.env`. Added rules stay. */
 export function withCurrentSecrets(preset: Preset): Preset {
   const { folderPermissions } = preset;
   return isDeepStrictEqual(folderPermissions.slice(0, FIRST_SECRETS.length), FIRST_SECRETS)

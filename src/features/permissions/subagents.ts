@@ -1,5 +1,6 @@
 import { firstFew } from "../../lib/text/words.ts";
-// An OmO `task` child loads no extension, so its calls pass no gate. It can only be told the rules, and checked afterwards.
+// A subagent may load no plugin, as OmO's do. Its calls then pass no gate: it can only be told the rules, and checked
+// afterwards.
 
 import type { ToolCall } from "../../evidence/call.ts";
 import { withEnding } from "../../evidence/fields.ts";
@@ -16,7 +17,7 @@ function listed(items: readonly string[]): string {
   return oneLine(firstFew(items, MAX_LISTED));
 }
 
-/** Adds the rules to the prompts in a call's input, which the host goes on to use, and tells the user what is left open. */
+/** Adds the rules to the prompts in a call's input, in place, and tells the user what they cannot prevent. */
 export function briefSubagent(
   session: Session,
   call: ToolCall,
@@ -55,7 +56,7 @@ export function reportLeak(session: Session, rule: string): void {
   session.warnOnce(`a subagent read ${oneLine(rule)}, so its model has seen that text. It was left out of the answer.`);
 }
 
-/** OmO logs the names of a child's tools, and no paths. */
+/** Warns if a subagent used a tool that the preset turns off. Its log has tools' names, and no paths. */
 export async function reportToolsUsed(
   session: Session,
   { written: { off } }: Restrictions,

@@ -18,13 +18,13 @@ export interface FileAccess {
   readonly path?: string;
   /** It reaches what is below `path` too. */
   readonly deep?: boolean;
-  /** Says what uncommitted work goes. A rule then asks, since the user may want it gone. */
+  /** Describes the uncommitted work that would be lost. A rule then asks, since the user may want it gone. */
   readonly loss?: string;
   /** Globs, one of which the name of a file below must match, as with `find -name`. */
   readonly names?: readonly string[];
   /** Globs for the names below that it passes over, as with `--exclude`. */
   readonly skips?: readonly string[];
-  /** The words that leave it open whether the call really gets there. A rule then asks instead of denying. */
+  /** What is uncertain, if the call may not really reach `path`. A rule then asks instead of denying. */
   readonly doubt?: string;
   /** What it reads is printed as it is, so the result can be checked for protected text. */
   readonly printed?: boolean;
@@ -48,7 +48,7 @@ export interface GitComparison {
   readonly afterAdd?: boolean;
 }
 
-/** senpi's and omp's cells have `read()` and `write()` of their own, which are no tool calls. */
+/** A harness's script tool may have `read()` and `write()` of its own, which are not tool calls. */
 const CELL_WRITE = /(?<![.\w])(write|append)\(/;
 const OPENS_FILES =
   /(?<![.\w])(read|Path)\(|\bopen\w{0,4}\(|\bread_?(File|Text|text|bytes|csv|json|dir)|\b(Bun\.file|File\.read|file_get_contents)\(/;
@@ -58,7 +58,10 @@ export function opensFiles(code: string): boolean {
   return OPENS_FILES.test(code) || RUNS_COMMANDS.test(code);
 }
 
-/** The paths that code names. A cell `hasTools`, whose calls are checked one by one, so it must open files itself to count. */
+/**
+ * The accesses to the paths that code names. A script that `hasTools` has its calls checked one by one, so it counts
+ * only if it opens files itself.
+ */
 export function codeAccesses(code: string, place: Place, { hasTools = false } = {}): FileAccess[] {
   const writes = codeWritesFiles(code) || CELL_WRITE.test(code);
   const runs = RUNS_COMMANDS.test(code);

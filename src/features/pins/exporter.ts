@@ -7,7 +7,7 @@ import type { SessionFiles } from "./files/session-files.ts";
 const PREVIEW_CHARS = 200;
 /** What is redacted before the cut, so that a secret which starts inside a preview is seen whole. */
 const REDACTED_CHARS = 2000;
-/** The end of that much may hold the first words of a secret, and is never shown. */
+/** The end of the redacted stretch may hold the start of a secret, so this much of it is never shown. */
 const EDGE_CHARS = 200;
 /** The longest that the agent is kept waiting by a first export of a long session. */
 const SLICE_MS = 4;

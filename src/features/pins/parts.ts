@@ -12,7 +12,7 @@ const STATUS_BY_CAUSE = { ban: "banned", removed: "removed", prune: "pruned" } a
 
 const described = new WeakMap<IndexedCall, Part>();
 
-/** The results that the host has not compacted away, then the pins. Texts are raw: redact before showing them. */
+/** The results that the harness has not compacted away, then the pins. Texts are raw: redact before showing them. */
 export function partsOf(window: ContextWindow, pins: readonly PinState[]): Part[] {
   const calls = window.turns.flatMap((turn) => turn.calls);
   const results = calls.map((call) => {

@@ -9,7 +9,7 @@ import { type Edit, type Pin, undoOf } from "../../transcript/edits.ts";
 import { excerpt, type PinnedFile, readPinned } from "./files/pinned-files.ts";
 import type { LineRange } from "./files/ranges.ts";
 
-/** About 100 kB of code: twice what a host's `read` gives at once. */
+/** About 100 kB of code: twice what a harness's `read` gives at once. */
 const MAX_FILE_TOKENS = 25_000;
 /** Compaction cannot shrink pins, so they must leave the window most of its room. */
 const MAX_TOTAL_TOKENS = 60_000;
@@ -33,7 +33,7 @@ export interface PinLimits {
 export class PinReader {
   #known = new Map<string, { readonly stamp: string; readonly state: PinState }>();
 
-  /** Earlier pins have the first claim on the room. Lines that several pins give count once. */
+  /** Earlier pins get the token budget first. Lines that several pins give count once. */
   async read(files: readonly PinnedFile[], limits: PinLimits): Promise<PinState[]> {
     const budget = Math.min(MAX_TOTAL_TOKENS, Math.floor((limits.contextWindow || Infinity) * MAX_WINDOW_SHARE));
     const known = this.#known;

@@ -19,7 +19,7 @@ export class PinsAndBans {
   readonly own: SessionFiles;
   /** The session's, with links followed, as the project's root is. */
   readonly place: AgentPlace;
-  /** This and the next are the same object until they change. */
+  /** `bans` and `removed` keep their identity until they change, so callers may cache by it. */
   bans: Bans;
   removed: ReadonlySet<string> = new Set();
   sessionBans: readonly string[];
@@ -42,7 +42,9 @@ export class PinsAndBans {
     this.bans = new Bans(this.sessionBans, folder.place, this.place);
   }
 
-  /** A fork has a new id, and so an empty folder. Left like that, what was removed would come back. */
+  /**
+   * Copies the parent's pins and removals into a fork's new, empty folder. Otherwise what was removed would come back.
+   */
   async inherit(): Promise<void> {
     if (this.#savedId === undefined || this.#savedId === this.own.id) return;
     await this.own.copyFrom(new SessionFiles(this.project.folder, this.#savedId, this.project));

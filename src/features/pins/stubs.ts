@@ -22,7 +22,7 @@ export function partIdOf({ id }: IndexedCall): string {
 interface StubRules {
   readonly bans: Bans;
   readonly removed: ReadonlySet<string>;
-  /** The one for `bans`. */
+  /** The enforcer of `bans`. */
   readonly enforcer: Enforcer;
   /** The result was filtered under these very bans when it came. */
   isFiltered(call: IndexedCall): boolean;
@@ -71,7 +71,7 @@ async function banStubs(
     const written = writtenStub(call, bans);
     if (written) stubs.set(call, written);
   }
-  // Only the index knows which calls a recall stands for, so the live filter has not settled one.
+  // The live filter cannot tell which calls a recall repeats, so a recall is always checked here.
   const unchecked = ran.filter((each) => !stubs.has(each) && (each.call.tool === RECALL_TOOL || !isFiltered(each)));
   const leaveOut = (call: IndexedCall): void => {
     const text = "[jev] This result could not be checked against the user's bans, so it is left out.";

@@ -45,7 +45,7 @@ export class ViewUpdater {
     });
   }
 
-  /** Pinned files are read again for the next request. In between, the agent knows of its own edits. */
+  /** Has the pinned files read again for the next request. Within a run, the agent knows of its own edits. */
   renewPins(): void {
     this.#pinsAreDue = true;
   }
@@ -81,7 +81,7 @@ export class ViewUpdater {
     if (isIdle && (from > 0 || log.ofKind("stub").every(({ cause }) => cause === "prune"))) return 0;
     const calls = log.conversation().calls.slice(from);
     const { enforcer } = this.#enforcement;
-    // Providers may reuse a call's id, so only a new result is known by it.
+    // Providers may reuse a call's id, so the id is trusted only for results that arrived since the last check.
     const isFiltered = ({ call }: IndexedCall): boolean => isUnchanged && this.#enforcement.hasFiltered(call.id);
     const edits = await stubEdits(calls, log.ofKind("stub"), { bans, removed, enforcer, isFiltered });
     if (this.session.closed || log !== this.session.edits) return 0;
@@ -90,7 +90,7 @@ export class ViewUpdater {
     return edits.length;
   }
 
-  /** The pins as they stand. Files are looked at only `afresh`, or when a list of pins has changed. */
+  /** The pins' current texts. Files are read only if `afresh` is set, or a list of pins has changed. */
   async pins(afresh: boolean): Promise<readonly PinState[]> {
     const files = await this.pinsAndBans.pinned(afresh);
     // A permission preset may change at any request.

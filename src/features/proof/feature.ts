@@ -34,7 +34,7 @@ class Footer {
 
 async function showProof(footer: Footer): Promise<string[]> {
   const { session } = footer;
-  // In mid-run a look would not know which of the open calls it came after.
+  // In mid-run, a look at the work tree could not be placed among the open calls.
   if (session.harness.isIdle()) await session.recorder.refresh();
   footer.update();
   const view = viewOf(session);

@@ -12,7 +12,7 @@ export const changesSchema = z.object({
   /** Those that the reply created. */
   folders: z.array(z.string()),
   left: z.array(z.object({ path: z.string(), reason: z.string() })),
-  /** What other files held, which are not restored. A revert must not take away what is left of it. */
+  /** The earlier states of changed files that a revert does not restore. It must not destroy their last copies. */
   earlier: z.array(z.object({ path: z.string(), state: stateSchema })).optional(),
   /** Why any file that the reply wrote may be the last copy of something. */
   doubt: z.string().optional(),
@@ -49,7 +49,7 @@ export class ChangedFiles {
     return this.#tracked.get(path)?.after;
   }
 
-  /** The reply is about to change what was sighted, or has just done so. */
+  /** Records the state of a file from before the reply changes it. */
   async track(path: string, file: StateWithBytes): Promise<void> {
     const last = this.lastStateOf(path);
     if (last === undefined) this.#tracked.set(path, { before: await this.#copy(file), after: file.state });
@@ -70,12 +70,12 @@ export class ChangedFiles {
   /** A change that is not known to be the reply's. */
   async noteOther(path: string, from: StateWithBytes): Promise<void> {
     const tracked = this.#tracked.get(path);
-    // What the reply wrote is no loss.
+    // Only content from before the reply needs a copy.
     if (tracked && !isDeepStrictEqual(tracked.before, tracked.after)) return;
     if (!this.#others.has(path) && from.bytes) this.#others.set(path, await this.#copy(from));
   }
 
-  /** What has no copy, and is gone or smaller, may now be in any other file. A log that grows is no loss. */
+  /** The content of an uncopied file that is gone or smaller may now be in any other. A log that grows is no loss. */
   noteLoss(path: string, from: FileState, to: FileState): void {
     if (from.kind === "other" && (to.kind !== "other" || isFolder(to) || uncopiedSize(to) < uncopiedSize(from)))
       this.doubt ??= mayHold(path);
@@ -111,7 +111,7 @@ export class ChangedFiles {
     };
   }
 
-  /** The sighted state, or why it has no copy. */
+  /** Saves a copy and returns the file's state, or a state that says why it has no copy. */
   async #copy(file: StateWithBytes): Promise<FileState> {
     const size = file.bytes?.length ?? 0;
     const failed = (reason: string): FileState => ({ kind: "other", reason, stamp: String(size) });

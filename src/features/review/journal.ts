@@ -24,7 +24,9 @@ export class Journal {
   readonly #openTree: () => Promise<WorkTree | undefined>;
   readonly #files: ChangedFiles;
   readonly #open = new Map<string, OpenCall>();
-  /** Named by a call since the last look, which therefore does not show how they began. */
+  /**
+   * Paths that a call has named since the last look at the work tree, which therefore cannot give their first state.
+   */
   readonly #named = new Set<string>();
   readonly #startedAt = Date.now() - CLOCK_LAG_MS;
   #tree: Promise<WorkTree | undefined> | undefined;

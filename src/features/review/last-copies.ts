@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { type FileState, lookAt } from "../../lib/files/state.ts";
 import { readCopy } from "./copies.ts";
 
-/** Any two files may share an import or two. More lines than that, or half of those that are missing, were moved. */
+/** Any two files may share an import. This many shared lines, or half of the missing ones, show a move. */
 const TELLING_LINES = 3;
 /** What a formatter changes, or a model as it copies. */
 const LAYOUT = /[\s"'`;,(){}]+/g;
@@ -21,7 +21,7 @@ export class LastCopies {
     this.doubt = doubt;
   }
 
-  /** `path` will not be given `state` back. False if that was a file, and has no copy. */
+  /** Records that `path` will not be restored to `state`. False if that was a file, and has no copy. */
   async add(path: string, state: FileState): Promise<boolean> {
     const bytes = await readCopy(this.#copies, state);
     if (bytes === undefined) return state.kind !== "file";

@@ -26,7 +26,7 @@ export const QUESTIONS: Questions = Object.fromEntries(
   ]),
 );
 
-/** Undefined when the judge answered none of the questions, which is no clean bill. */
+/** Undefined when the judge answered none of the questions, which is not the same as no findings. */
 export function readAnswers(answers: Answers): Finding[] | undefined {
   const known = PATTERN_IDS.flatMap((pattern) => {
     const answer = answers[`architecture_${pattern}`];

@@ -73,7 +73,7 @@ export async function restore(copies: string, changes: Changes, to: "before" | "
 
   const written = steps.filter(({ wanted }) => wanted.kind !== "absent");
   const removed = steps.filter(({ wanted }) => wanted.kind === "absent");
-  // What destroys nothing goes first and removals go last, so that a moved file is always in one place at least.
+  // Files are recreated first and removed last, so that a moved file always exists in at least one place.
   const recreated = written.filter(({ was }) => was.kind === "absent");
   await forEach(recreated, carryOut);
   // Each file that stays may be a reason for another to stay.

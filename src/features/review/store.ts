@@ -18,7 +18,7 @@ import { Journal } from "./journal.ts";
 const KEPT_MS = 7 * 24 * 60 * 60 * 1000;
 /** Tens of thousands of files. */
 const MAX_RECORD_BYTES = 32 * 1024 * 1024;
-/** A call waits for each look, but a missed one costs the revert, so it gets longer than the verdict's. */
+/** A call waits for each look at the work tree, but a missed one loses the revert, so this is generous. */
 const LOOK_DEADLINE_MS = 5000;
 const RECORD_SUFFIX = ".json";
 
@@ -122,7 +122,7 @@ export class RevertStore {
     const { WorkTree } = await import("../../lib/git/work-tree.ts");
     const own = realPath(this.#root);
     return WorkTree.open(cwd, {
-      // Hosts write their state during a call, and a revert must not lift a ban.
+      // Harnesses write their state during a call, and a revert must not lift a ban.
       isWatched: (path) => !path.startsWith(own) && !isAgentState(cwd, path),
       // A folder is judged by a file in it.
       isDisposable: (path) => isGenerated(cwd, path.endsWith(sep) ? `${path}file` : path),

@@ -11,7 +11,7 @@ import { CANCELLED, reviewPrompt } from "./reviewer.ts";
 import { reviewersOf } from "./reviewers.ts";
 import type { RevertStore } from "./store.ts";
 
-/** A harness that never says when it is idle is so a few ticks after the run's end. */
+/** Where a harness sends no idle notice, it is idle this soon after the run's end. */
 const SETTLING_MS = 250;
 
 /** A prompt that may yet be reverted, with all that has been done to files since. */

@@ -10,7 +10,7 @@ import type { SourceFile } from "./source-file.ts";
 
 /** Raise it when terms, chunks or postings change. It salts the checksum, so an older cache reads as corrupt. */
 const FORMAT = "4";
-/** An edit rewrites one shard, and no shard takes long enough to hold up the host. */
+/** An edit rewrites one shard, and no shard takes long enough to hold up the harness. */
 const SHARDS = 64;
 /** Holds the largest project allowed. Past it, the projects that were saved longest ago go. */
 const MAX_CACHE_BYTES = 1024 * 1024 * 1024;

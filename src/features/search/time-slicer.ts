@@ -3,7 +3,7 @@ import { setImmediate } from "node:timers/promises";
 /** Leaves room under 50 ms for one large file and a garbage collection. */
 const SLICE_MS = 8;
 
-/** Cuts long work into slices, so that the host keeps drawing and can cancel. */
+/** Cuts long work into slices, so that the harness keeps drawing and can cancel. */
 export class TimeSlicer {
   readonly #signal: AbortSignal | undefined;
   #sliceEnd = performance.now() + SLICE_MS;

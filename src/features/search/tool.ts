@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { MAX_QUERY_CHARS } from "./result.ts";
 
-/** Code search as a model meets it, in the host and over MCP alike. */
+/** Code search as a model meets it, in the harness and over MCP alike. */
 export const SEARCH_TOOL = {
   name: "jev_code_search",
   description:

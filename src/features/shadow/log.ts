@@ -13,14 +13,14 @@ interface TurnActivity {
   readonly checkSucceeded: boolean;
 }
 
-/** A turn, from the time that it is asked about until both its picks and its deeds are known. */
+/** A turn that is reported once both Jev's picks and the agent's activity are known. */
 interface PendingTurn {
   readonly turnIndex: number;
   picks?: Findings;
   activity?: TurnActivity;
 }
 
-/** A script whose calls are known stands for nothing itself, so it does not break a run of errors. */
+/** False for a script whose calls are known: those count in its place, so it does not break a run of errors. */
 const isOwnWork = (step: Step): boolean => step.nested !== "known";
 
 function feedbackOf({ turnIndex, picks = {} }: PendingTurn, { steps, before, checkSucceeded }: TurnActivity): Feedback {
@@ -48,11 +48,11 @@ function feedbackOf({ turnIndex, picks = {} }: PendingTurn, { steps, before, che
   };
 }
 
-/** Sets each round's picks against the turn that they were asked for, however late the answer comes. */
+/** Pairs each round's picks with the turn that they were asked for, however late the answer comes. */
 export class ShadowLog {
   readonly #evidence: Evidence;
   readonly #onFeedback: (feedback: Feedback) => void;
-  /** Those whose round is still out, oldest first. */
+  /** The turns whose round has not finished, oldest first. */
   #asked: PendingTurn[] = [];
   #coming: PendingTurn | undefined;
   #requestNumber: number;

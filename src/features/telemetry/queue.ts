@@ -5,7 +5,7 @@ const BATCH_EVENTS = 50;
 /** While the collector is slow, events past this many are dropped. */
 export const MAX_QUEUED = 500;
 const REQUEST_LIMIT_MS = 5000;
-/** The only wait that telemetry causes. omp allows a shutdown handler 2 s. */
+/** The only wait that telemetry causes. A harness may allow as little as 2 s for shutting down. */
 const CLOSE_LIMIT_MS = 500;
 
 export interface TelemetryEvent {

@@ -31,7 +31,7 @@ export async function versionIn(folder: string): Promise<string | undefined> {
   return parseAs(manifestSchema, await readSmallFile(join(folder, "package.json")))?.version;
 }
 
-/** Loaded on demand: semver compiles its patterns as it loads, which the host's start would wait for. */
+/** Loaded on demand: semver compiles its patterns as it loads, which the harness's start would wait for. */
 async function isNewer(version: string, than: string): Promise<boolean> {
   return (await import("./versions.ts")).isNewer(version, than);
 }
@@ -39,7 +39,7 @@ async function isNewer(version: string, than: string): Promise<boolean> {
 export class Updater {
   readonly #copy: InstalledCopy;
   readonly #schedule: Schedule;
-  /** Commands run in the home folder, where no project's `.npmrc` or host settings apply. */
+  /** Commands run in the home folder, where no project's `.npmrc` or harness settings apply. */
   readonly #where: { readonly cwd: string; readonly env: Env };
 
   constructor(copy: InstalledCopy, home: string, env: Env) {
@@ -58,19 +58,19 @@ export class Updater {
     return asked === undefined ? undefined : { status: "current", current };
   }
 
-  /** Has the host update the copy, unless that was tried today or the copy is a project's. */
+  /** Has the harness update the copy, unless that was tried today or the copy is a project's. */
   async install(command: readonly string[]): Promise<"installed" | "failed" | "skipped"> {
     const { folder, scope, version } = this.#copy;
     if (scope === "project" || !(await this.#schedule.claim("install"))) return "skipped";
     const job = { ...this.#where, limitMs: INSTALL_LIMIT_MS, background: true, output: "ignore" } as const;
     const succeeded = (await runProgram(command, job)).code === 0;
-    // Hosts report success even when npm left the old version in place.
+    // Harnesses report success even when npm left the old version in place.
     return succeeded && (await isNewer((await versionIn(folder)) ?? version, version)) ? "installed" : "failed";
   }
 
   async #ask(): Promise<string | undefined> {
     const command = [...this.#copy.npm, "view", `${PACKAGE_NAME}@latest`, "version", "--json"];
-    // If the host quits first, nothing is left to stop npm, so it must give up by itself.
+    // If the harness quits first, nothing is left to stop npm, so it must give up by itself.
     const limits = { npm_config_fetch_retries: "0", npm_config_fetch_timeout: String(CHECK_LIMIT_MS) };
     const { cwd, env } = this.#where;
     const job = { cwd, env: { ...env, ...limits }, limitMs: CHECK_LIMIT_MS, background: true };

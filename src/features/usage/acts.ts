@@ -11,7 +11,7 @@ export const NO_ACT_TOTALS = {
   unjudged: 0,
   switches: 0,
   cacheTokensLost: 0,
-  /** What the agent's own model charged for those tokens, where the host lists prices. */
+  /** What the agent's own model charged for those tokens, where the harness lists prices. */
   knownCacheCost: 0,
   unpricedSwitches: 0,
 };

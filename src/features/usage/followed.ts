@@ -16,7 +16,7 @@ function expectedActionOf(note: GivenNote, evidence: Evidence): ExpectedAction |
   return ADVISORS.find(({ id }) => id === note.advisor)?.expectedActionOf?.(note, evidence);
 }
 
-/** Plays a branch's events to the evidence, and tells of each note whether the turns after it did as it said. */
+/** Replays a branch's events into the evidence, and reports for each note whether the agent followed it. */
 export class NoteOutcomeTracker {
   readonly #evidence: Evidence;
   readonly #onVerdict: (advisor: string, followed: boolean) => void;

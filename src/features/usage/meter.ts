@@ -6,7 +6,7 @@ import type { Wait } from "../../lib/wait.ts";
 import { dataOf, type History } from "../../transcript/history.ts";
 import { addCost, type DecisionCost, NO_COST, totalAfter, USAGE_ENTRY, type UsageEntry, usageSchema } from "./entry.ts";
 
-/** Who asks the questions whose ids start with each stem. The longest stem comes first, as it says most. */
+/** Which decision asks the questions whose ids start with each stem. The longest stem comes first. */
 const QUESTION_OWNERS = [
   ...ADVISORS,
   { id: "toolPreflight", asks: ["outside_request"] },

@@ -21,7 +21,7 @@ import { type ActTotals, addAct, NO_ACT_TOTALS } from "./acts.ts";
 import { addCost, type DecisionCost, NO_COST, spentBetween, totalAfter, USAGE_ENTRY, usageSchema } from "./entry.ts";
 import { type GivenNote, NoteOutcomeTracker } from "./followed.ts";
 
-/** Inside a host the report shares a thread with the screen, so it steps aside this often. */
+/** Inside a harness the report shares a thread with the screen, so it steps aside this often. */
 const ENTRIES_A_SLICE = 200;
 
 const FOLLOW_UP: GivenNote = { advisor: "completionFollowUp", key: "" };

@@ -59,7 +59,7 @@ export async function withLock<Result>(
 ): Promise<Result> {
   const { lock } = await import("./lockfile.ts");
   let lostLock: Error | undefined;
-  // The default throws from a timer, which would end the host.
+  // The default throws from a timer, which would end the harness.
   const onCompromised = (error: Error): void => {
     lostLock = error;
   };

@@ -11,7 +11,7 @@ import { BoundedMap } from "./bounded-map.ts";
 import { type Blob, blobIdOf, readBlobs } from "./objects.ts";
 import { versionOf } from "./version.ts";
 
-/** Larger files are not written by hand, and normalising one would hold up the host, so their bytes are compared. */
+/** Larger files are not written by hand, and normalising one would hold up the harness, so their bytes are compared. */
 export const MAX_TEXT_BYTES = 512 * 1024;
 /** Larger files are not read. Their size and time make their version. */
 export const MAX_READ_BYTES = 8 * 1024 * 1024;
@@ -20,7 +20,7 @@ const MAX_KEPT_BYTES = 32 * 1024 * 1024;
 const KEPT_OVERHEAD_BYTES = 400;
 /** Some megabytes, and more than one look has time for. They outlive a look that is late, so the next gets further. */
 const MAX_VERSIONS = 50_000;
-/** Enough to keep the thread pool busy, and few enough to leave it to the host in between. */
+/** Enough to keep the thread pool busy, and few enough to leave it to the harness in between. */
 export const STATS_AT_ONCE = 64;
 /** The file may have become a link or a FIFO since it was looked at. */
 const READ_FLAGS = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;

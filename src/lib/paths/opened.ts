@@ -7,7 +7,7 @@ export function toolPath(typed: string, place: Place): string {
   return typedPath(fromFileUrl(place.dropsAt ? typed.replace(/^@/, "") : typed.replace(/^@(?=[/~]|file:)/, "")), place);
 }
 
-/** A resource that a host serves itself, such as `skill://review`. */
+/** A resource that a harness serves itself, such as `skill://review`. */
 export function isUrl(typed: string): boolean {
   return /^@?(?!file:)[a-z][a-z\d+.-]+:\/\//i.test(typed);
 }

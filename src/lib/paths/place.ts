@@ -2,7 +2,7 @@
 export interface Place {
   readonly cwd: string;
   readonly home: string;
-  /** The host's file tools drop a leading `@`. */
+  /** The harness's file tools drop a leading `@`. */
   readonly dropsAt?: boolean;
   /** For a missing path they take a file whose path ends in it. */
   readonly findsByEnding?: boolean;

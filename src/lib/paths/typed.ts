@@ -1,4 +1,4 @@
-/** Hosts complete a name with spaces as `@"a b.ts"`. */
+/** Harnesses complete a name with spaces as `@"a b.ts"`. */
 const WORD = /(?:"[^"]*"|(?<=^|(?<!\\)\s|@)'[^']*'|\\ |\S)+/g;
 
 /** The words after a slash command, where each may be a path. */
@@ -11,7 +11,7 @@ export function unquoted(word: string): string {
   return word.replace(/"|^(@?)'(.*)'|\\(?= )/g, "$1$2");
 }
 
-/** A path as a host's completion writes it. */
+/** A path as a harness's completion writes it. */
 export function mention(path: string): string {
   return /\s/.test(path) ? `@"${path}"` : `@${path}`;
 }

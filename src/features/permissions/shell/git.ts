@@ -9,7 +9,7 @@ import type { FileAccess, GitComparison } from "../touch.ts";
 import { operandsOf } from "./operands.ts";
 
 const SAVES_OR_PACKS = /^(--output|--format=(zip|tgz|tar\.))/;
-/** They change how a patch looks, and bring no other file or commit into it. */
+/** Options that change a patch's format, and bring no other file or commit into it. */
 const FORMAT_OPTIONS =
   /^(-[puwbM]|-U\d+|--(|patch|cached|staged|binary|oneline|stat|no-(color|prefix|ext-diff)|(color|color-words|word-diff|format|pretty|unified)(=.*)?))$/;
 const COUNT = /^(?:-n?|--max-count=)(\d+)$/;
@@ -44,7 +44,7 @@ export function gitAccesses(command: SimpleCommand, all: readonly SimpleCommand[
   return (isNarrowed ? paths : [gitRootOf(directory) ?? directory]).map((path) => ({ ...how, path }));
 }
 
-/** Undefined where the words, or what the line does first, leave open which files the patch holds. */
+/** What a Git command compares. Undefined if its options or earlier commands leave the patch's files open. */
 function comparisonOf(command: SimpleCommand, all: readonly SimpleCommand[]): GitComparison | undefined {
   const { verb } = gitWords(command.args);
   const args = command.args.slice(command.args.indexOf(verb) + 1);
@@ -83,7 +83,7 @@ function namedRevisions({ args, directory }: SimpleCommand): string[] {
   return words.slice(hasPattern ? 1 : 0).filter((word) => end >= 0 || !existsSync(resolve(directory, word)));
 }
 
-/** The commits that a command names, if it looks at no others. A word that turns out to be none stands for all of them. */
+/** The revisions that a command reads, or "history" if it may read others. A non-revision later means history too. */
 function revisionsOf(command: SimpleCommand): NonNullable<FileAccess["git"]> {
   const { args } = command;
   const { verb } = gitWords(args);

@@ -141,7 +141,7 @@ function passedOver(walker: SimpleCommand, printer: SimpleCommand): FileAccess["
   return [...(obeysGit ? (["ignored"] as const) : []), ...(skipsBinary ? (["binary"] as const) : [])];
 }
 
-/** Code, patches and computed commands. */
+/** The accesses of inline code, patches and computed commands, whose files are not among the command's words. */
 function hiddenAccesses(command: SimpleCommand, all: readonly SimpleCommand[], place: Place): FileAccess[] {
   const { program, args, stdin, directory, dynamic, forms, pipeline } = command;
   const [name = ""] = forms.at(-1) ?? [];

@@ -8,11 +8,11 @@ import { NOT_WALKED } from "../below.ts";
 import { lettersOf, StringSearch } from "./letters.ts";
 import { isLog, MAX_TEXT_BYTES } from "./source.ts";
 
-/** What has not been found in an allowed file by then stays out. */
+/** A piece that is not found in an allowed file by then counts as protected. */
 const DEADLINE_MS = 2000;
 /** Of a project without Git. */
 const MAX_NAMES = 20_000;
-/** A search may go where Git does not, as into `node_modules`. */
+/** The file names that a search printed. They may be ones that Git ignores, as in `node_modules`. */
 const LABEL = /^[^\s:\0]{1,300}(?=:)/gm;
 
 export interface AllowedFiles {

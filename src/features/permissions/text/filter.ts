@@ -12,20 +12,20 @@ import { readingsOf, searchUnread } from "./unread.ts";
 const AFTER_LINE = /(?<=\n|\\n)/;
 /** The pieces of this much output take some 20 MB while they are sought. */
 const BATCH_CHARS = 256 * 1024;
-/** Nobody reads a longer line for its own sake, so it is judged, and left out, in parts. */
+/** A longer line is checked, and left out, in parts of this size. */
 const LINE_PART = /.{1,16384}/gs;
 /** The file that a search names before a line of it. */
 const HIT = /^([^:\0]{1,300}?)(?::|-\d{1,9}-)/;
 
 export interface OutputToFilter {
   readonly text: string;
-  /** What the call could print, of which a small piece counts. Calls that share the list are checked together. */
+  /** The files that the call could print, where a short match counts. Calls that share the list form a batch. */
   readonly exposedTo: readonly ProtectedText[];
   /** The files that it names. */
   readonly named: readonly string[];
-  /** Where the names start, if it may be a search's. */
+  /** The folders that a search's file names may be relative to. */
   readonly folders: readonly string[];
-  /** What it could print of the text past the limits. */
+  /** The protected files that it could print, and whose text is too large to keep. */
   readonly unread: readonly UnreadFile[];
   /** Its lines stay if `unread` is too much to read through. */
   readonly isLenient: boolean;
@@ -33,9 +33,9 @@ export interface OutputToFilter {
 
 export interface FilteredText {
   readonly text: string;
-  /** Where in `text` the first of them stood. */
+  /** The offset in `text` of the first line that was left out. */
   readonly at: number;
-  /** How many were left out. */
+  /** How many lines were left out. */
   readonly lines: number;
   /** The pattern that protects the first of them. */
   readonly rule: string;
@@ -95,7 +95,7 @@ function* batches(lines: readonly Line[]): Generator<Line[]> {
   }
 }
 
-/** A hit in a protected file goes whatever it holds: that `.env` has the sample's password is news too. */
+/** The rule for a search's hit in a protected file. Its text is irrelevant: that `.env` matches is itself a leak. */
 function ruleOfHit(text: string, folders: readonly string[], paths: ProtectedPaths): string | undefined {
   const name = HIT.exec(text)?.[1];
   if (name === undefined) return undefined;
@@ -119,7 +119,7 @@ async function mark(
   await markFound(lines, pieces, rules, allowed);
 }
 
-/** Most output is lines of allowed files, and then the text past the limits need not be read at all. */
+/** Reads through the unread files only for lines that no allowed file accounts for, which are rare. */
 async function markUnread(lines: readonly Line[], paths: ProtectedPaths, allowed: AllowedFiles): Promise<void> {
   const readings = lines.map(({ text }) => readingsOf(text, allowed.vocabulary));
   const isDoubtful = (at: number, missing: ReadonlySet<string>): boolean =>
@@ -140,7 +140,7 @@ async function markUnread(lines: readonly Line[], paths: ProtectedPaths, allowed
   }
 }
 
-/** `rules` has the pieces that a protected file holds. */
+/** Marks the lines with a piece that no allowed file holds. `rules` has the pieces that protected files hold. */
 async function markFound(
   lines: readonly Line[],
   pieces: readonly string[][],
@@ -164,7 +164,10 @@ function contextOf(lines: readonly Line[]): { named: string[]; printed: string }
   };
 }
 
-/** `ending` says whose files they were from. The notice takes their place, since a host's first and last lines tell how a call went. */
+/**
+ * The filtered text, with a notice where the lines were, since a harness's own first and last lines must stay put.
+ * `ending` says whose files they were from.
+ */
 export function withNotice({ text, at, lines, isUnsure }: FilteredText, ending: string): string {
   const doubt = isUnsure ? " Those files are too large to be sure of every line: keep the call away from them." : "";
   return `${text.slice(0, at)}[jev] ${plural(lines, "line")} ${ending}${doubt}\n${text.slice(at)}`;

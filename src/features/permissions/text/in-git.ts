@@ -49,7 +49,7 @@ export class TextInGit {
       await this.#readCommits(signal);
       return [...this.#unread.values()];
     } catch (error) {
-      // Then the agent's Git prints nothing either.
+      // Without Git or a repository, the agent's command prints nothing either.
       if (error instanceof GitError && /^no-/.test(error.kind)) return [];
       this.#isTooLong ||= signal.aborted && isWalking;
       return [all];
@@ -65,7 +65,7 @@ export class TextInGit {
     return named && [...new Set([...named, ...(await list(["--ignore-missing"], ["HEAD"]))])];
   }
 
-  /** A commit holds what is staged, but for its differences from that. */
+  /** The versions in the index and in these commits. Each commit is read as its difference from the index. */
   async #versionsAt(commits: readonly string[], signal: AbortSignal): Promise<Version[]> {
     const staged = fieldsOf(await this.#git(["ls-files", "-z", "--stage"], signal)).flatMap((entry) => {
       const [mode, id] = entry.split(" ", 2);
@@ -152,7 +152,7 @@ function versionsIn(raw: Buffer): Version[] {
   });
 }
 
-/** They only spare Git work, so they may take in too much. */
+/** Pathspecs that cover at least the pattern's files. They only save Git work, so they may cover more. */
 function pathspecsOf(root: string, { base, glob }: ProtectedPaths["deniedPatterns"][number]): string[] {
   if (!isInside(root, base)) return isInside(base, root) ? ["."] : [];
   const folder = relative(root, base).replaceAll(sep, "/");

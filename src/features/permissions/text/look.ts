@@ -22,7 +22,7 @@ export interface ProtectedTextCache {
   readonly inGit: Map<string, TextInGit>;
 }
 
-/** What accesses could print at one moment. It asks Git each question once, for all the calls that are judged together. */
+/** The protected text that accesses could print now. It asks Git each question once for a batch of calls. */
 export class PrintableText {
   readonly #cache: ProtectedTextCache;
   readonly #versions = new Map<string, GitVersions>();
@@ -45,7 +45,7 @@ export class PrintableText {
     return versions;
   }
 
-  /** The versions past the limits that an access could print. One that is no blob stands for a history that is too long. */
+  /** The unread versions that an access could print. One without a `blob` stands for a history that is too long. */
   async unreadInGit(access: FileAccess): Promise<UnreadFile[]> {
     const unread = (await this.refresh(access)).unread.filter(isReachedBy(access));
     const compared = unread.length > 0 ? await this.protectedIn(access) : undefined;
@@ -61,7 +61,7 @@ export class PrintableText {
     return file && (this.#cache.paths.ruleFor(file.path) ?? unread[0]?.rule);
   }
 
-  /** Git prints no file that it ignores. */
+  /** The protected text that Git could print: all but that of the files that it ignores. */
   async seenByGit(): Promise<ProtectedText[]> {
     const { root, onDisk, inGit } = this.#cache;
     const versions = [...inGit.values()].flatMap(({ sources }) => sources);
@@ -70,7 +70,7 @@ export class PrintableText {
     return [...onDisk.sources.filter(({ path }) => paths?.has(path) ?? true), ...versions];
   }
 
-  /** The text past the limits that these accesses could print. */
+  /** The protected files and versions, too large to keep, that these accesses could print. */
   async unread(accesses: readonly FileAccess[]): Promise<UnreadFile[]> {
     const found: UnreadFile[][] = [];
     for (const access of accesses) {

@@ -1,4 +1,5 @@
-// Which pieces of a printed line would give it away, were they found in a protected file. Lengths count `lettersOf`.
+// Cuts a printed line into pieces to search the protected files for: a match means that the line leaks. Lengths count
+// `lettersOf`.
 import { stripVTControlCharacters } from "node:util";
 import { lettersOf, SECRET_MARK } from "./letters.ts";
 
@@ -6,13 +7,13 @@ import { lettersOf, SECRET_MARK } from "./letters.ts";
 const RUN = 20;
 /** Within one long word, such as a key, a run starts this often. */
 const RUN_STEP = 4;
-/** A protected line this long is known among other words. */
+/** A protected line this long is recognised even among other words. */
 const MIN_LINE = 10;
-/** Less than this, alone on a line, may be anything. */
+/** Shorter text is too common to count, even alone on a line. */
 const MIN_ALONE = 4;
-/** One word is telling from this length: sooner if it mixes letters and digits. */
+/** A single word counts from this length, which is shorter if it mixes letters and digits. */
 const MIN_WORD = { mixed: 6, digits: 8, letters: 10 };
-/** Where a call had no way to the files, only a line's start or a key of this length counts. */
+/** For a call that could not reach the protected files, only a line's start or a key of this length counts. */
 const UNEXPOSED = { line: 12, start: 32, key: 12 };
 /** A longer secret is a key, which is known without its name. */
 const MAX_SECRET = 40;
@@ -68,7 +69,7 @@ function plain(line: string): string {
       String.fromCharCode(Number.parseInt(wide ?? narrow, 16)),
     )
     .replace(/\\[rt]/g, "\t");
-  // A colour may be all that parts an old word from a new one, and a sign between letters changes no comparison.
+  // In a word diff only a colour may separate two words, so a sign is put in its place. Comparisons ignore signs.
   return stripVTControlCharacters(unescaped.replaceAll("\x1b", "~\x1b"));
 }
 

@@ -17,13 +17,16 @@ export interface CallOutput {
   readonly text: string;
 }
 
-/** An allowed file's text is allowed, and an edit's result shows only the file that it changed. */
+/** Whether a result needs filtering. A read of an allowed file does not, nor does an edit, which shows one file. */
 export function mayHoldText({ action: { kind, reads }, text }: CallOutput, vocabulary: Vocabulary): boolean {
   if (text === "" || kind === "edit" || kind === "plan") return false;
   return kind !== "read" || reads.length === 0 || reads.some((path) => isLog(path, vocabulary));
 }
 
-/** Any Git command may be among them. The calls of a script that `isPast` came before the rules. */
+/**
+ * Whether a result repeats the output of calls that were never checked: a subagent's, a log's, or those of a script
+ * that ran before the rules (`isPast`). They may include any Git command.
+ */
 export function repeatsUnseenCalls({ action }: CallOutput, isPast: boolean, vocabulary: Vocabulary): boolean {
   const { kind, reads, typedPaths, isFromSubagent } = action;
   if (isFromSubagent || reads.some((path) => isOutputLog(path, vocabulary))) return true;
@@ -74,7 +77,7 @@ export function filesAmong(files: Iterable<string>, unread: readonly UnreadFile[
   return unread.filter(({ path }) => paths.has(path));
 }
 
-/** A walk may follow a link to anywhere, and a word of an unknown program leads only to what it names. */
+/** Whether an access could print one of `sources`. A walk always could, since it may follow a link to anywhere. */
 export function exposes(access: FileAccess, sources: readonly ProtectedText[]): boolean {
   return access.printed === true || sources.some(isReachedBy(access));
 }

@@ -19,13 +19,16 @@ export interface UnreadFile extends Omit<ProtectedText, "letters"> {
 
 /** The paths that may not be read. */
 export interface ProtectedPaths {
-  /** Each pattern, as the absolute folder or file that it starts at and the glob below that. */
+  /** Each denied pattern, as the absolute folder or file that it starts at and the glob below that. */
   readonly deniedPatterns: readonly { readonly rule: string; readonly base: string; readonly glob?: string }[];
   /** The pattern that covers an absolute path as it is spelled. Touches no file. */
   ruleFor(path: string): string | undefined;
 }
 
-/** Of files on disk, and again of their versions in Git. Every result is compared with all of it, which takes a few tenths of a second. */
+/**
+ * How much protected text is kept of files on disk, and as much again of versions in Git. Comparing a result with it
+ * all takes a few tenths of a second.
+ */
 export const MAX_TEXT_BYTES = 8 * 1024 * 1024;
 
 const OWN_OUTPUT_FILES = /[/\\]\.contexty[/\\]sessions[/\\]|tool-parts\.json$/;

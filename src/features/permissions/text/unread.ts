@@ -1,4 +1,5 @@
-// Protected text past the limits is not kept, so it is read through for the lines that nothing else accounts for.
+// Protected files too large to keep in memory are streamed instead, and only for printed lines that no allowed file
+// accounts for.
 
 import { createReadStream } from "node:fs";
 import { readdir } from "node:fs/promises";

@@ -20,7 +20,7 @@ interface Overview {
   readonly all: boolean;
 }
 
-/** The lines of `/ctx`. No columns: hosts wrap notices, and Korean names are twice as wide as they are long. */
+/** The lines of `/ctx`. No columns: harnesses wrap notices, and Korean names are twice as wide as they are long. */
 export function overviewLines({ parts, conversationTokens, bans, place, all }: Overview): string[] {
   const byPath = new Map<string, Part[]>();
   for (const part of parts) {

@@ -40,7 +40,7 @@ export class ProjectFiles {
     return [...this.pins.pins, ...this.oldPins];
   }
 
-  /** A guess at a line can be checked against its hash, so `pins.json` gets those of files that Git has anyway. */
+  /** A line's hash can confirm a guess at it, so `pins.json` gets fingerprints only for files that Git tracks. */
   async pin(pins: readonly Pin[]): Promise<void> {
     const ranged = pins.flatMap(({ path, lines }) => (lines ? `:(literal)${path}` : []));
     const tracked = ranged.length > 0 ? await this.#tracked(ranged).catch((): string[] => []) : [];
