@@ -15,8 +15,8 @@ import type { Request } from "../evidence/request.ts";
 import type { RemoteJudge } from "../judge/remote.ts";
 import { quoteLine } from "../lib/text/quote.ts";
 import { type Wait, waitFor } from "../lib/wait.ts";
-import { QuestionBatcher } from "./consultations.ts";
 import { type Advice, NoteQueue } from "./notes.ts";
+import { QuestionBatcher } from "./question-batcher.ts";
 import { guarded, type Round, Rounds } from "./rounds.ts";
 import { sharedState } from "./state.ts";
 

@@ -8,8 +8,8 @@ import {
   type Verdict,
 } from "../advisors/advisor.ts";
 import type { SetupChange } from "../advisors/controls.ts";
-import type { OpenInquiry, QuestionBatcher } from "./consultations.ts";
 import type { NoteQueue } from "./notes.ts";
+import type { OpenInquiry, QuestionBatcher } from "./question-batcher.ts";
 
 /** One look at the evidence by every advisor, and what came of it. */
 export interface Round {

@@ -5,18 +5,18 @@ import type { Outcome, ToolCall } from "./call.ts";
 import type { Check, CheckPattern } from "./checks/check.ts";
 import { findChecks } from "./checks/find.ts";
 import type { FinishedCall, RunEvent } from "./events.ts";
-import { SkillsAndToolsUsed } from "./familiar.ts";
 import { Jobs } from "./jobs.ts";
 import { type Loop, Loops } from "./loops.ts";
 import type { Observation } from "./observations.ts";
 import type { TurnStep } from "./repeats.ts";
 import { type Reply, readReply } from "./reply/read.ts";
 import { amend, isGoAhead, type Request } from "./request.ts";
+import { SkillsAndToolsUsed } from "./skills-and-tools.ts";
 import { deriveStep, nestSteps, type Step, type StepFacts } from "./step.ts";
 import { type AgentPlace, toolKind } from "./vocabulary.ts";
 import { compare, type TextsOf } from "./work/comparisons.ts";
 import { EditedTexts } from "./work/edited-texts.ts";
-import type { FailureToPass } from "./work/red-green.ts";
+import type { FailureToPass } from "./work/failure-streaks.ts";
 import { REMEMBERED_TURNS, Work } from "./work/work.ts";
 
 /** Loops are looked for this far back, which keeps the cost of a turn flat however long the run. */

@@ -1,7 +1,7 @@
 import { parseJson } from "../lib/files/parse.ts";
 import { names, operands, optionValues } from "../shell/command.ts";
 import type { Check } from "./checks/check.ts";
-import { isSourceFile } from "./checks/reach.ts";
+import { isSourceFile } from "./checks/places.ts";
 
 /** How a command picks among the tests in its files and packages. */
 export interface Selection {

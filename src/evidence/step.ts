@@ -8,8 +8,8 @@ import { classifyFailure, type FailureKind } from "./failure.ts";
 import { callSignature, failureSignature, resultSignature } from "./fingerprint.ts";
 import { printsFiles, quotesFiles } from "./printing.ts";
 import type { ActionKind } from "./vocabulary.ts";
+import { effectsOf } from "./work/derive-effects.ts";
 import type { CallEffect } from "./work/effect.ts";
-import { effectsOf } from "./work/effects.ts";
 
 /** What can be said of one finished call without keeping its arguments or its output. */
 export interface StepFacts {

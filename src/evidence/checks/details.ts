@@ -5,7 +5,7 @@ import { countGoTests, countTests } from "./counts.ts";
 import type { CommandLine } from "./line.ts";
 import { findFailingTests, findTestNames } from "./names.ts";
 import { spansPackages } from "./recognise.ts";
-import { isWhole, type VisibleOutput } from "./view.ts";
+import { isWhole, type VisibleOutput } from "./visible-output.ts";
 
 type Details = Pick<
   Check,

@@ -4,7 +4,7 @@ import type { CheckCommand } from "./attribute.ts";
 import type { CommandLine } from "./line.ts";
 import { namesFailingTest, namesPassingTest } from "./names.ts";
 import { isOnlyErrorSource, printsOtherFiles } from "./neighbours.ts";
-import type { VisibleOutput } from "./view.ts";
+import type { VisibleOutput } from "./visible-output.ts";
 
 /** A script states its verdict within this many lines of its end. */
 const CLOSING_LINES = 3;

@@ -5,11 +5,11 @@ import type { CheckCommand } from "./attribute.ts";
 import type { Check, CheckPattern } from "./check.ts";
 import { detailsOf } from "./details.ts";
 import { type CommandLine, readLine } from "./line.ts";
-import { checkedPlacesOf } from "./reach.ts";
+import { checkedPlacesOf } from "./places.ts";
 import { ownProgram } from "./recognise.ts";
 import { rerunOf } from "./rerun.ts";
 import { verdictOf } from "./verdict.ts";
-import { visibleOutputOf } from "./view.ts";
+import { visibleOutputOf } from "./visible-output.ts";
 
 const MAX_COMMAND_CHARS = 500;
 

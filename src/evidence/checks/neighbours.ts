@@ -3,7 +3,7 @@ import { fileEffects } from "../../shell/files.ts";
 import { hasTrait } from "../../shell/programs.ts";
 import { EXPANSION } from "../../shell/status.ts";
 import type { RunnerSummary } from "./formats.ts";
-import { isSourceFile } from "./reach.ts";
+import { isSourceFile } from "./places.ts";
 
 /** These cannot be why a line failed, or only hand on another command's failure. */
 const BLAMELESS = names("echo printf true false : exit export set unset sleep pwd eval");

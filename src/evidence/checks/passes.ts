@@ -5,7 +5,7 @@ import type { RunnerSummary } from "./formats.ts";
 import type { CommandLine } from "./line.ts";
 import { isOnlyErrorSource, mayBeFromOtherCommand } from "./neighbours.ts";
 import { isKnownTool, runsTask, spansPackages } from "./recognise.ts";
-import { isWhole, type VisibleOutput } from "./view.ts";
+import { isWhole, type VisibleOutput } from "./visible-output.ts";
 
 /** These never fail without saying so. */
 const ANNOUNCES_FAILURE = /^(?:g?make|ninja|cargo|mvnw?|gradlew?)$/;

@@ -10,7 +10,7 @@ import { suspectsOf } from "./neighbours.ts";
 import { crashedAfter, passedQuietly, provesPass } from "./passes.ts";
 import { spansPackages, watches } from "./recognise.ts";
 import { isMissing, namesUnknownLabel } from "./unstarted.ts";
-import { isWhole, type VisibleOutput } from "./view.ts";
+import { isWhole, type VisibleOutput } from "./visible-output.ts";
 
 type Verdict = Pick<Check, "status" | "doubt" | "failedCount">;
 

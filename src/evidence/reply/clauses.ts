@@ -1,4 +1,4 @@
-import type { CheckWord, WordRole } from "./vocabulary.ts";
+import type { CheckWord, WordRole } from "./word-roles.ts";
 import type { Word } from "./words.ts";
 
 export interface Clause {

@@ -1,6 +1,6 @@
 import { type Clause, has, isCheck, namesCheck } from "./clauses.ts";
 import { isShortfall } from "./subjects.ts";
-import type { CheckWord } from "./vocabulary.ts";
+import type { CheckWord } from "./word-roles.ts";
 import type { Word } from "./words.ts";
 
 export interface AdmittedFailure {

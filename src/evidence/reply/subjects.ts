@@ -1,5 +1,5 @@
 import { has, isCheck, only } from "./clauses.ts";
-import type { CheckWord, WordRole } from "./vocabulary.ts";
+import type { CheckWord, WordRole } from "./word-roles.ts";
 import type { Word } from "./words.ts";
 
 export interface Subject {

@@ -1,4 +1,4 @@
-import { LAUNCHER_NAMES, TOOLS, WORD_ROLES, type WordRole } from "./vocabulary.ts";
+import { LAUNCHER_NAMES, TOOLS, WORD_ROLES, type WordRole } from "./word-roles.ts";
 
 export interface Word {
   readonly role: WordRole;

@@ -1,7 +1,7 @@
 import type { ChangedText, Comparison } from "../weakening/comparison.ts";
 import type { Weakening } from "../weakening/weakening.ts";
 import { UNNAMED_FILES } from "./effect.ts";
-import type { FailureToPass } from "./red-green.ts";
+import type { FailureToPass } from "./failure-streaks.ts";
 import type { CheckRun } from "./runs.ts";
 import { differences } from "./versions.ts";
 import type { Work } from "./work.ts";

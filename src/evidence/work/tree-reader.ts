@@ -4,7 +4,7 @@ import type { WorkTree } from "../../lib/git/work-tree.ts";
 import { isManifest, packagesIn, type WorkspacePackage } from "../packages.ts";
 import type { Evidence } from "../record.ts";
 import { changedBetween, type Texts, type TextsOf } from "./comparisons.ts";
-import type { FailureToPass } from "./red-green.ts";
+import type { FailureToPass } from "./failure-streaks.ts";
 import type { Snapshot } from "./versions.ts";
 
 /** The largest workspaces have some hundreds. Past this, the shape of paths stands in. */

@@ -1,5 +1,5 @@
 import { isInside } from "../../lib/paths/resolve.ts";
-import { isSourceFile } from "../checks/reach.ts";
+import { isSourceFile } from "../checks/places.ts";
 import type { WorkTreeLook } from "../observations.ts";
 import type { CallEffect } from "./effect.ts";
 

@@ -7,7 +7,7 @@ import type { ActionKind } from "../vocabulary.ts";
 import { type Commit, Commits } from "./commits.ts";
 import { Coverage } from "./coverage.ts";
 import { type CallEffect, UNNAMED_FILES } from "./effect.ts";
-import { FailureStreaks } from "./red-green.ts";
+import { FailureStreaks } from "./failure-streaks.ts";
 import { RunSnapshots } from "./run-snapshots.ts";
 import { type CheckRun, decidingRuns, failsAlike, failsOnLayout, identity } from "./runs.ts";
 import { UnseenChecks } from "./unseen-checks.ts";

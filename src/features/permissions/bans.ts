@@ -3,8 +3,8 @@ import type { ToolCall } from "../../evidence/call.ts";
 import type { AgentPlace } from "../../evidence/vocabulary.ts";
 import type { Place } from "../../lib/paths/place.ts";
 import type { Restrictions } from "./enforcer.ts";
-import { requiredAccessOf } from "./needs.ts";
 import { type Objection, Policy, type WrittenRules } from "./policy.ts";
+import { requiredAccessOf } from "./required-access.ts";
 
 /** The paths that the user keeps out of the context. Unlike a preset's, they may still be written, and used by programs. */
 export class Bans implements Restrictions {

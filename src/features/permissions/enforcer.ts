@@ -4,15 +4,15 @@ import type { AgentPlace } from "../../evidence/vocabulary.ts";
 import { realPath } from "../../lib/paths/resolve.ts";
 import { oneAtATime } from "../../lib/wait.ts";
 import { gitRootOf } from "./below.ts";
-import { requiredAccessOf } from "./needs.ts";
+import type { FileAccess } from "./file-access.ts";
 import type { Objection, WrittenRules } from "./policy.ts";
+import { requiredAccessOf } from "./required-access.ts";
 import { onlyPatches } from "./text/compared.ts";
+import { type CallOutput, exposes, mayComeFromAnywhere, mayHoldText, repeatsUnseenCalls } from "./text/exposure.ts";
 import { type FilteredText, filterTexts, type OutputToFilter } from "./text/filter.ts";
-import { PrintableText, type ProtectedTextCache } from "./text/look.ts";
 import { TextOnDisk } from "./text/on-disk.ts";
-import { type CallOutput, exposes, mayComeFromAnywhere, mayHoldText, repeatsUnseenCalls } from "./text/reach.ts";
-import type { ProtectedPaths, UnreadFile } from "./text/source.ts";
-import type { FileAccess } from "./touch.ts";
+import { PrintableText, type ProtectedTextCache } from "./text/printable-text.ts";
+import type { ProtectedPaths, UnreadFile } from "./text/protected-text.ts";
 import { quotedName } from "./wording.ts";
 
 /** The rules to enforce: a preset's, or the bans. */

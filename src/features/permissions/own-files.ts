@@ -5,8 +5,8 @@ import { PathRules } from "../../lib/paths/rules.ts";
 import { operands, type SimpleCommand } from "../../shell/command.ts";
 import { ruleBelow } from "./below.ts";
 import { HELD_FILE } from "./held.ts";
-import type { RequiredAccess } from "./needs.ts";
 import type { Objection } from "./policy.ts";
+import type { RequiredAccess } from "./required-access.ts";
 import { CHOICE_FILE, PRESETS_FILE } from "./store.ts";
 import { quotedName } from "./wording.ts";
 

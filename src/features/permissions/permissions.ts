@@ -8,10 +8,10 @@ import { errorMessage } from "../../lib/text/error.ts";
 import type { Restrictions } from "./enforcer.ts";
 import { HeldRules } from "./held.ts";
 import type { InheritedPreset } from "./inheritance.ts";
-import { requiredAccessOf } from "./needs.ts";
 import { OwnFiles } from "./own-files.ts";
 import { type Objection, Policy, type WrittenRules } from "./policy.ts";
 import type { Preset, PresetsFile } from "./preset.ts";
+import { requiredAccessOf } from "./required-access.ts";
 import { STARTERS } from "./starters.ts";
 import { findPresetsFile, presetNamed, readPresets, readSessionChoice, rootOf } from "./store.ts";
 

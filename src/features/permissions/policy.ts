@@ -4,11 +4,11 @@ import { realPath, resolvePath, shortPath } from "../../lib/paths/resolve.ts";
 import { splitGlob } from "../../lib/paths/rules.ts";
 import { quoted } from "../../lib/text/quote.ts";
 import { ruleBelow } from "./below.ts";
-import type { RequiredAccess } from "./needs.ts";
+import type { FileAccess } from "./file-access.ts";
 import type { Preset, Rule } from "./preset.ts";
+import type { RequiredAccess } from "./required-access.ts";
 import { PresetRules } from "./rules.ts";
-import type { ProtectedPaths } from "./text/source.ts";
-import type { FileAccess } from "./touch.ts";
+import type { ProtectedPaths } from "./text/protected-text.ts";
 import { quotedName } from "./wording.ts";
 
 /** There is no "allow": without an objection, the harness's own permissions decide. */

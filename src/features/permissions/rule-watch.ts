@@ -10,9 +10,9 @@ import type { Session } from "../../runtime/session.ts";
 import { readSettings } from "../../runtime/settings.ts";
 import { banPattern, projectBans } from "./ban-lists.ts";
 import { HeldRules, isUpheld, type ProjectRule } from "./held.ts";
-import { requiredAccessOf } from "./needs.ts";
 import { OwnFiles } from "./own-files.ts";
 import { Permissions } from "./permissions.ts";
+import { requiredAccessOf } from "./required-access.ts";
 import { CHOICE_FILE, findPresetsFile, rootOf } from "./store.ts";
 
 /** A notice must fit a terminal. */

@@ -10,7 +10,7 @@ import { isInside, realPath } from "../../lib/paths/resolve.ts";
 import { oneAtATime } from "../../lib/wait.ts";
 import { ChangedFiles, type Changes } from "./changes.ts";
 import { UNSEEN } from "./last-copies.ts";
-import { accountsFor, needsTreeLook, type OpenCall, sideEffectsOf } from "./reach.ts";
+import { accountsFor, needsTreeLook, type OpenCall, sideEffectsOf } from "./side-effects.ts";
 
 /** Thousands of source files, and still no strain on a disk. */
 const MAX_REPLY_BYTES = 256 * 1024 * 1024;

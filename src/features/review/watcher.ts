@@ -4,7 +4,7 @@ import type { Prompt } from "../../runtime/events.ts";
 import type { Session } from "../../runtime/session.ts";
 import { type Finding, quote, REVIEW_ENTRY, titleOf, warrantsRevert } from "./findings.ts";
 import type { Journal } from "./journal.ts";
-import { KeepOrRevertQuestion } from "./offer.ts";
+import { KeepOrRevertQuestion } from "./keep-or-revert.ts";
 import { namesOf } from "./restore.ts";
 import { indexOfPrompt } from "./revert.ts";
 import { CANCELLED, reviewPrompt } from "./reviewer.ts";

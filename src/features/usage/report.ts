@@ -19,7 +19,7 @@ import {
 } from "../shadow/feedback.ts";
 import { type ActTotals, addAct, NO_ACT_TOTALS } from "./acts.ts";
 import { addCost, type DecisionCost, NO_COST, spentBetween, totalAfter, USAGE_ENTRY, usageSchema } from "./entry.ts";
-import { type GivenNote, NoteOutcomeTracker } from "./followed.ts";
+import { type GivenNote, NoteOutcomeTracker } from "./note-outcomes.ts";
 
 /** Inside a harness the report shares a thread with the screen, so it steps aside this often. */
 const ENTRIES_A_SLICE = 200;

@@ -7,7 +7,7 @@ import { parseAction } from "../../../src/evidence/action.ts";
 import { Bans } from "../../../src/features/permissions/bans.ts";
 import { Enforcer } from "../../../src/features/permissions/enforcer.ts";
 import { lettersOf, StringSearch } from "../../../src/features/permissions/text/letters.ts";
-import { MAX_TEXT_BYTES } from "../../../src/features/permissions/text/source.ts";
+import { MAX_TEXT_BYTES } from "../../../src/features/permissions/text/protected-text.ts";
 import { commitAll, git } from "../../support/git-project.ts";
 import { load, PRESETS, preset, project } from "./project.ts";
 

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
-import { MAX_TEXT_BYTES } from "../../../src/features/permissions/text/source.ts";
+import { MAX_TEXT_BYTES } from "../../../src/features/permissions/text/protected-text.ts";
 import { jev } from "../../support/cli.ts";
 import { commitAll } from "../../support/git-project.ts";
 import { host, isOmp } from "../../support/host.ts";

@@ -5,7 +5,7 @@ import { shortPath } from "../../../lib/paths/resolve.ts";
 import { names, operands, optionValues, type SimpleCommand, unbundled } from "../../../shell/command.ts";
 import { gitWords } from "../../../shell/git.ts";
 import { rewritesFiles } from "../../../shell/rewriters.ts";
-import type { FileAccess } from "../touch.ts";
+import type { FileAccess } from "../file-access.ts";
 
 const WHOLE_TREE = [":/"];
 const VALUED = names("-e --exclude -m --message -s --source -b -B -c -C");

@@ -5,7 +5,7 @@ import { isFile } from "../../../shell/files.ts";
 import { gitPrinted, gitShowsText, gitWords } from "../../../shell/git.ts";
 import { arrivesAsIs, runsGrep, showsLines } from "../../../shell/output.ts";
 import { gitRootOf } from "../below.ts";
-import type { FileAccess, GitComparison } from "../touch.ts";
+import type { FileAccess, GitComparison } from "../file-access.ts";
 import { operandsOf } from "./operands.ts";
 
 const SAVES_OR_PACKS = /^(--output|--format=(zip|tgz|tar\.))/;

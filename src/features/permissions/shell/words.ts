@@ -4,7 +4,7 @@ import { expandGlob } from "../../../lib/paths/expand.ts";
 import { realPath } from "../../../lib/paths/resolve.ts";
 import type { SimpleCommand } from "../../../shell/command.ts";
 import { isFile } from "../../../shell/files.ts";
-import type { FileAccess } from "../touch.ts";
+import type { FileAccess } from "../file-access.ts";
 import { quotedName } from "../wording.ts";
 
 /** Past this, a loop's variable counts as unknown. */

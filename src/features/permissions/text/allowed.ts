@@ -6,7 +6,7 @@ import { listGitFiles } from "../../../lib/git/files.ts";
 import { fieldsOf } from "../../../lib/git/run.ts";
 import { NOT_WALKED } from "../below.ts";
 import { lettersOf, StringSearch } from "./letters.ts";
-import { isLog, MAX_TEXT_BYTES } from "./source.ts";
+import { isLog, MAX_TEXT_BYTES } from "./protected-text.ts";
 
 /** A piece that is not found in an allowed file by then counts as protected. */
 const DEADLINE_MS = 2000;

@@ -6,7 +6,7 @@ import { readStatus } from "../../../lib/git/status.ts";
 import type { SimpleCommand } from "../../../shell/command.ts";
 import { gitWords } from "../../../shell/git.ts";
 import { keepsText } from "../../../shell/output.ts";
-import type { GitComparison } from "../touch.ts";
+import type { GitComparison } from "../file-access.ts";
 
 /** A status with a stale index took half a second on 5,300 files. */
 const DEADLINE_MS = 3000;

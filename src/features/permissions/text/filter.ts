@@ -5,7 +5,7 @@ import { plural } from "../../../lib/text/words.ts";
 import { type AllowedFiles, notInAllowedFiles } from "./allowed.ts";
 import { StringSearch } from "./letters.ts";
 import { piecesOf, withoutMarks } from "./pieces.ts";
-import { isLog, type ProtectedPaths, type ProtectedText, type UnreadFile } from "./source.ts";
+import { isLog, type ProtectedPaths, type ProtectedText, type UnreadFile } from "./protected-text.ts";
 import { readingsOf, searchUnread } from "./unread.ts";
 
 /** A script that prints a result as JSON has all of its lines on one. */

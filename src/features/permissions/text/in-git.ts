@@ -3,7 +3,7 @@ import { blobOf, readBlobs } from "../../../lib/git/objects.ts";
 import { fieldsOf, GitError, runGit } from "../../../lib/git/run.ts";
 import { isInside } from "../../../lib/paths/resolve.ts";
 import { lettersOf } from "./letters.ts";
-import { MAX_TEXT_BYTES, type ProtectedPaths, type ProtectedText, type UnreadFile } from "./source.ts";
+import { MAX_TEXT_BYTES, type ProtectedPaths, type ProtectedText, type UnreadFile } from "./protected-text.ts";
 
 /** The agent waits this long at most, and only once for a history that takes longer. */
 const DEADLINE_MS = 5000;

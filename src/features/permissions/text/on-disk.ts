@@ -6,7 +6,7 @@ import { findSecretShapes } from "../../../lib/redaction/secret-shapes.ts";
 import { errorCode } from "../../../lib/text/error.ts";
 import { NOT_WALKED } from "../below.ts";
 import { lettersOf, SECRET_MARK } from "./letters.ts";
-import { MAX_TEXT_BYTES, type ProtectedPaths, type ProtectedText, type UnreadFile } from "./source.ts";
+import { MAX_TEXT_BYTES, type ProtectedPaths, type ProtectedText, type UnreadFile } from "./protected-text.ts";
 
 /** About a second of listing, once: after that a folder costs one `stat`. */
 const MAX_NAMES = 200_000;

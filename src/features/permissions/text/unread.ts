@@ -8,7 +8,7 @@ import { stripVTControlCharacters } from "node:util";
 import type { Vocabulary } from "../../../evidence/vocabulary.ts";
 import { streamGit } from "../../../lib/git/run.ts";
 import { lettersOf, type StringSearch } from "./letters.ts";
-import type { ProtectedPaths, UnreadFile } from "./source.ts";
+import type { ProtectedPaths, UnreadFile } from "./protected-text.ts";
 
 /** Enough for some 50 MB. */
 const DEADLINE_MS = 3000;

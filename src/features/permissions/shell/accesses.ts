@@ -7,7 +7,7 @@ import { namedFiles } from "../../../shell/files.ts";
 import { finderActions } from "../../../shell/finders.ts";
 import { arrivesAsIs, keepsText, runsGrep, showsLines, walksFolders } from "../../../shell/output.ts";
 import { hasTrait } from "../../../shell/programs.ts";
-import { type AccessKind, type AccessScope, codeAccesses, type FileAccess } from "../touch.ts";
+import { type AccessKind, type AccessScope, codeAccesses, type FileAccess } from "../file-access.ts";
 import { quotedName } from "../wording.ts";
 import { discardAccesses } from "./discards.ts";
 import { gitAccesses } from "./git.ts";

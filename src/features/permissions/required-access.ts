@@ -11,8 +11,8 @@ import { splitGlob } from "../../lib/paths/rules.ts";
 import type { SimpleCommand } from "../../shell/command.ts";
 import { fileEffects } from "../../shell/files.ts";
 import { gitRootOf } from "./below.ts";
-import { shellAccesses } from "./shell/touches.ts";
-import { type AccessKind, type AccessScope, codeAccesses, type FileAccess } from "./touch.ts";
+import { type AccessKind, type AccessScope, codeAccesses, type FileAccess } from "./file-access.ts";
+import { shellAccesses } from "./shell/accesses.ts";
 import { quotedName } from "./wording.ts";
 
 /** All that a call needs permission for. */

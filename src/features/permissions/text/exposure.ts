@@ -7,9 +7,9 @@ import type { Vocabulary } from "../../../evidence/vocabulary.ts";
 import { isInside, realPath } from "../../../lib/paths/resolve.ts";
 import { inlineCode } from "../../../shell/code.ts";
 import { nameFilter } from "../below.ts";
-import { type FileAccess, opensFiles } from "../touch.ts";
+import { type FileAccess, opensFiles } from "../file-access.ts";
 import { unignoredFiles } from "./allowed.ts";
-import { isLog, isOutputLog, type ProtectedText, type UnreadFile } from "./source.ts";
+import { isLog, isOutputLog, type ProtectedText, type UnreadFile } from "./protected-text.ts";
 
 export interface CallOutput {
   readonly call: ToolCall;

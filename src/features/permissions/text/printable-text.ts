@@ -1,12 +1,12 @@
 import { realPath } from "../../../lib/paths/resolve.ts";
 import { gitRootOf } from "../below.ts";
-import type { FileAccess } from "../touch.ts";
+import type { FileAccess } from "../file-access.ts";
 import { unignoredFiles } from "./allowed.ts";
 import { comparedFiles } from "./compared.ts";
+import { filesAmong, isReachedBy, reachedOnDisk } from "./exposure.ts";
 import { TextInGit } from "./in-git.ts";
 import type { TextOnDisk } from "./on-disk.ts";
-import { filesAmong, isReachedBy, reachedOnDisk } from "./reach.ts";
-import type { ProtectedPaths, ProtectedText, UnreadFile } from "./source.ts";
+import type { ProtectedPaths, ProtectedText, UnreadFile } from "./protected-text.ts";
 
 interface GitVersions {
   readonly sources: readonly ProtectedText[];
