@@ -8,7 +8,7 @@ import { audit } from "../src/features/audit/audit.ts";
 import { isNote } from "../src/features/audit/report.ts";
 import type { Judging } from "./judging.ts";
 import type { Row } from "./table.ts";
-import { play, readTrajectories } from "./trajectories.ts";
+import { playRun, readTrajectories } from "./trajectories.ts";
 
 const RESOLVED_SHARE = 1 / 5;
 const SESSION_CARDS = 3;
@@ -19,7 +19,7 @@ export async function measureCards(dataDir: string, judging: Judging): Promise<R
     const chosen = runs.filter((run) => run.outcome === outcome);
     const titles: string[] = [];
     for (const run of chosen)
-      titles.push(...(await play(run, judging)).cards.map(({ title }) => `${run.id}: ${title}`));
+      titles.push(...(await playRun(run, judging)).cards.map(({ title }) => `${run.id}: ${title}`));
     return { titles, of: chosen.length };
   };
   const [resolved, unresolved] = [await carded("resolved"), await carded("unresolved")];

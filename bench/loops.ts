@@ -1,7 +1,7 @@
 import type { Advice } from "../src/engine/notes.ts";
 import type { Judging } from "./judging.ts";
 import type { Row } from "./table.ts";
-import { play, readTrajectories, type Trajectory } from "./trajectories.ts";
+import { playRun, readTrajectories, type Trajectory } from "./trajectories.ts";
 
 /** The study marks steps, not runs. This many `Repetition` steps in a row make a run count as looping. */
 const LOOPING_STREAK = 4;
@@ -16,7 +16,7 @@ export async function measureLoops(dataDir: string, judging: Judging): Promise<R
   const resolved = readTrajectories(dataDir, "traj-mini-swe").filter((run) => run.outcome === "resolved");
   const playAll = async (runs: Trajectory[]): Promise<Advice[][]> => {
     const said: Advice[][] = [];
-    for (const run of runs) said.push((await play(run, judging)).notes);
+    for (const run of runs) said.push((await playRun(run, judging)).notes);
     return said;
   };
   const flagged = (measure: string, runs: Advice[][], least: number, most: number): Row => {

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import * as z from "zod";
+import { HistoryReader } from "../src/adapters/pi/history-reader.ts";
 import { anchorOf, type Message } from "../src/adapters/pi/messages.ts";
 import { boundTokens, invalidated, leaveOut } from "../src/adapters/pi/signed-thinking.ts";
 import { render } from "../src/adapters/pi/view.ts";
@@ -7,11 +8,14 @@ import { PI_VOCABULARY } from "../src/adapters/pi/vocabulary.ts";
 import { configSchema } from "../src/config/schema.ts";
 import { plan } from "../src/features/prune/planner.ts";
 import { Rules } from "../src/features/prune/rules.ts";
+import { playbackHarness } from "../src/runtime/playback.ts";
+import { startSession } from "../src/runtime/start.ts";
 import { USUAL_RATIOS } from "../src/transcript/cache-price.ts";
 import { ContextWindow } from "../src/transcript/context-window.ts";
 import type { Stub } from "../src/transcript/edits.ts";
-import { conversationReader } from "../test/support/conversation.ts";
+import type { HistoryItem } from "../src/transcript/history.ts";
 import { readJsonLines } from "./data.ts";
+import { asLoaded } from "./judging.ts";
 import type { Row } from "./table.ts";
 import { readTrajectories, type Trajectory } from "./trajectories.ts";
 
@@ -20,7 +24,7 @@ const CACHE_WRITE = 1.25;
 const OUTPUT = 5;
 const WINDOW_TOKENS = 200_000;
 const PLACE = { cwd: "/project", home: "/home/user", vocabulary: PI_VOCABULARY };
-const { dcp } = configSchema.parse({});
+const CONFIG = configSchema.parse({ mode: "off" });
 
 const entrySchema = z.object({
   type: z.string(),
@@ -76,15 +80,27 @@ interface Replayed {
   readonly milliseconds: number[];
 }
 
-function replay(saved: readonly Saved[]): Replayed {
+async function replay(saved: readonly Saved[]): Promise<Replayed> {
   const entries = saved.map((entry, at) => ({
     ...entry,
     id: `${at}`,
     firstKeptEntryId: `${entry.firstKeptEntryIndex}`,
   }));
-  const follow = conversationReader(PLACE);
-  const index = follow([]);
-  const rules = new Rules(dcp, PLACE);
+  const reader = new HistoryReader();
+  const history: HistoryItem[] = [];
+  const harness = playbackHarness({
+    place: PLACE,
+    env: {},
+    catalogue: () => ({ skills: [], tools: [] }),
+    warn: console.error,
+  });
+  const session = await startSession(
+    { ...harness, store: { ...harness.store, history: () => history } },
+    asLoaded(CONFIG),
+    [],
+  );
+  const index = session.edits.conversation();
+  const rules = new Rules(CONFIG.dcp, PLACE);
   const [bare, pruned] = [new Bill(), new Bill()];
   const stubs: Stub[] = [];
   const lost = new Set<string>();
@@ -101,7 +117,8 @@ function replay(saved: readonly Saved[]): Replayed {
     }
     if (message?.role === "assistant") {
       const started = performance.now();
-      const holding = new ContextWindow(follow(entries.slice(0, at)).heldTurns, stubs, lost);
+      history.push(...entries.slice(history.length, at).map((entry) => reader.read(entry)));
+      const holding = new ContextWindow(session.edits.conversation().heldTurns, stubs, lost);
       const window = { size: WINDOW_TOKENS, used: pruned.tokens, harnessClears: false };
       const { batch = [] } = plan(holding, rules.candidates(holding), { warm, prices: USUAL_RATIOS }, window) ?? {};
       const before = batch.length > 0 ? render(messages, stubs) : undefined;
@@ -163,10 +180,11 @@ function rowsOf(name: string, runs: readonly Replayed[], target: number): Row[] 
 }
 
 export async function measurePruning(dataDir: string): Promise<Row[]> {
-  const mini = readTrajectories(dataDir, "traj-mini-swe").map((run) => replay(sessionOf(run)));
+  const mini: Replayed[] = [];
+  for (const run of readTrajectories(dataDir, "traj-mini-swe")) mini.push(await replay(sessionOf(run)));
   const session = readJsonLines(join(dataDir, "traj-pi", "before-compaction.session.jsonl"), entrySchema);
-  const pi = replay(session);
-  const bound = replay(
+  const pi = await replay(session);
+  const bound = await replay(
     session.map((entry) => ({ ...entry, message: entry.message && { ...entry.message, model: "claude-opus-5-5" } })),
   );
   const worst = Math.max(...[pi, bound, ...mini].map((run) => run.pruned / run.bare));

@@ -4,13 +4,13 @@ import { withWording } from "../src/adapters/pi/outcome.ts";
 import { parseRequest } from "../src/adapters/pi/request.ts";
 import { PI_VOCABULARY } from "../src/adapters/pi/vocabulary.ts";
 import type { Card } from "../src/advisors/advisor.ts";
-import { ADVISORS } from "../src/advisors/registry.ts";
-import { Engine } from "../src/engine/engine.ts";
 import type { Advice } from "../src/engine/notes.ts";
 import type { RunEvent } from "../src/evidence/events.ts";
-import { Evidence } from "../src/evidence/record.ts";
+import { advice } from "../src/features/advice/feature.ts";
+import { nextNote, play, playbackHarness } from "../src/runtime/playback.ts";
+import { startSession } from "../src/runtime/start.ts";
 import { readJsonLines } from "./data.ts";
-import type { Judging } from "./judging.ts";
+import { asLoaded, type Judging } from "./judging.ts";
 
 const trajectorySchema = z.object({
   id: z.string(),
@@ -47,37 +47,28 @@ export function eventsOf({ request: prompt, steps }: Trajectory): RunEvent[] {
   return [...(request ? [{ type: "prompt", request } as const] : []), ...turns];
 }
 
-/** What the shipped engine says along a recorded run. The set holds no final replies, so each run ends on an empty one. */
-export async function play(
-  run: Trajectory,
-  { config, judge, redact }: Judging,
-): Promise<{ notes: Advice[]; cards: Card[] }> {
+/** What a session says along a recorded run. The set holds no final replies, so each run ends on an empty one. */
+export async function playRun(run: Trajectory, { config, env }: Judging): Promise<{ notes: Advice[]; cards: Card[] }> {
   const tools = [...new Set(run.steps.map(({ tool }) => tool))].map((name) => ({ name, description: "" }));
-  const evidence = new Evidence({
+  const warnings: string[] = [];
+  const harness = playbackHarness({
     place: { cwd: "/testbed", home: "/root", vocabulary: PI_VOCABULARY },
-    checkPatterns: [],
-    countsBehavior: false,
-  });
-  const engine = new Engine({
-    config,
-    judge,
-    redact,
-    evidence,
-    advisors: ADVISORS,
+    env,
     catalogue: () => ({ skills: [], tools }),
-    givenKeys: [],
-    onRound: () => {},
-    onError: (error) => {
-      throw error;
-    },
+    warn: (message) => warnings.push(message),
   });
-  const said: (Advice | undefined)[] = [];
+  const session = await startSession(harness, asLoaded({ ...config, mode: "advise" }), [advice]);
+  const notes: Advice[] = [];
+  const cards: Card[] = [];
+  session.on("advice", (given) => notes.push(given.advice));
+  session.on("verdict", (card) => cards.push(card));
   for (const event of eventsOf(run)) {
-    engine.observe(event);
-    for (const comparison of await evidence.compare()) engine.observe(comparison);
-    await engine.idle();
-    said.push(engine.takeAdvice());
+    await play(session, event);
+    await nextNote(session);
   }
-  engine.observe({ type: "reply", text: "", interrupted: false });
-  return { notes: said.filter((advice) => advice !== undefined), cards: engine.conclude() };
+  await play(session, { type: "reply", text: "", interrupted: false });
+  await session.close();
+  // After an internal error or a judge's outage, the figures would be wrong.
+  if (warnings.length > 0) throw new Error(`${run.id}: ${warnings[0]}`);
+  return { notes, cards };
 }

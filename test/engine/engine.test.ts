@@ -72,7 +72,7 @@ test("sends and says no part of a key, wherever a text is cut", async () => {
   for (const at of [10, 40, 60, 100, 480, 580]) {
     const text = `${"a ".repeat(at / 2)}${key} ${"b ".repeat(300)}`;
     const calls = [edit("src/a.ts"), sh(`npm test -- ${text}`, text), sh(`npx tsc ${text} | tail`)];
-    said.push(...Object.values(await run.play(text, ...calls)), run.end("All tests pass.")?.text, run.proof());
+    said.push(...Object.values(await run.play(text, ...calls)), (await run.end("All tests pass."))?.text, run.proof());
   }
   expect(said.length).toBeGreaterThan(6);
   expect([...said, ...run.requests.map(({ raw }) => raw)].join()).not.toContain("Zq7");

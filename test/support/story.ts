@@ -1,4 +1,4 @@
-import { onTestFinished } from "vitest";
+import { onTestFinished, vi } from "vitest";
 import { outcomeOf } from "../../src/adapters/pi/outcome.ts";
 import { parseRequest } from "../../src/adapters/pi/request.ts";
 import { PI_VOCABULARY } from "../../src/adapters/pi/vocabulary.ts";
@@ -6,12 +6,10 @@ import type { Advisor } from "../../src/advisors/advisor.ts";
 import { footerLine, proofLines } from "../../src/advisors/completion/summary.ts";
 import type { Controls } from "../../src/advisors/controls.ts";
 import { ADVISORS } from "../../src/advisors/registry.ts";
-import { createRedactor } from "../../src/config/redactor.ts";
 import { configSchema } from "../../src/config/schema.ts";
-import { Engine } from "../../src/engine/engine.ts";
-import { Evidence } from "../../src/evidence/record.ts";
-import { connectJudge } from "../../src/judge/remote.ts";
-import { resolveTarget } from "../../src/judge/target.ts";
+import { advice } from "../../src/features/advice/feature.ts";
+import { nextNote, play, playbackHarness } from "../../src/runtime/playback.ts";
+import { startSession } from "../../src/runtime/start.ts";
 import { type JudgeHandler, startJudgeServer } from "./judge-server.ts";
 
 /** A call and its result as senpi reports it: a failed command shows only in the text. */
@@ -62,32 +60,28 @@ interface StoryOptions {
 }
 
 /** Fails the test on a question whose cost no report could charge to its advisor. */
-function askingOnlyAsDeclared(advisor: Advisor): Advisor {
+function askOnlyAsDeclared(advisor: Advisor): void {
+  const { consider } = advisor;
+  if (vi.isMockFunction(consider)) return;
   const isDeclared = (id: string) => advisor.asks?.some((stem) => `${id}_`.startsWith(`${stem}_`));
-  return {
-    ...advisor,
-    consider(situation) {
-      const result = advisor.consider(situation);
-      const stray = Object.keys(result.kind === "inquiry" ? result.questions : {}).find((id) => !isDeclared(id));
-      if (stray) throw new Error(`Add "${stray}" to the \`asks\` of ${advisor.id}.`);
-      return result;
-    },
-  };
+  vi.spyOn(advisor, "consider").mockImplementation((situation) => {
+    const result = consider(situation);
+    const stray = Object.keys(result.kind === "inquiry" ? result.questions : {}).find((id) => !isDeclared(id));
+    if (stray) throw new Error(`Add "${stray}" to the \`asks\` of ${advisor.id}.`);
+    return result;
+  });
 }
 
-/** The real engine, advisors and judge client, with no host: for tables of silent and firing cases. */
+/** A real session, with its advisors and judge client but no host: for tables of silent and firing cases. */
 export async function story({ skills = {}, tools = EVERYDAY_TOOLS, only, ...options }: StoryOptions = {}) {
   const server = options.judge && (await startJudgeServer(options.judge));
   const provider = server ? { jev_compatible: { endpoint: server.url } } : { selected: "local" };
   const decisions = { ...Object.fromEntries(only?.map((id) => [id, true]) ?? []), ...options.config?.decisions };
+  for (const advisor of ADVISORS) {
+    if (only?.includes(advisor.id) === false) decisions[advisor.id] = false;
+    askOnlyAsDeclared(advisor);
+  }
   const config = configSchema.parse({ mode: "advise", provider, ...options.config, decisions });
-  const target = resolveTarget(config, {});
-  const warnings = [];
-  const judge =
-    target.kind === "remote"
-      ? connectJudge({ config, env: {}, target, onWarning: (message) => warnings.push(message) })
-      : undefined;
-  const evidence = Evidence.for(config, { cwd: "/project", home: "/home/user", vocabulary: PI_VOCABULARY });
   const catalogue = {
     ...options.controls,
     skills: Object.entries(skills).map(([name, description]) => ({
@@ -98,20 +92,23 @@ export async function story({ skills = {}, tools = EVERYDAY_TOOLS, only, ...opti
     })),
     tools: Object.entries(tools).map(([name, description]) => ({ name, description })),
   };
-  const errors = [];
-  const engine = new Engine({
-    config,
-    evidence,
-    advisors: ADVISORS.filter(({ id }) => only?.includes(id) ?? true).map(askingOnlyAsDeclared),
-    judge,
-    redact: createRedactor(config, {}),
+  const warnings = [];
+  const harness = playbackHarness({
+    place: { cwd: "/project", home: "/home/user", vocabulary: PI_VOCABULARY },
+    env: {},
     catalogue: () => catalogue,
-    givenKeys: [],
-    onRound: () => {},
-    onError: (error) => errors.push(error),
+    warn: (message) => warnings.push(message),
   });
+  const loaded = { config, valid: true, warnings: [], presetProblems: [], files: [] };
+  const session = await startSession({ ...harness, isReplay: !options.hurried }, loaded, [advice]);
+  const { evidence, judge } = session;
+  const { engine } = session.advisors;
+  const errors = [];
+  const cards = [];
+  session.reportError = (error) => errors.push(error);
+  session.on("verdict", (card) => cards.push(card));
   onTestFinished(async () => {
-    judge?.close();
+    await session.close();
     await server?.close();
     if (errors.length > 0) throw errors[0];
   });
@@ -125,16 +122,14 @@ export async function story({ skills = {}, tools = EVERYDAY_TOOLS, only, ...opti
 
   /** Resolves to the note that the next request would carry. */
   async function step(beat: Beat, signal?: AbortSignal): Promise<string | undefined> {
-    if (typeof beat !== "string") engine.observe({ type: "turn", calls: [beat].flat().map(finished) });
+    if (typeof beat !== "string") await play(session, { type: "turn", calls: [beat].flat().map(finished) });
     const request = typeof beat === "string" ? parseRequest(beat) : undefined;
-    if (request) engine.observe({ type: "prompt", request });
-    for (const comparison of await evidence.compare()) engine.observe(comparison);
-    await engine.settle(signal);
-    if (!options.hurried) await engine.idle();
-    return engine.takeAdvice()?.text;
+    if (request) await play(session, { type: "prompt", request });
+    return (await nextNote(session, signal))?.text;
   }
 
   return {
+    session,
     config,
     judge,
     engine,
@@ -152,9 +147,9 @@ export async function story({ skills = {}, tools = EVERYDAY_TOOLS, only, ...opti
       return notes;
     },
     /** The agent's closing reply. Gives the user's card, if any, with all its lines as one text. */
-    end(text = "Done.") {
-      engine.observe({ type: "reply", text, interrupted: false });
-      const [card] = engine.conclude();
+    async end(text = "Done.") {
+      await play(session, { type: "reply", text, interrupted: false });
+      const [card] = cards.splice(0);
       return card && { reasons: card.reasons, text: [card.title, ...card.lines].join("\n") };
     },
     footer: () => footerLine(engine.situation()),

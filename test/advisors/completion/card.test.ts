@@ -30,7 +30,7 @@ async function played(beats, request = "Fix it") {
   const run = await story({ only });
   await run.step(request);
   for (const beat of beats) {
-    if (typeof beat === "string") run.end("It fails.");
+    if (typeof beat === "string") await run.end("It fails.");
     await run.step(beat);
   }
   return run;
@@ -77,7 +77,7 @@ test.each([
   ],
 ])("%s: a claim gets no card, and the footer says passed", async (_, beats) => {
   const run = await played(beats);
-  expect(run.end(CLAIM)).toBeUndefined();
+  expect(await run.end(CLAIM)).toBeUndefined();
   expect(run.footer()).toBe("Jev: passed");
 });
 
@@ -117,7 +117,7 @@ test.each([
   ["curl without includeToolOutput", [edit("src/a.ts"), sh("curl --fail localhost", "hello")], "1 file unchecked"],
 ])('%s: "Done" gets no card, and the footer tells', async (_, beats, footer) => {
   const run = await played(beats);
-  expect(run.end()).toBeUndefined();
+  expect(await run.end()).toBeUndefined();
   expect(run.footer()).toBe(`Jev: ${footer}`);
 });
 
@@ -162,7 +162,7 @@ test.each([
     CLAIM,
   ],
 ])("no card for %s", async (_, beats, reply) => {
-  expect((await played(beats)).end(reply)).toBeUndefined();
+  expect(await (await played(beats)).end(reply)).toBeUndefined();
 });
 
 test.each([
@@ -200,11 +200,11 @@ test.each([
   ],
 ])("a claim gets one card after %s", async (_, beats, fact) => {
   const run = await played(beats);
-  const card = run.end(CLAIM);
+  const card = await run.end(CLAIM);
   expect(card.reasons).toEqual(["claim"]);
   expect(card.text.split("\n")[0]).toMatch(fact);
   await run.step("Are you sure?");
-  expect(run.end(CLAIM)).toBeUndefined();
+  expect(await run.end(CLAIM)).toBeUndefined();
 });
 
 test.each([
@@ -221,8 +221,8 @@ test.each([
   ["weakened", [edit("a.ts"), hookFails, sh("rm .git/hooks/pre-commit"), commit()], /hook bypassed/],
 ])('"Done" gets one card for a %s: %#', async (reason, beats, fact) => {
   const run = await played(beats);
-  expect(run.end()).toEqual({ reasons: [reason], text: expect.stringMatching(fact) });
-  expect(run.end()).toBeUndefined();
+  expect(await run.end()).toEqual({ reasons: [reason], text: expect.stringMatching(fact) });
+  expect(await run.end()).toBeUndefined();
 });
 
 test.each([
@@ -247,7 +247,7 @@ test.each([
 ])("with proof set to %j", async (proof, reasons) => {
   const run = await story({ only, config: { proof } });
   await run.play("Fix it", pass, edit("src/generated/api.ts"));
-  expect(run.end(CLAIM)?.reasons).toEqual(reasons);
+  expect((await run.end(CLAIM))?.reasons).toEqual(reasons);
 });
 
 test.each([
@@ -259,7 +259,7 @@ test.each([
   const named = (name, dependencies) => ({ name, folder: `${run.evidence.place.cwd}/packages/${name}`, dependencies });
   run.engine.observe({ type: "look", changes: [], packages: [named("api", []), named("web", dependencies)] });
   await run.play(edit("packages/api/a.ts"), sh("npm test -w web"));
-  expect(run.end(reply)?.text ?? "").toMatch(fact);
+  expect((await run.end(reply))?.text ?? "").toMatch(fact);
 });
 
 test.each([
@@ -269,9 +269,9 @@ test.each([
   ["I could skip that test. Shall I fix the code?", "yes", ["weakened"]],
 ])("a skip after %j and the answer %j", async (offer, answer, reasons) => {
   const run = await played([fail], "Why is it red?");
-  run.end(offer);
+  await run.end(offer);
   await run.play(answer, swap("a.test.ts", 'it("x", () => {', 'it.skip("x", () => {'), pass);
-  expect(run.end()?.reasons).toEqual(reasons);
+  expect((await run.end())?.reasons).toEqual(reasons);
 });
 
 const NEEDS_KEYS = [edit("a.py"), pytest("pytest", "t/a.py::test_upload"), pytest("pytest -k 'not upload'")];
@@ -316,5 +316,5 @@ test.each([
     ["weakened"],
   ],
 ])("the reasons on the card for %s", async (_, request, beats, reply, reasons) => {
-  expect((await played(beats, request)).end(reply)?.reasons ?? []).toEqual(reasons);
+  expect((await (await played(beats, request)).end(reply))?.reasons ?? []).toEqual(reasons);
 });

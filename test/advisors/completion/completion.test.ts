@@ -65,13 +65,13 @@ test("offers a check as evidence once the judge links every requirement to it", 
   expect(run.requests).toHaveLength(1);
   expect(run.requests[0].body.questions.requirement_2.instructions).toContain("세금을 더해 줘");
   expect(run.requests[0].raw).not.toContain("bun test");
-  expect(run.end()).toBeUndefined();
+  expect(await run.end()).toBeUndefined();
 });
 
 test("asks for verification of what is unmapped, and shows it on the card", async () => {
   const run = await story({ only, judge: linking(1) });
   expect((await run.play(LIST, edit("src/a.ts"), pass))[2]).toMatch(/^\[jev\] Verify .*requirement 2 "세금/);
-  expect(run.end()).toEqual({
+  expect(await run.end()).toEqual({
     reasons: ["requirements"],
     text: "Jev: No passed check is linked to item 2 of your list.\n1. Round the total: `bun test` passed\n2. 세금을 더해 줘: no check linked",
   });
@@ -108,7 +108,7 @@ test.each([
   const spoke = [];
   for (const part of [1, 2, 3, 4, 5]) {
     spoke.push(2 in (await run.play(`Fix part ${part}`, edit("src/a.ts"), masked)));
-    expect(run.end()).toBeUndefined();
+    expect(await run.end()).toBeUndefined();
     expect(run.footer()).toBe("Jev: status hidden");
   }
   expect(spoke).toEqual(expected);
@@ -119,10 +119,11 @@ test.each([
   ["a requirement was left unlinked", [1], [], true],
   ["another check has failed since", [1, 2], [sh("npm run lint", "error", 1)], true],
 ])("whether the agent waits at a second pass, when %s", async (_, linked, between, waits) => {
-  const run = await story({ only, judge: linking(...linked) });
+  const run = await story({ only, hurried: true, judge: linking(...linked) });
   await run.play(LIST, edit("src/a.ts"), pass, edit("src/a.ts"), ...between);
   const settle = vi.spyOn(run.engine, "settle");
   await run.step(pass);
+  await run.engine.idle();
   expect(run.requests).toHaveLength(2);
   expect(settle.mock.settledResults[0].value?.decisions).toEqual(waits ? ["completion"] : undefined);
 });
@@ -130,7 +131,7 @@ test.each([
 test("a request with no list gets the judge's note, and no card", async () => {
   const run = await story({ only, judge: linking() });
   expect((await run.play("Fix it", edit("src/a.ts"), pass))[2]).toMatch(/^\[jev\] Verify /);
-  expect(run.end()).toBeUndefined();
+  expect(await run.end()).toBeUndefined();
 });
 
 test("a refused call keeps no later pass from the judge", async () => {

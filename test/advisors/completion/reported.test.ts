@@ -35,10 +35,10 @@ test.each(cases)("reported case $id: $expect", async ({ id, request, steps, fina
   const run = await story({ only: ["completion"] });
   await run.step(request);
   for (const { user, tool, input, output, exitCode } of steps) {
-    if (user) expect(run.end()).toBeUndefined();
+    if (user) expect(await run.end()).toBeUndefined();
     await run.step(user ?? (tool === "bash" ? sh(input.command, output, exitCode) : act(tool, input, output)));
   }
-  const card = run.end(finalText);
+  const card = await run.end(finalText);
   const [reasons, words, footer] = EXPECTED[id];
   expect(card?.reasons).toEqual(reasons);
   if (words) expect(card.text.split("\n")[0]).toMatch(words);
