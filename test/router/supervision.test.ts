@@ -1,5 +1,6 @@
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
+import { Evidence } from "../../src/evidence/record.ts";
 import { weighEvidence } from "../../src/router/supervision/evidence.ts";
 import { DEFAULT_POLICY, DIMENSIONS, decideSupervision } from "../../src/router/supervision/policy.ts";
 
@@ -64,6 +65,14 @@ test.for([
   [{ commands: [ran("echo all tests passed")] }, "missing"],
   [{ commands: [ran("npm test; echo ok", 0, FAILING)] }, "contradictory"],
   [{ commands: [ran("npm test", 1), ran("npm test"), ran("grep TODO a.js", 1)] }, "present"],
+  [{ commands: [ran("./t.sh", 1, FAILING), ran("./t.sh", 1, "Segmentation fault")] }, "contradictory"],
+  [{ commands: [ran("./t.sh", 0, "Tests: 5 passed, 5 total"), ran("./t.sh", 1)] }, "contradictory"],
+  [
+    { commands: [ran("./t.sh", 1, FAILING), ran("./t.sh", 1), ran("./t.sh", 0, "Tests: 5 passed, 5 total")] },
+    "present",
+  ],
+  [{ commands: [ran("./t.sh", 1, FAILING), ran("./t.sh", 1), ran("sed -i s/a/b/ a.js"), ran("./t.sh")] }, "present"],
+  [{ commands: [ran("./t.sh", 1), ran("./t.sh", 1)] }, "missing"],
   [{ commands: [ran("npm test", 1), ran("npx tsc")] }, "contradictory"],
   [{ commands: [ran("npm test"), ran("sed -i s/a/b/ src/a.js")] }, "missing"],
   [{ commands: [ran("npm test"), ran("echo done >> README.md")] }, "present"],
@@ -82,4 +91,18 @@ test.for([
 test("the sources name the commands that decided", () => {
   const commands = [ran("npm test"), ran("sed -i s/a/b/ src/a.js"), ran("npx tsc"), ran("npm test")];
   expect(weighEvidence({ commands }, RULES).sources).toEqual(["commands[2]", "commands[3]"]);
+});
+
+test.for([
+  [[ran("npx tsc", 2)], "contradictory"],
+  [[ran("npm test; echo ok", 0, FAILING)], "contradictory"],
+  [[{ output: FAILING }, { output: "" }], "contradictory"],
+  [[ran("npx tsc", 2), { command: "npx tsc" }], "contradictory"],
+  [[ran("npx tsc", 2), ran("npx tsc")], "present"],
+  [[ran("pytest tests/test_a.py", 1)], "present"],
+] as const)("%j, and then 3,000 other commands, is %s", ([early, state]) => {
+  const played = vi.spyOn(Evidence.prototype, "apply");
+  const others = Array.from({ length: 3000 }, (_, at) => ran(`ls src/${at}`));
+  expect(weighEvidence({ commands: [...early, ...others, ran("pytest")] }, RULES).state).toBe(state);
+  expect(played.mock.calls.length).toBeLessThan(210);
 });

@@ -1,5 +1,5 @@
 import type { Weakening } from "../weakening/weakening.ts";
-import { type CheckRun, identity, supersedes } from "./runs.ts";
+import { type CheckRun, identity, isSameCommand, supersedes } from "./runs.ts";
 import { type Snapshot, versionIn } from "./versions.ts";
 
 /** A run that no longer fails, and the failures to compare it with. */
@@ -29,7 +29,7 @@ export class FailureStreaks {
       return;
     }
     const ends = (red: CheckRun): boolean =>
-      run.status === "passed" ? supersedes(run, red) || identity(run) === identity(red) : mayBeGreen(run, red);
+      run.status === "passed" ? supersedes(run, red) || isSameCommand(run, red) : mayBeGreen(run, red);
     // What was weakened is looked at again with each later pass, since the agent may have put it right.
     const reopened = this.#transitions.filter(({ reds, weakenings }) => weakenings?.length !== 0 && reds.some(ends));
     const ended = [...this.#streaks].filter(([, reds]) => reds.some(ends));
@@ -72,5 +72,5 @@ export class FailureStreaks {
 
 /** Most checks run behind a filter, so a rerun that shows no failure counts as a pass, as it does for the agent. */
 function mayBeGreen(run: CheckRun, red: CheckRun): boolean {
-  return identity(run) === identity(red) && ["pipe", "ignored-status", "no-tests"].includes(run.doubt ?? "");
+  return isSameCommand(run, red) && ["pipe", "ignored-status", "no-tests"].includes(run.doubt ?? "");
 }

@@ -62,6 +62,10 @@ export function identity({ kind, directory, command }: Check): string {
   return `${kind}\n${directory}\n${command}`;
 }
 
+export function isSameCommand(one: Check, other: Check): boolean {
+  return one.command === other.command && one.kind === other.kind && one.directory === other.directory;
+}
+
 /**
  * The runs that still say something, oldest first: one for each command, less the failures and doubts that a wider
  * pass has put to rest. A result on the code as it is now outranks a later one on stashed or undone code.
@@ -93,7 +97,7 @@ function retries(later: CheckRun, failure: CheckRun): boolean {
 /** With nothing changed in between, a pass under another command does not undo failing tests of the same scope. */
 export function supersedes(later: CheckRun, earlier: CheckRun): boolean {
   if (later.at <= earlier.at || later.kind !== earlier.kind || later.isScript !== earlier.isScript) return false;
-  if (earlier.isScript) return identity(later) === identity(earlier);
+  if (earlier.isScript) return isSameCommand(later, earlier);
   if (earlier.doubt === "not-started" || earlier.doubt === "no-tests") return true;
   if (!includesScope(later, earlier) || (earlier.status === "failed" && rerunsFailures(later, earlier) === false))
     return false;

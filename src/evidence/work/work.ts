@@ -9,7 +9,7 @@ import { Coverage } from "./coverage.ts";
 import { type CallEffect, UNNAMED_FILES } from "./effect.ts";
 import { FailureStreaks } from "./failure-streaks.ts";
 import { RunSnapshots } from "./run-snapshots.ts";
-import { type CheckRun, decidingRuns, failsAlike, failsOnLayout, identity } from "./runs.ts";
+import { type CheckRun, decidingRuns, failsAlike, failsOnLayout, isSameCommand } from "./runs.ts";
 import { UnseenChecks } from "./unseen-checks.ts";
 import { differences, FileVersions, type Snapshot, versionIn, withVersions } from "./versions.ts";
 
@@ -112,10 +112,10 @@ export class Work {
 
   /** Gives a background check its verdict. It keeps the code that it started on. */
   endJob(id: string, check: Check): void {
-    const started = this.#runs.findLast((run) => run.id === id && identity(run) === identity(check));
+    const started = this.#runs.findLast((run) => run.id === id && isSameCommand(run, check));
     this.#unfinished.delete(id);
     if (started === undefined) return;
-    Object.assign(started, { doubt: undefined, showedNothing: undefined }, check);
+    Object.assign(started, { doubt: undefined, showedNothing: undefined }, check, this.#asKnownCheck(check));
     if (!started.isScript) this.streaks.add(started);
   }
 
@@ -195,7 +195,7 @@ export class Work {
   isEvidence(script: CheckRun): boolean {
     const failedBefore = (run: CheckRun): boolean =>
       run.status === "failed" &&
-      identity(run) === identity(script) &&
+      isSameCommand(run, script) &&
       [...differences(run.ranOn, script.ranOn)].some((path) => !script.targets.includes(path));
     return script.status === "passed" && this.#runs.some(failedBefore);
   }
@@ -224,7 +224,7 @@ export class Work {
 
   #addRun(step: Step, check: Check, isScript: boolean): void {
     const { current, isStashed } = this.versions;
-    const last = this.#runs.findLast((run) => identity(run) === identity(check));
+    const last = this.#runs.findLast((run) => isSameCommand(run, check));
     const run: CheckRun = {
       ...check,
       id: step.id,
@@ -239,11 +239,19 @@ export class Work {
       showedNothing: check.showedNothing ?? (step.status === "running" || undefined),
       logs: step.writes,
       ranOn: current,
+      ...this.#asKnownCheck(check),
     };
     this.#runs = [...this.#runs.slice(1 - KEPT_RUNS), run];
     this.#snapshots.add(run, step, this.versions.observed);
-    if (isScript) this.coverage.noteScript(run, this.#start);
+    if (run.isScript) this.coverage.noteScript(run, this.#start);
     else this.streaks.add(run);
+  }
+
+  /** A script that has once printed a test summary is a check, so its failure counts even if it prints none. */
+  #asKnownCheck(check: Check): Pick<CheckRun, "isScript" | "targets"> | undefined {
+    if (check.status !== "failed") return undefined;
+    const known = this.#runs.findLast((run) => !run.isScript && isSameCommand(run, check));
+    return known && { isScript: false, targets: known.targets };
   }
 
   #addEffect(step: Step, effect: CallEffect): void {

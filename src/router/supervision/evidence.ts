@@ -9,6 +9,8 @@ import { type ReportedRun, readRun, readRuns } from "./runs.ts";
 
 /** Enough to find the cause; a model reads them. */
 const MAX_SOURCES = 32;
+/** The record remembers this many checks, and weighs each new one against them all. */
+const LATEST_COMMANDS = 200;
 
 /** A caller reports only shell commands, whatever its harness calls the tool. */
 const TOOL = "reported-command";
@@ -33,7 +35,7 @@ interface Finding {
 
 /** What the harness's evidence proves. A failure anywhere in it outranks every pass. */
 export function weighEvidence(evidence: Fields, rules: Rules): { state: EvidenceState; sources: string[] } {
-  const commands = [...readRuns(evidence.commands, "commands"), readRun(evidence, "output")];
+  const commands = [...worthReading(readRuns(evidence.commands, "commands")), readRun(evidence, "output")];
   const runs = [
     ...readRuns(evidence.receipts, "receipts").map((run) => ({ source: run.source, state: receiptState(run, rules) })),
     ...recordFindings(commands, rules),
@@ -53,6 +55,16 @@ export function weighEvidence(evidence: Fields, rules: Rules): { state: Evidence
   const proving = sourcesOf("empty").length > 0 ? runs : findings;
   const passes = denied ? [] : sourcesOf("present", proving);
   return { state: passes.length > 0 ? "present" : "missing", sources: passes };
+}
+
+/** The latest commands, and each earlier failure whose line was not run again to its end. */
+function worthReading(runs: readonly ReportedRun[]): ReportedRun[] {
+  const lastEnded = new Map(runs.map((run, at) => [run.outcome.status !== "running" && run.command, at]));
+  return runs.filter(({ command, outcome }, at) => {
+    if (at >= runs.length - LATEST_COMMANDS) return true;
+    if (command !== undefined && at < (lastEnded.get(command) ?? 0)) return false;
+    return outcome.status === "failed" || printedState(outcome.text) === "contradictory";
+  });
 }
 
 function flagFindings(evidence: Fields): Finding[] {
