@@ -1,10 +1,10 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { host } from "../../support/host.ts";
-import { GO_ONLINE, loopback } from "../../support/loopback.ts";
-import { sandbox } from "../../support/real-host.ts";
-import { NAME, placeCopy, put, registryWith } from "./registry.ts";
+import { NAME, placeCopy, put, registryWith } from "../../../features/update/registry.ts";
+import { host } from "../../../support/host.ts";
+import { GO_ONLINE, loopback } from "../../../support/loopback.ts";
+import { sandbox } from "../../../support/real-host.ts";
 
 const PATIENCE = { timeout: 40_000 };
 
