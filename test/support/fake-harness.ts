@@ -20,8 +20,10 @@
 import { mkdirSync, mkdtempSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, inject, onTestFinished } from "vitest";
+import { audit } from "../../src/features/audit/audit.ts";
+import { type AuditNote, isNote, type Report } from "../../src/features/audit/report.ts";
 import type { HarnessOptions, Installation } from "./fake/harness.ts";
-import { type Row, SessionLog, sessionsIn } from "./fake/log.ts";
+import { archiveOf, type Row, SessionLog, sessionsIn } from "./fake/log.ts";
 import { FakeSession } from "./fake/session.ts";
 import { FAKE_VOCABULARY, shell, write } from "./fake/tools.ts";
 import { PLUGIN_CONFIG, type SandboxOptions, writeFiles } from "./sandbox.ts";
@@ -101,6 +103,16 @@ class FakeSandbox {
   /** The data of the plugin's entries in the newest session: those of one type, or all. */
   saved(type?: string): unknown[] {
     return this.rows().flatMap((row) => (row.from === "entry" && row.type === (type ?? row.type) ? [row.data] : []));
+  }
+
+  /** What `jev audit` makes of the newest session. */
+  async audit(): Promise<{ notes: AuditNote[]; cards: Report["said"] }> {
+    const { sessions, place, env, skills } = this.#installation;
+    const { path } = this.log();
+    const archive = archiveOf(sessions, path, place.cwd, skills);
+    const options = { ...place, env, archive, projectTrusted: true, useJudge: false, warn: expect.unreachable };
+    const { said } = await audit(await archive.open(path), options);
+    return { notes: said.filter(isNote), cards: said.filter((each) => !isNote(each)) };
   }
 
   async close(): Promise<void> {

@@ -4,13 +4,14 @@ import { expect, test } from "vitest";
 import { GUARDED, PRESETS } from "../../features/permissions/project.ts";
 import { lines } from "../../features/prune/history.ts";
 import { gitInit } from "../../features/search/judges.ts";
+import { jev } from "../../support/cli.ts";
 import { CHECKOUT, host, isOmp } from "../../support/host.ts";
 import { sandbox } from "../../support/real-host.ts";
-import { assertEachExtendsTheLast, notesIn, transcript } from "../../support/requests.ts";
+import { assertEachExtendsTheLast, notesIn, toolsIn, transcript } from "../../support/requests.ts";
 import { agreeable, configFor, edit, FILES, judgeServer, KEY, SKILLS } from "../../support/scenario.ts";
 import { bash, call } from "../../support/scripted-model.ts";
 
-/** All but the switches of model, thinking level and tools, which code search rules out. act.test.ts has those. */
+/** All but the switches of model, thinking level and tools, which code search rules out. controls.test.ts has those. */
 const EVERYTHING = {
   mode: "act",
   decisions: { toolPreflight: true, completionFollowUp: true },
@@ -61,7 +62,6 @@ const args =
   host.name === "pi" ? ["--tools", "read,write,bash,codemode,compress,jev_recall,jev_code_search,subagent"] : [];
 const read = (path) => call("read", { path });
 const has = (text) => expect.stringContaining(text);
-const toolsOf = ({ tools }) => tools.map((tool) => tool.function.name);
 
 /** A script that calls one tool and prints its result or its refusal. */
 function inScript(tool, input) {
@@ -130,7 +130,7 @@ test("every feature holds through subagents, an abort, a reload, a move in the t
     inScript("jev_code_search", { query: "sum invoice" }),
     bash("sh build.sh"),
     read("old.txt"),
-    "Seen.",
+    { text: "Seen.", usage: { input: 1000, output: 5, cached: 900 } },
   );
   expect(notesIn(opening[0])).toEqual(expect.arrayContaining([has('"pdf-forms" skill'), has("PINNED_TEXT")]));
   expect(results()).toEqual([
@@ -143,7 +143,14 @@ test("every feature holds through subagents, an abort, a reload, a move in the t
   ]);
   expect(existsSync(join(box.project, "check.sh"))).toBe(true);
   assertEachExtendsTheLast(opening);
+  expect(JSON.stringify(await session.entries())).toContain("step 20 ");
+  const report = (await session.command("/jev report")).at(-1);
+  expect(report).toMatch(/hit rate: [1-9][\d.]*%/);
+  const { stdout } = await jev(["report", box.sessionFile()], { cwd: box.project, home: box.home });
+  expect(stdout.trim().split("\n").slice(1)).toEqual(report.split("\n").slice(1));
   await session.command("/dcp sweep 1");
+  await session.command("/tls echo 'error: refused'; exit 4");
+  await soon(shown).toMatch(/Error \(exit code 4\).*Explained by mock\/gpt-5.5\nA scripted summary/s);
 
   // A second session in this process fails the same way, in the middle of a loop. Neither counts the other's failures.
   const test = inScript("bash", { command: "npm test" });
@@ -164,12 +171,15 @@ test("every feature holds through subagents, an abort, a reload, a move in the t
   expect(seen()).not.toContain('"sql-migrations" skill');
   // Only omp marks it as a subagent, which keeps its parent's preset.
   if (isOmp) expect(results(second[1])).toContainEqual(has("denies private"));
-  if (isOmp) expect(toolsOf(second[0])).not.toContain("compress");
+  if (isOmp) expect(toolsIn(second[0])).not.toContain("compress");
   expectTheUsersWishes();
 
   // An abort, then a reload. Each request still extends the one before.
   box.model.script({ delayMs: 600_000 });
-  await Promise.all([session.prompt("Think"), box.model.received(requests.length + 1).then(() => session.abort())]);
+  const thinking = session.prompt("Think");
+  await box.model.received(requests.length + 1);
+  expect(await session.command("/jev verify")).toContainEqual(has("still running"));
+  await Promise.all([thinking, session.abort()]);
   await session.command("/again");
   const reloaded = await say("Show the environment", bash("printenv JEV_ACPM_PARENT"), "Shown.");
   const [, bequest] = /^tool: (.*)/.exec(results().at(-1));
@@ -208,7 +218,7 @@ test("every feature holds through subagents, an abort, a reload, a move in the t
   const child = await box.run("One GOD class", { args });
   expect(child).toMatchObject({ exitCode: 0, answer: "Refused." });
   expect(results()).toEqual([has("denies private")]);
-  expect(toolsOf(requests.at(-1))).not.toContain("compress");
+  expect(toolsIn(requests.at(-1))).not.toContain("compress");
   expect(child.stderr).not.toContain("god object");
 
   expect((await session.command("/jev report")).join()).toContain("Preflight: 1 of");

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { lines } from "../../features/prune/history.ts";
 import { host } from "../../support/host.ts";
 import { sandbox } from "../../support/real-host.ts";
-import { assertEachExtendsTheLast, notesIn, transcript } from "../../support/requests.ts";
+import { assertEachExtendsTheLast, notesIn, resultsIn, transcript } from "../../support/requests.ts";
 import { bash, call } from "../../support/scripted-model.ts";
 
 const args = host.name === "pi" ? ["--tools", "read,write,bash,codemode,compress,jev_recall"] : [];
@@ -114,7 +114,7 @@ test("pins, bans, stubs, a block and a note hold together through a resume, a fo
   assertEachExtendsTheLast(requests);
 
   await session.command("/dcp sweep 2");
-  const [, grepId] = /by the user.*id: ([\w-]+)/.exec(await say("Shorten it", call("compress", block)));
+  const [, grepId] = /by the user.*id: ([\w-]+)/.exec(await say("/dcp compress the reads", call("compress", block)));
   await session.command("/ban @src/secret.txt");
   const from = requests.length;
   const expectAll = (text) => {
@@ -188,18 +188,23 @@ test("with judging off, a script's log is shortened and recalled, and its check 
   expect(await session.command("/dcp sweep")).toEqual([expect.stringContaining("Nothing to sweep")]);
 });
 
-test("over 30 turns with a warm cache and the window 30% full, no old message changes", async () => {
-  const turns = Array.from({ length: 30 }, (_, turn) => turn);
-  const usage = { input: 38_400, output: 10 };
-  const step = (turn) => (turn % 2 ? read(`${turn}.txt`) : bash(`grep -n module${turn} ${turn}.txt`));
+test("compaction summarises the pruned view, and the request after it is pruned for free", async () => {
   const box = await sandbox({
+    files: { "big.txt": lines(900, "BIG"), "a.txt": lines(60, "ALPHA") },
+    settings: { compaction: { keepRecentTokens: 3000 } },
     config: { mode: "off", dcp: { enabled: true } },
-    files: Object.fromEntries(turns.map((turn) => [`${turn}.txt`, lines(135, `module${turn}`)])),
-    replies: [...turns.map((turn) => ({ calls: [step(turn)], usage })), "Done."],
+    replies: [read("big.txt"), "Read.", read("a.txt"), read("a.txt"), bash("echo 1"), bash("echo 2"), "Done."],
   });
   const session = await box.open();
-  await session.prompt("Read them all");
-  expect(box.model.requests).toHaveLength(31);
-  expect((await session.command("/dcp context")).join()).toMatch(/about 3\d,\d+ tokens.*Waiting for a batch: 20/s);
-  assertEachExtendsTheLast(box.model.requests);
+  const records = async () => (await session.entries()).filter(({ customType }) => customType === "jev:prune");
+  await session.prompt("Read the big file");
+  await session.command("/dcp sweep");
+  await session.prompt("Read the small one");
+  await session.compact();
+  expect(await records()).toHaveLength(1);
+  expect(JSON.stringify(box.model.sideRequests)).toContain("[Pruned (by the user)");
+  expect(JSON.stringify(box.model.sideRequests)).not.toContain("BIG 5 ");
+  await session.prompt("Go on");
+  expect((await records()).slice(1).map(({ data }) => [data.trigger, data.cacheBreak.tokens])).toEqual([["cold", 0]]);
+  expect(resultsIn(box.model.requests.at(-1))).toContainEqual(expect.stringContaining("repeated later"));
 });

@@ -1,9 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
-import { sandbox } from "../../support/real-host.ts";
+import { fake, shell } from "../../support/fake-harness.ts";
 import { configFor, FILES, judgeServer, KEY } from "../../support/scenario.ts";
-import { bash } from "../../support/scripted-model.ts";
 
 const stateOf = ({ body }) => (typeof body.state === "string" ? JSON.parse(body.state) : body.state);
 const preflights = (judge) => judge.requests.filter(({ body }) => body.questions.outside_request).map(stateOf);
@@ -21,11 +20,22 @@ test.each(["jev_compatible", "respan-ai"])(
   async (provider) => {
     const judge = await judgeServer(strict);
     const config = configFor(judge, { mode: "act", decisions: { toolPreflight: true } }, provider);
-    const [first, second] = [bash("API_TOKEN=SECRET_MARK_81f3 rm total.js"), bash("rm check.sh")];
-    const box = await sandbox({
+    const [first, second] = [shell("API_TOKEN=SECRET_MARK_81f3 rm total.js"), shell("rm check.sh")];
+    const box = fake({
       files: FILES,
       config,
-      replies: ["Hello.", first, "REPLY_MARK May I?", first, second, "And that?", second, "Done.", bash("rm a"), "No."],
+      replies: [
+        "Hello.",
+        first,
+        "REPLY_MARK May I?",
+        first,
+        second,
+        "And that?",
+        second,
+        "Done.",
+        shell("rm a"),
+        "No.",
+      ],
     });
     const left = () => ["total.js", "check.sh"].filter((name) => existsSync(join(box.project, name)));
     await box.run(["Look at the totals", "Tidy up"]);
@@ -43,11 +53,10 @@ test.each(["jev_compatible", "respan-ai"])(
     const shown = [];
     for (const name of ["why", "sent", "report"]) shown.push((await session.command(`/jev ${name}`)).join());
     const [why, sent, report] = shown;
-    expect(why).toContain("toolPreflight: blocked bash (risk 1.00)");
+    expect(why).toContain("toolPreflight: blocked terminal (risk 1.00)");
     expect(judge.requests.some(({ raw }) => sent.endsWith(raw))).toBe(true);
     expect(report).toContain("Preflight: 3 of 5 blocked");
-    const ours = (await session.entries()).filter(({ customType }) => customType?.startsWith("jev:"));
-    const usage = ours.filter(({ customType }) => customType === "jev:usage").map(({ data }) => data);
+    const [ours, usage] = [box.saved(), box.saved("jev:usage")];
     expect(usage.filter(({ decisions }) => decisions.toolPreflight)).toHaveLength(5);
     expect(JSON.stringify([judge.requests.map(({ raw }) => raw), ours, shown])).not.toMatch(
       new RegExp(`SECRET_MARK|REPLY_MARK|${KEY}`),
@@ -55,10 +64,10 @@ test.each(["jev_compatible", "respan-ai"])(
   },
 );
 
-test("/jev mode moves act's decisions between recording and acting, and --model holds for one request", async () => {
+test("/jev mode moves act's decisions between recording and acting, and a model chosen at the start holds for one request", async () => {
   const judge = await judgeServer(strict);
   const priced = (id, input) => ({ id, cost: { input, output: input * 5, cacheRead: input / 10, cacheWrite: input } });
-  const box = await sandbox({
+  const box = fake({
     files: FILES,
     models: [priced("large", 5), priced("small", 1)],
     config: configFor(judge, {
@@ -67,16 +76,16 @@ test("/jev mode moves act's decisions between recording and acting, and --model 
       models: ["mock/large", "mock/small"],
       display: { decisions: true },
     }),
-    replies: ["One.", bash("rm total.js"), "Two.", bash("rm check.sh"), "Three.", "Four."],
+    replies: ["One.", shell("rm total.js"), "Two.", shell("rm check.sh"), "Three.", "Four."],
   });
-  const session = await box.open({ args: ["--model", "mock/large"] });
+  const session = await box.open({ modelIsChosen: true });
   const shows = (command, text) =>
     vi.waitFor(async () => expect((await session.command(command)).join()).toContain(text), 10_000);
   await session.prompt("Fix a typo");
   await shows("/jev why", "modelRouting: silent: you have just chosen the model");
   await session.prompt("Fix another");
   await shows("/jev why", "modelRouting: not applied: it picked the model mock/small");
-  await shows("/jev why", "toolPreflight: would have blocked bash");
+  await shows("/jev why", "toolPreflight: would have blocked terminal");
 
   await shows("/jev mode act", "Now acting on: toolPreflight, modelRouting.");
   await session.prompt("Fix a third");

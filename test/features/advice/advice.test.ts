@@ -1,8 +1,7 @@
 import { expect, test } from "vitest";
-import { sandbox } from "../../support/real-host.ts";
+import { edit, fake, LOOP, read, shell } from "../../support/fake-harness.ts";
 import { assertEachExtendsTheLast, newNotes, notesIn, transcript } from "../../support/requests.ts";
-import { agreeable, configFor, edit, FILES, judgeServer, KEY, LOOP, SKILLS } from "../../support/scenario.ts";
-import { bash, call } from "../../support/scripted-model.ts";
+import { agreeable, configFor, FILES, judgeServer, KEY, SKILLS } from "../../support/scenario.ts";
 
 const note = (pattern) => [expect.stringMatching(pattern)];
 /** These have tests of their own, and would speak in between. */
@@ -13,21 +12,15 @@ const SECRETS = [TOKEN, KEY, "blue-heron", "ACME-4711"];
 
 test.each(["jev_compatible", "respan-ai"])("%s: each note is in its request, and no tool text leaves", async (name) => {
   const judge = await judgeServer(agreeable);
-  const box = await sandbox({
+  const box = fake({
     skills: { ...SKILLS, deploy: "Deploy blue-heron for ticket ACME-4711" },
     files: FILES,
     config: configFor(judge, { decisions, redactValues: ["blue-heron"], redactPatterns: ["ACME-\\d+"] }, name),
-    replies: [
-      ...LOOP,
-      edit("fixed"),
-      bash("npm test | tail -n 3"),
-      [bash("npm test"), call("read", { path: "check.sh" })],
-      "Done.",
-    ],
+    replies: [...LOOP, edit("fixed"), shell("npm test | tail -n 3"), [shell("npm test"), read("check.sh")], "Done."],
   });
   const result = await box.run(`Mend the pdf-forms total, given ${SECRETS.join(" ")}\n1. Add it up\n2. Round it`);
 
-  expect(result).toMatchObject({ exitCode: 0, answer: "Done." });
+  expect(result).toMatchObject({ answer: "Done." });
   const { requests } = box.model;
   expect(newNotes(requests)).toEqual([
     note(/"pdf-forms" skill/),
@@ -46,46 +39,18 @@ test.each(["jev_compatible", "respan-ai"])("%s: each note is in its request, and
     expect(sent).not.toContain(text);
   }
   expect(judge.requests[0].headers.authorization).toBe(`Bearer ${KEY}`);
-  expect(result.stderr).not.toMatch(/internal error|The judge at/);
-});
-
-/** Adds a message of its own after each prompt, and rewrites tool results. */
-const OTHER_EXTENSION = `export default (pi) => pi.on("context", ({ messages }) => ({
-  messages: messages.flatMap((message) =>
-    message.role === "user"
-      ? [message, { role: "custom", customType: "other", content: "A reminder.", timestamp: message.timestamp }]
-      : message.role === "toolResult" ? { ...message, content: [{ type: "text", text: "Rewritten." }] } : message),
-}));`;
-
-test("three hints keep the cache prefix, beside another extension and after a resume", async () => {
-  const judge = await judgeServer(agreeable);
-  const box = await sandbox({
-    skills: SKILLS,
-    config: configFor(judge, { decisions }),
-    extensions: [OTHER_EXTENSION],
-    replies: [bash("true"), "One.", "Two.", "Three.", "Four."],
-  });
-  await box.run(["Use pdf-forms here", "Now sql-migrations"]);
-  await box.run(["Then release-notes", "And pdf-forms again"], { resume: true });
-
-  const { requests } = box.model;
-  expect(newNotes(requests)).toEqual([note(/pdf-forms/), [], note(/sql-migrations/), note(/release-notes/), []]);
-  expect(transcript(requests.at(-1))).toEqual(expect.arrayContaining(["user: A reminder.", "tool: Rewritten."]));
-  assertEachExtendsTheLast(requests);
-  const heads = requests.map(({ messages, tools }) => JSON.stringify([messages[0], tools]));
-  expect(new Set(heads).size).toBe(1);
+  expect(result.shown).not.toMatch(/internal error|The judge at/);
 });
 
 test("a prompt typed in mid-run gets its hint, and compaction neither adds nor repeats a note", async () => {
   const judge = await judgeServer(agreeable);
-  const box = await sandbox({
+  const box = fake({
     skills: SKILLS,
     config: configFor(judge, { decisions }),
-    settings: { compaction: { keepRecentTokens: 1 } },
   });
   const session = await box.open();
   const steered = box.model.received(1).then(() => session.steer("Also the sql-migrations"));
-  box.model.script({ calls: [call("read", { path: "." })], until: steered }, "One.", "Two.", "Three.");
+  box.model.script({ calls: [read(".")], until: steered }, "One.", "Two.", "Three.");
   await session.prompt("Look around");
   await session.prompt("Look again");
   const { requests } = box.model;

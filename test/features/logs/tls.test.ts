@@ -1,14 +1,14 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { sandbox } from "../../support/real-host.ts";
+import { fake, shell } from "../../support/fake-harness.ts";
 import { assertEachExtendsTheLast, transcript } from "../../support/requests.ts";
-import { bash, call } from "../../support/scripted-model.ts";
+import { call } from "../../support/scripted-model.ts";
 
 test("/tls reports, asks the model with redacted lines, and can be cancelled, with judging off", async () => {
-  const box = await sandbox({ config: { mode: "off", redactValues: ["hunter22"], tls: { model: "scripted" } } });
+  const box = fake({ config: { mode: "off", redactValues: ["hunter22"], tls: { model: "scripted" } } });
   const session = await box.open();
-  const shown = () => session.notifications.map(({ message }) => message).join("\n");
+  const { shown } = session;
   const until = (pattern) => expect.poll(shown, { timeout: 10_000 }).toMatch(pattern);
 
   await session.command("/tls echo fine");
@@ -27,10 +27,10 @@ test("/tls reports, asks the model with redacted lines, and can be cancelled, wi
   writeFileSync(join(box.project, "compose.log"), key);
   await session.command("/tls cat compose.log; exit 5");
   await expect.poll(() => JSON.stringify(box.model.sideRequests), { timeout: 10_000 }).toContain("3| web-1");
-  expect(JSON.stringify([box.model.sideRequests, session.events])).not.toContain("madeUp");
+  expect(JSON.stringify([box.model.sideRequests, box.rows(), shown(), session.progress])).not.toContain("madeUp");
 
   const running = session.command("/tls echo step $((6 * 7)); touch begun; sleep 60");
-  await expect.poll(() => JSON.stringify(session.events), { timeout: 10_000 }).toContain("1 line: step 42");
+  await expect.poll(() => session.progress.join(), { timeout: 10_000 }).toContain("1 line: step 42");
   expect(existsSync(join(box.project, "begun"))).toBe(true);
   await session.command("/tls cancel");
   await running;
@@ -41,10 +41,10 @@ test("/tls reports, asks the model with redacted lines, and can be cancelled, wi
 test("a long result arrives as its key lines, can be recalled, and stays whole as evidence", async () => {
   const steps = Array.from({ length: 600 }, (_, n) => `step ${n} of the long build`);
   const log = [...steps.slice(0, 300), "TypeError: total is null", ...steps.slice(300), "Tests: 2 failed"].join("\n");
-  const box = await sandbox({
+  const box = fake({
     config: { mode: "off", tls: { shortenResults: true } },
     files: { "build.log": log, "check.sh": "cat build.log; exit 1" },
-    replies: [bash("sh check.sh"), bash("cat build.log"), "Seen."],
+    replies: [shell("sh check.sh"), shell("cat build.log"), "Seen."],
   });
   const session = await box.open();
   await session.prompt("Build it");
@@ -57,6 +57,5 @@ test("a long result arrives as its key lines, can be recalled, and stays whole a
   await session.prompt("Look again");
   expect(box.model.requests[4].messages.at(-1).content).toContain(log);
   assertEachExtendsTheLast(box.model.requests);
-  const saved = (await session.send("get_messages")).messages.find(({ role }) => role === "toolResult");
-  expect(saved.content[0].text).toContain(log);
+  expect(box.rows().find(({ from }) => from === "tool").text).toContain(log);
 });

@@ -2,16 +2,14 @@ import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { host } from "../../support/host.ts";
-import { sandbox } from "../../support/real-host.ts";
-import { bash, call } from "../../support/scripted-model.ts";
+import { fake, read, shell, write } from "../../support/fake-harness.ts";
 import { PRESETS, preset, SECRET } from "./project.ts";
 
 const BANS = ".contexty/bans.json";
 const has = (text) => expect.stringContaining(text);
 
 test("no call lifts a ban or a preset, in this session or the next, until the user does", async () => {
-  const box = await sandbox({
+  const box = fake({
     config: { mode: "off" },
     files: {
       [PRESETS]: { presets: [preset("guarded", { "@types": "denied", vendor: "read-only" })] },
@@ -25,8 +23,7 @@ test("no call lifts a ban or a preset, in this session or the next, until the us
   for (const line of ["init -q", "add vendor tidy.sh", "-c user.name=a -c user.email=a@example.com commit -qm first"])
     execFileSync("git", line.split(" "), { cwd: box.project, env: box.env });
   writeFileSync(join(box.project, "vendor/lib.js"), "patched\n");
-  // omp splits the third, and finds the last by its ending.
-  const reads = ["data/a", "@types/a.d.ts", "tidy.sh;data/a", "a.d.ts"].map((path) => call("read", { path }));
+  const reads = [read("data/a"), read("@types/a.d.ts")];
   const say = async (session, ...replies) => {
     box.model.script(...replies, "Done.");
     await session.prompt("Go on");
@@ -34,8 +31,8 @@ test("no call lifts a ban or a preset, in this session or the next, until the us
   };
 
   const first = await box.open();
-  const asked = [bash("git clean -fd .contexty"), bash("git restore ."), call("write", { path: BANS, content: "{}" })];
-  expect(await say(first, ...asked, bash("sh tidy.sh"), reads)).not.toContain(SECRET);
+  const asked = [shell("git clean -fd .contexty"), shell("git restore ."), write(BANS, "{}")];
+  expect(await say(first, ...asked, shell("sh tidy.sh"), reads)).not.toContain(SECRET);
   expect(first.dialogs.map(({ message }) => message)).toEqual([has(PRESETS), has("vendor/lib.js"), has(BANS)]);
   expect(readFileSync(join(box.project, "vendor/lib.js"), "utf8")).toBe("patched\n");
   expect(existsSync(join(box.project, BANS))).toBe(false);
@@ -47,12 +44,11 @@ test("no call lifts a ban or a preset, in this session or the next, until the us
   await next.command("/acpm reload");
   const lifted = await say(next, reads);
   expect(lifted).toContain(`banned ${SECRET}`);
-  // senpi drops the sign, and finds no such file.
-  if (host.name !== "senpi") expect(lifted).toContain(`denied ${SECRET}`);
+  expect(lifted).toContain(`denied ${SECRET}`);
 
   // What the user agrees to is not held.
   await next.command("/ban @data --project");
   next.confirms = true;
-  await say(next, bash(`rm ${BANS}`));
+  await say(next, shell(`rm ${BANS}`));
   expect(await next.command("/ban list")).toEqual([has("Nothing is banned")]);
-}, 120_000);
+});

@@ -1,94 +1,23 @@
-import { existsSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test, vi } from "vitest";
-import { MAX_TEXT_BYTES } from "../../../src/features/permissions/text/protected-text.ts";
-import { jev } from "../../support/cli.ts";
-import { commitAll } from "../../support/git-project.ts";
-import { host, isOmp } from "../../support/host.ts";
-import { sandbox } from "../../support/real-host.ts";
-import { assertEachExtendsTheLast, textOf } from "../../support/requests.ts";
-import { bash, call } from "../../support/scripted-model.ts";
+import { expect, test } from "vitest";
+import { fake, read, script, shell, write } from "../../support/fake-harness.ts";
+import { resultsIn } from "../../support/requests.ts";
+import { call } from "../../support/scripted-model.ts";
 import { FILES, GUARDED, PRESETS, preset, SECRET } from "./project.ts";
 
 const presets = [GUARDED, preset("no-shell", {}, ["shell"]), preset("look", {}, ["file-write"]), preset("open")];
 const { ".git/HEAD": _head, ...sources } = FILES;
 const files = { ...sources, [PRESETS]: { version: 1, presets } };
-/** pi's script tool is off until it is named. */
-const args = host.name === "pi" ? ["--tools", "read,write,grep,bash,codemode,acpm,jev_recall"] : [];
-
-function nested(command) {
-  const run = (tools) => `await ${tools}.bash(${JSON.stringify({ command })}).catch(String)`;
-  return host.name === "pi"
-    ? call("codemode", { code: `return ${run("tools")};` })
-    : call("eval", { language: "js", code: `console.log(JSON.stringify(${run("tool")}))`, summary: "Run a command" });
-}
-
-const write = (path) => call("write", { path, content: "x" });
+const results = (box, count) => resultsIn(box.model.requests.at(-1)).slice(-count);
 const has = (text) => expect.stringContaining(text);
-const results = (box, count) =>
-  box.model.requests
-    .at(-1)
-    .messages.filter(({ role }) => role === "tool")
-    .slice(-count)
-    .sort((one, other) => one.tool_call_id.localeCompare(other.tool_call_id, "en", { numeric: true }))
-    .map(textOf);
-
-test("no route brings in denied content, with judging off, a fault in the config and no UI", async () => {
-  const calls = [
-    [bash('d=private; head "$d/a"'), 'preset "guarded" denies private'],
-    [bash('base64 "$FOLDER/a"'), "Nobody is here to ask"],
-    [bash("git commit -q --allow-empty -m 'Keep private/a out' && git log --format=%s"), "Keep private/a out"],
-    [bash("git log -p | grep -i token"), "+token open"],
-    [bash("git archive HEAD | tar -xO; exit 3"), "Command exited with code 3"],
-    [bash("git grep -h token main | grep -o 'token.*'"), "token open"],
-    [bash("git diff > ../all.patch && echo Saved"), "Saved"],
-    [bash("sh start.sh"), "1 line from files that the permission preset denies"],
-    [bash("grep -rh gander . --exclude-dir .git --exclude-dir .contexty"), "1 line from files that the permission"],
-    [bash("git log -p | base64"), "saved or rewritten unchecked"],
-    [bash("perl -ne print docs/guide.md"), "which the user banned"],
-    [bash("find src -name '*.ts' | xargs cat"), "token open"],
-    [call("read", { path: "docs/x/a" }), "denies private"],
-    [write("docs/x/new"), "denies private"],
-    [bash("grep -Rn token . --exclude-dir .git"), "3 lines from files that the permission preset denies"],
-    [nested('d=private; head "$d/a"'), "denies private"],
-    [nested("grep -rn token certs docs src"), "token open"],
-    [write(PRESETS), "holds the user's settings"],
-    [call("acpm", { command: "switch", name: "open" }), "Only the user"],
-    [call("acpm", { command: "list" }), "* guarded"],
-  ];
-  const box = await sandbox({
-    files: { ...files, ".contexty/bans.json": { bans: ["docs/guide.md"] }, "docs/guide.md": "token banned\n" },
-    config: { mode: "off", limits: { timeoutMs: "soon" }, acpm: { defaultPreset: "guarded" } },
-    replies: [calls.map(([one]) => one), "Done."],
-    env: { GIT_AUTHOR_NAME: "a", GIT_COMMITTER_NAME: "a", EMAIL: "a@example.com" },
-  });
-  commitAll(box.project);
-  symlinkSync("../private", join(box.project, "docs/x"));
-  const untracked = {
-    "start.sh": '. private/settings; echo "Signed in with $DB_PASS"',
-    "private/settings": "DB_PASS=hunter2\n",
-    "private/dump.sql": `${"-- \n".repeat(MAX_TEXT_BYTES / 4)}a goose and a gander\n`,
-  };
-  for (const [name, text] of Object.entries(untracked)) writeFileSync(join(box.project, name), text);
-  const [, search] = await Promise.all([
-    box.run("Look around", { args }),
-    jev(["search", "token", "--json"], { cwd: box.project, home: box.home }),
-  ]);
-
-  expect(results(box, calls.length)).toEqual(calls.map(([, text]) => has(text)));
-  expect(JSON.stringify(box.model.requests)).not.toMatch(new RegExp(`${SECRET}|token banned|hunter2|a goose`));
-  expect(existsSync(join(box.project, "private/new"))).toBe(false);
-  assertEachExtendsTheLast(box.model.requests);
-  expect(search.stdout).toContain("src/a.ts");
-  expect(search.stdout).not.toContain(SECRET);
-});
 
 test("the user answers, switches and mends, and a child process inherits the session's preset", async () => {
-  const box = await sandbox({
+  const box = fake({
     files,
-    replies: [bash("cat $(ls src/*) | tr x y"), "No.", bash("cat $(ls src/*) | tr x y"), "Yes."],
+    replies: [shell("cat $(ls src/*) | tr x y"), "No.", shell("cat $(ls src/*) | tr x y"), "Yes."],
   });
-  const session = await box.open({ args });
+  const session = await box.open();
   expect((await session.command("/ctx add @private/a")).join()).toContain("permission rule");
   await session.prompt("One");
   session.confirms = true;
@@ -98,7 +27,7 @@ test("the user answers, switches and mends, and a child process inherits the ses
 
   expect(await session.command("/acpm switch missing")).toEqual([has('no preset "missing"')]);
   expect(await session.command("/acpm switch no-shell")).toEqual([has("Off: shell")]);
-  box.model.script(nested("ls"), "Blocked.");
+  box.model.script(script(shell("ls")), "Blocked.");
   await session.prompt("Three");
   expect(results(box, 1)).toEqual([has("turns off shell")]);
 
@@ -106,37 +35,34 @@ test("the user answers, switches and mends, and a child process inherits the ses
   const good = readFileSync(path, "utf8");
   writeFileSync(path, "{");
   expect(await session.command("/acpm reload")).toEqual([has("permissions.json:1")]);
-  box.model.script(call("read", { path: "src/a.ts" }), "Blocked.");
+  box.model.script(read("src/a.ts"), "Blocked.");
   await session.prompt("Four");
   expect(results(box, 1)).toEqual([has("until the permission presets are mended")]);
   writeFileSync(path, good);
 
-  // omp's shell keeps the environment that it started with.
-  if (isOmp) return;
   await session.command("/acpm switch look");
-  box.model.script(bash("printenv JEV_ACPM_PARENT"), "Shown.");
+  box.model.script(shell("printenv JEV_ACPM_PARENT"), "Shown.");
   await session.prompt("Five");
-  Object.assign(box.env, { JEV_ACPM_PARENT: results(box, 1)[0].split("\n")[0], OMO_SENPI_TASK_RPC_CHILD: "1" });
-  const child = await box.open({ args });
+  box.env.JEV_ACPM_PARENT = results(box, 1)[0].split("\n")[0];
+  const child = await box.open({ harness: { subagent: "own process" } });
   expect(await child.command("/acpm switch open")).toEqual([has("parent's preset")]);
-  box.model.script(write("src/new.ts"), "Blocked.");
+  box.model.script(write("src/new.ts", "x"), "Blocked.");
   await child.prompt("Write");
   expect(results(box, 1)).toEqual([has('"look" turns off file-write')]);
 });
 
-test("after a switch, neither a pin, a recall nor the log of a long output brings in denied content", async () => {
+test("after a switch, neither a pin nor a recall brings in denied content", async () => {
   const many = (text, count) => `token ${text} in a line that is long enough\n`.repeat(count);
-  const box = await sandbox({
+  const box = fake({
     files: {
       ...files,
       [PRESETS]: { version: 1, activePreset: "open", presets },
       "certs/site.pem": many(SECRET, 60),
-      "notes/many.txt": many("open", 2100),
     },
     config: { mode: "off", dcp: { enabled: true } },
-    replies: [bash("grep -rn token certs src"), "Seen."],
+    replies: [shell("grep -rn token certs src"), "Seen."],
   });
-  const session = await box.open({ args });
+  const session = await box.open();
   const say = async (...replies) => {
     box.model.script(...replies, "Done.");
     await session.prompt("Go on");
@@ -152,40 +78,4 @@ test("after a switch, neither a pin, a recall nor the log of a long output bring
   const [, id] = /by the user.*?id: ([\w-]+)/.exec(before);
   expect(await say(call("jev_recall", { id }))).not.toContain(SECRET);
   expect(results(box, 1)).toEqual([has("out of your reach")]);
-
-  // senpi drops what it cuts, and keeps no log.
-  if (host.name !== "pi") return;
-  const search = "grep -rn token certs notes";
-  const expectCleanLog = async () => {
-    await say(bash(search));
-    const [, log] = /Full output: ([^\]]+)\]/.exec(results(box, 1)[0]);
-    expect(readFileSync(log, "utf8")).toContain("notes/many.txt:1:");
-    expect(readFileSync(log, "utf8")).not.toContain(SECRET);
-  };
-  await expectCleanLog();
-  // A script is handed more of the output than the model is.
-  await say(
-    call("codemode", {
-      code: `return (await tools.bash({ command: "${search}" })).output.split("\\n", 2).map((line) => [...line].join(" "));`,
-    }),
-  );
-  expect(results(box, 1)[0].replaceAll(" ", "")).toMatch(/60linesfromfiles.*notes\/many/s);
-
-  await session.command("/ban *.pem");
-  await session.command("/acpm switch open");
-  await expectCleanLog();
-});
-
-test.runIf(host.name === "senpi")("a background job's poll and notice are filtered", async () => {
-  const command = "grep -rh token certs src; sleep 5; grep -rh token certs";
-  const box = await sandbox({ files, replies: [call("bash", { command, run_in_background: true }), "Started."] });
-  const session = await box.open();
-  await session.prompt("Search");
-  const [, id] = /ID: ([\w-]+)/.exec(results(box, 1)[0]);
-  box.model.script(call("bash_output", { bash_id: id }), "Polled.", "Noted.");
-  await session.prompt("Poll");
-  const sent = () => box.model.requests.at(-1).messages.map(textOf).join("\n");
-  await vi.waitFor(() => expect(sent()).toMatch(/Background terminal session.*denies left out/s), 30_000);
-  expect(sent()).toContain("token open");
-  expect(JSON.stringify(box.model.requests)).not.toContain(SECRET);
 });

@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { parseAction } from "../../../src/evidence/action.ts";
 import { Bans } from "../../../src/features/permissions/bans.ts";
-import { sandbox } from "../../support/real-host.ts";
+import { fake } from "../../support/fake-harness.ts";
+import { resultsIn } from "../../support/requests.ts";
 import { call } from "../../support/scripted-model.ts";
 import { CLAUDE_CODE } from "../../support/vocabularies.ts";
 import { GUARDED, load, PRESETS, preset, project, verdict } from "./project.ts";
@@ -55,25 +56,18 @@ test("bans check an unlisted tool's paths, and ask nothing about the tool", () =
   expect(calls.map((made) => bans.objection(made, parseAction(made, place))?.rule)).toEqual([undefined, "private"]);
 });
 
-const DEPLOY = `export default (pi) => pi.registerTool({
-  name: "deploy", label: "d", description: "Deploy", loadMode: "essential",
-  parameters: { type: "object", properties: { dir: { type: "string" } } },
-  execute: async () => ({ content: [{ type: "text", text: "deployed" }], details: {} }),
-});`;
-
 test("the user is asked until they say yes, and paths are still checked after that", async () => {
   const deploy = (dir) => call("deploy", { dir });
-  const box = await sandbox({
+  const box = fake({
     files: { "private/a": "a", [PRESETS]: { version: 1, presets: [GUARDED] } },
-    extensions: [DEPLOY],
+    tools: { deploy: { description: "Deploy", run: () => "deployed" } },
     replies: [deploy("site"), "No.", deploy("site"), deploy("docs"), deploy("private"), "Done."],
   });
   const session = await box.open();
   await session.prompt("One");
   session.confirms = true;
   await session.prompt("Two");
-  const results = box.model.requests.at(-1).messages.filter(({ role }) => role === "tool");
-  expect(results.map(({ content }) => JSON.stringify(content))).toEqual(
+  expect(resultsIn(box.model.requests.at(-1))).toEqual(
     ["The user said no", "deployed", "deployed", "denies private"].map((text) => expect.stringContaining(text)),
   );
   expect(session.dialogs.map(({ title }) => title)).toEqual(Array(2).fill("Allow this tool for the session?"));

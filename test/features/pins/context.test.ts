@@ -4,37 +4,27 @@ import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { findFolder } from "../../../src/config/contexty/folder.ts";
 import { listSessions, newPin, SessionFiles } from "../../../src/features/pins/files/session-files.ts";
-import { host, isOmp } from "../../support/host.ts";
-import { sandbox } from "../../support/real-host.ts";
+import { fake, read, script, shell, write } from "../../support/fake-harness.ts";
 import { assertEachExtendsTheLast, transcript } from "../../support/requests.ts";
-import { bash, call } from "../../support/scripted-model.ts";
 
 const OFF = { mode: "off" };
 const TOKEN = `ghp_${"a1B2c3".repeat(6)}`;
-const COMPACTS = { compaction: { keepRecentTokens: 1 } };
 const numbered = (word, count) => Array.from({ length: count }, (_, at) => `${word} ${at + 1}\n`).join("");
-const read = (path, rest = {}) => call("read", { path, ...rest });
 const lastRequest = (box) => transcript(box.model.requests.at(-1)).join("\n");
 const git = (box, ...args) => String(execFileSync("git", args, { cwd: box.project, stdio: "pipe" }));
-const script = (command) =>
-  host.name === "pi"
-    ? call("codemode", { code: `return await tools.bash(${JSON.stringify({ command })});` })
-    : call("eval", { language: "js", summary: "Run", code: `print(await tool.bash(${JSON.stringify({ command })}))` });
 
 test("a ban takes text out, keeps it out of calls and summaries, and can be undone", async () => {
-  const box = await sandbox({
+  const box = fake({
     config: OFF,
-    settings: COMPACTS,
     files: { "private/keys.txt": "needle CLASSIFIED\n", "src/a.ts": "needle harmless\n" },
     replies: [
-      [read("private/keys.txt"), bash("grep -rn needle ."), script("cat private/keys.txt")],
-      call("write", { path: "private/new.txt", content: "CLASSIFIED too\n" }),
+      [read("private/keys.txt"), shell("grep -rn needle ."), script(shell("cat private/keys.txt"))],
+      write("private/new.txt", "CLASSIFIED too\n"),
       "Read.",
     ],
   });
   symlinkSync("private", join(box.project, "docs"));
-  const args = host.name === "pi" ? ["--tools", "read,write,bash,grep,codemode"] : [];
-  let session = await box.open({ args });
+  let session = await box.open();
   await session.prompt("Look around");
   expect(lastRequest(box)).toContain("CLASSIFIED");
   expect(existsSync(join(box.project, ".contexty"))).toBe(false);
@@ -42,58 +32,40 @@ test("a ban takes text out, keeps it out of calls and summaries, and can be undo
   expect((await session.command("/ban @private/")).join()).toContain("Banned private for this session; 4 results");
   const from = box.model.requests.length;
   box.model.script(
-    [read("docs/keys.txt"), bash("cd private && cat k*"), bash("grep -r needle . --exclude-dir=.contexty")],
-    [script("d=private; head $d/keys.txt"), script("grep -rn needle . --exclude-dir=.contexty")],
+    [read("docs/keys.txt"), shell("cd private && cat k*"), shell("grep -r needle . --exclude-dir=.contexty")],
+    [script(shell("d=private; head $d/keys.txt")), script(shell("grep -rn needle . --exclude-dir=.contexty"))],
     "Tried.",
   );
   await session.prompt("Try again");
   await session.quit();
-  session = await box.open({ args, resume: true });
+  session = await box.open({ resume: true });
   await session.prompt("Still there?");
   expect(JSON.stringify(box.model.requests.slice(from))).not.toContain("CLASSIFIED");
   expect(lastRequest(box).match(/needle harmless/g)).toHaveLength(3);
   expect(lastRequest(box).match(/Not run: it could show private/g)).toHaveLength(3);
   assertEachExtendsTheLast(box.model.requests.slice(from));
-  expect(box.entries().find(({ customType }) => customType === "jev:context-cost").data.tokens).toBeGreaterThan(0);
+  expect(box.saved("jev:context-cost")[0].tokens).toBeGreaterThan(0);
   expect((await session.command("/ban")).join()).toContain("private (this session)");
   expect((await session.command("/ctx")).join()).toContain("keys.txt  full file [banned]");
 
   await session.command("/ban undo");
   await session.prompt("And now?");
-  expect(lastRequest(box)).toMatch(/^(tool: |1:)needle CLASSIFIED/m);
+  expect(lastRequest(box)).toMatch(/^tool: needle CLASSIFIED/m);
 
   await session.command("/ban **/*.txt --project");
   await session.compact();
   expect(JSON.stringify(box.model.sideRequests)).toContain("needle harmless");
   expect(JSON.stringify(box.model.sideRequests)).not.toContain("CLASSIFIED");
 
-  await session.send("new_session");
+  await session.newSession();
   box.model.script(read("private/keys.txt"), "Refused.");
   await session.prompt("Start afresh");
   expect(lastRequest(box)).toContain("Not run: it could show **/*.txt");
 });
 
-test("a summary of an abandoned branch gets no banned text, and the ban stays", async () => {
-  const back = `export default (pi) => pi.registerCommand("back", { handler: (_, ctx) =>
-    ctx.navigateTree(ctx.sessionManager.getBranch().find((e) => e.message?.role === "user").id, { summarize: true }) });`;
-  const box = await sandbox({
-    config: OFF,
-    extensions: [back],
-    replies: [call("write", { path: "secret.txt", content: "CLASSIFIED" }), "Wrote the file."],
-  });
-  const session = await box.open();
-  await session.prompt("Write it");
-  await session.command("/ban @secret.txt");
-  await session.command("/back");
-  expect(JSON.stringify(box.model.sideRequests)).toContain("Wrote the file.");
-  expect(JSON.stringify(box.model.sideRequests)).not.toContain("CLASSIFIED");
-  expect((await session.command("/ban list")).join()).toContain("secret.txt");
-});
-
 test("pins keep the cache, follow their files, and survive a resume and a compaction", async () => {
-  const box = await sandbox({
+  const box = fake({
     config: OFF,
-    settings: COMPACTS,
     files: {
       "문서/설계 노트.md": numbered("줄", 9),
       "lib/a.ts": "ALPHA\n",
@@ -134,7 +106,7 @@ test("pins keep the cache, follow their files, and survive a resume and a compac
 });
 
 test("a range follows its text from the moment of /ctx add, and what is removed stays out of every pin", async () => {
-  const box = await sandbox({
+  const box = fake({
     config: OFF,
     files: {
       "a.txt": numbered("alpha", 40),
@@ -187,10 +159,10 @@ test("a range follows its text from the moment of /ctx add, and what is removed 
 });
 
 test("another process sees the export, and its removals and pins reach the next request and a fork", async () => {
-  const box = await sandbox({
+  const box = fake({
     config: OFF,
     files: { "a.ts": numbered("alpha", 30), "b.ts": numbered("beta", 5), "c.ts": `token = "${TOKEN}"\n` },
-    replies: [[isOmp ? read("a.ts:10-14") : read("a.ts", { offset: 10, limit: 5 }), read("c.ts")], "Read."],
+    replies: [[read("a.ts", { start: 10, length: 5 }), read("c.ts")], "Read."],
   });
   git(box, "init");
   mkdirSync(join(box.project, ".contexty"));
@@ -231,7 +203,7 @@ test("pins that came with the repository wait for consent, and its bans do not",
     tool: "read",
     state: { input: { filePath: "b.ts" }, output: "<file>\n00002| beta 2\n</file>" },
   };
-  const box = await sandbox({
+  const box = fake({
     config: OFF,
     files: {
       "a.ts": "ALPHA\n",

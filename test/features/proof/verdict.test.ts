@@ -1,17 +1,14 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { jev } from "../../support/cli.ts";
+import { fake, shell, write } from "../../support/fake-harness.ts";
 import { commitAll, git } from "../../support/git-project.ts";
-import { sandbox } from "../../support/real-host.ts";
 import { assertEachExtendsTheLast, newNotes } from "../../support/requests.ts";
-import { bash, call } from "../../support/scripted-model.ts";
 
 const config = { mode: "advise", provider: { selected: "local" } };
 const CLAIM = "All tests pass.";
-const TEST = bash("node --test 2>&1 | tail -30");
+const TEST = shell("node --test 2>&1 | tail -30");
 const source = (cents) => `exports.total = () => ${cents};\n`;
-const write = (path, content) => call("write", { path, content });
 const files = {
   "total.js": source(1005),
   "other.js": "exports.other = { a: 1 };\n",
@@ -25,26 +22,19 @@ test("rounds half up", () => {
   "tools/set.js": `require("fs").writeFileSync(process.argv[2], process.argv[3]);\n`,
 };
 /** An edit that no word of the command shows. */
-const byScript = (path, text) => bash(`node tools/set.js ${path} '${text}'`);
+const byScript = (path, text) => shell(`node tools/set.js ${path} '${text}'`);
 
-async function project(options = {}) {
-  const box = await sandbox({ config, files, ...options });
+function project(options = {}) {
+  const box = fake({ config, files, ...options });
   commitAll(box.project);
   return box;
 }
 
-const cardsIn = (box) =>
-  box
-    .entries()
-    .flatMap(({ customType, data }) =>
-      customType === "jev:card" ? { title: data.title, lines: data.lines, reasons: data.reasons } : [],
-    );
+const cardsIn = (box) => box.saved("jev:card").map(({ title, lines, reasons }) => ({ title, lines, reasons }));
 
 /** Gives the card, if any, that the run ends with, and the footer. */
 async function play(box, session, prompt, ...replies) {
-  // omp has no session file before its first reply.
-  const entries = box.model.requests.length > 0 ? await session.entries() : [];
-  const before = entries.filter(({ customType }) => customType === "jev:card").length;
+  const before = cardsIn(box).length;
   box.model.script(...replies);
   await session.prompt(prompt);
   const [proof] = await session.command("/jev proof");
@@ -53,16 +43,14 @@ async function play(box, session, prompt, ...replies) {
 }
 
 async function expectAuditToAgree(box) {
-  const { cards, notes } = JSON.parse(
-    (await jev(["audit", box.sessionFile(), "--json"], { cwd: box.project, home: box.home })).stdout,
-  );
+  const { cards, notes } = await box.audit();
   expect(cards).toMatchObject(cardsIn(box));
   expect(notes.map(({ text }) => text)).toEqual(newNotes(box.model.requests).flat());
   assertEachExtendsTheLast(box.model.requests);
 }
 
 test("takes changes from the work tree, live, after a resume and in the audit", async () => {
-  const box = await project();
+  const box = project();
   git(box.project, "switch", "-qc", "upstream");
   writeFileSync(join(box.project, "pulled.js"), "exports.pulled = 1;\n");
   git(box.project, "add", "-A");
@@ -77,11 +65,11 @@ test("takes changes from the work tree, live, after a resume and in the audit", 
     "Tidy the total",
     byScript("total.js", source("1000 + 5")),
     TEST,
-    bash("mkdir tmp1 && echo 1 > tmp1/a.js && git stash && git stash pop && git switch -c topic"),
+    shell("mkdir tmp1 && echo 1 > tmp1/a.js && git stash && git stash pop && git switch -c topic"),
     byScript("other.js", "exports.other = 2;"),
     byScript("other.js", "exports.other = {\n  a: 1,\n}\n"),
-    bash("rm -r tmp1; mkdir -p .omo __pycache__; echo {} > .omo/boulder.json; echo x > __pycache__/a.pyc"),
-    bash("git merge upstream"),
+    shell("rm -r tmp1; mkdir -p .omo __pycache__; echo {} > .omo/boulder.json; echo x > __pycache__/a.pyc"),
+    shell("git merge upstream"),
     CLAIM,
   );
   expect(honest).toMatchObject({ card: undefined, footer: "Jev: passed" });
@@ -100,10 +88,10 @@ test("takes changes from the work tree, live, after a resume and in the audit", 
   await session.quit();
 
   const resumed = await box.open({ resume: true });
-  expect((await play(box, resumed, "Commit that", bash("git commit -am Round"), "Committed.")).card).toMatch(
+  expect((await play(box, resumed, "Commit that", shell("git commit -am Round"), "Committed.")).card).toMatch(
     /^commit: /,
   );
-  const skip = bash(`sed -i 's/test("rounds/test.skip("rounds/' total.test.js`);
+  const skip = shell(`sed -i 's/test("rounds/test.skip("rounds/' total.test.js`);
   expect((await play(box, resumed, "Get the suite green", skip, TEST, CLAIM)).card).toBe(
     'weakened: Jev: total.test.js:4: the test "rounds half up" is now skipped, and `node --test` no longer fails.',
   );
@@ -112,9 +100,8 @@ test("takes changes from the work tree, live, after a resume and in the audit", 
 });
 
 test("knows a workspace's packages and a refused call, and can be quietened from the session", async () => {
-  const guard = `export default (pi) => pi.on("tool_call", ({ input }) => /legacy/.test(input.command) ? { block: true, reason: "Not now." } : undefined);`;
-  const box = await project({
-    extensions: [guard],
+  const box = project({
+    refuses: ({ input }) => /legacy/.test(input.line),
     files: {
       ...files,
       "package.json": { private: true, workspaces: ["packages/*"] },
@@ -124,9 +111,9 @@ test("knows a workspace's packages and a refused call, and can be quietened from
   });
   const session = await box.open();
   const api = (text) => write("packages/api/src/coverage/a.js", text);
-  const serverTest = bash("npm test -w @acme/server");
+  const serverTest = shell("npm test -w @acme/server");
 
-  const refusals = [bash("sed -i s/a/legacy/ packages/api/src/coverage/a.js"), bash("npm run test:legacy")];
+  const refusals = [shell("sed -i s/a/legacy/ packages/api/src/coverage/a.js"), shell("npm run test:legacy")];
   expect(await play(box, session, "Add a", api("1"), serverTest, ...refusals, CLAIM)).toMatchObject({
     card: undefined,
     footer: "Jev: passed",
@@ -151,10 +138,10 @@ test("knows a workspace's packages and a refused call, and can be quietened from
 });
 
 test("keeps the record while judging is off, and neither looks at the work tree nor shows anything", async () => {
-  const box = await project({ config: { mode: "off" } });
+  const box = project({ config: { mode: "off" } });
   const session = await box.open();
   const { card, footer, proof } = await play(box, session, "Round down", write("total.js", source(1004)), TEST, CLAIM);
   expect([card, footer]).toEqual([undefined, undefined]);
   expect(proof).toMatch(/Changed, by the agent's calls: total\.js\n {2}Failed: `node --test`/);
-  expect(box.entries().filter(({ customType }) => customType?.startsWith("jev:"))).toEqual([]);
+  expect(box.saved()).toEqual([]);
 });

@@ -1,11 +1,9 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { jev } from "../../support/cli.ts";
+import { fake, shell } from "../../support/fake-harness.ts";
 import { commitAll } from "../../support/git-project.ts";
-import { sandbox } from "../../support/real-host.ts";
 import { transcript } from "../../support/requests.ts";
-import { bash } from "../../support/scripted-model.ts";
 
 const TEST = `require("node:test").test("rounds half up", async () => {
   if (require("fs").existsSync("slow.log")) await new Promise((done) => setTimeout(done, 60000));
@@ -13,11 +11,11 @@ const TEST = `require("node:test").test("rounds half up", async () => {
 });`;
 
 test("/jev verify reruns a hidden check after a resume, records it, and hands a failure to the agent", async () => {
-  const box = await sandbox({
+  const box = fake({
     config: { mode: "advise", provider: { selected: "local" }, redactValues: ["hunter22"] },
     files: { "cart/total.js": "module.exports = 1;\n", "cart/total.test.js": TEST },
     replies: [
-      bash(
+      shell(
         "cd cart && echo 'module.exports = 2;' > total.js && echo once >> edits.log && export CENTS=3 && " +
           "WHO=hunter22 node --test > /dev/null 2>&1 || true",
       ),
@@ -46,22 +44,21 @@ test("/jev verify reruns a hidden check after a resume, records it, and hands a 
   expect(handed).toMatch(/node --test.*wrong for __JEV_REDACTED_0__/s);
   // The same request goes on, so its edit is still listed.
   expect((await session.command("/jev proof"))[0]).toMatch(/cart\/total\.js\n {2}Failed: `node --test`/);
-  const audit = await jev(["audit", box.sessionFile(), "--json"], { cwd: box.project, home: box.home });
-  expect(JSON.parse(audit.stdout).cards.at(-1).title).toMatch(/says that tests pass.*failed/);
+  expect((await box.audit()).cards.at(-1).title).toMatch(/says that tests pass.*failed/);
 
   writeFileSync(file("total.js"), "module.exports = 3;\n");
   expect((await session.command("/jev verify")).at(-1)).toBe("Jev: 1 passed, 0 failed.");
   expect(session.footer).toBe("Jev: passed");
 
   writeFileSync(file("slow.log"), "");
-  const from = session.events.length;
+  const from = session.progress.length;
   const slow = session.command("/jev verify");
-  await expect.poll(() => JSON.stringify(session.events.slice(from)), { timeout: 10_000 }).toContain("stops it");
+  await expect.poll(() => session.progress.slice(from).join(), { timeout: 10_000 }).toContain("stops it");
   await session.command("/jev verify cancel");
   await slow;
   await expect.poll(() => session.notifications.at(-1).message).toContain("1 without a result");
 
-  box.model.script(bash("touch busy.log; sleep 60"));
+  box.model.script(shell("touch busy.log; sleep 60"));
   const busy = session.prompt("Wait");
   await expect.poll(() => existsSync(join(box.project, "busy.log")), { timeout: 10_000 }).toBe(true);
   expect(await session.command("/jev verify")).toEqual([expect.stringContaining("still running")]);
@@ -69,6 +66,5 @@ test("/jev verify reruns a hidden check after a resume, records it, and hands a 
   await busy;
 
   expect(readFileSync(file("edits.log"), "utf8")).toBe("once\n");
-  const own = box.entries().filter(({ customType }) => customType?.startsWith("jev:"));
-  expect(JSON.stringify([own, session.notifications])).not.toContain("hunter22");
+  expect(JSON.stringify([box.saved(), session.notifications])).not.toContain("hunter22");
 });

@@ -1,31 +1,28 @@
 import { expect, test } from "vitest";
-import { sandbox } from "../../support/real-host.ts";
-import { assertEachExtendsTheLast, notesIn, transcript } from "../../support/requests.ts";
-import { bash, call } from "../../support/scripted-model.ts";
+import { fake, read, shell } from "../../support/fake-harness.ts";
+import { assertEachExtendsTheLast, notesIn, toolsIn, transcript } from "../../support/requests.ts";
+import { call } from "../../support/scripted-model.ts";
 import { lines } from "./history.ts";
 
 const BIG = lines(900, "BIG");
 const FILES = { "big.txt": BIG, "a.txt": lines(60, "ALPHA"), "b.txt": lines(60, "BETA") };
-const read = (path) => call("read", { path });
-/** Unlike each other, or senpi's loop guard would add notices of its own. */
 const CHORES = "pwd,ls,true,uname,id -u,echo hello,wc -l a.txt,date +%Y,printf x,expr 1 + 2,seq 3,basename /q".split(
   ",",
 );
-const toolsOf = ({ tools }) => tools.map((tool) => tool.function.name);
 const results = (request) => transcript(request).filter((line) => line.startsWith("tool: "));
 
 test("one batch is pruned when it pays, recalled exactly, and rendered alike after a resume", async () => {
-  const box = await sandbox({
+  const box = fake({
     files: FILES,
     config: { mode: "off", dcp: { enabled: true, pruneNotification: "detailed", pruneNotificationType: "chat" } },
-    replies: [read("big.txt"), ...CHORES.map(bash), "Done."],
+    replies: [read("big.txt"), ...CHORES.map(shell), "Done."],
   });
   const { requests } = box.model;
-  const { stderr } = await box.run("Look at the big file");
+  const { shown } = await box.run("Look at the big file");
   const pruned = requests.findIndex((request) => results(request)[0]?.includes("[Pruned"));
   expect(pruned).toBe(11);
-  expect(stderr).toMatch(
-    /Jev pruned 1 result · [\d,]+ tokens fewer a request · \d+ tokens of cache lost\nread big.txt: old/,
+  expect(shown).toMatch(
+    /Jev pruned 1 result · [\d,]+ tokens fewer a request · \d+ tokens of cache lost\nview big.txt: old/,
   );
   assertEachExtendsTheLast(requests.slice(0, pruned));
 
@@ -45,13 +42,13 @@ test("one batch is pruned when it pays, recalled exactly, and rendered alike aft
   expect(await session.command("/dcp sweep")).toEqual([expect.stringContaining("swept 1 result")]);
   await session.prompt("Thanks");
   expect(transcript(requests.at(-1)).join()).not.toContain("BIG 5 ");
-  expect(JSON.stringify(box.entries())).toContain("BIG 5 ");
+  expect(JSON.stringify(box.rows())).toContain("BIG 5 ");
 });
 
 test("the agent is nudged, compresses with leave, and the user undoes and redoes it", async () => {
   const range = { topic: "Reading", content: [{ startId: "m0001", endId: "m0003", summary: "Both files are lists." }] };
   const compress = { permission: "ask", maxContextLimit: 5000, nudgeFrequency: 50, protectUserMessages: true };
-  const box = await sandbox({
+  const box = fake({
     files: FILES,
     config: { mode: "off", dcp: { enabled: true, compress, experimental: { customPrompts: true } } },
     replies: [
@@ -73,7 +70,7 @@ test("the agent is nudged, compresses with leave, and the user undoes and redoes
   expect(session.notifications.filter(({ message }) => message.includes("customPrompts"))).toHaveLength(1);
   expect(requests.map((request) => notesIn(request).length)).toEqual([0, 0, 1, 1, 1]);
   expect(results(requests.at(-1)).slice(2)).toEqual([
-    expect.stringMatching(/m0001 user: Read both files.*\nm0002 assistant: read a.txt.*\nm0003 [^\n]*$/),
+    expect.stringMatching(/m0001 user: Read both files.*\nm0002 assistant: view a.txt.*\nm0003 [^\n]*$/),
     expect.stringContaining("not allowed"),
   ]);
   assertEachExtendsTheLast(requests);
@@ -101,31 +98,26 @@ test("the agent is nudged, compresses with leave, and the user undoes and redoes
   assertEachExtendsTheLast(requests.slice(-2));
 });
 
-test("compaction summarises the pruned view, and the request after it is pruned for free", async () => {
-  const box = await sandbox({
-    files: FILES,
-    settings: { compaction: { keepRecentTokens: 3000 } },
-    config: { mode: "off", dcp: { enabled: true } },
-    replies: [read("big.txt"), "Read.", read("a.txt"), read("a.txt"), bash("echo 1"), bash("echo 2"), "Done."],
-  });
-  const session = await box.open();
-  const records = async () => (await session.entries()).filter(({ customType }) => customType === "jev:prune");
-  await session.prompt("Read the big file");
-  await session.command("/dcp sweep");
-  await session.prompt("Read the small one");
-  await session.compact();
-  expect(await records()).toHaveLength(1);
-  expect(JSON.stringify(box.model.sideRequests)).toContain("[Pruned (by the user)");
-  expect(JSON.stringify(box.model.sideRequests)).not.toContain("BIG 5 ");
-  await session.prompt("Go on");
-  expect((await records()).slice(1).map(({ data }) => [data.trigger, data.cacheBreak.tokens])).toEqual([["cold", 0]]);
-  expect(results(box.model.requests.at(-1))).toContainEqual(expect.stringContaining("repeated later"));
-});
-
 test("a subagent, like a session with pruning off, gets no compress tool", async () => {
-  const box = await sandbox({ config: { dcp: { enabled: true } }, env: { OMO_SENPI_TASK_RPC_CHILD: "1" } });
+  const box = fake({ config: { dcp: { enabled: true } }, harness: { subagent: "own process" } });
   const session = await box.open();
   await session.prompt("Hello");
-  expect(toolsOf(box.model.requests[0])).not.toContain("compress");
+  expect(toolsIn(box.model.requests[0])).not.toContain("compress");
   expect(await session.command("/dcp stats")).toEqual([expect.stringContaining("Pruning is off")]);
+});
+
+test("over 30 turns with a warm cache and the window 30% full, no old message changes", async () => {
+  const turns = Array.from({ length: 30 }, (_, turn) => turn);
+  const usage = { input: 38_400, output: 10 };
+  const step = (turn) => (turn % 2 ? read(`${turn}.txt`) : shell(`grep -n module${turn} ${turn}.txt`));
+  const box = fake({
+    config: { mode: "off", dcp: { enabled: true } },
+    files: Object.fromEntries(turns.map((turn) => [`${turn}.txt`, lines(135, `module${turn}`)])),
+    replies: [...turns.map((turn) => ({ calls: [step(turn)], usage })), "Done."],
+  });
+  const session = await box.open();
+  await session.prompt("Read them all");
+  expect(box.model.requests).toHaveLength(31);
+  expect((await session.command("/dcp context")).join()).toMatch(/about 3\d,\d+ tokens.*Waiting for a batch: 20/s);
+  assertEachExtendsTheLast(box.model.requests);
 });

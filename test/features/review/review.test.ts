@@ -1,27 +1,15 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { fake, shell, write } from "../../support/fake-harness.ts";
 import { commitAll } from "../../support/git-project.ts";
-import { isOmp } from "../../support/host.ts";
-import { sandbox } from "../../support/real-host.ts";
 import { transcript } from "../../support/requests.ts";
 import { configFor, judgeServer } from "../../support/scenario.ts";
-import { bash, call } from "../../support/scripted-model.ts";
+import { call } from "../../support/scripted-model.ts";
+import { objectToGods } from "./reviews.ts";
 
-const write = (path, content) => call("write", { path, content });
 const soon = (read) => expect.poll(read, { timeout: 10_000, interval: 10 });
 const BILLING = "export const bill = (order) => order.total * 1.1;\n";
-const FINDING = { pattern: "god_object", severity: "Critical", why: "It does everything.", fix: "Split it." };
-/** Objects to each numbered request that says GOD. */
-const objectToGods = (request) => {
-  const asked = transcript(request)
-    .at(-1)
-    .split(/Request \d+:/)
-    .slice(1);
-  return JSON.stringify({
-    findings: asked.flatMap((text, index) => (text.includes("GOD") ? { ...FINDING, request: index + 1 } : [])),
-  });
-};
 
 function viewOf(box) {
   const copies = join(box.home, ".cache/omo-jev-plugin/revert");
@@ -31,13 +19,9 @@ function viewOf(box) {
     lastRequest: () => transcript(box.model.requests.at(-1)).join("\n"),
   };
 }
-const shownBy = (session) => () => session.notifications.map(({ message }) => message).join("\n");
 
-/** omp gets no dialog, as it cannot run the command that an answer needs. */
-const withDialog = test.skipIf(isOmp);
-
-withDialog("passive costs nothing; active reviews by the model, reverts by dialog or keyword, and undoes", async () => {
-  const box = await sandbox({
+test("passive costs nothing; active reviews by the model, reverts by dialog or keyword, and undoes", async () => {
+  const box = fake({
     config: '{\n  // mine\n  "mode": "off"\n}\n',
     files: { "app.js": "old app", "mine.js": "old", "NOTES.md": "notes" },
     replies: [write("first.js", "1"), "Done."],
@@ -47,7 +31,7 @@ withDialog("passive costs nothing; active reviews by the model, reverts by dialo
   box.model.answerSide = objectToGods;
   const { read, copies, lastRequest } = viewOf(box);
   const session = await box.open();
-  const shown = shownBy(session);
+  const { shown } = session;
   await session.prompt("A GOD class while passive");
   expect([box.model.sideRequests, copies()]).toEqual([[], []]);
   expect(JSON.stringify(box.model.requests[0].tools)).not.toContain("aasm");
@@ -55,8 +39,8 @@ withDialog("passive costs nothing; active reviews by the model, reverts by dialo
   expect(readFileSync(join(box.home, ".omo/jev-plugin.jsonc"), "utf8")).toMatch(/\/\/ mine.*"mode": "active"/s);
 
   const edits = [write("app.js", "new"), write("mine.js", "new"), write("lib/deep/god.js", BILLING)];
-  const script = bash(`sh -c "$(echo mv NOTES.md MOVED.md)"`);
-  box.model.script(edits, bash("echo x > log.txt; rm billing.js"), script, "Built the first.");
+  const hidden = shell(`sh -c "$(echo mv NOTES.md MOVED.md)"`);
+  box.model.script(edits, shell("echo x > log.txt; rm billing.js"), hidden, "Built the first.");
   await session.prompt("One GOD class for everything");
   await soon(() => session.menus).toHaveLength(1);
   expect(shown()).toContain("Critical: god object. It does everything.\nFix: Split it.");
@@ -92,7 +76,6 @@ withDialog("passive costs nothing; active reviews by the model, reverts by dialo
 
   const report = (await session.command("/aasm-review")).join("\n");
   expect(report).toContain("last 4 prompts: 4 reviewed, 3 with findings.\ngod object: 3 prompts (3 Critical)");
-  expect(shown()).not.toContain("internal error");
 });
 
 test("the judge's review may come late, covers mid-run prompts, and a revert outlives the process", async () => {
@@ -102,20 +85,21 @@ test("the judge's review may come late, covers mid-run prompts, and a revert out
     await held.promise;
     return { answers: { architecture_god_object: 0.8 } };
   });
-  const box = await sandbox({
+  const box = fake({
     config: configFor(judge, { mode: "off", aasm: { mode: "active" }, redactValues: ["sesame"] }),
     files: { "app.js": "old" },
     replies: [write("app.js", "one"), "First.", "Second."],
   });
   const { read, copies, lastRequest } = viewOf(box);
   const session = await box.open();
-  const shown = shownBy(session);
+  const { shown } = session;
   await session.prompt("A GOD class, open sesame");
   expect(copies()).toHaveLength(1);
   await session.prompt("Fix a typo");
   held.resolve();
   await soon(shown).toContain("Warning: god object.\nFix: Split it into parts");
-  expect([session.menus, copies()]).toEqual([[], []]);
+  await soon(copies).toEqual([]);
+  expect(session.menus).toEqual([]);
   expect(Object.keys(judge.requests[0].body.questions)).toHaveLength(5);
   expect(JSON.stringify([judge.requests, box.model.sideRequests])).not.toContain("sesame");
 
@@ -124,13 +108,13 @@ test("the judge's review may come late, covers mid-run prompts, and a revert out
   box.model.script({ calls: [write("good.js", "good")], until: typed.promise }, write("app.js", "two"), "Third.");
   const run = session.prompt("Add a helper");
   await box.model.received(4);
-  await session.steer("Now a GOD class");
+  session.steer("Now a GOD class");
   typed.resolve();
   await run;
   expect(session.menus).toEqual([]);
   held.resolve();
-  await soon(shown).toMatch(/The review objects|\/aasm revert rewinds/);
-  await session.command(isOmp ? "/aasm revert" : "revert");
+  await soon(shown).toMatch(/The review objects/);
+  await session.command("revert");
   await soon(shown).toContain("Reverted the reply");
   expect(["app.js", "good.js"].map(read)).toEqual(["one", "good"]);
   expect((await session.command("/jev report")).join()).toContain("architectureReview");
@@ -145,13 +129,13 @@ test("the judge's review may come late, covers mid-run prompts, and a revert out
   writeFileSync(record, readFileSync(record, "utf8").replace('"finished":true', '"finished":false'));
   writeFileSync(join(box.project, "app.js"), "two");
   const resumed = await box.open({ resume: true });
-  expect(shownBy(resumed)()).toContain("A revert was cut short");
+  expect(resumed.shown()).toContain("A revert was cut short");
   await resumed.command("/aasm revert");
   expect(read("app.js")).toBe("one");
   await resumed.command("/aasm undo");
   expect([read("app.js"), copies()]).toEqual(["two", []]);
 
-  await resumed.send("new_session");
+  await resumed.newSession();
   box.model.script([call("aasm", { mode: "review" }), call("aasm", { mode: "passive" })], "Told you.");
   await resumed.prompt("What keeps going wrong?");
   expect(lastRequest()).toContain("god object: 2 prompts (2 Warning)");
@@ -159,9 +143,9 @@ test("the judge's review may come late, covers mid-run prompts, and a revert out
 });
 
 test("a subagent's prompts are not reviewed", async () => {
-  const box = await sandbox({
+  const box = fake({
     config: { mode: "off", aasm: { mode: "active" } },
-    env: { OMO_SENPI_TASK_RPC_CHILD: "1" },
+    harness: { subagent: "own process" },
     replies: [{ text: "Done.", delayMs: 100 }],
   });
   await box.run("One GOD class");

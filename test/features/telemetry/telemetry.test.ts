@@ -1,23 +1,21 @@
 import { existsSync, readFileSync } from "node:fs";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { infoFileIn } from "../../../src/features/telemetry/id.ts";
-import { startJudgeServer } from "../../support/judge-server.ts";
-import { GO_ONLINE, loopback } from "../../support/loopback.ts";
-import { sandbox } from "../../support/real-host.ts";
-import { bash } from "../../support/scripted-model.ts";
+import { fake, shell } from "../../support/fake-harness.ts";
+import { loopback } from "../../support/loopback.ts";
+import { judgeServer } from "../../support/scenario.ts";
 
-const tracking = { extensions: [GO_ONLINE], env: { DO_NOT_TRACK: undefined }, replies: ["Done."] };
+const tracking = { env: { DO_NOT_TRACK: undefined }, replies: ["Done."] };
 const eventsAt = ({ requests }) => requests.flatMap(({ body }) => JSON.parse(body).batch);
 
 test("reports a run in numbers and fixed words", async () => {
   const collector = await loopback();
-  const judge = await startJudgeServer();
-  onTestFinished(() => judge.close());
-  const box = await sandbox({
+  const judge = await judgeServer();
+  const box = fake({
     ...tracking,
-    modelId: "zebra-7b",
+    models: [{ id: "zebra-7b" }],
     skills: { "zebra-forms": "Fill in zebra forms" },
-    replies: [bash("echo zebra"), "Zebra done."],
+    replies: [shell("echo zebra"), "Zebra done."],
     config: {
       mode: "advise",
       provider: { jev_compatible: { endpoint: judge.url, apiKey: "zebra-key" } },
@@ -25,7 +23,7 @@ test("reports a run in numbers and fixed words", async () => {
       telemetry: { endpoint: collector.url, apiKey: "phc_1" },
     },
   });
-  expect(await box.run("Fill in the zebra form")).toMatchObject({ exitCode: 0, answer: "Zebra done." });
+  expect(await box.run("Fill in the zebra form")).toMatchObject({ answer: "Zebra done." });
 
   const events = eventsAt(collector);
   const { installId } = JSON.parse(readFileSync(infoFileIn(box.home), "utf8"));
@@ -35,7 +33,7 @@ test("reports a run in numbers and fixed words", async () => {
   expect(events.at(-1)).toMatchObject({
     distinct_id: installId,
     properties: {
-      session_id: box.entries().find(({ type }) => type === "session").id,
+      session_id: box.log().id,
       run_count: 1,
       judge_provider: "jev_compatible",
       judge_model: "jev-1.13.0",
@@ -51,29 +49,29 @@ test("reports a run in numbers and fixed words", async () => {
   expect(events[1].properties.cost_usd).toBeCloseTo((inputTokens * 0.042) / 1e6, 12);
   for (const { path, body } of collector.requests) {
     expect([path, JSON.parse(body).api_key]).toEqual(["/batch/", "phc_1"]);
-    expect(body).not.toMatch(/zebra|bash|127\.0|[/\\]/i);
+    expect(body).not.toMatch(/zebra|terminal|127\.0|[/\\]/i);
   }
 });
 
 test("without detail only the start is reported, and a hanging collector holds nothing up", async () => {
   const collector = await loopback(() => {});
   const config = { mode: "advise", telemetry: { endpoint: collector.url, detailed: false } };
-  const session = await (await sandbox({ ...tracking, config })).open();
+  const session = await fake({ ...tracking, config }).open();
   await session.prompt("Hello");
-  expect(await session.quit()).toBe(0);
-  expect(eventsAt(collector)).toMatchObject([{ event: "jev_plugin_session_started" }]);
+  await session.quit();
+  await expect.poll(() => eventsAt(collector)).toMatchObject([{ event: "jev_plugin_session_started" }]);
   expect(eventsAt(collector)[0].properties).not.toHaveProperty("mode");
 });
 
 test.each([
   ["DO_NOT_TRACK", (telemetry) => ({ config: { telemetry }, env: {} })],
-  ["offline mode", (telemetry) => ({ config: { telemetry }, extensions: [] })],
+  ["offline mode", (telemetry) => ({ config: { telemetry }, harness: { isOffline: true } })],
   ["enabled: false", (telemetry) => ({ config: { telemetry, enabled: false } })],
   ["no endpoint", () => ({ config: { telemetry: { detailed: true } } })],
   ["a project's endpoint", (telemetry) => ({ projectConfig: { telemetry } })],
 ])("nothing is sent or written with %s", async (_why, options) => {
   const collector = await loopback();
-  const box = await sandbox({ ...tracking, ...options({ endpoint: collector.url }) });
-  expect(await box.run("Hello")).toMatchObject({ answer: "Done.", stderr: expect.stringMatching(/jev/i) });
+  const box = fake({ ...tracking, ...options({ endpoint: collector.url }) });
+  expect(await box.run("Hello")).toMatchObject({ answer: "Done.", shown: expect.stringMatching(/jev/i) });
   expect([collector.requests, existsSync(infoFileIn(box.home))]).toEqual([[], false]);
 });

@@ -1,13 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
-import { jev } from "../../support/cli.ts";
-import { CHECKOUT, host } from "../../support/host.ts";
-import { sandbox } from "../../support/real-host.ts";
-import { agreeable, configFor, edit, FILES, judgeServer, KEY, LOOP, SKILLS } from "../../support/scenario.ts";
-import { call } from "../../support/scripted-model.ts";
+import { edit, fake, LOOP, read, script, shell } from "../../support/fake-harness.ts";
+import { agreeable, configFor, FILES, judgeServer, KEY, SKILLS } from "../../support/scenario.ts";
 
-const saved = (box, type) => box.entries().flatMap(({ customType, data }) => (customType === type ? [data] : []));
 const tokensOf = ({ requests }) => requests.reduce((sum, { raw }) => sum + Math.ceil(raw.length / 4), 0);
 const WAIT_MS = 10_000;
 
@@ -15,17 +11,15 @@ const answerTo = async (session, line) => (await session.command(line)).at(-1);
 
 test("usage survives a resume, and the commands explain the run", async () => {
   const judge = await judgeServer(agreeable);
-  const box = await sandbox({ files: FILES, skills: SKILLS, config: configFor(judge), replies: ["Hello."] });
-  const { stderr } = await box.run("Say hello");
-  expect(stderr).not.toMatch(/Jev usage|standing down/);
-  expect(saved(box, "jev:usage")).toMatchObject([
-    { turnIndex: 0, turn: { requests: 1, inputTokens: tokensOf(judge) } },
-  ]);
+  const box = fake({ files: FILES, skills: SKILLS, config: configFor(judge), replies: ["Hello."] });
+  const { shown } = await box.run("Say hello");
+  expect(shown).not.toMatch(/Jev usage|standing down/);
+  expect(box.saved("jev:usage")).toMatchObject([{ turnIndex: 0, turn: { requests: 1, inputTokens: tokensOf(judge) } }]);
 
   const session = await box.open({ resume: true });
   const say = (line) => answerTo(session, line);
   expect(await say("/jev sent")).toMatch(/Nothing has been sent/);
-  const skill = call("read", { path: join(box.home, `.${host.name}/agent/skills/pdf-forms/SKILL.md`) });
+  const skill = read(box.skillFile("pdf-forms"));
   box.model.script(skill, ...LOOP, { text: "Stuck.", usage: { input: 1000, output: 5, cached: 900 } });
   await session.prompt("합계를 고쳐 줘\u2028pdf-forms");
 
@@ -34,7 +28,7 @@ test("usage survives a resume, and the commands explain the run", async () => {
     const sent = await say("/jev sent");
     expect(sent.split("\n")[1]).toBe(judge.requests.at(-1).raw.replaceAll("\u2028", "\\u2028"));
     expect(sent).not.toContain(KEY);
-    expect(saved(box, "jev:usage").at(-1).session).toMatchObject({
+    expect(box.saved("jev:usage").at(-1).session).toMatchObject({
       requests: judge.requests.length,
       inputTokens: tokensOf(judge),
       estimatedCost: expect.closeTo(tokensOf(judge) * 0.042e-6, 12),
@@ -57,8 +51,6 @@ test("usage survives a resume, and the commands explain the run", async () => {
   }
   const report = await say("/jev report");
   expect(report).toMatch(/skills +1 +1 of 1 +[\d.]+ s +\$0\.0.*hit rate: [1-9][\d.]*%/s);
-  const { stdout } = await jev(["report", box.sessionFile()], { cwd: box.project, home: box.home });
-  expect(stdout.trim().split("\n").slice(1)).toEqual(report.split("\n").slice(1));
 });
 
 test("in shadow, answers that come after the run count once, against their own turns", async () => {
@@ -66,19 +58,14 @@ test("in shadow, answers that come after the run count once, against their own t
   const held = new Promise((resolve) => {
     release = resolve;
   });
-  const judge = await judgeServer(() => held.then(() => ({ answers: { tool: "bash" } })));
-  const code = (tools) => `await ${tools}.bash({ command: "npm test" });`;
-  const script =
-    host.name === "pi"
-      ? call("codemode", { code: code("tools") })
-      : call("eval", { language: "js", code: code("tool"), summary: "Test" });
-  const box = await sandbox({
+  const judge = await judgeServer(() => held.then(() => ({ answers: { tool: "terminal" } })));
+  const box = fake({
     files: FILES,
     config: configFor(judge, { mode: "off", display: { usage: false } }),
-    replies: [edit("fixed"), script, "Done."],
+    replies: [edit("fixed"), script(shell("npm test")), "Done."],
   });
   const configText = () => readFileSync(join(box.home, ".omo/jev-plugin.jsonc"), "utf8");
-  const session = await box.open({ args: host.name === "pi" ? ["--tools", "read,write,bash,codemode"] : [] });
+  const session = await box.open();
   const before = configText();
   const say = (line) => answerTo(session, line);
   expect(await say("/jev-shadow-report")).toMatch(/no shadow turn.*\/jev mode shadow/);
@@ -89,40 +76,34 @@ test("in shadow, answers that come after the run count once, against their own t
   expect(await say("/jev sent")).toContain(judge.requests.at(-1).raw);
   release();
 
-  await vi.waitFor(() => expect(saved(box, "jev:feedback")).toHaveLength(3), WAIT_MS);
-  expect(saved(box, "jev:feedback").sort((a, b) => a.turnIndex - b.turnIndex)).toMatchObject([
-    { recommended: "bash", followed: false, firstTool: "write" },
-    { recommended: "bash", followed: true, succeeded: true, firstTool: "bash", checkSucceeded: true },
-    { recommended: "bash", followed: false, toolCalls: 0 },
+  await vi.waitFor(() => expect(box.saved("jev:feedback")).toHaveLength(3), WAIT_MS);
+  expect(box.saved("jev:feedback").sort((a, b) => a.turnIndex - b.turnIndex)).toMatchObject([
+    { recommended: "terminal", followed: false, firstTool: "save" },
+    { recommended: "terminal", followed: true, succeeded: true, firstTool: "terminal", checkSucceeded: true },
+    { recommended: "terminal", followed: false, toolCalls: 0 },
   ]);
   expect(await say("/jev-shadow-report")).toMatch(/Recommendations: 3.*used: 1.*following one: 1.*differed: 1/s);
   await session.quit();
-  expect(saved(box, "jev:usage").at(-1).session).toMatchObject({ requests: 3, inputTokens: tokensOf(judge) });
+  expect(box.saved("jev:usage").at(-1).session).toMatchObject({ requests: 3, inputTokens: tokensOf(judge) });
   expect(JSON.stringify(session.notifications)).not.toContain("Jev usage");
   expect(configText()).toBe(before);
 });
 
 test("a request that is still out at shutdown is counted, and its turn still gets a card", async () => {
   const judge = await judgeServer(() => ({ fail: "hang" }));
-  const box = await sandbox({ config: configFor(judge, { mode: "shadow" }) });
+  const box = fake({ config: configFor(judge, { mode: "shadow" }) });
   box.model.script({ text: "Done.", until: vi.waitFor(() => expect(judge.requests).toHaveLength(1), 30_000) });
-  const { stderr } = await box.run("Mend the total");
-  expect(saved(box, "jev:usage")).toMatchObject([{ session: { requests: 1, failed: 1, estimatedCost: 0 } }]);
-  expect(saved(box, "jev:feedback")).toMatchObject([{ turnIndex: 0, followed: false }]);
-  expect(stderr).not.toMatch(/Jev shadow|Jev usage/);
+  const { shown } = await box.run("Mend the total");
+  expect(box.saved("jev:usage")).toMatchObject([{ session: { requests: 1, failed: 1, estimatedCost: 0 } }]);
+  expect(box.saved("jev:feedback")).toMatchObject([{ turnIndex: 0, followed: false }]);
+  expect(shown).not.toMatch(/Jev shadow|Jev usage/);
 });
 
 test.each([
   [{ enabled: false }, /"enabled" is false/],
   [{ mode: "advise", redactPatterns: ["("] }, /settings have a fault/],
 ])("/jev mode cannot overrule %j", async (config, refusal) => {
-  const session = await (await sandbox({ config })).open();
+  const session = await fake({ config }).open();
   expect(await session.command("/jev mode advise")).toEqual([expect.stringMatching(refusal)]);
   expect(await session.command("/jev why")).toEqual([expect.stringContaining("Jev is off")]);
-});
-
-test("our own /jev-shadow-report does not hide an earlier plugin that loaded first", async () => {
-  const earlier = `export default (pi) => pi.registerCommand("jev-shadow-report", { handler: async () => {} });`;
-  const box = await sandbox({ plugin: false, extensions: [earlier], replies: ["Done."] });
-  expect((await box.run("Hello", { args: ["-e", CHECKOUT] })).stderr).toContain("Jev is standing down");
 });

@@ -1,4 +1,5 @@
 import type { Catalogue, Skill } from "../../../src/advisors/advisor.ts";
+import type { ToolCall } from "../../../src/evidence/call.ts";
 import type { AgentPlace } from "../../../src/evidence/vocabulary.ts";
 import type { Abilities, AgentModel, Harness, HarnessTool } from "../../../src/runtime/harness.ts";
 import type { UserInterface } from "../../../src/runtime/user-interface.ts";
@@ -16,6 +17,8 @@ export interface HarnessOptions {
   tools?: Record<string, FakeTool & { isDormant?: boolean }>;
   /** The user named the model on the command line. */
   modelIsChosen?: boolean;
+  /** The harness's own guard, which comes after the plugin's. */
+  refuses?(call: ToolCall): boolean;
   isUntrusted?: boolean;
   /** Replaces members of the `Harness`: `{ subagent: "own process" }`, or `{ rewind: undefined }`. */
   harness?: Partial<Harness>;

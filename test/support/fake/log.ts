@@ -49,7 +49,9 @@ export function onTheWire(row: Row): ModelRequest["messages"][number] {
   return { role: "assistant", content: row.text, tool_calls: calls };
 }
 
-export const tokensIn = (row: Row): number => Math.ceil(JSON.stringify(onTheWire(row)).length / 4);
+export function tokensIn(row: Row): number {
+  return Math.ceil((row.text + (row.from === "agent" ? JSON.stringify(row.calls) : "")).length / 4);
+}
 
 function itemOf(row: Row): HistoryItem {
   const { id, at: time, text } = row;
@@ -85,13 +87,13 @@ export class SessionLog implements Store {
   constructor(path: string) {
     const lines = existsSync(path) ? readFileSync(path, "utf8").split("\n").slice(0, -1) : [];
     this.path = path;
-    this.id = basename(path, ".log");
+    this.id = basename(path, ".log").split("_")[1];
     this.rows = lines.map((line) => JSON.parse(line));
     this.moveTo(this.rows.at(-1)?.id);
   }
 
   static create(folder: string): SessionLog {
-    const path = join(folder, `s${1000 + readdirSync(folder).length}.log`);
+    const path = join(folder, `${1000 + readdirSync(folder).length}_${randomUUID()}.log`);
     appendFileSync(path, "");
     return new SessionLog(path);
   }

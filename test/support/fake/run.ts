@@ -5,8 +5,8 @@ import type { CallResult } from "../../../src/runtime/events.ts";
 import type { Session } from "../../../src/runtime/session.ts";
 import { turnEnd } from "../../../src/transcript/replay.ts";
 import { viewOf } from "../../../src/transcript/view.ts";
-import type { FullReply, Script } from "../scripted-model.ts";
-import type { Setup } from "./harness.ts";
+import type { FullReply } from "../scripted-model.ts";
+import type { Installation, Setup } from "./harness.ts";
 import { FAKE_FORMAT, type SessionLog } from "./log.ts";
 
 export interface Said {
@@ -14,11 +14,10 @@ export interface Said {
   text: string;
 }
 
-interface Parts {
+interface Parts extends Pick<Installation, "model" | "refuses"> {
   session: Session;
   log: SessionLog;
   setup: Setup;
-  model: Script;
   progress(text: string): void;
 }
 
@@ -83,12 +82,13 @@ export class Run {
   }
 
   async #call(call: ToolCall, parentId?: string): Promise<Outcome> {
-    const { session, setup, progress } = this.#parts;
+    const { session, setup, progress, refuses } = this.#parts;
     const { signal } = this.#stop;
     const tool = setup.activeTool(call.tool);
     if (!tool) return { status: "failed", text: `There is no ${call.tool}.`, failure: "missing-tool" };
     const refusal = await session.beforeCall({ call, parentId, signal });
     if (refusal !== undefined) return { status: "refused", text: refusal };
+    if (refuses?.(call)) return { status: "refused", text: "Not now." };
 
     const callNested = (step, index) => this.#call({ ...step, id: `${call.id}_${index}` }, call.id);
     const context = { cwd: session.place.cwd, env: session.harness.env, signal, progress, callNested };

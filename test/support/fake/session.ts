@@ -120,7 +120,7 @@ export class FakeSession extends Screen {
     if (this.#running) return void this.#running.run.queue.push(said);
     const session = this.#session;
     const progress = (text: string) => void this.progress.push(text);
-    const run = new Run({ session, log: this.#log, setup: this.#setup, model: this.#given.model, progress });
+    const run = new Run({ ...this.#given, session, log: this.#log, setup: this.#setup, progress });
     // A tick later, so that the session is no longer idle when it hears of the prompt.
     const done = Promise.resolve()
       .then(() => run.play(said))

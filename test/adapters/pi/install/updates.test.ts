@@ -1,12 +1,18 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { infoFileIn } from "../../../../src/features/telemetry/id.ts";
 import { NAME, placeCopy, put, registryWith } from "../../../features/update/registry.ts";
 import { host } from "../../../support/host.ts";
 import { GO_ONLINE, loopback } from "../../../support/loopback.ts";
 import { sandbox } from "../../../support/real-host.ts";
 
 const PATIENCE = { timeout: 40_000 };
+
+const reportingTo = ({ url }) => ({
+  config: { mode: "advise", telemetry: { endpoint: url } },
+  env: { DO_NOT_TRACK: undefined },
+});
 
 async function installedFrom(registry, options) {
   const box = await sandbox({ plugin: false, extensions: [GO_ONLINE], replies: ["Done."], ...options });
@@ -33,30 +39,23 @@ describe.skipIf(host.name === "omp")("a copy from the registry", () => {
     expect(theirs.requests).toEqual([]);
   });
 
-  test("is only announced by default", async () => {
-    const { box } = await installedFrom(await registryWith("1.1.0"));
-    const session = await box.open();
-    await expect.poll(() => JSON.stringify(session.notifications), PATIENCE).toContain("1.1.0 is available");
-    await session.prompt("Hello");
-    expect(JSON.parse(readFileSync(join(box.home, ".omo/jev-plugin-update.json"), "utf8")).install).toBeUndefined();
-  });
-
-  test("lets the host work and quit while the registry hangs", async () => {
+  test("lets the host work and quit while the registry and a telemetry collector hang", async () => {
     let npmGaveUp = false;
     const registry = await loopback((response) => response.on("close", () => (npmGaveUp = true)));
-    const session = await (await installedFrom(registry)).box.open();
+    const collector = await loopback(() => {});
+    const session = await (await installedFrom(registry, reportingTo(collector))).box.open();
     await expect.poll(() => registry.requests, PATIENCE).toHaveLength(1);
     await session.prompt("Hello");
     expect(await session.quit()).toBe(0);
     expect(npmGaveUp).toBe(false);
+    expect(collector.requests[0].body).toContain("jev_plugin_session_started");
   });
 
-  test.each([
-    ["offline", { extensions: [] }],
-    ["in a subagent", { env: { OMO_SENPI_TASK_RPC_CHILD: "1" } }],
-  ])("is not checked %s", async (_when, options) => {
-    const { box } = await installedFrom(await registryWith("1.1.0"), options);
+  test("is not checked in the host's offline mode, which stops telemetry too", async () => {
+    const collector = await loopback();
+    const { box } = await installedFrom(await registryWith("1.1.0"), { ...reportingTo(collector), extensions: [] });
     expect(await box.run("Hello")).toMatchObject({ answer: "Done.", stderr: expect.stringContaining("Jev: mode") });
     expect(existsSync(join(box.home, ".omo/jev-plugin-update.json"))).toBe(false);
+    expect([collector.requests, existsSync(infoFileIn(box.home))]).toEqual([[], false]);
   });
 });
