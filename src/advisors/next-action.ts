@@ -23,9 +23,9 @@ function suggest(situation: Situation, tool: string, askedAt: number, trouble: T
   const findings = { tool };
   const key = `tool:${evidence.requestNumber}:${tool}`;
   const name = toolName(situation, tool);
-  if (!findTool(evidence.place.vocabulary, tool)?.isEveryday && !evidence.hasUsed(tool)) {
+  if (!findTool(evidence.place.vocabulary, tool)?.isEveryday && !evidence.used.hasTool(tool)) {
     const stillApplies = (): boolean =>
-      !isRefused(situation) && !evidence.hasUsed(tool) && evidence.turn <= askedAt + HINT_LIFE_TURNS;
+      !isRefused(situation) && !evidence.used.hasTool(tool) && evidence.turn <= askedAt + HINT_LIFE_TURNS;
     return speak({ key, text: `The ${name} tool may fit the next step. Ignore this if not.`, stillApplies }, findings);
   }
   if (trouble === undefined) return silent(`the agent needs no telling to use ${tool}`, findings);

@@ -30,7 +30,7 @@ function suggest({ catalogue, config, evidence, quote }: Situation, answer: Answ
   const pick = acceptedPick(answer, config.thresholds);
   if (pick.name === undefined) return silent(pick.reason);
   const path = catalogue.skills.find(({ name }) => name === pick.name)?.path;
-  const isUnread = (): boolean => !evidence.knowsSkill(pick.name, path);
+  const isUnread = (): boolean => !evidence.used.hasSkill(pick.name, path);
   if (!isUnread()) return silent(`${pick.name} fits, but the agent has read it`);
   // The key and the finding are saved, and shown too.
   const name = quote(pick.name, NAME_CHARS);
@@ -88,6 +88,6 @@ export const skills: Advisor = {
   },
   expectedActionOf: ({ key }, evidence) => ({
     wanted: true,
-    seen: () => evidence.knowsSkill(key.replace(/^skill:/, ""), undefined),
+    seen: () => evidence.used.hasSkill(key.replace(/^skill:/, ""), undefined),
   }),
 };

@@ -5,7 +5,6 @@ import type { Outcome, ToolCall } from "./call.ts";
 import type { Check, CheckPattern } from "./checks/check.ts";
 import { findChecks } from "./checks/find.ts";
 import type { FinishedCall, RunEvent } from "./events.ts";
-import { Jobs } from "./jobs.ts";
 import { type Loop, Loops } from "./loops.ts";
 import type { Observation } from "./observations.ts";
 import type { TurnStep } from "./repeats.ts";
@@ -55,10 +54,11 @@ export class Evidence {
   readonly #actions = new WeakMap<ToolCall, Action>();
   readonly #facts = new WeakMap<Outcome, { readonly call: ToolCall; readonly facts: StepFacts }>();
   readonly #texts = new Map<string, string>();
-  readonly #used = new SkillsAndToolsUsed();
+  readonly used = new SkillsAndToolsUsed();
   readonly #endedChecks: ReportedCheck[] = [];
   #loops = new Loops();
-  readonly #jobs = new Jobs();
+  /** By job id, the calls whose checks run in the background, until a poll or the harness reports their end. */
+  readonly #jobs = new Map<string, { readonly id: string; readonly action: Action }>();
   readonly #editedTexts: EditedTexts;
   #recentRequests: string[] = [];
   #replyText = "";
@@ -141,7 +141,7 @@ export class Evidence {
         this.apply(event);
         continue;
       }
-      this.apply({ ...event, calls: this.#used.skim(event.calls, this.place.vocabulary) });
+      this.apply({ ...event, calls: this.used.skim(event.calls, this.place.vocabulary) });
     }
   }
 
@@ -185,23 +185,14 @@ export class Evidence {
     const [action, step] = [this.actionOf(call), this.factsOf(call, outcome)];
     this.#texts.set(call.id, outcome.text);
     for (const id of this.#texts.keys()) if (this.#texts.size > QUOTABLE_RESULTS) this.#texts.delete(id);
-    if (step.checks.some((check) => check.doubt === "background")) this.#jobs.start({ id: call.id, action }, outcome);
+    const isCheckRunning = outcome.status === "running" && step.checks.some(({ doubt }) => doubt === "background");
+    if (isCheckRunning && outcome.jobId !== undefined) this.#jobs.set(outcome.jobId, { id: call.id, action });
     if (action.kind !== "shell") this.#endJob(outcome);
     return { ...step, checks: step.checks.filter((check) => this.#counts(check)) };
   }
 
   harnessWarnedSince(turn: number): boolean {
     return this.#harnessWarnedAt >= turn;
-  }
-
-  /** Whether the agent has read the skill, or the user has invoked it, at any time on this branch. */
-  knowsSkill(name: string, path: string | undefined): boolean {
-    return this.#used.knowsSkill(name, path);
-  }
-
-  /** At any time on this branch. */
-  hasUsed(tool: string): boolean {
-    return this.#used.hasUsed(tool);
   }
 
   /** A recent result, whole and unredacted. */
@@ -219,7 +210,7 @@ export class Evidence {
     this.request = amended === undefined ? request : amend(amended, request);
     if (amended === undefined) this.work.beginRequest();
     this.#recentRequests = [...this.#recentRequests, request.text].slice(-RECENT_REQUESTS);
-    this.#used.invoke(request.invokedSkills);
+    this.used.invoke(request.invokedSkills);
     this.requestNumber += 1;
     this.turn = 0;
     this.history = [];
@@ -246,7 +237,7 @@ export class Evidence {
       ...steps.flatMap(({ id, parentId, checks }) => checks.map((check) => ({ ...check, id, parentId }))),
     ];
     this.loop = this.#loops.addTurn(this.history, this.latest.slice(-HISTORY_STEPS), (step) => this.textOf(step));
-    for (const step of steps) this.#used.add(step);
+    for (const step of steps) this.used.add(step);
   }
 
   #observe(observation: Observation): void {
@@ -270,7 +261,9 @@ export class Evidence {
   }
 
   #endJob(outcome: Outcome): void {
-    const job = this.#jobs.end(outcome);
+    if (outcome.jobId === undefined || outcome.status === "running") return;
+    const job = this.#jobs.get(outcome.jobId);
+    this.#jobs.delete(outcome.jobId);
     if (job === undefined) return;
     for (const check of findChecks(job.action, outcome, this.#options.checkPatterns)) {
       if (!this.#counts(check)) continue;

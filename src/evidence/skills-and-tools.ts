@@ -9,11 +9,12 @@ export class SkillsAndToolsUsed {
   readonly #skills = new Set<string>();
   readonly #tools = new Set<string>();
 
-  knowsSkill(name: string, path: string | undefined): boolean {
+  /** The agent has read it, or the user has invoked it. */
+  hasSkill(name: string, path: string | undefined): boolean {
     return this.#skills.has(name) || (path !== undefined && this.#filesRead.has(path));
   }
 
-  hasUsed(tool: string): boolean {
+  hasTool(tool: string): boolean {
     return this.#tools.has(tool);
   }
 
