@@ -29,8 +29,9 @@ export function viewOf<Message>(format: MessageFormat<Message>, edits: readonly 
   const following = insertions(edits);
   const anchorOf = anchorsUnder(format, edits);
   const notes = new Map(edits.filter(comesLast).map((note) => [note.anchor, note]));
+  const notedAnchorOf = anchorsUnder(format, [...notes.values()]);
   return (given) => {
-    const messages = notes.size === 0 ? given : withStoredNotes(format, given, (one) => notes.get(anchorOf(one)));
+    const messages = notes.size === 0 ? given : withStoredNotes(format, given, (one) => notes.get(notedAnchorOf(one)));
     const anchors = messages.map(anchorOf);
     const spans = spansOf(format, { messages, anchors }, summaries, notes);
     const present = new Set(pins.length > 0 ? anchors.filter((anchor) => following.has(anchor)) : []);

@@ -58,6 +58,7 @@ export interface HostContext {
   readonly sessionManager: {
     getBranch(): readonly Entry[];
     getLeafId?(): string | null;
+    getEntry?(id: string): Entry | undefined;
     getSessionId(): string;
     getSessionFile?(): string | undefined;
     getSessionDir?(): string;

@@ -1,7 +1,11 @@
 import type { HostContext, HostEvents } from "./api.ts";
 import { type Entry, roleOf } from "./entries.ts";
-import { cacheUseOf } from "./models.ts";
+import { contentTokens, type Message } from "./messages.ts";
+import { cacheUseOf, tokensThrough } from "./models.ts";
 import { THINKING_ENTRY } from "./thinking.ts";
+
+/** After these, the provider's last count is of another conversation. */
+const REWRITES = new Set(["compaction", "branch_summary", "context_edit"]);
 
 /**
  * After the `context_edit` entries of a release, pi distrusts the provider's last count until the next reply. It adds up
@@ -15,9 +19,24 @@ function countBeforeRelease(branch: readonly Entry[]): number | undefined {
   return cause?.customType === THINKING_ENTRY && !cacheUseOf(replies) ? cacheUseOf(branch)?.tokens : undefined;
 }
 
-/** The size of what the model is sent. Unknown just after a compaction. */
+/** The provider's last count, plus an estimate of what came since. Undefined where only the host can weigh that. */
+function countFromLastReply(branch: readonly Entry[]): number | undefined {
+  let since = 0;
+  for (let at = branch.length - 1; at >= 0; at--) {
+    const entry = branch[at] as Entry;
+    const message = entry.message as Message | undefined;
+    const counted = roleOf(entry) === "assistant" ? tokensThrough(message) : 0;
+    if (counted > 0) return counted + since;
+    // A message of the host's own, such as a user's `!command`, has no content until it is sent.
+    if (REWRITES.has(entry.type) || (message && message.content === undefined)) return undefined;
+    since += contentTokens((message ?? entry).content);
+  }
+  return undefined;
+}
+
+/** The size of what the model is sent. Unknown just after a compaction. The host's count walks the whole session. */
 export function contextTokens(context: HostContext, branch: readonly Entry[]): number | undefined {
-  return countBeforeRelease(branch) ?? context.getContextUsage?.()?.tokens ?? undefined;
+  return countFromLastReply(branch) ?? countBeforeRelease(branch) ?? context.getContextUsage?.()?.tokens ?? undefined;
 }
 
 /** Whether the host is about to compact a conversation that fits. */

@@ -13,6 +13,7 @@ export const injectedSchema = z.object({ digest: z.string() });
 export interface Entry {
   readonly type: string;
   readonly id?: string;
+  readonly parentId?: string | null;
   readonly timestamp?: string | number;
   readonly customType?: string;
   readonly data?: unknown;

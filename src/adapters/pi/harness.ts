@@ -95,7 +95,7 @@ export class PiHarness implements Harness {
     return {
       clearsOldResults: isSenpi(this.#host),
       lostReasoning: this.thinking.lost,
-      contextTokens: () => contextTokens(this.context, store.branch()),
+      contextTokens: () => contextTokens(this.context, store.branchWithUnsaved()),
       cacheUse: () => cacheUseOf(store.branch()),
       lateOutput: () => this.lateOutputs.in(store.requestMessages),
     };

@@ -15,6 +15,7 @@ const billed = z.object({
   timestamp: z.coerce.date(),
   usage: z.object({
     input: tokens,
+    output: tokens,
     cacheRead: tokens,
     cacheWrite: tokens,
     cacheWrite1h: tokens,
@@ -23,6 +24,7 @@ const billed = z.object({
   }),
 });
 const metered = billed.pick({ usage: true });
+const finished = metered.extend({ stopReason: z.enum(["stop", "toolUse", "length"]) });
 const warming = z.object({ kind: z.literal("cache_warm") });
 
 export function nameOf({ provider, id }: HostModel): string {
@@ -42,6 +44,12 @@ export function agentModel(model: HostModel): AgentModel {
 export function usageOf(reply: unknown): ReturnType<NonNullable<ReplyItem["usage"]>> {
   const usage = metered.safeParse(reply).data?.usage;
   return usage && { promptTokens: usage.input + usage.cacheRead + usage.cacheWrite, cacheReadTokens: usage.cacheRead };
+}
+
+/** The provider's count of a reply and its request together. Zero for a reply that was cut short. */
+export function tokensThrough(reply: unknown): number {
+  const usage = finished.safeParse(reply).data?.usage;
+  return usage ? usage.input + usage.cacheRead + usage.cacheWrite + usage.output : 0;
 }
 
 /** Absent after a compaction, which rewrites the conversation. A request that failed has cached nothing. */

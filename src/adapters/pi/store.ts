@@ -7,6 +7,12 @@ import { type Entry, NOTE_MESSAGE, roleOf } from "./entries.ts";
 import { HistoryReader } from "./history-reader.ts";
 import { anchorOf, type Message, sinceLastReply } from "./messages.ts";
 
+/** The last reply and its results. senpi hands over its own notices as user messages, so prompts are left out. */
+function lastTurnOf(request: readonly Message[]): Message[] {
+  const reply = request.findLast(({ role }) => role === "assistant");
+  return reply ? [reply, ...sinceLastReply(request).filter(({ role }) => role === "toolResult")] : [];
+}
+
 /** The host's session: its current branch, read once as history, and our entries in it. */
 export class SessionStore implements Store {
   /** Those of the request under way. omp may not have saved its last turn yet. */
@@ -22,18 +28,26 @@ export class SessionStore implements Store {
   #reader = new HistoryReader();
   #items: HistoryItem[] = [];
   #read = { entries: 0, lastId: undefined as string | undefined };
-  #branch: { readonly leaf: string | null | undefined; readonly entries: readonly Entry[] } | undefined;
+  #branch: Entry[] = [];
 
   constructor(host: Host, { sessionManager }: HostContext) {
     this.#host = host;
     this.#sessions = sessionManager;
   }
 
-  /** Hosts walk the whole tree for each call, and one request may need the branch several times. */
+  /** Use it at once: a later call may grow the same array. The host's `getBranch` walks the whole session. */
   branch(): readonly Entry[] {
-    const leaf = this.#sessions.getLeafId?.();
-    if (!leaf || leaf !== this.#branch?.leaf) this.#branch = { leaf, entries: this.#sessions.getBranch() };
-    return this.#branch.entries;
+    const added = this.#entriesSince(this.#branch.at(-1)?.id);
+    if (added === undefined) this.#branch = [...this.#sessions.getBranch()];
+    for (const entry of added ?? []) this.#branch.push(entry);
+    return this.#branch;
+  }
+
+  /** The branch, and then the messages of the request under way that omp has yet to save. */
+  branchWithUnsaved(): readonly Entry[] {
+    this.history();
+    const unsaved = lastTurnOf(this.requestMessages).filter((message) => this.#readEarly.has(anchorOf(message)));
+    return this.#branch.concat(unsaved.map((message) => ({ type: "message", message })));
   }
 
   history(request = this.requestMessages): History {
@@ -41,11 +55,8 @@ export class SessionStore implements Store {
     if (branch[this.#read.entries - 1]?.id !== this.#read.lastId) this.#startAgain();
     for (const entry of branch.slice(this.#read.entries)) this.#add(entry);
     this.#read = { entries: branch.length, lastId: branch.at(-1)?.id };
-    const lastReply = request.findLastIndex(({ role }) => role === "assistant");
-    for (const message of lastReply < 0 ? [] : request.slice(lastReply)) {
-      // senpi hands over its own notices as user messages, so prompts are taken from the branch alone.
-      const isOfTurn = message.role === "assistant" || message.role === "toolResult";
-      if (isOfTurn && !this.#messages.has(anchorOf(message))) this.#add({ type: "message", message }, true);
+    for (const message of lastTurnOf(request)) {
+      if (!this.#messages.has(anchorOf(message))) this.#add({ type: "message", message }, true);
     }
     return this.#items;
   }
@@ -88,6 +99,20 @@ export class SessionStore implements Store {
         this.#sessions.appendCustomMessageEntry(NOTE_MESSAGE, text, false, details);
       else this.append(EDIT_ENTRY, note);
     }
+  }
+
+  /** Undefined unless the branch has only grown since that entry. */
+  #entriesSince(knownId: string | undefined): Entry[] | undefined {
+    const added: Entry[] = [];
+    for (let id = knownId && this.#sessions.getLeafId?.(); id; ) {
+      if (id === knownId) return added.reverse();
+      const entry = this.#sessions.getEntry?.(id);
+      // omp marks with a summary that it has cut an earlier entry out of the branch.
+      if (entry === undefined || entry.type === "branch_summary") break;
+      added.push(entry);
+      id = entry.parentId;
+    }
+    return undefined;
   }
 
   #add(entry: Entry, isUnsaved = false): void {
