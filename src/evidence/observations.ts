@@ -1,11 +1,18 @@
 import * as z from "zod";
 import { stepFactsSchema } from "./step-schema.ts";
-import { weakeningSchema } from "./weakening/weakening.ts";
+import { WEAKENING_KINDS, type Weakening } from "./weakening/weakening.ts";
 
 // What a live run learns beside the harness's messages. Each is saved, so that a replay reaches the same verdict.
 
 const strings = z.array(z.string());
 const content = z.string().nullable();
+
+export const weakeningSchema: z.ZodType<Weakening> = z.object({
+  kind: z.enum(WEAKENING_KINDS),
+  path: z.string().optional(),
+  line: z.number().optional(),
+  subject: z.string().optional(),
+});
 
 /** The result of one look at the work tree: a comparison of its files with the previous look's. */
 const look = z.object({

@@ -1,5 +1,3 @@
-import * as z from "zod";
-
 /** Most telling first. */
 export const WEAKENING_KINDS = [
   "skipped",
@@ -33,10 +31,3 @@ export interface Weakening {
   /** The test's name, the marker, or the counts. It is not redacted, and so is cut only between words. */
   readonly subject?: string;
 }
-
-export const weakeningSchema: z.ZodType<Weakening> = z.object({
-  kind: z.enum(WEAKENING_KINDS),
-  path: z.string().optional(),
-  line: z.number().optional(),
-  subject: z.string().optional(),
-});

@@ -1,11 +1,18 @@
 import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
-import { type FileState, isFolder, type StateWithBytes, stateSchema, uncopiedSize } from "../../lib/files/state.ts";
+import { type FileState, isFolder, type StateWithBytes, uncopiedSize } from "../../lib/files/state.ts";
 import { errorMessage } from "../../lib/text/error.ts";
 import { keepCopy } from "./copies.ts";
 import { mayHold } from "./last-copies.ts";
 
 const MOVED_IN = "it is older than the reply, and may have been moved here";
+
+const stateSchema: z.ZodType<FileState> = z.discriminatedUnion("kind", [
+  z.object({ kind: z.literal("absent") }),
+  z.object({ kind: z.literal("file"), hash: z.string().regex(/^[0-9a-f]{64}$/), mode: z.int() }),
+  z.object({ kind: z.literal("link"), target: z.string() }),
+  z.object({ kind: z.literal("other"), reason: z.string(), stamp: z.string() }),
+]);
 
 export const changesSchema = z.object({
   files: z.array(z.object({ path: z.string(), before: stateSchema, after: stateSchema })),

@@ -1,7 +1,6 @@
 import { hash } from "node:crypto";
 import type { Stats } from "node:fs";
 import { lstat, readFile, readlink } from "node:fs/promises";
-import * as z from "zod";
 import { errorMessage } from "../text/error.ts";
 import { undefinedIfAbsent } from "./read.ts";
 
@@ -11,15 +10,13 @@ export const MAX_FILE_BYTES = MAX_FILE_MIB * 1024 * 1024;
 const PERMISSION_BITS = 0o7777;
 const FOLDER = "it is a folder";
 
-export const stateSchema = z.discriminatedUnion("kind", [
-  z.object({ kind: z.literal("absent") }),
-  z.object({ kind: z.literal("file"), hash: z.string().regex(/^[0-9a-f]{64}$/), mode: z.int() }),
-  z.object({ kind: z.literal("link"), target: z.string() }),
-  // What is not copied. Its stamp, a size and a time, tells only whether it has changed.
-  z.object({ kind: z.literal("other"), reason: z.string(), stamp: z.string() }),
-]);
 /** What is at a path, exactly. A link is not followed. */
-export type FileState = z.output<typeof stateSchema>;
+export type FileState =
+  | { kind: "absent" }
+  | { kind: "file"; hash: string; mode: number }
+  | { kind: "link"; target: string }
+  // What is not copied. Its stamp, a size and a time, tells only whether it has changed.
+  | { kind: "other"; reason: string; stamp: string };
 
 export interface StateWithBytes {
   readonly state: FileState;

@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { weakeningSchema } from "../../../src/evidence/observations.ts";
 import { findWeakenings } from "../../../src/evidence/weakening/find-weakenings.ts";
-import { WEAKENING_KINDS, weakeningSchema } from "../../../src/evidence/weakening/weakening.ts";
+import { WEAKENING_KINDS } from "../../../src/evidence/weakening/weakening.ts";
 import { describeWeakening } from "../../../src/evidence/weakening/wording.ts";
 import { comparison, edit, GO, JAVA, JS, kindsOf, PYTHON, ROOT, RUBY, RUST, remove } from "./cases.ts";
 
