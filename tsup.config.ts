@@ -7,6 +7,7 @@ import { packVsix } from "./src/adapters/vscode/package/vsix.ts";
 /**
  * A runtime compiles all of a file before it runs any of it, so each of these is left out of the bundle that imports it
  * on first use. It gets its own copy of whatever it imports, and so can share no state or class with that bundle.
+ * Keep zod out of those that every run loads, `work-tree` and `find-weakenings`: a copy is most of their load.
  */
 const LAZY_BUNDLES = {
   main: "src/adapters/cli/main.ts",
@@ -21,6 +22,14 @@ const LAZY_BUNDLES = {
   "front-matter": "src/adapters/pi/sessions/front-matter.ts",
   versions: "src/features/update/versions.ts",
 };
+
+/**
+ * Only a user's `redactPatterns` need this library. A config is checked synchronously, so it is a CommonJS bundle,
+ * and this takes its place in the others.
+ */
+const REGEXPP_ON_FIRST_USE = `export function RegExpParser(options) {
+  return new (require("./regexpp.cjs").RegExpParser)(options);
+}`;
 
 export const plugin: Options = {
   entry: { extension: "src/adapters/pi/extension.ts", cli: "src/adapters/cli/bin.ts", ...LAZY_BUNDLES },
@@ -65,9 +74,18 @@ export const plugin: Options = {
             ? { path: `./${basename(path, ".ts")}.js?v=${version}`, external: true }
             : undefined,
         );
+        build.onLoad({ filter: /regexpp[\\/]index\.mjs$/ }, () => ({ contents: REGEXPP_ON_FIRST_USE }));
+        build.onResolve({ filter: /^\.\/regexpp\.cjs$/ }, () => ({ external: true }));
       },
     },
   ],
+};
+
+const regexpp: Options = {
+  entry: { regexpp: "node_modules/@eslint-community/regexpp/index.mjs" },
+  format: "cjs",
+  target: "node20",
+  minify: true,
 };
 
 const editor: Options = {
@@ -94,4 +112,4 @@ const editor: Options = {
   ],
 };
 
-export default defineConfig([plugin, editor]);
+export default defineConfig([plugin, regexpp, editor]);

@@ -102,6 +102,7 @@ test.each(ways)("advises a run once installed by $way", async ({ command, folder
     [
       "THIRD-PARTY-NOTICES.txt",
       "context-explorer.vsix",
+      "regexpp.cjs",
       ...bundles.flatMap((name) => [`${name}.js`, `${name}.js.map`]),
     ].sort(),
   );
