@@ -137,8 +137,8 @@ export async function trial(workload: Workload, setup: Setup, answer?: JudgeHand
 }
 
 /**
- * The setups take turns, so that a change in the machine's load falls on them all. Everything on, which has no budget
- * and may wait for the judge at each write, runs only in every `stride`th round.
+ * The setups take turns, so that a change in the machine's load falls on them all. Everything on, which may wait
+ * for the judge at each write, runs only in every `stride`th round.
  */
 export async function interleaved<Result>(
   rounds: number,
@@ -158,7 +158,7 @@ export function waitsIn({ handlers }: Trial, waitMs: number): number[] {
   return handlers.filter(([event, ms]) => WAITING_EVENTS.has(event) && ms > 0.8 * waitMs).map(([, ms]) => ms);
 }
 
-/** The budgets bind default settings. With everything on, a figure is only reported. */
+/** For a budget that binds default settings. With everything on, a figure is only reported. */
 export function budgeted(setup: Setup, target: string, met: boolean): Pick<Row, "target" | "met"> {
   return setup === "defaults" ? { target, met } : {};
 }

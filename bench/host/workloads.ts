@@ -56,6 +56,16 @@ export function healthy(turns: number, skills = USUAL_SKILLS): Workload {
   };
 }
 
+export function reads(count: number): Workload {
+  const replies = Array.from({ length: count }, (_, turn) => call("read", { path: `src/${turn % SOURCES}.js` }));
+  return {
+    name: `${count} reads`,
+    prompts: ["Read each file in src"],
+    replies: [...replies, "Read."],
+    skills: USUAL_SKILLS,
+  };
+}
+
 /** A model that takes time leaves the host idle, which is when runtimes compile and collect. */
 export function paced(run: Workload, delayMs: number): Workload {
   const replies = run.replies.map((reply) => ({ ...longForm(reply), delayMs }));
