@@ -34,7 +34,7 @@ export class EditLog {
     if (notes.length === 0) return [];
     const history = this.#setup.harness.store.history();
     const anchors = new Set(history.map((item) => ("message" in item ? item.message?.anchor : undefined)));
-    return notes.flatMap(({ anchor, key }) => (anchors.has(anchor) ? key : []));
+    return notes.flatMap(({ anchor, key }) => (anchor === "" || anchors.has(anchor) ? key : []));
   }
 
   ofKind<Kind extends ActiveEdit["kind"]>(kind: Kind): Extract<ActiveEdit, { kind: Kind }>[] {

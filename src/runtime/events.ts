@@ -50,7 +50,7 @@ export interface CallResult extends Omit<StartingCall, "signal">, SubagentLog {
 }
 
 export interface ModelRequest {
-  /** The newest of its messages that every later request will hold too. */
+  /** The newest of its messages that every later request will hold too. Empty where the harness shows no messages. */
   readonly anchor: string;
   /** It is the first to carry a prompt or a turn's results. A retry, a summary or a cache keep-alive is not. */
   readonly isNew: boolean;
