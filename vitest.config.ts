@@ -16,6 +16,7 @@ export default defineConfig({
           exclude: [
             "test/package/install.test.ts",
             "test/browser/**",
+            "test/contract/programs/**",
             "test/faults/soak/**",
             "test/adapters/vscode/editor/**",
           ],
@@ -43,6 +44,16 @@ export default defineConfig({
           include: ["test/adapters/vscode/editor/*.test.ts"],
           testTimeout: 180_000,
           expect: { poll: { timeout: 30_000 } },
+        },
+      },
+      {
+        // Installs and starts the other harnesses, so `npm test` leaves it to `npm run test:harnesses`.
+        extends: true,
+        test: {
+          name: "harnesses",
+          include: ["test/contract/programs/*.test.ts"],
+          testTimeout: 240_000,
+          globalSetup: "test/contract/programs/global-setup.ts",
         },
       },
       {

@@ -20,10 +20,15 @@ export interface HostInstallation extends Installation {
 export interface Host {
   /** Its command on PATH, and its name in `--host`. */
   readonly name: string;
+  /** What it will ask the user to approve before the plugin runs, as a sentence. `jev init` prints it. */
+  readonly approval?: string;
+  /** The features that are off in it, in a few words each. `jev doctor` lists them where the plugin is installed. */
+  readonly cannot?: readonly string[];
   /** The copies that it would load here, read without starting it. */
   installations(around: Surroundings): Promise<HostInstallation[]>;
   /** Registers the package in `folder` for the user. */
   install(folder: string, around: Surroundings): Promise<void>;
+  /** Takes out all that `install` put in, and none of the user's data. `jev remove` calls it. */
   remove(installation: Installation, around: Surroundings): Promise<void>;
   /** The command line with which a user would do `install` by hand. */
   installCommand(folder: string): string;
@@ -32,7 +37,7 @@ export interface Host {
 /** What an adapter gives `jev init` and `jev doctor`. The `jev` command lists them and passes them in. */
 export interface Installer {
   readonly hosts: readonly Host[];
-  /** Whether the plugin is installed in those hosts, and can load. */
+  /** Whether the plugin can load in those hosts. For a host that is optional, nothing where it is not installed. */
   readonly check: Check;
 }
 

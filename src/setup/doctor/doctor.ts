@@ -2,8 +2,8 @@ import { loadRouting } from "../../config/routing.ts";
 import type { Report } from "../../features/settings/doctor-report.ts";
 import { errorMessage } from "../../lib/text/error.ts";
 import { oneLine } from "../../lib/text/terminal.ts";
-import type { Installer } from "../installer.ts";
-import { type Check, type CheckContext, type CheckResult, fault } from "./check.ts";
+import type { Host, Installer } from "../installer.ts";
+import { type Check, type CheckContext, type CheckResult, fault, ok } from "./check.ts";
 import { handshake } from "./handshake.ts";
 import { pluginKey, routerKey } from "./key-checks.ts";
 import { liveJudge } from "./live-check.ts";
@@ -24,6 +24,15 @@ const CHECKS: readonly Check[] = [
   handshake,
   ...mcpClientChecks,
 ];
+
+/** What a host cannot do is no fault, but a user should not wait for it. */
+function featuresOff({ name, cannot = [], installations }: Host): Check {
+  const run: Check["run"] = async (context) =>
+    cannot.length > 0 && (await installations(context)).length > 0
+      ? [ok(`off, since ${name} does not allow them: ${cannot.join(", ")}`)]
+      : [];
+  return { name: `${name}_features`, run };
+}
 
 async function rowsOf({ name, run }: Check, context: CheckContext): Promise<Report["checks"]> {
   const results = await run(context).catch((error: unknown) => [
@@ -48,7 +57,7 @@ export async function diagnose(
   installers: readonly Installer[],
 ): Promise<Report> {
   const context = { ...options, routing: await loadRouting(options) };
-  const all = [...installers.map(({ check }) => check), ...CHECKS];
+  const all = [...installers.flatMap(({ check, hosts }) => [check, ...hosts.map(featuresOff)]), ...CHECKS];
   const checks = (await Promise.all(all.map((check) => rowsOf(check, context)))).flat();
   return { ok: checks.every(({ status }) => status !== "error"), project: options.cwd, checks };
 }

@@ -65,5 +65,6 @@ export async function register(host: Host, replace: boolean, around: Surrounding
       ),
     ];
   const replaced = others.length > 0 ? `, in place of ${others.map(describeCopy).join(" and ")}` : "";
-  return [ok(`${name} ${isListed ? "already loads" : "now loads"} ${folder}${replaced}`)];
+  const approval = host.approval && !isListed ? `. ${host.approval}` : "";
+  return [ok(`${name} ${isListed ? "already loads" : "now loads"} ${folder}${replaced}${approval}`)];
 }
