@@ -5,6 +5,8 @@ export interface PendingCall {
   readonly call: ToolCall;
   readonly action: Action;
   readonly signal: AbortSignal | undefined;
+  /** Where the harness asks the user after the gate: what the guards so far want asked. A guard may add to it. */
+  readonly questions?: string[];
 }
 
 /** Rules go before the judge is paid for, and a file is copied only once nothing can stop its edit. */

@@ -29,6 +29,11 @@ export interface StartingCall {
   readonly parentId?: string;
   /** Aborts when the user stops the run. */
   readonly signal?: AbortSignal;
+  /**
+   * For a harness with no `ui.confirm` that can put the call to the user after we answer. Called at most once, just
+   * before `beforeCall` resolves with no objection. The call must then run only on the user's yes.
+   */
+  ask?(question: string): void;
 }
 
 export interface SubagentLog {
@@ -36,11 +41,15 @@ export interface SubagentLog {
   subagentTools?(): Promise<string[] | undefined>;
 }
 
-/** The result of a call that ran. A filter may change it, and the harness must then show it as changed. */
-export interface CallResult extends Omit<StartingCall, "signal">, SubagentLog {
+/** The result of a call that ran. It has the members of `ResultTexts` where the harness `rewritesResults`. */
+export interface CallResult extends Pick<StartingCall, "call" | "parentId">, SubagentLog, Partial<ResultTexts> {
   readonly outcome: Outcome;
   /** Where the harness has saved an output that it cut short. */
   readonly fullOutputPath?: string;
+}
+
+/** A filter may change a result, and the harness must then show it as changed. */
+export interface ResultTexts {
   /** Every copy of the output that the harness holds: for the model, for a script, for the screen. */
   texts(): string[];
   /** Replaces some of `texts`, by their place. */

@@ -20,6 +20,8 @@ export interface Harness extends Partial<Abilities> {
   readonly env: NodeJS.ProcessEnv;
   /** Present in a subagent's session: where it runs. */
   readonly subagent?: "parent's process" | "own process";
+  /** Every result, a failure's too, can be changed before the model sees it. If not, rules refuse more beforehand. */
+  readonly rewritesResults: boolean;
   /** The user has told the harness to stay off the network. */
   readonly isOffline?: boolean;
   /** A saved session is being played back: the files on disk are not the run's, and no agent waits. */

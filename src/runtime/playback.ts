@@ -12,6 +12,7 @@ export function playbackHarness({ warn, ...given }: Given): Harness {
     name: "a replay",
     sessionId: "replay",
     isReplay: true,
+    rewritesResults: false,
     store: { history: () => [], append() {} },
     ui: { tell: (_level, lines) => warn(lines.join(" ")), card() {}, greet() {} },
     isProjectTrusted: () => false,

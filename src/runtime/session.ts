@@ -114,10 +114,18 @@ export class Session {
   /** Why the call must not run, in words for the model. A guard may ask the user first. */
   async beforeCall(starting: StartingCall): Promise<string | undefined> {
     const { call, signal } = starting;
-    const pending = { call, action: this.evidence.actionOf(call), signal };
+    const questions: string[] | undefined = starting.ask && [];
+    const pending = { call, action: this.evidence.actionOf(call), signal, questions };
     const objection = await firstObjection(this.guards, pending, (error, guard) => this.reportError(error, guard));
-    if (objection === undefined) await this.#attempt(() => this.recorder.callStarting(starting));
-    return objection;
+    if (objection !== undefined) return objection;
+    await this.#attempt(() => this.recorder.callStarting(starting));
+    try {
+      if (questions?.length) starting.ask?.(questions.join(" "));
+      return undefined;
+    } catch (error) {
+      this.reportError(error);
+      return "[jev] Not run. The user could not be asked.";
+    }
   }
 
   /** Only for a call that ran. */

@@ -31,6 +31,7 @@ export class PiHarness implements Harness {
   readonly sessionId: string;
   readonly place: AgentPlace;
   readonly env = process.env;
+  readonly rewritesResults = true;
   readonly isOffline = isOffline(process.env);
   readonly lacks: Harness["lacks"];
   readonly store: SessionStore;

@@ -11,9 +11,12 @@ const MAX_SHOWN_CHARS = 1500;
 
 /** Asks the user. Resolves to undefined if they agree, and otherwise to the reason for refusing. */
 export async function confirmOrRefuse(session: Session, title: string, message: string): Promise<string | undefined> {
-  const { ui, subagent } = session.harness;
-  if (!ui.confirm || subagent) return "Nobody is here to ask.";
-  return (await ui.confirm(title, inert(message))) ? undefined : "The user said no.";
+  if (!hasDialog(session)) return "Nobody is here to ask.";
+  return (await session.harness.ui.confirm?.(title, inert(message))) ? undefined : "The user said no.";
+}
+
+function hasDialog({ harness }: Session): boolean {
+  return harness.ui.confirm !== undefined && harness.subagent === undefined;
 }
 
 /** Puts a preset's questions to the user. Resolves to why the call must not run, in words for the model. */
@@ -22,10 +25,26 @@ export function objectionHandler(
 ): (objection: Objection, pending: PendingCall) => Promise<string | undefined> {
   const enqueue = oneAtATime();
   const agreed = new Set<string>();
-  return async (objection, { call, action, signal }) => {
+  /** By call id, the questions left to the harness whose yes would hold for the session. */
+  const awaited = new Map<string, string>();
+  // The harness does not tell us the answer, but it runs the call only on a yes.
+  session.on("callEnded", ({ call, outcome }) => {
+    const reason = awaited.get(call.id);
+    if (reason !== undefined && outcome.status !== "refused") agreed.add(reason);
+    awaited.delete(call.id);
+  });
+  // Providers may reuse a call's id, and a call that the user refused never ends.
+  session.on("request", () => awaited.clear());
+  return async (objection, { call, action, signal, questions }) => {
     const reason = oneLine(objection.reason);
     if (objection.verdict === "deny")
       return `[jev] Not run. ${reason} Do not try another way; tell the user if you need it.`;
+    if (questions && !hasDialog(session)) {
+      if (agreed.has(reason)) return undefined;
+      if (objection.isAskedOnce) awaited.set(call.id, reason);
+      questions.push(inert(`Jev: ${reason}${objection.isAskedOnce ? " A yes holds for this session." : ""}`));
+      return undefined;
+    }
     // A script's calls come in parallel, and a second dialog would replace the first.
     const refusal = await enqueue(async () => {
       if (agreed.has(reason)) return undefined;

@@ -3,7 +3,7 @@ import { readSmallFile } from "../../lib/files/read.ts";
 import { replaceFile } from "../../lib/files/write.ts";
 import { applyUserEdits } from "../../runtime/cache-break.ts";
 import type { Guard, PendingCall } from "../../runtime/call-gate.ts";
-import type { CallResult } from "../../runtime/events.ts";
+import type { CallResult, ResultTexts } from "../../runtime/events.ts";
 import type { Session } from "../../runtime/session.ts";
 import { stubOf } from "../../transcript/edits.ts";
 import { Enforcer, type Restrictions } from "./enforcer.ts";
@@ -55,7 +55,8 @@ export class Enforcement {
       },
       objection: (pending) => this.#objection(pending),
     });
-    session.resultFilters.push((result) => (options.rules().restricts ? this.#filterResult(result) : undefined));
+    if (session.harness.rewritesResults)
+      session.resultFilters.push((result) => (options.rules().restricts ? this.#filterResult(result) : undefined));
     session.on("request", () => (options.rules().restricts ? this.#filterLateOutput() : undefined));
     session.on("reset", () => this.#current?.lateOutputs.clear());
   }
@@ -106,6 +107,7 @@ export class Enforcement {
   }
 
   async #filterResult(result: CallResult): Promise<void> {
+    if (!hasTexts(result)) throw new Error(`${this.#session.harness.name} gave a result that cannot be filtered.`);
     const { rules, results } = this.#state;
     try {
       const call = this.#originOf(result);
@@ -143,4 +145,8 @@ export class Enforcement {
     this.#session.reportError(error);
     return `[jev] This output could not be checked against the ${this.#options.name}, so it is left out.`;
   }
+}
+
+function hasTexts(result: CallResult): result is CallResult & ResultTexts {
+  return result.texts !== undefined && result.replace !== undefined && result.withhold !== undefined;
 }

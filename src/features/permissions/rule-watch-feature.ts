@@ -22,6 +22,7 @@ export const ruleWatch: Feature<RuleWatch> = {
       },
     });
     session.on("callEnded", (result) => {
+      if (result.outcome.status !== "refused") watch.callRan(result.call.id);
       hasJobs ||= watch.isWatching && result.outcome.status === "running";
     });
     // By the next request every call has returned. A job that one left running is watched until the run's end.

@@ -29,6 +29,8 @@ export class RuleWatch {
   /** The rules from before the calls that are running. Absent while none is. */
   #before: readonly ProjectRule[] | undefined;
   #isApproved = false;
+  /** The calls that name the rules' files, and that the harness has yet to put to the user. */
+  readonly #unanswered = new Set<string>();
 
   constructor(session: Session) {
     this.#session = session;
@@ -47,13 +49,20 @@ export class RuleWatch {
   }
 
   /** Notes the rules before a call that passed the guards. If it names their files, the user has approved it. */
-  async callStarting({ call, action }: PendingCall): Promise<void> {
+  async callStarting({ call, action, questions }: PendingCall): Promise<void> {
     const rules = await this.#currentRules();
     this.#before = [...(this.#before ?? []), ...rules.filter((rule) => !this.#before?.includes(rule))];
     if (rules.length === 0 || this.#isApproved) return;
     const required = requiredAccessOf(call, action, this.#session.place, "writes");
     const hasPreset = rules.some(({ preset }) => preset);
-    this.#isApproved = (this.#ownFiles?.objections(required, hasPreset).length ?? 0) > 0;
+    if (!this.#ownFiles?.objections(required, hasPreset).length) return;
+    if (questions?.length) this.#unanswered.add(call.id);
+    else this.#isApproved = true;
+  }
+
+  /** A call that was put to the user has run, so they said yes. */
+  callRan(callId: string): void {
+    if (this.#unanswered.delete(callId)) this.#isApproved = true;
   }
 
   /** If the rules cannot be saved, this rejects and the watch goes on, so that they still hold in this session. */
@@ -70,6 +79,7 @@ export class RuleWatch {
       this.#session.tell("warning", ...notice(gone));
     }
     this.#isApproved = false;
+    this.#unanswered.clear();
     this.#before = leftRunning ? await this.#currentRules() : undefined;
   }
 

@@ -40,6 +40,8 @@ export class ViewUpdater {
       name: "ban list",
       noticeEnding: FILTERED_ENDING,
       rules: () => pinsAndBans.bans,
+      // With a transcript, each request has done this.
+      prepare: session.harness.transcript ? undefined : () => pinsAndBans.refresh(),
       // A ban has no exceptions to ask about.
       refusal: async ({ rule = "a file" }) => refusal(rule),
     });
@@ -115,6 +117,7 @@ export class ViewUpdater {
 
   /** Ends every command: the view and the export follow at once. Gives the number of results that changed. */
   async applyAndExport(): Promise<number> {
+    if (!this.session.harness.transcript) return this.pinsAndBans.refresh().then(() => 0);
     const changed = await this.updateStubs();
     await this.pins(true);
     await prepareFolder(this.pinsAndBans.project.folder).catch((error: unknown) => this.#exportFailed(error));

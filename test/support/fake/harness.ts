@@ -19,6 +19,8 @@ export interface HarnessOptions {
   modelIsChosen?: boolean;
   /** The harness's own guard, which comes after the plugin's. */
   refuses?(call: ToolCall): boolean;
+  /** The harness puts a call to the user after the plugin has answered. Gives their answer. */
+  asksUser?(question: string): boolean;
   isUntrusted?: boolean;
   /** Replaces members of the `Harness`: `{ subagent: "own process" }`, or `{ rewind: undefined }`. */
   harness?: Partial<Harness>;
@@ -142,6 +144,7 @@ export function harnessOf(
     ...abilities,
     ...agent,
     name: "fake",
+    rewritesResults: true,
     sessionId: log.id,
     place: given.place,
     env: { ...given.env },

@@ -14,7 +14,7 @@ export interface Said {
   text: string;
 }
 
-interface Parts extends Pick<Installation, "model" | "refuses"> {
+interface Parts extends Pick<Installation, "model" | "refuses" | "asksUser"> {
   session: Session;
   log: SessionLog;
   setup: Setup;
@@ -82,13 +82,16 @@ export class Run {
   }
 
   async #call(call: ToolCall, parentId?: string): Promise<Outcome> {
-    const { session, setup, progress, refuses } = this.#parts;
+    const { session, setup, progress, refuses, asksUser } = this.#parts;
     const { signal } = this.#stop;
     const tool = setup.activeTool(call.tool);
     if (!tool) return { status: "failed", text: `There is no ${call.tool}.`, failure: "missing-tool" };
-    const refusal = await session.beforeCall({ call, parentId, signal });
+    const questions: string[] = [];
+    const ask = asksUser && ((question: string) => void questions.push(question));
+    const refusal = await session.beforeCall({ call, parentId, signal, ask });
     if (refusal !== undefined) return { status: "refused", text: refusal };
-    if (refuses?.(call)) return { status: "refused", text: "Not now." };
+    if (refuses?.(call) || !questions.every((question) => asksUser(question)))
+      return { status: "refused", text: "Not now." };
 
     const callNested = (step, index) => this.#call({ ...step, id: `${call.id}_${index}` }, call.id);
     const context = { cwd: session.place.cwd, env: session.harness.env, signal, progress, callNested };
@@ -105,7 +108,7 @@ export class Run {
         result.outcome = { ...result.outcome, text };
       },
     };
-    await session.afterCall(result);
+    await session.afterCall(session.harness.rewritesResults ? result : { call, parentId, outcome: result.outcome });
     return result.outcome;
   }
 }

@@ -36,12 +36,21 @@ export async function addBans(updater: ViewUpdater, argument: string): Promise<s
   const changed = await updater.applyAndExport();
 
   const missing = patterns.filter((one) => !splitGlob(one).glob && !existsSync(resolvePath(one, folder.place)));
+  const banned = `Banned ${patterns.join(", ")} for ${project ? "the project" : "this session"}`;
+  const spelling = missing.length > 0 ? [`There is no ${missing.join(" or ")} yet, so check the spelling.`] : [];
+  const { transcript, name } = session.harness;
+  if (!transcript)
+    return [
+      `${banned}, from the next call on.`,
+      ...spelling,
+      `In ${name}, what the model has already read stays with it.`,
+    ];
   const { turns, compactionSummary } = session.edits.conversation();
   const hasSummary = compactionSummary !== undefined || session.edits.ofKind("summary").length > 0;
   const hasHistory = turns.length > 0;
   return [
-    `Banned ${patterns.join(", ")} for ${project ? "the project" : "this session"}; ${plural(changed, "result")} taken out.`,
-    missing.length > 0 ? `There is no ${missing.join(" or ")} yet, so check the spelling.` : [],
+    `${banned}; ${plural(changed, "result")} taken out.`,
+    spelling,
     hasHistory
       ? `Prompts, replies${hasSummary ? ", earlier summaries" : ""} and your own ! commands keep whatever they quote of it.`
       : [],
