@@ -1,4 +1,6 @@
 import { expect, test } from "vitest";
+import { CLAUDE_VOCABULARY } from "../../src/adapters/hooks/claude/vocabulary.ts";
+import { CODEX_VOCABULARY } from "../../src/adapters/hooks/codex/vocabulary.ts";
 import { PI_VOCABULARY } from "../../src/adapters/pi/vocabulary.ts";
 import { parseAction } from "../../src/evidence/action.ts";
 import { withEnding } from "../../src/evidence/fields.ts";
@@ -6,12 +8,12 @@ import { Evidence } from "../../src/evidence/record.ts";
 import { buildRequest } from "../../src/evidence/request.ts";
 import { findTool, NO_HARNESS } from "../../src/evidence/vocabulary.ts";
 import { load, PRESETS, preset, project, verdict } from "../features/permissions/project.ts";
-import { CLAUDE_CODE, CODEX, OPENCODE } from "../support/vocabularies.ts";
+import { OPENCODE } from "../support/vocabularies.ts";
 
 const place = project({
   [PRESETS]: { version: 1, presets: [preset("guarded", { private: "denied", vendor: "read-only" }, ["web"])] },
 });
-const VOCABULARIES = { pi: PI_VOCABULARY, claude: CLAUDE_CODE, codex: CODEX, opencode: OPENCODE };
+const VOCABULARIES = { pi: PI_VOCABULARY, claude: CLAUDE_VOCABULARY, codex: CODEX_VOCABULARY, opencode: OPENCODE };
 const PATCH = "*** Begin Patch\n*** Update File: vendor/lib.js\n-lib\n+mine\n*** End Patch";
 
 const run = (command) => ({

@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
+import { CLAUDE_VOCABULARY } from "../../../src/adapters/hooks/claude/vocabulary.ts";
 import { parseAction } from "../../../src/evidence/action.ts";
 import { Bans } from "../../../src/features/permissions/bans.ts";
 import { fake } from "../../support/fake-harness.ts";
 import { resultsIn } from "../../support/requests.ts";
 import { call } from "../../support/scripted-model.ts";
-import { CLAUDE_CODE } from "../../support/vocabularies.ts";
 import { GUARDED, load, PRESETS, preset, project, verdict } from "./project.ts";
 
 const under = (...presets) => project({ [PRESETS]: { version: 1, presets } });
@@ -33,7 +33,7 @@ test.each([
 ])("%s %j", async (tool, input, expected) => expect(verdict(await load(place), tool, input)).toBe(expected));
 
 test("another harness's tool is unlisted, however harmless it is there", async () => {
-  const permissions = await load({ ...place, vocabulary: CLAUDE_CODE });
+  const permissions = await load({ ...place, vocabulary: CLAUDE_VOCABULARY });
   expect(["Skill", "todo"].map((tool) => verdict(permissions, tool, {}))).toEqual(["pass", "ask"]);
 });
 
