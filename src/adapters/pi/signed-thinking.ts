@@ -1,28 +1,8 @@
-import { isDeepStrictEqual } from "node:util";
+import { LOOP_ENDING, modelBindsThinking, sinceFirstChange } from "../../transcript/signed-thinking.ts";
 import { anchorOf, contentTokens, type Message } from "./messages.ts";
 
-/** The first version of each family whose thinking is bound to everything before it. */
-const BOUND_SINCE: Readonly<Record<string, number>> = { fable: 5.1, mythos: 5.1, opus: 5.5, sonnet: 5.5, haiku: 5.5 };
-/** Such as `claude-opus-5-5`, `claude-opus-5.5` and `claude-3-7-sonnet`. A longer number is a date. */
-const CLAUDE = /(?:(\d)[.-](?:(\d)-)?)?(fable|mythos|opus|sonnet|haiku)(?:-(\d\d?)(?:[.-](\d))?(?!\d))?/i;
-/** These are served over Anthropic's API too, and some refuse a call that comes back without its thinking. */
-const OTHER_MAKERS = /kimi|moonshot|\bk\d|minimax|glm|deepseek|qwen|mimo|gpt|gemini|grok/i;
-
-/**
- * An open tool loop must hold its thinking: Anthropic refuses one without, and senpi turns thinking off for the rest of
- * it. This exchange ends the loop, so that the next reply starts another.
- */
-const LOOP_ENDING = {
-  reply: "(Interrupted.)",
-  prompt: "[jev] Earlier messages were edited, and your reasoning since then is left out. Go on with the task.",
-};
-
-/** Doubt counts as bound: thinking that is left out costs some tokens, and thinking that is refused ends the session. */
 export function bindsThinking({ api, model = "" }: Message): boolean {
-  const [, oldMajor, oldMinor, family = "", major = oldMajor, minor = oldMinor ?? "0"] = CLAUDE.exec(model) ?? [];
-  const since = BOUND_SINCE[family.toLowerCase()];
-  if (since !== undefined) return major === undefined || Number(`${major}.${minor}`) >= since;
-  return (api === "anthropic-messages" || model.startsWith("arn:")) && !OTHER_MAKERS.test(model);
+  return modelBindsThinking(model, api === "anthropic-messages");
 }
 
 /** omp has a type of its own for a redacted block. */
@@ -47,8 +27,7 @@ export function withoutThinking(message: Message): Message {
 
 /** The replies whose thinking no longer holds once the view `before` has become `after`. */
 export function invalidated(before: readonly Message[], after: readonly Message[]): Message[] {
-  const changed = after.findIndex((message, at) => !isDeepStrictEqual(message, before[at]));
-  return changed < 0 ? [] : after.slice(changed).filter(hasBoundThinking);
+  return sinceFirstChange(before, after).filter(hasBoundThinking);
 }
 
 /** The view without the thinking of the `lost` replies, and with the tool loop ended at each result in `endings`. */
