@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { CLAUDE_VOCABULARY } from "../../src/adapters/hooks/claude/vocabulary.ts";
 import { CODEX_VOCABULARY } from "../../src/adapters/hooks/codex/vocabulary.ts";
+import { OPENCODE_VOCABULARY as OPENCODE } from "../../src/adapters/opencode/vocabulary.ts";
 import { PI_VOCABULARY } from "../../src/adapters/pi/vocabulary.ts";
 import { parseAction } from "../../src/evidence/action.ts";
 import { withEnding } from "../../src/evidence/fields.ts";
@@ -8,7 +9,6 @@ import { Evidence } from "../../src/evidence/record.ts";
 import { buildRequest } from "../../src/evidence/request.ts";
 import { findTool, NO_HARNESS } from "../../src/evidence/vocabulary.ts";
 import { load, PRESETS, preset, project, verdict } from "../features/permissions/project.ts";
-import { OPENCODE } from "../support/vocabularies.ts";
 
 const place = project({
   [PRESETS]: { version: 1, presets: [preset("guarded", { private: "denied", vendor: "read-only" }, ["web"])] },
