@@ -26,6 +26,8 @@ export interface Operation<Input = unknown> {
   readonly name: string;
   readonly description: string;
   readonly input: z.ZodType<Input>;
+  /** It is for the harness itself, and the model is not told of it. */
+  readonly isUnlisted?: boolean;
   /** Takes what `input` parsed. Rejects only with an `OperationError`. */
   run(input: Input, layer: Layer, signal: AbortSignal): Promise<object>;
 }

@@ -14,7 +14,11 @@ interface CodeSearch extends Operation<SearchInput> {
 }
 
 /** Offered in a Git project if the plugin's config turns it on. Uses the plugin's judge; indexes at the first call. */
-export async function offerCodeSearch({ plugin, settings }: Layer, cwd: string): Promise<CodeSearch | undefined> {
+export async function offerCodeSearch(
+  { plugin, settings }: Layer,
+  cwd: string,
+  readFilter?: () => Promise<(path: string) => boolean>,
+): Promise<CodeSearch | undefined> {
   const { config } = plugin;
   if (!settings.enabled || !config.experimentalCodeSearch || !isJudging(config)) return undefined;
   const root = await findGitRoot(cwd);
@@ -35,7 +39,7 @@ export async function offerCodeSearch({ plugin, settings }: Layer, cwd: string):
         import("../../features/search/search.ts"),
         import("../../features/permissions/project.ts"),
       ]);
-      const mayRead = await projectReadFilter(cwd, plugin).catch((error: unknown) => {
+      const mayRead = await (readFilter?.() ?? projectReadFilter(cwd, plugin)).catch((error: unknown) => {
         throw new OperationError("badInput", errorMessage(error));
       });
       index ??= new CodeIndex({ root, maxFileBytes: config.limits.searchFileBytes });

@@ -8,6 +8,7 @@ import { logError } from "../../lib/debug/log.ts";
 import { readLines } from "../../lib/files/lines.ts";
 import { MAX_LINE_BYTES } from "../../router/cases.ts";
 import type { Layer } from "../../router/layer.ts";
+import type { Operation } from "../../router/operation.ts";
 import { OPERATIONS } from "../../router/operations.ts";
 import { RunningCalls } from "./calls.ts";
 import { offerCodeSearch } from "./code-search.ts";
@@ -19,13 +20,20 @@ const DRAIN_MS = 10_000;
 const MAX_UNREAD_BYTES = 16 * 1024 * 1024;
 /** Only calls wait for room: a cancellation or a ping behind a full set of them is read at once. */
 const TOOL_CALL = /"tools\\?\/call"/;
-const TOO_LONG = `A message is over ${MAX_LINE_BYTES / 1024 / 1024} MiB. Send less context.`;
+
+/** For a command that serves something other than the routing layer's tools and code search. */
+export interface Offer {
+  readonly operations: readonly Operation[];
+  readonly maxLineBytes: number;
+}
 
 /** Serves on stdin and stdout. When the input ends it answers every call, then resolves. */
-export async function serve(layer: Layer, cwd: string): Promise<void> {
-  const search = await offerCodeSearch(layer, cwd);
+export async function serve(layer: Layer, cwd: string, offer?: Offer): Promise<void> {
+  const search = offer ? undefined : await offerCodeSearch(layer, cwd);
+  const { operations = search ? [...OPERATIONS, search] : OPERATIONS, maxLineBytes = MAX_LINE_BYTES } = offer ?? {};
+  const tooLong = `A message is over ${maxLineBytes / 1024 / 1024} MiB. Send less context.`;
   const calls = new RunningCalls();
-  const server = createServer(search ? [...OPERATIONS, search] : OPERATIONS, layer, calls);
+  const server = createServer(operations, layer, calls);
   // Given stdin itself, the SDK would hang up on every call because of one long line.
   const messages = new PassThrough();
   const transport = new StdioServerTransport(messages, process.stdout, { maxBufferSize: Number.POSITIVE_INFINITY });
@@ -44,10 +52,10 @@ export async function serve(layer: Layer, cwd: string): Promise<void> {
   await server.connect(transport);
   const receive = transport.onmessage;
   transport.onmessage = (message) => receive?.(withHandshakeDefaults(message));
-  for await (const { text } of readLines(process.stdin, MAX_LINE_BYTES)) {
+  for await (const { text } of readLines(process.stdin, maxLineBytes)) {
     if (text !== undefined && TOOL_CALL.test(text)) await calls.roomFor(text.length);
     if (process.stdout.writableLength > MAX_UNREAD_BYTES) await once(process.stdout, "drain");
-    if (text === undefined) refuse(ErrorCode.InvalidRequest, TOO_LONG);
+    if (text === undefined) refuse(ErrorCode.InvalidRequest, tooLong);
     else messages.write(`${text}\n`);
     // The SDK starts a handler, and sends its answer, a few promises later.
     await setImmediate();

@@ -30,11 +30,12 @@ export function createServer(operations: readonly Operation[], layer: Layer, cal
     { capabilities: { tools: {} }, jsonSchemaValidator: ON_DEMAND },
   );
 
-  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: operations.map(toolOf) }));
+  const listed = operations.filter(({ isUnlisted }) => !isUnlisted);
+  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: listed.map(toolOf) }));
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal }): Promise<CallToolResult> => {
     const operation = operations.find(({ name }) => name === params.name);
     if (operation === undefined) {
-      const known = operations.map(({ name }) => name).join(", ");
+      const known = listed.map(({ name }) => name).join(", ");
       throw new OperationError(
         "unknownTool",
         `Unknown tool ${cut(params.name, MAX_NAME_CHARS)}. Use one of: ${known}.`,
