@@ -21,7 +21,9 @@ const FOLDERS = [
 ];
 /** The `jev` command reads pi's sessions, installs into pi and starts the MCP server. */
 const ADAPTER_IMPORTS: Readonly<Record<string, readonly string[]>> = {
-  "adapters/cli": ["adapters/pi", "adapters/mcp"],
+  "adapters/cli": ["adapters/pi", "adapters/mcp", "adapters/hooks"],
+  "adapters/hooks": ["adapters/mcp"],
+  "adapters/hermes": ["adapters/hooks", "adapters/mcp"],
 };
 const RELATIVE_IMPORT = /\b(?:from|import|import\s*\()\s*["'`](\.\.?\/[^"'`]+)["'`]/g;
 
