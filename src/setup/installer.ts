@@ -27,9 +27,9 @@ export interface Host {
   /** The copies that it would load here, read without starting it. */
   installations(around: Surroundings): Promise<HostInstallation[]>;
   /** Registers the package in `folder` for the user. */
-  install(folder: string, around: Surroundings): Promise<void>;
+  install(folder: string, around: Surroundings): Promise<unknown>;
   /** Takes out all that `install` put in, and none of the user's data. `jev remove` calls it. */
-  remove(installation: Installation, around: Surroundings): Promise<void>;
+  remove(installation: Installation, around: Surroundings): Promise<unknown>;
   /** The command line with which a user would do `install` by hand. */
   installCommand(folder: string): string;
 }

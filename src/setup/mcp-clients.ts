@@ -20,6 +20,8 @@ export interface McpClient {
   readonly snippet: string;
   /** The table that holds servers by name. */
   readonly table: string;
+  /** A table inside that one, which holds them in a newer release. It is used where the file has it. */
+  readonly innerTable?: string;
   /** The fields that say what to run. Only these are ever replaced. */
   runs(launch: Launch): Fields;
   /** The other fields of a new entry. */
@@ -91,6 +93,7 @@ export const MCP_CLIENTS: readonly McpClient[] = [
     files: ["opencode.json", "opencode.jsonc", join(".opencode", "opencode.json"), join(".opencode", "opencode.jsonc")],
     snippet: snippet("opencode.json"),
     table: "mcp",
+    innerTable: "servers",
     runs: (launch) => ({ command: launch }),
     extras: { type: "local", enabled: true },
     next: "Restart OpenCode. `opencode mcp list` shows the server.",

@@ -3,7 +3,7 @@ import { extname, join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { entryIn, withServer } from "../../src/setup/entry.ts";
+import { entryIn, withoutServer, withServer } from "../../src/setup/entry.ts";
 import { MCP_CLIENTS, mcpClientNamed } from "../../src/setup/mcp-clients.ts";
 import { CHECKOUT } from "../support/host.ts";
 
@@ -135,4 +135,42 @@ test("any path reads back as it was given, in every format", () => {
 test.each(MCP_CLIENTS)("the example for $name is what `jev add --command jev` writes", (harness) => {
   const example = join(CHECKOUT, "integrations", harness.name, `example${extname(harness.snippet)}`);
   expect(readFileSync(example, "utf8")).toBe(withServer(harness, "", ["jev", "mcp"]));
+});
+
+test.each(CONFIGS)("%s: the server can be taken out again of %s, and all else stays", (name, _what, config) => {
+  const client = mcpClientNamed(name);
+  for (const text of [config, config.replaceAll("\n", "\r\n")]) {
+    const left = withoutServer(client, withServer(client, text, LAUNCH)) ?? "";
+    expect(entryIn(client, left)).toBeUndefined();
+    const { [client.table]: servers, ...others } = client.format.parse(text) ?? {};
+    const { jev: _ours, ...theirs } = servers ?? {};
+    const wanted = Object.keys(theirs).length > 0 ? { ...others, [client.table]: theirs } : others;
+    expect(client.format.parse(left) ?? {}).toEqual(wanted);
+    if (!/jev|null|: #|\{\} #/.test(text)) expect(left.match(/note-\d/g)).toEqual(text.match(/note-\d/g));
+  }
+});
+
+test.each([
+  ["claude", '{\n  "mcpServers": {\n    "a": {}\n  }\n}\n'],
+  ["opencode", '{\n  "model": "m"\n}\n'],
+  ["codex", 'model = "m"\n'],
+  ["hermes", "model: m\n"],
+])("%s: adding and removing gives back the very same file", (name, text) => {
+  const client = mcpClientNamed(name);
+  expect(withoutServer(client, withServer(client, text, LAUNCH))).toBe(text);
+  expect(withoutServer(client, withServer(client, "", LAUNCH))).toBeUndefined();
+});
+
+test.each([
+  [{ servers: { a: {} } }, { servers: { a: {}, jev: { type: "local", command: LAUNCH } } }],
+  [
+    { servers: { type: "local" } },
+    { servers: { type: "local" }, jev: { type: "local", command: LAUNCH, enabled: true } },
+  ],
+])("OpenCode's mcp %j gains the server where it keeps the others", (mcp, expected) => {
+  const client = mcpClientNamed("opencode");
+  const added = withServer(client, JSON.stringify({ mcp }), LAUNCH);
+  expect(JSON.parse(added).mcp).toEqual(expected);
+  expect(entryIn(client, added).launch).toEqual(LAUNCH);
+  expect(JSON.parse(withoutServer(client, added)).mcp).toEqual(mcp);
 });

@@ -4,7 +4,7 @@ import type { Surroundings } from "../../lib/surroundings.ts";
 import { plural } from "../../lib/text/words.ts";
 import { diagnose } from "../../setup/doctor/doctor.ts";
 import type { Plan } from "../../setup/init/plan.ts";
-import { carryOut } from "../../setup/init/steps.ts";
+import { carryOut, stepsOf } from "../../setup/init/steps.ts";
 import { paint } from "./doctor.ts";
 import { answerOptions, type InitFlags, planOf } from "./init/flags.ts";
 import { install, withInstallOptions } from "./install.ts";
@@ -56,7 +56,7 @@ export function addInitCommand(program: Command): void {
 
 async function setUp(plan: Plan, around: Surroundings): Promise<void> {
   let failures = 0;
-  for await (const row of carryOut(plan, HOSTS, around)) {
+  for await (const row of carryOut(await stepsOf(plan, HOSTS, around), "jev init")) {
     if (row.status === "error") failures++;
     console.log(checkLines(row, paint).join("\n"));
   }

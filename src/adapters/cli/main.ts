@@ -5,6 +5,7 @@ const COMMANDS: Readonly<Record<string, CommandLoader>> = {
   install: async () => (await import("./install.ts")).addInstallCommand,
   init: async () => (await import("./init.ts")).addInitCommand,
   add: async () => (await import("./add.ts")).addAddCommand,
+  remove: async () => (await import("./remove.ts")).addRemoveCommand,
   doctor: async () => (await import("./doctor.ts")).addDoctorCommand,
   mcp: async () => (await import("./mcp.ts")).addMcpCommand,
   cli: async () => (await import("./route.ts")).addRouteCommand,

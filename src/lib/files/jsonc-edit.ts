@@ -20,6 +20,25 @@ export function appendItem(text: string, path: JSONPath, item: unknown): string 
   return list?.type === "array" ? append(text, list, "", item) : setValue(text, path, [item]);
 }
 
+/** Takes out a key and its value. Comments beside it stay. */
+export function removeKey(text: string, path: readonly string[]): string {
+  const { root } = parseJsonc(text);
+  // Of a repeated key, readers take the last.
+  const child = (node: Node | undefined, key: string): Node | undefined =>
+    node && propertiesOf(node).findLast(({ name }) => name === key)?.value;
+  const property = path.reduce(child, root)?.parent;
+  if (property?.type !== "property") return text;
+  const siblings = property.parent?.children ?? [];
+  const previous = siblings[siblings.indexOf(property) - 1];
+  const [own, before] = [commaAfter(text, property), previous && commaAfter(text, previous)];
+  const withoutComma = own === undefined ? text : splice(text, own, own + 1, "");
+  // Its line goes too, unless the next thing would then fall into a comment.
+  const start = text.slice(0, property.offset).trimEnd().length;
+  const endsLine = /^[ \t]*[\r\n]/.test(withoutComma.slice(endOf(property)));
+  const removed = splice(withoutComma, endsLine ? start : property.offset, endOf(property), "");
+  return own === undefined && before !== undefined ? splice(removed, before, before + 1, "") : removed;
+}
+
 /** `value` inside one object for each key of `path`. */
 export function nested(path: Readonly<JSONPath>, value: unknown): unknown {
   return path.reduceRight((inner, key) => ({ [key]: inner }), value);
@@ -43,7 +62,7 @@ function append(text: string, container: Node, label: string, value: unknown): s
   const row = `${newline}${inner}${label}${print(value, text, inner)}${newline}${outer}`;
   const added = splice(text, text.slice(0, close).trimEnd().length, close, row);
   const last = container.children?.at(-1);
-  return last && !hasCommaAfter(text, last) ? splice(added, endOf(last), endOf(last), ",") : added;
+  return last && commaAfter(text, last) === undefined ? splice(added, endOf(last), endOf(last), ",") : added;
 }
 
 /** Comments inside the old value go before the new one. */
@@ -86,9 +105,9 @@ function indentStep(text: string): string {
   return /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
 }
 
-function hasCommaAfter(text: string, node: Node): boolean {
+function commaAfter(text: string, node: Node): number | undefined {
   const scanner = createScanner(text, true);
   scanner.setPosition(endOf(node));
   scanner.scan();
-  return text[scanner.getTokenOffset()] === ",";
+  return text[scanner.getTokenOffset()] === "," ? scanner.getTokenOffset() : undefined;
 }

@@ -6,6 +6,8 @@ export interface Format {
   parse(text: string): unknown;
   /** Adds or replaces the value at `path`, creating the tables above it. `text` has parsed. */
   set(text: string, path: readonly string[], value: Value): string;
+  /** Takes out the key at `path`, which exists, with all that it holds. */
+  remove(text: string, path: readonly string[]): string;
 }
 
 /** `cause` must not quote the file, which can hold other servers' keys. */

@@ -1,6 +1,6 @@
 import { getNodeValue } from "jsonc-parser";
 import { lineAt, parseJsonc } from "../../lib/files/jsonc.ts";
-import { setValue } from "../../lib/files/jsonc-edit.ts";
+import { removeKey, setValue } from "../../lib/files/jsonc-edit.ts";
 import { type Format, syntaxFault } from "./format.ts";
 
 /** JSON, with or without comments and trailing commas. */
@@ -11,4 +11,5 @@ export const json: Format = {
     return root && getNodeValue(root);
   },
   set: setValue,
+  remove: removeKey,
 };

@@ -77,4 +77,18 @@ export const toml: Format = {
     const [start] = sibling.node.range;
     return splice(text, start, start, `${key} = ${print(value)}${newline}`);
   },
+  remove(text, path) {
+    const nodes = tree(text).body[0].body;
+    const table = nodes.find((node) => node.type === "TOMLTable" && startsWith(node.resolvedKey.map(String), path));
+    const node = table ?? pairsIn(nodes, []).find((pair) => startsWith(pair.path, path))?.node;
+    if (node === undefined) return text;
+    const [before, after] = [text.slice(0, node.range[0]), text.slice(node.range[1])];
+    if (node.parent.type === "TOMLInlineTable") {
+      const next = after.replace(/^\s*,\s*/, "");
+      return toml.remove((next === after ? before.replace(/,\s*$/, "") : before) + next, path);
+    }
+    const rest = after.replace(/^[ \t]*\r?\n/, "");
+    // A table at the file's end takes with it the blank line that was put before it.
+    return toml.remove((rest === "" ? before.replace(/(\n)\r?\n$/, "$1") : before) + rest, path);
+  },
 };

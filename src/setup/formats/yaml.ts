@@ -99,11 +99,19 @@ export const yaml: Format = {
     }
     if (parent) parent.set(key, node);
     else document.contents = node;
-
-    const indent = /^ +(?=[^\s#])/m.exec(text)?.[0].length ?? 2;
-    const indentSeq = !/^( *)\S.*:\s*\n\1- /m.test(text);
-    return document
-      .toString({ lineWidth: 0, indent, indentSeq, flowCollectionPadding: false })
-      .replaceAll("\n", newlineOf(text));
+    return printLike(text, document);
+  },
+  remove(text, path) {
+    const document = documentOf(text);
+    document.deleteIn(path);
+    return printLike(text, document);
   },
 };
+
+function printLike(text: string, document: Document): string {
+  const indent = /^ +(?=[^\s#])/m.exec(text)?.[0].length ?? 2;
+  const indentSeq = !/^( *)\S.*:\s*\n\1- /m.test(text);
+  return document
+    .toString({ lineWidth: 0, indent, indentSeq, flowCollectionPadding: false })
+    .replaceAll("\n", newlineOf(text));
+}

@@ -17,6 +17,7 @@ export type Editor = keyof typeof COMMANDS;
 export const EDITORS = Object.keys(COMMANDS) as Editor[];
 
 const VSIX = join(PACKAGE_FOLDER, "dist", "context-explorer.vsix");
+const EXTENSION_ID = "omo-jev-plugin.context-explorer";
 
 export async function findEditors(around: Surroundings): Promise<Editor[]> {
   const found = await Promise.all(EDITORS.map((editor) => isOnPath(COMMANDS[editor], around)));
@@ -35,4 +36,11 @@ export async function installExplorer(editor: Editor, around: Surroundings): Pro
   // Without --force, an editor keeps a build that has the same version.
   await runInHome(command, ["--install-extension", VSIX, "--force"], around);
   return [ok(`the Context Explorer is installed in ${editor}`)];
+}
+
+export async function removeExplorer(editor: Editor, around: Surroundings): Promise<CheckResult[]> {
+  const installed = await runInHome(COMMANDS[editor], ["--list-extensions"], around);
+  if (!installed.split(/\s+/).includes(EXTENSION_ID)) return [];
+  await runInHome(COMMANDS[editor], ["--uninstall-extension", EXTENSION_ID], around);
+  return [ok(`the Context Explorer is removed from ${editor}`)];
 }

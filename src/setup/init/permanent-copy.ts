@@ -6,9 +6,11 @@ import { ensureFolder } from "../../lib/files/write.ts";
 import { PACKAGE_FOLDER, PACKAGE_NAME } from "../../lib/package.ts";
 import { isTemporary } from "../launch.ts";
 
+export const copyFolder = (home: string): string => join(home, ".omo", "packages", PACKAGE_NAME);
+
 /** The folder that hosts are given. They load it in place, so it cannot be one that npx will delete. */
 export function permanentFolder(home: string): string {
-  return isTemporary([PACKAGE_FOLDER]) ? join(home, ".omo", "packages", PACKAGE_NAME) : PACKAGE_FOLDER;
+  return isTemporary([PACKAGE_FOLDER]) ? copyFolder(home) : PACKAGE_FOLDER;
 }
 
 /** Puts this copy in `permanentFolder`. Every library is bundled, so the package's own files are all that it needs. */

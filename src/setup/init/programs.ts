@@ -21,12 +21,16 @@ export async function isOnPath(command: string, around: Surroundings): Promise<b
   return (await missingPart([command], { ...around, env: withoutOwnBin(around.env) })) === undefined;
 }
 
-/** Runs in the home folder, so that no project's settings are loaded. Rejects with the end of what it printed. */
-export async function runInHome(command: string, args: readonly string[], { home, env }: Surroundings): Promise<void> {
+/** Runs in the home folder, so that no project's settings are loaded. Gives its output, or rejects with the end of what it printed. */
+export async function runInHome(
+  command: string,
+  args: readonly string[],
+  { home, env }: Surroundings,
+): Promise<string> {
   const options = { cwd: home, env: withoutOwnBin(env), limitMs: TIMEOUT_MS };
   const { code, error, stdout, stderr } = await runProgram([command, ...args], options);
   if (error) throw error;
-  if (code === 0) return;
+  if (code === 0) return stdout;
   const output = oneLine(`${stdout} ${stderr}`).slice(-QUOTED_CHARS);
   const ending = code === null ? "was stopped before it finished" : `exited with ${code}`;
   throw new Error(`\`${[command, ...args].join(" ")}\` ${ending}${output && `: ${output}`}`);

@@ -19,7 +19,7 @@ const noHost = (known: readonly Host[]): CheckResult =>
     "Install one and run `jev init` again. For another agent, run `jev add HARNESS`.",
   );
 
-async function stepsOf(plan: Plan, known: readonly Host[], around: Surroundings): Promise<Step[]> {
+export async function stepsOf(plan: Plan, known: readonly Host[], around: Surroundings): Promise<Step[]> {
   const { home, env } = around;
   const { judge, preset, rules = {}, editors = [], replace = false, mcp = true, confirmed = false } = plan;
   const hosts = plan.hosts ?? (await hostsOnPath(known, around));
@@ -51,14 +51,10 @@ async function stepsOf(plan: Plan, known: readonly Host[], around: Surroundings)
 }
 
 /** Makes the changes in turn, and yields each outcome, safe to print. A step that fails stops no other. */
-export async function* carryOut(
-  plan: Plan,
-  known: readonly Host[],
-  around: Surroundings,
-): AsyncGenerator<Report["checks"][number]> {
-  for (const { name, run } of await stepsOf(plan, known, around)) {
+export async function* carryOut(steps: readonly Step[], command: string): AsyncGenerator<Report["checks"][number]> {
+  for (const { name, run } of steps) {
     const results = await run().catch((error: unknown) => [
-      fault(errorMessage(error), "Mend that and run `jev init` again; what is already set up is kept."),
+      fault(errorMessage(error), `Mend that and run \`${command}\` again; what is already done is kept.`),
     ]);
     yield* rowsFor(name, results);
   }

@@ -72,6 +72,10 @@ test("a copy in npx's cache is registered once, in place of the earlier plugin, 
   rmSync(join(box.root, "_npx"), { recursive: true });
   await box.run("Fill in this PDF form");
   expect(JSON.stringify(box.model.requests)).toMatch(/\[jev\].{0,10}pdf-forms/);
+
+  const removed = await run(process.execPath, join(lasting, "dist/cli.js"), "remove");
+  expect(removed.stdout).toMatch(new RegExp(`${host.name} no longer loads.*deleted the copy`, "s"));
+  expect(readdirSync(dirname(lasting))).toEqual([]);
 });
 
 test("answers that change nothing leave a new file as it is, and --project leaves the user alone", async () => {
@@ -146,4 +150,25 @@ test("a wrong command line changes nothing, and echoes no key", async () => {
     expect(result.stderr).not.toContain(KEY);
   }
   expect([file, join(cwd, ".jev")].filter(existsSync)).toEqual([]);
+});
+
+test("remove takes out what add and init put in, keeps the user's own, and has nothing to do the second time", async () => {
+  const { cwd, home, bin, run, text } = machine();
+  const [calls, theirs] = [join(home, "calls"), '{\n  // mine\n  "mcpServers": {\n    "a": {}\n  }\n}\n'];
+  const extensions = `if [ "$1" = --list-extensions ]; then [ -f ${calls} ] || echo omo-jev-plugin.context-explorer;`;
+  program(bin, "code", `${extensions} elif [ "$1" = --uninstall-extension ]; then echo "$@" > ${calls}; fi`);
+  put(join(cwd, ".mcp.json"), theirs);
+  put(join(cwd, "opencode.json"), '{"mcp":{"jev":{"command":["my-own-server"]}}}');
+  await run(["init", "--judge", "local", "--preset", "no-secrets"]);
+  for (const name of ["claude", "codex", "hermes"]) await run(["add", name]);
+  const settings = text();
+
+  expect((await run(["remove"])).stdout).toContain("took the server out of");
+  expect(readFileSync(join(cwd, ".mcp.json"), "utf8")).toBe(theirs);
+  expect(readFileSync(join(cwd, "opencode.json"), "utf8")).toContain("my-own-server");
+  expect(readFileSync(calls, "utf8")).toContain("omo-jev-plugin.context-explorer");
+  const files = [".codex/config.toml", ".jev/adapters/hermes.yaml", ".jev/config.json", ".contexty/permissions.json"];
+  expect(files.map((name) => existsSync(join(cwd, name)))).toEqual([false, false, true, true]);
+  expect(text()).toBe(settings);
+  expect((await run(["remove"])).stdout).toBe("Nothing to remove.\n");
 });
