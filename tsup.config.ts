@@ -19,7 +19,7 @@ const LAZY_BUNDLES = {
   "work-tree": "src/lib/git/work-tree.ts",
   "find-weakenings": "src/evidence/weakening/find-weakenings.ts",
   lockfile: "src/lib/files/lockfile.ts",
-  "front-matter": "src/adapters/pi/sessions/front-matter.ts",
+  "front-matter": "src/lib/text/front-matter.ts",
   versions: "src/features/update/versions.ts",
 };
 
