@@ -43,6 +43,7 @@ export async function measurePermissions(dataDir: string): Promise<Row[]> {
   const root = realpathSync(mkdtempSync(join(tmpdir(), "jev-bench-")));
   try {
     for (const file of FILES) write(join(root, file), file === ".env" ? ENV : `The text of ${file}\n`);
+    write(join(root, ".gitignore"), ".env\n");
     commit(root);
     const recorded = (name: string): ToolCall[] =>
       readJsonLines(join(dataDir, "commands", name), z.object({ command: z.string() })).map(({ command }) =>
@@ -67,7 +68,12 @@ export async function measurePermissions(dataDir: string): Promise<Row[]> {
       bans: new Bans([".env", "private"], place, place),
     }))
       for (const [name, calls] of Object.entries(sets))
-        rates.push(await objectionRate(`${under}: ${name}`, calls, rules));
+        rates.push(await objectionRate(`${under}: ${name}`, calls, rules, true));
+    for (const [name, calls] of Object.entries(sets))
+      rates.push(await objectionRate(`preset, no filter: ${name}`, calls, permissions, false));
+    const starter = await load(root, STARTERS[0]?.folderPermissions ?? []);
+    for (const [name, calls] of Object.entries(sets))
+      rates.push(await objectionRate(`no-secrets, no filter: ${name}`, calls, starter, false));
     return [...rates, await filteredRate(dataDir, permissions), await speed(root)];
   } finally {
     rmSync(root, { recursive: true, force: true });
@@ -83,8 +89,13 @@ function movedTo(root: string, tool: string, input: ToolCall["input"]): ToolCall
   return { id: "1", tool: tool === "execute_bash" ? "bash" : tool, input: Object.fromEntries(moved) };
 }
 
-async function objectionRate(name: string, calls: readonly ToolCall[], rules: Restrictions): Promise<Row> {
-  const enforcer = new Enforcer(rules, () => true);
+async function objectionRate(
+  name: string,
+  calls: readonly ToolCall[],
+  rules: Restrictions,
+  rewritesResults: boolean,
+): Promise<Row> {
+  const enforcer = new Enforcer(rules, () => true, { rewritesResults, guardsSubagents: true });
   const verdicts: (string | undefined)[] = [];
   const unlisted = new Set<string>();
   for (const call of calls) {
@@ -155,7 +166,7 @@ function commit(root: string): void {
   const author = ["-c", "user.name=Bench", "-c", "user.email=bench@example.test"];
   for (const args of [
     ["init", "-q"],
-    ["add", "--", ":!.env"],
+    ["add", "."],
     [...author, "commit", "-qm", "Start"],
   ])
     execFileSync("git", args, { cwd: root, env });

@@ -10,7 +10,15 @@ export interface PendingCall {
 }
 
 /** Rules go before the judge is paid for, and a file is copied only once nothing can stop its edit. */
-const ORDER = ["permission preset", "ban list", "preflight", "rule watch", "revert snapshot", "status watch"] as const;
+const ORDER = [
+  "permission preset",
+  "ban list",
+  "plugin setup",
+  "preflight",
+  "rule watch",
+  "revert snapshot",
+  "status watch",
+] as const;
 
 export interface Guard {
   readonly name: (typeof ORDER)[number];

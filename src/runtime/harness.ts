@@ -22,6 +22,10 @@ export interface Harness extends Partial<Abilities> {
   readonly subagent?: "parent's process" | "own process";
   /** Every result, a failure's too, can be changed before the model sees it. If not, rules refuse more beforehand. */
   readonly rewritesResults: boolean;
+  /** Its subagents' calls come to `beforeCall` too, under this session's preset and bans. */
+  readonly guardsSubagents?: boolean;
+  /** While there are rules, an agent needs the user's yes to touch it. */
+  readonly pluginSetup?: PluginSetup;
   /** The user has told the harness to stay off the network. */
   readonly isOffline?: boolean;
   /** A saved session is being played back: the files on disk are not the run's, and no agent waits. */
@@ -55,6 +59,14 @@ export interface Abilities {
   runCommand(line: string): void;
   /** Loads the plugin afresh. A busy harness may do nothing. */
   reload(): Promise<void>;
+}
+
+/** What makes the harness run the plugin. */
+export interface PluginSetup {
+  /** Files and folders: absolute, from `~/`, or else in the working directory and each folder up to the project's root. */
+  readonly files: readonly string[];
+  /** The commands that switch it off, matched against a program and its words without options: "x plugin disable jev". */
+  readonly commands?: RegExp;
 }
 
 export type Switch = `decisions.${DecisionKey}` | "experimentalCodeSearch" | "dcp.enabled" | "tls.shortenResults";

@@ -15,8 +15,21 @@ export function runsGrep(command: SimpleCommand): boolean {
 }
 
 /** Whether a search prints lines, and not just names or counts. */
-export function showsLines({ args }: SimpleCommand): boolean {
-  return !args.some((arg) => SHOWS_NO_LINES.test(arg));
+export function showsLines({ program, args }: SimpleCommand): boolean {
+  // ripgrep's `-L` follows links, and in `-tcss` the letters after `t` are a value.
+  const others = program === "rg" ? /L|[efgtT].*/g : /[ef].*/;
+  return !args.some((arg) => SHOWS_NO_LINES.test(/^-\w/.test(arg) ? arg.replace(others, "") : arg));
+}
+
+/** Whether only names or counts of what a command reads reach the result. */
+export function isOnlyCounted(command: SimpleCommand, all: readonly SimpleCommand[]): boolean {
+  const { pipeline } = command;
+  const later = all
+    .slice(all.indexOf(command) + 1)
+    .filter((one) => pipeline !== undefined && one.pipeline === pipeline);
+  if (hasTrait(command, "grep") && !showsLines(command)) return true;
+  const counter = later.findIndex((one) => hasTrait(one, "counter") && one.forms.length === 1);
+  return counter >= 0 && later.slice(0, counter).every((one) => hasTrait(one, "plain"));
 }
 
 /** Whether a search goes through folders by itself. */

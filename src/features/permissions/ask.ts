@@ -42,7 +42,11 @@ export function objectionHandler(
     if (questions && !hasDialog(session)) {
       if (agreed.has(reason)) return undefined;
       if (objection.isAskedOnce) awaited.set(call.id, reason);
-      questions.push(inert(`Jev: ${reason}${objection.isAskedOnce ? " A yes holds for this session." : ""}`));
+      // On a no, the question may be all that the model is told.
+      const more = objection.isAskedOnce
+        ? "A yes holds for this session"
+        : objection.narrowing && `Otherwise: ${objection.narrowing}`;
+      questions.push(inert(`Jev: ${reason}${more ? ` ${more}.` : ""}`));
       return undefined;
     }
     // A script's calls come in parallel, and a second dialog would replace the first.
@@ -54,7 +58,7 @@ export function objectionHandler(
       if (refusal === undefined && objection.isAskedOnce) agreed.add(reason);
       return refusal;
     }).catch(() => "The user could not be asked.");
-    const instead = objection.isAskedOnce ? "Use another tool" : "Name other files plainly";
+    const instead = objection.narrowing ?? (objection.isAskedOnce ? "Use another tool" : "Name other files plainly");
     return refusal && `[jev] Not run. ${reason} ${refusal} ${instead}, or leave this to the user.`;
   };
 }

@@ -89,7 +89,7 @@ export class Enforcement {
   get #state(): State {
     const rules = this.#options.rules();
     if (this.#current?.rules !== rules) {
-      const enforcer = new Enforcer(rules, (path) => this.#session.mayRead(path));
+      const enforcer = new Enforcer(rules, (path) => this.#session.mayRead(path), this.#session.harness);
       this.#current = { rules, enforcer, results: new Set(), lateOutputs: new Set() };
     }
     return this.#current;
@@ -101,7 +101,12 @@ export class Enforcement {
     const { rules, enforcer } = this.#state;
     const objection = await enforcer.objection(call, action);
     const refusal = objection && (await this.#options.refusal(objection, pending));
-    if (refusal === undefined && action.kind === "delegate" && rules.restricts)
+    if (
+      refusal === undefined &&
+      action.kind === "delegate" &&
+      rules.restricts &&
+      !this.#session.harness.guardsSubagents
+    )
       briefSubagent(this.#session, call, rules, await enforcer.unchecked());
     return refusal;
   }

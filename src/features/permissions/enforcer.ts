@@ -3,6 +3,7 @@ import type { ToolCall } from "../../evidence/call.ts";
 import type { AgentPlace } from "../../evidence/vocabulary.ts";
 import { realPath } from "../../lib/paths/resolve.ts";
 import { oneAtATime } from "../../lib/wait.ts";
+import type { Harness } from "../../runtime/harness.ts";
 import { gitRootOf } from "./below.ts";
 import type { FileAccess } from "./file-access.ts";
 import type { Objection, WrittenRules } from "./policy.ts";
@@ -13,6 +14,8 @@ import { type FilteredText, filterTexts, type OutputToFilter } from "./text/filt
 import { TextOnDisk } from "./text/on-disk.ts";
 import { PrintableText, type ProtectedTextCache } from "./text/printable-text.ts";
 import type { ProtectedPaths, UnreadFile } from "./text/protected-text.ts";
+import { filesOnDisk } from "./text/reached.ts";
+import { objectionToShowing, shownBy } from "./unfiltered.ts";
 import { quotedName } from "./wording.ts";
 
 /** The rules to enforce: a preset's, or the bans. */
@@ -31,20 +34,28 @@ export interface PastResult extends CallOutput {
   readonly innerReads: readonly string[];
 }
 
+type HarnessLimits = Pick<Harness, "rewritesResults" | "guardsSubagents">;
+
 const NOTHING = { named: [], folders: [], exposedTo: [], unread: [], isLenient: false };
 
 /** Lets a call run where its output can be checked against the protected files' own text, and then checks it. */
 export class Enforcer {
   readonly #rules: Restrictions;
   readonly #mayRead: (path: string) => boolean;
+  readonly #harness: HarnessLimits;
   readonly #cache: ProtectedTextCache;
   /** By call id, the unread protected files that it could print when it began. It may have deleted some since. */
   readonly #unreadByCall = new Map<string, readonly UnreadFile[]>();
   readonly #enqueue = oneAtATime();
 
   /** `mayRead` knows of every restriction: a file that another one protects is no allowed file. */
-  constructor(rules: Restrictions, mayRead: (path: string) => boolean) {
+  constructor(
+    rules: Restrictions,
+    mayRead: (path: string) => boolean,
+    harness: HarnessLimits = { rewritesResults: true },
+  ) {
     this.#rules = rules;
+    this.#harness = harness;
     this.#mayRead = (path) => rules.mayRead(path) && mayRead(path);
     const root = realPath(gitRootOf(rules.place.cwd) ?? rules.place.cwd);
     this.#cache = { root, paths: rules, onDisk: new TextOnDisk(rules), inGit: new Map() };
@@ -53,6 +64,7 @@ export class Enforcer {
   async objection(call: ToolCall, action: Action): Promise<Objection | undefined> {
     const objection = this.#rules.objection(call, action);
     const accesses = objection ? [] : this.#reads({ call, action }, false).filter(needsTextCheck);
+    if (!objection && !this.#harness.rewritesResults) return this.#objectionWithoutFilter(action, accesses);
     if (accesses.length === 0) return objection;
     // Also keeps the text of a file that the call goes on to change.
     return this.#withPrintableText(async (printable) => {
@@ -92,6 +104,19 @@ export class Enforcer {
   /** The patterns that protect more text than can be kept in memory. */
   unchecked(): Promise<string[]> {
     return this.#withPrintableText(async () => [...new Set(this.#unreadText().map(({ rule }) => rule))]);
+  }
+
+  async #objectionWithoutFilter(action: Action, accesses: readonly FileAccess[]): Promise<Objection | undefined> {
+    const { deniedPatterns, place } = this.#rules;
+    const shown = deniedPatterns.length > 0 ? shownBy(action, accesses, !this.#harness.guardsSubagents) : [];
+    if (accesses.length + shown.length === 0) return undefined;
+    return this.#withPrintableText(
+      async (printable) =>
+        (await firstUncheckable(
+          accesses.filter(({ printed }) => !printed),
+          printable,
+        )) ?? objectionToShowing(shown, action, { onDisk: filesOnDisk(this.#cache), printable, place }),
+    );
   }
 
   async #filter(results: readonly CallOutput[], arePast: boolean): Promise<(FilteredText | undefined)[]> {

@@ -36,6 +36,25 @@ export interface FileAccess {
   readonly compares?: GitComparison;
   /** The kinds of file below that it does not print. */
   readonly passesOver?: readonly ("binary" | "ignored")[];
+  /** How it goes through `path`. Unlike `skips` and `passesOver`, this errs only towards taking a file. */
+  readonly walk?: Walk;
+  /** The accesses of a glob's matches, where this one is their sum. */
+  readonly standsFor?: readonly FileAccess[];
+  /** Only names or counts reach the result. */
+  readonly isOnlyCounted?: boolean;
+  /** A Git command that may print files which Git does not hold yet. */
+  readonly alsoUntracked?: boolean;
+}
+
+export interface Walk {
+  /** Globs, one of which a file's name must match. */
+  readonly names?: readonly string[];
+  /** A file that `names` match is taken even if Git ignores it. */
+  readonly namesComeFirst?: boolean;
+  skips?(path: string, isFolder: boolean): boolean;
+  readonly obeysGit?: boolean;
+  readonly skipsHidden?: boolean;
+  readonly followsLinks?: boolean;
 }
 
 /** What a Git command makes a patch of: what some commits changed, or how revisions and the work tree differ. */
@@ -52,10 +71,17 @@ export interface GitComparison {
 const CELL_WRITE = /(?<![.\w])(write|append)\(/;
 const OPENS_FILES =
   /(?<![.\w])(read|Path)\(|\bopen\w{0,4}\(|\bread_?(File|Text|text|bytes|csv|json|dir)|\b(Bun\.file|File\.read|file_get_contents)\(/;
+const FINDS_NAMES =
+  /\b(walk|[ri]?glob(Sync)?|listdir|scandir|iterdir|(read|open)dir(Sync)?|getenv)\(|\b(Glob|Dir[.[]|environ|process\.env|argv|stdin)/;
 const RUNS_COMMANDS = /\b(child_process|subprocess|os\.(system|popen)|Bun\.(spawn|\$))/;
 
 export function opensFiles(code: string): boolean {
   return OPENS_FILES.test(code) || RUNS_COMMANDS.test(code);
+}
+
+/** Code that opens files, and takes their names from a listing or from outside itself. */
+export function readsUnnamedFiles(code: string): boolean {
+  return OPENS_FILES.test(code) && FINDS_NAMES.test(code) && !filesOpenedBy(code).isComplete;
 }
 
 /**

@@ -4,6 +4,7 @@ import { isInside, realPath, shortPath } from "../../lib/paths/resolve.ts";
 import { PathRules } from "../../lib/paths/rules.ts";
 import { operands, type SimpleCommand } from "../../shell/command.ts";
 import { ruleBelow } from "./below.ts";
+import type { FileAccess } from "./file-access.ts";
 import { HELD_FILE } from "./held.ts";
 import type { Objection } from "./policy.ts";
 import type { RequiredAccess } from "./required-access.ts";
@@ -26,7 +27,7 @@ const AT_HOME = [
 ];
 const FOLDER_OF_OURS = /[/\\]\.(contexty([/\\]sessions([/\\][^/\\]+)?)?|omo|jev)$/;
 const OUR_COMMAND =
-  /(?:^|[\s/\\])(?:jev|omo-jev-plugin|cli\.js)(?:@\S+|\.cmd)?\s+(?:--\s+)?(init|install|trust|acpm\s+(?:switch|add))(?=\s|$)/;
+  /(?:^|[\s/\\])(?:jev|omo-jev-plugin|cli\.js)(?:@\S+|\.cmd)?\s+(?:--\s+)?(init|install|remove|trust|acpm\s+(?:switch|add))(?=\s|$)/;
 /** They run the command that they are given, and `script` gives it the terminal that `jev trust` takes for a person. */
 const LAUNCHERS = /^(jev|omo-jev-plugin|cli\.js|node|bun|script|expect|tmux|screen|setsid|watch)$/;
 /** Flags of `jev init` and `jev install` that reset the settings or may send more to a judge, and words whose value is unknown. */
@@ -46,9 +47,7 @@ export class OwnFiles {
 
   /** `root` is the highest folder above the working directory from which a project's files are read. */
   constructor(place: Place, root: string) {
-    const folders = [root];
-    for (let folder = realPath(place.cwd); folder !== root && isInside(root, folder); folder = dirname(folder))
-      folders.push(folder);
+    const folders = foldersUpTo(root, place);
     const paths = [
       ...folders.flatMap((folder) => IN_A_PROJECT.map((name) => join(folder, name))),
       ...AT_HOME.map((name) => join(place.home, name)),
@@ -73,29 +72,60 @@ export class OwnFiles {
         { verdict: "ask", reason: `\`jev ${verb}\` changes the user's settings. They can also run it in a terminal.` },
       ];
     if (verb) return [{ verdict: "ask", reason: `\`jev ${verb}\` changes what the agent may do.` }];
-    const reached = new Set<string>();
-    for (const { use, path, deep, names, doubt, loss } of accesses) {
-      if (use === "read" || path === undefined) continue;
-      // A walk that may never reach this folder counts only if it asks for one of our files by name.
-      const isAimed = doubt === undefined || names?.some((name) => !name.startsWith("*"));
-      const search = { folder: path, names, forbids: (): boolean => true };
-      const holdsOne =
-        deep && (FOLDER_OF_OURS.test(path) || (isAimed && ruleBelow(this.#rules, this.#place, search)?.certain));
-      if (holdsOne || this.has(path))
-        reached.add(
-          `${quotedName(shortPath(path, this.#place))} holds the user's settings for Jev${loss ? `, and ${loss}` : ""}.`,
-        );
-      if (reached.size === MAX_NAMED) break;
-    }
-    return reached.size > 0 ? [{ verdict: "ask", reason: [...reached].join(" ") }] : [];
+    const reasons = changedAmong(
+      this.#rules,
+      this.#place,
+      accesses,
+      (path, deep) => (deep && FOLDER_OF_OURS.test(path)) || this.has(path),
+    ).map(({ name, loss }) => `${quotedName(name)} holds the user's settings for Jev${loss ? `, and ${loss}` : ""}.`);
+    return reasons.length > 0 ? [{ verdict: "ask", reason: reasons.join(" ") }] : [];
   }
 }
 
-function settingVerb({ program, args }: SimpleCommand, hasPreset: boolean): string | undefined {
+/** `root`, and the folders from the working directory up to it. */
+export function foldersUpTo(root: string, { cwd }: Place): string[] {
+  const folders = [root];
+  for (let folder = realPath(cwd); folder !== root && isInside(root, folder); folder = dirname(folder))
+    folders.push(folder);
+  return folders;
+}
+
+/** The first few paths that a call writes and that are, or hold, one of these files. */
+export function changedAmong(
+  files: PathRules<{ path: string }>,
+  place: Place,
+  accesses: readonly FileAccess[],
+  isOne = (path: string, _isDeep: boolean): boolean => files.matches(path).length > 0,
+): { name: string; loss: string | undefined }[] {
+  const changed = new Map<string, string | undefined>();
+  for (const { use, path, deep = false, names, doubt, loss } of accesses) {
+    if (use === "read" || path === undefined) continue;
+    // A walk that may never reach this folder counts only if it asks for one of the files by name.
+    const isAimed = deep && (doubt === undefined || names?.some((name) => !name.startsWith("*")));
+    const search = { folder: path, names, forbids: (): boolean => true };
+    if (isOne(path, deep) || (isAimed && ruleBelow(files, place, search)?.certain))
+      changed.set(shortPath(path, place), loss);
+    if (changed.size === MAX_NAMED) break;
+  }
+  return Array.from(changed, ([name, loss]) => ({ name, loss }));
+}
+
+export function removesPlugin(command: SimpleCommand): boolean {
+  return ourVerb(command) === "remove";
+}
+
+function ourVerb({ program, args }: SimpleCommand): string | undefined {
   // After a flag, `--help` may be that flag's value.
   const isHelp = /^(--help|-h)$/.test(args.at(-1) ?? "") && !args.at(-2)?.startsWith("-");
   if (!LAUNCHERS.test(program) || isHelp) return undefined;
-  const verb = OUR_COMMAND.exec([program, ...operands(args)].join(" "))?.[1];
+  return OUR_COMMAND.exec([program, ...operands(args)].join(" "))?.[1];
+}
+
+function settingVerb(command: SimpleCommand, hasPreset: boolean): string | undefined {
+  const { program, args } = command;
+  const verb = ourVerb(command);
+  // It changes no setting, and is asked about only while there are rules.
+  if (verb === "remove") return undefined;
   // With no preset to loosen, an agent may set the plugin up unattended.
   const isPlain = GIVES_NO_TERMINAL.test(program) && !MAY_SEND_MORE.test(args.join(" "));
   return isPlain && (verb === "install" || (verb === "init" && !hasPreset)) ? undefined : verb;

@@ -18,6 +18,8 @@ export interface Objection {
   readonly reason: string;
   /** The pattern at stake, if one is. */
   readonly rule?: string;
+  /** How the model can get what it wants with a narrower call. A sentence without its full stop. */
+  readonly narrowing?: string;
   /** The user's yes holds for the rest of the session, for every question with the same `reason`. */
   readonly isAskedOnce?: boolean;
 }

@@ -13,6 +13,7 @@ import { fileEffects } from "../../shell/files.ts";
 import { gitRootOf } from "./below.ts";
 import { type AccessKind, type AccessScope, codeAccesses, type FileAccess } from "./file-access.ts";
 import { shellAccesses } from "./shell/accesses.ts";
+import { ripgrepWalk } from "./shell/walk.ts";
 import { quotedName } from "./wording.ts";
 
 /** All that a call needs permission for. */
@@ -106,8 +107,14 @@ function accessesOf(call: ToolCall, action: Action, place: AgentPlace, wanted: A
       const names = textsIn(input, tool.glob).flatMap((glob) =>
         glob.startsWith("!") ? [] : glob.split("/").slice(-1),
       );
-      const walk = tool.printsLines ? { ...GREP_TOOL, names: names.length > 0 ? names : undefined } : {};
-      return each("read", openedReads(action, place)).map((access) => ({ ...access, ...walk }));
+      // Some search tools take several globs in one text.
+      const globs = textsIn(input, tool.glob).flatMap((glob) => [
+        glob,
+        ...(glob.includes("{") ? glob.split(/\s+/) : glob.split(/[\s,]+/)),
+      ]);
+      const walk = ripgrepWalk(globs.filter(Boolean), place.cwd);
+      const how = tool.printsLines ? { ...GREP_TOOL, names: names.length > 0 ? names : undefined, walk } : {};
+      return each("read", openedReads(action, place)).map((access) => ({ ...access, ...how }));
     }
     case "other": {
       const guessed = findTool(place.vocabulary, call.tool) ? [] : likelyPaths(input, place);

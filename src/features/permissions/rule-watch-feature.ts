@@ -1,5 +1,6 @@
 import { errorMessage } from "../../lib/text/error.ts";
 import type { Feature } from "../../runtime/feature.ts";
+import { pluginSetupGuard } from "./plugin-setup.ts";
 import { RuleWatch } from "./rule-watch.ts";
 
 /** Keeps an agent's call from lifting a ban or a preset, whatever the call says. */
@@ -10,7 +11,7 @@ export const ruleWatch: Feature<RuleWatch> = {
     const settle = (): Promise<void> =>
       watch.callsEnded({ leftRunning: hasJobs }).catch((error: unknown) => session.warnOnce(errorMessage(error)));
 
-    session.guards.push({
+    session.guards.push(pluginSetupGuard(session), {
       name: "rule watch",
       onError: "allow",
       async objection(pending) {

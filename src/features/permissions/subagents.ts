@@ -1,11 +1,10 @@
-import { firstFew } from "../../lib/text/words.ts";
-// A subagent may load no plugin, as OmO's do. Its calls then pass no gate: it can only be told the rules, and checked
-// afterwards.
+// A subagent may load no plugin. Its calls then pass no gate: it can only be told the rules, and checked afterwards.
 
 import type { ToolCall } from "../../evidence/call.ts";
 import { withEnding } from "../../evidence/fields.ts";
 import { describeTool, toolCategories } from "../../evidence/vocabulary.ts";
 import { oneLine } from "../../lib/text/terminal.ts";
+import { firstFew } from "../../lib/text/words.ts";
 import type { SubagentLog } from "../../runtime/events.ts";
 import type { Session } from "../../runtime/session.ts";
 import type { Restrictions } from "./enforcer.ts";
@@ -41,12 +40,14 @@ export function briefSubagent(
   Object.assign(input, withEnding(input, prompts, `\n\n${brief}`));
 
   const open = [...say("reading", denied), ...say("changing", readOnly), ...say("using", off)];
+  const { rewritesResults } = session.harness;
+  const answer = rewritesResults ? "; its answer is filtered" : ", and its answer cannot be filtered";
   session.warnOnce(
     [
-      "a subagent that loads no extensions, as OmO's do, is told the rules, but cannot be stopped from",
+      "a subagent that does not load Jev is told the rules, but cannot be stopped from",
       ...open,
-      ...(denied.length > 0 ? ["What it reads reaches its own model; its answer is filtered."] : []),
-      ...say("Perhaps too large to look for in that answer", unchecked),
+      ...(denied.length > 0 ? [`What it reads reaches its own model${answer}.`] : []),
+      ...say("Perhaps too large to look for in that answer", rewritesResults ? unchecked : []),
       "A preset with shell off blocks subagents.",
     ].join(" "),
   );

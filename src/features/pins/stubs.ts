@@ -10,8 +10,8 @@ export const FILTERED_ENDING = "from files that the user banned left out.";
 /** Opens every refusal of ours. */
 const NOT_RUN = "[jev] Not run";
 
-export function refusal(ban: string): string {
-  return `${NOT_RUN}: it could show ${quoted(ban, "name")}, which the user banned from the context. Name other files explicitly; do not read it another way.`;
+export function refusal(ban: string, narrowing = "Name other files explicitly"): string {
+  return `${NOT_RUN}: it could show ${quoted(ban, "name")}, which the user banned from the context. ${narrowing}; do not read it another way.`;
 }
 
 /** The id that a result has in the export and the blacklist. */

@@ -43,7 +43,7 @@ export class ViewUpdater {
       // With a transcript, each request has done this.
       prepare: session.harness.transcript ? undefined : () => pinsAndBans.refresh(),
       // A ban has no exceptions to ask about.
-      refusal: async ({ rule = "a file" }) => refusal(rule),
+      refusal: async ({ rule = "a file", narrowing }) => refusal(rule, narrowing),
     });
   }
 

@@ -5,13 +5,14 @@ import { inlineCode } from "../../../shell/code.ts";
 import { optionValues, type SimpleCommand } from "../../../shell/command.ts";
 import { namedFiles } from "../../../shell/files.ts";
 import { finderActions } from "../../../shell/finders.ts";
-import { arrivesAsIs, keepsText, runsGrep, showsLines, walksFolders } from "../../../shell/output.ts";
+import { arrivesAsIs, isOnlyCounted, keepsText, runsGrep, showsLines, walksFolders } from "../../../shell/output.ts";
 import { hasTrait } from "../../../shell/programs.ts";
 import { type AccessKind, type AccessScope, codeAccesses, type FileAccess } from "../file-access.ts";
 import { quotedName } from "../wording.ts";
 import { discardAccesses } from "./discards.ts";
 import { gitAccesses } from "./git.ts";
 import { operandsOf, splitBySource } from "./operands.ts";
+import { walkOf } from "./walk.ts";
 import { walkedFiles } from "./walked-files.ts";
 import { wordAccesses } from "./words.ts";
 
@@ -25,7 +26,7 @@ export function shellAccesses(commands: readonly SimpleCommand[], place: Place, 
     const command = inGitFolder(typed);
     const { directory, lost, program } = command;
     const hasMoved = !lost && directory !== place.cwd && !/^(cd|pushd|popd)$/.test(program);
-    return [
+    const accesses: FileAccess[] = [
       ...(hasMoved ? [{ use: "read", path: directory, unshown: true } as const] : []),
       ...[command, ...finderActions(command)]
         .flatMap(splitBySource)
@@ -35,6 +36,7 @@ export function shellAccesses(commands: readonly SimpleCommand[], place: Place, 
       ...hiddenAccesses(command, commands, place),
       ...discardAccesses(command, commands),
     ];
+    return isOnlyCounted(typed, commands) ? accesses.map((one) => ({ ...one, isOnlyCounted: true })) : accesses;
   });
 }
 
@@ -78,7 +80,7 @@ function namedAccesses(
     if (isGlob && hasTrait(command, "lister")) return accesses.slice(0, 1);
     // A search of many files is not aimed at the one that is protected.
     if (isGlob && printed && runsGrep(command) && accesses.length > 2)
-      return [...accesses.slice(0, 1), { use: "read", printed }];
+      return [...accesses.slice(0, 1), { use: "read", printed, standsFor: accesses }];
     return printed ? accesses.map((one) => (one.doubt || one.deep ? { ...one, printed } : one)) : accesses;
   };
   const script = forms.at(-1)?.[0]?.includes("/") ? forms.at(-1)?.slice(0, 1) : undefined;
@@ -105,7 +107,7 @@ function walkAccesses(command: SimpleCommand, all: readonly SimpleCommand[], wan
   const source = first ?? command;
   const { roots, ...filters } = walkedFiles(source);
   const how = { ...filters, deep: true, doubt: `the files that ${isFed ? "xargs" : quotedName(program)} takes` };
-  const walk = (more: Pick<FileAccess, "use" | "printed" | "passesOver">): FileAccess[] =>
+  const walk = (more: Pick<FileAccess, "use" | "printed" | "passesOver" | "walk">): FileAccess[] =>
     roots.flatMap((root) => wordAccesses(root, source, { ...how, ...more })).map((one) => ({ ...one, ...more }));
 
   if (isFind && args.includes("-delete")) return walk({ use: "write" });
@@ -116,6 +118,7 @@ function walkAccesses(command: SimpleCommand, all: readonly SimpleCommand[], wan
       use,
       printed: keepsText(worker) && arrivesAsIs(command, all),
       passesOver: passedOver(source, worker),
+      walk: walkOf(source, isFed || isFind),
     });
   });
 }

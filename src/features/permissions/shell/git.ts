@@ -7,6 +7,7 @@ import { arrivesAsIs, runsGrep, showsLines } from "../../../shell/output.ts";
 import { gitRootOf } from "../below.ts";
 import type { FileAccess, GitComparison } from "../file-access.ts";
 import { operandsOf } from "./operands.ts";
+import { pathspecWalk } from "./walk.ts";
 
 const SAVES_OR_PACKS = /^(--output|--format=(zip|tgz|tar\.))/;
 /** Options that change a patch's format, and bring no other file or commit into it. */
@@ -24,7 +25,24 @@ export function gitAccesses(command: SimpleCommand, all: readonly SimpleCommand[
   if (verb === "show" && given.length > 0 && gitPrinted(args).length === given.length) return [];
   const specs = args.includes("--") ? args.slice(args.indexOf("--") + 1) : given;
   const paths = specs.map((word) => resolve(directory, word)).filter((path) => existsSync(path));
-  const isNarrowed = paths.length > 0 && (!args.includes("--") || paths.length === specs.length);
+  // Without `--`, a glob may be a path too, and after an option's number a search's pattern may look like one.
+  const areAllPaths = args.includes("--")
+    ? paths.length === specs.length
+    : !words.some((word, at) => (verb === "grep" && at === 0 ? /^\d+$/ : /[*?[]/).test(word));
+  const isNarrowed = paths.length > 0 && areAllPaths && !args.some((arg) => /^--(full-diff|follow)$/.test(arg));
+  const skips = args.flatMap((arg) => /^:(?:[!^]|\(exclude\))(.+)/.exec(arg)?.[1] ?? []);
+  const compares = comparisonOf(command, all);
+  const adds = all.filter(
+    (one) => one.program === "git" && /^(add|stash)$/.test(gitWords(one.args).verb) && one.forms !== command.forms,
+  );
+  const takesIgnored =
+    args.some((arg) => /^--no-(index|exclude)/.test(arg)) ||
+    adds.some((one) => one.args.some((arg) => /^(-\w*[fa]|--force)/.test(arg)));
+  const endings = args.includes("--") ? specs.filter((spec) => !spec.startsWith(":")) : [];
+  const areEndings =
+    endings.length > 0 &&
+    skips.length + endings.length === specs.length &&
+    endings.every((spec) => /^\*\.\w+$/.test(spec));
   const isKept =
     args.some((arg) => SAVES_OR_PACKS.test(arg) || (verb === "archive" && arg.startsWith("-o"))) ||
     (verb === "format-patch" && !args.includes("--stdout"));
@@ -33,9 +51,11 @@ export function gitAccesses(command: SimpleCommand, all: readonly SimpleCommand[
     deep: true,
     doubt: `what git ${verb} prints`,
     git: revisionsOf(command),
-    compares: comparisonOf(command, all),
+    compares,
     printed: !isKept && arrivesAsIs(command, all),
-    skips: args.flatMap((arg) => /^:(?:[!^]|\(exclude\))(.+)/.exec(arg)?.[1] ?? []),
+    skips,
+    walk: { ...pathspecWalk(skips, directory), names: areEndings ? endings : undefined, obeysGit: !takesIgnored },
+    alsoUntracked: takesIgnored || args.includes("--untracked") || (adds.length > 0 && compares === undefined),
     passesOver: [
       ...(args.some((arg) => /^--(no-index|untracked)/.test(arg)) ? [] : (["ignored"] as const)),
       ...(verb === "archive" || args.some((arg) => /^(-a|--text)$/.test(arg)) ? [] : (["binary"] as const)),

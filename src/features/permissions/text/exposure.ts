@@ -70,7 +70,10 @@ export async function reachedOnDisk(
 }
 
 /** Those of the `unread` that are one of these files, or a folder around one. */
-export function filesAmong(files: Iterable<string>, unread: readonly UnreadFile[]): UnreadFile[] {
+export function filesAmong<File extends { readonly path: string }>(
+  files: Iterable<string>,
+  unread: readonly File[],
+): File[] {
   const paths = new Set(files);
   // A set's loop also takes what is added during it.
   for (const path of paths) paths.add(dirname(path));

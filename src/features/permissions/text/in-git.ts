@@ -14,6 +14,8 @@ const RAW = ["-z", "--no-renames", "--ignore-submodules"];
 /** The protected files' versions in one repository, deleted files' too. Each commit and each version is read once. */
 export class TextInGit {
   readonly sources: ProtectedText[] = [];
+  /** Of every version seen, protected or not. Unlike `sources`, it has each of two files with the same text. */
+  readonly paths = new Set<string>();
   readonly #root: string;
   readonly #protected: ProtectedPaths;
   readonly #pathspecs: readonly string[];
@@ -56,6 +58,15 @@ export class TextInGit {
     }
   }
 
+  /** The protected files in the index, HEAD, these revisions and their parents. Undefined if Git cannot tell. */
+  async filesAt(revisions: readonly string[]): Promise<string[] | undefined> {
+    if (this.#pathspecs.length === 0) return [];
+    const signal = AbortSignal.timeout(DEADLINE_MS);
+    const commits = await this.#commitsOf(revisions, signal).catch(() => undefined);
+    const versions = commits && (await this.#versionsAt(commits, signal).catch(() => undefined));
+    return versions?.map(({ name }) => join(this.#root, name));
+  }
+
   /** Undefined if one of the words is no commit. */
   async #commitsOf(words: readonly string[], signal: AbortSignal): Promise<string[] | undefined> {
     const list = (flags: readonly string[], names: readonly string[]): Promise<string[]> =>
@@ -92,6 +103,7 @@ export class TextInGit {
     const byId = new Map<string, Omit<ProtectedText, "letters">>();
     for (const { id, name } of versions) {
       const path = join(this.#root, name);
+      this.paths.add(path);
       const rule = this.#blobs.has(id) ? undefined : this.#protected.ruleFor(path);
       if (rule) byId.set(id, { path, rule });
     }

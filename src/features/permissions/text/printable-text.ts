@@ -6,7 +6,7 @@ import { comparedFiles } from "./compared.ts";
 import { filesAmong, isReachedBy, reachedOnDisk } from "./exposure.ts";
 import { TextInGit } from "./in-git.ts";
 import type { TextOnDisk } from "./on-disk.ts";
-import type { ProtectedPaths, ProtectedText, UnreadFile } from "./protected-text.ts";
+import type { ProtectedFile, ProtectedPaths, ProtectedText, UnreadFile } from "./protected-text.ts";
 
 interface GitVersions {
   readonly sources: readonly ProtectedText[];
@@ -59,6 +59,25 @@ export class PrintableText {
     const files = compared ? Array.from(compared, (path) => ({ path })) : [...sources, ...unread];
     const file = files.find(isReachedBy(access));
     return file && (this.#cache.paths.ruleFor(file.path) ?? unread[0]?.rule);
+  }
+
+  /** The protected files that a Git command could print a version of. A folder stands for a history that is too long. */
+  async filesInGit(access: FileAccess): Promise<ProtectedFile[]> {
+    const { git, path } = access;
+    const root = path && gitRootOf(realPath(path));
+    if (!git || !root) return [];
+    const { inGit, paths } = this.#cache;
+    const withRules = (files: Iterable<string>): ProtectedFile[] =>
+      [...files].flatMap((file) => {
+        const rule = paths.ruleFor(file);
+        return rule === undefined ? [] : { path: file, rule };
+      });
+    const known =
+      (await this.protectedIn(access)) ??
+      (git === "history" ? undefined : await new TextInGit(root, paths).filesAt(git));
+    if (known) return withRules(known);
+    const { unread } = await this.refresh({ git: "history", path });
+    return [...withRules(inGit.get(root)?.paths ?? []), ...unread];
   }
 
   /** The protected text that Git could print: all but that of the files that it ignores. */

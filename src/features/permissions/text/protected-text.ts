@@ -17,6 +17,8 @@ export interface UnreadFile extends Omit<ProtectedText, "letters"> {
   readonly blob?: { readonly root: string; readonly id: string };
 }
 
+export type ProtectedFile = Pick<UnreadFile, "path" | "rule"> & Partial<Pick<UnreadFile, "kind">>;
+
 /** The paths that may not be read. */
 export interface ProtectedPaths {
   /** Each denied pattern, as the absolute folder or file that it starts at and the glob below that. */
