@@ -1,5 +1,4 @@
 import { randomUUID } from "node:crypto";
-import { type Provider, ROUTER_SPELLING, type RouterSpelling } from "../config/providers.ts";
 import { explainError } from "../lib/debug/log.ts";
 import type { Redact } from "../lib/redaction/redact.ts";
 import { CostlyPatternError } from "../lib/text/pattern.ts";
@@ -22,7 +21,8 @@ export function fallbackAfter(error: unknown, redact: Redact): Fallback {
 export interface Receipt {
   readonly correlation_id: string;
   readonly request_id: string;
-  readonly provider: RouterSpelling;
+  /** `demo`, `typesafe` or `openrouter:<model>`. */
+  readonly provider: string;
   readonly latency_ms: number;
   /** Null when the provider's price is unknown. */
   readonly cost_usd: number | null;
@@ -50,7 +50,7 @@ export interface Decision {
 }
 
 /** A decision that hands control back, with a new id. Every other decision starts as one. */
-export function fallbackDecision(provider: Provider, fallback: Fallback): Decision {
+export function fallbackDecision(provider: string, fallback: Fallback): Decision {
   const receipt = blankReceipt(provider);
   return {
     schema_version: SCHEMA_VERSION,
@@ -69,12 +69,12 @@ export function fallbackDecision(provider: Provider, fallback: Fallback): Decisi
 }
 
 /** A receipt with a new id, for work that cost nothing and was not recorded. */
-export function blankReceipt(provider: Provider): Receipt {
+export function blankReceipt(provider: string): Receipt {
   const id = randomUUID();
   return {
     correlation_id: id,
     request_id: id,
-    provider: ROUTER_SPELLING[provider],
+    provider,
     latency_ms: 0,
     cost_usd: 0,
     candidate_count: 0,

@@ -7,11 +7,14 @@ import type { Redact } from "../lib/redaction/redact.ts";
 import type { Env } from "../lib/surroundings.ts";
 import { type CaseLog, openCaseLog } from "./cases.ts";
 import { openProvider, type ProviderJudge } from "./providers.ts";
+import { receiptName } from "./targets.ts";
 
 /** The routing layer behind `jev mcp` and `jev cli`: its settings, judges, redactor and cases file. */
 export interface Layer extends LoadedRouting {
   /** The named provider's judge, or the configured one's. */
   judge(provider?: Provider): ProviderJudge;
+  /** The same provider, as a receipt names it. */
+  receiptName(provider?: Provider): string;
   /** Throws when a user's pattern is too costly on a text, which must then not be sent or stored. */
   readonly redact: Redact;
   readonly cases: CaseLog;
@@ -49,6 +52,7 @@ export async function openLayer({ cwd, env, provider, warn = console.error }: La
       if (!warned.has(message)) warn(message);
       warned.add(message);
     }),
+    receiptName: (name = settings.provider) => receiptName(name, routing, env),
     judge(name = settings.provider) {
       const judge = judges.get(name) ?? openProvider(name, routing, env);
       judges.set(name, judge);

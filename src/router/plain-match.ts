@@ -12,6 +12,7 @@ const OPENING_CHARS = 40;
 
 const NEGATION = /\b(?:not|never|cannot|dont|without|instead|except)\b|n['’]t\b|지 ?[마말않]/i;
 const FILE_NAME = /[\w./\\-]+\.([a-z]+)\b/g;
+const SEARCH_VERBS = "find search locate grep";
 const ARTICLES = new Set(["a", "an", "the"]);
 /** The ranking passes over these as stop words, yet each turns a command into its opposite. */
 const OPPOSITES = [
@@ -34,11 +35,11 @@ export function plainMatch(intent: string, offered: readonly Capability[]): Capa
   if (verb === undefined) return undefined;
   const said = new Set([...terms, ...smallWordsOf(command)]);
 
-  const fitOf = ({ name, description }: Capability): number => {
-    const nameTerms = termsOf(name);
-    if (!nameTerms.includes(verb) && termsOf(description.slice(0, OPENING_CHARS))[0] !== verb) return 0;
+  const fitOf = (capability: Capability): number => {
+    const { name } = capability;
+    if (!does(capability, verb)) return 0;
     if (contradicts(intent, name)) return 0;
-    const known = new Set([...nameTerms, ...termsOf(description.slice(0, SUMMARY_CHARS))]);
+    const known = summaryOf(capability);
     const covered = terms.filter((term) => known.has(term)).length;
     const nameWords = [...termsOf(spaced(name)), ...smallWordsOf(name)];
     // A name said in full outranks any description, and may leave the lesser part of the command unexplained.
@@ -46,12 +47,44 @@ export function plainMatch(intent: string, offered: readonly Capability[]): Capa
     if (named && 2 * covered > terms.length) return covered + nameWords.length;
     return covered === terms.length ? 1 : 0;
   };
-  const fits = offered.map(fitOf);
-  const best = Math.max(...fits);
-  const [match, rival] = offered.filter((_, at) => fits[at] === best);
-  if (best === 0 || !match || rival) return undefined;
+  const { match, fit } = soleBest(offered, fitOf);
+  if (!match) return searchMatch(terms, offered);
   // A lone verb in a description would take "click OK" to any button.
-  return best > 1 || terms.length > 1 || termsOf(match.name).includes(verb) ? match : undefined;
+  return fit > 1 || terms.length > 1 || termsOf(match.name).includes(verb) ? match : undefined;
+}
+
+/**
+ * Most of a search's words say what to look for, and no description could hold those. So it goes to the search that
+ * shares the most of them, such as "repository" or "web", which say where to look.
+ */
+function searchMatch([verb = "", ...rest]: readonly string[], offered: readonly Capability[]): Capability | undefined {
+  const verbs = termsOf(SEARCH_VERBS);
+  if (!verbs.includes(verb)) return undefined;
+  const words = rest.filter((term) => !verbs.includes(term));
+  return soleBest(offered, (capability) => {
+    if (!verbs.some((one) => does(capability, one))) return 0;
+    const known = summaryOf(capability);
+    return words.filter((term) => known.has(term)).length;
+  }).match;
+}
+
+function does({ name, description }: Capability, verb: string): boolean {
+  return termsOf(name).includes(verb) || termsOf(description.slice(0, OPENING_CHARS))[0] === verb;
+}
+
+function summaryOf({ name, description }: Capability): Set<string> {
+  return new Set([...termsOf(name), ...termsOf(description.slice(0, SUMMARY_CHARS))]);
+}
+
+/** No match where none fits, or two fit equally. */
+function soleBest(
+  offered: readonly Capability[],
+  fitOf: (capability: Capability) => number,
+): { match: Capability | undefined; fit: number } {
+  const fits = offered.map(fitOf);
+  const fit = Math.max(...fits);
+  const [match, rival] = offered.filter((_, at) => fits[at] === fit);
+  return { match: fit > 0 && !rival ? match : undefined, fit };
 }
 
 /** "Scroll up" is no answer to "scroll down", however few the others are. */

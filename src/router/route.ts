@@ -24,7 +24,7 @@ export const routeOperation: Operation<RouteRequest> = {
 
 /** Decides, and records the case. Never rejects: whatever goes wrong is a `fallback`. */
 export async function route(request: RouteRequest, layer: Layer, signal: AbortSignal): Promise<Decision> {
-  const provider = request.provider ?? layer.settings.provider;
+  const provider = layer.receiptName(request.provider);
   if (!layer.settings.enabled) {
     return fallbackDecision(provider, LAYER_OFF);
   }
@@ -66,7 +66,7 @@ export async function decide(
   if (settled) choice = { ...NO_CHOICE, best: settled.id, confidence: 1, probabilities: new Map([[settled.id, 1]]) };
   else if (offered.length > 0) choice = await choose(judge, { intent, context }, offered, signal);
 
-  const blank = fallbackDecision(judge.provider, { type: "low_confidence", reason: "" });
+  const blank = fallbackDecision(layer.receiptName(request.provider), { type: "low_confidence", reason: "" });
   const decision: Decision = {
     ...blank,
     ...verdictOn(choice, eligible, policy),

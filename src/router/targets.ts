@@ -1,4 +1,4 @@
-import { type RemoteProvider, VENDORS } from "../config/providers.ts";
+import { type Provider, type RemoteProvider, ROUTER_SPELLING, VENDORS } from "../config/providers.ts";
 import type { LoadedRouting } from "../config/routing.ts";
 import { type RemoteTarget, resolveTarget, withheldKeySource } from "../judge/target.ts";
 import type { Env } from "../lib/surroundings.ts";
@@ -12,27 +12,28 @@ const DEFAULTS = {
 const YES_NO_ONLY = /^respan\/span-01/;
 const APP_HEADERS = { "http-referer": "OPENROUTER_HTTP_REFERER", "x-title": "OPENROUTER_APP_TITLE" };
 
-/** Where a provider's questions go, by the plugin's rules for keys. Undefined when it has neither key nor endpoint. */
-export function targetOf(
-  provider: RemoteProvider,
-  { settings, plugin }: LoadedRouting,
-  env: Env,
-): RemoteTarget | undefined {
+/** Where a provider's questions go, by the plugin's rules for keys. Undefined when it lacks the key that it needs. */
+export function targetOf(provider: RemoteProvider, loaded: LoadedRouting, env: Env): RemoteTarget | undefined {
+  const { settings, plugin } = loaded;
   const { keyVariable, endpointVariable } = VENDORS[provider];
   const names = settings.variables[provider];
   const endpoint = env[names.endpoint_env]?.trim();
   if (endpoint && plugin.config.projectVariables?.includes(names.endpoint_env)) return undefined;
-  const isWithheld = Boolean(endpoint && env[names.api_key_env]) && settings.redirected.includes(provider);
+  const key = env[names.api_key_env];
+  // No other key stands in for one that the user has named.
+  if (names.api_key_env !== keyVariable && !key?.trim()) return undefined;
+  // For a server that takes no key, the variable is set, but empty.
+  if (endpoint && key === undefined) return undefined;
+  const isWithheld = Boolean(endpoint && key) && settings.redirected.includes(provider);
   const entry = plugin.config.provider[provider];
   // The plugin's key was meant for the plugin's endpoint, so an endpoint named for the layer replaces both.
   const own = endpoint ? { model: entry.model, apiKey: "" } : entry;
   const target = resolveTarget(
     { ...plugin.config, provider: { ...plugin.config.provider, selected: provider, [provider]: own } },
-    { [keyVariable]: isWithheld ? "" : env[names.api_key_env], [endpointVariable]: endpoint || env[endpointVariable] },
+    { [keyVariable]: isWithheld ? "" : key, [endpointVariable]: endpoint || env[endpointVariable] },
   );
   if (target.kind !== "remote") return undefined;
-  // A server that the plugin was set up for may know only the model named there.
-  const model = env[names.model_env]?.trim() || (!endpoint && entry.endpoint ? entry.model : DEFAULTS[provider].model);
+  const model = modelOf(provider, loaded, env);
   return {
     ...target,
     dialect: YES_NO_ONLY.test(model) ? "span" : "jev",
@@ -51,6 +52,20 @@ export function targetOf(
       tooLarge: "Send less context, or fewer capabilities.",
     },
   };
+}
+
+/** The provider as a receipt names it. OpenRouter serves many models, so the contract adds which. */
+export function receiptName(provider: Provider, loaded: LoadedRouting, env: Env): string {
+  const name = ROUTER_SPELLING[provider];
+  return provider === "respan-ai" ? `${name}:${modelOf(provider, loaded, env)}` : name;
+}
+
+function modelOf(provider: RemoteProvider, { settings, plugin }: LoadedRouting, env: Env): string {
+  const names = settings.variables[provider];
+  const entry = plugin.config.provider[provider];
+  // A server that the plugin was set up for may know only the model named there.
+  const isPlugins = entry.endpoint && !env[names.endpoint_env]?.trim();
+  return env[names.model_env]?.trim() || (isPlugins ? entry.model : DEFAULTS[provider].model);
 }
 
 /** The layer's endpoints are dialled as written. Only a base URL is completed, as the plugin's are. */

@@ -10,6 +10,8 @@ const SNAKE = [
   tool("shell", "Run a command"),
 ];
 const SHORT = [tool("Read", "Reads a file from the local filesystem"), tool("Edit", "Replaces text in a file")];
+const CODE = tool("repo_search", "Search repository files and symbols");
+const SEARCHES = [...SNAKE, CODE, tool("web_search", "Search the web")];
 const except = (name: string) => SNAKE.filter(({ id }) => id !== name);
 
 test.each([
@@ -23,6 +25,13 @@ test.each([
   ["read a file", SHORT, "Read"],
   ["edit the file", SHORT, "Edit"],
   ["read a file", [tool("readFile", "")], "readFile"],
+  ["Find where the routing decision is implemented in this repository", [CODE], "repo_search"],
+  ["locate the symbol that parses dates", SEARCHES, "repo_search"],
+  ["find this year's VAT rates on the web", SEARCHES, "web_search"],
+  ["find a flight to Lisbon", [CODE], null],
+  ["find rounding advice on the web or in this repository", SEARCHES, null],
+  ["find the oldest file", SNAKE, null],
+  ["Publish the routing decision of this repository", [CODE], null],
   ["read a file", except("read_file"), null],
   ["delete a file", SNAKE, null],
   ["do not read a file", SNAKE, null],

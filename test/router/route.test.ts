@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
 import { startJudgeServer } from "../support/judge-server.ts";
@@ -138,7 +139,7 @@ test("openrouter is asked Jev's own question at the full URL, with its model and
   });
   expect(await route({ provider: "openrouter" })).toMatchObject({
     selected: "web",
-    receipt: { provider: "openrouter" },
+    receipt: { provider: "openrouter:typesafe/jev-1.13" },
   });
   expect(server.requests).toMatchObject([
     {
@@ -147,6 +148,21 @@ test("openrouter is asked Jev's own question at the full URL, with its model and
       headers: { authorization: "Bearer k-router-1234", "x-title": "My app" },
     },
   ]);
+});
+
+test.each([
+  ["the vendor's", {}, { TYPESAFE_API_KEY: undefined }],
+  ["one of the user's naming", { "~/.jev/config.json": { providers: { typesafe: { api_key_env: "MY_KEY" } } } }, {}],
+])("nothing is sent while the key variable, %s, is unset", async (_, files, env) => {
+  const server = await judge(() => ({ answers: { capability: "web" } }));
+  const { fallback } = await (await place(files).open({ ...server.env, ...env })).route();
+  expect(fallback).toEqual({ type: "provider_error", reason: expect.stringContaining("has no key") });
+  expect(server.requests).toEqual([]);
+});
+
+test("the shipped example is selected", async () => {
+  const example = JSON.parse(readFileSync(new URL("../../examples/route-request.json", import.meta.url), "utf8"));
+  expect(await (await place().open()).route(example)).toMatchObject({ status: "selected", selected: "repo_search" });
 });
 
 test("no secret and no filtered capability is sent, and no secret is stored", async () => {

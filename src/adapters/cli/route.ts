@@ -67,7 +67,7 @@ async function answer(line: Line, layer: Layer): Promise<string> {
     process.exitCode = 1;
     const message = `Line ${line.number}: ${errorMessage(error)}`;
     return printableJson({
-      ...fallbackDecision(layer.settings.provider, { type: "adapter_error", reason: message }),
+      ...fallbackDecision(layer.receiptName(), { type: "adapter_error", reason: message }),
       status: "error",
       error: { code: ERROR_CODES.badInput, message, line: line.number },
     });

@@ -36,7 +36,7 @@ export const browserStepOperation: Operation<StepRequest> = {
 async function browserStep(request: StepRequest, layer: Layer, signal: AbortSignal): Promise<Step> {
   const { goal, observation, start_url, progress, enabled, ...shared } = request;
   const handBack = (fallback: Fallback): Step => ({
-    ...fallbackDecision(request.provider ?? layer.settings.provider, fallback),
+    ...fallbackDecision(layer.receiptName(request.provider), fallback),
     browser_action: null,
   });
   if (!layer.settings.enabled) return handBack(LAYER_OFF);

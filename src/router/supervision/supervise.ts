@@ -58,7 +58,7 @@ export const superviseOperation: Operation<SuperviseRequest> = {
 
 async function supervise(request: SuperviseRequest, layer: Layer, signal: AbortSignal): Promise<object> {
   const startedAt = performance.now();
-  const { attempts = 0, harness, provider = layer.settings.provider } = request;
+  const { attempts = 0, harness } = request;
   const { threshold = DEFAULT_POLICY.threshold, max_retries = DEFAULT_POLICY.max_retries } = request.policy ?? {};
   const policy = { threshold, max_retries };
   // Read whole, before anything is trimmed: a failure may be in the part that the judge never sees.
@@ -73,7 +73,7 @@ async function supervise(request: SuperviseRequest, layer: Layer, signal: AbortS
   const supervision = { ...verdict, assessment, evidence_state, policy };
   const asked = { intent: "supervise", context: shown?.context ?? {}, attempts };
   const jev: Receipt = {
-    ...blankReceipt(provider),
+    ...blankReceipt(layer.receiptName(request.provider)),
     latency_ms: latencySince(startedAt),
     cost_usd: spend.estimatedCost,
     context_bytes: jsonBytes(asked.context),
