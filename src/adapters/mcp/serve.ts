@@ -1,9 +1,8 @@
 import { once } from "node:events";
 import { PassThrough } from "node:stream";
 import { setImmediate } from "node:timers/promises";
-import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
-import { ErrorCode, type JSONRPCMessage } from "@modelcontextprotocol/sdk/types.js";
-import { ZodError } from "zod";
+import { deserializeMessage, type JSONRPCMessage, ProtocolErrorCode } from "@modelcontextprotocol/server";
+import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
 import { logError } from "../../lib/debug/log.ts";
 import { readLines } from "../../lib/files/lines.ts";
 import { MAX_LINE_BYTES } from "../../router/cases.ts";
@@ -33,30 +32,37 @@ export async function serve(layer: Layer, cwd: string, offer?: Offer): Promise<v
   const { operations = search ? [...OPERATIONS, search] : OPERATIONS, maxLineBytes = MAX_LINE_BYTES } = offer ?? {};
   const tooLong = `A message is over ${maxLineBytes / 1024 / 1024} MiB. Send less context.`;
   const calls = new RunningCalls();
-  const server = createServer(operations, layer, calls);
-  // Given stdin itself, the SDK would hang up on every call because of one long line.
-  const messages = new PassThrough();
-  const transport = new StdioServerTransport(messages, process.stdout, { maxBufferSize: Number.POSITIVE_INFINITY });
+  // We read stdin ourselves. The SDK would hang up on every call at one long line, or when the input ends.
+  const transport = new StdioServerTransport(new PassThrough(), process.stdout);
   // Each answer that waits for a slow reader adds a listener.
   process.stdout.setMaxListeners(0);
 
   const refuse = (code: number, message: string): void =>
     void transport.send({ jsonrpc: "2.0", error: { code, message } });
-  // The SDK's own texts quote the message, secrets and all.
-  server.onerror = (error) => {
-    if (error instanceof SyntaxError) refuse(ErrorCode.ParseError, "Send one JSON message a line.");
-    else if (error instanceof ZodError) refuse(ErrorCode.InvalidRequest, "Not a JSON-RPC 2.0 message.");
-    else console.error("Ignoring a message that is neither a request nor a valid notification.");
+  const receive = (text: string): void => {
+    try {
+      transport.onmessage?.(withHandshakeDefaults(deserializeMessage(text)));
+    } catch (error) {
+      // The SDK's own texts quote the message, secrets and all.
+      if (error instanceof SyntaxError) refuse(ProtocolErrorCode.ParseError, "Send one JSON message a line.");
+      else refuse(ProtocolErrorCode.InvalidRequest, "Not a JSON-RPC 2.0 message.");
+      logError("reading a message", error);
+    }
+  };
+  const onerror = (error: Error): void => {
+    console.error("Ignoring a message that is neither a valid request nor a valid notification.");
     logError("reading a message", error);
   };
-  await server.connect(transport);
-  const receive = transport.onmessage;
-  transport.onmessage = (message) => receive?.(withHandshakeDefaults(message));
+  // The client's first message chooses the revision of MCP.
+  const server = serveStdio(() => Object.assign(createServer(operations, layer, calls), { onerror }), {
+    transport,
+    onerror,
+  });
   for await (const { text } of readLines(process.stdin, maxLineBytes)) {
     if (text !== undefined && TOOL_CALL.test(text)) await calls.roomFor(text.length);
     if (process.stdout.writableLength > MAX_UNREAD_BYTES) await once(process.stdout, "drain");
-    if (text === undefined) refuse(ErrorCode.InvalidRequest, tooLong);
-    else messages.write(`${text}\n`);
+    if (text === undefined) refuse(ProtocolErrorCode.InvalidRequest, tooLong);
+    else receive(text);
     // The SDK starts a handler, and sends its answer, a few promises later.
     await setImmediate();
   }

@@ -1,13 +1,4 @@
-import { Server } from "@modelcontextprotocol/sdk/server/index.js";
-import {
-  CallToolRequestSchema,
-  type CallToolResult,
-  ListToolsRequestSchema,
-  type Tool,
-  ToolSchema,
-} from "@modelcontextprotocol/sdk/types.js";
-import type { jsonSchemaValidator } from "@modelcontextprotocol/sdk/validation";
-import { AjvJsonSchemaValidator } from "@modelcontextprotocol/sdk/validation/ajv";
+import { type CallToolResult, Server, type Tool } from "@modelcontextprotocol/server";
 import manifest from "../../../package.json" with { type: "json" };
 import { explainError } from "../../lib/debug/log.ts";
 import { cut } from "../../lib/text/cut.ts";
@@ -20,19 +11,13 @@ import type { RunningCalls } from "./calls.ts";
 const SERVER_NAME = "jev-layer";
 const MAX_NAME_CHARS = 80;
 
-/** By default the SDK builds a validator at every start, though only a question to the user needs one. */
-const ON_DEMAND: jsonSchemaValidator = { getValidator: (schema) => new AjvJsonSchemaValidator().getValidator(schema) };
-
 /** Built on the SDK's lower-level server: its `McpServer` turns every error into a result, and the contract has codes. */
 export function createServer(operations: readonly Operation[], layer: Layer, calls: RunningCalls): Server {
-  const server = new Server(
-    { name: SERVER_NAME, version: manifest.version },
-    { capabilities: { tools: {} }, jsonSchemaValidator: ON_DEMAND },
-  );
+  const server = new Server({ name: SERVER_NAME, version: manifest.version }, { capabilities: { tools: {} } });
 
   const listed = operations.filter(({ isUnlisted }) => !isUnlisted);
-  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: listed.map(toolOf) }));
-  server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal }): Promise<CallToolResult> => {
+  server.setRequestHandler("tools/list", () => ({ tools: listed.map(toolOf) }));
+  server.setRequestHandler("tools/call", async ({ params }, { mcpReq: { signal } }): Promise<CallToolResult> => {
     const operation = operations.find(({ name }) => name === params.name);
     if (operation === undefined) {
       const known = listed.map(({ name }) => name).join(", ");
@@ -54,5 +39,5 @@ export function createServer(operations: readonly Operation[], layer: Layer, cal
 }
 
 function toolOf({ name, description, input }: Operation): Tool {
-  return ToolSchema.parse({ name, description, inputSchema: toolParameters(input) });
+  return { name, description, inputSchema: { ...toolParameters(input), type: "object" } };
 }

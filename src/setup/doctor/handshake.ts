@@ -1,5 +1,5 @@
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { Client } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import manifest from "../../../package.json" with { type: "json" };
 import { errorMessage } from "../../lib/text/error.ts";
 import { missingPart, serverLaunch } from "../launch.ts";

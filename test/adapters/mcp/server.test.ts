@@ -1,6 +1,8 @@
 import { execFileSync } from "node:child_process";
-import { expect, test, vi } from "vitest";
-import { jev } from "../../support/cli.ts";
+import { Client } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { JEV_ARGS, jev } from "../../support/cli.ts";
 import { connect, scratch, scriptedProvider } from "./connect.ts";
 
 const capabilities = [
@@ -32,6 +34,20 @@ test("lists its tools with schemas, answers, and uses the contract's error codes
     code: -32603,
     message: expect.stringContaining("capabilities[0].name"),
   });
+});
+
+test("serves a client that speaks only the 2026-07-28 revision", async () => {
+  const { cwd, home } = scratch();
+  const client = new Client({ name: "test", version: "1" }, { versionNegotiation: { mode: { pin: "2026-07-28" } } });
+  onTestFinished(() => client.close());
+  const launch = { command: process.execPath, args: [...JEV_ARGS, "mcp"], cwd, env: { HOME: home, USERPROFILE: home } };
+  await client.connect(new StdioClientTransport(launch));
+  expect(client.getNegotiatedProtocolVersion()).toBe("2026-07-28");
+  expect((await client.listTools()).tools.map(({ name }) => name)).toContain("jev_route");
+  const { structuredContent } = await client.callTool({ name: "jev_route", arguments: request });
+  expect(structuredContent).toMatchObject({ selected: "pdf" });
+  const unknown = { name: "jev_record_execution", arguments: { correlation_id: "none", status: "failed" } };
+  await expect(client.callTool(unknown)).rejects.toMatchObject({ code: -32004 });
 });
 
 test("a slow call holds up no other, and a cancelled one ends without an answer", async () => {
