@@ -5,7 +5,7 @@ import { finderActions } from "./finders.ts";
 import { gitWords } from "./git.ts";
 import { hasTrait, programOf } from "./programs.ts";
 
-const RECURSIVE = /^(-[a-zA-Z]*[rR]|--(dereference-)?recursive)/;
+const RECURSIVE = /^(-[a-zA-Z]*[rR]|--(dereference-)?recursive|(-d|--directories=)?recurse$)/;
 const SHOWS_NO_LINES = /^(-[a-zA-Z]*[lLcq][a-zA-Z]*$|--files|--count|--quiet)/;
 
 export function runsGrep(command: SimpleCommand): boolean {

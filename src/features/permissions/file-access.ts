@@ -73,14 +73,16 @@ const OPENS_FILES =
   /(?<![.\w])(read|Path)\(|\bopen\w{0,4}\(|\bread_?(File|Text|text|bytes|csv|json|dir)|\b(Bun\.file|File\.read|file_get_contents)\(/;
 const FINDS_NAMES =
   /\b(walk|[ri]?glob(Sync)?|listdir|scandir|iterdir|(read|open)dir(Sync)?|getenv)\(|\b(Glob|Dir[.[]|environ|process\.env|argv|stdin)/;
+const NAMES_A_SEARCH = /["'`](grep|rg|git\W{1,4}(diff|grep|log|show))\b/;
 const RUNS_COMMANDS = /\b(child_process|subprocess|os\.(system|popen)|Bun\.(spawn|\$))/;
 
 export function opensFiles(code: string): boolean {
   return OPENS_FILES.test(code) || RUNS_COMMANDS.test(code);
 }
 
-/** Code that opens files, and takes their names from a listing or from outside itself. */
+/** Code that opens files, and takes their names from a listing or from outside itself, or that starts a search. */
 export function readsUnnamedFiles(code: string): boolean {
+  if (RUNS_COMMANDS.test(code) && NAMES_A_SEARCH.test(code)) return true;
   return OPENS_FILES.test(code) && FINDS_NAMES.test(code) && !filesOpenedBy(code).isComplete;
 }
 

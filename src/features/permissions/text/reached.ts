@@ -35,7 +35,8 @@ export async function reachedFile(
     const held = (await printable.filesInGit(access)).find(isTakenBy(walk, top));
     if (held || !access.alsoUntracked) return held;
   }
-  const below = onDisk.filter(isTakenBy(walk, top));
+  const taken = onDisk.filter(isTakenBy(walk, top));
+  const below = walk.skipsHidden && !walk.names ? await notHidden(taken, top) : taken;
   const [first] = walk.obeysGit ? await notIgnored(below, walk, top) : below;
   return first ?? (walk.followsLinks && onDisk.length > 0 ? throughLinks(walk, top, onDisk) : undefined);
 }
@@ -51,12 +52,19 @@ function isTakenBy(walk: Walk, top: string): (file: Omit<ProtectedFile, "rule">)
   return ({ path, kind }) => {
     if (!isInside(top, path)) return kind === "folder" && isInside(path, top);
     const way = wayTo(path, top);
-    const isPassedOver = (step: string): boolean =>
-      walk.skips?.(step, step !== path || kind === "folder") === true ||
-      (walk.skipsHidden === true && basename(step).startsWith(".") && !(walk.names && isNamed(basename(step))));
-    if (way.some(isPassedOver)) return false;
+    if (way.some((step) => walk.skips?.(step, step !== path || kind === "folder"))) return false;
     return kind === "folder" || way.length === 0 || way.some((step) => isNamed(basename(step)));
   };
+}
+
+/** ripgrep takes a hidden file after all if an ignore file makes an exception for it. */
+async function notHidden(files: ProtectedFile[], top: string): Promise<ProtectedFile[]> {
+  const hiddenOn = ({ path }: ProtectedFile): string[] =>
+    wayTo(path, top).filter((step) => basename(step).startsWith("."));
+  const [hidden, root] = [files.flatMap(hiddenOn), gitRootOf(top)];
+  if (hidden.length === 0 || (await hasOwnExceptions(root ?? top, top))) return files;
+  const patterns = root ? await ignorePatterns(root, hidden) : undefined;
+  return files.filter((file) => hiddenOn(file).every((step) => patterns?.get(step)?.startsWith("!")));
 }
 
 async function notIgnored(files: ProtectedFile[], walk: Walk, top: string): Promise<ProtectedFile[]> {
@@ -68,7 +76,8 @@ async function notIgnored(files: ProtectedFile[], walk: Walk, top: string): Prom
   const patterns = await ignorePatterns(root, [top, ...files.map(({ path }) => path)]);
   // A search that starts in an ignored folder reads it. Below the root, ripgrep may miss a pattern that holds a path.
   const isSure = (pattern = "/."): boolean => !/\/./.test(pattern.replace(/^\*\*\//, ""));
-  return patterns.has(top) ? files : files.filter(({ path }) => !isSure(patterns.get(path)));
+  const isTopIgnored = patterns.get(top)?.startsWith("!") === false;
+  return isTopIgnored ? files : files.filter(({ path }) => !isSure(patterns.get(path)));
 }
 
 /** A search program's own ignore file outranks Git's. */
@@ -78,14 +87,13 @@ async function hasOwnExceptions(root: string, top: string): Promise<boolean> {
   return texts.some((text) => /^!/m.test(text));
 }
 
-/** For each of these paths that Git ignores, the pattern that says so. */
+/** The pattern of Git's ignore files that decides on each of these paths, if one does. */
 async function ignorePatterns(root: string, paths: readonly string[]): Promise<Map<string, string>> {
   const options = { signal: AbortSignal.timeout(DEADLINE_MS), input: `${paths.join("\0")}\0` };
-  // Git fails when it ignores none of them.
+  // Git fails when no pattern matches.
   const output = await runGit(root, ["check-ignore", "-vz", "--no-index", "--stdin"], options).catch(() => "");
   const found = String(output).matchAll(/[^\0]*\0\d+\0([^\0]+)\0([^\0]+)\0/g);
-  const entries = Array.from(found, ([, pattern = "", path = ""]) => [path, pattern] as const);
-  return new Map(entries.filter(([, pattern]) => !pattern.startsWith("!")));
+  return new Map(Array.from(found, ([, pattern = "", path = ""]) => [path, pattern]));
 }
 
 function throughLinks(walk: Walk, top: string, onDisk: readonly ProtectedFile[]): ProtectedFile | undefined {
