@@ -8,6 +8,8 @@ export interface UserInterface {
   greet(lines: readonly string[]): void;
   /** One line that stays in view; undefined removes it. */
   status?(line: string | undefined): void;
+  /** The user can type our commands, though there may be no dialog to ask them in. */
+  readonly takesCommands?: boolean;
   confirm?(title: string, message: string): Promise<boolean>;
   /** Undefined if it is dismissed, if `signal` closes it, or if it would take the keys of someone who is typing. */
   choose?(title: string, options: readonly string[], signal: AbortSignal): Promise<string | undefined>;

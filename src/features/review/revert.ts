@@ -55,7 +55,8 @@ export class Reverter {
     const history = this.#session.history();
     const sinceReply = history.findIndex(({ id }) => id === revert.leafId);
     const isLatest = sinceReply >= 0 && lastPromptId(history.slice(sinceReply + 1)) === undefined;
-    if (isLatest) await this.#moveTo(revert.promptId);
+    const canRewind = this.#session.harness.rewind !== undefined;
+    if (isLatest && canRewind) await this.#moveTo(revert.promptId);
     const details = await this.#restore(revert, "before");
     const archived = await this.#store.archiveReplaced(revert);
     await this.#store.save({ ...revert, finished: true });
@@ -63,6 +64,8 @@ export class Reverter {
       details.push(`What was removed or overwritten is kept in ${namesOf([archived], this.#session.place)}.`);
     if (revert.changes.hasUnseen)
       details.push("Commits, stashes and whatever else its commands or subagents did still stand.");
+    if (!canRewind)
+      details.push("Only files were restored: the conversation still holds the reply, so tell the agent.");
     this.#show("Reverted the reply. /aasm undo brings it back.", details);
   }
 

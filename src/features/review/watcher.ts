@@ -92,8 +92,8 @@ export class ReplyWatcher {
     const { config, harness } = this.#session;
     if (config.aasm.mode !== "active" || request.text === "" || isGoAhead(request)) return;
     const reply = { journal: this.#store.newJournal(this.#session.place.cwd), prompt };
-    // Otherwise there can be no revert.
-    if (harness.ui.confirm && harness.rewind) this.#replies.push(reply);
+    // Otherwise nobody can ask for a revert.
+    if (harness.ui.confirm || harness.ui.takesCommands) this.#replies.push(reply);
     this.#inBackground(this.#review(request.text, reply));
   }
 
@@ -127,10 +127,11 @@ export class ReplyWatcher {
     this.#question = question;
     const paths = (await reply.journal.changes()).files.map(({ path }) => path);
     if (this.#question !== question) return;
-    await question.ask(
-      titleOf(reply.objection),
-      `rewinds the conversation${paths.length > 0 ? ` and takes back ${namesOf(paths, place)}` : ""}`,
-    );
+    const scope = [
+      ...(harness.rewind ? ["rewinds the conversation"] : []),
+      ...(paths.length > 0 ? [`takes back ${namesOf(paths, place)}`] : []),
+    ];
+    if (scope.length > 0) await question.ask(titleOf(reply.objection), scope.join(" and "));
   }
 
   #withdrawQuestion(): void {
