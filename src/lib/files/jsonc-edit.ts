@@ -20,14 +20,17 @@ export function appendItem(text: string, path: JSONPath, item: unknown): string 
   return list?.type === "array" ? append(text, list, "", item) : setValue(text, path, [item]);
 }
 
-/** Takes out a key and its value. Comments beside it stay. */
-export function removeKey(text: string, path: readonly string[]): string {
+/** Takes out a key and its value, or by its index an item of a list. Comments beside it stay. */
+export function removeKey(text: string, path: Readonly<JSONPath>): string {
   const { root } = parseJsonc(text);
   // Of a repeated key, readers take the last.
-  const child = (node: Node | undefined, key: string): Node | undefined =>
-    node && propertiesOf(node).findLast(({ name }) => name === key)?.value;
-  const property = path.reduce(child, root)?.parent;
-  if (property?.type !== "property") return text;
+  const child = (node: Node | undefined, key: string | number): Node | undefined =>
+    typeof key === "number"
+      ? node?.children?.[key]
+      : node && propertiesOf(node).findLast(({ name }) => name === key)?.value;
+  const value = path.reduce(child, root);
+  const property = value?.parent?.type === "property" ? value.parent : value;
+  if (property?.parent === undefined) return text;
   const siblings = property.parent?.children ?? [];
   const previous = siblings[siblings.indexOf(property) - 1];
   const [own, before] = [commaAfter(text, property), previous && commaAfter(text, previous)];
