@@ -32,7 +32,13 @@ const REGEXPP_ON_FIRST_USE = `export function RegExpParser(options) {
 }`;
 
 export const plugin: Options = {
-  entry: { extension: "src/adapters/pi/extension.ts", cli: "src/adapters/cli/bin.ts", ...LAZY_BUNDLES },
+  entry: {
+    extension: "src/adapters/pi/extension.ts",
+    opencode: "src/adapters/opencode/entry.ts",
+    "opencode-tui": "src/adapters/opencode/v2/tui.ts",
+    cli: "src/adapters/cli/bin.ts",
+    ...LAZY_BUNDLES,
+  },
   format: "esm",
   target: "node20",
   // Less text to parse at each start. For a profile with names, build with `--no-minify`.

@@ -84,6 +84,8 @@ test.each(ways)("advises a run once installed by $way", async ({ command, folder
   if (folder === byNpm) await run([...hostInstall, installed], options);
 
   const bundles = [
+    "opencode",
+    "opencode-tui",
     "cli",
     "extension",
     "find-weakenings",

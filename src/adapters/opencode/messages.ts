@@ -50,6 +50,11 @@ export function readMessage(message: unknown): SavedMessage {
   return isRecord(fields.info) ? readVersion1(fields.info, listOf(fields.parts)) : readVersion2(fields);
 }
 
+export function idOf(message: unknown): string {
+  const { id, info } = fieldsOf(message);
+  return stringOf(fieldsOf(info).id ?? id);
+}
+
 function identityOf({ id, time }: Fields): { id: string; time: number } {
   return { id: stringOf(id), time: numberOf(fieldsOf(time).created) };
 }

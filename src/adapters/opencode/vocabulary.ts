@@ -1,6 +1,8 @@
 import type { Vocabulary } from "../../evidence/vocabulary.ts";
 import { names } from "../../shell/command.ts";
 
+const PATHS = names("filePath file_path path paths");
+
 /** They talk to the user, load instructions, or name and list things that are OpenCode's own. */
 const HARMLESS = [
   ...names("question skill invalid plan_enter plan_exit StructuredOutput"),
@@ -36,7 +38,7 @@ export const OPENCODE_VOCABULARY: Vocabulary = {
     { names: names("*_mcp_resource* skill_mcp external_directory"), kind: "other", categories: ["mcp"] },
   ],
   fields: {
-    paths: names("filePath file_path path paths"),
+    paths: PATHS,
     command: ["command"],
     directory: ["workdir"],
     code: ["code"],
@@ -52,3 +54,12 @@ export const OPENCODE_VOCABULARY: Vocabulary = {
   addedLines:
     /^(\(no output\)|No (files|matches) found|Found \d+ matches|Exited with code \d+|<\/?content>|<type>\w+<\/type>|\((End of file|Showing lines) .*\)|\.\.\.output truncated\.\.\.)$/,
 };
+
+/** With the tools of these MCP servers, which OpenCode names `SERVER_TOOL`. */
+export function withMcpServers(servers: readonly string[]): Vocabulary {
+  if (servers.length === 0) return OPENCODE_VOCABULARY;
+  const patterns = servers.map((server) => `${server.replace(/[^\w-]/g, "_")}_*`);
+  const paths = [...PATHS, "source", "destination"];
+  const tools = [...OPENCODE_VOCABULARY.tools, { names: patterns, kind: "other", categories: ["mcp"], paths } as const];
+  return { ...OPENCODE_VOCABULARY, tools };
+}

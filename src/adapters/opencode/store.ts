@@ -1,0 +1,69 @@
+import type { Store } from "../../runtime/harness.ts";
+import { Journal, journalPath } from "../../runtime/journal.ts";
+import type { History, HistoryItem } from "../../transcript/history.ts";
+import { HistoryReader } from "./history.ts";
+import { idOf, readMessage, type SavedMessage } from "./messages.ts";
+
+export const JOURNAL_NAME = "opencode";
+
+/** Stops before the latest reply if that is still being written. */
+export function withoutOpenReply(messages: readonly SavedMessage[]): readonly SavedMessage[] {
+  const at = messages.findLastIndex(({ role }) => role === "assistant");
+  const reply = messages[at];
+  return reply?.role === "assistant" && !reply.isComplete ? messages.slice(0, at) : messages;
+}
+
+/** OpenCode's messages, with our entries from the journal among them. It is empty until it is opened. */
+export class SessionStore implements Store {
+  readonly #path: string;
+  #journal: Journal | undefined;
+  #reader = new HistoryReader();
+  #seen = new Set<string>();
+  #lastId: string | undefined;
+
+  constructor(home: string, sessionId: string) {
+    this.#path = journalPath(home, JOURNAL_NAME, sessionId);
+  }
+
+  /** Reads the session afresh. */
+  async open(saved: readonly unknown[]): Promise<void> {
+    await this.flush();
+    const messages = withoutOpenReply(saved.map(readMessage));
+    const reader = new HistoryReader();
+    const items = messages.flatMap((message) => reader.read(message));
+    this.#journal = await Journal.open(this.#path, items);
+    this.#reader = reader;
+    this.#seen = new Set(messages.map(({ id }) => id));
+    this.#lastId = messages.at(-1)?.id;
+  }
+
+  history(): History {
+    return this.#journal?.history() ?? [];
+  }
+
+  append(type: string, data: unknown): void {
+    this.#journal?.append(type, data);
+  }
+
+  unseenIn(saved: readonly unknown[]): SavedMessage[] {
+    return saved.filter((message) => !this.#seen.has(idOf(message))).map(readMessage);
+  }
+
+  /** The user has reverted what we last saw. Version 2 also stops listing what it has compacted. */
+  isRevertedIn(saved: readonly unknown[]): boolean {
+    if (this.#lastId === undefined || saved.some((message) => idOf(message) === this.#lastId)) return false;
+    return !this.unseenIn(saved).some(({ role }) => role === "compaction");
+  }
+
+  add(message: SavedMessage): HistoryItem[] {
+    const items = this.#reader.read(message);
+    for (const item of items) this.#journal?.add(item);
+    this.#seen.add(message.id);
+    this.#lastId = message.id;
+    return items;
+  }
+
+  async flush(): Promise<void> {
+    await this.#journal?.flush();
+  }
+}
