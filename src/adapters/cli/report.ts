@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { reportLines, sessionCount } from "../../features/usage/report-lines.ts";
 import { reportOnSaved } from "../../features/usage/saved-sessions.ts";
-import { piArchive } from "../pi/sessions/archive.ts";
+import { everyArchive } from "./archive.ts";
 import { printJson } from "./output.ts";
 import { here, loadSettings } from "./surroundings.ts";
 
@@ -20,7 +20,8 @@ export function addReportCommand(program: Command): void {
 async function printReport(paths: readonly string[], { json }: { json?: boolean }): Promise<void> {
   // Of the settings, only what counts as a check is used.
   const { config } = await loadSettings();
-  const report = await reportOnSaved({ ...here(), archive: piArchive(), config, paths, warn: console.error });
+  const archive = everyArchive(here(), console.error);
+  const report = await reportOnSaved({ ...here(), archive, config, paths, warn: console.error });
   if (report.sessions === 0) console.error(NONE_FOUND);
   if (json) printJson(report);
   else if (report.sessions > 0) console.log(reportLines(report, sessionCount(report)).join("\n"));

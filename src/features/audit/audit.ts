@@ -17,7 +17,7 @@ import type { Report } from "./report.ts";
 /** Inside a host the audit shares a thread with the screen, so it steps aside about once a frame. */
 const SLICE_MS = 15;
 
-interface AuditOptions extends Surroundings {
+export interface AuditOptions extends Surroundings {
   readonly archive: Pick<SessionArchive, "installedSkills">;
   readonly projectTrusted: boolean;
   /** Otherwise the embedded judge answers, and nothing is sent. */
@@ -38,7 +38,7 @@ export async function audit(saved: SavedSession, options: AuditOptions): Promise
 
   const target = options.useJudge ? remoteTarget(loaded, env) : undefined;
   const catalogue = new SavedCatalogue({
-    skills: await options.archive.installedSkills({ cwd, home, env }),
+    skills: await options.archive.installedSkills({ cwd, home, env }, saved.harness),
     // Their descriptions are not saved.
     tools: [...saved.tools].sort().map((name) => ({ name, description: "" })),
   });

@@ -16,7 +16,18 @@ import type { AuditCard, AuditNote, Report } from "./report.ts";
 /** Enough to recognise a request or a call, on one line of a terminal. */
 const EXCERPT_CHARS = 100;
 /** The argument that says most about a call, best first. */
-const TELLING_ARGUMENTS = ["command", "path", "file_path", "url", "query", "pattern", "summary", "code"];
+const TELLING_ARGUMENTS = [
+  "command",
+  "cmd",
+  "path",
+  "file_path",
+  "filePath",
+  "url",
+  "query",
+  "pattern",
+  "summary",
+  "code",
+];
 
 /** Plays a history to a session in the order that a live run would, and keeps what it says. */
 export class Auditor {

@@ -13,7 +13,7 @@ interface TimelineOptions {
 }
 
 /** Swedish writes dates as 2025-12-09 00:53:29, in the reader's own time zone. */
-function localTime(time: string): string {
+export function localTime(time: string): string {
   return new Date(time).toLocaleString("sv-SE");
 }
 
@@ -24,7 +24,7 @@ function placeOf(item: AuditNote | AuditCard): string {
 }
 
 /** "3 checks (2 passed, 1 failed)". */
-function tally(noun: string, names: readonly string[]): string {
+export function tally(noun: string, names: readonly string[]): string {
   const counts = [...new Set(names)].map((name) => `${names.filter((other) => other === name).length} ${name}`);
   return plural(names.length, noun) + (counts.length > 0 ? ` (${counts.join(", ")})` : "");
 }

@@ -23,8 +23,8 @@ export function reviewersOf(session: Session, signal: AbortSignal): Reviewers {
 async function* historiesOf(session: Session): AsyncGenerator<HistoryStream> {
   const { archive, place, env } = session.harness;
   yield () => [...session.history()];
-  const paths = (await archive?.find({ ...place, env })) ?? [];
-  for (const path of paths.filter((each) => each !== archive?.currentPath).slice(0, MAX_SESSIONS - 1)) {
+  const found = (await archive?.find({ ...place, env })) ?? [];
+  for (const { path } of found.filter((each) => each.path !== archive?.currentPath).slice(0, MAX_SESSIONS - 1)) {
     const past = await archive?.open(path).catch(() => undefined);
     if (past) yield past.history;
   }

@@ -1,9 +1,8 @@
 import type { Config } from "../../config/schema.ts";
-import { typedPath } from "../../lib/paths/resolve.ts";
 import type { Surroundings } from "../../lib/surroundings.ts";
 import { errorMessage } from "../../lib/text/error.ts";
 import { oneLine } from "../../lib/text/terminal.ts";
-import type { SessionArchive } from "../../runtime/archive.ts";
+import { listSessions, type SessionArchive } from "../../runtime/archive.ts";
 import { type Report, UsageTally } from "./report.ts";
 
 interface ReportOptions extends Surroundings {
@@ -18,17 +17,12 @@ interface ReportOptions extends Surroundings {
 /** Reads one session at a time, and writes nothing. Rejects, with a message for the user, on a path that is no session. */
 export async function reportOnSaved(options: ReportOptions): Promise<Report> {
   const { archive, config, cwd, home, paths, warn } = options;
-  const own: string[] = paths.length > 0 ? [] : (await archive.find(options)).reverse();
-  for (const path of paths) own.push(...(await archive.sessionsAt(typedPath(path, options))));
-  const children = new Set(await archive.subagentsOf(own, paths.length > 0 ? undefined : cwd));
-
   const tally = new UsageTally(config, home);
-  for (const path of new Set([...own, ...children])) {
+  for (const { path, isSubagent } of await listSessions(archive, paths, options)) {
     try {
       const session = await archive.open(path);
       if (session.warning) warn(oneLine(session.warning));
-      const isSubagent = children.has(path) || session.isSubagent;
-      await tally.add({ ...session, cwd: session.cwd ?? cwd, isSubagent });
+      await tally.add({ ...session, cwd: session.cwd ?? cwd, isSubagent: isSubagent || session.isSubagent });
     } catch (error) {
       warn(oneLine(`Could not read all of ${path}: ${errorMessage(error)}`));
     }

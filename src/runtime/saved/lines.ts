@@ -1,6 +1,7 @@
-// Reads a saved session that has one JSON object on each line.
+// Reads the JSON in a saved session's file, within limits of size.
 import { createReadStream } from "node:fs";
 import { stat } from "node:fs/promises";
+import { text } from "node:stream/consumers";
 import type * as z from "zod";
 import { readLines } from "../../lib/files/lines.ts";
 import { parseJson } from "../../lib/files/parse.ts";
@@ -8,7 +9,9 @@ import { undefinedIfAbsent } from "../../lib/files/read.ts";
 import { firstFew } from "../../lib/text/words.ts";
 
 /** Several times a message full of images. Past it, a line is dropped as it is read, so it cannot fill the memory. */
-export const MAX_LINE_BYTES = 128 * 1024 * 1024;
+const MAX_LINE_BYTES = 128 * 1024 * 1024;
+/** An export is parsed whole, which takes several times its size in memory. */
+const MAX_DOCUMENT_BYTES = 256 * 1024 * 1024;
 const CHUNK_BYTES = 256 * 1024;
 /** A header holds a few ids and paths, so any other kind of file is told apart within this much. */
 const HEADER_BYTES = 64 * 1024;
@@ -28,8 +31,8 @@ export async function* entriesOf<Entry>(
   endByte?: number,
 ): AsyncGenerator<Numbered<Entry>> {
   const stream = createReadStream(path, { highWaterMark: CHUNK_BYTES, end: endByte });
-  for await (const { number, text, isOpen } of readLines(stream, MAX_LINE_BYTES)) {
-    const entry = schema.safeParse(parseJson(text)).data;
+  for await (const { number, text: json, isOpen } of readLines(stream, MAX_LINE_BYTES)) {
+    const entry = schema.safeParse(parseJson(json)).data;
     if (entry !== undefined) yield { line: number, entry };
     // A harness that was killed, or is writing now, leaves half a line at the end.
     else if (!isOpen) damaged.push(number);
@@ -58,4 +61,21 @@ export function damageWarning(path: string, lines: readonly number[]): string | 
   if (lines.length === 0) return undefined;
   if (lines.length === 1) return `${path}: skipped line ${lines[0]}, which is not a session entry.`;
   return `${path}: skipped lines ${firstFew(lines, DAMAGED_LINES_NAMED)}, which are not session entries.`;
+}
+
+export function startOf(path: string): Promise<string> {
+  return text(createReadStream(path, { end: HEADER_BYTES }));
+}
+
+/** A whole file as one JSON value, if its start matches. Rejects, with a message for the user, if it is too large or broken. */
+export async function readDocument(path: string, opening: RegExp): Promise<unknown> {
+  if (!opening.test(await startOf(path))) return undefined;
+  if ((await stat(path)).size > MAX_DOCUMENT_BYTES) {
+    throw new Error(
+      `${path} is larger than ${MAX_DOCUMENT_BYTES / 1024 / 1024} MiB. Name the harness's database instead.`,
+    );
+  }
+  const document = parseJson(await text(createReadStream(path)));
+  if (document === undefined) throw new Error(`${path} is cut short or is not JSON. Export the session again.`);
+  return document;
 }

@@ -155,7 +155,8 @@ export function archiveOf(folder: string, currentPath: string, cwd: string, skil
       const tools = new Set(log.branch.flatMap((row) => (row.from === "tool" ? row.call.tool : [])));
       return { path, cwd, vocabulary: FAKE_VOCABULARY, history: () => log.history(), tools };
     },
-    find: async () => sessionsIn(folder),
+    recognises: async (path) => sessionsIn(folder).includes(path),
+    find: async () => sessionsIn(folder).map((path, index) => ({ path, savedAt: -index })),
     sessionsAt: async (path) => (path === folder ? sessionsIn(folder) : [path]),
     subagentsOf: async () => [],
     installedSkills: async () => skills,

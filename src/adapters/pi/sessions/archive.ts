@@ -1,21 +1,21 @@
-import { readdir, stat } from "node:fs/promises";
+import { stat } from "node:fs/promises";
 import { join } from "node:path";
 import { undefinedIfAbsent } from "../../../lib/files/read.ts";
 import type { SessionArchive } from "../../../runtime/archive.ts";
+import { filesUnder } from "../../../runtime/saved/format.ts";
 import { OMO_CHILDREN, openSession, readHeader } from "./file.ts";
 import { findSessions } from "./find.ts";
 import { installedSkills } from "./installed-skills.ts";
 
-/** Follows no link, so it cannot go round in a circle. */
+async function isSession(path: string): Promise<boolean> {
+  return (await readHeader(path).catch(() => undefined)) !== undefined;
+}
+
 async function sessionsUnder(folder: string): Promise<string[]> {
   const found: string[] = [];
-  for (const entry of await readdir(folder, { withFileTypes: true }).catch(() => [])) {
-    const path = join(folder, entry.name);
-    if (entry.isDirectory()) found.push(...(await sessionsUnder(path)));
-    // Other logs share the extension.
-    else if (path.endsWith(".jsonl") && (await readHeader(path).catch(() => undefined))) found.push(path);
-  }
-  return found.sort();
+  // Other logs share the extension.
+  for (const path of await filesUnder(folder, /\.jsonl$/)) if (await isSession(path)) found.push(path);
+  return found;
 }
 
 /** The sessions of pi, senpi and OmO. `running` says where a live session is saved, which a flag may have chosen. */
@@ -23,6 +23,7 @@ export function piArchive(running: { readonly path?: string; readonly folder?: s
   return {
     name: "OmO, senpi or pi",
     currentPath: running.path,
+    recognises: isSession,
     open: openSession,
     find: (around) => findSessions(around, running.folder ? [running.folder] : []),
     installedSkills,

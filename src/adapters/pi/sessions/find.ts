@@ -2,6 +2,7 @@ import { readdir, stat } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { typedPath } from "../../../lib/paths/resolve.ts";
 import type { Surroundings } from "../../../lib/surroundings.ts";
+import { type FoundSession, newestFirst } from "../../../runtime/archive.ts";
 import { readHeader } from "./file.ts";
 
 /** Each keeps its files under `.<name>`, and reads variables that start with its name. */
@@ -19,7 +20,7 @@ export function agentDirs(around: Surroundings): string[] {
   return [...new Set([...foldersNamedBy("CODING_AGENT_DIR", around), ...usual])];
 }
 
-async function sessionsIn(folder: string, cwd: string): Promise<{ path: string; savedAt: number }[]> {
+async function sessionsIn(folder: string, cwd: string): Promise<FoundSession[]> {
   const names = await readdir(folder).catch(() => []);
   const sessions = [];
   for (const path of names.filter((name) => name.endsWith(".jsonl")).map((name) => join(folder, name))) {
@@ -30,8 +31,8 @@ async function sessionsIn(folder: string, cwd: string): Promise<{ path: string; 
   return sessions;
 }
 
-/** The paths of the sessions that any host saved for this working directory, newest first. */
-export async function findSessions(around: Surroundings, alsoIn: readonly string[] = []): Promise<string[]> {
+/** The sessions that any host saved for this working directory, newest first. */
+export async function findSessions(around: Surroundings, alsoIn: readonly string[] = []): Promise<FoundSession[]> {
   const cwd = resolve(around.cwd);
   const name = `--${cwd.replace(/^[/\\]/, "").replace(/[/\\:]/g, "-")}--`;
   const folders = new Set([
@@ -40,8 +41,5 @@ export async function findSessions(around: Surroundings, alsoIn: readonly string
     ...alsoIn,
   ]);
   const sessions = await Promise.all([...folders].map((folder) => sessionsIn(folder, cwd)));
-  return sessions
-    .flat()
-    .sort((a, b) => b.savedAt - a.savedAt)
-    .map(({ path }) => path);
+  return newestFirst(sessions.flat());
 }
