@@ -21,7 +21,7 @@ const FOLDERS = [
 ];
 /** The `jev` command reads pi's sessions, installs into pi and starts the MCP server. */
 const ADAPTER_IMPORTS: Readonly<Record<string, readonly string[]>> = {
-  "adapters/cli": ["adapters/pi", "adapters/opencode", "adapters/mcp", "adapters/hooks"],
+  "adapters/cli": ["adapters/pi", "adapters/opencode", "adapters/mcp", "adapters/hooks", "adapters/hermes"],
   "adapters/hooks": ["adapters/mcp"],
   "adapters/hermes": ["adapters/hooks", "adapters/mcp"],
 };
