@@ -4,6 +4,7 @@ import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type ModelRequest, textOf } from "./requests.ts";
+import { type ResponsesRequest, responseEvents, responsesAsChat } from "./responses.ts";
 import { asChatRequest, checkThinking, type MessagesRequest, messageEvents } from "./signed-thinking.ts";
 
 export interface ToolCall {
@@ -68,17 +69,18 @@ export class Script {
   }
 }
 
-/** A script on loopback. It speaks OpenAI's chat completions, and Anthropic's Messages with signed thinking. */
+/** A script on loopback. It speaks OpenAI's chat completions and Responses, and Anthropic's Messages with signed thinking. */
 export class ScriptedModel extends Script {
   /** Why requests were refused for their thinking blocks. Those are in neither list, and leave the script alone. */
   readonly refusals: string[] = [];
   readonly #server = createServer((request, response) => {
     json(request)
-      .then((body) =>
-        request.url?.includes("/messages")
-          ? this.#answerSigned(body as MessagesRequest, response)
-          : this.#answer(body as ModelRequest, response, chatEvents),
-      )
+      .then((body) => {
+        if (request.url?.includes("/messages")) return this.#answerSigned(body as MessagesRequest, response);
+        if (request.url?.includes("/responses"))
+          return this.#answer(responsesAsChat(body as ResponsesRequest), response, responseEvents);
+        return this.#answer(body as ModelRequest, response, chatEvents);
+      })
       .catch(() => response.destroy());
   });
 
