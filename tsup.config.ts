@@ -37,6 +37,8 @@ export const plugin: Options = {
     opencode: "src/adapters/opencode/entry.ts",
     "opencode-tui": "src/adapters/opencode/v2/tui.ts",
     cli: "src/adapters/cli/bin.ts",
+    "hook-server": "src/adapters/hooks/server-main.ts",
+    "hook-guard": "src/adapters/hooks/guard-main.ts",
     ...LAZY_BUNDLES,
   },
   format: "esm",

@@ -31,7 +31,7 @@ export interface McpClient {
 }
 
 /** Codex gives a server only the variables that its entry names. */
-const FORWARDED = [
+export const FORWARDED = [
   ...Object.values(VENDORS).flatMap(({ keyVariable, endpointVariable }) => [keyVariable, endpointVariable]),
   ...[
     "TYPESAFE_ENDPOINT",

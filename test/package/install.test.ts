@@ -90,6 +90,8 @@ test.each(ways)("advises a run once installed by $way", async ({ command, folder
     "extension",
     "find-weakenings",
     "front-matter",
+    "hook-guard",
+    "hook-server",
     "lockfile",
     "main",
     "mcp-main",

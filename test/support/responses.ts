@@ -25,7 +25,10 @@ export function responsesAsChat({ model, instructions = "", tools, input }: Resp
 }
 
 /** A call whose input is `{ freeform: TEXT }` goes to a tool that takes text. `NAMESPACE.NAME` names a tool in a group. */
-export function responseEvents({ text, calls = [], usage = { input: 100, output: 10 } }: FullReply, id: string): string {
+export function responseEvents(
+  { text, calls = [], usage = { input: 100, output: 10 } }: FullReply,
+  id: string,
+): string {
   const said = text ? [{ type: "message", role: "assistant", id, content: [{ type: "output_text", text }] }] : [];
   const called = calls.map(({ tool, input }, index) => {
     const [name, namespace] = tool.split(".").reverse();

@@ -7,7 +7,11 @@ import type { UserInterface } from "../../runtime/user-interface.ts";
 const NO_CATALOGUE: Catalogue = { skills: [], tools: [] };
 
 /** What an adapter knows of a session when its first event comes. */
-export interface SessionFacts extends Pick<Harness, "name" | "sessionId" | "env" | "rewritesResults" | "subagent"> {
+export interface SessionFacts
+  extends Pick<
+    Harness,
+    "name" | "sessionId" | "env" | "rewritesResults" | "subagent" | "guardsSubagents" | "pluginSetup"
+  > {
   readonly place: AgentPlace;
   readonly isTrusted: boolean;
   readonly catalogue?: Catalogue;
@@ -21,6 +25,8 @@ export class HookHarness implements Harness {
   readonly env: NodeJS.ProcessEnv;
   readonly rewritesResults: boolean;
   readonly subagent: Harness["subagent"];
+  readonly guardsSubagents: Harness["guardsSubagents"];
+  readonly pluginSetup: Harness["pluginSetup"];
   readonly store: Store;
   readonly ui: UserInterface = {
     tell: (_level, lines) => this.#show(lines),
@@ -39,6 +45,8 @@ export class HookHarness implements Harness {
     this.env = { ...facts.env };
     this.rewritesResults = facts.rewritesResults;
     this.subagent = facts.subagent;
+    this.guardsSubagents = facts.guardsSubagents;
+    this.pluginSetup = facts.pluginSetup;
     this.store = store;
     this.#facts = facts;
   }

@@ -1,13 +1,17 @@
+import * as z from "zod";
 import type { Action } from "../../evidence/action.ts";
 import type { ToolCall } from "../../evidence/call.ts";
 import { inert, oneLine } from "../../lib/text/terminal.ts";
 import { oneAtATime } from "../../lib/wait.ts";
 import type { PendingCall } from "../../runtime/call-gate.ts";
 import type { Session } from "../../runtime/session.ts";
+import { dataOf } from "../../transcript/history.ts";
 import type { Objection } from "./policy.ts";
 
 /** A dialog must fit a terminal. */
 const MAX_SHOWN_CHARS = 1500;
+/** A yes in the harness's own dialog is saved, since another process may check the session's next call. */
+const AGREED_ENTRY = "jev:agreed";
 
 /** Asks the user. Resolves to undefined if they agree, and otherwise to the reason for refusing. */
 export async function confirmOrRefuse(session: Session, title: string, message: string): Promise<string | undefined> {
@@ -24,13 +28,16 @@ export function objectionHandler(
   session: Session,
 ): (objection: Objection, pending: PendingCall) => Promise<string | undefined> {
   const enqueue = oneAtATime();
-  const agreed = new Set<string>();
+  const agreed = new Set(dataOf(session.history(), AGREED_ENTRY, z.string()));
   /** By call id, the questions left to the harness whose yes would hold for the session. */
   const awaited = new Map<string, string>();
   // The harness does not tell us the answer, but it runs the call only on a yes.
   session.on("callEnded", ({ call, outcome }) => {
     const reason = awaited.get(call.id);
-    if (reason !== undefined && outcome.status !== "refused") agreed.add(reason);
+    if (reason !== undefined && outcome.status !== "refused") {
+      agreed.add(reason);
+      session.save(AGREED_ENTRY, reason);
+    }
     awaited.delete(call.id);
   });
   // Providers may reuse a call's id, and a call that the user refused never ends.

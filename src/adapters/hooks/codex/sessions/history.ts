@@ -12,7 +12,7 @@ import { type Entry, entrySchema, type Item, promptOf } from "./entries.ts";
 /** How the id of a call that a script made begins. */
 const NESTED_ID = "exec-";
 /** An editor puts the open files first, and the user's words after this. */
-const EDITOR_CONTEXT = /^.*?^## My request for Codex:\s*/ms;
+export const EDITOR_CONTEXT = /^.*?^## My request for Codex:\s*/ms;
 
 /** The current branch of a Codex session. Rejects if the file cannot be read. */
 export async function* readHistory(path: string): AsyncGenerator<HistoryItem> {

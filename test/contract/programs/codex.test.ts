@@ -1,0 +1,117 @@
+import { appendFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { listHooks } from "../../../src/adapters/hooks/codex/list-hooks.ts";
+import { ROUTE_SKILL } from "../../../src/adapters/hooks/codex/route-skill.ts";
+import { startProgram } from "../../../src/lib/child-process.ts";
+import { readLines } from "../../../src/lib/files/lines.ts";
+import { resultsIn } from "../../support/requests.ts";
+import { writeFiles } from "../../support/sandbox.ts";
+import { call } from "../../support/scripted-model.ts";
+import { type Box, hooksContract, installed, type Program } from "./hooks.ts";
+
+const shell = (cmd) => call("exec_command", { cmd });
+
+const configFor = (project, url) => `model = "gpt-5.5"
+model_provider = "scripted"
+check_for_update_on_startup = false
+approval_policy = "on-request"
+sandbox_mode = "danger-full-access"
+analytics.enabled = false
+otel.metrics_exporter = "none"
+[features]
+apps = false
+remote_plugin = false
+[model_providers.scripted]
+name = "scripted"
+base_url = "${url}"
+env_key = "SCRIPTED_KEY"
+wire_api = "responses"
+[projects."${project}"]
+trust_level = "trusted"
+`;
+
+/** What a user's yes to "Hooks need review" saves. */
+async function review({ home, project, env }: Box) {
+  const waiting = (await listHooks({ cwd: project, home, env })).filter(({ trustStatus }) => trustStatus !== "trusted");
+  for (const { key, currentHash } of waiting) {
+    const [hook, content] = currentHash.split("/");
+    const state = `[hooks.state."${key}"]\ntrusted_hash = "${hook}"\ntrusted_content_hash = "${content}"`;
+    appendFileSync(join(home, ".codex/config.toml"), `\n${state}\n`);
+  }
+}
+
+const threads = new WeakMap<Box, string>();
+
+/** Through the server behind Codex's own screens, since `codex exec` shows no hook's message. */
+async function run(box: Box, prompt: string, resume: boolean): Promise<string> {
+  await review(box);
+  const { child, exited } = await startProgram(["codex", "app-server"], {
+    cwd: box.project,
+    env: box.env,
+    stdio: ["pipe", "pipe", "ignore"],
+    timeout: 200_000,
+  });
+  const send = (method, params) => child.stdin.write(`${JSON.stringify({ id: method, method, params })}\n`);
+  const shown = [];
+  send("initialize", { clientInfo: { name: "test", version: "1" } });
+  if (resume) send("thread/resume", { threadId: threads.get(box) });
+  else send("thread/start", { cwd: box.project });
+  try {
+    for await (const { text } of readLines(child.stdout, 1e8)) {
+      const { method, params, result, error } = JSON.parse(text);
+      expect(error).toBeUndefined();
+      if (result?.thread) {
+        threads.set(box, result.thread.id);
+        send("turn/start", { threadId: result.thread.id, input: [{ type: "text", text: prompt }] });
+      }
+      if (method === "hook/completed")
+        shown.push(...params.run.entries.flatMap(({ kind, text }) => (kind === "context" ? [] : text)));
+      if (method === "turn/completed" && params.threadId === threads.get(box)) child.stdin.end();
+    }
+  } finally {
+    child.stdin.end();
+    await exited;
+  }
+  return shown.join("\n");
+}
+
+const CODEX: Program = {
+  name: "codex",
+  configure({ home, project, url }) {
+    writeFiles(home, { ".codex/config.toml": configFor(project, url) });
+    return { SCRIPTED_KEY: "made-up" };
+  },
+  tools: () => ({
+    shell,
+    read: (path) => shell(`cat ${path}`),
+    write: (path, content) =>
+      call("apply_patch", {
+        freeform: `*** Begin Patch\n*** Add File: ${path}\n${content.trimEnd().replace(/^/gm, "+")}\n*** End Patch`,
+      }),
+  }),
+  // The parent and its subagent ask in either order, so each gets the same.
+  delegating(step) {
+    const waitForBoth = { calls: [step, shell("sleep 8")].flat() };
+    return [call("multi_agent_v1.spawn_agent", { message: "Look" }), waitForBoth, waitForBoth, "Done.", "Done."];
+  },
+  search: (query) => call("mcp__jev.jev_code_search", { query }),
+  run,
+};
+
+hooksContract(CODEX);
+
+test("doctor finds hooks that are not yet reviewed", async () => {
+  const box = await installed(CODEX);
+  expect((await box.jev("doctor")).stdout).toContain("5 of the plugin's 5 hooks are not yet reviewed");
+  await review(box);
+  expect((await box.jev("doctor")).stdout).toContain("its 5 hooks are reviewed");
+});
+
+test("the model is offered the skill, and the skill's own example is routed", async () => {
+  const box = await installed(CODEX);
+  box.model.script(call("mcp__jev.jev_route", JSON.parse(/```json(.*)```/s.exec(ROUTE_SKILL)[1])), "Routed.");
+  await run(box, "Choose", false);
+  expect(JSON.stringify(box.model.requests[0])).toContain("jev-route/SKILL.md");
+  expect(resultsIn(box.model.requests[1]).join()).toContain('"selected":"web"');
+});
