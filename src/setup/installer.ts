@@ -14,6 +14,8 @@ export interface Installation {
 export interface HostInstallation extends Installation {
   /** A project's list is shared with its team, so `jev init` never changes it. */
   readonly scope: "user" | "project";
+  /** What `install` put in the host has since been changed, or is out of date, so `jev init` installs it again. */
+  readonly needsRepair?: boolean;
 }
 
 /** An agent program that `jev init` can register the plugin with. A method rejects with a message for the user. */

@@ -22,7 +22,7 @@ export async function copiesIn(
     [permanentFolder(around.home), ...listed.map((one) => one.folder)].map(real),
   );
   const others = listed.filter((_, index) => theirs[index] !== ours);
-  return { isListed: others.length < listed.length, others };
+  return { isListed: listed.some((one) => !others.includes(one) && !one.needsRepair), others };
 }
 
 export function describeCopy(copy: Installation): string {
