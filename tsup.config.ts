@@ -39,6 +39,7 @@ export const plugin: Options = {
     cli: "src/adapters/cli/bin.ts",
     "hook-server": "src/adapters/hooks/server-main.ts",
     "hook-guard": "src/adapters/hooks/guard-main.ts",
+    "hermes-server": "src/adapters/hermes/server-main.ts",
     ...LAZY_BUNDLES,
   },
   format: "esm",

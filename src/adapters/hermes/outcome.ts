@@ -32,8 +32,13 @@ const CUT_NOTICE = /^\.\.\. \[OUTPUT TRUNCATED - |^<persisted-output>/m;
 const EDIT_MISMATCH = /Could not find (?:a )?match|Found \d+ matches/;
 const NUMBERED_LINE = /^ *(\d+)\|/gm;
 
-/** A result is one line of JSON. Hermes's hints and our notes come after a blank line. */
-export function splitResult(result: string): { readonly json: string; readonly added: string } {
+/** Our note is the first field of the result that carries it. */
+export const NOTE_FIELD = "jev_note";
+const NOTE = new RegExp(String.raw`^\{"${NOTE_FIELD}": "(?:[^"\\]|\\.)*", `);
+
+/** A result is one line of JSON, which is given without our note. Hermes's hints come after a blank line. */
+export function splitResult(given: string): { readonly json: string; readonly added: string } {
+  const result = given.replace(NOTE, "{");
   const end = result.startsWith("{") ? result.indexOf("}\n\n") + 1 : 0;
   return end === 0 ? { json: result, added: "" } : { json: result.slice(0, end), added: result.slice(end) };
 }
@@ -90,5 +95,19 @@ function readEnd(content: string): Outcome {
 }
 
 function foundText({ matches, matches_text, files }: Result): string | undefined {
-  return matches_text ?? (matches?.map(({ path, line, content }) => `${path}:${line}:${content}`) ?? files)?.join("\n");
+  if (matches_text !== undefined) return ungrouped(matches_text);
+  return (matches?.map(({ path, line, content }) => `${path}:${line}:${content}`) ?? files)?.join("\n");
+}
+
+/** Many matches come grouped under their files. This gives each its path, as grep does. */
+function ungrouped(grouped: string): string {
+  let path = "";
+  return grouped
+    .split("\n")
+    .flatMap((line) => {
+      const [, number, content] = /^ {2}(\d+): ?(.*)$/s.exec(line) ?? [];
+      if (number === undefined) path = line;
+      return number === undefined ? [] : `${path}:${number}:${content}`;
+    })
+    .join("\n");
 }

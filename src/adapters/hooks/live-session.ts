@@ -114,13 +114,13 @@ export class LiveSession {
   }
 
   /** The agent has replied. Resolves after the verdict, with the message that it should go on with, if any. */
-  async stop(text: string): Promise<string | undefined> {
+  async stop(text: string, canGoOn = true): Promise<string | undefined> {
     await this.endTurn();
     await this.#startRun();
     this.#journal.add({ kind: "reply", text, calls: [], interrupted: false, time: Date.now() });
     await this.session.turnEnded({ type: "reply", text, interrupted: false });
     await this.#endRun();
-    const followUp = await this.session.stopped();
+    const followUp = canGoOn ? await this.session.stopped() : undefined;
     if (followUp === undefined) await this.session.notice("idle", undefined);
     return followUp;
   }

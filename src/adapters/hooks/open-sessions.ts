@@ -23,6 +23,12 @@ export class OpenSessions<Held extends { close(): Promise<void> }> {
     return held;
   }
 
+  /** Undefined for one that is not held. */
+  find(id: string): Promise<Held> | undefined {
+    const held = this.#held.get(id);
+    return held && this.get(id, () => held);
+  }
+
   /** Never rejects. */
   async close(id: string): Promise<void> {
     const held = this.#held.get(id);
