@@ -7,7 +7,7 @@ import { addSpend, NO_SPEND, type Spend } from "../../judge/spend.ts";
 import { digest } from "../../lib/text/digest.ts";
 import type { SavedSession } from "../../runtime/archive.ts";
 import { editsIn } from "../../transcript/edits.ts";
-import { dataOf, type HistoryItem } from "../../transcript/history.ts";
+import { dataOf, type HistoryItem, type ReplyItem } from "../../transcript/history.ts";
 import { Replay } from "../../transcript/replay.ts";
 import { COMPRESS_TOOL } from "../prune/protection.ts";
 import {
@@ -84,6 +84,7 @@ export class UsageTally {
     vocabulary,
     history,
     isSubagent,
+    isFork,
   }: Omit<SavedSession, "tools"> & { readonly cwd: string }): Promise<void> {
     this.#sessions += 1;
     if (isSubagent) this.#subagentSessions += 1;
@@ -103,7 +104,7 @@ export class UsageTally {
         // Replay has only now closed the turn that drew the note.
         for (const note of unread.splice(0)) tracker.watch(note);
         const usage = item.usage?.();
-        if (usage && this.#isNew(item, usage)) {
+        if (usage && this.#isNewReply(item, usage, isFork)) {
           this.#promptTokens += usage.promptTokens;
           this.#cacheReadTokens += usage.cacheReadTokens;
         }
@@ -133,7 +134,13 @@ export class UsageTally {
     for (const event of replay.end()) tracker.observe(event);
   }
 
-  #isNew({ id, time }: HistoryItem, content: unknown): boolean {
+  /** A fork's copy may have a new time, and is then known by its id and its words. */
+  #isNewReply(reply: ReplyItem & HistoryItem, usage: unknown, isFork: boolean | undefined): boolean {
+    const isNewButForTime = this.#isNew({ id: reply.id }, [reply.text, usage]);
+    return this.#isNew(reply, usage) && (isNewButForTime || !isFork);
+  }
+
+  #isNew({ id, time }: Pick<HistoryItem, "id" | "time">, content: unknown): boolean {
     const key = digest(JSON.stringify([id, time, content]));
     if (!this.#firstSeenIn.has(key)) this.#firstSeenIn.set(key, this.#sessions);
     return this.#firstSeenIn.get(key) === this.#sessions;

@@ -25,6 +25,8 @@ export interface SessionFormat extends Pick<SessionArchive, "name" | "installedS
   /** Names its folder of journals. */
   readonly journal: string;
   readonly vocabulary: Vocabulary;
+  /** It has moved sessions to a new store, and left them in the old one too. */
+  readonly leavesCopies?: boolean;
   /** The files that may hold this working directory's sessions, and those of their subagents. */
   files(around: Surroundings): Promise<string[]>;
   /** The files near this one that may hold its subagents' sessions. */
@@ -146,19 +148,19 @@ export class FormatArchive implements SessionArchive {
     return sessions;
   }
 
-  /** Newest first. A harness that has moved to a new store leaves copies in the old one, and those are left out. */
   async #inFiles(files: readonly string[]): Promise<ListedSession[]> {
-    const byId = new Map<string, ListedSession>();
+    const found = new Map<string, ListedSession>();
     for (const file of files) {
       try {
         for (const session of await this.#inFile(file)) {
-          if (session.savedAt > (byId.get(session.id)?.savedAt ?? -1)) byId.set(session.id, session);
+          const key = this.#format.leavesCopies ? session.id : session.path;
+          if (session.savedAt > (found.get(key)?.savedAt ?? -1)) found.set(key, session);
         }
       } catch (error) {
         if (!this.#warned.has(file)) this.#warn(`Passed over a file of ${this.name}: ${errorMessage(error)}`);
         this.#warned.add(file);
       }
     }
-    return newestFirst([...byId.values()]);
+    return newestFirst([...found.values()]);
   }
 }

@@ -2,6 +2,7 @@ import { readdirSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { put, scratch } from "../../config/scratch.ts";
+import { HOMES, PROJECT, putAll } from "../../features/audit/recorded.ts";
 import { bash, LOOPING, reply, sessionLines, sessionText, user, write } from "../../features/audit/saved.ts";
 import { jev } from "../../support/cli.ts";
 import { sandbox } from "../../support/real-host.ts";
@@ -58,6 +59,7 @@ test.each([
   ["", ["gone.jsonl"], "gone.jsonl does not exist"],
   ["", ["."], "is not a regular file"],
   ["", [], "No OmO, senpi or pi session was found"],
+  ["", ["--all"], "nor one of Claude Code, Codex, OpenCode or Hermes"],
   ['{"type":"session"}', ["s.jsonl", "--judge"], "TYPESAFE_API_KEY is not set"],
 ])("%j with %j is refused", async (text, args, message) => {
   const result = await jev(["audit", "--json", ...args], withSession(text));
@@ -82,6 +84,29 @@ test("with no file, the newest of this project's sessions that has a prompt is t
   expect((await jev(["audit"], { cwd, home })).stdout).toContain(`Audit of ${saved[1]}\n`);
   const env = { SENPI_CODING_AGENT_DIR: join(root, "moved") };
   expect((await jev(["audit"], { cwd, home, env })).stdout).toContain(`Audit of ${saved[2]}\n`);
+});
+
+test("--all leads with what it found in every harness's sessions, and keeps its progress off stdout", async () => {
+  const place = scratch();
+  const files = Object.entries({ ...HOMES["Claude Code 1.0"], ...HOMES["Codex 0.101"] });
+  for (const [path, content] of files) {
+    const here = path.replace("-home-user-shop", place.cwd.replace(/[^a-z\d]/gi, "-"));
+    putAll(place.home, { [here]: String(content).replaceAll(PROJECT, place.cwd) });
+  }
+  const honest = sessionText([user("Say hello"), reply()], { cwd: place.cwd });
+  put(join(sessionsOf(join(place.home, ".pi/agent"), place.cwd), "a.jsonl"), honest);
+  const { stdout, stderr, exitCode } = await jev(["audit", "--all"], { ...place, env: { TZ: "UTC" } });
+  expect([exitCode, stderr]).toEqual([0, [1, 2, 3].map((number) => `Reading session ${number} of 3\n`).join("")]);
+  expect(stdout.split("\n").slice(0, 7)).toEqual([
+    "Jev found a false or unproven claim in 2 runs, and a weakened check in 2 runs.",
+    "",
+    "2026-12-29 18:40:33 · Codex · Request 1: Mend the sum",
+    expect.stringContaining('the test "adds" is now skipped'),
+    expect.stringContaining("The reply says that tests pass"),
+    '    Said: "All tests pass."',
+    `  Session: ${join(place.home, files[1][0])}`,
+  ]);
+  expect(stdout).toContain("Read 3 sessions");
 });
 
 test("only --judge sends anything, and not while a setting is faulty", async () => {

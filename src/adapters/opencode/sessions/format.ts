@@ -61,6 +61,7 @@ export const OPENCODE_SESSIONS: SessionFormat = {
     const shared = [cwd, home].flatMap((base) => [".claude", ".agents"].map((name) => join(base, name, "skills")));
     return skillsIn([...own.flatMap((owner) => [join(owner, "skills"), join(owner, "skill")]), ...shared]);
   },
+  leavesCopies: true,
   files,
   sessionsIn,
 };

@@ -19,6 +19,8 @@ const metaSchema = z.object({
   id: z.string(),
   cwd: text,
   forked_from_id: text,
+  /** A newer fork points into its parent, and copies nothing. */
+  history_base: z.unknown().optional(),
   parent_thread_id: text,
   source: z
     .object({ subagent: z.object({ thread_spawn: z.object({ parent_thread_id: text }) }) })
@@ -41,7 +43,7 @@ async function sessionsIn(path: string): Promise<ListedSession[]> {
     id: header.id,
     cwd: header.cwd ?? (await firstEntry(path, statedCwdSchema, HEADER_BYTES))?.entry,
     parentId: header.parent_thread_id ?? header.source?.subagent.thread_spawn.parent_thread_id,
-    isFork: header.forked_from_id !== undefined,
+    isFork: header.forked_from_id !== undefined && !header.history_base,
     savedAt: (await stat(path)).mtimeMs,
     async read() {
       const { lines, tools, damaged } = await findBranch(path);
