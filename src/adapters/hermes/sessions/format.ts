@@ -3,12 +3,12 @@ import { join } from "node:path";
 import * as z from "zod";
 import { isDatabase } from "../../../lib/sqlite/pages.ts";
 import { readRows } from "../../../lib/sqlite/rows.ts";
-import type { Surroundings } from "../../../lib/surroundings.ts";
 import { contentsOf, type ListedSession, pathWithin, type SessionFormat } from "../../../runtime/saved/format.ts";
 import { damageWarning, entriesOf, readDocument, startOf } from "../../../runtime/saved/lines.ts";
 import { skillsIn } from "../../../runtime/saved/skills.ts";
+import { hermesHome } from "../folders.ts";
 import { HERMES_VOCABULARY } from "../vocabulary.ts";
-import { historyOf } from "./history.ts";
+import { savedHistory } from "./history.ts";
 
 /** How `hermes sessions export` starts each line, and how a session's own log starts. */
 const EXPORT_OPENING = /^\s*\{\s*"id":\s*"[^"]+",\s*"source":/;
@@ -33,10 +33,6 @@ const messagesSchema = z.object({ messages: z.array(z.unknown()) });
 const exportSchema = sessionSchema.extend(messagesSchema.shape);
 const logSchema = messagesSchema.extend({ session_id: z.string() });
 
-function hermesHome({ home, env }: Surroundings): string {
-  return env.HERMES_HOME || join(home, ".hermes");
-}
-
 type Reader = (id: string) => Promise<{ messages: unknown[]; warning?: string }>;
 
 function listed(file: string, sessions: readonly Session[], readMessages: Reader): ListedSession[] {
@@ -59,7 +55,7 @@ function listed(file: string, sessions: readonly Session[], readMessages: Reader
         async read() {
           const { messages, warning } = await readMessages(id);
           return contentsOf(
-            historyOf(messages, () => ({ promptTokens, cacheReadTokens })),
+            savedHistory(messages, () => ({ promptTokens, cacheReadTokens })),
             warning,
           );
         },
@@ -87,7 +83,7 @@ async function sessionsIn(file: string): Promise<ListedSession[]> {
   if (EXPORT_OPENING.test(await startOf(file))) return sessionsInExport(file);
   const log = logSchema.safeParse(await readDocument(file, LOG_OPENING)).data;
   if (log === undefined) return [];
-  const read: ListedSession["read"] = async () => contentsOf(historyOf(log.messages, undefined));
+  const read: ListedSession["read"] = async () => contentsOf(savedHistory(log.messages, undefined));
   return [{ path: file, id: log.session_id, cwd: undefined, savedAt: (await stat(file)).mtimeMs, read }];
 }
 
