@@ -5,6 +5,7 @@ import { measureCards } from "./cards.ts";
 import { measureCommands } from "./commands.ts";
 import { measureControl } from "./control.ts";
 import { measureEditor } from "./editor.ts";
+import { measureHooks } from "./hooks.ts";
 import { measureHandlers } from "./host/handlers.ts";
 import { measureLoad } from "./host/load.ts";
 import { measureOutage } from "./host/outage.ts";
@@ -44,6 +45,7 @@ const SUITES: Readonly<Record<string, Suite>> = {
   routing: measureRouting,
   pruning: measurePruning,
   mcp: measureMcp,
+  hooks: measureHooks,
   control: measureControl,
   editor: measureEditor,
   logs: measureLogs,

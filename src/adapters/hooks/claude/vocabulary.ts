@@ -42,6 +42,8 @@ export const CLAUDE_VOCABULARY: Vocabulary = {
   fields: {
     paths: names("file_path notebook_path path"),
     command: ["command"],
+    // Not Claude Code's own: the adapter adds it once the agent has changed folder.
+    directory: ["workdir"],
     timeout: "timeout",
     content: ["content"],
     replacement: { list: "edits", before: "old_string", after: "new_string" },
