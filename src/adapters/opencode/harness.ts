@@ -76,7 +76,7 @@ export class OpenCodeHarness implements Harness {
    * A value that sends, runs or loosens something still needs `jev trust`.
    */
   isProjectTrusted(): boolean {
-    return !isSwitchedOn(this.env.OPENCODE_DISABLE_PROJECT_CONFIG);
+    return ![this.env.OPENCODE_DISABLE_PROJECT_CONFIG, this.env.OPENCODE_CONFIG_PROJECT_DISABLE].some(isSwitchedOn);
   }
 
   isIdle(): boolean {

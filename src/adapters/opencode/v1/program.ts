@@ -19,7 +19,8 @@ export interface ServerInput {
 export class Known {
   readonly tools = new Map<string, Option>();
   mcpServers: string[] = [];
-  readonly busy = new Set<string>();
+  /** The sessions that are at work, each with the notices to put in its conversation afterwards. */
+  readonly busy = new Map<string, Notice[]>();
   /** The sessions in which we put a question to a model. They are none of the user's. */
   readonly sideSessions = new Set<string>();
 }
@@ -50,8 +51,11 @@ export function programOf({ directory, client }: ServerInput, known: Known): Pro
     return { agent, model, variant: fieldsOf(model).variant };
   }
 
-  async function show({ sessionId, level, text, stays }: Notice): Promise<unknown> {
-    if (process.argv.includes("run")) return process.stderr.write(`${text}\n`);
+  async function show(notice: Notice): Promise<unknown> {
+    const { sessionId, level, text, stays } = notice;
+    // `opencode run` has no screen but its output.
+    if (process.argv.slice(2).find((word) => !word.startsWith("-")) === "run") return process.stderr.write(`${text}\n`);
+    if (stays) known.busy.get(sessionId)?.push(notice);
     // A new message would give a busy agent another turn, and would make a revert final.
     if (!stays || known.busy.has(sessionId) || (await sessionOf(sessionId)).revert)
       return call("post", "/tui/show-toast", { message: text, variant: level, duration: TOAST_MS });

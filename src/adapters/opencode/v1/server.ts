@@ -1,3 +1,4 @@
+import { logError } from "../../../lib/debug/log.ts";
 import type { LiveResult } from "../calls.ts";
 import { type Fields, fieldsOf, idOf, listOf, resultOf, stringOf } from "../messages.ts";
 import { REFUSAL_PREFIX } from "../outcome.ts";
@@ -124,10 +125,12 @@ export async function server(input: ServerInput): Promise<object> {
       const sessionId = stringOf(sessionID);
       if (type === "session.deleted") return plugin.closeSession(idOf(info));
       if (type !== "session.status") return;
-      if (fieldsOf(status).type !== "idle") return void known.busy.add(sessionId);
+      const waiting = known.busy.get(sessionId) ?? [];
+      if (fieldsOf(status).type !== "idle") return void known.busy.set(sessionId, waiting);
       known.busy.delete(sessionId);
       compacting.delete(sessionId);
-      return plugin.wentIdle(sessionId);
+      await plugin.wentIdle(sessionId);
+      for (const notice of waiting) await program.show(notice).catch((error: unknown) => logError("a notice", error));
     },
 
     dispose: () => plugin.close(),
