@@ -238,6 +238,7 @@ export class Evidence {
     ];
     this.loop = this.#loops.addTurn(this.history, this.latest.slice(-HISTORY_STEPS), (step) => this.textOf(step));
     for (const step of steps) this.used.add(step);
+    this.used.load(calls, this.place.vocabulary);
   }
 
   #observe(observation: Observation): void {

@@ -1,7 +1,8 @@
 import { basename, dirname } from "node:path";
 import type { FinishedCall } from "./events.ts";
+import { textsIn } from "./fields.ts";
 import type { Step } from "./step.ts";
-import { toolKind, type Vocabulary } from "./vocabulary.ts";
+import { findTool, toolKind, type Vocabulary } from "./vocabulary.ts";
 
 /** The skills that the agent has read, and the tools that it has used, at any time on a branch. */
 export class SkillsAndToolsUsed {
@@ -22,6 +23,12 @@ export class SkillsAndToolsUsed {
     for (const name of skills) this.#skills.add(name);
   }
 
+  /** Notes the skills that these calls loaded by name. */
+  load(calls: readonly FinishedCall[], vocabulary: Vocabulary): void {
+    for (const { call, outcome } of calls)
+      if (outcome.status === "ok") this.invoke(textsIn(call.input, findTool(vocabulary, call.tool)?.skill));
+  }
+
   add({ tool, reads }: Step): void {
     this.#tools.add(tool);
     for (const path of reads) {
@@ -34,6 +41,7 @@ export class SkillsAndToolsUsed {
   /** Notes the tools of a turn long past, and gives the few calls that are still worth parsing. */
   skim(calls: readonly FinishedCall[], vocabulary: Vocabulary): FinishedCall[] {
     for (const { call, inner = [] } of calls) for (const { tool } of [call, ...inner]) this.#tools.add(tool);
+    this.load(calls, vocabulary);
     return calls.filter((call) => mayReadSkill(call, vocabulary));
   }
 }

@@ -48,6 +48,8 @@ export interface Fields {
   /** What a subagent is told, and the flag that leaves it running. */
   readonly prompt?: readonly string[];
   readonly background?: string;
+  /** The name of the skill that it loads. */
+  readonly skill?: readonly string[];
   /** Which of its operations an `lsp` tool runs. Under the one called `move.operation`, `move.to` holds a new path. */
   readonly operation?: readonly string[];
   readonly move?: { readonly operation: string; readonly to: string };
