@@ -5,12 +5,26 @@ import type { AgentPlace } from "../../evidence/vocabulary.ts";
 import type { Option } from "../../judge/judge.ts";
 import { logError } from "../../lib/debug/log.ts";
 import { isSwitchedOn } from "../../lib/surroundings.ts";
-import type { Abilities, AgentModel, Harness, HarnessTool, Transcript } from "../../runtime/harness.ts";
+import type { SessionArchive } from "../../runtime/archive.ts";
+import type { Abilities, AgentModel, Harness, HarnessTool, PluginSetup, Transcript } from "../../runtime/harness.ts";
+import { FormatArchive } from "../../runtime/saved/format.ts";
 import type { UserInterface } from "../../runtime/user-interface.ts";
 import { cacheUseOf, contextTokens } from "./context-size.ts";
 import { modelNamed, type Notice, noticeText, type Program } from "./program.ts";
+import { OPENCODE_SESSIONS } from "./sessions/format.ts";
 import { SessionStore } from "./store.ts";
 import { OPENCODE_VOCABULARY, withMcpServers } from "./vocabulary.ts";
+
+const PLUGIN_SETUP: PluginSetup = {
+  files: [
+    "~/.config/opencode/config.json",
+    ...["~/.config/opencode/", ".opencode/", ""].flatMap((folder) => [
+      `${folder}opencode.json`,
+      `${folder}opencode.jsonc`,
+    ]),
+  ],
+  commands: /^opencode plugin remove\b/,
+};
 
 const wordsOf = (list: readonly Option[]): string[] => list.flatMap(({ name, description }) => [name, description]);
 
@@ -27,6 +41,7 @@ export class OpenCodeHarness implements Harness {
   readonly env: NodeJS.ProcessEnv;
   readonly subagent: Harness["subagent"];
   readonly rewritesResults = true;
+  readonly pluginSetup = PLUGIN_SETUP;
   readonly store: SessionStore;
   readonly ui: UserInterface;
   /** Those that this session's features have registered. */
@@ -59,6 +74,13 @@ export class OpenCodeHarness implements Harness {
       card: ({ tone, heading, details = [], routine }) =>
         this.#show(tone === "warning" ? "warning" : "info", routine || parent ? [] : [heading, ...details], true),
     };
+  }
+
+  /** A new one each time, since an archive keeps what it has read. */
+  get archive(): SessionArchive {
+    return new FormatArchive(OPENCODE_SESSIONS, { ...this.place, env: this.env }, (message) =>
+      this.ui.tell("warning", [message]),
+    );
   }
 
   get transcript(): Transcript {

@@ -1,4 +1,5 @@
 import type { ToolCall } from "../../evidence/call.ts";
+import { CHOICE_ENTRY } from "../../features/permissions/active-preset.ts";
 import { SESSION_BANS_ENTRY, savedBans } from "../../features/permissions/ban-lists.ts";
 import { FEATURES } from "../../features/registry.ts";
 import { logError } from "../../lib/debug/log.ts";
@@ -17,6 +18,8 @@ import type { RequestShape, Shown } from "./view.ts";
 
 export const COMMANDS = slashCommands(FEATURES);
 
+/** What a fork starts from: the bans, which also name the folder of pins and removals, and the preset. */
+const INHERITED = [SESSION_BANS_ENTRY, CHOICE_ENTRY];
 const WITHHELD = "[jev] Left out, since Jev could not load your presets and bans.";
 
 type Started =
@@ -156,11 +159,15 @@ export class Plugin {
     const program = this.#program;
     let harness = new OpenCodeHarness(program, sessionId);
     try {
-      const [parentId, saved] = await Promise.all([program.parentOf(sessionId), program.messages(sessionId)]);
+      const [{ parentId, forkedFrom }, saved] = await Promise.all([
+        program.originOf(sessionId),
+        program.messages(sessionId),
+      ]);
       const parent = parentId === undefined ? undefined : await this.#started(parentId);
       if (parent?.refusal) return { harness, refusal: parent.refusal };
       if (parent) harness = new OpenCodeHarness(program, sessionId, parent.harness);
       await Promise.all([harness.store.open(saved), harness.readMcpServers()]);
+      if (forkedFrom !== undefined) await harness.store.inherit(forkedFrom, INHERITED);
       const bans = parent && savedBans(parent.harness.store.history())?.bans;
       if (bans) harness.store.append(SESSION_BANS_ENTRY, { sessionId, bans });
       const session = await startSession(harness, await readSettings(harness, { maintain: true }), FEATURES);

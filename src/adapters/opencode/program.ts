@@ -17,7 +17,8 @@ export interface Notice {
 export interface Program {
   readonly name: string;
   readonly directory: string;
-  parentOf(sessionId: string): Promise<string | undefined>;
+  /** The session that started this one as a subagent, or that it was forked from. Version 1 records no fork. */
+  originOf(sessionId: string): Promise<{ readonly parentId?: string; readonly forkedFrom?: string }>;
   /** The saved messages, oldest first, without those that are reverted. */
   messages(sessionId: string): Promise<readonly unknown[]>;
   skills(): Promise<Skill[]>;

@@ -1,10 +1,10 @@
 import type { Store } from "../../runtime/harness.ts";
-import { Journal, journalPath } from "../../runtime/journal.ts";
+import { Journal, journalPath, withJournal } from "../../runtime/journal.ts";
 import type { History, HistoryItem } from "../../transcript/history.ts";
 import { HistoryReader } from "./history.ts";
 import { idOf, readMessage, type SavedMessage } from "./messages.ts";
 
-export const JOURNAL_NAME = "opencode";
+const JOURNAL_NAME = "opencode";
 
 /** Stops before the latest reply if that is still being written. */
 export function withoutOpenReply(messages: readonly SavedMessage[]): readonly SavedMessage[] {
@@ -15,6 +15,7 @@ export function withoutOpenReply(messages: readonly SavedMessage[]): readonly Sa
 
 /** OpenCode's messages, with our entries from the journal among them. It is empty until it is opened. */
 export class SessionStore implements Store {
+  readonly #home: string;
   readonly #path: string;
   #journal: Journal | undefined;
   #reader = new HistoryReader();
@@ -22,6 +23,7 @@ export class SessionStore implements Store {
   #lastId: string | undefined;
 
   constructor(home: string, sessionId: string) {
+    this.#home = home;
     this.#path = journalPath(home, JOURNAL_NAME, sessionId);
   }
 
@@ -35,6 +37,13 @@ export class SessionStore implements Store {
     this.#reader = reader;
     this.#seen = new Set(messages.map(({ id }) => id));
     this.#lastId = messages.at(-1)?.id;
+  }
+
+  /** Copies another session's entries of these types, unless this one has begun to keep its own. */
+  async inherit(sessionId: string, types: readonly string[]): Promise<void> {
+    if (this.history().some(({ kind }) => kind === "entry")) return;
+    for await (const item of withJournal(journalPath(this.#home, JOURNAL_NAME, sessionId), []))
+      if (item.kind === "entry" && types.includes(item.type)) this.append(item.type, item.data);
   }
 
   history(): History {

@@ -3,9 +3,9 @@ import { names } from "../../shell/command.ts";
 
 const PATHS = names("filePath file_path path paths");
 
-/** They talk to the user, load instructions, or name and list things that are OpenCode's own. */
+/** They talk to the user, or name and list things that are OpenCode's own. */
 const HARMLESS = [
-  ...names("question skill invalid plan_enter plan_exit StructuredOutput"),
+  ...names("question invalid plan_enter plan_exit StructuredOutput"),
   ...names("opencode_session_rename opencode_models opencode_worktree_list"),
 ];
 
@@ -34,6 +34,7 @@ export const OPENCODE_VOCABULARY: Vocabulary = {
     { names: names("opencode_worktree_create opencode_worktree_remove"), kind: "other", categories: ["file-write"] },
     // In another folder, the session would be under other rules.
     { names: ["opencode_session_move"], kind: "other", categories: ["shell"] },
+    { names: ["skill"], kind: "other", skill: ["name", "id"] },
     { names: HARMLESS, kind: "other" },
     { names: names("*_mcp_resource* skill_mcp external_directory"), kind: "other", categories: ["mcp"] },
   ],

@@ -10,7 +10,7 @@ import { Permissions } from "./permissions.ts";
 import { ruleWatch } from "./rule-watch-feature.ts";
 import { presetNamed, readPresets, saveSessionChoice } from "./store.ts";
 
-const CHOICE_ENTRY = "jev:preset";
+export const CHOICE_ENTRY = "jev:preset";
 const choiceSchema = z.object({ presetName: z.string() });
 
 /** Holds a session's rules. A changed file counts only after `reload`, so a script that rewrites it lifts nothing. */

@@ -31,7 +31,7 @@ describe.each([
     const program = {
       name: "OpenCode",
       directory,
-      parentOf: async (id) => (id === "child" ? "ses_1" : undefined),
+      originOf: async (id) => ({ child: { parentId: "ses_1" }, fork: { forkedFrom: "ses_1" } })[id] ?? {},
       messages: async (id) => (id === "ses_1" ? saved : []),
       skills: async () => [{ name: "pdf-forms", description: "Fill in and flatten PDF forms", body: () => "" }],
       tools: () => [],
@@ -86,7 +86,15 @@ describe.each([
     expect(later).toHaveLength(first.length + 2);
   });
 
-  test("a ban stubs the result, drops the thinking after it, and holds in a summary and a subagent", async () => {
+  test("a skill that the agent has loaded gets no hint", async () => {
+    const box = open();
+    await box.prompt("u1", "Look around");
+    await box.next(reply("a1", "", [{ tool: "skill", input: { name: "pdf-forms" }, text: "Steps." }]));
+    await box.finish("a2");
+    expect((await box.prompt("u2", "Fill in and flatten this PDF form")).join()).not.toContain("[jev]");
+  });
+
+  test("a ban stubs the result, drops the thinking after it, and holds in a summary, a subagent and a fork", async () => {
     const box = open({ "keys.txt": SECRET });
     await box.prompt("u1", "Look around");
     await box.next(reply("a1", "", [{ ...read("keys.txt"), text: SECRET }]));
@@ -102,7 +110,8 @@ describe.each([
     const summarised = request(box.saved);
     await box.plugin.summaryRequest("ses_1", summarised);
     expect(JSON.stringify(summarised)).not.toContain(SECRET);
-    await expect(box.plugin.beforeCall("child", read("keys.txt"))).rejects.toThrow(/^\[jev\].*banned/);
+    for (const id of ["child", "fork"])
+      await expect(box.plugin.beforeCall(id, read("keys.txt"))).rejects.toThrow(/^\[jev\].*banned/);
   });
 
   test("protected text is taken out of each copy of a result, and of an error", async () => {

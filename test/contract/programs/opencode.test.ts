@@ -67,6 +67,7 @@ describe.each([1, 2] as const)("OpenCode %i", (version) => {
     const next = await box.ask("Say hello", "Hello.");
     expect(next.includes("Written again.")).toBe(version === 2);
     expect(next).toContain("PINNED_STYLE");
+    await box.type("/jev audit", /request/);
     expect(box.model.requests).toHaveLength(5);
     const exported = join(box.project, ".contexty/sessions", basename(box.server.session), "tool-parts.json");
     await expect.poll(() => readFileSync(exported, "utf8"), { timeout: 10_000 }).toContain("style.md");
@@ -109,6 +110,11 @@ describe.each([1, 2] as const)("OpenCode %i", (version) => {
     expect(compressed).not.toContain("BIG_LINE");
     await box.ask("Show it again", call("jev_recall", { id: "m0002" }), "Here.");
     expect(textOf(box.model.requests.at(-1).messages.at(-1))).toContain("BIG_LINE");
+
+    box.model.script("Nothing more to compress.");
+    await box.server.command("dcp", "compress the rounding");
+    await box.model.received(7);
+    expect(textOf(box.model.requests[6].messages.at(-1))).toContain("the rounding");
   });
 
   test.runIf(version === 2)("a script's calls pass the guards, and a preset's question goes to the user", async () => {
@@ -121,7 +127,7 @@ describe.each([1, 2] as const)("OpenCode %i", (version) => {
     ];
     const box = await start({ ".contexty/permissions.json": { presets }, "private/a": SECRET });
     const code = "return await tools.opencode.list_mcp_resources({})";
-    const asked = box.ask("Look around", call("execute", { code }), tools.shell('cat "$(cat list)"'), "Refused.");
+    const asked = box.ask("Look around", call("execute", { code }), tools.shell('rm "$FILE"'), "Refused.");
     const pending = async () => (await (await box.server.send(`${box.server.session}/permission`)).json()).data;
     await expect.poll(pending, { timeout: 60_000 }).toMatchObject([{ action: "jev" }]);
     await box.server.post(`${box.server.session}/permission/${(await pending())[0].id}/reply`, { decision: "reject" });

@@ -88,7 +88,8 @@ const host: Host = {
   installations,
   install,
   remove,
-  installCommand: (folder) => `opencode plugin --global ${folder}`,
+  // Version 2's own command takes no folder.
+  installCommand: () => "jev init --host opencode",
 };
 
 export const openCodeInstaller: Installer = { hosts: [host], check: { name: "opencode", run: check } };

@@ -67,7 +67,7 @@ export function programOf({ directory, client }: ServerInput, known: Known): Pro
     name: "OpenCode 1",
     directory,
     show,
-    parentOf: async (id) => stringOf((await sessionOf(id)).parentID) || undefined,
+    originOf: async (id) => ({ parentId: stringOf((await sessionOf(id)).parentID) || undefined }),
     async messages(id) {
       const [{ revert }, all] = await Promise.all([sessionOf(id), call("get", `/session/${id}/message`).then(listOf)]);
       const reverted = all.findIndex((message) => idOf(message) === fieldsOf(revert).messageID);

@@ -44,7 +44,7 @@ export interface Context {
     readonly hook: Hook<
       Record<"prompt" | "experimental.idle", InSession> & Record<"context" | "compaction" | "generate", RequestEvent>
     >;
-    get(session: InSession): Promise<{ readonly parentID?: string }>;
+    get(session: InSession): Promise<{ readonly parentID?: string; readonly fork?: InSession }>;
     context(session: InSession): Promise<readonly unknown[]>;
     synthetic(message: InSession & { text: string; description: string }): Promise<unknown>;
   };

@@ -21,7 +21,10 @@ async function programOf(context: Context, tools: () => readonly Option[]): Prom
     name: "OpenCode 2",
     directory: context.location.directory,
     tools,
-    parentOf: async (sessionID) => (await session.get({ sessionID })).parentID,
+    async originOf(sessionID) {
+      const { parentID, fork } = await session.get({ sessionID });
+      return { parentId: parentID, forkedFrom: fork?.sessionID };
+    },
     messages: (sessionID) => session.context({ sessionID }),
     skills: async () => skillsIn(listOf((await context.skill.list()).data)),
     mcpServers: async () => listOf((await context.mcp.list()).data).map(({ name }) => stringOf(name)),
