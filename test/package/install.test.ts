@@ -90,6 +90,7 @@ test.each(ways)("advises a run once installed by $way", async ({ command, folder
     "extension",
     "find-weakenings",
     "front-matter",
+    "hermes-server",
     "hook-guard",
     "hook-server",
     "lockfile",

@@ -105,7 +105,7 @@ class JevProcess:
         except (OSError, ValueError, KeyError) as error:
             self._faults += 1
             self._last_fault_at = time.monotonic()
-            raise JevError(f"its process gave no answer ({error or 'too slow'})") from error
+            raise JevError(f"its process gave no answer ({str(error) or 'too slow'})") from error
         self._faults = 0
         if "error" in response:
             raise JevError(response["error"]["message"])

@@ -65,6 +65,7 @@ function endOf(call: ToolCall, result: Result, given: string): Outcome {
     const failure = kind === "edit" && EDIT_MISMATCH.test(error ?? "") ? "edit-mismatch" : undefined;
     return { status: "failed", text: error || given, failure };
   }
+  if (status === "dispatched") return { status: "running", text: given };
   if (kind === "read" && result.content !== undefined) return readEnd(result.content);
   if (kind === "search") return { status: "ok", text: foundText(result) ?? given, isCut: result.truncated };
   return { status: "ok", text: splitResult(given).json };

@@ -20,6 +20,7 @@ test.each([
   ["read_file", json({ error: "[jev] The preset denies a." }), { status: "refused" }],
   ["patch", json({ error: "Could not find a match for old_string" }), { status: "failed", failure: "edit-mismatch" }],
   ["search_files", json({ matches: [{ path: "a", line: 2, content: "x" }] }), { status: "ok", text: "a:2:x" }],
+  ["delegate_task", json({ status: "dispatched", mode: "background" }), { status: "running" }],
   ["todo", "Error executing tool 'todo': no", { status: "failed" }],
   ["todo", "[1, 2]", { status: "ok", text: "[1, 2]" }],
 ])("%s gives %s", (tool, result, expected) => {

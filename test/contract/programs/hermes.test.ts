@@ -143,7 +143,7 @@ test("without rules, a dead process costs only one warning", async () => {
 });
 
 test("a preset holds in a search, after a cd, in a script and in a subagent", async () => {
-  const { model, run } = await hermes({ files: GUARDED, skills: {}, config });
+  const { project, model, run } = await hermes({ files: GUARDED, skills: {}, config });
   const code = 'from hermes_tools import read_file\nprint(read_file("pri" + "vate/a"))';
   model.script(
     call("search_files", { pattern: "key" }),
@@ -151,16 +151,17 @@ test("a preset holds in a search, after a cd, in a script and in a subagent", as
     [tools.read("private/a"), tools.shell("cat private/a")],
     call("execute_code", { code }),
     call("delegate_task", { goal: "Look around" }),
-    tools.read("private/a"),
-    "The subagent was refused.",
-    "Seen.",
+    // The subagent runs in the background, so it and its parent get the same turns, in step.
+    ...Array(2).fill({ calls: [tools.read(join(project, "src/private/a"))], until: model.received(7) }),
+    ...Array(2).fill({ text: "Seen.", until: model.received(9) }),
   );
   await run("Look around");
   const denied = expect.stringContaining("denies src/private");
   const [search, , ...reads] = resultsIn(model.requests[4]);
   expect(search).toContain("OPEN_TEXT");
   expect(reads).toEqual([denied, denied, denied]);
-  expect(resultsIn(model.requests[6])).toEqual([denied]);
+  const subagents = model.requests.slice(7, 9).filter((request) => resultsIn(request).length === 1);
+  expect(subagents.map(resultsIn)).toEqual([[denied]]);
   expect(JSON.stringify(model.requests)).not.toContain(SECRET);
 });
 
