@@ -50,6 +50,7 @@ export async function filesUnder(folder: string, named: RegExp): Promise<string[
   const found: string[][] = [];
   for (const entry of await readdir(folder, { withFileTypes: true }).catch(() => [])) {
     const path = join(folder, entry.name);
+    if (entry.name === "node_modules") continue;
     if (entry.isDirectory()) found.push(await filesUnder(path, named));
     else if (named.test(entry.name)) found.push([path]);
   }

@@ -100,6 +100,11 @@ test.each([
   expect(await outline(`\ufeff${String(recording(name)).replaceAll("\n", "\r\n")}`)).toBe(expected);
 });
 
+test("Hermes's log of one session reads like its export", async () => {
+  const { id, messages } = linesOf("hermes-0.19.jsonl").find((session) => !session.parent_session_id);
+  expect(await outline(JSON.stringify({ session_id: id, model: "x", messages }, null, 2))).toBe(HERMES_RUN);
+});
+
 test("one session of a database is named by its id", async () => {
   const [child] = linesOf("hermes-0.19.jsonl").filter((session) => session.parent_session_id);
   const database = recording("hermes-0.19.db.gz");

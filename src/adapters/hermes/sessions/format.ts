@@ -10,8 +10,8 @@ import { hermesHome } from "../folders.ts";
 import { HERMES_VOCABULARY } from "../vocabulary.ts";
 import { savedHistory } from "./history.ts";
 
-/** How `hermes sessions export` starts each line, and how a session's own log starts. */
-const EXPORT_OPENING = /^\s*\{\s*"id":\s*"[^"]+",\s*"source":/;
+/** What comes early in a line from `hermes sessions export`, and how a session's own log starts. */
+const EXPORT_OPENING = /^\s*\{.*?"(?:source|started_at|ended_at)":/;
 const LOG_OPENING = /^\s*\{\s*"session_id":\s*"[^"]+",\s*"model":/;
 
 const text = z.string().min(1).optional().catch(undefined);
@@ -80,7 +80,8 @@ async function sessionsIn(file: string): Promise<ListedSession[]> {
     const sessions = Array.from(readRows(file, "sessions"), (row) => sessionSchema.safeParse(row).data ?? []).flat();
     return listed(file, sessions, async (id) => ({ messages: [...readRows(file, "messages", ["session_id", id])] }));
   }
-  if (EXPORT_OPENING.test(await startOf(file))) return sessionsInExport(file);
+  const exported = EXPORT_OPENING.test(await startOf(file)) ? await sessionsInExport(file) : [];
+  if (exported.length > 0) return exported;
   const log = logSchema.safeParse(await readDocument(file, LOG_OPENING)).data;
   if (log === undefined) return [];
   const read: ListedSession["read"] = async () => contentsOf(savedHistory(log.messages, undefined));

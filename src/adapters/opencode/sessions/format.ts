@@ -12,7 +12,7 @@ import { sessionsInDatabase } from "./database.ts";
 import { listed } from "./listed.ts";
 
 /** An export, or a session's own file in the storage folders. */
-const OPENING = /^\s*\{\s*(?:"info"\s*:\s*\{|"id"\s*:\s*"ses_)/;
+const OPENING = /^\s*\{\s*(?:"(?:info|messages)"|"id"\s*:\s*"ses_)/;
 const DATABASE = /^opencode.*\.db$/;
 const JSON_FILE = /\.json$/;
 
