@@ -24,6 +24,8 @@ export class HermesBridge {
   readonly #nested = new Map<string, ToolCall>();
   /** What to add to the reply, once the verdict on the model's last response is in. */
   #verdict: readonly string[] | undefined;
+  /** As of the last prompt. For rules that are newer, the plugin looks for their files itself. */
+  #hasRules: boolean | undefined;
 
   static async open(
     { session_id: sessionId, event }: Message,
@@ -59,7 +61,8 @@ export class HermesBridge {
 
   async answer(event: HermesEvent): Promise<Answer> {
     const value = await this.#valueFor(event);
-    return { value, lines: await this.#live.flush(), has_rules: await this.#hasRules() };
+    if (event.type === "prompt" || this.#hasRules === undefined) this.#hasRules = await this.#findRules();
+    return { value, lines: await this.#live.flush(), has_rules: this.#hasRules };
   }
 
   close(): Promise<void> {
@@ -155,7 +158,7 @@ export class HermesBridge {
     return parent?.call.id ?? UNKNOWN_PARENT;
   }
 
-  async #hasRules(): Promise<boolean> {
+  async #findRules(): Promise<boolean> {
     const checks = new Set(FEATURES.flatMap(({ hasRules }) => hasRules ?? []));
     const found = await Promise.all([...checks].map((hasRules) => hasRules(this.#live.harness).catch(() => true)));
     return found.includes(true);

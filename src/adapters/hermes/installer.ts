@@ -88,7 +88,13 @@ async function installations(around: Surroundings): Promise<(HostInstallation & 
 const hermes: Host = {
   name: "hermes",
   approval: "Hermes asks for no approval; restart it, and its gateway if one runs.",
-  cannot: ["pins", "pruning", "taking a banned file out of earlier messages", "slash commands", "the prompt review"],
+  cannot: [
+    "pins",
+    "pruning",
+    "taking a banned file out of earlier messages",
+    "slash commands (they are not told their session)",
+    "the prompt review",
+  ],
   installations,
   /** The plugin is copied, so that it still guards when the package is gone. */
   async install(folder, around) {
