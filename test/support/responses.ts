@@ -33,6 +33,7 @@ export function responseEvents(
   const called = calls.map(({ tool, input }, index) => {
     const [name, namespace] = tool.split(".").reverse();
     const call = { call_id: `${id}_${index}`, name, namespace };
+    if (name === "tool_search") return { type: "tool_search_call", ...call, execution: "client", arguments: input };
     if ("freeform" in input) return { type: "custom_tool_call", ...call, input: input.freeform };
     return { type: "function_call", ...call, arguments: JSON.stringify(input) };
   });

@@ -31,7 +31,7 @@ hooksContract({
     "Refused.",
     "Done.",
   ],
-  search: (query) => call(SEARCH, { query }),
+  search: (query) => [call(SEARCH, { query })],
   async run({ exec }, prompt, resume) {
     const flags = ["--output-format", "stream-json", "--verbose", "--allowedTools", `Bash,Write,Agent,${SEARCH}`];
     const { code, stdout, stderr } = await exec("claude", "-p", prompt, ...flags, ...(resume ? ["--continue"] : []));

@@ -12,6 +12,13 @@ import { type Box, hooksContract, installed, type Program } from "./hooks.ts";
 
 const shell = (cmd) => call("exec_command", { cmd });
 
+/** Codex may send its first request before it has our tools, and then offers them through its search. */
+const ourTool = (name, input) => [
+  shell("sleep 1"),
+  call("tool_search", { query: name }),
+  call(`mcp__jev.${name}`, input),
+];
+
 const configFor = (project, url) => `model = "gpt-5.5"
 model_provider = "scripted"
 check_for_update_on_startup = false
@@ -50,7 +57,7 @@ async function run(box: Box, prompt: string, resume: boolean): Promise<string> {
     cwd: box.project,
     env: box.env,
     stdio: ["pipe", "pipe", "ignore"],
-    timeout: 200_000,
+    timeout: 120_000,
   });
   const send = (method, params) => child.stdin.write(`${JSON.stringify({ id: method, method, params })}\n`);
   const shown = [];
@@ -59,8 +66,13 @@ async function run(box: Box, prompt: string, resume: boolean): Promise<string> {
   else send("thread/start", { cwd: box.project });
   try {
     for await (const { text } of readLines(child.stdout, 1e8)) {
-      const { method, params, result, error } = JSON.parse(text);
+      const { id, method, params, result, error } = JSON.parse(text);
       expect(error).toBeUndefined();
+      if (id !== undefined && method !== undefined) {
+        // It asks the user before a call to an MCP tool.
+        expect(method).toBe("mcpServer/elicitation/request");
+        child.stdin.write(`${JSON.stringify({ id, result: { action: "accept", content: {} } })}\n`);
+      }
       if (result?.thread) {
         threads.set(box, result.thread.id);
         send("turn/start", { threadId: result.thread.id, input: [{ type: "text", text: prompt }] });
@@ -95,7 +107,7 @@ const CODEX: Program = {
     const waitForBoth = { calls: [step, shell("sleep 8")].flat() };
     return [call("multi_agent_v1.spawn_agent", { message: "Look" }), waitForBoth, waitForBoth, "Done.", "Done."];
   },
-  search: (query) => call("mcp__jev.jev_code_search", { query }),
+  search: (query) => ourTool("jev_code_search", { query }),
   run,
 };
 
@@ -110,8 +122,8 @@ test("doctor finds hooks that are not yet reviewed", async () => {
 
 test("the model is offered the skill, and the skill's own example is routed", async () => {
   const box = await installed(CODEX);
-  box.model.script(call("mcp__jev.jev_route", JSON.parse(/```json(.*)```/s.exec(ROUTE_SKILL)[1])), "Routed.");
+  box.model.script(...ourTool("jev_route", JSON.parse(/```json(.*)```/s.exec(ROUTE_SKILL)[1])), "Routed.");
   await run(box, "Choose", false);
   expect(JSON.stringify(box.model.requests[0])).toContain("jev-route/SKILL.md");
-  expect(resultsIn(box.model.requests[1]).join()).toContain('"selected":"web"');
+  expect(resultsIn(box.model.requests.at(-1)).join()).toContain('"selected":"web"');
 });

@@ -20,7 +20,7 @@ export interface Program {
   tools(project: string): Parameters<typeof scriptedAgent>[0]["tools"];
   /** The script of a run whose subagent makes this one call. */
   delegating(call: Reply): Reply[];
-  search(query: string): Reply;
+  search(query: string): Reply[];
   /** Runs it to its end, and gives what the user was shown. */
   run(box: Box, prompt: string, resume: boolean): Promise<string>;
 }
@@ -54,7 +54,12 @@ export async function installed(program: Program, { files = {}, skills = {}, con
     writeFiles(home, { [`.${program.name}/skills/${name}/SKILL.md`]: skill });
   }
   const PATH = [inject("programFolders")[program.name], process.env.PATH].join(delimiter);
-  const env = { PATH, HOME: home, ...program.configure({ home, project, url: await model.listen() }) };
+  const env = {
+    PATH,
+    HOME: home,
+    npm_config_update_notifier: "false",
+    ...program.configure({ home, project, url: await model.listen() }),
+  };
   const exec = (...words: string[]) => runProgram(words, { cwd: project, env, limitMs: 200_000 });
   const jev = (...args: string[]) => exec(process.execPath, join(inject("installedPackage"), "dist/cli.js"), ...args);
   const init = await jev("init", "--host", program.name);
@@ -129,7 +134,10 @@ export function hooksContract(program: Program): void {
       files: { ".contexty/bans.json": { bans: ["keys.txt"] }, "keys.txt": SECRET },
     });
     await play(box, "Look around", program.delegating(program.tools(box.project).read("keys.txt")));
-    expect(everything(box)).toContain("which the user banned");
+    const subagents = box.model.requests
+      .map((one) => JSON.stringify(one))
+      .filter((one) => !one.includes("Look around"));
+    expect(subagents.join()).toContain("which the user banned");
     expect(everything(box)).not.toContain(SECRET);
   });
 
@@ -174,7 +182,7 @@ export function hooksContract(program: Program): void {
     };
     const box = await installed(program, { files, config: { ...CONFIG, experimentalCodeSearch: true } });
     commitAll(box.project);
-    await play(box, "Find the retry", [program.search("retry the upload"), "Found."]);
+    await play(box, "Find the retry", [...program.search("retry the upload"), "Found."]);
     expect(resultsIn(box.model.requests.at(-1)).join()).toContain("retryUpload");
     expect(everything(box)).not.toMatch(/retryHidden|Takes an event/);
     expect(toolsIn(box.model.requests[0]).join()).not.toContain("hook");

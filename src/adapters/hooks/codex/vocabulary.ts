@@ -18,7 +18,7 @@ export const CODEX_VOCABULARY: Vocabulary = {
     },
     { names: names("web_search web_run"), kind: "web" },
     { names: names("update_plan create_goal get_goal update_goal"), kind: "plan", isEveryday: true },
-    { names: names("tool_search request_user_input* request_permissions sleep"), kind: "other" },
+    { names: names("tool_search list_agent_models request_user_input* request_permissions sleep"), kind: "other" },
     { names: names("*close_agent *resume_agent *list_agents *interrupt_agent"), kind: "other" },
     { names: ["mcp__jev__jev_code_search"], kind: "search", paths: ["path"] },
     { names: names("mcp__* list_mcp_resource* read_mcp_resource"), kind: "other", categories: ["mcp"] },
