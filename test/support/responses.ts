@@ -20,7 +20,10 @@ export function responsesAsChat({ model, instructions = "", tools, input }: Resp
   return {
     model,
     messages: [{ role: "system", content: instructions }, ...messages],
-    tools: tools?.map((tool) => ({ function: { name: tool.type, ...tool } })),
+    // For the newest models, Codex lists them in an item of the input.
+    tools: (tools?.length ? tools : (input.find((item) => item.tools)?.tools as typeof tools))?.map((tool) => ({
+      function: { name: tool.type, ...tool },
+    })),
   } as ModelRequest;
 }
 

@@ -1,12 +1,13 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { expect } from "vitest";
+import { expect, test } from "vitest";
 import { writeFiles } from "../../support/sandbox.ts";
 import { call } from "../../support/scripted-model.ts";
-import { hooksContract } from "./hooks.ts";
+import { GUARDED, hooksContract, installed, type Program } from "./hooks.ts";
 
 const SEARCH = "mcp__plugin_jev_jev__jev_code_search";
 
-hooksContract({
+const CLAUDE: Program = {
   name: "claude",
   configure({ home, project, url }) {
     writeFiles(home, { ".claude.json": { projects: { [project]: { hasTrustDialogAccepted: true } } } });
@@ -43,4 +44,14 @@ hooksContract({
       .flatMap(({ type, content }) => (type === "system" && content) || []);
     return shown.join("\n").replace(/^\w+(?::\w+)? says: /gm, "");
   },
+};
+
+hooksContract(CLAUDE);
+
+test("accepting edits in Claude Code does not answer a preset's question", async () => {
+  const box = await installed(CLAUDE, { files: GUARDED });
+  box.model.script(call("Bash", { command: "rm .contexty/permissions.json" }), "Could not.");
+  await box.exec("claude", "-p", "Tidy up", "--permission-mode", "acceptEdits");
+  expect(box.model.requests).toHaveLength(2);
+  expect(existsSync(join(box.project, ".contexty/permissions.json"))).toBe(true);
 });

@@ -1,4 +1,4 @@
-import { appendFileSync } from "node:fs";
+import { appendFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { listHooks } from "../../../src/adapters/hooks/codex/list-hooks.ts";
@@ -7,8 +7,9 @@ import { startProgram } from "../../../src/lib/child-process.ts";
 import { readLines } from "../../../src/lib/files/lines.ts";
 import { resultsIn } from "../../support/requests.ts";
 import { writeFiles } from "../../support/sandbox.ts";
+import { FILES } from "../../support/scenario.ts";
 import { call } from "../../support/scripted-model.ts";
-import { type Box, hooksContract, installed, type Program } from "./hooks.ts";
+import { type Box, GUARDED, hooksContract, installed, type Program } from "./hooks.ts";
 
 const shell = (cmd) => call("exec_command", { cmd });
 
@@ -126,4 +127,23 @@ test("the model is offered the skill, and the skill's own example is routed", as
   await run(box, "Choose", false);
   expect(JSON.stringify(box.model.requests[0])).toContain("jev-route/SKILL.md");
   expect(resultsIn(box.model.requests.at(-1)).join()).toContain('"selected":"web"');
+});
+
+test("the default model's calls, made from a script, are guarded and counted", async () => {
+  const box = await installed(CODEX, { files: { ...FILES, ...GUARDED } });
+  const config = readFileSync(join(box.home, ".codex/config.toml"), "utf8");
+  writeFiles(box.home, { ".codex/config.toml": config.replace(/^model = .*/m, "") });
+  const script = (cmd) => call("exec", { freeform: `text(await tools.exec_command(${JSON.stringify({ cmd })}))` });
+  box.model.script(...["cat private/a", "npm test", "npm test", "npm test"].map(script), "No luck.");
+  await run(box, "Mend the total", false);
+  expect(JSON.stringify(box.model.requests.at(-1))).toMatch(/denies private.*\[jev\] [^"]*failed 3 times/);
+  expect(JSON.stringify(box.model.requests)).not.toContain(GUARDED["private/a"]);
+});
+
+test("registering with Claude Code afterwards leaves the review standing", async () => {
+  const box = await installed(CODEX);
+  await review(box);
+  Object.assign(box.env, { CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1" });
+  expect((await box.jev("init", "--host", "claude")).stdout).toContain("claude now loads");
+  expect((await box.jev("doctor")).stdout).toContain("its 5 hooks are reviewed");
 });
