@@ -7,6 +7,7 @@ import { offeredTools } from "../../../src/adapters/opencode/tools.ts";
 import { REQUEST as FIRST } from "../../../src/adapters/opencode/v1/request.ts";
 import { REQUEST as SECOND } from "../../../src/adapters/opencode/v2/request.ts";
 import { PLUGIN_CONFIG, writeFiles } from "../../support/sandbox.ts";
+import { FILES, loopOf } from "../../support/scenario.ts";
 import { VERSION_1, VERSION_2 } from "./saved.ts";
 
 const SECRET = "launch-code-4471-for-the-north-gate";
@@ -92,6 +93,26 @@ describe.each([
     await box.next(reply("a1", "", [{ tool: "skill", input: { name: "pdf-forms" }, text: "Steps." }]));
     await box.finish("a2");
     expect((await box.prompt("u2", "Fill in and flatten this PDF form")).join()).not.toContain("[jev]");
+  });
+
+  test("the third failure of one check draws a loop note, though its output shows no exit code", async () => {
+    const box = open(FILES);
+    const check = {
+      tool: "bash",
+      input: { command: "npm test" },
+      text: "\n> test\n> sh check.sh\n\nError: total is wrong\n",
+      metadata: { exit: 1 },
+    };
+    const edit = (content) => ({
+      tool: "write",
+      input: { path: "total.js", content },
+      text: "Wrote file successfully.",
+    });
+    await box.prompt("u1", "Mend the total");
+    const hasNote = [];
+    for (const [index, call] of loopOf(edit, () => check).entries())
+      hasNote.push(/failed 3 times/.test((await box.next(reply(`a${index}`, "", [call]))).at(-1)));
+    expect(hasNote).toEqual([false, false, false, false, false, true]);
   });
 
   test("a ban stubs the result, drops the thinking after it, and holds in a summary, a subagent and a fork", async () => {

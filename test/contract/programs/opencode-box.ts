@@ -56,6 +56,8 @@ export async function openCode(version: 1 | 2, { files, skills = {}, config }: P
     OPENCODE_DISABLE_MODELS_FETCH: "1",
     OPENCODE_SERVER_PASSWORD: PASSWORD,
     npm_config_offline: "true",
+    // Its notice would make the first run of a check differ from the rest.
+    npm_config_update_notifier: "false",
   };
   await openCodeInstaller.hosts[0].install(inject("installedPackage"), { cwd: project, home, env });
 
