@@ -174,6 +174,8 @@ export class Plugin {
       return { harness, bridge: new Bridge(program, session, harness) };
     } catch (error) {
       logError("the session's start", error);
+      // The session's own bans are in its journal.
+      await harness.store.open([]).catch((cause: unknown) => logError("the journal", cause));
       const refusal = await unenforcedRules(FEATURES, harness, error);
       harness.ui.tell("warning", [refusal ?? `Jev could not start, and is off for now: ${errorMessage(error)}`]);
       return { harness, refusal };

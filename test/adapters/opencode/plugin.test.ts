@@ -170,6 +170,14 @@ describe.each([
     await box.plugin.beforeCall("ses_1", read("open"));
   });
 
+  test("a ban of the session's own also stops a session that cannot start", async () => {
+    const box = open({ "keys.txt": SECRET });
+    await box.plugin.command("ses_1", "ban", "@keys.txt");
+    await box.restart();
+    box.program.messages = () => Promise.reject(new Error("no database"));
+    await expect(box.plugin.beforeCall("ses_1", read("keys.txt"))).rejects.toThrow(/No tool runs/);
+  });
+
   test("what the user has reverted in OpenCode is forgotten", async () => {
     const box = open({ "seen.txt": "text" });
     await box.prompt("u1", "Look around");

@@ -4,6 +4,7 @@ import { describe, expect, test } from "vitest";
 import { objectToGods } from "../../features/review/reviews.ts";
 import { commitAll } from "../../support/git-project.ts";
 import { resultsIn, textOf, toolsIn } from "../../support/requests.ts";
+import { writeFiles } from "../../support/sandbox.ts";
 import { call } from "../../support/scripted-model.ts";
 import { scriptedAgent } from "../scripted.ts";
 import { contract } from "../suite.ts";
@@ -71,6 +72,18 @@ describe.each([1, 2] as const)("OpenCode %i", (version) => {
     expect(box.model.requests).toHaveLength(5);
     const exported = join(box.project, ".contexty/sessions", basename(box.server.session), "tool-parts.json");
     await expect.poll(() => readFileSync(exported, "utf8"), { timeout: 10_000 }).toContain("style.md");
+  });
+
+  test("the user's own later edit outlives a revert and its undo", async () => {
+    const box = await start({ "app.js": "old\n" }, { aasm: { mode: "active" } });
+    box.model.answerSide = objectToGods;
+    await box.ask("Write one GOD class", write("app.js", "new\n"), "Written.");
+    await box.shows(/\/aasm revert .*takes back app\.js/);
+    writeFiles(box.project, { "app.js": "mine\n" });
+    await box.type("/aasm revert", /Reverted the reply/);
+    expect(readFileSync(join(box.project, "app.js"), "utf8")).toBe(version === 1 ? "old\n" : "mine\n");
+    await box.type("/aasm undo", /Undid the revert/);
+    expect(readFileSync(join(box.project, "app.js"), "utf8")).toBe("mine\n");
   });
 
   test("a session's ban holds in a subagent, in a search's output and in a compaction", async () => {
