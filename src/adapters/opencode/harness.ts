@@ -15,6 +15,14 @@ import { OPENCODE_SESSIONS } from "./sessions/format.ts";
 import { SessionStore } from "./store.ts";
 import { OPENCODE_VOCABULARY, withMcpServers } from "./vocabulary.ts";
 
+const LACKS: Harness["lacks"] = [
+  {
+    what: "Jev's controls for the model and its tools",
+    settings: ["decisions.modelRouting", "decisions.thinkingLevel", "decisions.toolActivation"],
+  },
+  { what: "Jev's watch on each command's status", settings: ["decisions.exactStatus"] },
+];
+
 const PLUGIN_SETUP: PluginSetup = {
   files: [
     "~/.config/opencode/config.json",
@@ -41,6 +49,7 @@ export class OpenCodeHarness implements Harness {
   readonly env: NodeJS.ProcessEnv;
   readonly subagent: Harness["subagent"];
   readonly rewritesResults = true;
+  readonly lacks = LACKS;
   readonly pluginSetup = PLUGIN_SETUP;
   readonly store: SessionStore;
   readonly ui: UserInterface;

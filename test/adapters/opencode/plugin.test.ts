@@ -178,6 +178,12 @@ describe.each([
     await expect(box.plugin.beforeCall("ses_1", read("keys.txt"))).rejects.toThrow(/No tool runs/);
   });
 
+  test("a setting that does nothing here is turned off, with a notice", async () => {
+    const box = open({}, { decisions: { exactStatus: true } });
+    await box.plugin.command("ses_1", "jev", "status");
+    expect(box.shown[0]).toContain("turned off decisions.exactStatus:");
+  });
+
   test("what the user has reverted in OpenCode is forgotten", async () => {
     const box = open({ "seen.txt": "text" });
     await box.prompt("u1", "Look around");
