@@ -19,6 +19,9 @@ const DRAIN_MS = 10_000;
 const MAX_UNREAD_BYTES = 16 * 1024 * 1024;
 /** Only calls wait for room: a cancellation or a ping behind a full set of them is read at once. */
 const TOOL_CALL = /"tools\\?\/call"/;
+/** Clients put a request's id first or last. With it, one that sent too long a line need not wait for its timeout. */
+const ID_AT_AN_END = /^\{(?:"jsonrpc":"2\.0",)?"id":(\d+),|,"id":(\d+)(?:,"jsonrpc":"2\.0")?\}$/;
+const END_BYTES = 64;
 
 /** For a command that serves something other than the routing layer's tools and code search. */
 export interface Offer {
@@ -37,8 +40,8 @@ export async function serve(layer: Layer, cwd: string, offer?: Offer): Promise<v
   // Each answer that waits for a slow reader adds a listener.
   process.stdout.setMaxListeners(0);
 
-  const refuse = (code: number, message: string): void =>
-    void transport.send({ jsonrpc: "2.0", error: { code, message } });
+  const refuse = (code: number, message: string, id?: string): void =>
+    void transport.send({ jsonrpc: "2.0", id: id === undefined ? id : Number(id), error: { code, message } });
   const receive = (text: string): void => {
     try {
       transport.onmessage?.(withHandshakeDefaults(deserializeMessage(text)));
@@ -58,10 +61,11 @@ export async function serve(layer: Layer, cwd: string, offer?: Offer): Promise<v
     transport,
     onerror,
   });
-  for await (const { text } of readLines(process.stdin, maxLineBytes)) {
+  for await (const { text, ends = "" } of readLines(process.stdin, maxLineBytes, offer ? END_BYTES : 0)) {
     if (text !== undefined && TOOL_CALL.test(text)) await calls.roomFor(text.length);
     if (process.stdout.writableLength > MAX_UNREAD_BYTES) await once(process.stdout, "drain");
-    if (text === undefined) refuse(ProtocolErrorCode.InvalidRequest, tooLong);
+    if (text === undefined)
+      refuse(ProtocolErrorCode.InvalidRequest, tooLong, ID_AT_AN_END.exec(ends)?.slice(1).find(Boolean));
     else receive(text);
     // The SDK starts a handler, and sends its answer, a few promises later.
     await setImmediate();

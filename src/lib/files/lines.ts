@@ -9,6 +9,8 @@ export interface Line {
   readonly number: number;
   /** Trimmed. Undefined for a line past the limit, which is never held in memory. */
   readonly text: string | undefined;
+  /** For a line past the limit, if asked for: its first and last bytes, joined. */
+  readonly ends?: string;
   /** No line break follows it, so its writer may not have finished. */
   readonly isOpen?: true;
 }
@@ -17,21 +19,24 @@ export interface Line {
  * The lines of a stream that are not blank, read no faster than they are used.
  * Not `readline`, which has no limit, and also splits at U+2028 inside a JSON string.
  */
-export async function* readLines(stream: AsyncIterable<Buffer>, maxBytes: number): AsyncGenerator<Line> {
+export async function* readLines(stream: AsyncIterable<Buffer>, maxBytes: number, endBytes = 0): AsyncGenerator<Line> {
+  let tail: Buffer = Buffer.alloc(0);
   let pieces: Buffer[] = [];
   let bytes = 0;
   let number = 0;
   const add = (piece: Buffer): void => {
     bytes += piece.length;
     if (bytes <= maxBytes) pieces.push(piece);
+    if (endBytes > 0) tail = Buffer.concat([tail, piece.subarray(-endBytes)]).subarray(-endBytes);
   };
   const finish = (): Line => {
     const whole = pieces.length === 1 ? pieces[0] : Buffer.concat(pieces);
     // Trimming also takes a byte-order mark and a carriage return.
     const text = bytes > maxBytes ? undefined : whole?.toString().trim();
+    const ends = text === undefined && endBytes > 0 ? `${whole?.subarray(0, endBytes)}${tail}`.trim() : undefined;
     pieces = [];
     bytes = 0;
-    return { number: ++number, text };
+    return ends === undefined ? { number: ++number, text } : { number: ++number, text, ends };
   };
   for await (const chunk of stream) {
     let start = 0;
