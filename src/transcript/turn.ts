@@ -47,6 +47,8 @@ export class IndexedCall {
   readonly #record: CallRecord;
   #id: string | undefined;
   #tokens: number | undefined;
+  #action: Action | undefined;
+  #facts: StepFacts | undefined;
   #paths: readonly string[] | undefined;
 
   constructor({ call, outcome, text, isAllText }: ResultItem, placement: Placement, record: CallRecord) {
@@ -78,13 +80,15 @@ export class IndexedCall {
   get action(): Action {
     const { recalled } = this.#placement;
     const [first] = recalled;
-    if (first === undefined) return this.#record.actionOf(this.call);
+    this.#action ??= this.#record.actionOf(this.call);
+    if (first === undefined) return this.#action;
     if (recalled.length === 1 && first.inner.length === 0 && !first.action.changesFiles) return first.action;
-    return { ...this.#record.actionOf(this.call), kind: "read", reads: recalled.flatMap(({ paths }) => paths) };
+    return { ...this.#action, kind: "read", reads: recalled.flatMap(({ paths }) => paths) };
   }
 
   get facts(): StepFacts {
-    return this.#record.factsOf(this.call, this.outcome);
+    this.#facts ??= this.#record.factsOf(this.call, this.outcome);
+    return this.#facts;
   }
 
   /** Absolute: what it, a call inside it or a call that it recalls, reads or writes. */
