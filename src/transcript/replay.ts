@@ -67,7 +67,8 @@ export class Replay {
     const events = this.#turn && results ? [turnEnd(this.#turn.reply, results)] : [];
     this.#turn = undefined;
     this.#nested.clear();
-    this.#refused.clear();
+    // A harness may save a refusal before the message that holds its call, so the others wait for their turn.
+    for (const { call } of results ?? []) this.#refused.delete(call.id);
     return [...events, ...this.#following.splice(0)];
   }
 
