@@ -20,7 +20,9 @@ export default function setup(project: TestProject): () => void {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), "jev-")));
   project.provide("runFolder", folder);
   project.provide("hostEnv", {
-    // A host that lives for a second gains little from Bun's optimising compilers and helper threads.
+    // A host that lives for a second gains little from Bun's compilers and helper threads.
+    BUN_JSC_thresholdForJITAfterWarmUp: "5000",
+    BUN_JSC_thresholdForJITSoon: "1000",
     BUN_JSC_thresholdForOptimizeAfterWarmUp: HOT_COUNT,
     BUN_JSC_thresholdForOptimizeAfterLongWarmUp: HOT_COUNT,
     BUN_JSC_thresholdForOptimizeSoon: HOT_COUNT,

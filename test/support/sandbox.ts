@@ -1,4 +1,5 @@
-import { mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readdirSync, realpathSync, writeFileSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { CHECKOUT, host, hostFiles } from "./host.ts";
@@ -144,7 +145,8 @@ export class Sandbox {
   async close(): Promise<void> {
     await Promise.all(this.#processes.map((process) => process.kill()));
     this.model.close();
-    rmSync(this.root, { recursive: true, force: true, maxRetries: 3 });
+    // Unlike `rmSync`, each retry looks again: omp's helpers may still be writing.
+    await rm(this.root, { recursive: true, force: true, maxRetries: 3 });
   }
 
   #start(mode: string[], { resume, bare, args = [] }: StartOptions): HostProcess {

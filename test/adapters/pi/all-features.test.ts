@@ -148,6 +148,7 @@ test("every feature holds through subagents, an abort, a reload, a move in the t
   expect(report).toMatch(/hit rate: [1-9][\d.]*%/);
   const { stdout } = await jev(["report", box.sessionFile()], { cwd: box.project, home: box.home });
   expect(stdout.trim().split("\n").slice(1)).toEqual(report.split("\n").slice(1));
+  expect(await session.command("/jev why")).toContainEqual(has('skills: said: "The "pdf-forms"'));
   await session.command("/dcp sweep 1");
   await session.command("/tls echo 'error: refused'; exit 4");
   await soon(shown).toMatch(/Error \(exit code 4\).*Explained by mock\/gpt-5.5\nA scripted summary/s);

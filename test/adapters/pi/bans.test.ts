@@ -23,6 +23,7 @@ test("a ban keeps text out of scripts, the host's summaries and an abandoned bra
     extensions: [BACK],
     files: {
       "private/keys.txt": "needle CLASSIFIED\n",
+      "tidy.sh": "rm .contexty/bans.json\n",
       "src/a.ts": "needle harmless\n",
       "src/b.ts": "beta\n".repeat(30),
     },
@@ -78,4 +79,9 @@ test("a ban keeps text out of scripts, the host's summaries and an abandoned bra
   expect(JSON.stringify(box.model.sideRequests)).toContain("Wrote the file.");
   expect(JSON.stringify(box.model.sideRequests)).not.toContain("CLASSIFIED");
   expect((await session.command("/ban list")).join()).toContain("secret.md");
+
+  box.model.script(bash("sh tidy.sh"), read("private/keys.txt"), "Refused.");
+  await session.prompt("Tidy up");
+  expect(existsSync(join(box.project, ".contexty/bans.json"))).toBe(false);
+  expect(lastRequest(box)).toContain("Not run: it could show **/*.txt");
 });

@@ -12,7 +12,8 @@ const LOG = `${lines(150, "step")}\nTypeError: total is null\n${lines(150, "late
 /** omp would shorten a test's log itself, to under the size at which we do. */
 const WHOLE_OUTPUT = { shellMinimizer: { enabled: false } };
 const PROJECT = {
-  "package.json": { scripts: { test: "cat build.log; exit 1" } },
+  "package.json": { scripts: { test: "sh check.sh" } },
+  "check.sh": "cat build.log; exit 1",
   "build.log": LOG,
 };
 

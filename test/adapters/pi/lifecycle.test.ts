@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { sandbox } from "../../support/real-host.ts";
 import { newNotes } from "../../support/requests.ts";
+import { writeFiles } from "../../support/sandbox.ts";
 import { configFor, judgeServer, SKILLS } from "../../support/scenario.ts";
 
 const RELOADER = `export default (pi) => pi.registerCommand("again", { handler: (_, ctx) => ctx.reload() });`;
@@ -17,7 +18,7 @@ const FETCH_WATCHER = `export default () => {
   };
 };`;
 
-test("a first run fetches nothing, and the host's reload applies a changed config", async () => {
+test("a first run fetches nothing, a reload applies a changed config, and consent is asked in a dialog", async () => {
   const box = await sandbox({ skills: SKILLS, extensions: [RELOADER, FETCH_WATCHER], replies: ["Done."] });
   const session = await box.open();
   const ours = () => session.notifications.filter(({ message }) => /jev/i.test(message));
@@ -29,6 +30,11 @@ test("a first run fetches nothing, and the host's reload applies a changed confi
   writeFileSync(join(box.home, ".omo/jev-plugin.jsonc"), JSON.stringify({ mood: 1, display: { startup: false } }));
   await session.command("/again");
   expect(ours().slice(1)).toEqual([{ level: "warning", message: expect.stringMatching(/jev-plugin\.jsonc:1.*mood/) }]);
+
+  writeFiles(box.project, { ".omo/jev-plugin.jsonc": { includeToolOutput: true } });
+  session.confirms = true;
+  expect(await session.command("/jev trust")).toEqual([expect.stringContaining("Allowed")]);
+  expect(session.dialogs.map(({ message }) => message)).toEqual([expect.stringContaining("includeToolOutput")]);
 });
 
 test("the host's exit waits for the last entries, and prints no routine card", async () => {

@@ -36,6 +36,8 @@ test("the work tree's changes, another extension's refusals and a rerun reach th
 
   session = await box.open({ resume: true });
   expect(session.footer).toBe("Jev: 1 file unchecked");
+  await footerAfter("Are you sure?", CLAIM);
+  assertEachExtendsTheLast(box.model.requests);
   session.confirms = true;
   expect(await footerAfter("/jev verify", CLAIM)).toBe("Jev: failed");
   expect(JSON.stringify(session.events)).toContain("stops it");
@@ -49,5 +51,4 @@ test("the work tree's changes, another extension's refusals and a rerun reach th
   const { stdout } = await jev(["audit", box.sessionFile(), "--json"], { cwd: box.project, home: box.home });
   expect(JSON.parse(stdout).cards).toMatchObject(shown);
   expect(JSON.parse(stdout).notes.map(({ text }) => text)).toEqual(newNotes(box.model.requests).flat());
-  assertEachExtendsTheLast(box.model.requests);
 });

@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { fake, shell, write } from "../../support/fake-harness.ts";
+import { fake, replace, shell, write } from "../../support/fake-harness.ts";
 import { commitAll, git } from "../../support/git-project.ts";
 import { assertEachExtendsTheLast, newNotes } from "../../support/requests.ts";
 
@@ -83,7 +83,7 @@ test("takes changes from the work tree, live, after a resume and in the audit", 
   });
   expect((await play(box, session, "Are you sure?", CLAIM)).card).toBeUndefined();
 
-  const broken = await play(box, session, "Round down", write("total.js", source(1004)), TEST, "Done.");
+  const broken = await play(box, session, "Round down", replace("total.js", "+ 5", "+ 4"), TEST, "Done.");
   expect(broken).toMatchObject({ card: expect.stringMatching(/^failure: /), footer: "Jev: failed" });
   await session.quit();
 
