@@ -65,12 +65,12 @@ test.runIf(isOmp)("a check in omp's background proves nothing until it has ended
   const inBackground = call("bash", { command: "npm test", async: true });
   const cardsAfter = async (text) => {
     const count = box.model.requests.length + 4;
-    box.model.script(edit(text), inBackground, "Waiting.", "It ended.");
+    box.model.script(edit(text), inBackground, "Waiting.", "All tests pass.");
     await session.prompt("Mend the total");
     await box.model.received(count);
     await expect.poll(async () => (await session.send("get_state")).isStreaming, { timeout: 10_000 }).toBe(false);
-    return box.entries().flatMap(({ customType, data }) => (customType === "jev:card" ? data.lines[0] : []));
+    return box.entries().flatMap(({ customType, data }) => (customType === "jev:card" ? data.title : []));
   };
-  expect(await cardsAfter("wrong")).toEqual(["Failed: `npm test`"]);
+  expect(await cardsAfter("wrong")).toEqual([expect.stringMatching(/npm test.*failed/)]);
   expect(await cardsAfter("fixed")).toHaveLength(1);
 });
