@@ -28,7 +28,17 @@ export default defineConfig({
       {
         // Takes minutes, so `npm test` leaves it to `npm run test:soak`.
         extends: true,
-        test: { name: "soak", include: ["test/faults/soak/*.test.ts"], testTimeout: 900_000 },
+        test: {
+          name: "soak",
+          // The last two run in `npm test` too, at a smaller size.
+          include: [
+            "test/faults/soak/*.test.ts",
+            "test/config/migrate.test.ts",
+            "test/features/permissions/enforcer.test.ts",
+          ],
+          testTimeout: 900_000,
+          globalSetup: "test/support/global-setup.ts",
+        },
       },
       {
         // Needs Chromium, so `npm test` leaves it to `npm run test:browser`.

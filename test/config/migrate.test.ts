@@ -120,9 +120,9 @@ const start = (home, ...args) => promisify(execFile)(process.execPath, [script, 
 test.each([
   ["a legacy file", LEGACY, LOADED, [LEGACY]],
   ["no file", undefined, { valid: true, warnings: [], config: { mode: "advise" } }, []],
-])("twenty processes starting at once on %s agree", async (_, original, loaded, kept) => {
+])("processes starting at once on %s agree", async (_, original, loaded, kept) => {
   const { home, globalFile, load } = scratch(original);
-  const runs = await Promise.all(Array.from({ length: 20 }, () => start(home)));
+  const runs = await Promise.all(Array.from({ length: inject("isSoak") ? 20 : 5 }, () => start(home)));
   for (const { stdout } of runs) expect(JSON.parse(stdout)).toMatchObject(loaded);
   expect(backups(globalFile).map(text)).toEqual(kept);
   expect(readdirSync(dirname(globalFile))).toHaveLength(kept.length + 1);

@@ -7,7 +7,7 @@ import { outline, settingsIn } from "../../src/config/setting.ts";
 import { FEATURES } from "../../src/features/registry.ts";
 import { OPERATIONS } from "../../src/router/operations.ts";
 import { scratch } from "../adapters/mcp/connect.ts";
-import { jev } from "../support/cli.ts";
+import { jevInProcess } from "../support/cli-in-process.ts";
 import { CHECKOUT } from "../support/host.ts";
 
 const read = (path) => readFileSync(join(CHECKOUT, path), "utf8");
@@ -60,7 +60,7 @@ test("the list of commands has every slash command and MCP tool", () => {
 
 test("the list of commands has every jev command, with the flags of its help", async () => {
   const place = scratch();
-  const help = async (...words) => (await jev([...words, "--help"], place)).stdout;
+  const help = async (...words) => (await jevInProcess([...words, "--help"], place)).stdout;
   const names = captures((await help()).split("Commands:")[1].split("\n\n")[0], /^ {2}(?!help)(\w+)/gm);
   const rows = read("docs/commands.md").split("\n");
   expect(names.toSorted()).toEqual(rows.flatMap((row) => captures(row, /^\| `jev (\w+)/g)).toSorted());

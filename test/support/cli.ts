@@ -7,7 +7,7 @@ import { CHECKOUT } from "./host.ts";
 /** Node's arguments for the built command. Optimising the WebAssembly in `fetch` would cost a third of a short run. */
 export const JEV_ARGS = ["--liftoff-only", join(CHECKOUT, "dist/cli.js")];
 
-interface CliOptions {
+export interface CliOptions {
   cwd: string;
   home: string;
   /** Added to an environment that inherits nothing but PATH. */
@@ -15,7 +15,7 @@ interface CliOptions {
   stdin?: string | Buffer;
 }
 
-interface CliResult {
+export interface CliResult {
   exitCode: number | null;
   stdout: string;
   stderr: string;

@@ -1,21 +1,4 @@
-import { type CommandLoader, runCommandLine } from "./program.ts";
+import { commandsFor } from "./commands.ts";
+import { runCommandLine } from "./program.ts";
 
-/** In the order of the help. Only the command that was typed is loaded. */
-const COMMANDS: Readonly<Record<string, CommandLoader>> = {
-  install: async () => (await import("./install.ts")).addInstallCommand,
-  init: async () => (await import("./init.ts")).addInitCommand,
-  add: async () => (await import("./add.ts")).addAddCommand,
-  doctor: async () => (await import("./doctor.ts")).addDoctorCommand,
-  mcp: async () => (await import("./mcp.ts")).addMcpCommand,
-  cli: async () => (await import("./route.ts")).addRouteCommand,
-  replay: async () => (await import("./replay.ts")).addReplayCommand,
-  audit: async () => (await import("./audit.ts")).addAuditCommand,
-  report: async () => (await import("./report.ts")).addReportCommand,
-  search: async () => (await import("./search.ts")).addSearchCommand,
-  tls: async () => (await import("./tls.ts")).addTlsCommand,
-  acpm: async () => (await import("./acpm.ts")).addAcpmCommand,
-  trust: async () => (await import("./trust.ts")).addTrustCommand,
-};
-
-const typed = Object.entries(COMMANDS).find(([name]) => name === process.argv[2]);
-await runCommandLine(typed ? [typed[1]] : Object.values(COMMANDS));
+await runCommandLine(commandsFor(process.argv[2]));

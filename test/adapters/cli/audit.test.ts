@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { put, scratch } from "../../config/scratch.ts";
 import { bash, LOOPING, reply, sessionLines, sessionText, user, write } from "../../features/audit/saved.ts";
 import { jev } from "../../support/cli.ts";
+import { jevInProcess } from "../../support/cli-in-process.ts";
 import { sandbox } from "../../support/real-host.ts";
 import { newNotes } from "../../support/requests.ts";
 import { agreeable, configFor, edit, FILES, judgeServer, LOOP, SKILLS } from "../../support/scenario.ts";
@@ -35,7 +36,7 @@ test("a first run needs no config, creates none, and prints a timeline", async (
 
 test("--json keeps stdout clean, and one warning names the damaged lines", async () => {
   const place = withSession(sessionLines(LOOPING).toSpliced(3, 0, "{oops", "null").join("\n"));
-  const { exitCode, stdout, stderr } = await jev(["audit", "s.jsonl", "--json"], place);
+  const { exitCode, stdout, stderr } = await jevInProcess(["audit", "s.jsonl", "--json"], place);
   expect([exitCode, stderr]).toEqual([0, "s.jsonl: skipped lines 4, 5, which are not session entries.\n"]);
   expect(JSON.parse(stdout)).toMatchObject({
     notes: [{ advisor: "loopDetection", toolCallId: "test3", text: expect.stringContaining("[jev]") }],
@@ -47,7 +48,7 @@ test("a session's text can neither drive the terminal nor show a secret", async 
   const token = `ghp_${"a1B2c3D4e5F6".repeat(3)}`;
   const entries = [user(`Use ${token}\x1b]0;title\x07\x1b[2J\nnow`), write("edit")];
   const place = withSession(sessionText([...entries, bash("test", `npm test -- ${token} \x1b[31m | tail`), reply()]));
-  const { stdout } = await jev(["audit", "s.jsonl"], place);
+  const { stdout } = await jevInProcess(["audit", "s.jsonl"], place);
   expect(stdout).toMatch(/Request 1: Use __JEV_REDACTED_SECRET__ now\n.*not proof/s);
   for (const text of ["ghp_", "\x1b", "\x07"]) expect(stdout).not.toContain(text);
 });
@@ -60,7 +61,7 @@ test.each([
   ["", [], "No OmO, senpi or pi session was found"],
   ['{"type":"session"}', ["s.jsonl", "--judge"], "TYPESAFE_API_KEY is not set"],
 ])("%j with %j is refused", async (text, args, message) => {
-  const result = await jev(["audit", "--json", ...args], withSession(text));
+  const result = await jevInProcess(["audit", "--json", ...args], withSession(text));
   expect(result).toEqual({ exitCode: 1, stdout: "", stderr: expect.stringContaining(message) });
 });
 
@@ -79,21 +80,21 @@ test("with no file, the newest of this project's sessions that has a prompt is t
     utimesSync(file, index + 1, index + 1);
     return file;
   });
-  expect((await jev(["audit"], { cwd, home })).stdout).toContain(`Audit of ${saved[1]}\n`);
+  expect((await jevInProcess(["audit"], { cwd, home })).stdout).toContain(`Audit of ${saved[1]}\n`);
   const env = { SENPI_CODING_AGENT_DIR: join(root, "moved") };
-  expect((await jev(["audit"], { cwd, home, env })).stdout).toContain(`Audit of ${saved[2]}\n`);
+  expect((await jevInProcess(["audit"], { cwd, home, env })).stdout).toContain(`Audit of ${saved[2]}\n`);
 });
 
 test("only --judge sends anything, and not while a setting is faulty", async () => {
   const judge = await judgeServer(agreeable);
   const text = sessionText([user("Mend the total"), write("edit"), bash("test", "npm test"), reply()]);
   const place = withSession(text, configFor(judge));
-  expect((await jev(["audit", "s.jsonl"], place)).stdout).toContain("nothing was sent");
+  expect((await jevInProcess(["audit", "s.jsonl"], place)).stdout).toContain("nothing was sent");
   const faulty = withSession(text, configFor(judge, { redactValues: "total" }));
-  expect(await jev(["audit", "s.jsonl", "--judge"], faulty)).toMatchObject({ exitCode: 1, stdout: "" });
+  expect(await jevInProcess(["audit", "s.jsonl", "--judge"], faulty)).toMatchObject({ exitCode: 1, stdout: "" });
   expect(judge.requests).toEqual([]);
 
-  const { stdout } = await jev(["audit", "s.jsonl", "--judge"], place);
+  const { stdout } = await jevInProcess(["audit", "s.jsonl", "--judge"], place);
   expect(stdout).toMatch(/\[jev\].*evidence.*Questions went to .*127\.0\.0\.1/s);
   expect(judge.requests).not.toEqual([]);
 });

@@ -7,6 +7,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { newFileText } from "../../../src/config/template.ts";
 import { put, scratch } from "../../config/scratch.ts";
 import { jev } from "../../support/cli.ts";
+import { jevInProcess } from "../../support/cli-in-process.ts";
 import { CHECKOUT, host } from "../../support/host.ts";
 import { startJudgeServer } from "../../support/judge-server.ts";
 import { sandbox } from "../../support/real-host.ts";
@@ -139,7 +140,8 @@ test("doctor asks the judge only with --live, and finds out one that always says
 });
 
 test("a wrong command line changes nothing, and echoes no key", async () => {
-  const { run, file, cwd } = machine();
+  const { file, cwd, home, bin } = machine();
+  const run = (args) => jevInProcess(args, { cwd, home, env: { PATH: bin } });
   const lines = [[`--key=${KEY}`], ["--judge", "jev_compatible", "--key-stdin"]];
   for (const result of await Promise.all(lines.map((line) => run(["init", ...line])))) {
     expect(result).toMatchObject({ exitCode: 2, stdout: "" });

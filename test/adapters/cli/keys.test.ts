@@ -6,6 +6,7 @@ import { reviewProject } from "../../../src/features/settings/review-project.ts"
 import { put, scratch } from "../../config/scratch.ts";
 import { REQUEST } from "../../router/place.ts";
 import { jev } from "../../support/cli.ts";
+import { jevInProcess } from "../../support/cli-in-process.ts";
 import { judgeServer } from "../../support/scenario.ts";
 
 const [SAVED, IN_ENV] = ["saved-key-of-mine", "variable-key-of-mine"];
@@ -16,7 +17,7 @@ const NO_KEY = "(gets your requests, and no key of yours)";
 async function route(place, provider) {
   const review = await reviewProject(place);
   if (review) await grantConsent(review);
-  await jev(["cli", "--provider", provider], { ...place, stdin: JSON.stringify(REQUEST) });
+  await jevInProcess(["cli", "--provider", provider], { ...place, stdin: JSON.stringify(REQUEST) });
   return review?.lines.join("\n");
 }
 const keysAt = ({ requests }) => [...new Set(requests.map(({ headers }) => headers.authorization))];

@@ -4,6 +4,7 @@ import { dirname, join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { sessionText, user } from "../../features/audit/saved.ts";
 import { jev } from "../../support/cli.ts";
+import { jevInProcess } from "../../support/cli-in-process.ts";
 
 const custom = (customType, data) => ({ type: "custom", customType, data });
 const spend = (inputTokens) => ({ inputTokens, outputTokens: 0, estimatedCost: inputTokens / 1000 });
@@ -19,8 +20,12 @@ test("jev report adds up a project's sessions, with subagents and the earlier pl
   onTestFinished(() => rmSync(home, { recursive: true }));
   const cwd = join(home, "project");
   mkdirSync(cwd);
-  const run = (...args) => jev(["report", ...args], { cwd, home });
-  expect(await run()).toMatchObject({ exitCode: 0, stdout: "", stderr: expect.stringContaining("No saved session") });
+  const run = (...args) => jevInProcess(["report", ...args], { cwd, home });
+  expect(await jev(["report"], { cwd, home })).toMatchObject({
+    exitCode: 0,
+    stdout: "",
+    stderr: expect.stringContaining("No saved session"),
+  });
 
   const folder = join(home, ".omo/agent/sessions", `--${cwd.slice(1).replaceAll("/", "-")}--`);
   const children = join(cwd, ".omo/senpi-task/children/t1");

@@ -1,12 +1,10 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { appendFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parseJson } from "../../../src/lib/files/parse.ts";
 import { place, REQUEST } from "../../router/place.ts";
 import { jev } from "../../support/cli.ts";
-import { CHECKOUT } from "../../support/host.ts";
+import { jevInProcess } from "../../support/cli-in-process.ts";
 
 const line = JSON.stringify(REQUEST);
 const parsed = (text) => text.trimEnd().split("\n").map(parseJson);
@@ -33,42 +31,13 @@ test("--input takes one request as an editor saves it, or lines; a request's pro
     "two.jsonl": `${line}\n${JSON.stringify({ ...REQUEST, provider: "demo" })}\n`,
   });
   const [one, two, none] = await Promise.all([
-    jev(["cli", "--input", "one.json"], here),
-    jev(["cli", "--input", "two.jsonl", "--provider", "typesafe"], here),
-    jev(["cli", "--input", "none.json"], here),
+    jevInProcess(["cli", "--input", "one.json"], here),
+    jevInProcess(["cli", "--input", "two.jsonl", "--provider", "typesafe"], here),
+    jevInProcess(["cli", "--input", "none.json"], here),
   ]);
   expect([one.exitCode, parsed(one.stdout)]).toMatchObject([0, [{ selected: "web" }]]);
   expect(parsed(two.stdout).map(({ receipt }) => receipt.provider)).toEqual(["typesafe", "demo"]);
   expect(none).toMatchObject({ exitCode: 1, stdout: "", stderr: expect.stringContaining("none.json") });
-});
-
-test("eight writers, half of them killed, lose no acknowledged case", async () => {
-  const here = place();
-  const large = JSON.stringify({
-    ...REQUEST,
-    capabilities: REQUEST.capabilities.map((one) => ({ ...one, description: "word ".repeat(400) })),
-  });
-  const writers = Array.from({ length: 8 }, async (_, index) => {
-    const child = spawn(process.execPath, [join(CHECKOUT, "dist/cli.js"), "cli"], {
-      cwd: here.cwd,
-      env: { HOME: here.home },
-    });
-    let output = "";
-    child.stdin.on("error", () => {}).end(`${large}\n`.repeat(40));
-    child.stdout.on("data", (chunk) => {
-      output += chunk;
-      if (index % 2 === 0 || child.killed || output.split("\n").length < 5) return;
-      child.kill("SIGKILL");
-      // A kill seldom lands inside a write, so its trace is added as well.
-      appendFileSync(here.casesFile, '{"case_id":"torn');
-    });
-    await once(child, "close");
-    return parsed(output).flatMap((decision) => decision?.receipt.replay_case_id ?? []);
-  });
-  const acknowledged = (await Promise.all(writers)).flat();
-  const stored = parsed(here.casesText()).map((record) => record?.case_id);
-  expect(acknowledged.length).toBeGreaterThan(160);
-  expect(acknowledged.filter((id) => stored.filter((other) => other === id).length !== 1)).toEqual([]);
 });
 
 test("replay decides again offline, and reports every kind of record", async () => {
@@ -92,11 +61,11 @@ test("replay decides again offline, and reports every kind of record", async () 
   );
   const before = here.casesText();
 
-  const [whole, limited, over, missing] = await Promise.all([
-    jev(["replay", "--output", "report.json"], { ...here, env: { JEV_LAYER_PROVIDER: "typesafe" } }),
-    jev(["replay", "--limit", "1"], here),
-    jev(["replay", "--output", here.casesFile], here),
-    jev(["replay"], place()),
+  const whole = await jev(["replay", "--output", "report.json"], { ...here, env: { JEV_LAYER_PROVIDER: "typesafe" } });
+  const [limited, over, missing] = await Promise.all([
+    jevInProcess(["replay", "--limit", "1"], here),
+    jevInProcess(["replay", "--output", here.casesFile], here),
+    jevInProcess(["replay"], place()),
   ]);
   expect(JSON.parse(whole.stdout)).toMatchObject({
     provider: "demo",

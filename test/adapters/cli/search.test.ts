@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { gitInit, knowing, SOURCES } from "../../features/search/judges.ts";
 import { jev } from "../../support/cli.ts";
+import { jevInProcess } from "../../support/cli-in-process.ts";
 import { sandbox } from "../../support/real-host.ts";
 import { configFor, judgeServer } from "../../support/scenario.ts";
 
@@ -11,7 +12,7 @@ const ON = { experimentalCodeSearch: true };
 async function project(options = {}) {
   const box = await sandbox({ files: SOURCES, ...options });
   gitInit(box.project);
-  return { box, run: (args, cwd = box.project) => jev(["search", ...args], { cwd, home: box.home }) };
+  return { box, run: (args, cwd = box.project) => jevInProcess(["search", ...args], { cwd, home: box.home }) };
 }
 
 test("it needs no config, creates none, and prints paths from the working directory", async () => {
@@ -22,7 +23,7 @@ test("it needs no config, creates none, and prints paths from the working direct
     { path: "../lib/paint.ts", startLine: 1, endLine: 1, excerpt: line },
   ]);
   expect(json.stderr).toContain("Ranking: local");
-  const text = await run(["paint", "lib/paint.ts"]);
+  const text = await jev(["search", "paint", "lib/paint.ts"], { cwd: box.project, home: box.home });
   expect(text.stdout).toMatch(/^lib\/paint.ts:1-1\n1: const paint/);
   for (const control of "\x1b\u009b\u202e") expect(json.stdout + text.stdout).not.toContain(control);
   expect(await run(["zebra"])).toMatchObject({

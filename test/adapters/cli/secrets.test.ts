@@ -4,6 +4,7 @@ import { summariseText } from "../../../src/features/logs/summary.ts";
 import { scratch } from "../../config/scratch.ts";
 import { REQUEST } from "../../router/place.ts";
 import { jev } from "../../support/cli.ts";
+import { jevInProcess } from "../../support/cli-in-process.ts";
 import { configFor, judgeServer } from "../../support/scenario.ts";
 
 const SECRET = "Zq7madeUp9Value2x";
@@ -27,7 +28,8 @@ const REPORTED = [
 
 const keyLines = async (log) =>
   JSON.parse(
-    (await jev(["tls", "--json", "--exit-code", "1", "--max-lines", "1000"], { ...scratch(), stdin: log })).stdout,
+    (await jevInProcess(["tls", "--json", "--exit-code", "1", "--max-lines", "1000"], { ...scratch(), stdin: log }))
+      .stdout,
   ).lines.map(({ text }) => text);
 
 test("no reported form of a secret is in a key line or a judge's request", async () => {

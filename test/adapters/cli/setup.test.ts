@@ -7,6 +7,7 @@ import { expect, test } from "vitest";
 import manifest from "../../../package.json" with { type: "json" };
 import { put, scratch } from "../../config/scratch.ts";
 import { jev } from "../../support/cli.ts";
+import { jevInProcess } from "../../support/cli-in-process.ts";
 import { CHECKOUT } from "../../support/host.ts";
 
 const CLI = join(CHECKOUT, "dist/cli.js");
@@ -18,6 +19,7 @@ function project(env = {}) {
     cwd,
     root,
     run: (...args) => jev(args, { cwd, home, env }),
+    runInProcess: (...args) => jevInProcess(args, { cwd, home, env }),
     read: (file) => readFileSync(join(cwd, file), "utf8"),
     write: (file, content) => put(join(cwd, file), content),
   };
@@ -46,7 +48,7 @@ test("a reader that goes away is no fault", async () => {
 });
 
 test("init and install keep settings, change only the provider, and reset only when forced", async () => {
-  const { run, read, write, cwd } = project();
+  const { run, runInProcess, read, write, cwd } = project();
   expect(await run("init", "--project", "app")).toMatchObject({ exitCode: 0, stderr: "" });
   expect(JSON.parse(read("app/.jev/config.json"))).toMatchObject({
     provider: "demo",
@@ -56,8 +58,8 @@ test("init and install keep settings, change only the provider, and reset only w
 
   const own = '{\n  "provider": "demo", // mine\n  "features": { "supervision": true }\n}\n';
   write(".jev/config.json", own);
-  expect((await run("install")).stdout).toContain("Kept");
-  expect((await run("install", "--provider", "typesafe")).stderr).toContain("jev trust");
+  expect((await runInProcess("install")).stdout).toContain("Kept");
+  expect((await runInProcess("install", "--provider", "typesafe")).stderr).toContain("jev trust");
   expect(read(".jev/config.json")).toBe(own.replace("demo", "typesafe"));
   await run("install", "--force");
   expect(read(".jev/config.json")).toBe(read("app/.jev/config.json"));

@@ -6,6 +6,7 @@ import { text } from "node:stream/consumers";
 import { expect, test } from "vitest";
 import { put, scratch } from "../../config/scratch.ts";
 import { jev } from "../../support/cli.ts";
+import { jevInProcess } from "../../support/cli-in-process.ts";
 import { CHECKOUT } from "../../support/host.ts";
 
 test("a log on stdin gives numbered, redacted lines, and is kept whole", async () => {
@@ -25,7 +26,7 @@ test.each([
   ["big-endian UTF-16", Buffer.from(`\uFEFF${FAILED_LOG}`, "utf16le").swap16(), "빌드 시작"],
   ["UTF-16 with no mark", Buffer.from(FAILED_LOG.replace("빌드 시작", "start"), "utf16le"), "start"],
 ])("a failed log in %s is an error, and is redacted", async (_, stdin, first) => {
-  expect(JSON.parse((await jev(["tls", "--json"], { ...scratch(), stdin })).stdout)).toMatchObject({
+  expect(JSON.parse((await jevInProcess(["tls", "--json"], { ...scratch(), stdin })).stdout)).toMatchObject({
     status: "Error",
     lines: [{ text: first }, { text: "error CS1002: ; expected, password=__JEV_REDACTED_SECRET__" }],
   });
@@ -52,9 +53,9 @@ test.each([
 
 test("with tls.enabled off, or a wrong flag, nothing runs", async () => {
   const place = scratch();
-  expect((await jev(["tls", "--max-lines", "0", "--", "touch", "ran"], place)).exitCode).toBe(2);
+  expect((await jevInProcess(["tls", "--max-lines", "0", "--", "touch", "ran"], place)).exitCode).toBe(2);
   put(join(place.cwd, "contexty.config.json"), { tls: { enabled: false } });
-  const off = await jev(["tls", "--", "touch", "ran"], place);
+  const off = await jevInProcess(["tls", "--", "touch", "ran"], place);
   expect(off).toMatchObject({ exitCode: 1, stderr: expect.stringContaining("tls.enabled") });
   expect(existsSync(join(place.cwd, "ran"))).toBe(false);
 });
@@ -62,7 +63,7 @@ test("with tls.enabled off, or a wrong flag, nothing runs", async () => {
 test("a cache that cannot be written costs only the full log", async () => {
   const place = scratch();
   put(join(place.home, ".cache"), "a file");
-  const { stdout, exitCode } = await jev(["tls"], { ...place, stdin: "fatal: no remote\n" });
+  const { stdout, exitCode } = await jevInProcess(["tls"], { ...place, stdin: "fatal: no remote\n" });
   expect(stdout).toMatch(/^Error .*fatal: no remote.*could not be saved/s);
   expect(exitCode).toBe(0);
 });

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { REQUEST } from "../../router/place.ts";
 import { jev } from "../../support/cli.ts";
+import { jevInProcess } from "../../support/cli-in-process.ts";
 import { connect, scratch, scriptedProvider } from "./connect.ts";
 
 const CASES = ".jev/replay/cases.jsonl";
@@ -58,7 +59,7 @@ test("earlier files carry on, and the cases become private", async () => {
     expect(answer.action, JSON.stringify(evidence)).toBe(action);
   }
 
-  const { summary } = JSON.parse((await jev(["replay"], place)).stdout);
+  const { summary } = JSON.parse((await jevInProcess(["replay"], place)).stdout);
   expect(summary).toMatchObject({ cases: 1, agreement_rate: 1, outcomes: { completed: 1 }, skipped_lines: 0 });
 });
 
@@ -72,7 +73,9 @@ test("with the layer off, every tool says so and nothing is sent", async () => {
     const { fallback } = await call(name, { ...input, correlation_id: "old", status: "completed" });
     expect(fallback.type, name).toBe("disabled");
   }
-  expect(await jev(["replay", "--provider", "typesafe"], { ...place, env: off })).toMatchObject({ exitCode: 1 });
+  expect(await jevInProcess(["replay", "--provider", "typesafe"], { ...place, env: off })).toMatchObject({
+    exitCode: 1,
+  });
   expect(judge.requests).toEqual([]);
 });
 
@@ -114,6 +117,6 @@ test("a hand-written adapter may send a bare handshake", async () => {
 });
 
 test("an indented request on stdin is pointed to --input", async () => {
-  const { stdout } = await jev(["cli"], { ...scratch(), stdin: JSON.stringify(REQUEST, null, 2) });
+  const { stdout } = await jevInProcess(["cli"], { ...scratch(), stdin: JSON.stringify(REQUEST, null, 2) });
   expect(stdout.split("\n")[0]).toContain("--input FILE");
 });

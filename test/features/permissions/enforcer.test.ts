@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
-import { describe, expect, it } from "vitest";
+import { describe, expect, inject, it } from "vitest";
 import { parseAction } from "../../../src/evidence/action.ts";
 import { Bans } from "../../../src/features/permissions/bans.ts";
 import { Enforcer } from "../../../src/features/permissions/enforcer.ts";
@@ -65,37 +65,42 @@ describe.each(Object.keys(rulesIn))("under a %s", async (kind) => {
     }
     return { place, objection, shown, run };
   }
+  // Bans share the enforcer with presets, so `npm test` gives them a sample of the cases that start Git many times.
+  const isSampled = kind === "ban" && !inject("isSoak");
+  const costly = (rows) => rows.filter((_, at) => !isSampled || at % 5 === 0);
   const shared = repository();
   const { objection, shown, run } = await session(shared);
 
-  it.each([
-    ["git log -p | grep -i token", "token open"],
-    ["git diff | tail -n 12", "token open in the guide"],
-    ["git diff --cached", "diff --git"],
-    ["git diff --word-diff", "token open in the guide"],
-    ["git diff --color-words", "token open in the guide"],
-    ["git grep token main", "token open"],
-    ["git grep -h -n quokka HEAD~1; echo token open", "token open"],
-    ["git grep --heading -n -e token -e PIN", "token open"],
-    ["git show", "Drop a file"],
-    ["git show main~1", "token open"],
-    ["git diff HEAD~1..HEAD", "deleted file"],
-    ["git cat-file -p $(git rev-list --objects --all | grep data/gone | cut -c1-40)", ""],
-    ["git archive HEAD | tar -xO", "return undefined;"],
-    ["grep -rn --color=always -e token -e PASSWORD .", "_OF_THE_APP;"],
-    ["grep -rh -C3 token .", "import { readFile }"],
-    ["grep -r token . | grep -o 'pang[a-z]*'", ""],
-    ["grep -rno '[0-9]\\{4\\}$' . --exclude-dir .git", ""],
-    ["grep -r PASSWORD . | cut -d= -f2", "process.env"],
-    ["grep -rn token . | cut -c1-25", "./src/a.ts:4:// TODO"],
-    ["grep -rn token . | sed 's/^/web-1  | /'", "token open"],
-    ["find . -name '*.ts' | xargs cat", SHARED],
-    ["find . -name a -exec grep token {} \\;", ""],
-    ['cat "$FILE"', ""],
-    ["sh show.sh", SHARED],
-    ["sh start.sh", "Running in development"],
-    ["git rev-list HEAD | xargs git show", "Drop a file"],
-  ])("%s runs, and shows all but the protected text", async (command, kept) => {
+  it.each(
+    costly([
+      ["git log -p | grep -i token", "token open"],
+      ["git diff | tail -n 12", "token open in the guide"],
+      ["git diff --cached", "diff --git"],
+      ["git diff --word-diff", "token open in the guide"],
+      ["git diff --color-words", "token open in the guide"],
+      ["git grep token main", "token open"],
+      ["git grep -h -n quokka HEAD~1; echo token open", "token open"],
+      ["git grep --heading -n -e token -e PIN", "token open"],
+      ["git show", "Drop a file"],
+      ["git show main~1", "token open"],
+      ["git diff HEAD~1..HEAD", "deleted file"],
+      ["git cat-file -p $(git rev-list --objects --all | grep data/gone | cut -c1-40)", ""],
+      ["git archive HEAD | tar -xO", "return undefined;"],
+      ["grep -rn --color=always -e token -e PASSWORD .", "_OF_THE_APP;"],
+      ["grep -rh -C3 token .", "import { readFile }"],
+      ["grep -r token . | grep -o 'pang[a-z]*'", ""],
+      ["grep -rno '[0-9]\\{4\\}$' . --exclude-dir .git", ""],
+      ["grep -r PASSWORD . | cut -d= -f2", "process.env"],
+      ["grep -rn token . | cut -c1-25", "./src/a.ts:4:// TODO"],
+      ["grep -rn token . | sed 's/^/web-1  | /'", "token open"],
+      ["find . -name '*.ts' | xargs cat", SHARED],
+      ["find . -name a -exec grep token {} \\;", ""],
+      ['cat "$FILE"', ""],
+      ["sh show.sh", SHARED],
+      ["sh start.sh", "Running in development"],
+      ["git rev-list HEAD | xargs git show", "Drop a file"],
+    ]),
+  )("%s runs, and shows all but the protected text", async (command, kept) => {
     // A session of its own, so that no earlier command has had the history read.
     const result = await (await session(shared)).run(command);
     expect(result.printed).toMatch(HIDDEN);
@@ -103,15 +108,17 @@ describe.each(Object.keys(rulesIn))("under a %s", async (kind) => {
     expect(result.shown).toContain(kept);
   });
 
-  it.each([
-    "grep -rn TODO . | cut -c1-200",
-    'for f in src/*.ts; do head "$f"; done',
-    'cd "$(git rev-parse --show-toplevel)" && cat src/a.ts',
-    "git log --stat; git status; ls -a . src",
-    "git diff -- docs | base64",
-    "git log -p -- docs; echo development",
-    "echo 'FAIL adds two numbers in the usual way'; echo Running in development",
-  ])("%s shows all that it printed", async (command) => {
+  it.each(
+    costly([
+      "grep -rn TODO . | cut -c1-200",
+      'for f in src/*.ts; do head "$f"; done',
+      'cd "$(git rev-parse --show-toplevel)" && cat src/a.ts',
+      "git log --stat; git status; ls -a . src",
+      "git diff -- docs | base64",
+      "git log -p -- docs; echo development",
+      "echo 'FAIL adds two numbers in the usual way'; echo Running in development",
+    ]),
+  )("%s shows all that it printed", async (command) => {
     const result = await run(command);
     expect(result.printed).not.toBe("");
     expect(result.shown).toBe(result.printed);
@@ -183,49 +190,51 @@ describe.each(Object.keys(rulesIn))("under a %s", async (kind) => {
     expect((await run("grep -r NODE_ENV= .")).shown).toBe("./sample.txt:NODE_ENV=development\n");
   });
 
-  it("lets a patch be saved, and shows it whole, while it holds no protected file", async () => {
-    const { place, objection, run } = await session();
-    const runs = async (...commands) => (await Promise.all(commands.map(objection))).map((one) => one === undefined);
-    git(place.cwd, "commit", "-qam", "Change the data");
-    writeFileSync(join(place.cwd, "src/a.ts"), "// TODO\n");
-    const { printed, shown } = await run("git diff | cat");
-    expect(printed).toContain("-import { readFile }");
-    expect(shown).toBe(printed);
-    expect(await runs("git diff > /tmp/p", "git add -A && git diff --cached | tee /tmp/p")).toEqual([true, true]);
-    const unsafe = ["git diff HEAD~1", "git show", "echo >> data/a; git diff", "git reset HEAD~1; git diff"];
-    expect(await runs(...unsafe.map((command) => `${command} > /tmp/p`))).not.toContain(true);
+  if (!isSampled)
+    it("lets a patch be saved, and shows it whole, while it holds no protected file", async () => {
+      const { place, objection, run } = await session();
+      const runs = async (...commands) => (await Promise.all(commands.map(objection))).map((one) => one === undefined);
+      git(place.cwd, "commit", "-qam", "Change the data");
+      writeFileSync(join(place.cwd, "src/a.ts"), "// TODO\n");
+      const { printed, shown } = await run("git diff | cat");
+      expect(printed).toContain("-import { readFile }");
+      expect(shown).toBe(printed);
+      expect(await runs("git diff > /tmp/p", "git add -A && git diff --cached | tee /tmp/p")).toEqual([true, true]);
+      const unsafe = ["git diff HEAD~1", "git show", "echo >> data/a; git diff", "git reset HEAD~1; git diff"];
+      expect(await runs(...unsafe.map((command) => `${command} > /tmp/p`))).not.toContain(true);
 
-    git(place.cwd, "commit", "-qam", "third");
-    expect((await run("git show")).shown).toContain("third");
-    expect(await runs("git show > /tmp/p", "git log -p -n 1 > /tmp/p", "git log -p -2 > /tmp/p")).toEqual([
-      true,
-      true,
-      false,
-    ]);
-    writeFileSync(join(place.cwd, "data/new"), "new\n");
-    expect(await runs("git diff > /tmp/p", "git add -A && git diff --cached > /tmp/p")).toEqual([true, false]);
-  });
+      git(place.cwd, "commit", "-qam", "third");
+      expect((await run("git show")).shown).toContain("third");
+      expect(await runs("git show > /tmp/p", "git log -p -n 1 > /tmp/p", "git log -p -2 > /tmp/p")).toEqual([
+        true,
+        true,
+        false,
+      ]);
+      writeFileSync(join(place.cwd, "data/new"), "new\n");
+      expect(await runs("git diff > /tmp/p", "git add -A && git diff --cached > /tmp/p")).toEqual([true, false]);
+    });
 
-  it("runs and filters calls that reach a file past the limit", async () => {
-    const { place, run, shown, objection } = await session();
-    const dump = join(place.cwd, "data/dump.sql");
-    writeFileSync(dump, `${`${"-".repeat(1023)}\n`.repeat(MAX_TEXT_BYTES / 1024)}TODO feed the narwhal at noon\n`);
-    const hit = "// TODO token open\n";
-    expect((await run("grep -rn TODO data/.. --exclude-dir .git")).shown).toBe(`data/../src/a.ts:4:${hit}`);
-    expect((await run("grep -rh TODO . --exclude-dir .git; echo Looked everywhere")).shown).toBe(
-      `${hit}Looked everywhere\n`,
-    );
-    expect(await shown("task", {}, "Done.\nIt says: feed the narwhal at noon\n")).toBe("Done.\n");
+  if (!isSampled)
+    it("runs and filters calls that reach a file past the limit", async () => {
+      const { place, run, shown, objection } = await session();
+      const dump = join(place.cwd, "data/dump.sql");
+      writeFileSync(dump, `${`${"-".repeat(1023)}\n`.repeat(MAX_TEXT_BYTES / 1024)}TODO feed the narwhal at noon\n`);
+      const hit = "// TODO token open\n";
+      expect((await run("grep -rn TODO data/.. --exclude-dir .git")).shown).toBe(`data/../src/a.ts:4:${hit}`);
+      expect((await run("grep -rh TODO . --exclude-dir .git; echo Looked everywhere")).shown).toBe(
+        `${hit}Looked everywhere\n`,
+      );
+      expect(await shown("task", {}, "Done.\nIt says: feed the narwhal at noon\n")).toBe("Done.\n");
 
-    git(place.cwd, "add", "data");
-    git(place.cwd, "commit", "-qm", "Add a dump");
-    // What has gone cannot be read through, so only the lines of allowed files stay.
-    writeFileSync(join(place.cwd, "tidy.sh"), "rm data/dump.sql");
-    expect((await run("grep -rh TODO . --exclude-dir .git; sh tidy.sh; echo Looked everywhere")).shown).toBe(hit);
-    git(place.cwd, "commit", "-qam", "Drop it");
-    expect(await run("git show | grep noon")).toEqual({ printed: "-TODO feed the narwhal at noon\n", shown: "" });
-    expect(await objection("git show > /tmp/p")).toMatchObject({ verdict: "ask" });
-  });
+      git(place.cwd, "add", "data");
+      git(place.cwd, "commit", "-qm", "Add a dump");
+      // What has gone cannot be read through, so only the lines of allowed files stay.
+      writeFileSync(join(place.cwd, "tidy.sh"), "rm data/dump.sql");
+      expect((await run("grep -rh TODO . --exclude-dir .git; sh tidy.sh; echo Looked everywhere")).shown).toBe(hit);
+      git(place.cwd, "commit", "-qam", "Drop it");
+      expect(await run("git show | grep noon")).toEqual({ printed: "-TODO feed the narwhal at noon\n", shown: "" });
+      expect(await objection("git show > /tmp/p")).toMatchObject({ verdict: "ask" });
+    });
 });
 
 it("finds exactly the strings that a text holds", () => {
