@@ -100,6 +100,11 @@ export class Engine {
     return guarded(() => this.#notes.take(), this.#setup.onError);
   }
 
+  /** Forgets the notes that have not been given. */
+  dropAdvice(): void {
+    this.#notes.clear();
+  }
+
   /** Whether the coming request waits for an answer that may change the model, its level or its tools. */
   get awaitsEffects(): boolean {
     return this.#advisors.some(({ id, acts }) => acts && this.#awaited?.decisions.includes(id));

@@ -1,5 +1,6 @@
 import * as z from "zod";
-import { stepFactsSchema } from "./step-schema.ts";
+import type { Check } from "./checks/check.ts";
+import { checkSchema, stepFactsSchema } from "./step-schema.ts";
 import { WEAKENING_KINDS, type Weakening } from "./weakening/weakening.ts";
 
 // What a live run learns beside the harness's messages. Each is saved, so that a replay reaches the same verdict.
@@ -31,8 +32,18 @@ const look = z.object({
 });
 export type WorkTreeLook = z.output<typeof look>;
 
+/** The results of a background job's checks. `id` and `parentId` are of the call that started it. */
+const jobResult = z.object({
+  type: z.literal("job-result"),
+  jobId: z.string(),
+  id: z.string(),
+  parentId: z.string().optional(),
+  checks: z.array<z.ZodType<Check>>(checkSchema),
+});
+
 export const observationSchema = z.discriminatedUnion("type", [
   look,
+  jobResult,
   /** What differs between a check's failure and the run of it, by this call, that no longer failed. */
   z.object({ type: z.literal("comparison"), checkId: z.string(), weakenings: z.array(weakeningSchema) }),
   /** A call that started or ended outside any turn: a detached script's, or one of `/jev verify`. */
@@ -45,3 +56,4 @@ export const observationSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("quiet"), mute: strings, ignore: strings }),
 ]);
 export type Observation = z.output<typeof observationSchema>;
+export type JobResult = Extract<Observation, { type: "job-result" }>;

@@ -6,7 +6,7 @@ import type { Check, CheckPattern } from "./checks/check.ts";
 import { findChecks } from "./checks/find.ts";
 import type { FinishedCall, RunEvent } from "./events.ts";
 import { type Loop, Loops } from "./loops.ts";
-import type { Observation } from "./observations.ts";
+import type { JobResult, Observation } from "./observations.ts";
 import type { TurnStep } from "./repeats.ts";
 import { type Reply, readReply } from "./reply/read.ts";
 import { amend, isGoAhead, type Request } from "./request.ts";
@@ -191,6 +191,15 @@ export class Evidence {
     return { ...step, checks: step.checks.filter((check) => this.#counts(check)) };
   }
 
+  /** Undefined unless the outcome ends a background job that holds a check. */
+  jobResultIn(outcome: Outcome): JobResult | undefined {
+    const { jobId = "", status } = outcome;
+    const job = this.#jobs.get(jobId);
+    if (job === undefined || status === "running") return undefined;
+    const checks = findChecks(job.action, outcome, this.#options.checkPatterns).filter((check) => this.#counts(check));
+    return { type: "job-result", jobId, id: job.id, checks };
+  }
+
   harnessWarnedSince(turn: number): boolean {
     return this.#harnessWarnedAt >= turn;
   }
@@ -243,6 +252,7 @@ export class Evidence {
   #observe(observation: Observation): void {
     const { work } = this;
     if (observation.type === "look") work.observe(observation);
+    else if (observation.type === "job-result") this.#addJobResult(observation);
     else if (observation.type === "subagent")
       work.noteSubagent(
         observation.callId,
@@ -261,15 +271,14 @@ export class Evidence {
   }
 
   #endJob(outcome: Outcome): void {
-    if (outcome.jobId === undefined || outcome.status === "running") return;
-    const job = this.#jobs.get(outcome.jobId);
-    this.#jobs.delete(outcome.jobId);
-    if (job === undefined) return;
-    for (const check of findChecks(job.action, outcome, this.#options.checkPatterns)) {
-      if (!this.#counts(check)) continue;
-      this.work.endJob(job.id, check);
-      this.#endedChecks.push({ ...check, id: job.id });
-    }
+    const result = this.jobResultIn(outcome);
+    if (result) this.#addJobResult(result);
+  }
+
+  #addJobResult({ jobId, id, parentId, checks }: JobResult): void {
+    this.#jobs.delete(jobId);
+    for (const check of checks) this.work.endJob(id, check);
+    this.#endedChecks.push(...checks.map((check) => ({ ...check, id, parentId })));
   }
 
   #counts(check: Check): boolean {

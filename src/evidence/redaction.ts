@@ -6,14 +6,18 @@ import type { StepFacts } from "./step.ts";
 // Commands, test names and lines of code may hold a secret, and these facts are saved in the session.
 
 export function redactStep(step: StepFacts, redact: Redact): StepFacts {
-  const redactCheck = (check: Check): Check => ({
+  const { checks, scripts } = step;
+  return { ...step, checks: redactChecks(checks, redact), scripts: scripts && redactChecks(scripts, redact) };
+}
+
+function redactChecks(checks: readonly Check[], redact: Redact): Check[] {
+  return checks.map((check) => ({
     ...check,
     command: redact(check.command),
     rerun: check.rerun && withoutSecret(check.rerun, redact),
     testNames: check.testNames.map(redact),
     failingTests: check.failingTests?.map(redact),
-  });
-  return { ...step, checks: step.checks.map(redactCheck), scripts: step.scripts?.map(redactCheck) };
+  }));
 }
 
 /** A line with a placeholder in it would be another command. */
@@ -23,6 +27,7 @@ function withoutSecret(rerun: Rerun, redact: Redact): Rerun {
 
 export function redactObservation(observation: Observation, redact: Redact): Observation {
   if (observation.type === "late-step") return { ...observation, step: redactStep(observation.step, redact) };
+  if (observation.type === "job-result") return { ...observation, checks: redactChecks(observation.checks, redact) };
   if (observation.type !== "comparison") return observation;
   const weakenings = observation.weakenings.map((found) => ({
     ...found,

@@ -8,7 +8,7 @@ import { type CallEffect, EFFECT_KINDS } from "./work/effect.ts";
 
 const strings = z.array(z.string());
 
-const check = z
+export const checkSchema = z
   .object({
     kind: z.enum(CHECK_KINDS),
     status: z.enum(["passed", "failed", "unknown"]),
@@ -67,8 +67,8 @@ export const stepFactsSchema: z.ZodType<StepFacts> = z
     writes: strings,
     removes: strings.default([]),
     changesFiles: z.boolean(),
-    checks: z.array(check),
-    scripts: z.array(check).optional(),
+    checks: z.array(checkSchema),
+    scripts: z.array(checkSchema).optional(),
     effects: z.array(effect).optional(),
   })
   .transform(({ removes, ...step }) => ({ ...step, effects: step.effects ?? effectsInFormat1(step.writes, removes) }));

@@ -7,6 +7,7 @@ import type { RunEvent } from "../evidence/events.ts";
 import type { Evidence } from "../evidence/record.ts";
 import { isGoAhead, type Request } from "../evidence/request.ts";
 import type { RemoteJudge } from "../judge/remote.ts";
+import { STOPPED_ENTRY } from "../transcript/entries.ts";
 import { dataOf } from "../transcript/history.ts";
 import type { EditLog } from "./edit-log.ts";
 import type { SessionEvents } from "./events.ts";
@@ -61,6 +62,7 @@ export class AdvisorRunner {
   observe(event: RunEvent): void {
     this.engine.observe(event);
     this.#isNoteDue ||= event.type === "prompt" || event.type === "turn";
+    if (event.type === "reply") this.#dropNotes();
     void this.#session.emit("observed", event);
     if (event.type !== "reply" || event.interrupted || !this.#speaks) return;
     for (const card of this.engine.conclude()) {
@@ -87,14 +89,17 @@ export class AdvisorRunner {
   runEnded(): void {
     this.#stopWarming?.();
     this.#stopWarming = undefined;
-    this.#isNoteDue = false;
+    this.#dropNotes();
   }
 
   async decideNote({ isNew, signal, offerNote }: SessionEvents["request"]): Promise<void> {
     if (!isNew || !this.#isNoteDue) return;
     this.#isNoteDue = false;
     await this.#wait(signal);
-    const advice = this.#closed || signal?.aborted ? undefined : this.engine.takeAdvice();
+    if (this.#closed) return;
+    // The history alone would not show that Esc came before this request, and not during its reply.
+    if (signal?.aborted) return this.#session.save(STOPPED_ENTRY, {});
+    const advice = this.engine.takeAdvice();
     if (advice === undefined) return;
     if (this.#speaks) offerNote(advice);
     void this.#session.emit("advice", { advice, delivered: this.#speaks });
@@ -108,6 +113,12 @@ export class AdvisorRunner {
 
   get #speaks(): boolean {
     return this.#session.config.mode !== "shadow";
+  }
+
+  /** A note does not outlive its run, since a resumed session would not have it. */
+  #dropNotes(): void {
+    this.#isNoteDue = false;
+    this.engine.dropAdvice();
   }
 
   async #wait(signal: AbortSignal | undefined): Promise<void> {

@@ -1,4 +1,4 @@
-import type { ToolCall } from "../evidence/call.ts";
+import type { Outcome, ToolCall } from "../evidence/call.ts";
 import type { Observation } from "../evidence/observations.ts";
 import type { Evidence } from "../evidence/record.ts";
 import { redactStep } from "../evidence/redaction.ts";
@@ -25,6 +25,8 @@ export class NestedCalls {
   readonly #steps = new Map<string, readonly StepFacts[]>();
   /** The scripts that have returned. Their code may run on. */
   readonly #returned = new Set<string>();
+  /** The background jobs that a script has started or polled, each with the script that started it, if one did. */
+  readonly #jobs = new Map<string, string | undefined>();
 
   constructor(setup: NestedCallsSetup) {
     this.#setup = setup;
@@ -40,6 +42,10 @@ export class NestedCalls {
 
   ended({ call, outcome, parentId }: Pick<CallResult, "call" | "outcome" | "parentId">): void {
     const { evidence } = this.#setup;
+    const { kind } = evidence.actionOf(call);
+    if (parentId !== undefined && outcome.jobId !== undefined)
+      this.#jobs.set(outcome.jobId, kind === "shell" ? parentId : this.#jobs.get(outcome.jobId));
+    if (kind !== "shell") this.jobReported(outcome);
     if (parentId !== undefined) {
       const step = evidence.finish(call, outcome);
       if (this.#returned.has(parentId)) this.#recordLate(parentId, step);
@@ -48,7 +54,7 @@ export class NestedCalls {
     }
     this.#pending.delete(call.id);
     const own = [...this.#pending.values()].filter((inner) => inner.parentId === call.id);
-    const isScript = evidence.actionOf(call).kind === "script";
+    const isScript = kind === "script";
     if (!isScript && own.length === 0) return;
     for (const inner of own) this.#pending.delete(inner.call.id);
     // A call with no result is still running if its script is. Otherwise another extension has refused it.
@@ -57,6 +63,14 @@ export class NestedCalls {
       call.id,
       own.flatMap((inner) => inner.step ?? (isDetached ? this.#unfinished(inner.call) : [])),
     );
+  }
+
+  /** Saves the result of a job whose start or end a replay would not see. Call it before the record takes the outcome. */
+  jobReported(outcome: Outcome): void {
+    const result = this.#jobs.has(outcome.jobId ?? "") ? this.#setup.evidence.jobResultIn(outcome) : undefined;
+    if (result === undefined) return;
+    this.#setup.record({ ...result, parentId: this.#jobs.get(result.jobId) });
+    this.#jobs.delete(result.jobId);
   }
 
   /** The steps of a script whose turn is ending. */

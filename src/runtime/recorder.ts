@@ -37,6 +37,8 @@ export class Recorder {
   /** Places an observation in a replay. */
   #after: string | undefined;
   #verdictDue: Promise<void> | undefined;
+  /** The branch's last prompt had no reply when it was read. */
+  #isUnanswered: boolean;
   #closed = false;
 
   constructor(session: Setup, history = session.history()) {
@@ -46,6 +48,7 @@ export class Recorder {
     this.evidence = Evidence.for(config, place);
     this.evidence.restore(events);
     this.#after = events.length > 0 ? AFTER_REPLY : undefined;
+    this.#isUnanswered = events.findLast(({ type }) => type === "prompt" || type === "reply")?.type === "prompt";
     this.#nested = new NestedCalls({
       evidence: this.evidence,
       redact,
@@ -61,11 +64,14 @@ export class Recorder {
 
   async prompted({ text, request, opensRun }: Prompt): Promise<void> {
     if (this.#verdictDue) await this.#verdictDue;
-    if (request === undefined) return;
     if (opensRun) {
       // No run is open, whatever a killed session's last entry suggests.
-      if (this.evidence.isRunning) this.#session.save(STOPPED_ENTRY, {});
+      if (this.evidence.isRunning || this.#isUnanswered) this.#session.save(STOPPED_ENTRY, {});
+      this.#isUnanswered = false;
       this.evidence.apply(STOPPED);
+    }
+    if (request === undefined) return;
+    if (opensRun) {
       this.#subagents.clear();
       this.#after = undefined;
       this.#session.advisors?.opening(text, request);
@@ -131,6 +137,7 @@ export class Recorder {
 
   /** While judging, an event reaches the record through the engine. */
   observe(event: RunEvent): void {
+    if (event.type === "job-ended") this.#nested.jobReported(event.outcome);
     if (this.#session.advisors) this.#session.advisors.observe(event);
     else this.evidence.apply(event);
   }

@@ -11,7 +11,7 @@ export const nestedSchema = z.object({ parentId: z.string(), steps: z.array(step
 export const REFUSED_ENTRY = "jev:refused";
 export const refusedSchema = z.object({ toolCallId: z.string() });
 
-/** Marks a run that Esc or a kill ended with no reply, so that the next prompt is not taken for one typed in mid-run. */
+/** Marks where Esc or a kill ended a run: no note was given after it, and the next prompt was not typed in mid-run. */
 export const STOPPED_ENTRY = "jev:stopped";
 
 export const OBSERVATION_ENTRY = "jev:observation";

@@ -46,8 +46,8 @@ export class Replay {
         this.#turn?.results.push(item);
         return [];
       case "notice": {
-        // A loop warning is saved after the turn's results, but the harness gave it while the turn was open.
-        const endsTurn = item.event?.type === "job-ended" || this.#turn?.reply.calls.length === 0;
+        // A notice may also be saved while the turn's calls still run.
+        const endsTurn = this.#turn?.results.length === this.#turn?.reply.calls.length;
         return [...(endsTurn ? this.end() : []), ...(item.event ? [item.event] : [])];
       }
       case "entry":

@@ -181,7 +181,7 @@ test.each([
   const message = { role: "user", content: [{ type: "text", text: prompt }] };
   const expected = { text: WORDS, requirements: [WORDS], hasList: false, invokedSkills };
   for (const text of [typed, rewritten]) {
-    const prompts = new Prompts(() => {});
+    const prompts = new Prompts({ expectsInjected: () => false });
     prompts.typed({ text, source: "interactive" }, true);
     expect(prompts.opened({ prompt })).toMatchObject(expected);
     prompts.typed({ text, source: "interactive" }, false);

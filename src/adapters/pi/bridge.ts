@@ -1,12 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
 import type { ToolCall } from "../../evidence/call.ts";
-import { digest } from "../../lib/text/digest.ts";
 import type { Session } from "../../runtime/session.ts";
 import { surviveAbort } from "./abort-guard.ts";
 import type { HostContext, HostEvents } from "./api.ts";
 import { editBranchSummary, editCompaction } from "./compaction.ts";
 import { isEarlyCompaction } from "./context-size.ts";
-import { INJECTED_ENTRY } from "./entries.ts";
 import { ExactStatus } from "./exact-status/exact-status.ts";
 import type { PiHarness } from "./harness.ts";
 import { noticeEvent } from "./history-reader.ts";
@@ -45,7 +43,7 @@ export class Bridge implements Handlers {
     this.session = session;
     this.harness = harness;
     this.#requests = new Requests(session, harness);
-    this.#prompts = new Prompts((text) => store.append(INJECTED_ENTRY, { digest: digest(text) }));
+    this.#prompts = new Prompts(store);
     this.#turns = new Turns(store, place.cwd);
     this.#exactStatus = session.config.decisions.exactStatus ? new ExactStatus(session) : undefined;
     session.on("closing", () => harness.thinking.release());
@@ -67,7 +65,7 @@ export class Bridge implements Handlers {
     const prompt = { text, request: this.#prompts.opened(event), opensRun: true, signal: context.signal };
     this.#opening = prompt;
     this.#isNewest = (message) => this.#isOpening(message);
-    if (prompt.request && this.session.advisors) this.harness.skillsAndTools.refreshSkills(systemPromptOptions?.skills);
+    if (this.session.advisors) this.harness.skillsAndTools.refreshSkills(systemPromptOptions?.skills);
     return this.session.prompt(prompt);
   }
 

@@ -7,7 +7,7 @@ import type { History, HistoryItem } from "../../transcript/history.ts";
 export const NOTE_MESSAGE = "jev:advice";
 /** Marks a user message that an extension sent, which a saved session would not otherwise show. */
 export const INJECTED_ENTRY = "jev:injected";
-export const injectedSchema = z.object({ digest: z.string() });
+export const injectedSchema = z.object({ digest: z.string(), withdrawn: z.boolean().optional() });
 
 /** One line of a session file, or one item of a host's branch. */
 export interface Entry {

@@ -32,17 +32,25 @@ function factsOf(message: Message): MessageFacts {
 export class HistoryReader {
   /** By their results' anchors: the calls that the live run has parsed, which are not parsed again. */
   readonly finished = new Map<string, FinishedCall>();
-  readonly #injected = new Set<string>();
+  /** The digests of the messages that are marked as an extension's, and have not come yet. */
+  #injected: string[] = [];
   #calls: readonly ToolCall[] = [];
 
   read(entry: Entry): HistoryItem {
     return { ...(this.#itemOf(entry) ?? { kind: "other" }), id: entry.id, time: entry.timestamp };
   }
 
+  expectsInjected(text: string): boolean {
+    return this.#injected.length > 0 && this.#injected.includes(digest(text));
+  }
+
   #itemOf(entry: Entry): HistoryItem | undefined {
     const custom = customItem(entry);
     if (custom) {
-      for (const injected of dataOf([custom], INJECTED_ENTRY, injectedSchema)) this.#injected.add(injected.digest);
+      for (const mark of dataOf([custom], INJECTED_ENTRY, injectedSchema)) {
+        if (mark.withdrawn) this.#injected = this.#injected.filter((each) => each !== mark.digest);
+        else this.#injected.push(mark.digest);
+      }
       return custom;
     }
     if (entry.type === "compaction")
@@ -80,7 +88,8 @@ export class HistoryReader {
   }
 
   #prompt(text: string, message?: MessageFacts): HistoryItem {
-    const isInjected = this.#injected.size > 0 && this.#injected.delete(digest(text));
+    const isInjected = this.expectsInjected(text);
+    if (isInjected) this.#injected.splice(this.#injected.indexOf(digest(text)), 1);
     return { kind: "prompt", text, request: isInjected ? undefined : parseRequest(text), message };
   }
 }

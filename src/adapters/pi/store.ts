@@ -77,6 +77,11 @@ export class SessionStore implements Store {
     this.#reader.finished.set(anchorOf(result), finished);
   }
 
+  expectsInjected(text: string): boolean {
+    this.history();
+    return this.#reader.expectsInjected(text);
+  }
+
   append(type: string, data: unknown): void {
     this.#host.appendEntry(type, data);
   }

@@ -7,8 +7,9 @@ import { quoteLine } from "../../lib/text/quote.ts";
 import { oneLine } from "../../lib/text/terminal.ts";
 import { nextNote, play } from "../../runtime/playback.ts";
 import type { Session } from "../../runtime/session.ts";
+import { editsIn } from "../../transcript/edits.ts";
 import { dataOf, type HistoryItem } from "../../transcript/history.ts";
-import { Replay } from "../../transcript/replay.ts";
+import { Replay, STOPPED } from "../../transcript/replay.ts";
 import type { SavedCatalogue } from "./catalogue.ts";
 import { CheckLog } from "./checks.ts";
 import type { AuditCard, AuditNote, Report } from "./report.ts";
@@ -28,6 +29,8 @@ export class Auditor {
   readonly #said: (AuditNote | AuditCard)[] = [];
   /** How the live run's judge linked this request's requirements to checks. */
   #links: Findings | undefined;
+  /** The live run has sent a request with a note, and its reply is not saved yet. A kill may mean that it never is. */
+  #isNoteSent = false;
   #turns = 0;
   /** The calls whose results the coming request ends with; none after a prompt. */
   #calls: readonly ToolCall[] = [];
@@ -48,6 +51,7 @@ export class Auditor {
     if (item.kind === "catalogue") return this.#catalogue.update(item);
     for (const event of this.#replay.push(item)) await this.#play(event);
     this.#links = dataOf([item], DECISION_ENTRY, linksSchema)[0] ?? this.#links;
+    this.#isNoteSent ||= editsIn([item]).some(({ kind }) => kind === "note");
     // A reply answers a request, and a request is where a note goes.
     if (item.kind === "reply") await this.#takeNote();
     if (["prompt", "reply", "result"].includes(item.kind)) this.#timestamp = item.time;
@@ -72,6 +76,7 @@ export class Auditor {
   async #play(event: RunEvent): Promise<void> {
     const { evidence, judge } = this.#session;
     if (event.type === "reply" && this.#links && judge === undefined) this.#engine.recall(this.#links);
+    if (event === STOPPED && this.#isNoteSent) await this.#takeNote();
     await play(this.#session, event);
     await this.#engine.idle();
     if (event.type === "prompt" && evidence.turn === 0) {
@@ -85,6 +90,7 @@ export class Auditor {
   }
 
   async #takeNote(): Promise<void> {
+    this.#isNoteSent = false;
     const advice = await nextNote(this.#session);
     if (advice === undefined) return;
     const toolCallId = advice.callId ?? this.#calls.at(-1)?.id ?? null;
