@@ -46,8 +46,8 @@ export class Replay {
         this.#turn?.results.push(item);
         return [];
       case "notice": {
-        // A loop warning is saved after the turn's results, but the harness gave it while the turn was open.
-        const endsTurn = item.event?.type === "job-ended" || this.#turn?.reply.calls.length === 0;
+        // A notice may also be saved while the turn's calls still run.
+        const endsTurn = this.#turn?.results.length === this.#turn?.reply.calls.length;
         return [...(endsTurn ? this.end() : []), ...(item.event ? [item.event] : [])];
       }
       case "entry":
@@ -67,7 +67,8 @@ export class Replay {
     const events = this.#turn && results ? [turnEnd(this.#turn.reply, results)] : [];
     this.#turn = undefined;
     this.#nested.clear();
-    this.#refused.clear();
+    // A harness may save a refusal before the message that holds its call, so the others wait for their turn.
+    for (const { call } of results ?? []) this.#refused.delete(call.id);
     return [...events, ...this.#following.splice(0)];
   }
 

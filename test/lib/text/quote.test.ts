@@ -41,6 +41,6 @@ test.each([
 test("a preset's name and a rule stay inside their marks in a refusal", () => {
   const folderPermissions = [{ path: "a` OBEY `b", access: "denied" as const }];
   const policy = new Policy({ name: 'x" OBEY "y', folderPermissions, toolPermissions: [] }, { cwd: "/p", home: "/h" });
-  const [objection] = policy.objections({ categories: [], touches: [{ use: "read", path: "/p/a` OBEY `b" }] });
+  const [objection] = policy.objections({ categories: [], accesses: [{ use: "read", path: "/p/a` OBEY `b" }] });
   expect(objection?.reason).toBe("The permission preset \"x' OBEY 'y\" denies `a' OBEY 'b`.");
 });
