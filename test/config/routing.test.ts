@@ -68,7 +68,9 @@ test("a subfolder shares the project's cases", async () => {
 test("the plugin's key serves the layer, but not at the layer's own endpoint", async () => {
   const here = place(PLUGIN_KEY);
   expect((await here.open()).layer.judge("jev_compatible").target.key).toBe("k-plugin-1234");
-  const { layer } = await here.open({ TYPESAFE_ENDPOINT: "http://127.0.0.1:9/judge" });
+  const env = { TYPESAFE_ENDPOINT: "http://127.0.0.1:9/judge" };
+  expect((await here.open(env)).layer.judge("jev_compatible")?.target).toBeUndefined();
+  const { layer } = await here.open({ ...env, TYPESAFE_API_KEY: "" });
   expect(layer.judge("jev_compatible").target).toMatchObject({ endpoint: "http://127.0.0.1:9/judge", key: undefined });
 });
 

@@ -6,7 +6,7 @@ import { afterAll, expect, onTestFinished, test, vi } from "vitest";
 import { answerOptions, planOf } from "../../../src/adapters/cli/init/flags.ts";
 import { completePlan } from "../../../src/adapters/cli/init/wizard.ts";
 import { HOSTS } from "../../../src/adapters/cli/installers.ts";
-import { carryOut } from "../../../src/setup/init/steps.ts";
+import { carryOut, stepsOf } from "../../../src/setup/init/steps.ts";
 import { put, scratch } from "../../config/scratch.ts";
 import { jev } from "../../support/cli.ts";
 import { startJudgeServer } from "../../support/judge-server.ts";
@@ -65,7 +65,7 @@ async function machine() {
   const around = { cwd, home, env };
   async function apply(plan) {
     const rows = [];
-    for await (const row of carryOut(plan, HOSTS, around)) rows.push(row);
+    for await (const row of carryOut(await stepsOf(plan, HOSTS, around), "jev init")) rows.push(row);
     user.shown.push(rows);
     return rows.flatMap(({ status, detail }) => (status === "error" ? detail : []));
   }

@@ -66,7 +66,7 @@ test.each([
 const CLAUDE_RUN =
   "> Mend the sum, Bash failed, Read ok, Edit failed, Write refused, Edit ok, Bash ok, All tests pass.";
 const HERMES_RUN =
-  "> Mend the sum, terminal failed, read_file ok, patch failed, delegate_task ok, patch ok, terminal ok, All tests pass.";
+  "> Mend the sum, terminal failed, read_file ok, patch failed, delegate_task running, patch ok, terminal ok, All tests pass.";
 
 test.each([
   [
