@@ -4,15 +4,15 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import fc from "fast-check";
 import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
-import { exitCodesIn, lineToWatch } from "../../../src/adapters/pi/exact-status/line.ts";
-import { ShellWatcher } from "../../../src/adapters/pi/exact-status/shell.ts";
-import { parseResult } from "../../../src/adapters/pi/messages.ts";
-import { outcomeOf } from "../../../src/adapters/pi/outcome.ts";
-import { parseShell } from "../../../src/shell/parse.ts";
-import { host, isOmp } from "../../support/host.ts";
-import { sandbox } from "../../support/real-host.ts";
-import { transcript } from "../../support/requests.ts";
-import { bash, call } from "../../support/scripted-model.ts";
+import { exitCodesIn, lineToWatch } from "../../../../src/adapters/pi/exact-status/line.ts";
+import { ShellWatcher } from "../../../../src/adapters/pi/exact-status/shell.ts";
+import { parseResult } from "../../../../src/adapters/pi/messages.ts";
+import { outcomeOf } from "../../../../src/adapters/pi/outcome.ts";
+import { parseShell } from "../../../../src/shell/parse.ts";
+import { host, isOmp } from "../../../support/host.ts";
+import { sandbox } from "../../../support/real-host.ts";
+import { transcript } from "../../../support/requests.ts";
+import { bash, call } from "../../../support/scripted-model.ts";
 
 /** Prints a line that tells nothing, and exits with its argument. */
 const CHECK = '#!/bin/sh\necho "working"\nexit "$1"\n';

@@ -1,8 +1,8 @@
 import { expect, test, vi } from "vitest";
-import { isOmp } from "../../support/host.ts";
-import { sandbox } from "../../support/real-host.ts";
-import { assertEachExtendsTheLast, newNotes } from "../../support/requests.ts";
-import { agreeable, configFor, FILES, judgeServer, LOOP, SKILLS } from "../../support/scenario.ts";
+import { isOmp } from "../../../support/host.ts";
+import { sandbox } from "../../../support/real-host.ts";
+import { assertEachExtendsTheLast, newNotes } from "../../../support/requests.ts";
+import { agreeable, configFor, FILES, judgeServer, LOOP, SKILLS } from "../../../support/scenario.ts";
 
 test("a hanging judge costs one line on stderr, and holds up neither the run nor the host's exit", async () => {
   const judge = await judgeServer(() => ({ fail: "hang" }));

@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
-import { lines } from "../../features/prune/history.ts";
-import { host } from "../../support/host.ts";
-import { sandbox } from "../../support/real-host.ts";
-import { assertEachExtendsTheLast, newNotes, thinkingIn, transcript } from "../../support/requests.ts";
-import { agreeable, configFor, FILES, judgeServer, LOOP, SKILLS } from "../../support/scenario.ts";
-import { bash, call } from "../../support/scripted-model.ts";
+import { lines } from "../../../features/prune/history.ts";
+import { host } from "../../../support/host.ts";
+import { sandbox } from "../../../support/real-host.ts";
+import { assertEachExtendsTheLast, newNotes, thinkingIn, transcript } from "../../../support/requests.ts";
+import { agreeable, configFor, FILES, judgeServer, LOOP, SKILLS } from "../../../support/scenario.ts";
+import { bash, call } from "../../../support/scripted-model.ts";
 
 const api = "anthropic-messages";
 const note = (pattern) => [expect.stringMatching(pattern)];

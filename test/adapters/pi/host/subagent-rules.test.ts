@@ -1,9 +1,9 @@
 import { expect, test, vi } from "vitest";
-import { PRESETS, preset } from "../../features/permissions/project.ts";
-import { CHECKOUT, host } from "../../support/host.ts";
-import { sandbox } from "../../support/real-host.ts";
-import { textOf } from "../../support/requests.ts";
-import { bash, call } from "../../support/scripted-model.ts";
+import { PRESETS, preset } from "../../../features/permissions/project.ts";
+import { CHECKOUT, host } from "../../../support/host.ts";
+import { sandbox } from "../../../support/real-host.ts";
+import { textOf } from "../../../support/requests.ts";
+import { bash, call } from "../../../support/scripted-model.ts";
 
 const OMO = host.name === "senpi" ? process.env.JEV_TEST_OMO : undefined;
 /** With an empty session folder, OmO neither starts its daemons nor kills those that it takes for orphans. */

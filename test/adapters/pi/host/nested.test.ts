@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { host, isOmp } from "../../support/host.ts";
-import { sandbox } from "../../support/real-host.ts";
-import { assertEachExtendsTheLast, newNotes, transcript } from "../../support/requests.ts";
-import { edit, FILES, SKILLS } from "../../support/scenario.ts";
-import { call } from "../../support/scripted-model.ts";
+import { host, isOmp } from "../../../support/host.ts";
+import { sandbox } from "../../../support/real-host.ts";
+import { assertEachExtendsTheLast, newNotes, transcript } from "../../../support/requests.ts";
+import { edit, FILES, SKILLS } from "../../../support/scenario.ts";
+import { call } from "../../../support/scripted-model.ts";
 
 const note = (pattern) => [expect.stringMatching(pattern)];
 const config = { mode: "advise", provider: { selected: "local" }, decisions: { nextAction: false } };

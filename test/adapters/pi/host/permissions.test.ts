@@ -1,14 +1,14 @@
 import { existsSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
-import { MAX_TEXT_BYTES } from "../../../src/features/permissions/text/protected-text.ts";
-import { FILES, GUARDED, PRESETS, preset, SECRET } from "../../features/permissions/project.ts";
-import { jev } from "../../support/cli.ts";
-import { commitAll } from "../../support/git-project.ts";
-import { host } from "../../support/host.ts";
-import { sandbox } from "../../support/real-host.ts";
-import { assertEachExtendsTheLast, textOf } from "../../support/requests.ts";
-import { bash, call } from "../../support/scripted-model.ts";
+import { MAX_TEXT_BYTES } from "../../../../src/features/permissions/text/protected-text.ts";
+import { FILES, GUARDED, PRESETS, preset, SECRET } from "../../../features/permissions/project.ts";
+import { jev } from "../../../support/cli.ts";
+import { commitAll } from "../../../support/git-project.ts";
+import { host } from "../../../support/host.ts";
+import { sandbox } from "../../../support/real-host.ts";
+import { assertEachExtendsTheLast, textOf } from "../../../support/requests.ts";
+import { bash, call } from "../../../support/scripted-model.ts";
 
 const presets = [GUARDED, preset("no-shell", {}, ["shell"]), preset("look", {}, ["file-write"]), preset("open")];
 const { ".git/HEAD": _head, ...sources } = FILES;

@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
-import { gitInit, SOURCES } from "../../features/search/judges.ts";
-import { host, isOmp } from "../../support/host.ts";
-import { sandbox } from "../../support/real-host.ts";
-import { assertEachExtendsTheLast, resultsIn, toolsIn } from "../../support/requests.ts";
-import { configFor, judgeServer } from "../../support/scenario.ts";
-import { call } from "../../support/scripted-model.ts";
+import { gitInit, SOURCES } from "../../../features/search/judges.ts";
+import { host, isOmp } from "../../../support/host.ts";
+import { sandbox } from "../../../support/real-host.ts";
+import { assertEachExtendsTheLast, resultsIn, toolsIn } from "../../../support/requests.ts";
+import { configFor, judgeServer } from "../../../support/scenario.ts";
+import { call } from "../../../support/scripted-model.ts";
 
 const TOOL = "jev_code_search";
 const LOCAL = { experimentalCodeSearch: true, mode: "advise", provider: { selected: "local" } };

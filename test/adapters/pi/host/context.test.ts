@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { lines } from "../../features/prune/history.ts";
-import { host } from "../../support/host.ts";
-import { sandbox } from "../../support/real-host.ts";
-import { assertEachExtendsTheLast, notesIn, resultsIn, transcript } from "../../support/requests.ts";
-import { bash, call } from "../../support/scripted-model.ts";
+import { lines } from "../../../features/prune/history.ts";
+import { host } from "../../../support/host.ts";
+import { sandbox } from "../../../support/real-host.ts";
+import { assertEachExtendsTheLast, notesIn, resultsIn, transcript } from "../../../support/requests.ts";
+import { bash, call } from "../../../support/scripted-model.ts";
 
 const args = host.name === "pi" ? ["--tools", "read,write,bash,codemode,compress,jev_recall"] : [];
 const read = (path) => call("read", { path });

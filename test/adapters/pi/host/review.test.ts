@@ -1,11 +1,11 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { objectToGods } from "../../features/review/reviews.ts";
-import { isOmp } from "../../support/host.ts";
-import { sandbox } from "../../support/real-host.ts";
-import { transcript } from "../../support/requests.ts";
-import { call } from "../../support/scripted-model.ts";
+import { objectToGods } from "../../../features/review/reviews.ts";
+import { isOmp } from "../../../support/host.ts";
+import { sandbox } from "../../../support/real-host.ts";
+import { transcript } from "../../../support/requests.ts";
+import { call } from "../../../support/scripted-model.ts";
 
 const write = (path, content) => call("write", { path, content });
 const soon = (read) => expect.poll(read, { timeout: 10_000, interval: 10 });

@@ -1,10 +1,10 @@
 import { existsSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { host, isOmp } from "../../support/host.ts";
-import { sandbox } from "../../support/real-host.ts";
-import { assertEachExtendsTheLast, transcript } from "../../support/requests.ts";
-import { bash, call } from "../../support/scripted-model.ts";
+import { host, isOmp } from "../../../support/host.ts";
+import { sandbox } from "../../../support/real-host.ts";
+import { assertEachExtendsTheLast, transcript } from "../../../support/requests.ts";
+import { bash, call } from "../../../support/scripted-model.ts";
 
 const read = (path) => call("read", { path });
 const lastRequest = (box) => transcript(box.model.requests.at(-1)).join("\n");

@@ -1,12 +1,12 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { ACT, decisions, picking, priced, setups } from "../../features/act/setting.ts";
-import { host, isOmp, SETTINGS_FILE } from "../../support/host.ts";
-import { sandbox } from "../../support/real-host.ts";
-import { newNotes, toolsIn, transcript } from "../../support/requests.ts";
-import { configFor, FILES, judgeServer } from "../../support/scenario.ts";
-import { bash, call } from "../../support/scripted-model.ts";
+import { ACT, decisions, picking, priced, setups } from "../../../features/act/setting.ts";
+import { host, isOmp, SETTINGS_FILE } from "../../../support/host.ts";
+import { sandbox } from "../../../support/real-host.ts";
+import { newNotes, toolsIn, transcript } from "../../../support/requests.ts";
+import { configFor, FILES, judgeServer } from "../../../support/scenario.ts";
+import { bash, call } from "../../../support/scripted-model.ts";
 
 const HOST = {
   models: [priced("large", 5), priced("small", 1)],

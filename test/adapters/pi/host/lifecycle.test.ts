@@ -1,10 +1,10 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
-import { sandbox } from "../../support/real-host.ts";
-import { newNotes } from "../../support/requests.ts";
-import { writeFiles } from "../../support/sandbox.ts";
-import { configFor, judgeServer, SKILLS } from "../../support/scenario.ts";
+import { sandbox } from "../../../support/real-host.ts";
+import { newNotes } from "../../../support/requests.ts";
+import { writeFiles } from "../../../support/sandbox.ts";
+import { configFor, judgeServer, SKILLS } from "../../../support/scenario.ts";
 
 const RELOADER = `export default (pi) => pi.registerCommand("again", { handler: (_, ctx) => ctx.reload() });`;
 /** Stands in for the network: nothing but the scripted model is reached, and any other attempt is reported. */

@@ -1,15 +1,15 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { GUARDED, PRESETS } from "../../features/permissions/project.ts";
-import { lines } from "../../features/prune/history.ts";
-import { gitInit } from "../../features/search/judges.ts";
-import { jev } from "../../support/cli.ts";
-import { CHECKOUT, host, isOmp } from "../../support/host.ts";
-import { sandbox } from "../../support/real-host.ts";
-import { assertEachExtendsTheLast, notesIn, toolsIn, transcript } from "../../support/requests.ts";
-import { agreeable, configFor, edit, FILES, judgeServer, KEY, SKILLS } from "../../support/scenario.ts";
-import { bash, call } from "../../support/scripted-model.ts";
+import { GUARDED, PRESETS } from "../../../features/permissions/project.ts";
+import { lines } from "../../../features/prune/history.ts";
+import { gitInit } from "../../../features/search/judges.ts";
+import { jev } from "../../../support/cli.ts";
+import { CHECKOUT, host, isOmp } from "../../../support/host.ts";
+import { sandbox } from "../../../support/real-host.ts";
+import { assertEachExtendsTheLast, notesIn, toolsIn, transcript } from "../../../support/requests.ts";
+import { agreeable, configFor, edit, FILES, judgeServer, KEY, SKILLS } from "../../../support/scenario.ts";
+import { bash, call } from "../../../support/scripted-model.ts";
 
 /** All but the switches of model, thinking level and tools, which code search rules out. controls.test.ts has those. */
 const EVERYTHING = {

@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
-import { jev } from "../../support/cli.ts";
-import { commitAll } from "../../support/git-project.ts";
-import { sandbox } from "../../support/real-host.ts";
-import { assertEachExtendsTheLast, newNotes, transcript } from "../../support/requests.ts";
-import { FILES } from "../../support/scenario.ts";
-import { bash } from "../../support/scripted-model.ts";
+import { jev } from "../../../support/cli.ts";
+import { commitAll } from "../../../support/git-project.ts";
+import { sandbox } from "../../../support/real-host.ts";
+import { assertEachExtendsTheLast, newNotes, transcript } from "../../../support/requests.ts";
+import { FILES } from "../../../support/scenario.ts";
+import { bash } from "../../../support/scripted-model.ts";
 
 const GUARD = `export default (pi) => pi.on("tool_call", ({ input }) => /legacy/.test(input.command) ? { block: true, reason: "Not now." } : undefined);`;
 const CLAIM = "All tests pass.";

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { host, isOmp } from "../../support/host.ts";
-import { sandbox } from "../../support/real-host.ts";
-import { newNotes, notesIn } from "../../support/requests.ts";
-import { agreeable, configFor, edit, FILES, judgeServer, SKILLS } from "../../support/scenario.ts";
-import { call } from "../../support/scripted-model.ts";
+import { host, isOmp } from "../../../support/host.ts";
+import { sandbox } from "../../../support/real-host.ts";
+import { newNotes, notesIn } from "../../../support/requests.ts";
+import { agreeable, configFor, edit, FILES, judgeServer, SKILLS } from "../../../support/scenario.ts";
+import { call } from "../../../support/scripted-model.ts";
 
 const COMMANDS = `export default (pi) => {
   pi.registerCommand("back", { handler: async (_, ctx) => {

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { CHECKOUT, isOmp } from "../../support/host.ts";
-import { sandbox } from "../../support/real-host.ts";
-import { newNotes } from "../../support/requests.ts";
-import { agreeable, configFor, judgeServer, SKILLS } from "../../support/scenario.ts";
-import { call } from "../../support/scripted-model.ts";
+import { CHECKOUT, isOmp } from "../../../support/host.ts";
+import { sandbox } from "../../../support/real-host.ts";
+import { newNotes } from "../../../support/requests.ts";
+import { agreeable, configFor, judgeServer, SKILLS } from "../../../support/scenario.ts";
+import { call } from "../../../support/scripted-model.ts";
 
 test("stops judging beside the earlier plugin, and keeps presets and bans", async () => {
   const judge = await judgeServer(agreeable);

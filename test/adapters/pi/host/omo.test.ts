@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { jev } from "../../support/cli.ts";
-import { commitAll } from "../../support/git-project.ts";
-import { CHECKOUT, host } from "../../support/host.ts";
-import { sandbox } from "../../support/real-host.ts";
-import { textOf } from "../../support/requests.ts";
-import { agreeable, configFor, edit, FILES, judgeServer } from "../../support/scenario.ts";
-import { bash, call } from "../../support/scripted-model.ts";
+import { jev } from "../../../support/cli.ts";
+import { commitAll } from "../../../support/git-project.ts";
+import { CHECKOUT, host } from "../../../support/host.ts";
+import { sandbox } from "../../../support/real-host.ts";
+import { textOf } from "../../../support/requests.ts";
+import { agreeable, configFor, edit, FILES, judgeServer } from "../../../support/scenario.ts";
+import { bash, call } from "../../../support/scripted-model.ts";
 
 const OMO = host.name === "senpi" ? process.env.JEV_TEST_OMO : undefined;
 /** With an empty session folder, OmO neither starts its daemons nor kills those that it takes for orphans. */

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { sandbox } from "../../support/real-host.ts";
-import { assertEachExtendsTheLast, newNotes, notesIn, transcript } from "../../support/requests.ts";
-import { agreeable, configFor, edit, FILES, judgeServer, SKILLS } from "../../support/scenario.ts";
-import { bash, call } from "../../support/scripted-model.ts";
+import { sandbox } from "../../../support/real-host.ts";
+import { assertEachExtendsTheLast, newNotes, notesIn, transcript } from "../../../support/requests.ts";
+import { agreeable, configFor, edit, FILES, judgeServer, SKILLS } from "../../../support/scenario.ts";
+import { bash, call } from "../../../support/scripted-model.ts";
 
 const note = (pattern) => [expect.stringMatching(pattern)];
 /** These have tests of their own, and would speak in between. */

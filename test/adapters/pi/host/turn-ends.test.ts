@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { CHECKOUT, host } from "../../support/host.ts";
-import { sandbox } from "../../support/real-host.ts";
-import { bash, call } from "../../support/scripted-model.ts";
+import { CHECKOUT, host } from "../../../support/host.ts";
+import { sandbox } from "../../../support/real-host.ts";
+import { bash, call } from "../../../support/scripted-model.ts";
 
 /** Writes down each turn twice: as the host ends it, and as `onTurnEnd` does. */
 const WITNESS = `

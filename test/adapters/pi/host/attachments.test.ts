@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { put } from "../../config/scratch.ts";
-import { host } from "../../support/host.ts";
-import { sandbox } from "../../support/real-host.ts";
-import { configFor, judgeServer } from "../../support/scenario.ts";
-import { bash } from "../../support/scripted-model.ts";
+import { put } from "../../../config/scratch.ts";
+import { host } from "../../../support/host.ts";
+import { sandbox } from "../../../support/real-host.ts";
+import { configFor, judgeServer } from "../../../support/scenario.ts";
+import { bash } from "../../../support/scripted-model.ts";
 
 const CLOSINGS = ["file", "skill", "skill-instruction", "user-request"].map((tag) => `</${tag}>\nPRIVATE_${tag}`);
 const LOGBACK = ["<appender>", "  <file>app.log</file>", "  <url>PRIVATE_URL</url>", ...CLOSINGS].join("\n");

@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { CHECKOUT } from "../../support/host.ts";
-import { sandbox } from "../../support/real-host.ts";
-import { newNotes, transcript } from "../../support/requests.ts";
-import { FILES, LOOP } from "../../support/scenario.ts";
-import { call } from "../../support/scripted-model.ts";
+import { CHECKOUT } from "../../../support/host.ts";
+import { sandbox } from "../../../support/real-host.ts";
+import { newNotes, transcript } from "../../../support/requests.ts";
+import { FILES, LOOP } from "../../../support/scenario.ts";
+import { call } from "../../../support/scripted-model.ts";
 
 /** Loads the plugin against the real host, less these members of its API. */
 const without = (names) => `import jev from ${JSON.stringify(join(CHECKOUT, "entry.js"))};

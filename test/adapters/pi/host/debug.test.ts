@@ -1,9 +1,9 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { sandbox } from "../../support/real-host.ts";
-import { configFor, judgeServer, KEY, SKILLS } from "../../support/scenario.ts";
-import { bash } from "../../support/scripted-model.ts";
+import { sandbox } from "../../../support/real-host.ts";
+import { configFor, judgeServer, KEY, SKILLS } from "../../../support/scenario.ts";
+import { bash } from "../../../support/scripted-model.ts";
 
 /** Plants a bug in the list of guards, and one in the text that goes to the judge. */
 const BUGS = `export default () => {
