@@ -15,12 +15,24 @@ export default defineConfig({
           include: ["test/**/*.test.ts"],
           exclude: [
             "test/package/install.test.ts",
+            "test/adapters/pi/host/**",
             "test/browser/**",
             "test/contract/programs/**",
             "test/faults/soak/**",
             "test/adapters/vscode/editor/**",
           ],
           // Loading the source again for each file costs a minute. A file that mocks a module resets them itself.
+          isolate: false,
+          restoreMocks: true,
+          globalSetup: "test/support/global-setup.ts",
+        },
+      },
+      {
+        // Each starts a real host, so `npm test` runs only the contract on one, and leaves these to `npm run test:host`.
+        extends: true,
+        test: {
+          name: "host",
+          include: ["test/adapters/pi/host/*.test.ts"],
           isolate: false,
           restoreMocks: true,
           globalSetup: "test/support/global-setup.ts",
