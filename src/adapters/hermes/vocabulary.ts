@@ -3,7 +3,7 @@ import { names } from "../../shell/command.ts";
 
 /** They keep the agent's own notes, talk to the user, or only advise. */
 const HARMLESS = [
-  ...names("clarify memory skills_list skill_view tool_search tool_describe project_list close_terminal"),
+  ...names("clarify memory skills_list tool_search tool_describe project_list close_terminal"),
   ...names("jev_route jev_record_execution jev_supervise jev_browser_step jev_model_route jev_shadow_compaction"),
 ];
 
@@ -24,6 +24,7 @@ export const HERMES_VOCABULARY: Vocabulary = {
     { names: ["todo"], kind: "plan", isEveryday: true },
     { names: ["browser_*"], kind: "other", categories: ["web"] },
     { names: names("cronjob computer_use"), kind: "other", categories: ["shell"] },
+    { names: ["skill_view"], kind: "other", paths: [], skill: ["name"] },
     { names: ["skill_manage"], kind: "other", categories: ["file-write"], paths: [] },
     { names: ["text_to_speech"], kind: "other", output: ["output_path"] },
     { names: HARMLESS, kind: "other", paths: [] },

@@ -12,7 +12,7 @@ const PRESET = { presets: [{ name: "p", folderPermissions: [{ path: "src/private
 const GUARDED = { "project/.contexty/permissions.json": PRESET, "project/src/private/a": `key = ${SECRET}\n` };
 
 /** Plays the Python plugin's part. */
-function plugin({ files = {}, platform = "cli", messages = [] } = {}) {
+function plugin({ files = {}, platform = "cli", messages = [], skills = [] } = {}) {
   const config = { mode: "advise", provider: { selected: "local" }, display: { startup: false } };
   const { cwd, home } = scratch({ "home/.omo/jev-plugin.jsonc": config, ...files });
   const operation = eventOperation({ home, env: { HOME: home } });
@@ -20,7 +20,7 @@ function plugin({ files = {}, platform = "cli", messages = [] } = {}) {
   async function send(event) {
     const message = { session_id: "s", event: { cwd, is_nested: false, can_ask: false, ...event } };
     const answer = await operation.run(messageSchema.parse(message));
-    const start = { cwd, platform, skills: [], messages };
+    const start = { cwd, platform, skills, messages };
     return "needs_start" in answer ? operation.run(messageSchema.parse({ ...message, start })) : answer;
   }
   let count = 0;
@@ -51,6 +51,20 @@ test("a rebuilt session knows its failures, and its note is a field of the turn'
   const [first, last] = await turn(check, ["todo", {}, json({ todos: [] })]);
   expect(first).toBe(FAILED);
   expect(JSON.parse(last)).toEqual({ jev_note: expect.stringMatching(/^\[jev\] .*failed 3 times/), todos: [] });
+});
+
+test.each([
+  ["pdf-forms", true, false],
+  ["pdf-forms", false, true],
+  ["other", true, true],
+])("after skill_view of %s (success: %s), the skill is hinted at: %s", async (name, success, isHinted) => {
+  const { send, turn } = plugin({ skills: [{ name: "pdf-forms", description: "Fill in and flatten PDF forms" }] });
+  await send({ type: "prompt", content: "Look around" });
+  await turn(["skill_view", { name }, json({ success })]);
+  await turn();
+  await send({ type: "reply", text: "Seen." });
+  const { value } = await send({ type: "prompt", content: "Fill in and flatten this PDF form" });
+  expect(json(value ?? "").includes("pdf-forms")).toBe(isHinted);
 });
 
 test.each([
