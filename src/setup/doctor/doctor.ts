@@ -25,12 +25,10 @@ const CHECKS: readonly Check[] = [
   ...mcpClientChecks,
 ];
 
-/** What a host cannot do is no fault, but a user should not wait for it. */
+/** What is off in a host is no fault, but a user should not wait for it. */
 function featuresOff({ name, cannot = [], installations }: Host): Check {
   const run: Check["run"] = async (context) =>
-    cannot.length > 0 && (await installations(context)).length > 0
-      ? [ok(`off, since ${name} does not allow them: ${cannot.join(", ")}`)]
-      : [];
+    cannot.length > 0 && (await installations(context)).length > 0 ? [ok(`off in ${name}: ${cannot.join(", ")}`)] : [];
   return { name: `${name}_features`, run };
 }
 
