@@ -5,6 +5,7 @@ import type { HistoryItem } from "../../transcript/history.ts";
 import { turnEnd } from "../../transcript/replay.ts";
 import { viewOf, withholdingView } from "../../transcript/view.ts";
 import { Calls } from "./calls.ts";
+import { noteLatestMessage } from "./forks.ts";
 import type { OpenCodeHarness } from "./harness.ts";
 import type { SavedMessage } from "./messages.ts";
 import type { Program } from "./program.ts";
@@ -39,7 +40,6 @@ export class Bridge {
     this.#toolDigests = [...harness.tools.values()].map(({ name, description, parameters }) =>
       digest(JSON.stringify([name, description, parameters])),
     );
-    if (program.revert) harness.rewind = (itemId) => this.#rewind(itemId);
   }
 
   /** Before a prompt or a command: the user may have reverted, compacted or run a command of their own meanwhile. */
@@ -63,7 +63,7 @@ export class Bridge {
       await session.beforeRequest(request);
       this.#thinking.settle(this.#toolDigests);
       // An edit that a resume could not rebuild would break the prefix.
-      await harness.store.flush();
+      await Promise.all([harness.store.flush(), this.#noteForForks()]);
     });
   }
 
@@ -116,6 +116,10 @@ export class Bridge {
     await session.command(name, typed);
     harness.isAnswering = false;
     await Promise.all([harness.delivered(), harness.store.flush()]);
+    if (!this.#program.hidesForks) return;
+    // The answer is a message, and may be all that tells this session from the one that it was forked from.
+    await this.catchUp();
+    await this.#noteForForks();
   }
 
   close(): Promise<void> {
@@ -166,13 +170,8 @@ export class Bridge {
     this.session.branchChanged();
   }
 
-  /** OpenCode can only hide the end of a conversation, and show it again. */
-  #rewind(itemId: string): Promise<boolean> {
-    return this.#inTurn(async () => {
-      const isHeld = this.session.history().some(({ id }) => id === itemId);
-      await this.#program.revert?.(this.harness.sessionId, isHeld ? itemId : undefined);
-      await this.#reopen(await this.#saved());
-      return isHeld !== this.session.history().some(({ id }) => id === itemId);
-    });
+  async #noteForForks(): Promise<void> {
+    const { place, sessionId, subagent, store } = this.harness;
+    if (this.#program.hidesForks && !subagent) await noteLatestMessage(place.home, sessionId, store.history());
   }
 }

@@ -9,8 +9,13 @@ import type { Reply, SavedMessage } from "./messages.ts";
 import { fullOutputPathOf, outcomeOf, type Result } from "./outcome.ts";
 
 /** What the filters made of a call's error. Version 1 shows us an error only once it is saved, so the view swaps it. */
-const FILTERED_ENTRY = "jev:filtered";
-const filteredSchema = z.object({ anchor: z.string(), text: z.string() });
+export const FILTERED_ENTRY = "jev:filtered";
+const filteredSchema = z.object({
+  anchor: z.string(),
+  text: z.string(),
+  /** A fork gives its messages new ids, and so new anchors. */
+  call: z.object({ id: z.string(), replyTime: z.number() }).optional(),
+});
 
 /** The fields of a result that hold text for the model, a script or the screen. The rest say what it is. */
 const NOT_TEXT = new Set([
@@ -85,6 +90,10 @@ export class Calls {
     const saved = dataOf(session.history(), FILTERED_ENTRY, filteredSchema);
     this.#session = session;
     this.filtered = new Map(saved.map(({ anchor, text }) => [anchor, text]));
+    for (const { call, text } of saved) {
+      const reply = call && session.history().find(({ kind, time }) => kind === "reply" && time === call.replyTime);
+      if (call && reply?.id) this.filtered.set(resultAnchor(reply.id, call.id), text);
+    }
   }
 
   /** Why the call must not run. */
@@ -123,14 +132,16 @@ export class Calls {
       const isDue = started && result?.isError;
       calls.push({
         call,
-        result: isDue ? await this.#filterError(resultAnchor(reply.id, call.id), started, result) : result,
+        result: isDue ? await this.#filterError(reply, started, result) : result,
       });
     }
     this.#open = [];
     return { ...reply, calls };
   }
 
-  async #filterError(anchor: string, started: StartingCall, result: Result): Promise<Result> {
+  async #filterError(reply: SavedMessage, started: StartingCall, result: Result): Promise<Result> {
+    const call = { id: started.call.id, replyTime: reply.time };
+    const anchor = resultAnchor(reply.id, call.id);
     // Of a command that was stopped, version 1 sends the output so far.
     const fields = { text: result.text, output: result.metadata.output };
     const read = (): Result => ({ ...result, text: fields.text });
@@ -138,7 +149,7 @@ export class Calls {
     await this.#session.afterCall(callResult(started, { fields, read, withhold }));
     if (fields.text === result.text && fields.output === result.metadata.output) return result;
     this.filtered.set(anchor, fields.text);
-    this.#session.harness.store.append(FILTERED_ENTRY, { anchor, text: fields.text });
+    this.#session.harness.store.append(FILTERED_ENTRY, { anchor, text: fields.text, call });
     return read();
   }
 

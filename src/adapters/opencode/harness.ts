@@ -41,7 +41,10 @@ function steady<Item extends Option>(before: readonly Item[], now: readonly Item
   return isDeepStrictEqual(wordsOf(before), wordsOf(now)) ? before : now;
 }
 
-/** One session of OpenCode, in either version. */
+/**
+ * One session of OpenCode, in either version. It has no `rewind`: version 1's own revert, and the undoing of it, also
+ * overwrite what the user has edited since.
+ */
 export class OpenCodeHarness implements Harness {
   readonly name: string;
   readonly sessionId: string;
@@ -57,7 +60,6 @@ export class OpenCodeHarness implements Harness {
   readonly tools = new Map<string, HarnessTool>();
   readonly lostReasoning = new Set<string>();
   place: AgentPlace;
-  rewind: Abilities["rewind"] | undefined;
   /** `provider/id`, as of the latest request. */
   modelName: string | undefined;
   isRunning = false;

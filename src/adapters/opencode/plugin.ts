@@ -1,5 +1,4 @@
 import type { ToolCall } from "../../evidence/call.ts";
-import { CHOICE_ENTRY } from "../../features/permissions/active-preset.ts";
 import { SESSION_BANS_ENTRY, savedBans } from "../../features/permissions/ban-lists.ts";
 import { FEATURES } from "../../features/registry.ts";
 import { logError } from "../../lib/debug/log.ts";
@@ -10,6 +9,7 @@ import { readSettings } from "../../runtime/settings.ts";
 import { NOT_RUNNING, startSession, unenforcedRules } from "../../runtime/start.ts";
 import { Bridge } from "./bridge.ts";
 import type { LiveResult } from "./calls.ts";
+import { originsOf } from "./forks.ts";
 import { OpenCodeHarness } from "./harness.ts";
 import type { Fields } from "./messages.ts";
 import { REFUSAL_PREFIX } from "./outcome.ts";
@@ -18,8 +18,6 @@ import type { RequestShape, Shown } from "./view.ts";
 
 export const COMMANDS = slashCommands(FEATURES);
 
-/** What a fork starts from: the bans, which also name the folder of pins and removals, and the preset. */
-const INHERITED = [SESSION_BANS_ENTRY, CHOICE_ENTRY];
 const WITHHELD = "[jev] Left out, since Jev could not load your presets and bans.";
 
 type Started =
@@ -167,7 +165,9 @@ export class Plugin {
       if (parent?.refusal) return { harness, refusal: parent.refusal };
       if (parent) harness = new OpenCodeHarness(program, sessionId, parent.harness);
       await Promise.all([harness.store.open(saved), harness.readMcpServers()]);
-      if (forkedFrom !== undefined) await harness.store.inherit(forkedFrom, INHERITED);
+      if (forkedFrom !== undefined) await harness.store.inherit([forkedFrom]);
+      else if (program.hidesForks && !parent)
+        await harness.store.inherit(await originsOf(harness.place.home, sessionId, harness.store.history()));
       const bans = parent && savedBans(parent.harness.store.history())?.bans;
       if (bans) harness.store.append(SESSION_BANS_ENTRY, { sessionId, bans });
       const session = await startSession(harness, await readSettings(harness, { maintain: true }), FEATURES);

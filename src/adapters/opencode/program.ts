@@ -17,7 +17,9 @@ export interface Notice {
 export interface Program {
   readonly name: string;
   readonly directory: string;
-  /** The session that started this one as a subagent, or that it was forked from. Version 1 records no fork. */
+  /** `originOf` never says that a session is a fork. */
+  readonly hidesForks?: boolean;
+  /** The session that started this one as a subagent, or that it was forked from. */
   originOf(sessionId: string): Promise<{ readonly parentId?: string; readonly forkedFrom?: string }>;
   /** The saved messages, oldest first, without those that are reverted. */
   messages(sessionId: string): Promise<readonly unknown[]>;
@@ -32,8 +34,6 @@ export interface Program {
   send(sessionId: string, text: string): Promise<unknown>;
   /** Rejects unless the user agrees. */
   askUser?(sessionId: string, question: string): Promise<unknown>;
-  /** Reverts to just before a message, or with none, takes a revert back. */
-  revert?(sessionId: string, messageId: string | undefined): Promise<unknown>;
 }
 
 export interface ModelName {

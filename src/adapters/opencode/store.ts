@@ -1,10 +1,15 @@
+import { CHOICE_ENTRY } from "../../features/permissions/active-preset.ts";
+import { SESSION_BANS_ENTRY, savedBans } from "../../features/permissions/ban-lists.ts";
 import type { Store } from "../../runtime/harness.ts";
-import { Journal, journalPath, withJournal } from "../../runtime/journal.ts";
+import { Journal, journalPath } from "../../runtime/journal.ts";
 import type { History, HistoryItem } from "../../transcript/history.ts";
+import { FILTERED_ENTRY } from "./calls.ts";
 import { HistoryReader } from "./history.ts";
 import { idOf, readMessage, type SavedMessage } from "./messages.ts";
 
 const JOURNAL_NAME = "opencode";
+/** What a fork starts from: the bans, which also name the folder of pins and removals, the preset, and filtered errors. */
+const INHERITED = [SESSION_BANS_ENTRY, CHOICE_ENTRY, FILTERED_ENTRY];
 
 /** Stops before the latest reply if that is still being written. */
 export function withoutOpenReply(messages: readonly SavedMessage[]): readonly SavedMessage[] {
@@ -39,11 +44,20 @@ export class SessionStore implements Store {
     this.#lastId = messages.at(-1)?.id;
   }
 
-  /** Copies another session's entries of these types, unless this one has begun to keep its own. */
-  async inherit(sessionId: string, types: readonly string[]): Promise<void> {
+  /** Copies the entries of the sessions that this may be a fork of, unless it has begun to keep its own. */
+  async inherit(origins: readonly string[]): Promise<void> {
     if (this.history().some(({ kind }) => kind === "entry")) return;
-    for await (const item of withJournal(journalPath(this.#home, JOURNAL_NAME, sessionId), []))
-      if (item.kind === "entry" && types.includes(item.type)) this.append(item.type, item.data);
+    const bans = new Set<string>();
+    // The oldest goes last, so that its preset holds.
+    for (const origin of origins.toReversed()) {
+      const entries = (await Journal.open(journalPath(this.#home, JOURNAL_NAME, origin), [])).history();
+      for (const item of entries)
+        if (item.kind === "entry" && INHERITED.includes(item.type)) this.append(item.type, item.data);
+      for (const ban of savedBans(entries)?.bans ?? []) bans.add(ban);
+    }
+    const last = savedBans(this.history());
+    if (last && origins.length > 1) this.append(SESSION_BANS_ENTRY, { ...last, bans: [...bans] });
+    await this.flush();
   }
 
   history(): History {

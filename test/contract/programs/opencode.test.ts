@@ -66,7 +66,7 @@ describe.each([1, 2] as const)("OpenCode %i", (version) => {
     await box.type("/aasm revert", /Reverted the reply/);
     expect(app()).toBe("new\n");
     const next = await box.ask("Say hello", "Hello.");
-    expect(next.includes("Written again.")).toBe(version === 2);
+    expect(next).toContain("Written again.");
     expect(next).toContain("PINNED_STYLE");
     await box.type("/jev audit", /request/);
     expect(box.model.requests).toHaveLength(5);
@@ -81,7 +81,7 @@ describe.each([1, 2] as const)("OpenCode %i", (version) => {
     await box.shows(/\/aasm revert .*takes back app\.js/);
     writeFiles(box.project, { "app.js": "mine\n" });
     await box.type("/aasm revert", /Reverted the reply/);
-    expect(readFileSync(join(box.project, "app.js"), "utf8")).toBe(version === 1 ? "old\n" : "mine\n");
+    expect(readFileSync(join(box.project, "app.js"), "utf8")).toBe("mine\n");
     await box.type("/aasm undo", /Undid the revert/);
     expect(readFileSync(join(box.project, "app.js"), "utf8")).toBe("mine\n");
   });
@@ -103,6 +103,17 @@ describe.each([1, 2] as const)("OpenCode %i", (version) => {
     expect(box.model.requests.length + box.model.sideRequests.length).toBeGreaterThan(sentBefore);
     expect(await box.ask("Go on", "Going on.")).toContain("## Objective");
     expect(JSON.stringify([box.model.requests.slice(2), box.model.sideRequests])).not.toContain(SECRET);
+  });
+
+  test.runIf(version === 1)("a fork keeps the session's ban", async () => {
+    const box = await start({ "keys.txt": `${SECRET}\n` });
+    expect(await box.ask("Look around", read("keys.txt"), "Seen.")).toContain(SECRET);
+    await box.type("/ban @keys.txt", /keys\.txt/);
+    const { id } = await box.server.post(`${box.server.session}/fork`);
+    box.model.script(read("keys.txt"), "Refused.");
+    await box.server.post(`/session/${id}/message`, { parts: [{ type: "text", text: "Look again" }] });
+    expect(resultsIn(box.model.requests.at(-1)).at(-1)).toContain("which the user banned");
+    expect(JSON.stringify(box.model.requests.slice(2))).not.toContain(SECRET);
   });
 
   test("our tools search the code, compress turns and recall them", async () => {

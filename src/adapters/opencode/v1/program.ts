@@ -67,6 +67,7 @@ export function programOf({ directory, client }: ServerInput, known: Known): Pro
     name: "OpenCode 1",
     directory,
     show,
+    hidesForks: true,
     originOf: async (id) => ({ parentId: stringOf((await sessionOf(id)).parentID) || undefined }),
     async messages(id) {
       const [{ revert }, all] = await Promise.all([sessionOf(id), call("get", `/session/${id}/message`).then(listOf)]);
@@ -103,7 +104,5 @@ export function programOf({ directory, client }: ServerInput, known: Known): Pro
       const parts = [{ type: "text", text, synthetic: true }];
       return call("post", `/session/${id}/prompt_async`, { ...(await setupOf(id)), parts });
     },
-    revert: (id, messageID) =>
-      messageID ? call("post", `/session/${id}/revert`, { messageID }) : call("post", `/session/${id}/unrevert`),
   };
 }
