@@ -23,6 +23,7 @@ test.each([
   ["no file", {}, "opencode.json"],
   ["comments", { "opencode.jsonc": '{\r\n  // mine\r\n  "model": "m/x",\r\n}\r\n' }, "opencode.jsonc"],
   ["other plugins", { "opencode.json": '{"plugin": ["a", /* mine */ ["b", {"x": 1}]]}' }, "opencode.json"],
+  ["a list of comments", { "opencode.jsonc": '{"plugin": [\n// "off"\n]}' }, "opencode.jsonc"],
   ["version 2's list", { "opencode.json": '{"plugins": [{"package": "a"}]}' }, "opencode.json"],
   ["a list in the lesser file", { "opencode.jsonc": "{}", "opencode.json": '{"plugin": ["a"]}' }, "opencode.json"],
 ])("with %s, it installs once and removes only its own", async (_name, files, name) => {

@@ -49,12 +49,19 @@ async function install(folder: string, around: Surroundings): Promise<void> {
   });
 }
 
+const commentMarks = (text: string): number => text.split(/\/[/*]/).length;
+
 function remove({ listedIn, source }: Installation): Promise<void> {
   return updateFile(listedIn, (text) =>
     LIST_KEYS.reduce((edited, key) => {
       const sources = sourcesIn(settingsIn(listedIn, edited)[key]);
       const at = sources.indexOf(source);
-      return edited === undefined || at < 0 ? edited : removeKey(edited, sources.length === 1 ? [key] : [key, at]);
+      if (edited === undefined || at < 0) return edited;
+      const [withoutItem, withoutList] = [removeKey(edited, [key, at]), removeKey(edited, [key])];
+      // An empty list goes too, unless the user's comments are in it.
+      return sources.length === 1 && commentMarks(withoutList) === commentMarks(withoutItem)
+        ? withoutList
+        : withoutItem;
     }, text),
   );
 }
@@ -83,7 +90,7 @@ const host: Host = {
     "exact statuses",
     "updating itself",
     "asking before a call (version 1)",
-    "rewinding in a revert (version 2)",
+    "rewinding in a revert",
   ],
   installations,
   install,
