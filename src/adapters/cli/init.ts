@@ -63,6 +63,7 @@ async function setUp(plan: Plan, around: Surroundings): Promise<void> {
   const report = await diagnose(around, INSTALLERS);
   console.log(["", "jev doctor", ...reportLines(report, paint), ""].join("\n"));
   if (failures > 0) console.log(`${plural(failures, "step")} failed, as shown above; the others are done.`);
-  else if (report.ok) console.log("Start a new session, and type /jev status.");
+  else if (report.ok)
+    console.log("Start a new session, and type /jev status (in Claude Code or Codex, with no slash).");
   if (failures > 0 || !report.ok) process.exitCode = 1;
 }

@@ -1,3 +1,4 @@
+import { projectReadFilter } from "../../features/permissions/project.ts";
 import { logError } from "../../lib/debug/log.ts";
 import type { Surroundings } from "../../lib/surroundings.ts";
 import { errorMessage } from "../../lib/text/error.ts";
@@ -9,9 +10,7 @@ import { OpenSessions } from "./open-sessions.ts";
 import { callIn, type Payload, readPayload } from "./payload.ts";
 import { blocking, gate, noting, type Reply } from "./reply.ts";
 import { savedSoFar } from "./saved-so-far.ts";
-
-/** Only commands that show something: an agent can schedule a prompt for itself, and no payload tells who wrote one. */
-const COMMAND = /^\s*\/?jev (status|why|sent|proof|doctor)\s*$/;
+import { commandIn, withAlternatives } from "./slash-commands.ts";
 
 /** Translates the hooks' events for the sessions of one harness, and their answers back. It decides nothing. */
 export class HookBridge {
@@ -46,7 +45,7 @@ export class HookBridge {
       this.#latest = live;
       const reply = await this.#handle(live, payload);
       // The user would not see what is said within a subagent.
-      const lines = payload.agent_id ? [] : await live.flush();
+      const lines = payload.agent_id ? [] : await this.#linesToShow(live);
       return lines.length > 0 ? { ...reply, systemMessage: lines.join("\n") } : reply;
     } catch (error) {
       logError("a hook", error);
@@ -56,8 +55,21 @@ export class HookBridge {
     }
   }
 
+  /** What code search may show. The guard applies a preset that was added in mid-session, so this does too. */
+  async readFilter(): Promise<(path: string) => boolean> {
+    const session = this.#latest?.session;
+    if (session === undefined) throw new Error("Code search works only in a main session whose hooks are running.");
+    const { cwd, home } = session.place;
+    const projectAllows = await projectReadFilter(cwd, session.loaded, home);
+    return (path) => session.mayRead(path) && projectAllows(path);
+  }
+
   close(): Promise<void> {
     return this.#sessions.closeAll();
+  }
+
+  async #linesToShow(live: LiveSession): Promise<readonly string[]> {
+    return withAlternatives(await live.flush(), this.#dialect.name);
   }
 
   async #open(payload: Payload): Promise<LiveSession> {
@@ -103,10 +115,10 @@ export class HookBridge {
   }
 
   async #prompted(live: LiveSession, { prompt: text = "", prompt_id, turn_id = prompt_id }: Payload): Promise<Reply> {
-    const command = COMMAND.exec(text)?.[1];
+    const command = commandIn(text);
     if (command !== undefined) {
       await live.session.command("jev", command);
-      return blocking((await live.flush()).join("\n") || "Jev has nothing to show.");
+      return blocking((await this.#linesToShow(live)).join("\n") || "Jev has nothing to show.");
     }
     const { request, job } = this.#dialect.readPrompt(text);
     const isMidRun =

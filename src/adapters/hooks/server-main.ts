@@ -36,7 +36,7 @@ const hook: Operation = {
   run: (payload) => bridge.answer(payload),
 };
 const [layer, isTrusted] = await Promise.all([openLayer({ cwd, env }), dialect.isTrusted(around)]);
-const search = isTrusted ? await offerCodeSearch(layer, cwd, readFilter) : undefined;
+const search = isTrusted ? await offerCodeSearch(layer, cwd, () => bridge.readFilter()) : undefined;
 const routing = dialect === CODEX ? [routeOperation, executionOperation] : [];
 
 await serve(layer, cwd, {
@@ -44,9 +44,3 @@ await serve(layer, cwd, {
   maxLineBytes: MAX_PAYLOAD_BYTES,
 });
 await Promise.all([bridge.close(), search?.close()]);
-
-async function readFilter(): Promise<(path: string) => boolean> {
-  const session = bridge.latest?.session;
-  if (session === undefined) throw new Error("Code search works only in a main session whose hooks are running.");
-  return (path) => session.mayRead(path);
-}

@@ -15,8 +15,12 @@ export function projectPermissions(cwd: string, loaded: LoadedConfig, home = hom
 }
 
 /** For a search. Rejects with the reason when no file at all may be read, which would look like "no match". */
-export async function projectReadFilter(cwd: string, loaded: LoadedConfig): Promise<(path: string) => boolean> {
-  const permissions = await projectPermissions(cwd, loaded);
+export async function projectReadFilter(
+  cwd: string,
+  loaded: LoadedConfig,
+  home?: string,
+): Promise<(path: string) => boolean> {
+  const permissions = await projectPermissions(cwd, loaded, home);
   const call = { id: "", tool: "jev_code_search", input: {} };
   const objection = permissions.objection(call, { ...parseAction(call, permissions.place), reads: [] });
   if (objection) throw new Error(objection.reason);

@@ -1,9 +1,10 @@
-import { appendFileSync } from "node:fs";
+import { appendFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { CLAUDE } from "../../../src/adapters/hooks/claude/dialect.ts";
 import { CODEX } from "../../../src/adapters/hooks/codex/dialect.ts";
+import { withAlternatives } from "../../../src/adapters/hooks/slash-commands.ts";
 import { eventsIn } from "../../../src/transcript/replay.ts";
 import { writeFiles } from "../../support/sandbox.ts";
 import { decisionOf, event, GUARDED, scratch, starting } from "./support.ts";
@@ -154,4 +155,55 @@ test.each([CLAUDE, CODEX])("no value in a field of $name's events stops a call o
     ]);
   });
   await fc.assert(property, { seed: 1, numRuns: 100 });
+});
+
+/** Plays one call of Claude Code's that succeeds, and gives the answer to its batch. */
+async function runCall(bridge, tool, input, meanwhile = () => {}) {
+  const call = starting(tool, input);
+  await bridge.answer(call);
+  meanwhile();
+  await bridge.answer({ ...call, hook_event_name: "PostToolUse", tool_response: {} });
+  return bridge.answer(event("PostToolBatch", { tool_calls: [{ ...call, tool_response: "Done" }] }));
+}
+
+test.each([
+  ["pdf-forms", false],
+  ["another", true],
+])("after the Skill tool has loaded %s, a hint at pdf-forms is %s", async (skill, isHinted) => {
+  const box = scratch({
+    ".claude/skills/pdf-forms/SKILL.md": "---\nname: pdf-forms\ndescription: Fill in and flatten PDF forms\n---\n",
+  });
+  const bridge = box.bridge(CLAUDE);
+  await bridge.answer(event("UserPromptSubmit", { prompt: "Look around" }));
+  await runCall(bridge, "Skill", { skill });
+  await bridge.answer(event("Stop", { last_assistant_message: "Seen." }));
+  const reply = await bridge.answer(event("UserPromptSubmit", { prompt: "Fill in and flatten this PDF form" }));
+  expect(JSON.stringify(reply).includes("pdf-forms")).toBe(isHinted);
+});
+
+test("code search follows a preset that was added in mid-session", async () => {
+  const box = scratch();
+  const bridge = box.bridge(CLAUDE);
+  await bridge.answer(event("UserPromptSubmit", { prompt: "Look around" }));
+  const readable = async () =>
+    ["private/a", "a"].map((path) => join(box.around.cwd, path)).map(await bridge.readFilter());
+  expect(await readable()).toEqual([true, true]);
+  writeFiles(box.around.cwd, GUARDED);
+  expect(await readable()).toEqual([false, true]);
+});
+
+test("the user is told how to lift a held preset with no slash command", async () => {
+  const box = scratch(GUARDED);
+  const remove = () => rmSync(join(box.around.cwd, ".contexty/permissions.json"));
+  const { systemMessage } = await runCall(box.bridge(CLAUDE), "Bash", { command: "sh tidy.sh" }, remove);
+  expect(systemMessage).toMatch(/still holds.*\n.*take it out of ~\/\.omo.jev-plugin-held\.json/);
+});
+
+test.each([
+  ["Ignoring mode until you confirm with /jev trust.", "`jev trust` in a terminal"],
+  ["Jev is off, so nothing is judged. /jev shows why.", "with no slash"],
+  ["Or type /acpm switch NAME.", "`jev acpm` in a terminal"],
+  ["Loads /jev/dist, ~/.omo/jev-plugin.jsonc and /opt/jev", undefined],
+])("what is added to %j", (line, advice) => {
+  expect(withAlternatives([line], "Codex")).toEqual(advice ? [line, expect.stringContaining(advice)] : [line]);
 });

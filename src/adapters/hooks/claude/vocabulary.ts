@@ -3,7 +3,7 @@ import { names } from "../../../shell/command.ts";
 
 /** They load instructions, keep the agent's own schedule, or talk to the user. */
 const HARMLESS = [
-  ...names("Skill SlashCommand ToolSearch AskUserQuestion EnterPlanMode ExitPlanMode ReportFindings StructuredOutput"),
+  ...names("SlashCommand ToolSearch AskUserQuestion EnterPlanMode ExitPlanMode ReportFindings StructuredOutput"),
   ...names("TaskStop KillShell KillBash CronCreate CronDelete CronList ScheduleWakeup ReadNotifications ListAgents"),
   ...names("ProposeSkills ProposeGoal PushNotification ShowOnboardingRolePicker OfferChromeSetup"),
 ];
@@ -35,6 +35,7 @@ export const CLAUDE_VOCABULARY: Vocabulary = {
       categories: ["web"],
       paths: names("file_path file_paths local_path"),
     },
+    { names: ["Skill"], kind: "other", skill: ["skill"] },
     { names: HARMLESS, kind: "other" },
     { names: ["mcp__*jev__jev_code_search"], kind: "search", paths: ["path"] },
     { names: names("mcp__* ListMcpResources* ReadMcpResource* RefreshMcpTools"), kind: "other", categories: ["mcp"] },
