@@ -38,7 +38,7 @@ async function measureSession(setup: string, cwd: string, calls: number): Promis
     const timestamp = started + messages.length;
     const path = `src/${(messages.length / 2) % FILES}.ts`;
     const call = { type: "toolCall", id: `c${timestamp}`, name: "read", arguments: { path } };
-    const reply = { role: "assistant", timestamp, content: [call] };
+    const reply = { role: "assistant", timestamp, content: [call], usage: { cacheRead: 1000 }, stopReason: "toolUse" };
     const result = { role: "toolResult", timestamp, toolCallId: call.id, content: [{ type: "text", text: TEXT }] };
     messages.push(reply, result);
     branch.push({ type: "message", message: reply }, { type: "message", message: result });

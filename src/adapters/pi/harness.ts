@@ -80,6 +80,11 @@ export class PiHarness implements Harness {
     return subagentKind(this.#host, this.store.branch());
   }
 
+  /** Not senpi, OmO or omp. */
+  get isPi(): boolean {
+    return !isSenpi(this.#host) && !isOmp(this.#host);
+  }
+
   get thinking(): Thinking {
     const branch = (): readonly Entry[] => this.store.branch();
     this.#thinking ??= new Thinking({ host: this.#host, context: this.context, tools: this.#tools, branch });

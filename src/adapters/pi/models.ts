@@ -1,31 +1,23 @@
-import * as z from "zod";
 import { THINKING_LEVELS } from "../../advisors/controls.ts";
+import { isRecord } from "../../lib/files/parse.ts";
 import type { AgentModel } from "../../runtime/harness.ts";
 import type { CacheUse } from "../../transcript/cache-price.ts";
-import type { ReplyItem } from "../../transcript/history.ts";
 import type { HostModel } from "./api.ts";
 import { type Entry, roleOf } from "./entries.ts";
+import type { Message } from "./messages.ts";
 
 /** A model has these only if its map names them. */
 const RARE_LEVELS: readonly string[] = ["xhigh", "max"];
 
-const tokens = z.number().catch(0);
-/** A reply, or the entry that pi saves when it has kept the cache warm. */
-const billed = z.object({
-  timestamp: z.coerce.date(),
-  usage: z.object({
-    input: tokens,
-    output: tokens,
-    cacheRead: tokens,
-    cacheWrite: tokens,
-    cacheWrite1h: tokens,
-    /** omp's name for the same. */
-    cttl: z.object({ ephemeral1h: tokens }).optional(),
-  }),
-});
-const metered = billed.pick({ usage: true });
-const finished = metered.extend({ stopReason: z.enum(["stop", "toolUse", "length"]) });
-const warming = z.object({ kind: z.literal("cache_warm") });
+const FINISHED: readonly unknown[] = ["stop", "toolUse", "length"];
+
+interface Usage {
+  readonly promptTokens: number;
+  readonly cacheReadTokens: number;
+  readonly outputTokens: number;
+  readonly cacheWriteTokens: number;
+  readonly wroteLongCache: boolean;
+}
 
 export function nameOf({ provider, id }: HostModel): string {
   return `${provider}/${id}`;
@@ -41,29 +33,42 @@ export function agentModel(model: HostModel): AgentModel {
   return { name: nameOf(model), id, cost, promptCache, contextWindow, levels, levelKeepsCache };
 }
 
-export function usageOf(reply: unknown): ReturnType<NonNullable<ReplyItem["usage"]>> {
-  const usage = metered.safeParse(reply).data?.usage;
-  return usage && { promptTokens: usage.input + usage.cacheRead + usage.cacheWrite, cacheReadTokens: usage.cacheRead };
+/**
+ * Of a reply, or of the entry that pi saves when it has kept the cache warm. By hand, since a provider that reports no
+ * counts has us read every reply before each request.
+ */
+export function usageOf(billed: unknown): Usage | undefined {
+  const usage = isRecord(billed) ? billed.usage : undefined;
+  if (!isRecord(usage)) return undefined;
+  const count = (value: unknown): number => (typeof value === "number" && Number.isFinite(value) ? value : 0);
+  // `cttl` is omp's name for the same.
+  const long = count(usage.cacheWrite1h) + count(isRecord(usage.cttl) && usage.cttl.ephemeral1h);
+  return {
+    promptTokens: count(usage.input) + count(usage.cacheRead) + count(usage.cacheWrite),
+    cacheReadTokens: count(usage.cacheRead),
+    outputTokens: count(usage.output),
+    cacheWriteTokens: count(usage.cacheWrite),
+    wroteLongCache: long > 0,
+  };
 }
 
-/** The provider's count of a reply and its request together. Zero for a reply that was cut short. */
+/** The size of the conversation up to and with this reply. Zero if the provider did not count it, or it was cut short. */
 export function tokensThrough(reply: unknown): number {
-  const usage = finished.safeParse(reply).data?.usage;
-  return usage ? usage.input + usage.cacheRead + usage.cacheWrite + usage.output : 0;
+  const usage = isRecord(reply) && FINISHED.includes(reply.stopReason) ? usageOf(reply) : undefined;
+  return usage ? usage.promptTokens + usage.outputTokens : 0;
 }
 
 /** Absent after a compaction, which rewrites the conversation. A request that failed has cached nothing. */
 export function cacheUseOf(branch: readonly Entry[]): CacheUse | undefined {
-  for (let at = branch.length - 1; at >= 0 && branch[at]?.type !== "compaction"; at--) {
-    const entry = branch[at];
-    const request = entry && roleOf(entry) === "assistant" ? entry.message : warming.safeParse(entry).success && entry;
-    const { timestamp, usage } = billed.safeParse(request).data ?? {};
-    const tokens = usage ? usage.input + usage.cacheRead + usage.cacheWrite : 0;
-    if (!timestamp || !usage || tokens === 0) continue;
+  for (let index = branch.length - 1; index >= 0 && branch[index]?.type !== "compaction"; index--) {
+    const entry = branch[index] as Entry & { readonly kind?: string };
+    const billed = roleOf(entry) === "assistant" ? (entry.message as Message) : entry.kind === "cache_warm" && entry;
+    const usage = usageOf(billed);
+    const at = billed && usage?.promptTokens ? new Date(billed.timestamp ?? Number.NaN).getTime() : Number.NaN;
+    if (usage === undefined || Number.isNaN(at)) continue;
     // A request that wrote nothing does not show which cache it read.
-    const wroteLong = usage.cacheWrite1h + (usage.cttl?.ephemeral1h ?? 0) > 0;
-    const long = wroteLong || (usage.cacheWrite === 0 && process.env.PI_CACHE_RETENTION === "long");
-    return { at: timestamp.getTime(), tokens, long };
+    const long = usage.wroteLongCache || (usage.cacheWriteTokens === 0 && process.env.PI_CACHE_RETENTION === "long");
+    return { at, tokens: usage.promptTokens, long };
   }
   return undefined;
 }

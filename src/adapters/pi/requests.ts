@@ -20,6 +20,8 @@ export class Requests {
   constructor(session: Session, harness: PiHarness) {
     this.#session = session;
     this.#harness = harness;
+    // A session that pi saved has system messages on any host, and waiting in vain would send it unedited.
+    if (!harness.isPi) this.#hostHasSystemMessages = false;
   }
 
   /**
