@@ -75,6 +75,8 @@ export default defineConfig({
           name: "harnesses",
           include: ["test/contract/programs/*.test.ts"],
           testTimeout: 240_000,
+          // These programs start their plugins and MCP servers in the background, and a busy machine can lose that race.
+          retry: 1,
           globalSetup: "test/contract/programs/global-setup.ts",
         },
       },

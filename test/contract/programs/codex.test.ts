@@ -103,10 +103,13 @@ const CODEX: Program = {
         freeform: `*** Begin Patch\n*** Add File: ${path}\n${content.trimEnd().replace(/^/gm, "+")}\n*** End Patch`,
       }),
   }),
-  // The parent and its subagent ask in either order, so each gets the same.
-  delegating(step) {
-    const waitForBoth = { calls: [step, shell("sleep 8")].flat() };
-    return [call("multi_agent_v1.spawn_agent", { message: "Look" }), waitForBoth, waitForBoth, "Done.", "Done."];
+  // The parent and its subagent ask in either order, so each gets the same, once both have asked.
+  delegating(step, model) {
+    const [look, done] = [
+      { calls: [step].flat(), until: model.received(3) },
+      { text: "Done.", until: model.received(5) },
+    ];
+    return [call("multi_agent_v1.spawn_agent", { message: "Look" }), look, look, done, done];
   },
   search: (query) => ourTool("jev_code_search", { query }),
   run,

@@ -19,7 +19,7 @@ export interface Program {
   configure(box: { home: string; project: string; url: string }): Record<string, string>;
   tools(project: string): Parameters<typeof scriptedAgent>[0]["tools"];
   /** The script of a run whose subagent makes this one call. */
-  delegating(call: Reply): Reply[];
+  delegating(call: Reply, model: ScriptedModel): Reply[];
   search(query: string): Reply[];
   /** Runs it to its end, and gives what the user was shown. */
   run(box: Box, prompt: string, resume: boolean): Promise<string>;
@@ -133,7 +133,7 @@ export function hooksContract(program: Program): void {
     const box = await installed(program, {
       files: { ".contexty/bans.json": { bans: ["keys.txt"] }, "keys.txt": SECRET },
     });
-    await play(box, "Look around", program.delegating(program.tools(box.project).read("keys.txt")));
+    await play(box, "Look around", program.delegating(program.tools(box.project).read("keys.txt"), box.model));
     const subagents = box.model.requests
       .map((one) => JSON.stringify(one))
       .filter((one) => !one.includes("Look around"));

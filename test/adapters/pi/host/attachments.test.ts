@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { put } from "../../../config/scratch.ts";
-import { host } from "../../../support/host.ts";
+import { host, isOmp } from "../../../support/host.ts";
 import { sandbox } from "../../../support/real-host.ts";
 import { configFor, judgeServer } from "../../../support/scenario.ts";
 import { bash } from "../../../support/scripted-model.ts";
@@ -30,7 +30,10 @@ test("no attached file or skill reaches the judge or the reviewer, whatever tags
   const session = await box.open({ resume: true });
   await session.command("/aasm review");
 
-  expect(JSON.stringify(box.model.requests.at(-1)).match(/PRIVATE_URL/g)).toHaveLength(3);
+  const sent = JSON.stringify(box.model.requests.at(-1));
+  // In print mode, omp sends a skill's command as it was typed.
+  expect(sent.includes("/skill:tidy")).toBe(isOmp);
+  expect(sent.match(/PRIVATE_URL/g)).toHaveLength(isOmp ? 2 : 3);
   for (const words of requests) {
     const asked = judge.requests
       .filter(({ raw }) => raw.includes(words))
