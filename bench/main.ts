@@ -11,6 +11,7 @@ import { measureLoad } from "./host/load.ts";
 import { measureOutage } from "./host/outage.ts";
 import { measureLargeRun, measureLongRun, measurePacedRun, measureRun } from "./host/runs.ts";
 import { configuredJudging, embeddedJudging, type Judging } from "./judging.ts";
+import { measureKorean } from "./korean/suite.ts";
 import { measureLogs } from "./logs.ts";
 import { measureLoops } from "./loops.ts";
 import { measureMcp } from "./mcp.ts";
@@ -41,6 +42,7 @@ const SUITES: Readonly<Record<string, Suite>> = {
   runners: measureRunners,
   verdict: () => measureVerdict(program.opts<{ runs?: string[] }>().runs),
   selection: measureSelection,
+  korean: (dataDir, judging) => measureKorean(dataDir, judging, program.opts<{ heldOut?: boolean }>().heldOut === true),
   audit: measureAudit,
   routing: measureRouting,
   pruning: measurePruning,
@@ -61,6 +63,7 @@ const NEED_DATA = [
   "commands",
   "runners",
   "selection",
+  "korean",
   "pruning",
   "logs",
   "redaction",
@@ -73,6 +76,7 @@ const program = new Command("npm run bench --")
   .addOption(new Option("--only <suites...>", "run only these").choices(Object.keys(SUITES)))
   .option("--judge", "ask your configured judge: about 7,000 calls, which send it the evaluation data")
   .option("--checkouts <folder>", "the repositories of the code search set, each in a folder of its name")
+  .option("--held-out", "also measure the held-out Korean twins: for a final figure, not while tuning")
   .option("--large-tree", "also search 50,000 generated files: about two minutes and 1 GB of disk")
   .addOption(new Option("--runs <names...>", "play and print only these runs of the verdict suite").choices(RUN_NAMES))
   .showHelpAfterError()

@@ -12,7 +12,7 @@ import type { Row } from "./table.ts";
 
 /** `top` is the best-ranked option; `picked` is undefined when the judge abstains. */
 type Selection = { top: string | undefined; picked: string | undefined };
-type Picker = (request: string, options: Option[]) => Promise<Selection>;
+export type Picker = (request: string, options: Option[]) => Promise<Selection>;
 type Outcome = { kind: string; fits: boolean; topRight: boolean; picked: boolean; pickRight: boolean };
 type Share = { right: number; total: number };
 
@@ -62,7 +62,7 @@ export async function measureSelection(dataDir: string, judging: Judging): Promi
 }
 
 /** Asks the skill advisor's own question, and abstains by its rule. */
-function pickerFor({ judge, config }: Judging): Picker {
+export function pickerFor({ judge, config }: Judging): Picker {
   return async (request, options) => {
     const questions = { skill: skillQuestion(request, options) };
     const judgment = await (judge ?? localJudge).ask({ request }, questions, new AbortController().signal);
@@ -96,9 +96,13 @@ function plainWords(text: string): string[] {
   );
 }
 
-function readCases(folder: string): Case[] {
+export function readCatalogue(path: string): Option[] {
+  return readJsonLines(path, optionSchema);
+}
+
+export function readCases(folder: string): Case[] {
   const cataloguePath = join(folder, "catalogue.jsonl");
-  const shared = existsSync(cataloguePath) ? readJsonLines(cataloguePath, optionSchema) : [];
+  const shared = existsSync(cataloguePath) ? readCatalogue(cataloguePath) : [];
   return readJsonLines(join(folder, "cases.jsonl"), caseSchema).map((entry) => {
     const { catalogue = shared, candidates, exclude } = entry;
     const isOffered = ({ name }: Option): boolean => (candidates?.includes(name) ?? true) && !exclude?.includes(name);
