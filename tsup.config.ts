@@ -31,6 +31,11 @@ const REGEXPP_ON_FIRST_USE = `export function RegExpParser(options) {
   return new (require("./regexpp.cjs").RegExpParser)(options);
 }`;
 
+/** The same for the Korean vocabulary, which only a request in Korean needs, and a ranking cannot wait for. */
+const VOCABULARY_ON_FIRST_USE = `export function vocabulary() {
+  return require("./korean.cjs").vocabulary();
+}`;
+
 export const plugin: Options = {
   entry: {
     extension: "src/adapters/pi/extension.ts",
@@ -84,14 +89,18 @@ export const plugin: Options = {
             : undefined,
         );
         build.onLoad({ filter: /regexpp[\\/]index\.mjs$/ }, () => ({ contents: REGEXPP_ON_FIRST_USE }));
-        build.onResolve({ filter: /^\.\/regexpp\.cjs$/ }, () => ({ external: true }));
+        build.onLoad({ filter: /korean[\\/]vocabulary[\\/]index\.ts$/ }, () => ({ contents: VOCABULARY_ON_FIRST_USE }));
+        build.onResolve({ filter: /^\.\/(regexpp|korean)\.cjs$/ }, () => ({ external: true }));
       },
     },
   ],
 };
 
-const regexpp: Options = {
-  entry: { regexpp: "node_modules/@eslint-community/regexpp/index.mjs" },
+const requiredOnFirstUse: Options = {
+  entry: {
+    regexpp: "node_modules/@eslint-community/regexpp/index.mjs",
+    korean: "src/lib/lexical/korean/vocabulary/index.ts",
+  },
   format: "cjs",
   target: "node20",
   minify: true,
@@ -121,4 +130,4 @@ const editor: Options = {
   ],
 };
 
-export default defineConfig([plugin, regexpp, editor]);
+export default defineConfig([plugin, requiredOnFirstUse, editor]);

@@ -107,6 +107,7 @@ test.each(ways)("advises a run once installed by $way", async ({ command, folder
     [
       "THIRD-PARTY-NOTICES.txt",
       "context-explorer.vsix",
+      "korean.cjs",
       "regexpp.cjs",
       ...bundles.flatMap((name) => [`${name}.js`, `${name}.js.map`]),
     ].sort(),
