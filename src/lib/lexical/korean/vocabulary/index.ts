@@ -1,5 +1,10 @@
 import { CODE } from "./code.ts";
+import { DATA } from "./data.ts";
+import { EVERYDAY } from "./everyday.ts";
 import { GRAMMAR_VERBS, GRAMMAR_WORDS } from "./grammar.ts";
+import { NAMES } from "./names.ts";
+import { OFFICE } from "./office.ts";
+import { SYSTEMS } from "./systems.ts";
 import { VERBS } from "./verbs.ts";
 
 /**
@@ -9,5 +14,8 @@ import { VERBS } from "./verbs.ts";
  * bare, without 하다, and matches with or without its spaces. A verb or an adjective is listed in its 다 form.
  */
 export function vocabulary(): { nouns: string; verbs: string } {
-  return { nouns: [GRAMMAR_WORDS, CODE].join("\n"), verbs: [GRAMMAR_VERBS, VERBS].join("\n") };
+  return {
+    nouns: [GRAMMAR_WORDS, CODE, SYSTEMS, DATA, OFFICE, EVERYDAY, NAMES].join("\n"),
+    verbs: [GRAMMAR_VERBS, VERBS].join("\n"),
+  };
 }
