@@ -10,6 +10,7 @@ import { measureHandlers } from "./host/handlers.ts";
 import { measureLoad } from "./host/load.ts";
 import { measureOutage } from "./host/outage.ts";
 import { measureLargeRun, measureLongRun, measurePacedRun, measureRun } from "./host/runs.ts";
+import { measureJudgeTokens } from "./judge-tokens.ts";
 import { configuredJudging, embeddedJudging, type Judging } from "./judging.ts";
 import { measureKorean } from "./korean/suite.ts";
 import { measureLogs } from "./logs.ts";
@@ -36,6 +37,7 @@ const SUITES: Readonly<Record<string, Suite>> = {
   "long-run": measureLongRun,
   handlers: measureHandlers,
   outage: measureOutage,
+  "judge-tokens": measureJudgeTokens,
   loops: measureLoops,
   cards: measureCards,
   commands: measureCommands,

@@ -12,7 +12,7 @@ import {
   rulesFoundLoop,
   whileStuckOn,
 } from "./recovery.ts";
-import { toolChoice } from "./tool-choice.ts";
+import { isSameWork, SAME_WORK, toolChoice } from "./tool-choice.ts";
 import { toolName } from "./wording.ts";
 
 /** A background answer reaches the request after the next; any later, the agent has moved on. */
@@ -47,6 +47,7 @@ export const nextAction: Advisor = {
     if (moment === "turn" && callsLeft() === 0) return silent("only a judge can pick a tool in mid-run");
     if (isRefused(situation)) return silent(AFTER_REFUSAL);
     if (rulesFoundLoop(situation)) return silent("the rules have found a loop");
+    if (isSameWork(situation)) return silent(SAME_WORK);
     const questions = toolChoice(situation);
     if (questions.tool === undefined) return silent("no tool is active");
     const { turn } = evidence;

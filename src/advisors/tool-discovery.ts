@@ -2,7 +2,7 @@ import { acceptedPick } from "../judge/pick.ts";
 import { type Advisor, type Situation, silent, speak, type Verdict } from "./advisor.ts";
 import { usesTool } from "./expected-actions.ts";
 import { AFTER_REFUSAL, isRefused, openFailure, rulesFoundLoop } from "./recovery.ts";
-import { toolChoice } from "./tool-choice.ts";
+import { isSameWork, SAME_WORK, toolChoice } from "./tool-choice.ts";
 
 /** Enough names to show what kind of tools there are; the `tool` question describes them all. */
 const LISTED_TOOLS = 100;
@@ -38,6 +38,7 @@ export const toolDiscovery: Advisor = {
     if (rulesFoundLoop(situation)) return silent("the rules have found a loop");
     if (openFailure(situation)?.failure?.kind === "missing-tool") return suggest(situation, "That tool is not loaded.");
     if (situation.callsLeft() === 0) return silent("only a judge can tell that no tool fits");
+    if (isSameWork(situation)) return silent(SAME_WORK);
     return {
       kind: "inquiry",
       purpose: "discovery",

@@ -27,7 +27,12 @@ interface Dialect {
 
 export const DIALECTS: Readonly<Record<RemoteTarget["dialect"], Dialect>> = {
   jev: { state: (state) => state, question: asJevQuestion },
-  span: { state: (state) => JSON.stringify(state), question: asNouls },
+  "span-01": { state: (state) => JSON.stringify(state), question: asNouls },
+  // It is known to take choices. Nothing says that it takes scores, or a state that is no string.
+  "span-02": {
+    state: (state) => JSON.stringify(state),
+    question: (id, question) => (question.type === "score" ? asNouls : asJevQuestion)(id, question),
+  },
 };
 
 function asJevQuestion(id: string, question: ClearedQuestion): EncodedQuestion {

@@ -7,6 +7,9 @@ const SPENT_CREDIT = /credit|billing|budget|insufficient[_ ](?:funds|quota|balan
 const OVER_LIMIT =
   /(?:limit|quota|cap)\b[^"]{0,40}(?:exceeded|reached)|(?:exceeded|reached)[^"]{0,40}(?:limit|quota|cap)\b/i;
 const TOO_LONG = /max_tokens_exceeded|context[_ ](?:length|size|window)|too many tokens/i;
+/** Laya says this with a 413, where shorter texts would not help. */
+const TOO_MANY = /too many (?:\w+ )?(?:options|questions)/i;
+const TOO_LARGE_MEND = "Lower limits.stateChars.";
 
 export interface Failure {
   readonly kind: "failed";
@@ -33,6 +36,7 @@ export function classify(status: number, jsonText: string | undefined, hasRetryA
   if ((status === 403 || status === 429) && SPENT_CREDIT.test(text)) return "credit";
   if (status === 403 && OVER_LIMIT.test(text)) return "credit";
   if (status === 401 || status === 403) return "key";
+  if (status === 413 && TOO_MANY.test(text)) return "rejected";
   if (status === 413 || (status === 400 && TOO_LONG.test(text))) return "too-large";
   if (status === 400 || status === 415 || status === 422) return "rejected";
   if (status === 429) return "rate-limit";
@@ -58,7 +62,7 @@ export function describeFault(
     noKey: `Set its apiKey; the key's source is now ${target.keySource}.`,
     credit: "Add credit, or set provider.localFallback.",
     rateLimit: "If this recurs, lower limits.maxCallsPerAgentRun.",
-    tooLarge: "Lower limits.stateChars.",
+    tooLarge: TOO_LARGE_MEND,
   };
   const messages: Record<FaultKind, string> = {
     cancelled: "The question was cancelled.",
@@ -79,4 +83,9 @@ export function describeFault(
     outage: `${judge} is not being asked during its outage. It will be tried again shortly.`,
   };
   return { kind, message: messages[kind] };
+}
+
+export function partlyReadWarning({ endpoint, mends }: RemoteTarget): string {
+  const mend = mends?.tooLarge ?? TOO_LARGE_MEND;
+  return `The judge at ${endpoint} read only the start of a text that was too long for its model. Such answers are not used. ${mend}`;
 }

@@ -77,7 +77,8 @@ function clearQuestion(question: Question, clear: Clear): ClearedQuestion {
       }
       byLabel.delete(NONE);
       const fitInstructions = clear(question.fitInstructions);
-      return { type: "choice", instructions, fitInstructions, query: question.query, options: [...byLabel.values()] };
+      const { query, descriptionChars } = question;
+      return { type: "choice", instructions, fitInstructions, query, descriptionChars, options: [...byLabel.values()] };
     }
   }
 }

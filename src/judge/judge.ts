@@ -21,6 +21,8 @@ export interface ChoiceQuestion {
   readonly fitInstructions: string;
   /** One or more, with distinct names. Past a provider's limit they are shortlisted, never refused. */
   readonly options: readonly Option[];
+  /** A remote judge is sent no more of each description than this. */
+  readonly descriptionChars?: number | undefined;
   /** The words that options are ranked against on this machine. Never sent. */
   readonly query: string;
 }

@@ -4,6 +4,7 @@ import type { Exchange } from "./exchange.ts";
 const PRICES: readonly (readonly [model: RegExp, dollars: number])[] = [
   [/^(?:~?typesafe(?:-ai)?\/)?jev(?:-(?:latest|preview|1\.1[34](?:\.\d+)?))?(?:-\d{8})?$/, 0.042],
   [/^(?:respan\/)?span-01(?:-\d{8})?$/, 0.02],
+  [/^(?:respan\/)?span-02(?:-\d{8})?$/, 0.01],
   [/^(?:respan\/)?span-01-lite(?:-\d{8})?(?::free)?$/, 0],
 ];
 

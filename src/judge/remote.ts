@@ -5,13 +5,13 @@ import { explainError } from "../lib/debug/log.ts";
 import type { Env } from "../lib/surroundings.ts";
 import { CostlyPatternError } from "../lib/text/pattern.ts";
 import { type Connection, type Exchange, exchange, ping, type Recorder, type Sent } from "./exchange.ts";
-import { describeFault, type Failure } from "./faults.ts";
+import { describeFault, type Failure, partlyReadWarning } from "./faults.ts";
 import { type Cleared, createGate } from "./gate.ts";
 import { type Health, trackHealth } from "./health.ts";
 import type { Answers, FaultKind, Judge, Judgment, Questions, State } from "./judge.ts";
 import { fetchVia, proxyFor } from "./proxy.ts";
 import { neverThrowing, recorderFor } from "./recorder.ts";
-import { buildRequest, JEV_LIMITS, type RequestLimits, smallerLimits } from "./request.ts";
+import { buildRequest, JEV_LIMITS, PARTLY_READ, type RequestLimits, smallerLimits } from "./request.ts";
 import { fallbackTarget, type RemoteTarget } from "./target.ts";
 
 /** Node's fetch drops a connection after four idle seconds. */
@@ -77,6 +77,7 @@ export function connectJudge({ config, env, target, onExchange, onWarning }: Jud
   const warmers = new Set<NodeJS.Timeout>();
   let server = serverAt(target);
   let closed = false;
+  let hasReadPartly = false;
 
   const unavailable = (kind: FaultKind): Judgment => ({
     kind: "unavailable",
@@ -99,6 +100,10 @@ export function connectJudge({ config, env, target, onExchange, onWarning }: Jud
     if (attempt.kind === "answered") {
       const late = Date.now() - startedAt >= asked.target.timeoutMs;
       settle(attempt.sent ? { kind: "answered", late } : { kind: "failed", fault: describeFault("cancelled", target) });
+      if (!hasReadPartly && Object.values(attempt.answers).includes(PARTLY_READ)) {
+        hasReadPartly = true;
+        warn(partlyReadWarning(asked.target));
+      }
       return { kind: "answered", answers: attempt.answers };
     }
     if (attempt.fault.kind === "credit" && fallback && asked !== fallback) {
@@ -180,12 +185,12 @@ async function askWithinLimits(
   for (let shrinks = 0; ; shrinks++) {
     const { body, read } = buildRequest(cleared, target, limits);
     if (Object.keys(body.questions).length === 0)
-      return refused?.failure ?? { kind: "answered", answers: read({}), sent: false };
+      return refused?.failure ?? { kind: "answered", answers: read({ answers: {}, truncated: [] }), sent: false };
     const text = JSON.stringify(body);
     const result = text === refused?.body ? refused.failure : await exchange(server, body, signal, record);
     if (result.kind === "replied") {
       if (refused) server.limits = limits;
-      return { kind: "answered", answers: read(result.reply.answers), sent: true };
+      return { kind: "answered", answers: read(result.reply), sent: true };
     }
     const { kind } = result.fault;
     const smaller = limitsKnown && kind === "rejected" ? undefined : smallerLimits(limits, body, kind);

@@ -20,6 +20,8 @@ export interface Reply {
   readonly answers: Readonly<Record<string, unknown>>;
   readonly model: string | undefined;
   readonly usage: Usage | undefined;
+  /** The questions that the model answered from the start of the state alone. Laya cuts it to fit, and lists them. */
+  readonly truncated: readonly string[];
 }
 
 const probability = z.number().min(0).max(1);
@@ -32,7 +34,14 @@ const replySchema = z.object({
   answers: z.record(z.string(), z.unknown()),
   // The name is stored and shown, so it must look like one.
   model: lenient(z.string().regex(/^[\w./:@+-]{1,100}$/)),
-  usage: lenient(z.object({ input_tokens: amount, output_tokens: amount.default(0), cost: lenient(amount) })),
+  usage: lenient(
+    z.object({
+      input_tokens: amount,
+      output_tokens: amount.default(0),
+      cost: lenient(amount),
+      truncated_questions: lenient(z.array(z.string())),
+    }),
+  ),
 });
 const noulSchema = z.object({ type: z.literal("noul").optional(), noul: probability });
 const choiceSchema = z.object({ type: z.literal("choice").optional(), choice: z.string().optional(), probabilities });
@@ -50,6 +59,7 @@ export function parseReply(body: unknown): Reply | undefined {
     answers,
     model,
     usage: usage && { inputTokens: usage.input_tokens, outputTokens: usage.output_tokens, cost: usage.cost },
+    truncated: usage?.truncated_questions ?? [],
   };
 }
 

@@ -36,10 +36,14 @@ const LONGEST_TEXT = 16_000;
 const SHRINK = 0.75;
 
 const NOT_ASKED: Answer = { type: "unknown", reason: "the question did not fit the judge's limits" };
+/** The end of a state holds the latest results, or a call's arguments. An answer given without them is a guess. */
+export const PARTLY_READ: Answer = { type: "unknown", reason: "the judge read only the start of the state" };
+
+type Answered = Pick<Reply, "answers" | "truncated">;
 
 interface JudgeRequest {
   readonly body: WireBody;
-  read(answers: Reply["answers"]): Answers;
+  read(reply: Answered): Answers;
 }
 
 /** Fits a request to the limits: trims descriptions, then shortlists options, then leaves the last questions out. */
@@ -64,7 +68,7 @@ export function buildRequest(cleared: Cleared, target: RemoteTarget, limits: Req
       sizes.reduce((total, size) => total + size, baseTokens) > limits.tokens;
     if (wire.length === 0 || !(tooMany || tooLong)) {
       const body = { model: target.model, state, questions: Object.fromEntries(wire) };
-      return { body, read: (answers) => readAll(cleared, encoded, answers) };
+      return { body, read: (reply) => readAll(cleared, encoded, reply) };
     }
 
     const options = asked.flatMap(([, question]) => (question.type === "choice" ? question.options : []));
@@ -104,11 +108,14 @@ function narrowed(question: ClearedQuestion, count: number, textChars: number): 
     const byName = new Map(options.map((option) => [option.name, option]));
     options = shortlist(question.query, options, count).flatMap(({ name }) => byName.get(name) ?? []);
   }
-  return { ...question, options: options.map((option) => ({ ...option, text: cut(option.text, textChars) })) };
+  const chars = Math.min(textChars, question.descriptionChars ?? textChars);
+  return { ...question, options: options.map((option) => ({ ...option, text: cut(option.text, chars) })) };
 }
 
-function readAll(cleared: Cleared, encoded: ReadonlyMap<string, EncodedQuestion>, answers: Reply["answers"]): Answers {
-  return Object.fromEntries(
-    [...cleared.questions.keys()].map((id) => [id, encoded.get(id)?.read(answers) ?? NOT_ASKED]),
-  );
+function readAll(cleared: Cleared, encoded: ReadonlyMap<string, EncodedQuestion>, reply: Answered): Answers {
+  const answerTo = (question: EncodedQuestion | undefined): Answer => {
+    if (question === undefined) return NOT_ASKED;
+    return question.wire.some(([id]) => reply.truncated.includes(id)) ? PARTLY_READ : question.read(reply.answers);
+  };
+  return Object.fromEntries([...cleared.questions.keys()].map((id) => [id, answerTo(encoded.get(id))]));
 }

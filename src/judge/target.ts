@@ -5,8 +5,8 @@ import type { Env } from "../lib/surroundings.ts";
 export interface RemoteTarget {
   readonly kind: "remote";
   readonly provider: RemoteProvider;
-  /** The questions that the model takes: all of Jev's, or Span-01's yes/no ones alone. */
-  readonly dialect: "jev" | "span";
+  /** The questions that the model takes: all of Jev's, yes/no ones alone (Span-01), or those and choices (Span-02). */
+  readonly dialect: "jev" | "span-01" | "span-02";
   readonly model: string;
   /** The full URL that requests go to. It holds no credentials, so it can be shown. */
   readonly endpoint: string;
@@ -63,8 +63,13 @@ export function resolveTarget(config: Config, env: Env): Target {
   if (key === undefined && atVendor) return { kind: "local", why: isWithheld ? "withheld" : "no-key" };
 
   const timeoutMs = config.limits[vendor.timeoutSetting];
-  const dialect = provider === "respan-ai" ? "span" : "jev";
+  const dialect = spanDialect(entry.model) ?? (provider === "respan-ai" ? "span-01" : "jev");
   return { kind: "remote", provider, dialect, model: entry.model, endpoint, key, keySource, timeoutMs };
+}
+
+/** Undefined for a model that is not one of Respan's. An id may go on, as in `respan/span-01-lite:free`. */
+export function spanDialect(model: string): RemoteTarget["dialect"] | undefined {
+  return (["span-01", "span-02"] as const).find((family) => model.startsWith(`respan/${family}`));
 }
 
 /** The server that takes over when credit runs out. It never gets a key from the environment. */

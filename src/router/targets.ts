@@ -1,6 +1,6 @@
 import { type Provider, type RemoteProvider, ROUTER_SPELLING, VENDORS } from "../config/providers.ts";
 import type { LoadedRouting } from "../config/routing.ts";
-import { type RemoteTarget, resolveTarget, withheldKeySource } from "../judge/target.ts";
+import { type RemoteTarget, resolveTarget, spanDialect, withheldKeySource } from "../judge/target.ts";
 import type { Env } from "../lib/surroundings.ts";
 
 /** The contract's models and waits. */
@@ -8,8 +8,6 @@ const DEFAULTS = {
   jev_compatible: { model: "jev-latest", timeoutMs: 2_000 },
   "respan-ai": { model: "typesafe/jev-1.13", timeoutMs: 5_000 },
 } as const;
-/** The one family on OpenRouter that does not take Jev's own questions. */
-const YES_NO_ONLY = /^respan\/span-01/;
 const APP_HEADERS = { "http-referer": "OPENROUTER_HTTP_REFERER", "x-title": "OPENROUTER_APP_TITLE" };
 
 /** Where a provider's questions go, by the plugin's rules for keys. Undefined when it lacks the key that it needs. */
@@ -36,7 +34,7 @@ export function targetOf(provider: RemoteProvider, loaded: LoadedRouting, env: E
   const model = modelOf(provider, loaded, env);
   return {
     ...target,
-    dialect: YES_NO_ONLY.test(model) ? "span" : "jev",
+    dialect: spanDialect(model) ?? "jev",
     model,
     endpoint: fullUrl(endpoint) ?? target.endpoint,
     keySource: isWithheld

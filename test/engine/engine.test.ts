@@ -16,7 +16,8 @@ test("batches a moment's questions in one call, and skips an unchanged state", a
   expect(await run.play("Look around", ...times(12, (i) => read(`${i}.ts`)))).toEqual({});
   expect(asked(run)).toEqual([
     ["skill", "tool", "discover_tools"],
-    ...Array(6).fill(["progress", "tool", "discover_tools"]),
+    ["progress", "tool", "discover_tools"],
+    ...Array(5).fill(["progress"]),
   ]);
 });
 

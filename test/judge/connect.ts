@@ -23,9 +23,9 @@ export async function serve(handler?: JudgeHandler) {
 
 /** The real client against a scripted server. */
 export async function connect(handler?: JudgeHandler, settings = {}) {
-  const { selected = "jev_compatible", apiKey = KEY, localFallback, env = {}, ...rest } = settings;
+  const { selected = "jev_compatible", apiKey = KEY, model, localFallback, env = {}, ...rest } = settings;
   const server = await serve(handler);
-  const provider = { selected, localFallback, [selected]: { endpoint: server.url, apiKey } };
+  const provider = { selected, localFallback, [selected]: { endpoint: server.url, apiKey, model } };
   const config = configSchema.parse({ provider, ...rest });
   const exchanges = [];
   const warnings = [];

@@ -51,6 +51,45 @@ test("composes Span's choices and scores from nouls", async () => {
   expect(requests).toMatchObject([{ path: "/decisions", body: { state: '{"request":"hi"}' } }]);
 });
 
+test.each(["respan/span-02", "respan/span-02-20261201"])("asks %s for a choice directly", async (model) => {
+  const answers = { pick: "b", far__2: 0.9 };
+  const { ask, requests } = await connect(() => ({ answers }), { selected: "respan-ai", model });
+  expect((await ask({ pick: choice(["a", "b"]), far: SCORE })).answers).toMatchObject({
+    pick: { pick: "b", confidence: 1, fit: 1 },
+    far: { score: 2 },
+  });
+  expect(requests).toMatchObject([{ body: { state: '{"request":"hi"}', questions: { pick: { type: "choice" } } } }]);
+  expect(Object.keys(requests[0].body.questions)).toEqual(["pick", "pick_fits", "far__0", "far__1", "far__2"]);
+});
+
+describe("Laya's server", () => {
+  const refusing = ({ body: { questions } }) => {
+    const options = Object.keys(questions.pick?.criteria ?? {}).length;
+    const count = Object.keys(questions).length;
+    if (count > 64) return { status: 413, body: { detail: `too many questions (${count} > 64)` } };
+    if (options > 100)
+      return { status: 413, body: { detail: `too many choice options for 'pick' (${options} > 100)` } };
+    return { answers: { pick: "postgres", q0: 1 } };
+  };
+
+  test.each([
+    ["options", { pick: choice(catalogue(200, "Other"), "postgres") }, { pick: { pick: "postgres" } }],
+    ["questions", Object.fromEntries(catalogue(80).map((_, at) => [`q${at}`, NOUL])), { q0: { probability: 1 } }],
+  ])("gets fewer %s after a 413 about their number", async (_, questions, answers) => {
+    const { ask, requests } = await connect(refusing);
+    expect(await ask(questions)).toMatchObject({ answers });
+    expect(requests).toHaveLength(2);
+  });
+
+  test("is not believed where it cut the state short, and that is said once", async () => {
+    const usage = { input_tokens: 900, truncated: true, truncated_questions: ["q"] };
+    const { ask, warnings } = await connect(() => ({ body: { answers: { q: { noul: 1 }, r: { noul: 1 } }, usage } }));
+    await ask();
+    expect((await ask({ q: NOUL, r: NOUL })).answers).toMatchObject({ q: { type: "unknown" }, r: { probability: 1 } });
+    expect(warnings).toEqual([expect.stringContaining("limits.stateChars")]);
+  });
+});
+
 test("one invalid answer leaves the others", async () => {
   const { ask } = await connect(() => ({ body: { answers: { q: { noul: 0.5 }, r: { noul: 7 } } } }));
   const { answers } = await ask({ q: NOUL, r: NOUL, s: NOUL });

@@ -35,7 +35,7 @@ test("a bare score has no confidence, and must be in range", () => {
 });
 
 test("bad usage or a bad model name does not spoil a reply", () => {
-  expect(parseReply({ answers: {}, usage: "lots", model: "\u001b[2J" })).toEqual({ answers: {} });
+  expect(parseReply({ answers: {}, usage: "lots", model: "\u001b[2J" })).toEqual({ answers: {}, truncated: [] });
 });
 
 test("a reply of any shape gives only numbers that are in range", () => {

@@ -112,7 +112,8 @@ function refusal({ path, body, raw }: JudgeRequest): JudgeReply | undefined {
   const refuse = (detail: unknown): JudgeReply => ({ status: 400, body: { detail } });
   if (!/(?<!\/v1)\/v1\/systemone$|\/decisions$/.test(path)) return { status: 404, body: { detail: "Not Found" } };
   if (path.endsWith("/decisions") || body.model.startsWith("respan/")) {
-    const plain = questions.every(({ type, instructions }) => type === "noul" && typeof instructions === "string");
+    const types = body.model.startsWith("respan/span-02") ? ["noul", "choice"] : ["noul"];
+    const plain = questions.every(({ type, instructions }) => types.includes(type) && typeof instructions === "string");
     if (plain && typeof body.state === "string") return undefined;
     return { status: 400, body: { error: { message: "Only string state and plain nouls are accepted", code: 400 } } };
   }
