@@ -20,20 +20,27 @@ export const routerProviderSchema = z.enum(ROUTER_SPELLINGS).transform(providerS
 
 export const SYSTEM_ONE_PATH = "/v1/systemone";
 
+/** `login` is the hosts' id for the vendor, and its word in `provider.hostLogin`. */
 export const VENDORS = {
   jev_compatible: {
+    name: "TypeSafe",
+    login: "typesafe",
     endpoint: `https://api.typesafe.ai${SYSTEM_ONE_PATH}`,
     keyVariable: "TYPESAFE_API_KEY",
     endpointVariable: "TYPESAFE_BASE_URL",
     timeoutSetting: "timeoutMs",
   },
   "respan-ai": {
+    name: "OpenRouter",
+    login: "openrouter",
     endpoint: "https://openrouter.ai/api/alpha/decisions",
     keyVariable: "OPENROUTER_API_KEY",
     endpointVariable: "OPENROUTER_DECISIONS_ENDPOINT",
     timeoutSetting: "spanTimeoutMs",
   },
 } as const;
+
+export const LOGINS = REMOTE_PROVIDERS.map((provider) => VENDORS[provider].login);
 
 /** A key goes only to the origin that it was given for. */
 export function sameOrigin(url: string, other: string | undefined): boolean {

@@ -11,6 +11,7 @@ export function createRedactor(config: Config, env: Env): Redact {
   const keys = [
     ...REMOTE_PROVIDERS.flatMap((name) => [config.provider[name].apiKey, env[VENDORS[name].keyVariable]]),
     config.provider.localFallback?.apiKey,
+    config.login?.key,
     ...Object.values(config.withheldKeys ?? {}),
   ]
     .map((key) => key?.trim() ?? "")

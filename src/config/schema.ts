@@ -1,7 +1,8 @@
 import * as z from "zod";
 import { patternProblem } from "../lib/text/pattern.ts";
 import { contextySections } from "./contexty/schema.ts";
-import { PROVIDERS } from "./providers.ts";
+import type { HostLogin } from "./login.ts";
+import { LOGINS, PROVIDERS } from "./providers.ts";
 import {
   addsItems,
   anyChange,
@@ -51,6 +52,11 @@ const provider = z.strictObject({
         next !== "local" &&
         (current === "local" || !(userValue(`provider.${next}.apiKey`) || userValue(`provider.${next}.endpoint`))),
     },
+  ),
+  hostLogin: setting(
+    z.enum(["none", ...LOGINS]).default("none"),
+    'The host\'s login that the judge uses as its key: "none", "typesafe" or "openrouter". /jev judge sets it.',
+    { project: "ignored" },
   ),
   jev_compatible: z
     .strictObject({
@@ -201,6 +207,8 @@ export type Config = z.output<typeof configSchema> & {
   withheldKeys?: Readonly<Record<string, string>>;
   /** Endpoint variables whose values may come from the project's `.env`. Nothing is sent to them. */
   projectVariables?: readonly string[];
+  /** The login that `provider.hostLogin` names. Absent in a program that has no host's logins. */
+  login?: HostLogin | undefined;
 };
 export type CardReason = (typeof CARD_REASONS)[number];
 export type Mode = Config["mode"];

@@ -29,6 +29,8 @@ export function mergeWithholdingKeys(own: Entry[], added: Entry[]): Config {
   const config = merge([...own, ...added]);
   if (added.length === 0) return config;
   const users = merge(own);
+  // A project that picks the judge must not wake a login that the user's own settings leave unused.
+  if (config.provider.selected !== users.provider.selected) config.provider.hostLogin = "none";
   for (const judge of JUDGE_SECTIONS.filter((one) => redirectsKey(one, users, added))) {
     const entry = config.provider[judge];
     if (entry === undefined) continue;

@@ -15,6 +15,7 @@ import { recall } from "./prune/recall.ts";
 import { review } from "./review/feature.ts";
 import { codeSearch } from "./search/feature.ts";
 import { doctor } from "./settings/doctor.ts";
+import { judgeChoice } from "./settings/judge.ts";
 import { status } from "./settings/status.ts";
 import { trust } from "./settings/trust.ts";
 import { shadow } from "./shadow/feature.ts";
@@ -26,6 +27,7 @@ import { report } from "./usage/report-command.ts";
 /** Started in this order, which is also the order of their listeners. */
 export const FEATURES: readonly AnyFeature[] = [
   status,
+  judgeChoice,
   usage,
   advice,
   proof,

@@ -1,3 +1,4 @@
+import { chosenLogin, loginName } from "../config/login.ts";
 import { type RemoteProvider, SYSTEM_ONE_PATH, sameOrigin, VENDORS } from "../config/providers.ts";
 import type { Config } from "../config/schema.ts";
 import type { Env } from "../lib/surroundings.ts";
@@ -14,6 +15,8 @@ export interface RemoteTarget {
   readonly key: string | undefined;
   /** Where the key came from, for display. */
   readonly keySource: string;
+  /** The key is that of a login in the host. */
+  readonly usesLogin?: true;
   readonly timeoutMs: number;
   /** Sent with each question, such as the app's name for OpenRouter. */
   readonly headers?: Readonly<Record<string, string>>;
@@ -25,6 +28,7 @@ export interface RemoteTarget {
 export const WHY_LOCAL = {
   selected: "selected",
   "no-key": "no key is set",
+  "signed-out": "the login that you chose is gone",
   withheld: "your key was saved for another endpoint than the project's",
   "project-variable": "the project's .env names the endpoint",
 } as const;
@@ -51,6 +55,16 @@ export function resolveTarget(config: Config, env: Env): Target {
   const envEndpoint = isProjects ? undefined : env[vendor.endpointVariable]?.trim();
   const endpoint = requestUrl(provider, entry.endpoint || envEndpoint || vendor.endpoint);
   const atVendor = sameOrigin(endpoint, vendor.endpoint);
+  const timeoutMs = config.limits[vendor.timeoutSetting];
+  const dialect = spanDialect(entry.model) ?? (provider === "respan-ai" ? "span-01" : "jev");
+  const server = { kind: "remote", provider, dialect, model: entry.model, endpoint, timeoutMs } as const;
+
+  const login = chosenLogin(config) && config.login;
+  if (login && atVendor) {
+    // No other key stands in, since it may be another account's.
+    if (!login.isSignedIn) return { kind: "local", why: "signed-out" };
+    return { ...server, key: login.key, keySource: loginName(provider, login), usesLogin: true };
+  }
 
   const envKey = env[vendor.keyVariable]?.trim();
   let key: string | undefined;
@@ -61,10 +75,9 @@ export function resolveTarget(config: Config, env: Env): Target {
   else if (envKey && !isWithheld)
     keySource = `none (${vendor.keyVariable} withheld: ${vendor.endpointVariable} does not name this endpoint)`;
   if (key === undefined && atVendor) return { kind: "local", why: isWithheld ? "withheld" : "no-key" };
-
-  const timeoutMs = config.limits[vendor.timeoutSetting];
-  const dialect = spanDialect(entry.model) ?? (provider === "respan-ai" ? "span-01" : "jev");
-  return { kind: "remote", provider, dialect, model: entry.model, endpoint, key, keySource, timeoutMs };
+  if (key === undefined && login && keySource === "none")
+    keySource = `none (${loginName(provider)} withheld: it goes only to ${vendor.name})`;
+  return { ...server, key, keySource };
 }
 
 /** Undefined for a model that is not one of Respan's. An id may go on, as in `respan/span-01-lite:free`. */

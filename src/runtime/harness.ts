@@ -1,6 +1,9 @@
 // The port: all that a feature may know of the program that runs the agent. An adapter implements it, and calls `Session`.
+
 import type { Catalogue } from "../advisors/advisor.ts";
 import type { SetupAtRunStart, ThinkingLevel } from "../advisors/controls.ts";
+import type { HostLogin } from "../config/login.ts";
+import type { RemoteProvider } from "../config/providers.ts";
 import type { DecisionKey } from "../config/schema.ts";
 import type { ToolCall } from "../evidence/call.ts";
 import type { AgentPlace } from "../evidence/vocabulary.ts";
@@ -51,6 +54,8 @@ export interface Abilities {
   registerTool(tool: HarnessTool): void;
   /** One question to one of the user's models, outside the conversation. `model` is a bare or a full id. */
   askModel(question: ModelQuestion): Promise<{ readonly text: string; readonly model: string }>;
+  /** The user's login with a judge's vendor. Ask only for one that the user has chosen, or is choosing among. */
+  login(provider: RemoteProvider): Promise<HostLogin>;
   /** Has the agent act on a message that is no request of the user's. `type` names its sender, as in "jev:verify". */
   sendToAgent(type: string, text: string): void;
   /** In a command only. Moves the conversation to a history item, or to just before it if it is a prompt. */

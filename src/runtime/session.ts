@@ -27,6 +27,7 @@ import {
   type StartingCall,
 } from "./events.ts";
 import type { Harness } from "./harness.ts";
+import { withLogin } from "./login.ts";
 import { Recorder } from "./recorder.ts";
 import type { CardLook, Completion } from "./user-interface.ts";
 
@@ -44,16 +45,20 @@ export interface Features {
   completions(name: string, typed: string): Completion[];
 }
 
+/** What follows from the settings of the judge and its key. */
+interface Judging {
+  readonly target: Target;
+  readonly judge: RemoteJudge | undefined;
+  readonly redact: (text: string) => string;
+}
+
 /** One session of an agent. An adapter tells it what happens, and features are handed it. No event's promise rejects. */
 export class Session {
   readonly harness: Harness;
   readonly place: AgentPlace;
   readonly loaded: LoadedConfig;
-  readonly target: Target;
   /** Throws on a text that cannot be redacted, which must then be neither sent nor shown. */
-  readonly redact: (text: string) => string;
-  /** Absent when the embedded judge answers everything. */
-  readonly judge: RemoteJudge | undefined;
+  readonly redact = (text: string): string => this.#judging.redact(text);
   readonly features: Features;
   /** Asked before each tool call, nested ones too. */
   readonly guards: Guard[] = [];
@@ -65,7 +70,7 @@ export class Session {
   takesAnswer: ((typed: string) => boolean) | undefined;
   /** Set by the feature that may have a finished run go on. */
   followUp: (() => string | undefined) | undefined;
-  /** As loaded, but for a mode chosen in this session. */
+  /** As loaded, but for a mode or a judge chosen in this session. */
   config: Config;
   /** Kept in every mode: notes given earlier must stay in place, or the cache would break. */
   edits: EditLog;
@@ -75,29 +80,17 @@ export class Session {
   readonly #listeners = new Listeners((error) => this.reportError(error));
   readonly #warned = new Set<string>();
   readonly #reported = new Set<string | undefined>();
+  #judging: Judging;
   #closed = false;
 
   /** See `startSession`. `recorded` stands in for the history in the evidence record. */
   constructor(harness: Harness, loaded: LoadedConfig, featuresOf: (session: Session) => Features, recorded?: History) {
     const { config } = loaded;
-    const { env } = harness;
-    const target = resolveTarget(config, env);
     this.harness = harness;
     this.place = harness.place;
     this.loaded = loaded;
     this.config = config;
-    this.target = target;
-    this.redact = createRedactor(config, env);
-    this.judge =
-      target.kind === "remote"
-        ? connectJudge({
-            config,
-            env,
-            target,
-            onWarning: (message) => this.tell("warning", `Jev: ${message}`),
-            onExchange: (exchange) => void this.emit("exchange", exchange),
-          })
-        : undefined;
+    this.#judging = this.#connect();
     this.features = featuresOf(this);
     this.edits = new EditLog(this);
     this.recorder = new Recorder(this, recorded);
@@ -107,6 +100,7 @@ export class Session {
   // For adapters.
 
   async prompt(prompt: Prompt): Promise<void> {
+    if (prompt.opensRun && this.config.login) await this.#attempt(() => this.#followLogin());
     await this.#attempt(() => this.recorder.prompted(prompt));
     await this.emit("prompt", prompt);
   }
@@ -199,6 +193,15 @@ export class Session {
     return this.#closed;
   }
 
+  get target(): Target {
+    return this.#judging.target;
+  }
+
+  /** Absent when the embedded judge answers everything. */
+  get judge(): RemoteJudge | undefined {
+    return this.#judging.judge;
+  }
+
   get evidence(): Evidence {
     return this.recorder.evidence;
   }
@@ -226,12 +229,20 @@ export class Session {
 
   /** Reads the branch afresh, in this mode. */
   setMode(mode: Mode): void {
-    this.advisors?.close();
-    this.recorder.close();
     this.config = { ...this.config, mode };
-    this.recorder = new Recorder(this);
-    this.advisors = isJudging(this.config) ? new AdvisorRunner(this) : undefined;
-    void this.emit("reset", undefined);
+    void this.#reset();
+  }
+
+  /** Between runs only. Takes the judge and its key from these settings, and leaves all others as they are. */
+  async setJudge({ provider, login, withheldKeys = {} }: Config): Promise<void> {
+    await this.recorder.verdictDue;
+    if (this.#closed) return;
+    const { judge } = this;
+    this.config = { ...this.config, provider, login, withheldKeys };
+    this.#judging = this.#connect();
+    const reset = this.#reset();
+    judge?.close();
+    await reset;
   }
 
   tell(level: "info" | "warning", ...lines: readonly string[]): void {
@@ -263,6 +274,37 @@ export class Session {
     } catch {
       // After a reload the old harness throws, and nobody is left to tell.
     }
+  }
+
+  #connect(): Judging {
+    const { config } = this;
+    const { env } = this.harness;
+    const target = resolveTarget(config, env);
+    const judge =
+      target.kind === "remote"
+        ? connectJudge({
+            config,
+            env,
+            target,
+            onWarning: (message) => this.tell("warning", `Jev: ${message}`),
+            onExchange: (exchange) => void this.emit("exchange", exchange),
+          })
+        : undefined;
+    return { target, judge, redact: createRedactor(config, env) };
+  }
+
+  /** The user may have signed in or out since the last run. */
+  async #followLogin(): Promise<void> {
+    const now = await withLogin(this.harness, this.config);
+    if (now.login?.key !== this.config.login?.key) await this.setJudge(now);
+  }
+
+  #reset(): Promise<void> {
+    this.advisors?.close();
+    this.recorder.close();
+    this.recorder = new Recorder(this);
+    this.advisors = isJudging(this.config) ? new AdvisorRunner(this) : undefined;
+    return this.emit("reset", undefined);
   }
 
   async #attempt<Result>(step: () => Result | Promise<Result>): Promise<Result | undefined> {

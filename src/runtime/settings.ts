@@ -3,12 +3,14 @@ import { valueAt } from "../config/merge.ts";
 import { configSchema } from "../config/schema.ts";
 import { errorMessage } from "../lib/text/error.ts";
 import type { Harness, Switch } from "./harness.ts";
+import { withLogin } from "./login.ts";
 
 /** Never rejects: presets and bans need a session, whatever has become of the settings. */
 export async function readSettings(harness: Harness, { maintain }: { maintain: boolean }): Promise<LoadedConfig> {
   try {
     const { place, env } = harness;
-    return fitTo(harness, await loadConfig({ ...place, env, projectTrusted: harness.isProjectTrusted(), maintain }));
+    const loaded = await loadConfig({ ...place, env, projectTrusted: harness.isProjectTrusted(), maintain });
+    return fitTo(harness, { ...loaded, config: await withLogin(harness, loaded.config) });
   } catch (error) {
     const presetProblems = [{ file: "Jev's settings", message: errorMessage(error) }];
     const defaults = { config: configSchema.parse({}), valid: false, warnings: [], presetProblems, files: [] };

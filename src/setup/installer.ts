@@ -1,3 +1,5 @@
+import type { HostLogin } from "../config/login.ts";
+import type { RemoteProvider } from "../config/providers.ts";
 import type { Surroundings } from "../lib/surroundings.ts";
 import type { Check } from "./doctor/check.ts";
 
@@ -28,6 +30,8 @@ export interface Host {
   readonly cannot?: readonly string[];
   /** The copies that it would load here, read without starting it. */
   installations(around: Surroundings): Promise<HostInstallation[]>;
+  /** The user's login with a judge's vendor, read without starting it. */
+  login?(provider: RemoteProvider, around: Surroundings): Promise<HostLogin>;
   /** Registers the package in `folder` for the user. */
   install(folder: string, around: Surroundings): Promise<unknown>;
   /** Takes out all that `install` put in, and none of the user's data. `jev remove` calls it. */

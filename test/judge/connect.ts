@@ -1,4 +1,4 @@
-import { onTestFinished } from "vitest";
+import { onTestFinished, vi } from "vitest";
 import { configSchema } from "../../src/config/schema.ts";
 import { connectJudge } from "../../src/judge/remote.ts";
 import { resolveTarget } from "../../src/judge/target.ts";
@@ -18,6 +18,18 @@ export const choice = (options, query = "") => ({
 export async function serve(handler?: JudgeHandler) {
   const server = await startJudgeServer(handler);
   onTestFinished(() => server.close());
+  return server;
+}
+
+/** In this process, a scripted server gets whatever is meant for a vendor. The header `x-meant-for` says which. */
+export async function vendorsOnLoopback(handler?: JudgeHandler) {
+  const server = await serve(handler);
+  const real = fetch;
+  const spy = vi.spyOn(globalThis, "fetch").mockImplementation((url, init) => {
+    const { origin, pathname } = new URL(url);
+    return real(server.url + pathname, { ...init, headers: { ...init.headers, "x-meant-for": origin } });
+  });
+  onTestFinished(() => spy.mockRestore());
   return server;
 }
 

@@ -40,7 +40,7 @@ export function addInitCommand(program: Command): void {
 
   withInstallOptions(command).action(async (flags: Flags) => {
     const around = { ...here(), cwd: projectOf(flags) };
-    const given = await planOf(flags, around.env, command);
+    const given = await planOf(flags, around, command);
     if (flags.project || flags.provider || flags.force || flags.command) {
       await install(flags);
       if (answers.some((option) => command.getOptionValueSource(option.attributeName()) === "cli"))

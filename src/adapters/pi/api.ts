@@ -73,6 +73,12 @@ export interface HostContext {
     getAvailable(): readonly HostModel[];
     /** Not on omp. */
     readonly complete?: Complete;
+    getApiKeyForProvider?(provider: string): Promise<string | undefined>;
+    /** These two are not on omp, which has the two after them. */
+    getProviderAuthStatus?(provider: string): { readonly source?: string };
+    getProvider?(provider: string): { readonly baseUrl?: string } | undefined;
+    getProviderBaseUrl?(provider: string): string | undefined;
+    readonly authStorage?: { hasNonEnvCredential?(provider: string): boolean };
     getApiKeyAndHeaders?(
       model: HostModel,
     ): Promise<{ ok: true; apiKey?: string; headers?: object } | { ok: false; error: string }>;
@@ -99,6 +105,7 @@ export type Complete = (
 export interface HostModel extends Tariff {
   readonly provider: string;
   readonly id: string;
+  readonly baseUrl?: string;
   readonly reasoning?: boolean;
   /** null marks a level that the model lacks. */
   readonly thinkingLevelMap?: Readonly<Record<string, unknown>>;

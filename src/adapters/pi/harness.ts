@@ -15,6 +15,7 @@ import type { Entry } from "./entries.ts";
 import { hostName, isOffline, isOmp, isSenpi, subagentKind } from "./environment.ts";
 import { selfUpdate } from "./install/updater.ts";
 import { LateOutputs } from "./late-output.ts";
+import { hostLogin } from "./login.ts";
 import { agentModel, cacheUseOf } from "./models.ts";
 import { userInterface } from "./screen.ts";
 import { piArchive } from "./sessions/archive.ts";
@@ -129,6 +130,9 @@ export class PiHarness implements Harness {
   }
 
   readonly askModel: Abilities["askModel"] = (question) => askHostModel(this.context, question);
+
+  readonly login: Abilities["login"] = (provider) =>
+    hostLogin(isOmp(this.#host) ? "omp" : this.name, this.context, provider);
 
   sendToAgent(customType: string, content: string): void {
     this.#host.sendMessage({ customType, content, display: true }, { deliverAs: "followUp", triggerTurn: true });

@@ -1,5 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import { type LoadedConfig, loadConfig } from "../../config/load.ts";
+import { chosenLogin } from "../../config/login.ts";
 import { findProject } from "../../config/project.ts";
 import { VENDORS } from "../../config/providers.ts";
 import type { Config } from "../../config/schema.ts";
@@ -74,5 +75,6 @@ function remoteTarget({ config, valid }: LoadedConfig, env: Env): RemoteTarget {
   if (target.kind === "remote") return target;
   const { selected } = config.provider;
   const mend = selected === "local" ? 'provider.selected is "local"' : `${VENDORS[selected].keyVariable} is not set`;
-  throw new Error(`--judge needs a remote judge, but ${mend}. Leave it out to use the embedded one.`);
+  const login = chosenLogin(config) ? ", and an audit does not use the host's login" : "";
+  throw new Error(`--judge needs a remote judge, but ${mend}${login}. Leave it out to use the embedded one.`);
 }

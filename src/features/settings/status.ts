@@ -1,5 +1,6 @@
 import { ACT_DECISIONS } from "../../advisors/registry.ts";
 import { configFileIn } from "../../config/global.ts";
+import { chosenLogin, loginName } from "../../config/login.ts";
 import { VENDORS } from "../../config/providers.ts";
 import { type Config, configSchema, isJudging } from "../../config/schema.ts";
 import type { Target } from "../../judge/target.ts";
@@ -23,26 +24,45 @@ function statusLines(config: Config, target: Target): string[] {
   ];
 }
 
-function noKeyLine({ provider: { selected } }: Config): string {
+export function judgeLine({ config, target }: Session): string {
+  return statusLines(config, target)[0] ?? "";
+}
+
+/** Undefined unless the embedded judge answers because the chosen login is gone. */
+export function signedOutLine({ config, target }: Session): string | undefined {
+  const provider = chosenLogin(config);
+  if (provider === undefined || target.kind !== "local" || target.why !== "signed-out") return undefined;
+  return `Jev: ${loginName(provider, config.login)} is gone, so the embedded judge answers. Sign in again with /login, or choose another judge with /jev judge.`;
+}
+
+function noKeyLine({ config, harness }: Session): string {
+  const { selected } = config.provider;
   const provider = selected === "local" ? "jev_compatible" : selected;
+  const setKey = `${VENDORS[provider].keyVariable}, or provider.${provider}.apiKey in ${configFileIn("~")}`;
+  if (chosenLogin(config))
+    return `Jev cannot use ${loginName(provider)} in ${harness.name}, and is using its embedded judge. Set ${setKey}.`;
   return (
-    `Jev has no key and is using its embedded judge. Set ${VENDORS[provider].keyVariable}, or provider.${provider}.apiKey in ${configFileIn("~")}. ` +
+    `Jev has no key and is using its embedded judge. Set ${setKey}. ` +
+    (harness.login ? "/jev judge uses your OpenRouter or TypeSafe login. " : "") +
     'Span-01 Lite is free with an OpenRouter key (provider.selected: "respan-ai"); "local" silences this line.'
   );
 }
 
-function greet({ config, target, harness }: Session): void {
+function greet(session: Session): void {
+  const { config, target, harness } = session;
   const lacksKey = isJudging(config) && target.kind === "local" && target.why === "no-key";
   harness.ui.greet([
     ...(config.display.startup ? statusLines(config, target) : []),
-    ...(lacksKey ? [noKeyLine(config)] : []),
+    ...(lacksKey ? [noKeyLine(session)] : []),
   ]);
 }
 
 /** The settings in force, and whatever kept others from applying. */
-function showStatus({ config, target, loaded }: Session, argument: string): string[] {
+function showStatus(session: Session, argument: string): string[] {
+  const { config, target, loaded } = session;
   if (argument !== "") throw new Error("Unknown /jev command. Type /jev and a space to see them all.");
-  return [...(loaded.valid ? statusLines(config, target) : []), ...loaded.warnings];
+  if (!loaded.valid) return loaded.warnings;
+  return [statusLines(config, target), signedOutLine(session) ?? [], loaded.warnings].flat();
 }
 
 const MODES = configSchema.shape.mode.unwrap().options;
@@ -55,7 +75,7 @@ function actLine({ decisions }: Config): string {
 }
 
 function switchMode(session: Session, argument: string): string[] {
-  const { config, loaded, target } = session;
+  const { config, loaded } = session;
   const mode = MODES.find((name) => name === argument);
   if (mode === undefined) throw new Error(`The mode is ${config.mode}. Use /jev mode and one of: ${MODES.join(", ")}.`);
   // The faulty value may be a redaction.
@@ -65,7 +85,7 @@ function switchMode(session: Session, argument: string): string[] {
     throw new Error('Jev stays off while "enabled" is false. Change that in its settings, and reload.');
   if (mode !== config.mode) session.setMode(mode);
   return [
-    ...statusLines(session.config, target).slice(0, 1),
+    judgeLine(session),
     ...(mode === "act" ? [actLine(config)] : []),
     "This holds for this session only; no settings file was changed.",
   ];

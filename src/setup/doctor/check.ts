@@ -1,10 +1,13 @@
 import type { LoadedRouting } from "../../config/routing.ts";
+import type { Config } from "../../config/schema.ts";
 import type { Surroundings } from "../../lib/surroundings.ts";
 import type { LaunchChoices } from "../launch.ts";
 
 /** `cwd` is the project. */
 export interface CheckContext extends Surroundings, LaunchChoices {
   readonly routing: LoadedRouting;
+  /** The plugin's settings: once, or for each host that holds the login which they name. */
+  readonly pluginConfigs: readonly Config[];
   /** Whether the judge may be contacted. */
   readonly live?: boolean;
 }

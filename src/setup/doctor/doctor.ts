@@ -3,6 +3,7 @@ import type { Report } from "../../features/settings/doctor-report.ts";
 import { errorMessage } from "../../lib/text/error.ts";
 import { oneLine } from "../../lib/text/terminal.ts";
 import type { Host, Installer } from "../installer.ts";
+import { withSavedLogins } from "../logins.ts";
 import { type Check, type CheckContext, type CheckResult, fault, ok } from "./check.ts";
 import { handshake } from "./handshake.ts";
 import { pluginKey, routerKey } from "./key-checks.ts";
@@ -51,10 +52,12 @@ export function rowsFor(name: string, results: readonly CheckResult[]): Report["
 
 /** Writes nothing and contacts no judge unless `live`. The report is safe to print. */
 export async function diagnose(
-  options: Omit<CheckContext, "routing">,
+  options: Omit<CheckContext, "routing" | "pluginConfigs">,
   installers: readonly Installer[],
 ): Promise<Report> {
-  const context = { ...options, routing: await loadRouting(options) };
+  const routing = await loadRouting(options);
+  const known = installers.flatMap(({ hosts }) => hosts);
+  const context = { ...options, routing, pluginConfigs: await withSavedLogins(routing.plugin.config, known, options) };
   const all = [...installers.flatMap(({ check, hosts }) => [check, ...hosts.map(featuresOff)]), ...CHECKS];
   const checks = (await Promise.all(all.map((check) => rowsOf(check, context)))).flat();
   return { ok: checks.every(({ status }) => status !== "error"), project: options.cwd, checks };

@@ -1,13 +1,16 @@
-import { REMOTE_PROVIDERS, ROUTER_SPELLING } from "../../config/providers.ts";
+import { chosenLogin } from "../../config/login.ts";
+import { REMOTE_PROVIDERS, ROUTER_SPELLING, VENDORS } from "../../config/providers.ts";
+import type { Config } from "../../config/schema.ts";
 import { fallbackTarget, type RemoteTarget, resolveTarget, WHY_LOCAL } from "../../judge/target.ts";
+import type { Env } from "../../lib/surroundings.ts";
 import { targetOf } from "../../router/targets.ts";
 import { type Check, type CheckResult, fault, ok, warning } from "./check.ts";
 
 /** Names where the key came from, never the key. */
-function describe(name: string, { model, endpoint, key, keySource }: RemoteTarget): CheckResult {
+function describe(name: string, { model, endpoint, key, keySource, usesLogin }: RemoteTarget): CheckResult {
   const detail = `${name}, model ${model}, at ${endpoint}; key: ${keySource}`;
   if (!URL.canParse(endpoint)) return fault(detail, "Give the endpoint as a full http:// or https:// URL.");
-  if (key === undefined && keySource !== "none")
+  if (key === undefined && keySource !== "none" && !usesLogin)
     return warning(
       detail,
       "If that server should have the key, name both in one place: your own config, your environment, or the project's file.",
@@ -15,14 +18,23 @@ function describe(name: string, { model, endpoint, key, keySource }: RemoteTarge
   return ok(detail);
 }
 
+export const SIGN_IN = "Sign in with /login in the host, or choose another judge with `jev init`.";
+
+function describePlugins(config: Config, env: Env): CheckResult[] {
+  const target = resolveTarget(config, env);
+  const provider = chosenLogin(config);
+  if (target.kind === "local" && target.why === "signed-out" && provider) {
+    const detail = `embedded, as there is no ${VENDORS[provider].name} login in ${config.login?.host}; nothing is sent`;
+    return [warning(detail, SIGN_IN)];
+  }
+  if (target.kind === "local") return [ok(`embedded (${WHY_LOCAL[target.why]}); nothing is sent`)];
+  const fallback = fallbackTarget(config);
+  return [describe(target.provider, target), ...(fallback ? [describe("localFallback", fallback)] : [])];
+}
+
 export const pluginKey: Check = {
   name: "plugin_judge",
-  async run({ routing: { plugin }, env }) {
-    const target = resolveTarget(plugin.config, env);
-    if (target.kind === "local") return [ok(`embedded (${WHY_LOCAL[target.why]}); nothing is sent`)];
-    const fallback = fallbackTarget(plugin.config);
-    return [describe(target.provider, target), ...(fallback ? [describe("localFallback", fallback)] : [])];
-  },
+  run: async ({ pluginConfigs, env }) => pluginConfigs.flatMap((config) => describePlugins(config, env)),
 };
 
 export const routerKey: Check = {

@@ -8,6 +8,7 @@ import { type RemoteTarget, resolveTarget } from "../../judge/target.ts";
 import type { Env } from "../../lib/surroundings.ts";
 import { plural } from "../../lib/text/words.ts";
 import { type Check, type CheckResult, fault, ok, warning } from "./check.ts";
+import { SIGN_IN } from "./key-checks.ts";
 
 const LEVELS = ["No test passed", "Some tests passed and some failed", "Every test passed"];
 
@@ -63,6 +64,7 @@ function summary(target: RemoteTarget, exchanges: readonly Exchange[]): CheckRes
   const dollars = answered.reduce((sum, one) => sum + (costOf(one) ?? Number.NaN), 0);
   const detail = [
     `${answered[0]?.replyModel ?? target.model} at ${target.endpoint} answered in ${times.join(" ms, then ")} ms`,
+    ...(target.usesLogin ? [`key: ${target.keySource}`] : []),
     ...(tokens > 0 ? [plural(tokens, "input token")] : []),
     Number.isNaN(dollars) ? "cost unknown" : `about $${dollars.toFixed(6)}`,
   ].join("; ");
@@ -75,8 +77,14 @@ function summary(target: RemoteTarget, exchanges: readonly Exchange[]): CheckRes
 /** Puts fixed questions to the judge that `config` selects, through a session's own client. Nothing of the user's is sent. */
 export async function tryJudge(config: Config, env: Env): Promise<CheckResult[]> {
   const target = resolveTarget(config, env);
+  if (target.kind === "local" && target.why === "signed-out")
+    return [fault(`nothing was asked, as that login is not in ${config.login?.host}`, SIGN_IN)];
   if (target.kind === "local")
     return [warning("the judge is the embedded one, so nothing was asked", "Set up a remote judge with `jev init`.")];
+  if (target.usesLogin && target.key === undefined) {
+    const detail = `nothing was asked: ${target.keySource} comes from a command or a variable, which only the host reads`;
+    return [warning(detail, "Send a prompt in the host, which warns if the judge refuses the key.")];
+  }
 
   const exchanges: Exchange[] = [];
   // Without the fallback server, which would hide that the key has no credit.
@@ -111,10 +119,10 @@ export async function tryJudge(config: Config, env: Env): Promise<CheckResult[]>
 
 export const liveJudge: Check = {
   name: "live_judge",
-  async run({ live, routing: { plugin }, env }) {
+  async run({ live, routing: { plugin }, pluginConfigs, env }) {
     if (!live) return [];
     // The endpoint may be among the values that could not be read, and the key would then go to its vendor.
     if (!plugin.valid) return [fault("nothing was asked, as the config has a fault", "Mend plugin_config first.")];
-    return tryJudge(plugin.config, env);
+    return (await Promise.all(pluginConfigs.map((config) => tryJudge(config, env)))).flat();
   },
 };

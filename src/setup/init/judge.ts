@@ -1,3 +1,4 @@
+import { chosenLogin } from "../../config/login.ts";
 import { sameOrigin, VENDORS } from "../../config/providers.ts";
 import type { Config } from "../../config/schema.ts";
 import { resolveTarget } from "../../judge/target.ts";
@@ -23,8 +24,8 @@ export function endpointProblem(endpoint: string): string | undefined {
 }
 
 /** `config` as it would be with this judge. */
-export function withJudge(config: Config, { selected, endpoint, model, key }: JudgeChoice): Config {
-  if (selected === "local") return { ...config, provider: { ...config.provider, selected } };
+export function withJudge(config: Config, { selected, endpoint, model, key, login }: JudgeChoice): Config {
+  if (selected === "local") return { ...config, provider: { ...config.provider, selected, hostLogin: "none" } };
   const saved = config.provider[selected];
   const origin = (url: string | undefined): string => url || VENDORS[selected].endpoint;
   // A saved key was meant for the server saved with it.
@@ -34,14 +35,20 @@ export function withJudge(config: Config, { selected, endpoint, model, key }: Ju
     model: model ?? saved.model,
     apiKey: key ?? (hasMoved ? "" : saved.apiKey),
   };
-  return { ...config, provider: { ...config.provider, selected, [selected]: entry } };
+  // A change of model alone keeps the login.
+  const keepsLogin = chosenLogin(config) === selected && endpoint === undefined && key === undefined;
+  const hostLogin = login || keepsLogin ? VENDORS[selected].login : "none";
+  const provider = { ...config.provider, selected, hostLogin, [selected]: entry } as const;
+  return { ...config, provider, login: login ?? config.login };
 }
 
 export function judgeSettings(config: Config, choice: JudgeChoice): Settings {
   const { selected } = choice;
-  const entry = selected === "local" ? {} : withJudge(config, choice).provider[selected];
+  const { provider } = withJudge(config, choice);
+  const entry = selected === "local" ? {} : provider[selected];
   return {
     "provider.selected": selected,
+    "provider.hostLogin": provider.hostLogin,
     ...Object.fromEntries(Object.entries(entry).map(([name, value]) => [`provider.${selected}.${name}`, value])),
   };
 }
@@ -57,7 +64,13 @@ export async function checkJudge(config: Config, choice: JudgeChoice, env: Env):
   if (choice.selected === "local") return [];
   const candidate = withJudge(config, choice);
   const target = resolveTarget(candidate, env);
-  if (target.kind === "local") {
+  if (choice.login?.isSignedIn && !(target.kind === "remote" && target.usesLogin)) {
+    const { name, endpointVariable } = VENDORS[choice.selected];
+    return [
+      fault(`a login goes only to ${name}, and ${endpointVariable} names another server`, "Unset that variable."),
+    ];
+  }
+  if (target.kind === "local" && target.why !== "signed-out") {
     const mend = `Set ${VENDORS[choice.selected].keyVariable}, or give one with --key-env NAME or --key-stdin.`;
     return [fault(`${choice.selected} has no key`, mend)];
   }

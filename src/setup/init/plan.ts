@@ -1,3 +1,4 @@
+import type { HostLogin } from "../../config/login.ts";
 import type { Config } from "../../config/schema.ts";
 import type { Category } from "../../evidence/vocabulary.ts";
 import type { CheckResult } from "../doctor/check.ts";
@@ -14,6 +15,8 @@ export interface JudgeChoice {
   readonly model?: string;
   /** To be saved. Without one, the saved key or the vendor's variable serves. */
   readonly key?: string;
+  /** In place of a key. Only the choice of it is saved. */
+  readonly login?: HostLogin;
 }
 
 /** The user's own rules, on top of a preset. */

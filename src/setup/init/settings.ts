@@ -2,14 +2,11 @@ import { chmod } from "node:fs/promises";
 import * as z from "zod";
 import { readOwnContexty } from "../../config/contexty/file.ts";
 import { configFileIn, readGlobal } from "../../config/global.ts";
-import { parseLayer } from "../../config/layer.ts";
-import { conflicts, merge, valueAt } from "../../config/merge.ts";
-import { describeProblems, type Problem } from "../../config/problem.ts";
+import { merge, valueAt } from "../../config/merge.ts";
+import { saveInGlobal, throwIfAny } from "../../config/save.ts";
 import { type Config, configSchema } from "../../config/schema.ts";
 import { outline, type Setting, settingsIn } from "../../config/setting.ts";
-import { newFileText } from "../../config/template.ts";
-import { setValue } from "../../lib/files/jsonc-edit.ts";
-import { OWNER_ONLY_FILE, updateFile } from "../../lib/files/write.ts";
+import { OWNER_ONLY_FILE } from "../../lib/files/write.ts";
 import type { Settings } from "./plan.ts";
 
 interface Change {
@@ -18,10 +15,6 @@ interface Change {
 }
 
 const SETTINGS = settingsIn(outline(configSchema));
-
-function throwIfAny(problems: Problem[]): void {
-  if (problems.length > 0) throw new Error(describeProblems(problems, "The file was not changed."));
-}
 
 /** Why `value` is invalid for `key`, if it is. It never quotes the value. */
 export function valueProblem(key: string, value: unknown): string | undefined {
@@ -56,18 +49,14 @@ export async function saveSettings(home: string, settings: Settings): Promise<st
   const changes = changesTo(before, settings);
   if (changes.length === 0 && !isNew) return `kept ${file} as it is`;
 
-  // An older layout is brought up to date first, or a key would stand in two places.
-  await readGlobal(home, true);
   const secrets = changes.filter(({ setting }) => setting.secret);
-  if (secrets.length > 0) await chmod(file, OWNER_ONLY_FILE);
+  if (secrets.length > 0) {
+    // The file must exist, and be private, before a key is in it.
+    await readGlobal(home, true);
+    await chmod(file, OWNER_ONLY_FILE);
+  }
   const backup = secrets.some(({ setting }) => valueAt(before, setting.key));
-  const edit = (text = newFileText()): string => {
-    const next = changes.reduce((edited, { setting, value }) => setValue(edited, setting.key.split("."), value), text);
-    const { entries, problems } = parseLayer(next, file, "global");
-    throwIfAny([...problems, ...conflicts(merge(entries), entries)]);
-    return next;
-  };
-  await updateFile(file, edit, { backup });
+  await saveInGlobal(home, Object.fromEntries(changes.map(({ setting, value }) => [setting.key, value])), { backup });
   const list = changes.length > 0 ? `: ${changes.map(describeChange).join(", ")}` : "";
   return `${isNew ? "created" : "updated"} ${file}${list}${backup ? "; the old key is in a .bak file beside it" : ""}`;
 }

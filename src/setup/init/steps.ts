@@ -5,6 +5,7 @@ import { errorMessage } from "../../lib/text/error.ts";
 import { type CheckResult, fault, ok, warning } from "../doctor/check.ts";
 import { rowsFor } from "../doctor/doctor.ts";
 import type { Host } from "../installer.ts";
+import { withSavedLogins } from "../logins.ts";
 import { addRules, describeRules } from "./custom-rules.ts";
 import { installExplorer } from "./editors.ts";
 import { hostsOnPath, register } from "./hosts.ts";
@@ -26,14 +27,16 @@ export async function stepsOf(plan: Plan, known: readonly Host[], around: Surrou
   let routerProvider: Provider | undefined;
 
   async function saveJudge(choice: JudgeChoice): Promise<CheckResult[]> {
-    const config = await ownConfig(home);
+    const [config] = await withSavedLogins(await ownConfig(home), known, around);
     const results = plan.verify ? await checkJudge(config, choice, env) : [];
     if (hasFailed(results))
       return [...results, warning("the judge was not changed", "Mend that, or save it unchecked with --no-verify.")];
     const saved = await saveSettings(home, judgeSettings(config, choice));
     // The server's default model on OpenRouter is a paid one, which someone who picks the free Span-01 Lite has not chosen.
-    if (choice.selected !== "respan-ai") routerProvider = choice.selected;
-    return [...results, ok(`${describeJudge(withJudge(config, choice), env)}; ${saved}`)];
+    // Nor does the server get a host's login.
+    const chosen = withJudge(config, choice);
+    if (choice.selected !== "respan-ai" && chosen.provider.hostLogin === "none") routerProvider = choice.selected;
+    return [...results, ok(`${describeJudge(chosen, env)}; ${saved}`)];
   }
 
   const steps: (Step | false)[] = [

@@ -8,6 +8,7 @@ import { completePlan } from "../../../src/adapters/cli/init/wizard.ts";
 import { HOSTS } from "../../../src/adapters/cli/installers.ts";
 import { carryOut, stepsOf } from "../../../src/setup/init/steps.ts";
 import { put, scratch } from "../../config/scratch.ts";
+import { vendorsOnLoopback } from "../../judge/connect.ts";
 import { jev } from "../../support/cli.ts";
 import { startJudgeServer } from "../../support/judge-server.ts";
 
@@ -27,7 +28,7 @@ vi.mock("@clack/prompts", () => {
   const prompt = (onEnter) => async (question) => {
     if (user.asked.push(question.message) === user.cancelAt) return Symbol("cancel");
     const given = Object.entries(user.answers).find(([start]) => question.message.startsWith(start))?.[1];
-    const value = (typeof given === "function" ? given() : given) ?? onEnter(question);
+    const value = (typeof given === "function" ? given(question) : given) ?? onEnter(question);
     expect(question.validate?.(value)).toBeUndefined();
     return value;
   };
@@ -49,7 +50,7 @@ vi.mock("@clack/prompts", () => {
 function planFrom(line: string[], env = {}) {
   const command = new Command().exitOverride().configureOutput({ writeErr() {} });
   for (const option of answerOptions()) command.addOption(option);
-  return planOf(command.parse(line, { from: "user" }).opts(), env, command);
+  return planOf(command.parse(line, { from: "user" }).opts(), { env }, command);
 }
 
 /** A project, an editor that does nothing, and a loopback server in OpenRouter's place. */
@@ -207,4 +208,21 @@ test.each([
   const error = await (async () => planFrom(line.split(" ")))().catch((thrown) => thrown);
   expect(error.code).toMatch(/^commander\./);
   expect(error.message).not.toContain(KEY);
+});
+
+test("a host's login is offered, is not what Enter picks, and needs no key", async () => {
+  const { wizard, home, env, config, globalFile } = await machine();
+  env.OPENROUTER_DECISIONS_ENDPOINT = "";
+  put(join(home, ".omo/agent/auth.json"), { openrouter: { type: "api_key", key: KEY } });
+  const vendor = await vendorsOnLoopback();
+  expect(await wizard({})).toEqual([]);
+  expect([config().provider.hostLogin, vendor.requests]).toEqual(["none", []]);
+
+  const login = ({ options }) => options.find(({ label }) => label.includes("OpenRouter login in omo")).value;
+  expect(await wizard({ "Which judge": login })).toEqual([]);
+  expect(user.asked.join()).not.toContain("API key");
+  expect(vendor.requests.map(({ headers }) => headers.authorization)).toEqual(Array(2).fill(`Bearer ${KEY}`));
+  expect(await wizard({})).toEqual([]);
+  expect(config().provider).toMatchObject({ selected: "respan-ai", hostLogin: "openrouter" });
+  expect(readFileSync(globalFile, "utf8") + JSON.stringify(user.shown)).not.toContain(KEY);
 });

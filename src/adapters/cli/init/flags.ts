@@ -1,20 +1,23 @@
 import { text } from "node:stream/consumers";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import * as z from "zod";
+import { LOGINS, REMOTE_PROVIDERS, VENDORS } from "../../../config/providers.ts";
 import { CATEGORIES, type Category } from "../../../evidence/vocabulary.ts";
 import { STARTERS } from "../../../features/permissions/starters.ts";
-import type { Env } from "../../../lib/surroundings.ts";
+import type { Surroundings } from "../../../lib/surroundings.ts";
 import { pathsProblem, splitPaths } from "../../../setup/init/custom-rules.ts";
 import { EDITORS, type Editor } from "../../../setup/init/editors.ts";
 import { endpointProblem, keyProblem } from "../../../setup/init/judge.ts";
 import type { JudgeChoice, Plan } from "../../../setup/init/plan.ts";
 import { valueProblem } from "../../../setup/init/settings.ts";
+import { findLogins } from "../../../setup/logins.ts";
 import { HOSTS } from "../installers.ts";
 
 export interface InitFlags {
   readonly host?: string[];
   readonly replace?: boolean;
   readonly judge?: JudgeChoice["selected"];
+  readonly login?: string;
   readonly endpoint?: string;
   readonly judgeModel?: string;
   readonly keyEnv?: string;
@@ -89,6 +92,9 @@ export const answerOptions = (): Option[] => [
     "jev_compatible",
     "respan-ai",
   ]),
+  new Option("--login <vendor>", "use your login in OmO, senpi, pi or omp as the judge's key")
+    .choices(LOGINS)
+    .conflicts(["endpoint", "keyEnv", "keyStdin"]),
   new Option("--endpoint <url>", "a server of your own for that judge"),
   setting("--judge-model <name>", "that judge's model", "provider.jev_compatible.model"),
   new Option("--key-env <name>", "save the key that this variable holds").conflicts("keyStdin"),
@@ -118,11 +124,18 @@ export const answerOptions = (): Option[] => [
 ];
 
 /** No message quotes a value, since a key may have been typed where its variable's name belongs. */
-async function judgeOf(flags: InitFlags, env: Env, command: Command): Promise<JudgeChoice | undefined> {
+async function judgeOf(flags: InitFlags, around: Surroundings, command: Command): Promise<JudgeChoice | undefined> {
   const refuse = (flag: string, problem: string | undefined): void => {
     if (problem) command.error(`error: ${flag}: ${problem}`, { code: "commander.invalidArgument" });
   };
   const { endpoint, judgeModel: model, keyEnv, keyStdin } = flags;
+  const vendor = REMOTE_PROVIDERS.find((provider) => VENDORS[provider].login === flags.login);
+  if (vendor) {
+    if ((flags.judge ?? vendor) !== vendor) refuse("--login", `${flags.login} goes with --judge ${vendor}`);
+    const [login] = await findLogins(vendor, HOSTS, around);
+    return { selected: vendor, endpoint: "", model, login };
+  }
+  const { env } = around;
   const isRemote = [endpoint, model, keyEnv, keyStdin].some((flag) => flag !== undefined);
   if (!isRemote) return flags.judge && { selected: flags.judge };
   // Guessing the vendor could send one vendor's key to another.
@@ -137,12 +150,12 @@ async function judgeOf(flags: InitFlags, env: Env, command: Command): Promise<Ju
 }
 
 /** The answers that the command line gives. A wrong one ends the command before anything has changed. */
-export async function planOf(flags: InitFlags, env: Env, command: Command): Promise<Plan> {
+export async function planOf(flags: InitFlags, around: Surroundings, command: Command): Promise<Plan> {
   const { deny: denied, readOnly, toolsOff } = flags;
   return {
     hosts: flags.host && HOSTS.filter(({ name }) => flags.host?.includes(name)),
     replace: flags.replace,
-    judge: await judgeOf(flags, env, command),
+    judge: await judgeOf(flags, around, command),
     verify: flags.verify,
     settings: {
       "dcp.enabled": flags.dcp,

@@ -12,6 +12,7 @@ import { describeJudge, withJudge } from "../../../setup/init/judge.ts";
 import type { Plan, Settings } from "../../../setup/init/plan.ts";
 import { changesTo, describeChange, ownConfig } from "../../../setup/init/settings.ts";
 import type { Host } from "../../../setup/installer.ts";
+import { withSavedLogins } from "../../../setup/logins.ts";
 import { HOSTS } from "../installers.ts";
 import { askJudge } from "./ask-judge.ts";
 import { askPreset } from "./ask-preset.ts";
@@ -87,8 +88,9 @@ async function ask(given: Plan, around: Surroundings): Promise<Plan> {
   const hosts =
     given.hosts ?? (await askWhich("Register the plugin with", await hostsOnPath(HOSTS, around), ({ name }) => name));
   const replace = given.replace ?? (await askReplace(hosts ?? [], around));
-  const config = await ownConfig(around.home).catch(skip);
-  const judge = given.judge ?? (config && (await askJudge(config, given.verify, around.env)));
+  const own = await ownConfig(around.home).catch(skip);
+  const [config] = own ? await withSavedLogins(own, HOSTS, around) : [];
+  const judge = given.judge ?? (config && (await askJudge(config, given.verify, around)));
   const settings = config ? await askFeatures(config, given.settings) : given.settings;
   const { preset, rules } = (inProject && (await askPreset(given, around.cwd).catch(skip))) || given;
   const editors =

@@ -7,10 +7,16 @@ import { type Host, type HostInstallation, type Installer, sourceOrFolder } from
 import { HOST_NAMES } from "../sessions/find.ts";
 import { installationCheck } from "./check.ts";
 import { findInstallations } from "./installations.ts";
+import { savedLogin } from "./saved-login.ts";
+
+/** The agent folder that a variable names in place of the usual one. */
+function namedFolder(name: string, around: Surroundings): string | undefined {
+  const named = around.env[`${name.toUpperCase()}_CODING_AGENT_DIR`];
+  return named && name !== "omp" ? typedPath(named, around) : undefined;
+}
 
 async function installationsOf(name: string, around: Surroundings): Promise<HostInstallation[]> {
-  const named = around.env[`${name.toUpperCase()}_CODING_AGENT_DIR`];
-  const userFolder = named && name !== "omp" ? typedPath(named, around) : join(around.home, `.${name}`);
+  const userFolder = namedFolder(name, around) ?? join(around.home, `.${name}`);
   return (await findInstallations(around)).flatMap((one): HostInstallation[] => {
     const isIn = (folder: string): boolean => one.listedIn.startsWith(folder + sep);
     if (around.cwd !== around.home && isIn(join(around.cwd, `.${name}`))) return [{ ...one, scope: "project" }];
@@ -23,6 +29,8 @@ function hostNamed(name: string): Host {
   return {
     name,
     installations: (around) => installationsOf(name, around),
+    login: (provider, around) =>
+      savedLogin(name, namedFolder(name, around) ?? join(around.home, `.${name}`, "agent"), provider),
     install: (folder, around) => runInHome(name, ["install", folder], around),
     remove: (copy, around) =>
       runInHome(
