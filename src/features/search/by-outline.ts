@@ -1,8 +1,8 @@
 import { posix } from "node:path";
 import type { Answer, ChoiceQuestion, Option } from "../../judge/judge.ts";
 import { termsOf } from "../../lib/lexical/terms.ts";
+import { TimeSlicer } from "../../lib/time-slicer.ts";
 import { type Ask, type JudgeSetAside, UNSURE } from "./rerank-controls.ts";
-import { TimeSlicer } from "./time-slicer.ts";
 
 /** Jev takes 255 options and 32,000 tokens a choice, and 64,000 tokens a call. Two such choices fit. */
 const OPTIONS_PER_CHOICE = 200;

@@ -1,14 +1,15 @@
 import { realpath } from "node:fs/promises";
 import { join } from "node:path";
 import { cacheFolder as cacheFolderOf } from "../../lib/files/cache-folder.ts";
+import { statRegular } from "../../lib/files/stamp.ts";
+import { TimeSlicer } from "../../lib/time-slicer.ts";
 import { IndexCache } from "./cache.ts";
 import { fileWeightsFor } from "./file-weights.ts";
 import { chunkAt, chunkCount } from "./postings.ts";
 import { readQuery } from "./query.ts";
 import { type Ranked, rank } from "./rank.ts";
 import { type IndexedScope, type Scope, ScopeIndexer } from "./scope-indexer.ts";
-import { readSource, type SourceFile, statRegular } from "./source-file.ts";
-import { TimeSlicer } from "./time-slicer.ts";
+import { readSource, type SourceFile } from "./source-file.ts";
 
 export interface Hit {
   /** Relative to the root, with forward slashes. */

@@ -1,7 +1,7 @@
+import type { TimeSlicer } from "../../lib/time-slicer.ts";
 import { wordTerms } from "./code-terms.ts";
 import { kindOf } from "./coverage.ts";
 import type { SourceFile } from "./source-file.ts";
-import type { TimeSlicer } from "./time-slicer.ts";
 
 /** Files that repeat the words of the code that people look for. `asked` is a query that wants them after all. */
 const SECONDARY_FILES = [

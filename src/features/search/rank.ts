@@ -1,10 +1,10 @@
 import { rarityOf, saturate } from "../../lib/lexical/bm25.ts";
+import type { TimeSlicer } from "../../lib/time-slicer.ts";
 import { fileWeightsFor, newestVersions, pathFacts } from "./file-weights.ts";
 import { FOLDER_WEIGHT, matchPath } from "./path-match.ts";
 import { chunkAt, chunkCount, eachPosting, termCount } from "./postings.ts";
 import type { Concept, Query } from "./query.ts";
 import type { SourceFile } from "./source-file.ts";
-import type { TimeSlicer } from "./time-slicer.ts";
 
 /** Where a word is part of a defined name, the code is about it. One plain mention scores 1. */
 const DEFINED_BONUS = 0.5;

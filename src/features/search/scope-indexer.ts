@@ -1,14 +1,16 @@
-import type { Stats } from "node:fs";
 import { realpath, stat } from "node:fs/promises";
 import { dirname, isAbsolute, join, relative, sep } from "node:path";
-import { listGitFiles } from "../../lib/git/files.ts";
+import { isUnchanged, statRegular } from "../../lib/files/stamp.ts";
+import { Observer } from "../../lib/git/observer.ts";
+import { findGitRoot } from "../../lib/git/root.ts";
 import { GitError } from "../../lib/git/run.ts";
+import { type StampedFile, StampedFiles } from "../../lib/git/stamped-files.ts";
+import { TimeSlicer } from "../../lib/time-slicer.ts";
 import type { IndexCache } from "./cache.ts";
 import { kindOf } from "./coverage.ts";
 import { MAX_FILES, SearchError, tooManyFiles } from "./errors.ts";
 import { isOwnCode } from "./file-weights.ts";
-import { indexSource, isCurrent, readSource, type SourceFile, statRegular } from "./source-file.ts";
-import { TimeSlicer } from "./time-slicer.ts";
+import { indexSource, readSource, type SourceFile } from "./source-file.ts";
 
 /** Often enough to look alive, and seldom enough that drawing it costs nothing. */
 const PROGRESS_EVERY = 250;
@@ -32,15 +34,13 @@ export interface IndexedScope {
   readonly oversized: readonly string[];
 }
 
-interface Entry {
-  readonly path: string;
-  readonly absolute: string;
-}
-
-interface Listing {
+/** The last scope. A search elsewhere starts with a check of every file there. */
+interface Observed {
   readonly base: string;
-  readonly output: Buffer;
-  readonly entries: readonly Entry[];
+  readonly folder: string;
+  readonly gitRoot: string;
+  readonly observer: Observer;
+  readonly files: StampedFiles;
 }
 
 /** Finds the covered files of a scope, and brings their index up to date. One call at a time. */
@@ -48,7 +48,7 @@ export class ScopeIndexer {
   readonly #root: string;
   readonly #cache: IndexCache;
   readonly #maxFileBytes: number;
-  #last: Listing | undefined;
+  #last: Observed | undefined;
 
   constructor(root: string, cache: IndexCache, maxFileBytes: number) {
     this.#root = root;
@@ -59,18 +59,13 @@ export class ScopeIndexer {
   async refresh(scope: Scope): Promise<IndexedScope> {
     const { base, folder, realRoot } = await locate(this.#root, scope.folder);
     const slicer = new TimeSlicer(scope.signal);
-    // The list seldom changes, so the last one's files are checked while Git makes the new one.
-    const last = this.#last?.base === base ? this.#last : undefined;
-    const [output, early] = await Promise.all([
-      listFolder(join(this.#root, folder), scope.signal),
-      last && this.#check(last.entries, scope, slicer),
-    ]);
-    const checked =
-      early && last?.output.equals(output)
-        ? early
-        : await this.#check(await this.#list(output, base, folder, scope, slicer), scope, slicer);
+    const listed = await this.#look(base, folder, realRoot, scope).catch((error: unknown) => {
+      throw error instanceof GitError ? explain(error, scope.folder) : error;
+    });
+    await this.#cache.load(scope.signal);
+    const { files, stale, oversized } = await this.#sort(listed, scope, slicer);
+    await this.#forgetOthers(base, listed, slicer);
 
-    const { files, stale, oversized } = checked;
     let done = 0;
     await slicer.each(stale, ({ path, absolute }) => {
       if (done++ % PROGRESS_EVERY === 0) scope.onProgress?.(done - 1, stale.length);
@@ -86,43 +81,48 @@ export class ScopeIndexer {
     return { files, oversized };
   }
 
-  async #list(output: Buffer, base: string, folder: string, scope: Scope, slicer: TimeSlicer): Promise<Entry[]> {
-    const listed = new Set<string>();
-    const entries: Entry[] = [];
-    await slicer.each(namesIn(output), (name) => {
-      const path = folder ? `${folder}/${name}` : name;
-      if (listed.has(path) || !isUnder(base, path) || !kindOf(path)) return;
-      if (listed.add(path).size > MAX_FILES) throw tooManyFiles(scope.folder);
-      entries.push({ path, absolute: join(this.#root, path) });
-    });
-    await this.#cache.load(scope.signal);
-    await slicer.each(this.#cache.paths(), (path) => {
-      if (isUnder(base, path) && !listed.has(path)) this.#cache.delete(path);
-    });
-    this.#last = { base, output, entries };
-    return entries;
+  async #look(
+    base: string,
+    folder: string,
+    realRoot: string,
+    { signal }: Scope,
+  ): Promise<ReadonlyMap<string, StampedFile>> {
+    // The scope may lie in a submodule, which has an index of its own.
+    const gitRoot = (await findGitRoot(join(realRoot, folder))) ?? realRoot;
+    if (this.#last?.base !== base || this.#last.folder !== folder || this.#last.gitRoot !== gitRoot) {
+      const isWanted = (path: string): boolean => isUnder(base, path) && kindOf(path) !== undefined;
+      const files = new StampedFiles({ root: this.#root, folder, isWanted, maxFiles: MAX_FILES });
+      this.#last = { base, folder, gitRoot, files, observer: new Observer(gitRoot) };
+    }
+    return this.#last.observer.lookAtStamps(this.#last.files, signal);
   }
 
-  async #check(entries: readonly Entry[], scope: Scope, slicer: TimeSlicer) {
-    const checked = { files: [] as SourceFile[], stale: [] as Entry[], oversized: [] as string[] };
-    const large: { entry: Entry; stats: Stats; isSource: boolean }[] = [];
-    const cover = (entry: Entry, stats: Stats): void => {
+  /** Drops the files of the scope that are gone. */
+  async #forgetOthers(base: string, listed: ReadonlyMap<string, StampedFile>, slicer: TimeSlicer): Promise<void> {
+    await slicer.each(this.#cache.paths(), (path) => {
+      if (!listed.has(path) && isUnder(base, path)) this.#cache.delete(path);
+    });
+  }
+
+  async #sort(listed: ReadonlyMap<string, StampedFile>, scope: Scope, slicer: TimeSlicer) {
+    const checked = { files: [] as SourceFile[], stale: [] as StampedFile[], oversized: [] as string[] };
+    const large: { entry: StampedFile; isSource: boolean }[] = [];
+    const cover = (entry: StampedFile): void => {
       const file = this.#cache.get(entry.path);
-      if (!file || !isCurrent(file, stats)) checked.stale.push(entry);
+      if (!file || !isUnchanged(file.stamp, entry.stamp)) checked.stale.push(entry);
       else if (file.postings.length > 0) checked.files.push(file);
     };
-    await slicer.each(entries, (entry) => {
-      const stats = scope.mayRead(entry.absolute) ? statRegular(entry.absolute) : undefined;
-      if (!stats) return;
-      if (stats.size > this.#maxFileBytes) checked.oversized.push(entry.path);
-      else if (stats.size > LARGE_FILE_BYTES) large.push({ entry, stats, isSource: isOwnCode(entry.path) });
-      else cover(entry, stats);
+    await slicer.each(listed.values(), (entry) => {
+      if (!scope.mayRead(entry.absolute)) return;
+      if (entry.size > this.#maxFileBytes) checked.oversized.push(entry.path);
+      else if (entry.size > LARGE_FILE_BYTES) large.push({ entry, isSource: isOwnCode(entry.path) });
+      else cover(entry);
     });
     let room = LARGE_FILES_BYTES;
-    large.sort((a, b) => Number(b.isSource) - Number(a.isSource) || a.stats.size - b.stats.size);
-    for (const { entry, stats } of large) {
-      room -= stats.size;
-      if (room >= 0) cover(entry, stats);
+    large.sort((a, b) => Number(b.isSource) - Number(a.isSource) || a.entry.size - b.entry.size);
+    for (const { entry } of large) {
+      room -= entry.size;
+      if (room >= 0) cover(entry);
       else checked.oversized.push(entry.path);
     }
     return checked;
@@ -145,19 +145,9 @@ function isUnder(base: string, path: string): boolean {
   return base === "" || path === base || path.startsWith(`${base}/`);
 }
 
-function* namesIn(output: Buffer): Iterable<string> {
-  for (let start = 0, end = output.indexOf(0); end >= 0; start = end + 1, end = output.indexOf(0, start))
-    yield output.toString("utf8", start, end);
-}
-
-async function listFolder(folder: string, signal: AbortSignal): Promise<Buffer> {
-  try {
-    return await listGitFiles(folder, signal);
-  } catch (error) {
-    if (!(error instanceof GitError)) throw error;
-    if (error.kind === "too-many-files") throw tooManyFiles(folder);
-    if (error.kind === "no-git") throw new SearchError("Code search needs Git. Install it, or add it to PATH.");
-    const mend = error.kind === "no-repository" ? ". Search inside one, or run `git init` there." : "";
-    throw new SearchError(error.message + mend);
-  }
+function explain(error: GitError, folder: string): SearchError {
+  if (error.kind === "too-many-files") return tooManyFiles(folder);
+  if (error.kind === "no-git") return new SearchError("Code search needs Git. Install it, or add it to PATH.");
+  const mend = error.kind === "no-repository" ? ". Search inside one, or run `git init` there." : "";
+  return new SearchError(error.message + mend);
 }

@@ -1,6 +1,6 @@
-import { lstatSync, readFileSync, realpathSync, type Stats } from "node:fs";
+import { readFileSync, realpathSync, type Stats } from "node:fs";
 import { decoderFor } from "../../lib/files/decoder.ts";
-import { isUnchanged, type Stamp, stampOf } from "../../lib/files/stamp.ts";
+import { type Stamp, stampOf } from "../../lib/files/stamp.ts";
 import { isReadable, kindOf } from "./coverage.ts";
 import { indexText, type Postings } from "./postings.ts";
 
@@ -16,20 +16,6 @@ export interface SourceFile {
   readonly symbols: string;
   /** Empty for a binary or minified file, which is remembered only so that it is not read again. */
   readonly postings: Postings;
-}
-
-/** Undefined for a link, a folder, a device, or a file that is gone. */
-export function statRegular(absolute: string): Stats | undefined {
-  try {
-    const stats = lstatSync(absolute);
-    return stats.isFile() ? stats : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-export function isCurrent(file: SourceFile, stats: Stats): boolean {
-  return isUnchanged(file.stamp, stampOf(stats, Date.now()));
 }
 
 /** Undefined when it cannot be read, or when a folder on the way is a link. `absolute` starts at a real path. */

@@ -1,4 +1,4 @@
-import { type Stats, statSync } from "node:fs";
+import { lstatSync, type Stats, statSync } from "node:fs";
 import { stat } from "node:fs/promises";
 import { errorMessage } from "../text/error.ts";
 import { undefinedIfAbsent } from "./read.ts";
@@ -46,6 +46,16 @@ export function isUnchanged(before: Stamp, now: Stamp): boolean {
 export function statOf(path: string): Stats | undefined {
   try {
     return statSync(path, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+/** Undefined for a link, a folder, a device, or a file that is gone. */
+export function statRegular(absolute: string): Stats | undefined {
+  try {
+    const stats = lstatSync(absolute, { throwIfNoEntry: false });
+    return stats?.isFile() ? stats : undefined;
   } catch {
     return undefined;
   }

@@ -9,13 +9,15 @@ const SUBMODULE = /(?:^|\0)160000 \w+ \d\t([^\0]+)/g;
 
 /** The paths under `folder` that Git tracks or does not ignore, submodules' too: relative to it, each ended by a NUL. */
 export async function listGitFiles(folder: string, signal: AbortSignal): Promise<Buffer> {
-  const [own, submodules] = await Promise.all([
-    listFiles(folder, ["--cached", "--others", "--exclude-standard"], signal),
-    submodulesUnder(folder, signal),
-  ]);
-  const listings = [own];
+  const own = listFiles(folder, ["--cached", "--others", "--exclude-standard"], signal);
+  return Buffer.concat(await Promise.all([own, listSubmoduleFiles(folder, signal)]));
+}
+
+/** The part of that listing which lies in submodules. */
+export async function listSubmoduleFiles(folder: string, signal: AbortSignal): Promise<Buffer> {
+  const listings: Buffer[] = [];
   // Git's own `--recurse-submodules` leaves out new files.
-  for (const name of submodules) {
+  for (const name of await submodulesUnder(folder, signal)) {
     const inner = await listGitFiles(join(folder, name), signal).catch((error: unknown) => {
       // One broken submodule should not cost the listing of all the rest.
       if (!(error instanceof GitError) || error.kind === "too-many-files") throw error;
@@ -46,6 +48,12 @@ async function submodulesUnder(folder: string, signal: AbortSignal): Promise<str
   return names;
 }
 
-function listFiles(folder: string, flags: readonly string[], signal: AbortSignal): Promise<Buffer> {
+export function listFiles(folder: string, flags: readonly string[], signal: AbortSignal): Promise<Buffer> {
   return runGit(folder, ["ls-files", "-z", ...flags], { signal });
+}
+
+/** The fields of a listing one by one, for work that is done in slices. */
+export function* eachField(listing: Buffer): Iterable<string> {
+  for (let start = 0, end = listing.indexOf(0); end >= 0; start = end + 1, end = listing.indexOf(0, start))
+    yield listing.toString("utf8", start, end);
 }

@@ -1,11 +1,12 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { arrivedPaths } from "./arrival.ts";
-import type { Contents } from "./contents.ts";
+import { Contents } from "./contents.ts";
 import type { ExactChanges, ExactFiles } from "./exact-files.ts";
 import { type HeadPosition, type History, readHistory } from "./history.ts";
 import type { Blob } from "./objects.ts";
 import { Repository } from "./repository.ts";
+import type { StampedFile, StampedFiles } from "./stamped-files.ts";
 import { crowdedFolders, entryCovering, MAX_UNTRACKED, readStatus, type Status } from "./status.ts";
 
 export interface FileChange {
@@ -42,7 +43,7 @@ export class Observer {
   #crowded: string[] = [];
   #last: Snapshot | undefined;
 
-  constructor(root: string, contents: Contents, isWatched: (path: string) => boolean) {
+  constructor(root: string, contents = new Contents(root), isWatched: (path: string) => boolean = () => true) {
     this.#root = root;
     this.#contents = contents;
     // A name that is not UTF-8 cannot be opened again from its decoded form.
@@ -94,6 +95,12 @@ export class Observer {
     const { hidden, ignored } = status;
     this.#last = { position: history.position, versions: new Map(), hidden, ignored, unread: new Set() };
     return changes;
+  }
+
+  /** Every file with its stamp, for a reader that keeps its own copies. It reads none, and leaves other looks alone. */
+  async lookAtStamps(files: StampedFiles, signal: AbortSignal): Promise<ReadonlyMap<string, StampedFile>> {
+    this.#repository ??= await Repository.at(this.#root, signal);
+    return files.update(this.#repository, signal);
   }
 
   async #askGit(signal: AbortSignal): Promise<History & { status: Status }> {

@@ -46,6 +46,10 @@ export class Repository {
     return keys;
   }
 
+  indexStamp(): Promise<Stamp> {
+    return stampOfFiles([join(this.#ownFolder, "index")]);
+  }
+
   reflogStamp(): Promise<Stamp> {
     return stampOfFiles([join(this.#ownFolder, "logs/HEAD"), join(this.#ownFolder, "reftable/tables.list")]);
   }

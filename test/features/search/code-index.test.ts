@@ -12,7 +12,7 @@ import {
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { gitInit } from "./judges.ts";
 import { pathsOf, project } from "./project.ts";
 
@@ -158,4 +158,68 @@ test("an abort stops indexing, and the next search goes on from there", async ()
   expect(pathsOf(await find("step7", { onProgress: (_done, total) => (left = total) }))[0]).toBe("part7.ts");
   expect(left).toBeGreaterThan(0);
   expect(left).toBeLessThan(files.length);
+});
+
+/** Old enough that only Git's word sends a search back to a file. */
+async function committed(files, prepare = (_root) => {}) {
+  const made = project(files);
+  for (const path of Object.keys(files)) utimesSync(join(made.root, path), 1000, 1000);
+  git(made.root, "add", ".");
+  git(made.root, "commit", "-m", "Start");
+  prepare(made.root);
+  const clock = vi.spyOn(Date, "now").mockImplementation(() => performance.timeOrigin + performance.now() + 5000);
+  onTestFinished(() => clock.mockRestore());
+  await settle();
+  const holders = async (word) => pathsOf(await made.find(word)).sort();
+  await holders("apple");
+  return { ...made, holders };
+}
+
+test("each kind of change to committed files is seen by the next search", async () => {
+  const fruit = { "a.ts": "apple()\n", "b.ts": "apple()\n", "c.ts": "apple()\n", "d/e.ts": "apple()\n" };
+  const { root, write, holders } = await committed(fruit, (at) =>
+    git(at, "update-index", "--assume-unchanged", "c.ts"),
+  );
+  const move = (from, to) => renameSync(join(root, from), join(root, to));
+  for (const [change, mangoes, apples = undefined] of [
+    [() => write("a.ts", "mango()\n"), "a.ts"],
+    [() => git(root, "checkout", "a.ts"), ""],
+    [() => write("c.ts", "mango()\n"), "c.ts"],
+    [() => write("n/new.ts", "mango()\n"), "c.ts n/new.ts"],
+    [() => write(".gitignore", "n/\n"), "c.ts"],
+    [() => rmSync(join(root, "c.ts")), ""],
+    [() => move("d", "f"), "", "a.ts b.ts f/e.ts"],
+    [() => move("f", "d"), "", "a.ts b.ts d/e.ts"],
+    [
+      () => [git(root, "switch", "-c", "x"), write("b.ts", "mango()\n"), git(root, "commit", "-m", "x", "b.ts")],
+      "b.ts",
+    ],
+    [() => git(root, "switch", "-"), ""],
+  ]) {
+    change();
+    expect((await holders("mango")).join(" "), String(change)).toBe(mangoes);
+    if (apples) expect((await holders("apple")).join(" ")).toBe(apples);
+  }
+});
+
+test("a rewrite in the second of a `git add`, which Git itself misses, is seen", async () => {
+  const { root, find, write } = project({});
+  const save = (text) => [write("a.ts", text), utimesSync(join(root, "a.ts"), 1000, 1000)];
+  save("apple()\n");
+  git(root, "add", ".");
+  await settle();
+  await find("apple");
+  save("mango()\n");
+  expect(pathsOf(await find("mango"))).toEqual(["a.ts"]);
+});
+
+test("looking for changes runs no filter that the project names", async () => {
+  const { root, find, write } = project({ "a.ts": "apple()\n" });
+  // A time past the index's makes Git compare the text.
+  utimesSync(join(root, "a.ts"), 2e9, 2e9);
+  git(root, "add", ".");
+  write(".gitattributes", "* filter=mark\n");
+  git(root, "config", "filter.mark.clean", "touch ran; cat");
+  expect(pathsOf(await find("apple"))).toEqual(["a.ts"]);
+  expect(readdirSync(root)).not.toContain("ran");
 });
