@@ -11,6 +11,8 @@ import type { Row } from "./table.ts";
 
 const MAX_GROWTH = 12;
 const MAX_BLOCKED_MS = 50;
+/** Of one ripgrep scan. */
+const MAX_REPEAT_SHARE = 0.7;
 const figure = z.number();
 const Session = z.object({
   firstMs: figure,
@@ -47,11 +49,11 @@ export async function measureSearchSpeed(withLargeTree: boolean): Promise<Row[]>
       { measure: "Its processor time", value: `${Math.round(cold.firstCpuMs)} ms` },
       atMost("Peak memory", cold.megabytes, 300, "MB"),
       { measure: "Next session's first query", value: `${gain.toFixed(1)} × faster`, target: "3 ×", met: gain >= 3 },
-      { ...atMost("Repeated query", cold.repeatMs, cold.ripgrepMs, "ms"), baseline: "one ripgrep scan" },
+      repeated("Repeated query", cold),
       atMost("Longest block of the event loop", cold.blockedMs, MAX_BLOCKED_MS, "ms"),
       atMost("From cancel to stop", cold.cancelMs, MAX_BLOCKED_MS, "ms"),
       atMost("Bun: first query", bun.firstMs, 3000, "ms"),
-      atMost("Bun: repeated query", bun.repeatMs, bun.ripgrepMs, "ms"),
+      repeated("Bun: repeated query", bun),
       atMost("Bun: longest block", bun.blockedMs, MAX_BLOCKED_MS, "ms"),
       await refusal(join(scratch, "huge"), join(scratch, "cache")),
     ];
@@ -92,6 +94,13 @@ async function refusal(root: string, cacheFolder: string): Promise<Row> {
     .catch((error) => error);
   const row = atMost("Refusal past the file limit", performance.now() - start, 1000, "ms");
   return outcome instanceof SearchError ? row : { ...row, value: "not refused", met: false };
+}
+
+function repeated(measure: string, { repeatMs, ripgrepMs }: Session): Row {
+  return {
+    ...atMost(measure, repeatMs, ripgrepMs * MAX_REPEAT_SHARE, "ms"),
+    baseline: `${(repeatMs / ripgrepMs).toFixed(2)} × one ripgrep scan`,
+  };
 }
 
 function atMost(measure: string, value: number, limit: number, unit: string): Row {

@@ -10,7 +10,8 @@ import { readJsonLines } from "./data.ts";
 import type { Row } from "./table.ts";
 
 const TOP = 10;
-const TARGET = 0.8;
+const TARGET = 0.87;
+const KOREAN_TARGET = 0.6;
 const WINDOW_LINES = 50;
 /** The ranking's constants were chosen on these. The others are only a check. */
 const TUNED_ON = ["flask", "gin", "zod"];
@@ -25,15 +26,28 @@ const EXTENSIONS: Readonly<Record<string, string>> = {
 
 const Repository = z.object({ repo: z.string(), commit: z.string(), language: z.string(), root: z.string() });
 const Label = z.object({ path: z.string(), start: z.number().optional(), end: z.number().optional() });
-const Case = z.object({ repo: z.string(), query: z.string(), gold: z.array(Label), secondary: z.array(Label) });
+const Twin = z.object({ id: z.string(), query: z.string() });
+const Case = z.object({
+  id: z.string(),
+  repo: z.string(),
+  query: z.string(),
+  gold: z.array(Label),
+  secondary: z.array(Label),
+});
 
+type Twinned = z.infer<typeof Case> & { korean: string };
 type Span = { path: string; startLine: number; endLine: number };
-type Score = { name: string; ours: number; bm25: number; ripgrep: number };
+type Score = { name: string; ours: number; weak: number; korean: number; bm25: number; ripgrep: number };
 
 /** `checkouts` holds each repository at its labelled commit, in a folder of the repository's name. */
 export async function measureSearch(dataDir: string, checkouts: string | undefined): Promise<Row[]> {
   if (!checkouts) return [{ measure: "NDCG@10", value: "not run: give --checkouts" }];
-  const cases = readJsonLines(join(dataDir, "code-search", "queries.jsonl"), Case);
+  const twins = readJsonLines(join(import.meta.dirname, "korean", "code-search.jsonl"), Twin);
+  const cases = readJsonLines(join(dataDir, "code-search", "queries.jsonl"), Case).map((labelled): Twinned => {
+    const twin = twins.find(({ id }) => id === labelled.id);
+    if (!twin) throw new Error(`Add a twin of ${labelled.id} to bench/korean/code-search.jsonl.`);
+    return { ...labelled, korean: twin.query };
+  });
   const cacheFolder = mkdtempSync(join(tmpdir(), "jev-bench-"));
   const scores: Score[] = [];
   try {
@@ -45,19 +59,28 @@ export async function measureSearch(dataDir: string, checkouts: string | undefin
     rmSync(cacheFolder, { recursive: true, force: true });
   }
   const names = [...new Set(scores.map(({ name }) => name))];
+  const others = names.filter((name) => !TUNED_ON.includes(name));
   const among = (chosen: readonly string[]): Score[] => scores.filter(({ name }) => chosen.includes(name));
   return [
     ...names.map((name) => rowOf(name, among([name]))),
     rowOf("the three tuned on", among(TUNED_ON)),
-    rowOf("the other three", among(names.filter((name) => !TUNED_ON.includes(name)))),
+    rowOf("the other three", among(others)),
     rowOf("all", scores),
-    againstTarget("With the default settings", mean(scores, "ours")),
+    againstTarget("With the default settings", mean(scores, "ours"), TARGET),
+    {
+      ...againstTarget("Their Korean twins", mean(scores, "korean"), KOREAN_TARGET),
+      baseline: `the three tuned on ${mean(among(TUNED_ON), "korean").toFixed(3)}, the others ${mean(among(others), "korean").toFixed(3)}`,
+    },
+    {
+      measure: "Queries called a weak match",
+      value: `${scores.filter(({ weak }) => weak).length} of ${scores.length}`,
+    },
   ];
 }
 
 async function scoreRepository(
   repository: z.infer<typeof Repository>,
-  cases: readonly z.infer<typeof Case>[],
+  cases: readonly Twinned[],
   checkouts: string,
   cacheFolder: string,
 ): Promise<Score[]> {
@@ -71,11 +94,14 @@ async function scoreRepository(
   const index = new CodeIndex({ root, cacheFolder, maxFileBytes });
   const scope = { folder: join(root, repository.root), mayRead: () => true, signal: new AbortController().signal };
   const scores: Score[] = [];
-  for (const { query, gold, secondary } of cases) {
+  for (const { query, korean, gold, secondary } of cases) {
     const labels = [...gold, ...secondary];
+    const { hits, isWeak } = await index.find(query, scope, TOP);
     scores.push({
       name,
-      ours: ndcg((await index.find(query, scope, TOP)).hits, labels),
+      ours: ndcg(hits, labels),
+      weak: Number(isWeak),
+      korean: ndcg((await index.find(korean, scope, TOP)).hits, labels),
       bm25: ndcg(bm25(query), labels),
       ripgrep: ndcg(ripgrep(root, repository.root, query), labels),
     });
@@ -133,8 +159,8 @@ function mean(scores: readonly Score[], of: Exclude<keyof Score, "name">): numbe
   return scores.reduce((sum, score) => sum + score[of], 0) / scores.length;
 }
 
-function againstTarget(measure: string, value: number): Row {
-  return { measure, value: value.toFixed(3), target: TARGET.toFixed(2), met: value >= TARGET };
+function againstTarget(measure: string, value: number, target: number): Row {
+  return { measure, value: value.toFixed(3), target: target.toFixed(2), met: value >= target };
 }
 
 function rowOf(name: string, scores: readonly Score[]): Row {

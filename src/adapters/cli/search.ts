@@ -3,20 +3,23 @@ import type { Command } from "commander";
 import { type Config, isJudging } from "../../config/schema.ts";
 import { projectReadFilter } from "../../features/permissions/project.ts";
 import { CodeIndex } from "../../features/search/code-index.ts";
-import { excerptText, progressText, summaryOf } from "../../features/search/format.ts";
-import { MAX_RESULTS } from "../../features/search/result.ts";
+import { progressText, summaryOf } from "../../features/search/format.ts";
+import { MAX_RESULTS, resultOf } from "../../features/search/result.ts";
 import { search } from "../../features/search/search.ts";
+import { type Screen, terminalAnswer } from "../../features/search/terminal-answer.ts";
 import type { Exchange } from "../../judge/exchange.ts";
 import { connectJudge, type RemoteJudge } from "../../judge/remote.ts";
 import { addSpend, NO_SPEND, spendOf, spendText } from "../../judge/spend.ts";
 import { resolveTarget } from "../../judge/target.ts";
 import { undefinedIfAbsent } from "../../lib/files/read.ts";
 import { findGitRoot } from "../../lib/git/root.ts";
-import { printJson } from "./output.ts";
+import { painter, printJson } from "./output.ts";
 import { loadSettings } from "./surroundings.ts";
 
 /** A search that ends sooner shows no progress. */
 const PROGRESS_MS = 1_000;
+/** Where no terminal gives a width, usual source lines fit. */
+const PIPED_COLUMNS = 120;
 
 interface Flags {
   readonly json?: boolean;
@@ -53,14 +56,19 @@ async function printSearch(query: string, dir: string, { json, local, limit }: F
     const scope = { mayRead, signal: new AbortController().signal };
     const cwd = process.cwd();
     const result = await search({ index, root, cwd, query, path, limit, judge, onProgress: progress(), ...scope });
-    if (json) printJson(result);
-    else if (result.results.length > 0) console.log(result.results.map(excerptText).join("\n\n"));
+    if (json) printJson(resultOf(result));
+    else if (result.results.length > 0) console.log(terminalAnswer(result.results, result.query, screen()));
     console.error(summaryOf(result));
     if (spent.requests > 0) console.error(`Jev usage: ${spendText(spent)}`);
   } finally {
     judge?.close();
     await index.close();
   }
+}
+
+function screen(): Screen {
+  const paint = painter({ place: "bold", match: "yellow", context: "dim" });
+  return { columns: process.stdout.columns || PIPED_COLUMNS, paint };
 }
 
 function judgeFor(config: Config, onExchange: (exchange: Exchange) => void): RemoteJudge | undefined {

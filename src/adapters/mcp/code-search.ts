@@ -1,6 +1,7 @@
 import { isJudging } from "../../config/schema.ts";
 import type { CodeIndex } from "../../features/search/code-index.ts";
 import { SearchError } from "../../features/search/errors.ts";
+import { resultOf } from "../../features/search/result.ts";
 import { SEARCH_TOOL, type SearchInput } from "../../features/search/tool.ts";
 import { connectJudge } from "../../judge/remote.ts";
 import { resolveTarget } from "../../judge/target.ts";
@@ -44,7 +45,7 @@ export async function offerCodeSearch(
       });
       index ??= new CodeIndex({ root, maxFileBytes: config.limits.searchFileBytes });
       try {
-        return await search({ index, root, cwd, query, path, limit, judge, mayRead, signal });
+        return resultOf(await search({ index, root, cwd, query, path, limit, judge, mayRead, signal }));
       } catch (error) {
         throw error instanceof SearchError ? new OperationError("badInput", error.message) : error;
       }

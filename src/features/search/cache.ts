@@ -9,7 +9,7 @@ import { KeyFilter } from "./key-filter.ts";
 import type { SourceFile } from "./source-file.ts";
 
 /** Raise it when terms, chunks or postings change. It salts the checksum, so an older cache reads as corrupt. */
-const FORMAT = "4";
+const FORMAT = "5";
 /** An edit rewrites one shard, and no shard takes long enough to hold up the harness. */
 const SHARDS = 64;
 /** Holds the largest project allowed. Past it, the projects that were saved longest ago go. */

@@ -4,6 +4,8 @@ import { nameDefinedBy } from "./definitions.ts";
 const MIN_LINES = 8;
 /** About a screen, and ten of them make a bounded answer. */
 const MAX_LINES = 50;
+/** A long definition is cut no earlier, so that its first part is more than a signature. */
+const MIN_LINES_OF_PART = 25;
 /** Comments, decorators and attributes, which belong to the definition below them. */
 const PREAMBLE = /^\s*(?:\/[/*]|\*|#(?!define)|@|--|;;|\[[A-Z])/;
 const HEADING = /^#{1,6} /;
@@ -61,7 +63,7 @@ function nextCut(start: number, indents: readonly number[], openings: ReadonlySe
     if (indent === undefined) return at;
     const opens = openings.has(at);
     if (opens && indent <= depth) return at;
-    if (!opens && (indent < 0 || indents[at - 1] !== -1)) continue;
+    if (!opens && (at - start < MIN_LINES_OF_PART || indent < 0 || indents[at - 1] !== -1)) continue;
     // Any inner definition is a better place than any blank line.
     const cost = opens ? indent : indent + MAX_LINES;
     if (cost > fallbackCost) continue;

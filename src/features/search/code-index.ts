@@ -1,15 +1,19 @@
 import { realpath } from "node:fs/promises";
-import { join } from "node:path";
 import { cacheFolder as cacheFolderOf } from "../../lib/files/cache-folder.ts";
-import { statRegular } from "../../lib/files/stamp.ts";
 import { TimeSlicer } from "../../lib/time-slicer.ts";
 import { IndexCache } from "./cache.ts";
 import { fileWeightsFor } from "./file-weights.ts";
+import { type MatchStrength, matchStrength } from "./match-strength.ts";
 import { chunkAt, chunkCount } from "./postings.ts";
-import { readQuery } from "./query.ts";
+import { type Query, readQuery } from "./query.ts";
 import { type Ranked, rank } from "./rank.ts";
 import { type IndexedScope, type Scope, ScopeIndexer } from "./scope-indexer.ts";
-import { readSource, type SourceFile } from "./source-file.ts";
+import { type ChunkReader, chunkReader, type SourceFile } from "./source-file.ts";
+
+/** Enough to show what a file is about. */
+const MAX_SYMBOLS = 40;
+/** Gathering this many holds up the harness for some milliseconds. */
+const MAX_NAME_WORDS = 50_000;
 
 export interface Hit {
   /** Relative to the root, with forward slashes. */
@@ -21,10 +25,9 @@ export interface Hit {
   readonly score: number;
 }
 
-export interface LocalResults {
+export interface LocalResults extends MatchStrength {
+  readonly query: Query;
   readonly hits: Hit[];
-  /** The share of the query's words that occur in the code, from 0 to 1. */
-  readonly wordsFound: number;
   readonly files: number;
   readonly oversized: readonly string[];
 }
@@ -49,11 +52,16 @@ export class CodeIndex {
     this.#indexer = new ScopeIndexer(root, this.#cache, maxFileBytes);
   }
 
-  async find(query: string, scope: Scope, limit: number): Promise<LocalResults> {
-    const { files, oversized } = await this.#refresh(scope);
-    const slicer = new TimeSlicer(scope.signal);
-    const { ranked, wordsFound } = await rank(readQuery(query, this.#cache.keys), files, slicer);
-    return { hits: await this.#read(ranked.slice(0, limit), slicer), wordsFound, files: files.length, oversized };
+  async find(text: string, scope: Scope, limit: number): Promise<LocalResults> {
+    // Files seldom change between searches, so the last ones are ranked while Git looks.
+    const early = new Map<IndexedScope, Promise<LocalResults | undefined>>();
+    const indexed = await this.#refresh(scope, (last) => {
+      early.set(
+        last,
+        this.#findIn(last, text, scope, limit).catch(() => undefined),
+      );
+    });
+    return (await early.get(indexed)) ?? this.#findIn(indexed, text, scope, limit);
   }
 
   /** Every covered file with the names that it defines: the project's own code first, then tests, docs and the like. */
@@ -61,7 +69,11 @@ export class CodeIndex {
     const weightOf = fileWeightsFor("");
     const outlines: { path: string; symbols: string[]; share: number }[] = [];
     await new TimeSlicer(scope.signal).each((await this.#refresh(scope)).files, (file) => {
-      outlines.push({ path: file.path, symbols: file.symbols ? file.symbols.split(" ") : [], share: weightOf(file) });
+      outlines.push({
+        path: file.path,
+        symbols: [...new Set(file.symbols.match(/\S+/g))].slice(0, MAX_SYMBOLS),
+        share: weightOf(file),
+      });
     });
     return outlines.sort((a, b) => b.share - a.share).map(({ path, symbols }) => ({ path, symbols }));
   }
@@ -70,9 +82,10 @@ export class CodeIndex {
   async excerptOf(path: string, query: string, scope: Scope): Promise<Hit | undefined> {
     const file = (await this.#refresh(scope)).files.find((covered) => covered.path === path);
     if (!file || chunkCount(file.postings) === 0) return undefined;
-    const slicer = new TimeSlicer(scope.signal);
-    const [best] = (await rank(readQuery(query, this.#cache.keys), [file], slicer)).ranked;
-    return (await this.#read([best ?? { file, chunk: longestChunk(file), score: 0 }], slicer))[0];
+    const textOf = chunkReader(await realpath(this.#root));
+    const [best] = (await rank(readQuery(query, this.#cache.keys), [file], textOf, new TimeSlicer(scope.signal)))
+      .ranked;
+    return hitOf(best ?? { file, chunk: longestChunk(file), score: 0 }, textOf)[0];
   }
 
   /** Saving goes on behind each search. This waits for it, and never rejects. */
@@ -87,29 +100,40 @@ export class CodeIndex {
     return this.saved();
   }
 
+  async #findIn({ files, oversized }: IndexedScope, text: string, scope: Scope, limit: number): Promise<LocalResults> {
+    const slicer = new TimeSlicer(scope.signal);
+    const textOf = chunkReader(await realpath(this.#root));
+    const query = readQuery(text, this.#cache.keys, wordsOfNames(files));
+    const ranking = await rank(query, files, textOf, slicer);
+    const hits: Hit[] = [];
+    await slicer.each(ranking.ranked.slice(0, limit), (ranked) => hits.push(...hitOf(ranked, textOf)));
+    return { query, hits, ...matchStrength(query, ranking), files: files.length, oversized };
+  }
+
   /** Searches take turns, so that two at once do not index everything twice. */
-  #refresh(scope: Scope): Promise<IndexedScope> {
+  #refresh(scope: Scope, meanwhile?: (last: IndexedScope) => void): Promise<IndexedScope> {
     const signal = AbortSignal.any([scope.signal, this.#closing.signal]);
-    const refresh = this.#turn.then(() => this.#indexer.refresh({ ...scope, signal }));
+    const refresh = this.#turn.then(() => this.#indexer.refresh({ ...scope, signal }, meanwhile));
     this.#turn = refresh.catch(() => undefined).then(() => void this.#cache.save());
     return refresh;
   }
+}
 
-  async #read(ranked: readonly Ranked[], slicer: TimeSlicer): Promise<Hit[]> {
-    const realRoot = await realpath(this.#root);
-    const hits: Hit[] = [];
-    await slicer.each(ranked, ({ file, chunk, score }) => {
-      const absolute = join(realRoot, file.path);
-      const { startLine, endLine } = chunkAt(file.postings, chunk);
-      const lines = statRegular(absolute)?.size === file.size ? readSource(absolute)?.split("\n") : undefined;
-      if (!lines || lines.length < endLine) return;
-      const excerpt = lines
-        .slice(startLine - 1, endLine)
-        .join("\n")
-        .replace(/\r$/, "");
-      hits.push({ path: file.path, startLine, endLine, excerpt, score });
-    });
-    return hits;
+/** None if the file has changed since it was indexed. */
+function hitOf({ file, chunk, score }: Ranked, textOf: ChunkReader): Hit[] {
+  const { startLine, endLine } = chunkAt(file.postings, chunk);
+  const excerpt = textOf(file, chunk);
+  return excerpt === undefined ? [] : [{ path: file.path, startLine, endLine, excerpt, score }];
+}
+
+/** The words of paths and defined names. They are gathered only for a Korean word that the vocabulary lacks. */
+function* wordsOfNames(files: readonly SourceFile[]): Iterable<string> {
+  let left = MAX_NAME_WORDS;
+  for (const { path, symbols } of files) {
+    for (const word of `${path} ${symbols}`.match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+/g) ?? []) {
+      if (left-- === 0) return;
+      yield word.toLowerCase();
+    }
   }
 }
 

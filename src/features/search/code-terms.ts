@@ -39,6 +39,11 @@ export function wordTerms(word: string): string[] {
   return /[^_][_-]+[^_]/.test(word) ? [...new Set([...terms, ...termsOf(flatten(word))])] : terms;
 }
 
+/** The words of a name, without its whole. */
+export function nameParts(name: string): string[] {
+  return termsOf(name.replace(/([a-z\d])([A-Z])/g, "$1 $2"));
+}
+
 /** Visits the key of every term of `text`. This loop is most of indexing, so a known word allocates nothing. */
 export function eachKey(text: string, visit: (key: number) => void, from = 0, to = text.length): void {
   let start = from;

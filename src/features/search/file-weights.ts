@@ -1,4 +1,3 @@
-import type { TimeSlicer } from "../../lib/time-slicer.ts";
 import { wordTerms } from "./code-terms.ts";
 import { kindOf } from "./coverage.ts";
 import type { SourceFile } from "./source-file.ts";
@@ -24,6 +23,11 @@ const SECONDARY_FILES = [
     path: /(?:^|[/_.-])(?:legacy|deprecated|compat|obsolete|old)[/_.-]/i,
     asked: /\b(?:legacy|deprecated|compat\w*|obsolete|old)\b/i,
     share: 0.6,
+  },
+  {
+    path: /(?:^|\/)(?:change(?:s|log)|history|news|release[_-]?notes)(?:\/.*)?\.(?:mdx?|rst|adoc|txt)$/i,
+    asked: /\b(?:change(?:s|d|log)|history|releases?)\b/i,
+    share: 0.4,
   },
 ] as const;
 /** Prose and data use the words of a question more than the code that answers it does. */
@@ -70,16 +74,6 @@ export function pathFacts(file: SourceFile): PathFacts {
 /** Code that is not a test, an example, a copy or the like. */
 export function isOwnCode(path: string): boolean {
   return kindOf(path) === "code" && !SECONDARY_FILES.some((kind) => kind.path.test(path));
-}
-
-/** The highest `v1`, `v2`… in each folder that has them. */
-export async function newestVersions(files: readonly SourceFile[], slicer: TimeSlicer): Promise<Map<string, number>> {
-  const newest = new Map<string, number>();
-  await slicer.each(files, (file) => {
-    const { version } = pathFacts(file);
-    if (version) newest.set(version.of, Math.max(version.number, newest.get(version.of) ?? 0));
-  });
-  return newest;
 }
 
 /** For a query, the share of its score that each file keeps: 1 for the project's own current code. */

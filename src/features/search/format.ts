@@ -19,12 +19,17 @@ export function summaryOf({ results, ranking, files, skippedForSize, notes }: Se
   return [heading, ...notes].map(inert).join("\n");
 }
 
+export function placeOf({ path, startLine, endLine }: Excerpt): string {
+  return `${inert(path)}:${startLine}-${endLine}`;
+}
+
 /** Numbered lines under their place. Control characters other than tabs are blanked. */
-export function excerptText({ path, startLine, endLine, excerpt }: Excerpt): string {
+function excerptText(found: Excerpt): string {
+  const { startLine, excerpt } = found;
   const lines = excerpt
     .split(/\r?\n/)
     .map((line, at) => `${startLine + at}: ${line.split("\t").map(inert).join("\t")}`);
-  return [`${inert(path)}:${startLine}-${endLine}`, ...lines].join("\n");
+  return [placeOf(found), ...lines].join("\n");
 }
 
 /** For a model. Results past the size limit give only their place. */
@@ -33,7 +38,7 @@ export function answerText(result: SearchResult): string {
   const blocks = result.results.map((found) => {
     const text = excerptText(found);
     room -= text.length;
-    return room >= 0 ? text : `${text.slice(0, text.indexOf("\n"))} (excerpt left out for length)`;
+    return room >= 0 ? text : `${placeOf(found)} (excerpt left out for length)`;
   });
   return [summaryOf(result), ...blocks].join("\n\n");
 }

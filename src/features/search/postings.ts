@@ -9,8 +9,6 @@ const CHUNK_SHIFT = 5;
 const MARK_RANGE = 2 ** 23;
 const CHUNK_FIELDS = 3;
 const HEADER_FIELDS = 2;
-/** Enough to show what a file is about. */
-const MAX_SYMBOLS = 40;
 
 /**
  * One file's index in one array: the number of chunks, the number of terms, each chunk's first line, last line and
@@ -57,10 +55,10 @@ export function indexText(text: string, isCode: boolean): { postings: Postings; 
     }
   });
   head[1] = total;
-  const symbols = [...new Set(chunks.flatMap(({ names }) => names))].slice(0, MAX_SYMBOLS);
+  const symbols = chunks.map(({ names }) => names.join(" ")).join("\n");
   // Positive doubles sort as their bits do, and integers compare faster.
   new BigUint64Array(scratch.buffer, 0, used).sort();
-  return { postings: pack(head, scratch.subarray(0, used)), symbols: standaloneCopy(symbols.join(" ")) };
+  return { postings: pack(head, scratch.subarray(0, used)), symbols: standaloneCopy(symbols.trimEnd()) };
 }
 
 /** Writes each pair over a double that it has already read. */
@@ -115,13 +113,35 @@ export function eachPosting(
   key: number,
   visit: (chunk: number, count: number, defined: boolean) => void,
 ): void {
+  for (let at = seek(postings, key); at < postings.length && postings[at] === key; at += 2) {
+    const mark = postings[at + 1] ?? 0;
+    visit(mark >> CHUNK_SHIFT, mark & COUNT_MASK, (mark & DEFINED) !== 0);
+  }
+}
+
+/** A key's mentions in a whole file. Undefined if there are none. */
+export function totalOf(
+  postings: Postings,
+  key: number,
+): { count: number; chunks: number; isDefined: boolean } | undefined {
+  let count = 0;
+  let chunks = 0;
+  let marks = 0;
+  for (let at = seek(postings, key); at < postings.length && postings[at] === key; at += 2) {
+    const mark = postings[at + 1] ?? 0;
+    count += mark & COUNT_MASK;
+    marks |= mark;
+    chunks++;
+  }
+  return chunks === 0 ? undefined : { count, chunks, isDefined: (marks & DEFINED) !== 0 };
+}
+
+/** Where the key's pairs start, or would. */
+function seek(postings: Postings, key: number): number {
   const first = firstPair(postings);
   // Keys are spread evenly, so a guess lands near, and a short walk touches less memory than halving does.
   let at = first + 2 * Math.floor(((postings.length - first) >> 1) * (key / KEY_RANGE));
   while (at > first && (postings[at - 2] ?? 0) >= key) at -= 2;
   while (at < postings.length && (postings[at] ?? 0) < key) at += 2;
-  for (; at < postings.length && postings[at] === key; at += 2) {
-    const mark = postings[at + 1] ?? 0;
-    visit(mark >> CHUNK_SHIFT, mark & COUNT_MASK, (mark & DEFINED) !== 0);
-  }
+  return at;
 }

@@ -1,4 +1,5 @@
 import { cut } from "../../lib/text/cut.ts";
+import type { Query } from "./query.ts";
 
 export const MAX_QUERY_CHARS = 500;
 export const MAX_RESULTS = 100;
@@ -23,9 +24,23 @@ export interface SearchResult {
   readonly notes: readonly string[];
 }
 
-/** Leaves out the last lines of a long excerpt. */
-export function bounded({ path, startLine, endLine, excerpt }: Excerpt): Excerpt {
+/** A result with the query as it was read, for marking the lines that match. */
+export interface Answer extends SearchResult {
+  readonly query: Query;
+}
+
+/** The documented fields, for programs. */
+export function resultOf({ results, ranking, files, skippedForSize, notes }: Answer): SearchResult {
+  return { results, ranking, files, skippedForSize, notes };
+}
+
+/** Leaves out the last lines of a long excerpt, or the first if the line that `keyLine` gives would be lost. */
+export function bounded({ path, startLine, endLine, excerpt }: Excerpt, keyLine?: () => number | undefined): Excerpt {
   if (excerpt.length <= MAX_EXCERPT_CHARS) return { path, startLine, endLine, excerpt };
+  const lines = excerpt.split("\n");
+  const before = (keyLine?.() ?? startLine) - startLine;
+  if (before > 0 && lines.slice(0, before + 1).join("\n").length > MAX_EXCERPT_CHARS)
+    return bounded({ path, startLine: startLine + before, endLine, excerpt: lines.slice(before).join("\n") });
   const end = excerpt.lastIndexOf("\n", MAX_EXCERPT_CHARS);
   if (end < 0)
     return { path, startLine, endLine: startLine, excerpt: cut(excerpt, MAX_EXCERPT_CHARS), truncated: true };

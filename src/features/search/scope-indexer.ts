@@ -49,6 +49,7 @@ export class ScopeIndexer {
   readonly #cache: IndexCache;
   readonly #maxFileBytes: number;
   #last: Observed | undefined;
+  #indexed: { readonly readable: readonly StampedFile[]; readonly scope: IndexedScope } | undefined;
 
   constructor(root: string, cache: IndexCache, maxFileBytes: number) {
     this.#root = root;
@@ -56,55 +57,67 @@ export class ScopeIndexer {
     this.#maxFileBytes = maxFileBytes;
   }
 
-  async refresh(scope: Scope): Promise<IndexedScope> {
+  /** Gives the same object for as long as nothing changes. `meanwhile` gets the last one while Git looks for changes. */
+  async refresh(scope: Scope, meanwhile?: (last: IndexedScope) => void): Promise<IndexedScope> {
     const { base, folder, realRoot } = await locate(this.#root, scope.folder);
     const slicer = new TimeSlicer(scope.signal);
-    const listed = await this.#look(base, folder, realRoot, scope).catch((error: unknown) => {
-      throw error instanceof GitError ? explain(error, scope.folder) : error;
-    });
-    await this.#cache.load(scope.signal);
-    const { files, stale, oversized } = await this.#sort(listed, scope, slicer);
-    await this.#forgetOthers(base, listed, slicer);
+    const { observer, files: stamped } = await this.#observe(base, folder, realRoot);
+    const last = this.#indexed;
+    const listed = await observer
+      .lookAtStamps(stamped, scope.signal, () => last && meanwhile?.(last.scope))
+      .catch((error: unknown) => {
+        throw error instanceof GitError ? explain(error, scope.folder) : error;
+      });
+    const readable: StampedFile[] = [];
+    await slicer.each(listed, (file) => scope.mayRead(file.absolute) && readable.push(file));
+    if (last?.readable.length === readable.length && last.readable.every((file, at) => file === readable[at]))
+      return last.scope;
 
+    await this.#cache.load(scope.signal);
+    await this.#forgetOthers(base, listed, slicer);
+    const { files, stale, oversized } = await this.#sort(readable, slicer);
+    let isWhole = true;
     let done = 0;
     await slicer.each(stale, ({ path, absolute }) => {
       if (done++ % PROGRESS_EVERY === 0) scope.onProgress?.(done - 1, stale.length);
       const readAt = Date.now();
       const stats = statRegular(absolute);
       const text = stats && stats.size <= this.#maxFileBytes ? readSource(join(realRoot, path)) : undefined;
+      isWhole &&= text !== undefined;
       if (!stats || text === undefined) return;
       const file = indexSource(path, text, stats, readAt);
       this.#cache.set(file);
       if (file.postings.length > 0) files.push(file);
     });
     if (stale.length > 0) scope.onProgress?.(stale.length, stale.length);
-    return { files, oversized };
+    const indexed = { files, oversized };
+    // A file that could not be read is tried again.
+    this.#indexed = isWhole ? { readable, scope: indexed } : undefined;
+    return indexed;
   }
 
-  async #look(
-    base: string,
-    folder: string,
-    realRoot: string,
-    { signal }: Scope,
-  ): Promise<ReadonlyMap<string, StampedFile>> {
+  async #observe(base: string, folder: string, realRoot: string): Promise<Observed> {
     // The scope may lie in a submodule, which has an index of its own.
     const gitRoot = (await findGitRoot(join(realRoot, folder))) ?? realRoot;
     if (this.#last?.base !== base || this.#last.folder !== folder || this.#last.gitRoot !== gitRoot) {
       const isWanted = (path: string): boolean => isUnder(base, path) && kindOf(path) !== undefined;
       const files = new StampedFiles({ root: this.#root, folder, isWanted, maxFiles: MAX_FILES });
       this.#last = { base, folder, gitRoot, files, observer: new Observer(gitRoot) };
+      this.#indexed = undefined;
     }
-    return this.#last.observer.lookAtStamps(this.#last.files, signal);
+    return this.#last;
   }
 
   /** Drops the files of the scope that are gone. */
-  async #forgetOthers(base: string, listed: ReadonlyMap<string, StampedFile>, slicer: TimeSlicer): Promise<void> {
+  async #forgetOthers(base: string, listed: readonly StampedFile[], slicer: TimeSlicer): Promise<void> {
+    const paths = new Set<string>();
+    await slicer.each(listed, ({ path }) => paths.add(path));
     await slicer.each(this.#cache.paths(), (path) => {
-      if (!listed.has(path) && isUnder(base, path)) this.#cache.delete(path);
+      if (!paths.has(path) && isUnder(base, path)) this.#cache.delete(path);
     });
   }
 
-  async #sort(listed: ReadonlyMap<string, StampedFile>, scope: Scope, slicer: TimeSlicer) {
+  async #sort(listed: readonly StampedFile[], slicer: TimeSlicer) {
     const checked = { files: [] as SourceFile[], stale: [] as StampedFile[], oversized: [] as string[] };
     const large: { entry: StampedFile; isSource: boolean }[] = [];
     const cover = (entry: StampedFile): void => {
@@ -112,8 +125,7 @@ export class ScopeIndexer {
       if (!file || !isUnchanged(file.stamp, entry.stamp)) checked.stale.push(entry);
       else if (file.postings.length > 0) checked.files.push(file);
     };
-    await slicer.each(listed.values(), (entry) => {
-      if (!scope.mayRead(entry.absolute)) return;
+    await slicer.each(listed, (entry) => {
       if (entry.size > this.#maxFileBytes) checked.oversized.push(entry.path);
       else if (entry.size > LARGE_FILE_BYTES) large.push({ entry, isSource: isOwnCode(entry.path) });
       else cover(entry);

@@ -5,16 +5,16 @@ import { chooseFiles, FILES_PER_CALL } from "./by-outline.ts";
 import type { CodeIndex, Hit, LocalResults } from "./code-index.ts";
 import { SearchError } from "./errors.ts";
 import { isOwnCode } from "./file-weights.ts";
+import { keyLines } from "./key-lines.ts";
 import { rerank, SHORTLIST } from "./rerank.ts";
 import { type Ask, askerFor, UNSURE } from "./rerank-controls.ts";
-import { bounded, type Excerpt, MAX_QUERY_CHARS, MAX_RESULTS, type SearchResult } from "./result.ts";
+import { type Answer, bounded, type Excerpt, MAX_QUERY_CHARS, MAX_RESULTS, type SearchResult } from "./result.ts";
 import type { Scope } from "./scope-indexer.ts";
 
 /** With fewer of its words in the code, a query is in another language or in other words. A guess. */
 const LEAST_WORDS_FOUND = 0.5;
-const ASK_FOR_WORDS =
-  "Few of the query's words occur in the code. Search again with words from it: identifiers, messages or file names.";
-/** The note on skipped files comes with every search, so it stays one line. */
+const ASK_FOR_WORDS = "Search again with words from it: identifiers, messages or file names.";
+/** A note stays about one line. */
 const MAX_NAMED = 3;
 
 interface Search extends Omit<Scope, "folder"> {
@@ -38,7 +38,7 @@ interface Ranking {
 }
 
 /** Asks the judge at most twice. Rejects with a `SearchError` or the signal's reason, never for the judge's fault. */
-export async function search(request: Search): Promise<SearchResult> {
+export async function search(request: Search): Promise<Answer> {
   const { index, root, cwd, limit, judge, signal } = request;
   const query = request.query.trim();
   if (query === "") throw new SearchError("The query is empty. Say what the code does, or name an identifier.");
@@ -56,14 +56,25 @@ export async function search(request: Search): Promise<SearchResult> {
       : { ranking: "local", hits: found.hits };
 
   const fromCwd = (path: string): string => relative(cwd, join(root, path)).replaceAll(sep, "/");
-  const results = hits.slice(0, limit).map((hit): Excerpt => ({ ...bounded(hit), path: fromCwd(hit.path) }));
-  const needsWords = ranking === "local" && found.files > 0 && barelyOccurs(found);
+  const results = hits
+    .slice(0, limit)
+    .map((hit): Excerpt => ({ ...bounded(hit, () => keyLines(hit, found.query)[0]?.number), path: fromCwd(hit.path) }));
   const notes = [
     note ?? [],
-    needsWords ? ASK_FOR_WORDS : [],
+    ranking === "local" && found.files > 0 ? weakMatch(found) : [],
     tooLarge(found.oversized.filter(isOwnCode).map(fromCwd)),
   ].flat();
-  return { results, ranking, files: found.files, skippedForSize: found.oversized.length, notes };
+  return { query: found.query, results, ranking, files: found.files, skippedForSize: found.oversized.length, notes };
+}
+
+function weakMatch({ hits, isWeak, missing }: LocalResults): string[] {
+  if (hits.length === 0) return [`The query's words do not occur in the code. ${ASK_FOR_WORDS}`];
+  if (!isWeak) return [];
+  const why =
+    missing.length > 0
+      ? `the code lacks ${firstFew(missing, MAX_NAMED, (word) => `"${word}"`)}`
+      : "the query's words are far apart in the code";
+  return [`Weak match: ${why}. ${ASK_FOR_WORDS}`];
 }
 
 /** A project's largest source files are often its most important, so the reader is told where else to look. */

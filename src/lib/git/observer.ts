@@ -97,10 +97,13 @@ export class Observer {
     return changes;
   }
 
-  /** Every file with its stamp, for a reader that keeps its own copies. It reads none, and leaves other looks alone. */
-  async lookAtStamps(files: StampedFiles, signal: AbortSignal): Promise<ReadonlyMap<string, StampedFile>> {
+  /**
+   * Every file with its stamp, for a reader that keeps its own copies. It reads none, and leaves other looks alone.
+   * `meanwhile` is called once Git is at work.
+   */
+  async lookAtStamps(files: StampedFiles, signal: AbortSignal, meanwhile: () => void): Promise<readonly StampedFile[]> {
     this.#repository ??= await Repository.at(this.#root, signal);
-    return files.update(this.#repository, signal);
+    return files.update(this.#repository, signal, meanwhile);
   }
 
   async #askGit(signal: AbortSignal): Promise<History & { status: Status }> {

@@ -56,15 +56,18 @@ export class StampedFiles {
     this.#prefix = selection.folder && `${selection.folder}/`;
   }
 
-  /** One call at a time. After one that rejects, the next checks every file. */
-  async update(repository: Repository, signal: AbortSignal): Promise<ReadonlyMap<string, StampedFile>> {
+  /** A file is the same object until it changes. One call at a time; after one that rejects, the next checks all. */
+  async update(repository: Repository, signal: AbortSignal, meanwhile: () => void): Promise<readonly StampedFile[]> {
     const before = this.#indexStamp;
     this.#indexStamp = undefined;
-    const answers = await Promise.all([
-      repository.filterKeys(signal).then((blanked) => runGit(this.#folder, TOUCHED, { signal, blanked })),
+    const blanked = await repository.filterKeys(signal);
+    const asked = Promise.all([
+      runGit(this.#folder, TOUCHED, { signal, blanked }),
       listFiles(this.#folder, ["--others", "--exclude-standard"], signal),
       listSubmoduleFiles(this.#folder, signal),
     ]);
+    meanwhile();
+    const answers = await asked;
     // Taken after Git's answers, so that a `git add` in between cannot hide an edit.
     const indexStamp = await repository.indexStamp();
     const slicer = new TimeSlicer(signal);
@@ -91,7 +94,7 @@ export class StampedFiles {
     for (const path of young) reported.add(path);
     this.#doubted = reported;
     this.#indexStamp = indexStamp;
-    return this.#files;
+    return [...this.#files.values()];
   }
 
   async #readTracked(signal: AbortSignal, slicer: TimeSlicer): Promise<void> {
@@ -114,7 +117,10 @@ export class StampedFiles {
       this.#files.delete(path);
       return "gone";
     }
-    this.#files.set(path, { path, absolute, size: stats.size, stamp: stampOf(stats, now) });
+    const stamp = stampOf(stats, now);
+    if (!isUnchanged(this.#files.get(path)?.stamp, stamp)) {
+      this.#files.set(path, { path, absolute, size: stats.size, stamp });
+    }
     return now - stats.ctimeMs < YOUNG_MS ? "young" : "old";
   }
 }

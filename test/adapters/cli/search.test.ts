@@ -22,9 +22,10 @@ test("it needs no config, creates none, and prints paths from the working direct
   expect(JSON.parse(json.stdout).results).toEqual([
     { path: "../lib/paint.ts", startLine: 1, endLine: 1, excerpt: line },
   ]);
+  expect(Object.keys(JSON.parse(json.stdout))).toEqual(["results", "ranking", "files", "skippedForSize", "notes"]);
   expect(json.stderr).toContain("Ranking: local");
   const text = await jev(["search", "paint", "lib/paint.ts"], { cwd: box.project, home: box.home });
-  expect(text.stdout).toMatch(/^lib\/paint.ts:1-1\n1: const paint/);
+  expect(text.stdout).toMatch(/^lib\/paint.ts:1-1\n> 1: const paint/);
   for (const control of "\x1b\u009b\u202e") expect(json.stdout + text.stdout).not.toContain(control);
   expect(await run(["zebra"])).toMatchObject({
     exitCode: 0,
@@ -39,6 +40,24 @@ test("it needs no config, creates none, and prints paths from the working direct
     [["retry", box.home], "not in a Git project"],
   ])
     expect(await run(args)).toEqual({ exitCode: 1, stdout: "", stderr: expect.stringContaining(message) });
+});
+
+test("an answer fits two screens, marks the lines that match, and says when it is weak", async () => {
+  const steps = "  step();\n".repeat(20);
+  const source = `function send() {\n${steps}  log("${"x ".repeat(100)}", upload);\n${steps}}\n`;
+  const files = Object.fromEntries(Array.from({ length: 12 }, (_, at) => [`part${at}.ts`, source]));
+  const { run } = await project({ files });
+  const { stdout, stderr } = await run(["kafka consumer upload"]);
+  const lines = (stdout + stderr).trimEnd().split("\n");
+  expect(lines.length).toBeLessThanOrEqual(48);
+  expect(Math.max(...stdout.split("\n").map(({ length }) => length))).toBeLessThanOrEqual(120);
+  expect(lines.slice(0, 3)).toEqual(["part0.ts:1-43", "   1: function send() {", "   2:   step();"]);
+  expect(lines.filter((line) => line.startsWith(">"))).toEqual(
+    Array(10).fill(expect.stringMatching(/^> 22: ….*upload/)),
+  );
+  const weak = expect.stringContaining('Weak match: the code lacks "kafka", "consumer"');
+  expect(stderr).toEqual(weak);
+  expect(JSON.parse((await run(["kafka consumer upload", "--json"])).stdout).notes).toEqual([weak]);
 });
 
 test("source goes to the judge only when the user has turned that on", async () => {

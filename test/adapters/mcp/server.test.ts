@@ -115,6 +115,9 @@ test("code search is offered on the user's setting, under the project's preset, 
   };
   const [{ call }, cloned] = await Promise.all([start("home"), start("project")]);
   expect((await call("jev_code_search", { query: "roundCents" })).results).toMatchObject([{ path: "cart.js" }]);
+  const weak = await call("jev_code_search", { query: "kafka consumer offset cents" });
+  expect(Object.keys(weak)).toEqual(["results", "ranking", "files", "skippedForSize", "notes"]);
+  expect(weak.notes).toEqual([expect.stringMatching(/^Weak match/)]);
   await expect(call("jev_code_search", { query: "roundCents", path: "../home" })).rejects.toMatchObject({
     code: -32603,
   });

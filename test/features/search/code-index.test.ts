@@ -84,6 +84,8 @@ test.each([
   ["a test when asked", "send mail test", "z.test.ts", SAME, "a.ts", SAME],
   ["code over an example", "send mail", "z/a.ts", SAME, "examples/a.ts", SAME],
   ["code over prose", "send mail", "z.ts", SAME, "a.md", SAME],
+  ["a guide over a changelog", "send mail", "z.md", SAME, "CHANGELOG.md", SAME],
+  ["a subject over its package's own file", "mail queue", "mail/queue.ts", SAME, "mail/mail.ts", `${SAME}queue();`],
   ["the newest version", "send mail", "v2/a.ts", SAME, "v1/a.ts", SAME],
   ["the version that was asked", "send mail in v1", "v1/a.ts", SAME, "v2/a.ts", SAME],
 ])("it prefers %s", async (_name, query, best, bestText, other, otherText) => {

@@ -6,7 +6,7 @@ import { connect } from "../../judge/connect.ts";
 import { blind, knowing, SOURCES, seeded } from "./judges.ts";
 import { pathsOf, project } from "./project.ts";
 
-const KOREAN = "청구서 합계는 어디서 계산하나요";
+const JAPANESE = "請求書の合計はどこで計算しますか";
 
 test.each(["jev_compatible", "respan-ai"])("a confident %s judge reorders, drops and chooses", async (selected) => {
   const { find } = project();
@@ -15,7 +15,7 @@ test.each(["jev_compatible", "respan-ai"])("a confident %s judge reorders, drops
   const results = [{ path: "src/backoff.ts" }];
   expect(await find("retry upload", { judge })).toMatchObject({ ranking: "judge", results });
   expect(requests).toHaveLength(1);
-  expect(await find("대기 시간을 늘리는 곳", { judge })).toMatchObject({ ranking: "outline", results });
+  expect(await find("待機時間を延ばす場所", { judge })).toMatchObject({ ranking: "outline", results });
   expect(requests).toHaveLength(3);
   // A paraphrase whose word occurs, but only in the wrong file.
   expect(await find("lines", { judge })).toMatchObject({ ranking: "outline", results });
@@ -36,7 +36,7 @@ test.each([
 ])("a judge that is %s leaves the local ranking", async (_name, handler) => {
   const { find } = project();
   const { judge, requests } = await connect(handler);
-  for (const query of ["retry upload", "sumInvoice", KOREAN, "delay", "upload"]) {
+  for (const query of ["retry upload", "sumInvoice", JAPANESE, "delay", "upload"]) {
     const before = requests.length;
     const [{ results }, judged] = [await find(query), await find(query, { judge })];
     expect(judged).toMatchObject({ ranking: "local", results });
@@ -50,14 +50,17 @@ test("it says when nothing fits, and asks for words when no judge can choose", a
   const { find } = project();
   const { judge } = await connect(knowing("nowhere at all"));
   expect(answerText(await find("retry upload", { judge }))).toMatch(/^Nothing fits.*\nThe judge rejected/);
-  expect(answerText(await find(KOREAN))).toMatch(/^Nothing fits.*local.*\n.*Search again with words/);
+  expect(answerText(await find(JAPANESE))).toMatch(/^Nothing fits.*local.*\n.*Search again with words/);
 });
 
 test("among thousands of files, the judge picks a group and then a file", async () => {
   const filler = Array.from({ length: 2500 }, (_, at) => [`pkg${at % 40}/part${at}.ts`, `function step${at}() {}\n`]);
   const { find } = project({ ...Object.fromEntries(filler), "pkg7/part9000.ts": SOURCES["src/invoice.ts"] });
   const { judge, requests } = await connect(knowing("sumInvoice"));
-  expect(await find(KOREAN, { judge })).toMatchObject({ ranking: "outline", results: [{ path: "pkg7/part9000.ts" }] });
+  expect(await find(JAPANESE, { judge })).toMatchObject({
+    ranking: "outline",
+    results: [{ path: "pkg7/part9000.ts" }],
+  });
   expect(requests).toHaveLength(2);
 });
 
@@ -81,7 +84,7 @@ test("neither an unreadable file nor the end of a long PEM block is sent", async
   const { find } = project({ ...SOURCES, "src/tls.ts": pem });
   const { judge, requests } = await connect(knowing("banner"));
   const options = { judge, mayRead: (path) => !path.endsWith("backoff.ts") };
-  for (const query of ["retry upload", KOREAN]) await find(query, options);
+  for (const query of ["retry upload", JAPANESE]) await find(query, options);
   const sent = requests.map(({ raw }) => raw).join();
   expect(sent).toContain("retry(upload)");
   expect(sent).not.toMatch(/backoff|growDelay|QUJD|TEFTVA/);

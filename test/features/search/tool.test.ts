@@ -29,7 +29,7 @@ test("a search is judged outside the budget, redacted and counted; Esc and mode 
     config: configFor(judge, { ...ON, limits, redactValues: ["blue-heron"] }),
     replies: [
       search({ query: "retry upload" }),
-      search({ query: "대기 시간" }),
+      search({ query: "待機時間" }),
       search({ query: "retry", path: ".." }),
       write("src/fresh.ts", "function growDelayQuickly() {}\n"),
       search({ query: "quickly" }),

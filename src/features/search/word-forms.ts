@@ -11,14 +11,18 @@ const PAIRS = `
   button:btn image:img password:pwd header:hdr pointer:ptr reference:ref repository:repo document:doc callback:cb
   filesystem:fs synchronize:sync asynchronous:async allocate:alloc generate:gen execute:exec
   certificate:cert internationalization:i18n localization:l10n kubernetes:k8s websocket:ws`;
+/** A question asks where something is `sent`, and the code says `send`. A stemmer knows only the regular verbs. */
+const PARTICIPLES = `
+  build:built send:sent write:written throw:thrown catch:caught choose:chosen find:found bind:bound keep:kept make:made
+  take:taken hide:hidden show:shown draw:drawn freeze:frozen hold:held override:overridden pay:paid break:broken`;
 
 let otherForms: Map<string, string[]> | undefined;
 
-/** The short forms of a term, or its long ones. */
+/** The short forms of a term or its long ones, and the other form of an irregular verb. */
 export function otherFormsOf(term: string): readonly string[] {
   if (!otherForms) {
     otherForms = new Map();
-    for (const pair of PAIRS.trim().split(/\s+/)) {
+    for (const pair of (PAIRS + PARTICIPLES).trim().split(/\s+/)) {
       const [long = "", short = ""] = termsOf(pair);
       otherForms.set(long, [...(otherForms.get(long) ?? []), short]);
       otherForms.set(short, [...(otherForms.get(short) ?? []), long]);
