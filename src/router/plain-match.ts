@@ -1,4 +1,6 @@
 import { isEveryday } from "../lib/lexical/everyday-words.ts";
+import { englishSenses, hasKorean } from "../lib/lexical/korean/bridge.ts";
+import { corpusOf, termsAsMeant, withoutKorean } from "../lib/lexical/korean/translated-words.ts";
 import { STOP_WORDS } from "../lib/lexical/stop-words.ts";
 import { termsOf } from "../lib/lexical/terms.ts";
 import type { Capability } from "./request.ts";
@@ -10,7 +12,8 @@ const SUMMARY_CHARS = 200;
 /** Enough to hold the verb, after an opening such as "Use this to". */
 const OPENING_CHARS = 40;
 
-const NEGATION = /\b(?:not|never|cannot|dont|without|instead|except)\b|n['’]t\b|지 ?[마말않]/i;
+const NEGATION =
+  /\b(?:not|never|cannot|dont|without|instead|except)\b|n['’]t\b|지[는도]? ?[마말않]|말고|없이|빼고|대신|금지|(?:^|\s)[안못] /i;
 const FILE_NAME = /[\w./\\-]+\.([a-z]+)\b/g;
 const SEARCH_VERBS = "find search locate grep";
 const ARTICLES = new Set(["a", "an", "the"]);
@@ -23,6 +26,13 @@ const OPPOSITES = [
   ["above", "below"],
 ] as const;
 
+interface Command {
+  /** What its verb can mean, likeliest first. */
+  readonly verbs: readonly string[];
+  /** Its distinct terms, in the senses that suit the capability. */
+  readonly termsFor: (capability: Capability) => readonly string[];
+}
+
 /**
  * The one capability that a terse command spells out, such as "read a file". The ranking gives everyday words little
  * weight, since in a prompt they say nothing about its subject. In a harness's next step they are all there is.
@@ -30,15 +40,36 @@ const OPPOSITES = [
 export function plainMatch(intent: string, offered: readonly Capability[]): Capability | undefined {
   if (intent.length > MAX_INTENT_CHARS || NEGATION.test(intent)) return undefined;
   const command = intent.replace(FILE_NAME, (name, type: string) => (isEveryday(type) ? "file" : name));
-  const terms = [...new Set(termsOf(command))];
-  const [verb] = terms;
-  if (verb === undefined) return undefined;
-  const said = new Set([...terms, ...smallWordsOf(command)]);
+  const written = [...new Set(termsOf(command))];
+  const match = matchOf(command, offered, { verbs: written.slice(0, 1), termsFor: () => written });
+  if (match || !hasKorean(command)) return match;
+  return matchOf(command, offered, translated(command, offered));
+}
 
+/** Korean puts its verb last. */
+function translated(command: string, offered: readonly Capability[]): Command {
+  const english = termsOf(withoutKorean(command));
+  const corpus = corpusOf(() => offered.map(({ name, description }) => `${name} ${description}`));
+  const words = englishSenses(command, corpus).map(({ word, senses }) => ({ word, senses: senses.map(termsOf) }));
+  const verbs = words.at(-1)?.senses.flatMap((terms) => terms.slice(0, 1)) ?? [];
+  return {
+    verbs,
+    termsFor: (capability) => {
+      const meant = termsAsMeant(words, new Set(termsOf(capability.name)), summaryOf(capability));
+      return [...new Set([...english, ...meant])];
+    },
+  };
+}
+
+function matchOf(intent: string, offered: readonly Capability[], command: Command): Capability | undefined {
+  const { verbs, termsFor } = command;
+  const smallWords = smallWordsOf(intent);
   const fitOf = (capability: Capability): number => {
     const { name } = capability;
-    if (!does(capability, verb)) return 0;
+    if (!verbs.some((verb) => does(capability, verb))) return 0;
     if (contradicts(intent, name)) return 0;
+    const terms = termsFor(capability);
+    const said = new Set([...terms, ...smallWords]);
     const known = summaryOf(capability);
     const covered = terms.filter((term) => known.has(term)).length;
     const nameWords = [...termsOf(spaced(name)), ...smallWordsOf(name)];
@@ -48,23 +79,24 @@ export function plainMatch(intent: string, offered: readonly Capability[]): Capa
     return covered === terms.length ? 1 : 0;
   };
   const { match, fit } = soleBest(offered, fitOf);
-  if (!match) return searchMatch(terms, offered);
+  if (!match) return searchMatch(command, offered);
   // A lone verb in a description would take "click OK" to any button.
-  return fit > 1 || terms.length > 1 || termsOf(match.name).includes(verb) ? match : undefined;
+  return fit > 1 || termsFor(match).length > 1 || termsOf(match.name).some((term) => verbs.includes(term))
+    ? match
+    : undefined;
 }
 
 /**
  * Most of a search's words say what to look for, and no description could hold those. So it goes to the search that
  * shares the most of them, such as "repository" or "web", which say where to look.
  */
-function searchMatch([verb = "", ...rest]: readonly string[], offered: readonly Capability[]): Capability | undefined {
+function searchMatch(command: Command, offered: readonly Capability[]): Capability | undefined {
   const verbs = termsOf(SEARCH_VERBS);
-  if (!verbs.includes(verb)) return undefined;
-  const words = rest.filter((term) => !verbs.includes(term));
+  if (!verbs.includes(command.verbs[0] ?? "")) return undefined;
   return soleBest(offered, (capability) => {
     if (!verbs.some((one) => does(capability, one))) return 0;
     const known = summaryOf(capability);
-    return words.filter((term) => known.has(term)).length;
+    return command.termsFor(capability).filter((term) => !verbs.includes(term) && known.has(term)).length;
   }).match;
 }
 
@@ -98,7 +130,8 @@ export function contradicts(intent: string, name: string): boolean {
 }
 
 function smallWordsOf(text: string): string[] {
-  return spaced(text)
+  const senses = englishSenses(text).flatMap((word) => word.senses);
+  return spaced([text, ...senses].join(" "))
     .toLowerCase()
     .split(/[^a-z]+/)
     .filter((word) => STOP_WORDS.has(word) && !ARTICLES.has(word));

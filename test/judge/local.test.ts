@@ -24,7 +24,8 @@ test("ranks choices and does not guess at the rest", async () => {
 
 test.for([
   ["Slack으로 알려줘", 3, ["slack-notify", "pdf", "xlsx"]],
-  ["화면을 캡처해줘", 3, ["pdf", "xlsx", "git-master"]],
+  ["화면을 캡처해줘", 3, ["playwright", "frontend-design", "pdf"]],
+  ["сделай снимок", 3, ["pdf", "xlsx", "git-master"]],
   ["", 0, ["pdf"]],
   ["", 99, SKILLS.map(({ name }) => name)],
 ])("the shortlist for %j with limit %i", ([query, limit, names]) => {

@@ -1,28 +1,17 @@
+import { barFor, isRefused } from "./bar.ts";
 import { type Bm25Index, indexDocuments, scoreDocuments } from "./bm25.ts";
-import { isEveryday } from "./everyday-words.ts";
+import { descriptionOf, type Entry } from "./entry.ts";
+import { corpusOf } from "./korean/translated-words.ts";
 import { groupByPrefix, type TermsByPrefix, withPrefixMatches } from "./prefix-matches.ts";
-import { type Request, readRequest } from "./request.ts";
+import { type Reading, readRequest, weightOf } from "./request.ts";
 import { termsOf } from "./terms.ts";
 
 /** A short catalogue is scored as if it were this long, so that one bar serves one skill and thirty. */
 const MIN_CATALOGUE_SIZE = 30;
-/** Twice what the Agent Skills format allows. Tool descriptions that run longer go on about parameters. */
-const MAX_DESCRIPTION_CHARS = 2048;
 /** The best score, less this share of the second, rewards both a strong match and a clear one. */
 const RIVAL_SHARE = 0.75;
-/** Set on half of the selection benchmark's cases, where a little over four picks in five are then right. */
-const MIN_LEAD = 1.9;
-/** A request that says an entry's name needs less other support, such as "use playwright to check the cart". */
-const NAMED_BAR_SHARE = 0.75;
-/** With no word of the name to go on, one in this many of the request's terms must match. A guess. */
-const MAX_TERMS_PER_MATCH = 8;
-
-const DISCLAIMER = /\b(?:(?:do not|don['’]t|never) (?:use|trigger|activate)|not for)\b.*?(?:\.\s|$)/gim;
-
-interface Entry {
-  readonly name: string;
-  readonly description: string;
-}
+/** A Korean word's less likely senses must not rival its likeliest: `배포` is `deploy` before it is `release`. */
+const OTHER_SENSE_SHARE = 0.7;
 
 interface Ranking<Item> {
   /** Best first. Equal scores keep the catalogue's order. */
@@ -33,6 +22,7 @@ interface Ranking<Item> {
 
 interface Index extends Bm25Index {
   readonly byPrefix: TermsByPrefix;
+  readonly corpus: Iterable<string>;
 }
 
 const indexes = new WeakMap<readonly Entry[], Index>();
@@ -49,55 +39,47 @@ export function rankCatalogue<Item extends Entry>(text: string, entries: readonl
 }
 
 function rank<Item extends Entry>(text: string, entries: readonly Item[]): Ranking<Item> {
-  const request = readRequest(text);
   const index = indexOf(entries);
-  const scores = scoreDocuments(index, withPrefixMatches(request.weights, index.byPrefix), MIN_CATALOGUE_SIZE);
+  const request = readRequest(text, index.corpus);
+  const scored = request.readings.map((reading) => ({ reading, scores: scoreReading(reading, index) }));
+  const scoreAt = (position: number): number => Math.max(...scored.map(({ scores }) => scores[position] ?? 0));
   const ranked = entries
-    .map((entry, position) => ({ entry, score: scores[position] ?? 0 }))
+    .map((entry, position) => ({ entry, score: isRefused(entry, request) ? 0 : scoreAt(position) }))
     .sort((a, b) => b.score - a.score);
   const best = ranked[0];
   const rival = ranked[1]?.score ?? 0;
-  const wins = best && best.score > rival && best.score - RIVAL_SHARE * rival >= barFor(best.entry, request);
+  if (!best || best.score === rival) return { ranked, winner: undefined };
+  const position = entries.indexOf(best.entry);
+  const wins = scored.some(
+    ({ reading, scores }) => (scores[position] ?? 0) - RIVAL_SHARE * rival >= barFor(best.entry, request, reading),
+  );
   return { ranked, winner: wins ? best.entry : undefined };
+}
+
+/** A translated word adds to each entry what its best sense there is worth. */
+function scoreReading({ weights, translated }: Reading, index: Index): number[] {
+  const score = (query: ReadonlyMap<string, number>): number[] =>
+    scoreDocuments(index, withPrefixMatches(query, index.byPrefix), MIN_CATALOGUE_SIZE);
+  return translated.reduce((totals, { senses }) => {
+    const bySense = senses.map((terms, at) =>
+      score(new Map(terms.map((term) => [term, weightOf(term) * (at === 0 ? 1 : OTHER_SENSE_SHARE)]))),
+    );
+    return totals.map((total, position) => total + Math.max(0, ...bySense.map((scores) => scores[position] ?? 0)));
+  }, score(weights));
 }
 
 function indexOf(entries: readonly Entry[]): Index {
   const known = indexes.get(entries);
   if (known) return known;
   const bm25 = indexDocuments(entries.map(documentOf));
-  const index = { ...bm25, byPrefix: groupByPrefix(bm25.postings.keys()) };
+  const corpus = corpusOf(() => entries.map((entry) => `${entry.name} ${descriptionOf(entry)}`));
+  const index = { ...bm25, byPrefix: groupByPrefix(bm25.postings.keys()), corpus };
   indexes.set(entries, index);
   return index;
 }
 
 /** The name counts twice: it is the author's shortest account of the entry. */
-function documentOf({ name, description }: Entry): string[] {
-  const nameTerms = termsOf(name);
-  return [...nameTerms, ...nameTerms, ...termsOf(description.slice(0, MAX_DESCRIPTION_CHARS))];
-}
-
-/** The lead that an entry needs. A long request matches more words by chance, so the bar rises with its length. */
-function barFor(entry: Entry, { prose }: Request): number {
-  const bar = MIN_LEAD * Math.sqrt(prose.size);
-  if (isNamed(entry, prose)) return bar * NAMED_BAR_SHARE;
-  return isDescribed(entry, prose) ? bar : Number.POSITIVE_INFINITY;
-}
-
-/** The request holds the whole name, and that is more than one everyday word such as `fix`. */
-function isNamed({ name }: Entry, prose: ReadonlySet<string>): boolean {
-  const terms = termsOf(name);
-  return terms.every((term) => prose.has(term)) && (terms.length > 1 || !terms.every(isEveryday));
-}
-
-/**
- * One shared word is chance. It takes a telling word of the name and any other, or several telling words.
- * What an entry says it is not for does not count.
- */
-function isDescribed({ name, description }: Entry, prose: ReadonlySet<string>): boolean {
-  const nameTerms = termsOf(name);
-  const purpose = termsOf(description.slice(0, MAX_DESCRIPTION_CHARS).replace(DISCLAIMER, " "));
-  const shared = [...new Set([...nameTerms, ...purpose])].filter((term) => prose.has(term));
-  const telling = shared.filter((term) => !isEveryday(term));
-  if (telling.some((term) => nameTerms.includes(term))) return shared.length > 1;
-  return telling.length > 1 && prose.size <= MAX_TERMS_PER_MATCH * telling.length;
+function documentOf(entry: Entry): string[] {
+  const nameTerms = termsOf(entry.name);
+  return [...nameTerms, ...nameTerms, ...termsOf(descriptionOf(entry))];
 }

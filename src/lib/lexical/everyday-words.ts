@@ -21,3 +21,22 @@ export function isEveryday(term: string): boolean {
   everydayTerms ??= new Set(termsOf(EVERYDAY_WORDS));
   return everydayTerms.has(term);
 }
+
+/** What any program is made of, whatever it is for. Written from general usage too. */
+const PROGRAMMING_WORDS = `
+  array attribute boolean byte character column condition constant constructor count default dependency dictionary
+  element empty entry exception expression flag header helper instance integer interface item key length library
+  logic null number object operation operator option order package parameter pattern pointer property range reference
+  request response row setting size source state statement structure syntax table version warning
+  allow apply break calculate cause compare compute contain convert define describe expect extract filter format
+  generate include load match merge parse pass process produce provide raise repeat reproduce save search sort split support
+  throw validate
+  behavior case current custom different existing large multiple simple single small specific way`;
+
+let programmingTerms: ReadonlySet<string> | undefined;
+
+/** Such a word can name a subject, as in `format-converter`, but two of them meet in a description by chance. */
+export function isAboutAnyProgram(term: string): boolean {
+  programmingTerms ??= new Set(termsOf(PROGRAMMING_WORDS));
+  return programmingTerms.has(term);
+}

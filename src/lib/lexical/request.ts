@@ -1,5 +1,8 @@
 import { countTerms, saturate } from "./bm25.ts";
 import { isEveryday } from "./everyday-words.ts";
+import { hasKorean } from "./korean/bridge.ts";
+import { type TranslatedWord, translatedWords, withoutKorean } from "./korean/translated-words.ts";
+import { splitRefusals } from "./refusals.ts";
 import { termsOf } from "./terms.ts";
 
 /** Of a longer request only the start and the end are read: people ask before or after what they paste. */
@@ -13,24 +16,54 @@ const INDENTED_CODE = /^(?: {4}|\t)(?![ \t]*(?:[-*]|\d+\.) ).*/gm;
 const PATH_LIKE = /[\w./\\-]+/g;
 const EXTENSION = /(?<=\w)\.([a-z][a-z\d]{0,7})\.?$/;
 
-export interface Request {
+/** One way to read a request: as it is written, or with its Korean in English. */
+export interface Reading {
   /** Each distinct term, and how much it matters. */
   readonly weights: ReadonlyMap<string, number>;
   /** The terms of the user's own sentences, without code blocks and the names of files. */
   readonly prose: ReadonlySet<string>;
+  /** The words that are in neither of those, since what they mean depends on the entry. */
+  readonly translated: readonly TranslatedWord[];
 }
 
-export function readRequest(text: string): Request {
+export interface Request {
+  readonly readings: readonly Reading[];
+  /** The user's own sentences, less what they rule out. */
+  readonly sentences: string;
+  /** The terms of what they rule out. */
+  readonly refused: ReadonlySet<string>;
+}
+
+/** @param corpus The English words that a Korean loanword could mean. */
+export function readRequest(text: string, corpus: Iterable<string>): Request {
   const pieces = text.length > MAX_CHARS ? [text.slice(0, MAX_CHARS / 2), text.slice(-MAX_CHARS / 2)] : [text];
-  const bounded = pieces.join("\n");
-  const prose = new Set(
-    termsOf(bounded.replace(FENCED_CODE, " ").replace(INDENTED_CODE, "").replace(PATH_LIKE, keepFileType)),
+  const bounded = pieces.join("\n").normalize("NFKC");
+  const { asked: sentences, refused } = splitRefusals(
+    bounded.replace(FENCED_CODE, " ").replace(INDENTED_CODE, "").replace(PATH_LIKE, keepFileType),
   );
-  const weights = new Map<string, number>();
-  for (const [term, count] of countTerms(termsOf(bounded))) {
-    weights.set(term, saturate(count) * (prose.has(term) && !isEveryday(term) ? 1 : INCIDENTAL_WEIGHT));
+  const readings = [readingOf(bounded, sentences, refused)];
+  if (hasKorean(sentences)) {
+    const english = readingOf(withoutKorean(bounded), withoutKorean(sentences), withoutKorean(refused));
+    readings.push({ ...english, translated: translatedWords(sentences, corpus, english.prose) });
   }
-  return { weights, prose };
+  const refusedSenses = translatedWords(refused, corpus).flatMap(({ senses }) => senses[0] ?? []);
+  return { readings, sentences, refused: new Set([...termsOf(refused), ...refusedSenses]) };
+}
+
+function readingOf(text: string, sentences: string, refused: string): Reading {
+  const prose = new Set(termsOf(sentences));
+  // What is ruled out still tells the subject: "a password without spaces".
+  const own = new Set([...prose, ...termsOf(refused)]);
+  const weights = new Map<string, number>();
+  for (const [term, count] of countTerms(termsOf(text))) {
+    weights.set(term, saturate(count) * (own.has(term) ? weightOf(term) : INCIDENTAL_WEIGHT));
+  }
+  return { weights, prose, translated: [] };
+}
+
+/** How much a term of the user's own sentences matters. */
+export function weightOf(term: string): number {
+  return isEveryday(term) ? INCIDENTAL_WEIGHT : 1;
 }
 
 /** `docker/report.pdf` is about a PDF, whatever it is called and wherever it lies. */

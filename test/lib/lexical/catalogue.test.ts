@@ -41,6 +41,15 @@ const SILENT = [
   "parser.ts에서 실패하는 테스트를 고쳐줘",
   "이 변수 이름을 바꿔줘",
   "코드 좀 정리해줘",
+  "테스트 돌려줘",
+  "빌드가 왜 실패해?",
+  "이 함수 리팩토링해줘",
+  "두 함수를 합쳐줘",
+  "파일을 나눠줘",
+  "서버가 느려",
+  "에러 메시지 바꿔주세요",
+  "안 쓰는 임포트 지워",
+  "고마워, 계속 진행해",
   "修复这个失败的测试",
   "この関数のテストを作成してください",
 ];
@@ -62,7 +71,18 @@ const FIRES = [
   ["check the login handler for SQL injection", "security-audit"],
   ["create a skill for our onboarding steps", "skill-creator"],
   [`${LOG}\npost this to our Slack channel`, "slack-notify"],
+  ["엑셀로 지난달 매출 차트 만들어줘", "xlsx"],
+  ["커밋들을 스쿼시하고 리베이스해 주세요", "git-master"],
+  ["코드리뷰 부탁해", "code-review"],
+  ["브라우저에서 로그인 페이지 스크린샷 찍어줘", "playwright"],
+  ["테일윈드로 랜딩페이지 만들어 줘", "frontend-design"],
+  ["도커로 배포해줘", "docker-deploy"],
+  ["이메일 칼럼을 추가하는 마이그레이션 작성해줘", "database-migrations"],
+  ["릴리즈 노트 초안 써줘", "release-notes"],
+  ["SQL 인젝션 취약점 있는지 봐줘", "security-audit"],
+  ["슬랙 채널에 올려줘", "slack-notify"],
   ["어제 회의록을 요약해줘", "회의록-정리"],
+  ["녹취록 봐줘", "회의록-정리"],
   ["帮我提取这张发票的金额", "发票识别"],
   ["昨日の会議の議事録をお願いします", "議事録"],
 ];
@@ -92,6 +112,18 @@ test("two equal matches have no winner", () => {
   const twins = ["alpha", "beta"].map((name) => ({ name, description: "Resize, crop and rotate photos" }));
   expect(rankCatalogue("resize, crop and rotate photos", twins).winner).toBeUndefined();
   expect(rankCatalogue("resize, crop and rotate photos", twins.slice(1)).winner?.name).toBe("beta");
+});
+
+test("a Korean word counts once, however many of its senses and synonyms an entry has", () => {
+  const entries = [{ name: "ship", description: "Deploy, release and publish" }];
+  const scoreOf = (request) => rankCatalogue(request, entries).ranked[0].score;
+  expect([scoreOf("배포해줘"), scoreOf("배포 디플로이")]).toEqual([scoreOf("deploy"), scoreOf("deploy")]);
+  expect(rankCatalogue("배포해줘", entries).winner).toBeUndefined();
+});
+
+test("a name that the vocabulary lacks is found by its sound", () => {
+  const entries = [{ name: "airtable", description: "Work with Airtable bases" }, ...SKILLS];
+  expect(rankCatalogue("에어테이블에 넣어줘", entries).winner?.name).toBe("airtable");
 });
 
 test("the middle of a very long request is not read", () => {

@@ -8,56 +8,49 @@ const MAX_MATCHES = 3;
 /** How English spells the sound that each letter stands for in a loanword, as patterns. */
 const INITIALS: Readonly<Record<string, string>> = {
   ㄱ: "g[ghu]?",
-  ㄲ: "[cgk]",
   ㄴ: "k?nn?",
   ㄷ: "dd?|th",
-  ㄸ: "[dt]|th",
   ㄹ: "w?r[rh]?|ll?",
   ㅁ: "mm?",
   ㅂ: "bb?|v",
-  ㅃ: "[bp]",
-  ㅅ: "p?s[sch]?|ch?|th|t(?=i[aeo])|x|(?<=x)c?",
+  ㅅ: "p?s[sch]?|c(?=[eiy])|(?<=.)ch|th|t(?=i[aeo])|x|(?<=x)c?",
   ㅆ: "ss?|c|th",
-  ㅇ: "h?",
-  ㅈ: "j|d?g|zz?|s|(?<=x)",
-  ㅉ: "[jz]",
-  ㅊ: "t?ch|t[sz]?",
+  ㅇ: "",
+  ㅈ: "j|d?g(?=[eiy])|zz?|(?<=.)s|(?<=x)",
+  ㅊ: "t?ch|t[sz]|t(?=[iu])",
   ㅋ: "c[chk]?|k|qu?",
   ㅌ: "t[th]?",
   ㅍ: "p[ph]?|ff?",
-  ㅎ: "w?h|f",
+  ㅎ: "w?h",
 };
 const VOWELS: Readonly<Record<string, string>> = {
   ㅏ: "[aou]r?|ah|ear",
   ㅐ: "a",
   ㅑ: "[yi]?ar?",
-  ㅒ: "y?a",
-  ㅓ: "(?:[aeiou]|ou|ea|io)r?|re",
+  ㅓ: "(?:[aeiou]|ou|ea|io)r?|u?re",
   ㅔ: "e|a[iy]?|ea",
-  ㅕ: "[yi]?[aeou]r?",
-  ㅖ: "y?[ae]",
-  ㅗ: "o[aeuw]?r?|a[uw]?",
+  ㅕ: "(?:[yi]|(?<=[hjg]))[aeou]r?|ure",
+  ㅖ: "(?:y|(?<=h))[ae]",
+  ㅗ: "o[aeuw]?r?|a[uw]|a(?=l)",
   ㅘ: "[wu][ao]r?",
   ㅙ: "[wu]a",
-  ㅚ: "oe|we",
   ㅛ: "[yi]?o[rw]?",
   ㅜ: "oo?|ou|u[ei]?|e?w",
-  ㅝ: "[wu]?[aeo]r?",
-  ㅞ: "[wu]?[ae]",
-  ㅟ: "[wu]h?(?:[eiy]|e[ae])|i?",
+  ㅝ: "(?:wh?|(?<=u))[aeo]r?",
+  ㅞ: "(?:wh?|(?<=u))[ae]",
+  ㅟ: "[wu]h?(?:[eiy]|e[ae])|(?<=h)[ei]{0,2}",
   ㅠ: "y?o?u[e]?|i?ew|eu",
   ㅡ: "",
-  ㅢ: "ui",
   ㅣ: "[iy]|e[aey]?|ie",
 };
 const FINALS: Readonly<Record<string, string>> = {
-  ㄱ: "c?k|[cgx]",
+  ㄱ: "c?k|[cgqx]",
   ㄴ: "nn?",
   ㄹ: "ll?",
   ㅁ: "m[mbn]?",
   ㅂ: "[bp]p?",
   ㅅ: "tt?|d",
-  ㅇ: "ng?",
+  ㅇ: "ng|n(?=[cgkqx])",
 };
 /** Two syllables that English writes as one vowel: the first one's vowel, then the whole second. */
 const DIPHTHONGS: Readonly<Record<string, string>> = {
@@ -78,16 +71,28 @@ const LETTER_NAMES =
     " ",
   );
 
+const LETTER_NAME = new RegExp(LETTER_NAMES.toSorted((a, b) => b.length - a.length).join("|"), "g");
+/** For the letters that no loanword has. */
+const NEVER = "(?!)";
+
 const lines = new WeakMap<object, string>();
 
 /** The words of the corpus that a Korean would write as `word`, or whose letters it spells out. */
 export function soundsLike(word: string, corpus: Iterable<string> | undefined): string[] {
-  if (typeof corpus !== "object") return [];
+  const syllables = [...word].map(lettersOf);
+  if (typeof corpus !== "object" || (syllables.length < 3 && !syllables.some(soundsForeign))) return [];
+  const pattern = spelledOut(word) ?? `(?=.{${MIN_LETTERS}})${patternOf(syllables)}s?`;
+  if (pattern.includes(NEVER)) return [];
   const text = lines.get(corpus) ?? [...new Set(corpus)].join("\n");
   lines.set(corpus, text);
-  const spoken = `(?=.{${MIN_LETTERS}})${patternOf([...word].map(lettersOf))}s?`;
-  const matches = text.match(new RegExp(`^(?:${spoken}|${spelledOut(word) ?? "(?!)"})$`, "gm")) ?? [];
+  const matches = text.match(new RegExp(`^${pattern}$`, "gm")) ?? [];
   return matches.length > MAX_MATCHES ? [] : matches;
+}
+
+/** Most Sino-Korean words have two syllables, and few have these, which most loanwords do. */
+function soundsForeign({ initial, vowel }: Letters, position: number): boolean {
+  if (position === 0 && initial === "ㄹ") return true;
+  return "ㅋㅌㅍ".includes(initial) || (vowel === "ㅡ" && initial !== "ㅇ") || (initial === "ㅅ" && vowel === "ㅕ");
 }
 
 function patternOf(syllables: readonly Letters[]): string {
@@ -97,10 +102,10 @@ function patternOf(syllables: readonly Letters[]): string {
     if (!own) break;
     const diphthong = own.final === "" && next?.initial === "ㅇ" ? DIPHTHONGS[own.vowel + next.vowel] : undefined;
     // One English consonant often closes a syllable and opens the next, as in 슬랙 and 런닝.
-    pattern += `(?:${INITIALS[own.initial]})${before?.final === own.initial ? "?" : ""}`;
+    pattern += `(?:${INITIALS[own.initial] ?? NEVER})${before?.final === own.initial ? "?" : ""}`;
     pattern += diphthong ? `(?:${diphthong}|(?:${VOWELS[own.vowel]})(?:${VOWELS[next?.vowel ?? ""]}))` : vowelOf(own);
     const final = diphthong ? next?.final : own.final;
-    if (final) pattern += `(?:${FINALS[final] ?? "(?!)"})`;
+    if (final) pattern += `(?:${FINALS[final] ?? NEVER})`;
     if (diphthong) at++;
     if (final || diphthong || own.vowel === "ㅡ") pattern += "e?";
   }
@@ -110,13 +115,14 @@ function patternOf(syllables: readonly Letters[]): string {
 function vowelOf({ initial, vowel, final }: Letters): string {
   // English writes 블 as `bl` or as `bel`.
   if (vowel === "ㅡ") return final === "" ? "" : "[aeiou]?";
-  if (vowel === "ㅣ") return `(?:${VOWELS[vowel]}|a(?=[gt]e))${HUSHED.includes(initial) && final === "" ? "?" : ""}`;
-  return `(?:${VOWELS[vowel]})`;
+  if (vowel === "ㅣ" && final === "" && HUSHED.includes(initial)) return `(?:${VOWELS[vowel]}|(?<=h|x)|(?<=[gh])e)`;
+  if (vowel === "ㅣ") return `(?:${VOWELS[vowel]}|a(?=[gt]e))`;
+  return `(?:${VOWELS[vowel] ?? NEVER})`;
 }
 
 /** 에이피아이 is `api`. Two letters would be chance: 오이 is a cucumber. */
 function spelledOut(word: string): string | undefined {
-  const names = word.match(new RegExp(LETTER_NAMES.toSorted((a, b) => b.length - a.length).join("|"), "g")) ?? [];
+  const names = word.match(LETTER_NAME) ?? [];
   if (names.length < 3 || names.join("") !== word) return undefined;
   return names.map((name) => String.fromCharCode(97 + LETTER_NAMES.indexOf(name))).join("");
 }

@@ -32,12 +32,12 @@ export const CODE = `
 시작: start, begin; 재시작: restart; 재개: resume; 완료: complete, finish; 성공: success; 통과: pass; 계속: continue; 진행: progress; 폴백: fallback
 파싱/파스/구문 분석: parse; 파서: parser; 해석: parse, resolve, interpret; 토큰: token; 렉서: lexer; 컴파일: compile; 컴파일러: compiler; 런타임: runtime
 직렬화/시리얼라이즈: serialize; 역직렬화: deserialize; 인코딩/인코드: encode; 디코딩/디코드: decode; 이스케이프: escape; 유니코드: unicode; 마샬링: marshal
-변환/컨버트: convert, transform; 변환기/컨버터: converter; 형 변환/캐스팅: cast, coerce; 강제: force, enforce, coerce; 매핑/맵핑: map; 바인딩/바인드: bind
+변환/환산/컨버트: convert, transform; 변환기/컨버터: converter; 형 변환/캐스팅: cast, coerce; 강제: force, enforce, coerce; 매핑/맵핑: map; 바인딩/바인드: bind
 검증: validate, verify; 유효성/유효/밸리데이션: validate, valid; 검사/체크/점검: check, inspect, scan, audit; 검증기/검사기: validator, checker; 제약: constraint
 추론: infer, reasoning; 판별/판단/결정: determine, decide; 감지/탐지/검출: detect; 식별: identify; 비교: compare, diff; 차이/차이점: difference, diff
 정렬/소팅: sort, align; 필터/필터링: filter; 탐색: search, explore, navigate; 조회: get, query, lookup, retrieve; 치환/교체/대체: replace; 삽입: insert
 제거: remove; 갱신/업데이트: update, refresh; 편집: edit; 복사/카피: copy; 복제/클론: clone, replicate; 이동: move, navigate; 저장/세이브: save, store
-로드/로딩/적재: load; 로더: loader; 등록: register; 레지스트리: registry; 적용: apply; 전달: pass, forward, deliver; 전파: propagate; 위임: delegate
+로드/로딩/적재: load; 로더: loader; 리졸버: resolver; 에셋/애셋: asset; 하드코딩: hardcode; 등록: register, create, add; 레지스트리: registry; 적용/반영: apply; 전달: pass, forward, deliver; 전파: propagate; 위임: delegate
 주입/인젝션: inject; 의존성/종속성/디펜던시/의존: dependency; 임포트: import; 익스포트: export; 네임스페이스: namespace; 스코프/범위: scope, range
 전역/글로벌: global; 로컬: local; 정적/스태틱: static; 동적: dynamic; 불변: immutable; 공개/퍼블릭: public; 비공개/프라이빗: private; 외부: external
 상태/스테이트: state, status; 컨텍스트/콘텍스트/문맥/맥락: context; 생명 주기/수명 주기/라이프사이클: lifecycle; 수명: lifetime; 흐름/플로우: flow
@@ -60,7 +60,7 @@ export const CODE = `
 주도: driven; 스위트: suite; 러너: runner; 경계: boundary, edge; 엣지/에지: edge; 품질: quality; 리뷰/검토: review; 리뷰어: reviewer; 피드백: feedback
 커밋: commit; 브랜치/브렌치: branch; 리베이스: rebase; 스쿼시: squash; 체리픽: cherry pick; 푸시/푸쉬: push; 체크아웃: checkout; 스태시: stash; 포크: fork
 저장소: repository, repo, storage; 리포지토리/레포지토리/리포지터리/레포/리포: repository, repo; 모노레포: monorepo; 워크트리: worktree; 태그/태깅: tag
-이력/히스토리/내역: history; 변경 사항/변경점: change, diff; 변경 이력/변경 로그/변경 내역/체인지로그: changelog, change history; 패치: patch; 피알: pr, pull request
+이력/히스토리/내역: history; 변경 사항/변경점: change, diff; 변경 이력/변경 로그/변경 내역/체인지로그: changelog, change history; 패치: patch; 핫픽스: hotfix; 피알: pr, pull request
 버전/버젼: version; 릴리스/릴리즈/출시: release; 롤백: rollback, roll back; 업그레이드: upgrade; 다운그레이드: downgrade; 포팅/이식: port; 전환: switch, migrate, convert
 빌드: build; 번들/번들링: bundle; 번들러: bundler; 링커: linker; 타깃/타겟/대상: target; 산출물/아티팩트: artifact; 증분: incremental; 패키징: package
 설치/인스톨: install; 설정/세팅/셋팅/컨피그: config, setting, configure, set; 구성: configure, compose; 셋업/구축: setup, build; 환경: environment, env

@@ -17,7 +17,8 @@ export const EVERYDAY = `
 시간/시각: time, hour; 날짜/일자: date; 시간대/타임존: timezone, time zone; 타임스탬프: timestamp; 기간: period, duration; 요일: day; 연도/년도: year; 공휴일/휴일: holiday
 오늘: today; 내일: tomorrow; 어제: yesterday; 주말: weekend; 이번 주/지난주/다음 주: week; 이번 달/지난달/다음 달: month; 올해/작년/내년: year; 아침/오전: morning; 오후: afternoon
 저녁: evening, dinner; 점심: lunch; 매일/일간/일별: daily; 매주/주간/주별: weekly; 매월/매달/월간/월별: monthly; 매년/연간: annual; 현재: current; 최근: recent; 최신: latest
-과거: past, historical; 미래: future; 처음/첫/첫째/첫 번째: first; 마지막/지난: last; 다음: next; 새/신규/새로: new; 기존: existing; 원본: original; 하나/한: one; 둘/두: two
+과거: past, historical; 미래: future; 처음/첫/첫째/첫 번째: first; 마지막/지난: last; 다음: next; 새/신규/새로: new; 기존: existing; 원본: original; 하나/한: one; 둘/두/두 번/두 번째: two
 인기: popular, trending; 최고/최적/최선: best, optimal; 중요/주요: important; 간단/단순: simple; 상세/자세/자세히/세부: detail; 정확: exact, accurate; 이상: wrong; 잘못: wrong
 빨리: fast; 대량/대규모/대용량: large, bulk; 다중/멀티: multi, multiple; 단일: single; 특정: specific; 일반: general; 개인: personal; 전문: professional; 고급: advanced; 빈: empty
+위/위쪽/업: up, above; 아래/아래쪽/밑: down, below; 전/이전: before, previous; 후/이후: after; 왼쪽: left; 오른쪽: right; 하루: day
 준비: prepare; 이해/파악: understand; 생각: think; 기억: remember, memory; 이유: reason; 영향: impact; 기준: criteria; 카테고리/범주: category; 나열: list; 발견: find, discover`;

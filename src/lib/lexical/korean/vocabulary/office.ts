@@ -10,26 +10,26 @@ export const OFFICE = `
 언어: language; 영어/영문: english; 한국어/한글/국문: korean; 일본어: japanese; 중국어: chinese; 프랑스어: french; 독일어: german; 스페인어: spanish; 사전: dictionary
 다이어그램/도식: diagram; 순서도/흐름도/플로차트/플로우차트: flowchart; 구성도/구조도: architecture diagram; 마인드맵: mind map; 인포그래픽: infographic; 도면: drawing
 이미지: image; 사진: photo, image, picture; 그림: picture, image, drawing, figure; 일러스트/삽화: illustration; 로고: logo; 포스터: poster; 썸네일/섬네일: thumbnail
-그래픽: graphic; 예술/아트/미술: art; 픽셀: pixel; 해상도: resolution; 리사이즈/크기 조정/크기 조절: resize; 크롭: crop; 회전: rotate; 확대: zoom, enlarge; 축소: shrink
+그래픽: graphic; 예술/아트/미술: art; 픽셀: pixel; 해상도: resolution; 리사이즈/크기 조정/크기 조절: resize; 크롭: crop; 회전: rotate; 확대: zoom in, enlarge; 축소: shrink, zoom out
 영상/동영상/비디오: video; 자막: subtitle, caption, transcript; 프레임: frame; 오디오: audio; 소리/사운드: sound, audio; 음성/목소리: voice, speech, audio; 미디어: media
 녹음/녹화: record; 녹취/녹취록/전사/받아쓰기: transcript, transcribe; 합성: synthesize; 재생: play; 움짤: gif; 이모지/이모티콘: emoji; 밈/짤: meme; 큐알: qr; 바코드: barcode
 메일/이메일: email, mail; 받은 편지함/메일함/수신함: inbox; 답장/회신/답글: reply; 채팅/챗: chat; 대화: conversation, chat; 채널: channel; 공지: announcement; 뉴스레터: newsletter
 회의/미팅: meeting; 회의록: meeting notes, minutes; 안건: agenda; 참석자: attendee; 초대: invite; 일정/스케줄/스케줄링: schedule, calendar, event; 달력/캘린더: calendar
 약속: appointment; 리마인더: reminder; 마감/기한: deadline, due; 연락처: contact; 전화: phone, call; 번호: number; 팀: team; 동료: colleague; 담당자: assignee, owner; 배정: assign
 티켓: ticket; 태스크/업무: task; 스프린트: sprint; 백로그: backlog; 칸반: kanban; 보드: board; 마일스톤: milestone; 로드맵: roadmap; 에픽: epic; 회고: retrospective; 사이클: cycle
-계획/플랜/기획: plan; 목표: goal; 아이디어: idea; 브레인스토밍: brainstorm; 체크리스트: checklist; 협업: collaborate; 승인: approve; 온보딩: onboarding; 인수인계: handoff
+계획/플랜/기획: plan; 목표: goal; 아이디어: idea; 브레인스토밍: brainstorm; 체크리스트: checklist; 협업: collaborate; 승인: approve; 심사: review; 거절/거부/반려/리젝: reject; 온보딩: onboarding; 인수인계: handoff
 기록: record, log, history; 질문: question; 답변/답/대답: answer; 문의: inquiry; 설문/설문 조사: survey; 투표: vote, poll; 제안: suggest, propose; 조언: advice; 추천: recommend
 회사/기업: company, business; 사내: internal; 조직: organization; 비즈니스/사업: business; 스타트업/창업: startup; 고객: customer; 직원: employee; 경쟁사/경쟁: competitor
 채용: hiring, recruit, job; 구직/취업/일자리: job, career; 경력/커리어: career; 면접/인터뷰: interview; 급여/연봉/월급: salary, payroll; 지원자: applicant, candidate
 마케팅: marketing; 광고: ad, advertising; 캠페인: campaign; 브랜드/브랜딩: brand; 영업: sales; 판매: sales, sell; 매출: sales, revenue; 전환율: conversion rate; 퍼널: funnel
 블로그: blog; 게시물/게시글/포스트/포스팅: post; 소셜: social; 트윗: tweet; 팔로워: follower; 프로필: profile; 커뮤니티: community; 피드: feed; 해시태그: hashtag
 제품/상품/프로덕트: product; 주문: order; 장바구니/카트: cart; 결제: payment, checkout, pay; 환불: refund; 배송/택배: shipping, delivery; 재고: inventory, stock; 물류: logistics
-쇼핑/쇼핑몰: shopping, shop; 구매/구입: buy, purchase; 가격/요금: price; 할인: discount; 쿠폰: coupon; 무료: free; 후기: review; 평점/별점: rating; 공급망: supply chain
+쇼핑/쇼핑몰: shopping, shop; 구매/구입: buy, purchase; 가격: price; 요금: price, bill, cost, fee; 할인: discount; 쿠폰: coupon; 무료: free; 유료: paid; 후기: review; 평점/별점: rating; 공급망: supply chain
 금융/재무: finance, financial; 회계: accounting; 재무제표: financial statement; 손익: profit loss; 현금: cash; 예산: budget; 비용: cost, expense; 지출/경비: expense; 금액: amount
 청구서/인보이스/송장/세금 계산서: invoice; 청구/과금: billing; 영수증: receipt; 견적: quote, estimate; 정산: settlement, reconcile; 세금: tax; 장부/원장: ledger; 돈: money
 은행: bank; 계좌: account; 잔액/잔고: balance; 송금/이체: transfer; 대출: loan, mortgage; 이자/금리: interest rate; 신용: credit; 보험: insurance; 연금: pension; 저축: saving
 주식/종목: stock; 주가: stock price; 시세: price, quote; 증시: stock market; 시장/마켓: market; 투자: invest; 포트폴리오: portfolio; 펀드: fund; 채권: bond; 배당: dividend
 수익/이익: profit, return, revenue; 수익률: return, yield; 실적: earnings; 자산: asset; 부채: debt; 가치: value, valuation; 위험/리스크: risk; 변동성: volatility; 지수: index
-거래/매매/트레이딩: trade, transaction; 거래소: exchange; 백테스트: backtest; 환율: exchange rate, currency; 환전: currency exchange; 통화/화폐: currency, call; 달러: dollar
+거래/매매/트레이딩: trade, transaction; 거래소: exchange; 백테스트: backtest; 환율: exchange rate, currency; 환전: currency exchange; 통화/화폐: currency, call; 달러: dollar; 유로: euro
 암호 화폐/가상 화폐/코인: crypto, cryptocurrency, coin; 블록체인: blockchain; 지갑: wallet; 경제: economy; 물가/인플레이션: inflation; 사기: fraud
-법률/법/법령: law, legal; 규정/규제: regulation; 조항: clause; 약관: terms; 판례: case law; 저작권: copyright; 정부: government; 선거: election; 정치: politics`;
+법률/법령: law, legal; 규정/규제: regulation; 조항: clause; 약관: terms; 판례: case law; 저작권: copyright; 정부: government; 선거: election; 정치: politics`;

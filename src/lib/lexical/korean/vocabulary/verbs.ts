@@ -5,10 +5,10 @@ export const VERBS = `
 더하다: add; 붙이다: attach, append, add, paste; 붙여넣다: paste; 덧붙이다: append; 덮어쓰다: overwrite, override
 찾다/찾아보다/찾아내다: find, search, lookup; 뒤지다: search; 알아보다/알아내다: find, research; 살피다/살펴보다/훑다: look, inspect, review
 읽다/읽어오다/읽어들이다: read, load; 쓰다: write; 적다: write; 짜다: write, plan; 그리다: draw, plot, render
-보다: look, view; 보이다/보여주다: show, display; 알리다: tell, notify; 알려주다: tell, show; 말하다: tell, speak, say
-열다/열리다: open; 닫다/닫히다: close; 켜다/켜지다: enable, start; 끄다/꺼지다: disable, stop; 멈추다: stop, hang, pause, freeze
+보다: look, view; 보이다/보여주다: show, display, list, get; 알리다: tell, notify; 알려주다: tell, show, get; 말하다: tell, speak, say
+열다/열리다: open; 닫다/닫히다: close; 켜다/켜지다: enable, turn on, start; 끄다/꺼지다: disable, turn off, stop; 멈추다: stop, hang, pause, freeze
 돌리다: run, rotate; 돌다/돌아가다: run; 띄우다: start, launch, run, show; 뜨다: show, appear; 깔다: install
-올리다: upload, push, post, raise, bump; 내리다: lower, stop; 내려받다: download; 받다/받아오다: get, receive, fetch, download
+올리다: upload, push, post, raise, bump, turn up; 내리다: lower, stop, turn down; 내려받다: download; 받다/받아오다: get, receive, fetch, download
 보내다: send; 가져오다: get, fetch, import, retrieve; 불러오다: load, import, fetch; 내보내다: export; 부르다: call, invoke
 옮기다: move, migrate, port; 합치다: merge, combine, join, squash; 묶다: group, bundle, batch; 모으다: collect, gather, aggregate
 나누다: split, divide; 쪼개다: split, chunk; 자르다/잘라내다: cut, crop, trim, truncate; 잘리다: truncate
@@ -23,7 +23,7 @@ export const VERBS = `
 던지다: throw, raise; 잡다: catch, fix, schedule; 감싸다: wrap; 따르다/따라가다: follow; 다루다: handle; 거치다: pass; 펼치다: expand, flatten
 섞다: shuffle, mix; 뒤집다: reverse, flip, invert; 겹치다: overlap; 다듬다: polish, refine, edit; 꾸미다: style, decorate
 죽다/뻗다/터지다/튕기다: crash; 죽이다: kill; 깨지다/망가지다: broken, fail, corrupt; 틀리다: wrong; 빠지다: missing
-걸리다: take; 사라지다/없어지다: disappear, missing; 나오다: show, output; 생기다: occur; 들어오다: incoming; 들어가다: enter, go
+새다: leak; 걸리다: take; 사라지다/없어지다: disappear, missing; 나오다: show, output; 생기다: occur; 들어오다: incoming; 들어가다: enter, go
 느리다: slow, performance; 빠르다: fast, speed; 무겁다: heavy; 가볍다: light; 크다: large, big; 작다: small; 길다: long; 짧다: short
 높다: high; 낮다: low; 좋다: good, best; 나쁘다: bad; 쉽다: easy; 어렵다: hard, difficult; 새롭다: new; 낡다/오래되다: old, outdated, stale
 예쁘다/이쁘다/멋지다/아름답다: beautiful, pretty, polished; 가깝다: near, nearby; 싸다: cheap; 비싸다: expensive; 어둡다: dark; 밝다: light, bright

@@ -1,0 +1,80 @@
+/** What a refusal covers is short. The limits also keep the patterns linear in the text. */
+const MAX_CLAUSE_WORDS = 12;
+const MAX_PHRASE_WORDS = 4;
+
+/** A dot ends a sentence only before a space, so that `Node.js` is one word. */
+const WORD = String.raw`(?:[^\s.,;:!?()—–]|\.(?=\w)){1,40}`;
+
+const NEW_CLAUSE = "but|just|instead|then|so|because|since|when|while|if|unless|until|before|after|only|please|-+";
+const NEW_PHRASE = `${NEW_CLAUSE}|and|to|in|into|on|for|from|with|by|at|as|that|which|is|are|use|i|we|you`;
+/** Up to `count` words, then the rest of a list such as `Docker, Helm or Podman`. */
+const wordsUntil = (stop: string, count: number): string =>
+  String.raw`(?: (?!(?:${stop})\s)${WORD}){1,${count}}(?:(?:, ${WORD}){1,4},? n?or ${WORD})?`;
+
+/** A command has no subject, which tells "don't start Docker" from "the containers don't start". */
+const COMMAND_START = String.raw`(?<=(?:^|[.,;:!?(—–*-]|\b(?:please|but|and|just|so|also|let['’]s|(?:you|we) (?:should|must)))[ \t]{0,3})`;
+const DONT = "(?:do not|don['’]?t)";
+/** These deny a lapse or a state of mind, and so ask for what follows. */
+const NO_REFUSAL =
+  "(?! (?:forget|hesitate|fail|miss|neglect|skip|omit|know|understand|see|remember|mind|only|just|sure)\\b)";
+const ENGLISH_CLAUSE = [
+  `${COMMAND_START}(?:${DONT}|never|no need|not)`,
+  String.raw`\b(?:i|we|you)(?: (?:${DONT}|never|won['’]t|no longer|shouldn['’]t|mustn['’]t)|(?: am| are|['’]m|['’]re) not| aren['’]t) (?:want|need|use|using|asking)`,
+  String.raw`\b(?:this|it|that)(?: is not| isn['’]t|['’]s not) about|\bnothing to do with|\bno need`,
+].join("|");
+const ENGLISH_PHRASE = [
+  String.raw`\b(?:without|instead of|rather than|other than|with no|except(?: for)?)`,
+  `${COMMAND_START}(?:avoid|skip|forget(?: about)?|stop using|leave out)`,
+].join("|");
+/** "No Docker, please" refuses. "No PDF is written" complains. */
+const ENGLISH_NO = `${COMMAND_START}no(?: ${WORD}){1,2}(?: n?or ${WORD})?(?= ?(?:[.,;:!—–]|$)| (?:please|needed|for|here|this)\\b)`;
+
+/** Korean refuses after the fact. A noun phrase runs back to a particle, and a clause to the verb before it. */
+const KOREAN_PHRASE = `(?:${WORD}(?<![을를은는이가에서로고게면데줘요해]) ){0,${MAX_PHRASE_WORDS - 1}}${WORD}`;
+const KOREAN_CLAUSE = `(?:${WORD}(?<![고면되줘요]|[는은인한]데|지만|니까|[해어아라]서) ){0,${MAX_PHRASE_WORDS}}`;
+const KOREAN_NOUN_REFUSED =
+  "(?<!뿐만? ?|지[는도]? ?)(?:없이|말고(?!도)|빼고|제외하고|대신|아니[라고]|금지|[은는] 됐고|필요 ?[는가]? ?없)";
+const KOREAN_VERB_REFUSED = [
+  `(?:${WORD})?(?<!잊|잊어버리|까먹|빼먹|빠뜨리|놓치)지[는도]? ?(?:마(?![가-힣])|마[라세십시요]|말[고아자것라]|말 것)`,
+  `(?:${WORD})?(?:쓰|[사이]용하|건드리|거치)지[는도]? ?않[고을는아]`,
+  "안 ?(?:쓰고|쓸|써|쓰니|씁|하고|해도)",
+].join("|");
+
+/** Where the user heard of the task is not what the task is about. */
+const ENGLISH_SOURCE = [
+  `${COMMAND_START}(?:the|this|a|my|our)(?: ${WORD}){0,2} (?:ticket|issue|thread|email|post|video) (?:says|said|mentions)`,
+  `${COMMAND_START}(?:(?:i|we) (?:saw|read|heard)(?: it| this| that)? (?:in|on)|according to)${wordsUntil(NEW_PHRASE, MAX_PHRASE_WORDS)}`,
+].join("|");
+const KOREAN_SOURCE = "에서 (?:봤|읽었|들었)는데|(?<=티켓|이슈|스레드|메일|영상)[을를에]? 보니|에 따르면";
+
+const ENGLISH = new RegExp(
+  [
+    `(?:${ENGLISH_CLAUSE})${NO_REFUSAL}${wordsUntil(NEW_CLAUSE, MAX_CLAUSE_WORDS)}`,
+    `(?:${ENGLISH_PHRASE})${wordsUntil(NEW_PHRASE, MAX_PHRASE_WORDS)}`,
+    ENGLISH_NO,
+    ENGLISH_SOURCE,
+    `\\bleave(?: ${WORD}){1,${MAX_PHRASE_WORDS}} (?:alone|untouched|as it is|as is)\\b`,
+  ].join("|"),
+  "gim",
+);
+const KOREAN = new RegExp(
+  `(?<!\\S)(?:${KOREAN_PHRASE}(?: ?${KOREAN_NOUN_REFUSED}|${KOREAN_SOURCE})|${KOREAN_CLAUSE}(?:${KOREAN_VERB_REFUSED}))[가-힣]*`,
+  "g",
+);
+/** Most texts have none of these, and are spared the slower pattern. */
+const KOREAN_CUE = /[없말마않안됐]|빼고|제외|대신|아니|금지|는데|보니|따르면/;
+
+/**
+ * Parts a request into what it asks for and what it rules out or only cites: "do not use Docker", `도커 없이`.
+ * A complaint, such as "Docker doesn't start", rules nothing out.
+ */
+export function splitRefusals(text: string): { asked: string; refused: string } {
+  let refused = "";
+  const takeOut = (refusal: string): string => {
+    refused += `${refusal}\n`;
+    return ",";
+  };
+  const english = text.replace(ENGLISH, takeOut);
+  const asked = KOREAN_CUE.test(english) ? english.replace(KOREAN, takeOut) : english;
+  return { asked, refused };
+}

@@ -1,0 +1,95 @@
+import { expect, test } from "vitest";
+import { rankCatalogue } from "../../../src/lib/lexical/catalogue.ts";
+
+const SKILLS = Object.entries({
+  linear:
+    "Work with Linear issues, projects and cycles. Use to create, update or search tickets in the Linear issue tracker.",
+  github: "Interact with GitHub repositories, pull requests, issues and workflows using the gh CLI.",
+  docker: "Build and run Docker images and containers, and write Dockerfiles and compose files.",
+  pdf: "Read, merge, split and fill PDF documents.",
+  "release-notes": "Draft release notes and a changelog from merged commits.",
+  security: "Review code for security vulnerabilities such as injection and leaked secrets.",
+  deploy: "Deploy the app to production.",
+  notion: "Read and write pages in a Notion workspace.",
+}).map(([name, description]) => ({ name, description }));
+
+const hintFor = (request) => rankCatalogue(request, SKILLS).winner?.name;
+
+test.for([
+  "Do not use Docker or containers for this; just start the server directly.",
+  "Please don’t deploy yet",
+  "Fix the bug, but never deploy it",
+  "Rules:\n- don't touch Docker",
+  "Don't use Docker, GitHub or Linear",
+  "run it without Docker",
+  "build the image without Docker",
+  "write plain text instead of a PDF",
+  "plain text, not PDF",
+  "No Docker, please",
+  "no need to deploy",
+  "we don't use Docker",
+  "we aren't using Docker",
+  "I don't want a PDF",
+  "avoid Docker",
+  "leave Docker alone",
+  "도커 없이 실행해줘",
+  "도커없이 돌려",
+  "도커 말고 그냥 실행해",
+  "Docker 컨테이너 대신 직접 띄워줘",
+  "도커나 컨테이너는 쓰지 말고 서버를 바로 시작해줘",
+  "배포하지 마",
+  "아직 배포는 하지 마세요",
+  "배포하지마",
+  "도커 안 쓰고 실행해줘",
+  "도커를 사용하지 않고 실행",
+  "PDF는 필요 없어",
+  "PDF가 아니라 텍스트로",
+])("ruled out: %j", (request) => {
+  expect(hintFor(request)).toBeUndefined();
+});
+
+test.for([
+  "Fix this issue: stacking two linear models gives the wrong matrix, though each linear model alone is right.",
+  "stacking two linear models",
+  "use a linear search",
+  "add the notion of a user",
+  "The Linear ticket says there is a typo",
+  "I saw it on GitHub, what is this?",
+  "선형 모델 두 개를 쌓아줘",
+  "선형회귀 구현해줘",
+  "리니어 티켓 보니까 오타가 있대",
+  "깃허브에서 봤는데 이게 뭐야?",
+])("in passing: %j", (request) => {
+  expect(hintFor(request)).toBeUndefined();
+});
+
+test.for([
+  ["Docker doesn't start", "docker"],
+  ["docker crashes", "docker"],
+  ["the Docker containers don't start", "docker"],
+  ["Docker is not running", "docker"],
+  ["why does Docker not start?", "docker"],
+  ["I can't deploy", "deploy"],
+  ["don't forget to deploy", "deploy"],
+  ["I don't know how to deploy", "deploy"],
+  ["no PDF is written", "pdf"],
+  ["deploy without Docker", "deploy"],
+  ["without Docker, deploy it", "deploy"],
+  ["don't use Docker, just deploy it", "deploy"],
+  ["use Linear instead of GitHub", "linear"],
+  ["merge the PDFs, but not the first PDF", "pdf"],
+  ["create a linear issue", "linear"],
+  ["put it in linear", "linear"],
+  ["open the Linear roadmap", "linear"],
+  ["도커가 안 떠", "docker"],
+  ["도커가 시작되지 않아", "docker"],
+  ["배포 잊지 마", "deploy"],
+  ["배포하는 거 잊지 말고", "deploy"],
+  ["도커 없이 배포해줘", "deploy"],
+  ["배포는 도커 없이 해줘", "deploy"],
+  ["배포하되 도커는 쓰지 마", "deploy"],
+  ["깃허브 말고 리니어에 이슈 만들어줘", "linear"],
+  ["리니어 로드맵 열어줘", "linear"],
+])("still asks: %j", ([request, skill]) => {
+  expect(hintFor(request)).toBe(skill);
+});
