@@ -17,27 +17,33 @@ const DONT = "(?:do not|don['’]?t)";
 /** These deny a lapse or a state of mind, and so ask for what follows. */
 const NO_REFUSAL =
   "(?! (?:forget|hesitate|fail|miss|neglect|skip|omit|know|understand|see|remember|mind|only|just|sure)\\b)";
+/** "Not able to deploy" and "never seen this" report a fault. */
+const NO_REPORT = String.raw`(?! (?!using)(?:able|seen|saw|got|gets|had|been|\w{3,20}(?:ed|ing))\b)`;
 const ENGLISH_CLAUSE = [
-  `${COMMAND_START}(?:${DONT}|never|no need|not)`,
+  `${COMMAND_START}(?:${DONT}|(?:never|not)${NO_REPORT})`,
   String.raw`\b(?:i|we|you)(?: (?:${DONT}|never|won['’]t|no longer|shouldn['’]t|mustn['’]t)|(?: am| are|['’]m|['’]re) not| aren['’]t) (?:want|need|use|using|asking)`,
   String.raw`\b(?:this|it|that)(?: is not| isn['’]t|['’]s not) about|\bnothing to do with|\bno need`,
 ].join("|");
 const ENGLISH_PHRASE = [
   String.raw`\b(?:without|instead of|rather than|other than|with no|except(?: for)?)`,
-  `${COMMAND_START}(?:avoid|skip|forget(?: about)?|stop using|leave out)`,
+  `${COMMAND_START}(?:avoid using|avoid(?= ${WORD}(?:[.,;!]|$))|skip|forget(?: about)?|stop using|leave out)`,
 ].join("|");
 /** "No Docker, please" refuses. "No PDF is written" complains. */
 const ENGLISH_NO = `${COMMAND_START}no(?: ${WORD}){1,2}(?: n?or ${WORD})?(?= ?(?:[.,;:!—–]|$)| (?:please|needed|for|here|this)\\b)`;
 
-/** Korean refuses after the fact. A noun phrase runs back to a particle, and a clause to the verb before it. */
-const KOREAN_PHRASE = `(?:${WORD}(?<![을를은는이가에서로고게면데줘요해]) ){0,${MAX_PHRASE_WORDS - 1}}${WORD}`;
+/** Korean refuses after the fact. A phrase is two nouns and any list before them. A clause runs back to a verb. */
+const KOREAN_PHRASE = `(?:${WORD}(?:[나와과랑]|(?<![고면되줘요데]),| 또는) ){0,3}(?:${WORD}(?<![을를은는이가에서로고게면데줘요해]) )?${WORD}`;
 const KOREAN_CLAUSE = `(?:${WORD}(?<![고면되줘요]|[는은인한]데|지만|니까|[해어아라]서) ){0,${MAX_PHRASE_WORDS}}`;
-const KOREAN_NOUN_REFUSED =
-  "(?<!뿐만? ?|지[는도]? ?)(?:없이|말고(?!도)|빼고|제외하고|대신|아니[라고]|금지|[은는] 됐고|필요 ?[는가]? ?없)";
+/** `빠짐없이` and `손실 없이` say how to do a thing, and `뿐만 아니라` adds to it. */
+const KOREAN_NOUN_REFUSED = [
+  "(?<!(?:빠짐|끊임|상관|문제|이상|오류|에러|손실|저하|누락|중단|도) ?)없이",
+  "(?<!뿐만? ?|지[는도]? ?)(?:말고(?!도)|아니[라고])",
+  "빼고|제외하고|대신|금지|[은는] 됐고|필요 ?[는가]? ?없",
+].join("|");
 const KOREAN_VERB_REFUSED = [
   `(?:${WORD})?(?<!잊|잊어버리|까먹|빼먹|빠뜨리|놓치)지[는도]? ?(?:마(?![가-힣])|마[라세십시요]|말[고아자것라]|말 것)`,
   `(?:${WORD})?(?:쓰|[사이]용하|건드리|거치)지[는도]? ?않[고을는아]`,
-  "안 ?(?:쓰고|쓸|써|쓰니|씁|하고|해도)",
+  "안 ?(?:쓰고|쓸|써|쓰니|씁|하고(?! ?있)|해도)",
 ].join("|");
 
 /** Where the user heard of the task is not what the task is about. */
@@ -58,7 +64,7 @@ const ENGLISH = new RegExp(
   "gim",
 );
 const KOREAN = new RegExp(
-  `(?<!\\S)(?:${KOREAN_PHRASE}(?: ?${KOREAN_NOUN_REFUSED}|${KOREAN_SOURCE})|${KOREAN_CLAUSE}(?:${KOREAN_VERB_REFUSED}))[가-힣]*`,
+  `(?<!\\S)(?:${KOREAN_PHRASE}(?: ?(?:${KOREAN_NOUN_REFUSED})|${KOREAN_SOURCE})|${KOREAN_CLAUSE}(?:${KOREAN_VERB_REFUSED}))[가-힣]*`,
   "g",
 );
 /** Most texts have none of these, and are spared the slower pattern. */

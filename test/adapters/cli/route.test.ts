@@ -25,6 +25,12 @@ test("a bad line gets its own error, and the rest go on", async () => {
   expect([exitCode, stderr]).toEqual([1, ""]);
 });
 
+test("the built command finds its Korean vocabulary", async () => {
+  const capabilities = ["read_file", "run_tests"].map((name) => ({ id: name, name, description: "", risk: "low" }));
+  const { stdout } = await jev(["cli"], { ...place(), stdin: JSON.stringify({ intent: "파일 읽어줘", capabilities }) });
+  expect(parsed(stdout)).toMatchObject([{ selected: "read_file" }]);
+});
+
 test("--input takes one request as an editor saves it, or lines; a request's provider outranks the flag", async () => {
   const here = place({
     "one.json": `\ufeff// mine\r\n${JSON.stringify(REQUEST, null, 2).replace(/\n}$/, ",\n}").replaceAll("\n", "\r\n")}`,

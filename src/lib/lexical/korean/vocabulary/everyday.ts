@@ -20,5 +20,5 @@ export const EVERYDAY = `
 과거: past, historical; 미래: future; 처음/첫/첫째/첫 번째: first; 마지막/지난: last; 다음: next; 새/신규/새로: new; 기존: existing; 원본: original; 하나/한: one; 둘/두/두 번/두 번째: two
 인기: popular, trending; 최고/최적/최선: best, optimal; 중요/주요: important; 간단/단순: simple; 상세/자세/자세히/세부: detail; 정확: exact, accurate; 이상: wrong; 잘못: wrong
 빨리: fast; 대량/대규모/대용량: large, bulk; 다중/멀티: multi, multiple; 단일: single; 특정: specific; 일반: general; 개인: personal; 전문: professional; 고급: advanced; 빈: empty
-위/위쪽/업: up, above; 아래/아래쪽/밑: down, below; 전/이전: before, previous; 후/이후: after; 왼쪽: left; 오른쪽: right; 하루: day
+위/위쪽/업: up, above; 아래/아래쪽/밑: down, below; 전/이전: before, previous; 후/이후: after; 왼쪽: left; 오른쪽: right; 하루: day; 끝: end
 준비: prepare; 이해/파악: understand; 생각: think; 기억: remember, memory; 이유: reason; 영향: impact; 기준: criteria; 카테고리/범주: category; 나열: list; 발견: find, discover`;
