@@ -4,6 +4,14 @@ import { CodeIndex } from "../src/features/search/code-index.ts";
 import { median } from "./table.ts";
 
 const QUERIES = ["where the session token is saved", "parse config file", "handleRequest", "cache the query result"];
+/** No two share a word, so nothing that the index remembers of a query helps the next. */
+const NEW_QUERIES = [
+  "update user state",
+  "client route error",
+  "load message list",
+  "create event node",
+  "server option type",
+];
 const REPEATS = 15;
 
 const [root = "", cacheFolder = ""] = process.argv.slice(2);
@@ -41,6 +49,8 @@ for (let repeat = 0; repeat < REPEATS; repeat++) {
   const scan = 'TIMEFORMAT=%R; time rg --count --ignore-case --fixed-strings -e "$0" "$1"';
   ripgrep.push(Number(spawnSync("bash", ["-c", scan, query, root], { encoding: "utf8" }).stderr) * 1000);
 }
+const withNewWords: number[] = [];
+for (const query of NEW_QUERIES) withNewWords.push(await timed(() => index.find(query, scope, 10)));
 await index.close();
 
 const cancel = new AbortController();
@@ -55,7 +65,5 @@ await fresh.find("token", { ...scope, signal: cancel.signal, onProgress: pressEs
 const cancelMs = performance.now() - cancelledAt;
 await fresh.close();
 
-const [repeatMs, ripgrepMs] = [median(ours), median(ripgrep)];
-console.log(
-  JSON.stringify({ firstMs, firstCpuMs, megabytes, blockedMs, progressReports, repeatMs, ripgrepMs, cancelMs }),
-);
+const medians = { repeatMs: median(ours), newWordsMs: median(withNewWords), ripgrepMs: median(ripgrep) };
+console.log(JSON.stringify({ firstMs, firstCpuMs, megabytes, blockedMs, progressReports, cancelMs, ...medians }));

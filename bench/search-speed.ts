@@ -21,6 +21,7 @@ const Session = z.object({
   blockedMs: figure,
   progressReports: figure,
   repeatMs: figure,
+  newWordsMs: figure,
   ripgrepMs: figure,
   cancelMs: figure,
 });
@@ -50,6 +51,7 @@ export async function measureSearchSpeed(withLargeTree: boolean): Promise<Row[]>
       atMost("Peak memory", cold.megabytes, 300, "MB"),
       { measure: "Next session's first query", value: `${gain.toFixed(1)} × faster`, target: "3 ×", met: gain >= 3 },
       repeated("Repeated query", cold),
+      { measure: "A later query with all new words", value: `${Math.round(cold.newWordsMs)} ms` },
       atMost("Longest block of the event loop", cold.blockedMs, MAX_BLOCKED_MS, "ms"),
       atMost("From cancel to stop", cold.cancelMs, MAX_BLOCKED_MS, "ms"),
       atMost("Bun: first query", bun.firstMs, 3000, "ms"),

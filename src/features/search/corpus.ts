@@ -1,13 +1,17 @@
 import type { TimeSlicer } from "../../lib/time-slicer.ts";
 import { pathFacts } from "./file-weights.ts";
 import { MIN_RELATIVE_LENGTH } from "./path-match.ts";
-import { chunkCount, termCount } from "./postings.ts";
+import { chunkCount, type Postings, termCount } from "./postings.ts";
 import type { SourceFile } from "./source-file.ts";
 
 /** What ranking needs to know of a set of files, whatever the query. */
 export interface Corpus {
   readonly terms: number;
   readonly chunks: number;
+  /** For each file, in order. */
+  readonly postings: readonly Postings[];
+  /** Each file's number of terms, against the mean. */
+  readonly lengths: Float32Array;
   /** The highest `v1`, `v2`… in each folder that has them. */
   readonly newestVersions: ReadonlyMap<string, number>;
   /** The positions of the files whose path may match the term. */
@@ -23,6 +27,8 @@ export async function corpusOf(files: readonly SourceFile[], slicer: TimeSlicer)
   const corpus = {
     terms: 0,
     chunks: 0,
+    postings: files.map(({ postings }) => postings),
+    lengths: new Float32Array(files.length),
     newestVersions: new Map<string, number>(),
     pathsLike: (term: string) => byStart.get(term.slice(0, MIN_RELATIVE_LENGTH)) ?? [],
   };
@@ -36,6 +42,9 @@ export async function corpusOf(files: readonly SourceFile[], slicer: TimeSlicer)
       const start = term.slice(0, MIN_RELATIVE_LENGTH);
       if (!byStart.get(start)?.push(position)) byStart.set(start, [position]);
     }
+  });
+  corpus.postings.forEach((postings, at) => {
+    corpus.lengths[at] = (termCount(postings) * files.length) / (corpus.terms || 1);
   });
   known.set(files, corpus);
   return corpus;

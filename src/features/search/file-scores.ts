@@ -1,10 +1,11 @@
+import { BoundedMap } from "../../lib/git/bounded-map.ts";
 import { rarityOf, saturate } from "../../lib/lexical/bm25.ts";
 import type { TimeSlicer } from "../../lib/time-slicer.ts";
 import { DEFINED_BONUS } from "./chunk-scores.ts";
 import type { Corpus } from "./corpus.ts";
 import { pathFacts } from "./file-weights.ts";
 import { FOLDER_WEIGHT, matchPath } from "./path-match.ts";
-import { termCount, totalOf } from "./postings.ts";
+import { eachHolder } from "./postings.ts";
 import { type Concept, SURE_WEIGHT } from "./query.ts";
 import type { SourceFile } from "./source-file.ts";
 
@@ -13,7 +14,9 @@ export const TEXT_WEIGHT = 0.7;
 /** In code, the rare words of a question are often just its English, met in some comment. This evens them out. */
 const RARITY_POWER = 0.5;
 /** Files between two looks at the clock. */
-const BATCH = 256;
+const BATCH = 1024;
+/** Those of about ten queries: 40 MB in the largest project allowed. */
+const MAX_TALLIES = 100;
 
 export interface FileScores {
   /** For each file, in order. */
@@ -24,22 +27,32 @@ export interface FileScores {
   readonly found: ReadonlySet<number>;
 }
 
-/** Scores each file by its whole text and its path. Every query does this to every file, so it allocates little. */
+/** How strongly each file holds one concept, and how many chunks do in all. */
+interface Tally {
+  readonly strengths: Float32Array;
+  readonly holders: number;
+  readonly isFound: boolean;
+}
+
+/** A word costs a look at every file, and the searches of one task share their words. */
+const remembered = new WeakMap<Corpus, BoundedMap<Tally>>();
+
+/** Scores each file by its whole text and its path. */
 export async function scoreFiles(
   concepts: readonly Concept[],
   files: readonly SourceFile[],
   corpus: Corpus,
   slicer: TimeSlicer,
 ): Promise<FileScores> {
-  const tallies = concepts.map((concept) => new Tally(concept, files.length, corpus));
-  const meanTerms = corpus.terms / files.length || 1;
-  const starts = Array.from({ length: Math.ceil(files.length / BATCH) }, (_, batch) => batch * BATCH);
-  await slicer.each(starts, (start) => {
-    files.slice(start, start + BATCH).forEach((file, at) => {
-      const length = termCount(file.postings) / meanTerms;
-      for (const tally of tallies) tally.add(file, start + at, length);
-    });
-  });
+  const tallies: Tally[] = [];
+  const known = remembered.get(corpus) ?? new BoundedMap<Tally>(MAX_TALLIES);
+  remembered.set(corpus, known);
+  for (const concept of concepts) {
+    const id = JSON.stringify([concept.kind, concept.meanings]);
+    const tally = known.get(id) ?? (await tallyOf(concept, files, corpus, slicer));
+    known.set(id, tally);
+    tallies.push(tally);
+  }
   const { chunks } = corpus;
   const rarities = tallies.map(({ holders }) => rarityOf(Math.min(holders, chunks), chunks) ** RARITY_POWER);
   const scores = new Float64Array(files.length);
@@ -50,38 +63,35 @@ export async function scoreFiles(
   return { scores, rarities, found: new Set(tallies.flatMap(({ isFound }, position) => (isFound ? position : []))) };
 }
 
-/** How strongly each file holds one concept, and how many chunks do in all. */
-class Tally {
-  readonly strengths: Float32Array;
-  holders = 0;
-  isFound = false;
-  readonly #concept: Concept;
-  readonly #mayBeInPath: Uint8Array;
-
-  constructor(concept: Concept, files: number, corpus: Corpus) {
-    this.#concept = concept;
-    this.strengths = new Float32Array(files);
-    this.#mayBeInPath = new Uint8Array(files);
-    if (concept.kind === "name") return;
-    for (const { term } of concept.spellings) for (const at of corpus.pathsLike(term)) this.#mayBeInPath[at] = 1;
+async function tallyOf(
+  concept: Concept,
+  files: readonly SourceFile[],
+  corpus: Corpus,
+  slicer: TimeSlicer,
+): Promise<Tally> {
+  const { kind, held, spellings } = concept;
+  const strengths = new Float32Array(files.length);
+  const holders = new Float32Array(files.length);
+  const starts = Array.from({ length: Math.ceil(files.length / BATCH) }, (_, batch) => batch * BATCH);
+  let isFound = false;
+  for (const { key, weight } of held) {
+    await slicer.each(starts, (start) =>
+      eachHolder(corpus.postings.slice(start, start + BATCH), key, (place, count, chunks, isDefined) => {
+        const at = start + place;
+        const mentions = saturate(count, corpus.lengths[at]) + (isDefined ? DEFINED_BONUS : 0);
+        strengths[at] = Math.max(strengths[at] ?? 0, TEXT_WEIGHT * weight * (kind === "name" ? 1 : mentions));
+        holders[at] = Math.max(holders[at] ?? 0, kind === "word" ? chunks * weight : chunks, 1);
+        isFound ||= weight >= SURE_WEIGHT;
+      }),
+    );
   }
-
-  add(file: SourceFile, position: number, length: number): void {
-    const { kind, held } = this.#concept;
-    let best = 0;
-    let holders = 0;
-    for (const { key, weight } of held) {
-      const total = totalOf(file.postings, key);
-      if (!total) continue;
-      const strength = kind === "name" ? 1 : saturate(total.count, length) + (total.isDefined ? DEFINED_BONUS : 0);
-      best = Math.max(best, weight * strength);
-      holders = Math.max(holders, kind === "word" ? total.chunks * weight : total.chunks);
-      this.isFound ||= weight >= SURE_WEIGHT;
-    }
-    const inPath = this.#mayBeInPath[position] ? matchPath(pathFacts(file), this.#concept) : 0;
-    if (best + inPath === 0) return;
-    this.isFound ||= inPath >= FOLDER_WEIGHT;
-    this.holders += Math.max(holders, 1);
-    this.strengths[position] = TEXT_WEIGHT * best + inPath;
-  }
+  const likely = new Set(kind === "name" ? [] : spellings.flatMap(({ term }) => corpus.pathsLike(term)));
+  await slicer.each(likely, (at) => {
+    const inPath = files[at] ? matchPath(pathFacts(files[at]), concept) : 0;
+    if (inPath === 0) return;
+    strengths[at] = (strengths[at] ?? 0) + inPath;
+    holders[at] ||= 1;
+    isFound ||= inPath >= FOLDER_WEIGHT;
+  });
+  return { strengths, holders: holders.reduce((sum, count) => sum + count, 0), isFound };
 }

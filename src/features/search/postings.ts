@@ -9,6 +9,8 @@ const CHUNK_SHIFT = 5;
 const MARK_RANGE = 2 ** 23;
 const CHUNK_FIELDS = 3;
 const HEADER_FIELDS = 2;
+/** After these, a guess at a key's place is a few steps from it. */
+const CORRECTIONS = 2;
 
 /**
  * One file's index in one array: the number of chunks, the number of terms, each chunk's first line, last line and
@@ -119,28 +121,37 @@ export function eachPosting(
   }
 }
 
-/** A key's mentions in a whole file. Undefined if there are none. */
-export function totalOf(
-  postings: Postings,
+/** Visits each file that holds the key, with its place in the list and its totals. */
+export function eachHolder(
+  files: readonly Postings[],
   key: number,
-): { count: number; chunks: number; isDefined: boolean } | undefined {
-  let count = 0;
-  let chunks = 0;
-  let marks = 0;
-  for (let at = seek(postings, key); at < postings.length && postings[at] === key; at += 2) {
-    const mark = postings[at + 1] ?? 0;
-    count += mark & COUNT_MASK;
-    marks |= mark;
-    chunks++;
+  visit: (place: number, count: number, chunks: number, isDefined: boolean) => void,
+): void {
+  for (let place = 0; place < files.length; place++) {
+    const postings = files[place] as Postings;
+    let count = 0;
+    let chunks = 0;
+    let marks = 0;
+    for (let at = seek(postings, key); at < postings.length && postings[at] === key; at += 2) {
+      const mark = postings[at + 1] ?? 0;
+      count += mark & COUNT_MASK;
+      marks |= mark;
+      chunks++;
+    }
+    if (chunks > 0) visit(place, count, chunks, (marks & DEFINED) !== 0);
   }
-  return chunks === 0 ? undefined : { count, chunks, isDefined: (marks & DEFINED) !== 0 };
 }
 
 /** Where the key's pairs start, or would. */
 function seek(postings: Postings, key: number): number {
   const first = firstPair(postings);
-  // Keys are spread evenly, so a guess lands near, and a short walk touches less memory than halving does.
-  let at = first + 2 * Math.floor(((postings.length - first) >> 1) * (key / KEY_RANGE));
+  const last = postings.length - 2;
+  if (last < first) return first;
+  // Keys are spread evenly, so a guess lands near, and each miss tells how far off it was.
+  const pairsPerKey = (postings.length - first) / 2 / KEY_RANGE;
+  let at = first + 2 * ((key * pairsPerKey) | 0);
+  for (let guess = 0; guess < CORRECTIONS; guess++)
+    at = Math.max(first, Math.min(last, at + 2 * (((key - (postings[at] ?? 0)) * pairsPerKey) | 0)));
   while (at > first && (postings[at - 2] ?? 0) >= key) at -= 2;
   while (at < postings.length && (postings[at] ?? 0) < key) at += 2;
   return at;

@@ -7,10 +7,10 @@ import { fileWeightsFor } from "./file-weights.ts";
 import type { Query } from "./query.ts";
 import type { ChunkReader, SourceFile } from "./source-file.ts";
 
-/** Files whose chunks are scored, chosen by their whole text and path. */
-const SHORTLIST = 200;
-/** The best files are read, to put their definitions first. A page of results and a judge see no more. */
-const FILES_READ = 20;
+/** Files whose chunks are scored, chosen by their whole text and path: as many as a search may ask for. */
+const SHORTLIST = 100;
+/** The best files are read, to put their definitions first. They fill a page of results. */
+const FILES_READ = 10;
 /** Each further chunk of a file keeps this share, so that other files come first unless they are far weaker. */
 const REPEAT_SHARE = 0.4;
 
@@ -43,14 +43,10 @@ export async function rank(
   const corpus = await corpusOf(files, slicer);
   const { scores: ofFiles, rarities, found } = await scoreFiles(concepts, files, corpus, slicer);
   const weightOf = fileWeightsFor(query.text, corpus.newestVersions);
-  const candidates: Candidate[] = [];
-  await slicer.each(files.keys(), (at) => {
-    const [file, score] = [files[at], ofFiles[at]];
-    if (file && score) candidates.push({ file, score: score * weightOf(file) });
-  });
+  const candidates = shortlist(files, ofFiles, weightOf);
 
   const scored: { file: SourceFile; score: number; scores: Map<number, number> }[] = [];
-  await slicer.each(shortlist(candidates), ({ file, score }) => {
+  await slicer.each(candidates, ({ file, score }) => {
     const scores = scoreChunks(file.postings, concepts, rarities, corpus.terms / corpus.chunks || 1);
     scored.push({ file, scores, score: score + TEXT_WEIGHT * Math.max(0, ...scores.values()) * weightOf(file) });
   });
@@ -71,13 +67,20 @@ function byScore(a: Candidate, b: Candidate): number {
   return b.score - a.score || (a.file.path < b.file.path ? -1 : Number(a.file.path > b.file.path));
 }
 
-function shortlist(candidates: readonly Candidate[]): Candidate[] {
-  const bar =
-    Float64Array.from(candidates, ({ score }) => score)
-      .sort()
-      .at(-SHORTLIST) ?? 0;
-  return candidates
-    .filter(({ score }) => score >= bar)
-    .sort(byScore)
-    .slice(0, SHORTLIST);
+/** A file's weight only lowers its score, so most files are ruled out before it is looked up. */
+function shortlist(
+  files: readonly SourceFile[],
+  scores: Float64Array,
+  weightOf: (file: SourceFile) => number,
+): Candidate[] {
+  let best: Candidate[] = [];
+  let bar = 0;
+  files.forEach((file, at) => {
+    const score = scores[at] ?? 0;
+    if (score === 0 || score < bar) return;
+    if (best.push({ file, score: score * weightOf(file) }) < 2 * SHORTLIST) return;
+    best = best.sort(byScore).slice(0, SHORTLIST);
+    bar = best.at(-1)?.score ?? 0;
+  });
+  return best.sort(byScore).slice(0, SHORTLIST);
 }

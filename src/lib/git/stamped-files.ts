@@ -79,9 +79,8 @@ export class StampedFiles {
       const path = this.#prefix + name;
       if (!this.#selection.isWanted(path)) return;
       reported.add(path);
-      if (!this.#tracked.has(path)) count++;
+      if (!this.#tracked.has(path)) this.#refuseOver(++count);
     });
-    if (count > this.#selection.maxFiles) throw new GitError("too-many-files", `${this.#folder} holds too many files`);
     await slicer.each(this.#uncompared, (path) => reported.add(path));
 
     const young: string[] = [];
@@ -104,9 +103,13 @@ export class StampedFiles {
     await slicer.each(eachField(await listFiles(this.#folder, ["--cached", "-v"], signal)), (entry) => {
       const path = this.#prefix + entry.slice(COMPARED.length);
       if (!this.#selection.isWanted(path)) return;
-      this.#tracked.add(path);
+      this.#refuseOver(this.#tracked.add(path).size);
       if (!entry.startsWith(COMPARED)) this.#uncompared.push(path);
     });
+  }
+
+  #refuseOver(count: number): void {
+    if (count > this.#selection.maxFiles) throw new GitError("too-many-files", `${this.#folder} holds too many files`);
   }
 
   #check(path: string): "gone" | "young" | "old" {
