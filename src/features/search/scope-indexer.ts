@@ -102,7 +102,8 @@ export class ScopeIndexer {
     if (this.#last?.base !== base || this.#last.folder !== folder || this.#last.gitRoot !== gitRoot) {
       const isWanted = (path: string): boolean => isUnder(base, path) && kindOf(path) !== undefined;
       const files = new StampedFiles({ root: this.#root, folder, isWanted, maxFiles: MAX_FILES });
-      this.#last = { base, folder, gitRoot, files, observer: new Observer(gitRoot) };
+      const observer = this.#last?.gitRoot === gitRoot ? this.#last.observer : new Observer(gitRoot);
+      this.#last = { base, folder, gitRoot, files, observer };
       this.#indexed = undefined;
     }
     return this.#last;

@@ -13,7 +13,7 @@ const YOUNG_MS = 2100;
  */
 const TOUCHED = [
   ...["-c", "core.trustctime=true", "-c", "core.checkStat=default"],
-  ...["diff-files", "-z", "--name-only", "--relative", "--ignore-submodules=all"],
+  ...["diff-files", "-z", "--name-only", "--relative", "--ignore-submodules=all", "--", "."],
 ];
 /** How `git ls-files -v` tags a file that Git compares: one not in conflict, assumed unchanged or outside a sparse checkout. */
 const COMPARED = "H ";
@@ -83,21 +83,23 @@ export class StampedFiles {
     });
     await slicer.each(this.#uncompared, (path) => reported.add(path));
 
-    const young: string[] = [];
+    const unsettled: string[] = [];
     await slicer.each(reported, (path) => this.#check(path));
     await slicer.each(this.#doubted, (path) => {
       if (reported.has(path)) return;
       if (!this.#tracked.has(path)) this.#files.delete(path);
-      else if (this.#check(path) === "young") young.push(path);
+      else if (this.#check(path) !== "old") unsettled.push(path);
     });
-    for (const path of young) reported.add(path);
+    for (const path of unsettled) reported.add(path);
     this.#doubted = reported;
     this.#indexStamp = indexStamp;
     return [...this.#files.values()];
   }
 
   async #readTracked(signal: AbortSignal, slicer: TimeSlicer): Promise<void> {
-    this.#tracked = this.#doubted = new Set();
+    this.#tracked = new Set();
+    // Every one of them is checked.
+    this.#doubted = this.#tracked;
     this.#uncompared = [];
     this.#files = new Map();
     await slicer.each(eachField(await listFiles(this.#folder, ["--cached", "-v"], signal)), (entry) => {
@@ -121,9 +123,8 @@ export class StampedFiles {
       return "gone";
     }
     const stamp = stampOf(stats, now);
-    if (!isUnchanged(this.#files.get(path)?.stamp, stamp)) {
+    if (!isUnchanged(this.#files.get(path)?.stamp, stamp))
       this.#files.set(path, { path, absolute, size: stats.size, stamp });
-    }
     return now - stats.ctimeMs < YOUNG_MS ? "young" : "old";
   }
 }

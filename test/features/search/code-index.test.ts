@@ -204,6 +204,14 @@ test("each kind of change to committed files is seen by the next search", async 
   }
 });
 
+test("a search of one folder sees an edit there, and follows a change in what may be read", async () => {
+  const { find, write } = await committed({ "a.ts": "apple()\n", "d/e.ts": "apple()\n" });
+  expect(pathsOf(await find("apple", { path: "d" }))).toEqual(["d/e.ts"]);
+  write("d/e.ts", "mango()\n");
+  expect(pathsOf(await find("mango", { path: "d" }))).toEqual(["d/e.ts"]);
+  expect(pathsOf(await find("mango", { path: "d", mayRead: () => false }))).toEqual([]);
+});
+
 test("a rewrite in the second of a `git add`, which Git itself misses, is seen", async () => {
   const { root, find, write } = project({});
   const save = (text) => [write("a.ts", text), utimesSync(join(root, "a.ts"), 1000, 1000)];
