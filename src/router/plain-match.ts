@@ -66,7 +66,7 @@ function matchOf(intent: string, offered: readonly Capability[], command: Comman
   const smallWords = smallWordsOf(intent);
   const fitOf = (capability: Capability): number => {
     const { name } = capability;
-    if (!verbs.some((verb) => does(capability, verb))) return 0;
+    if (!does(capability, verbs)) return 0;
     if (contradicts(intent, name)) return 0;
     const terms = termsFor(capability);
     const said = new Set([...terms, ...smallWords]);
@@ -94,14 +94,15 @@ function searchMatch(command: Command, offered: readonly Capability[]): Capabili
   const verbs = termsOf(SEARCH_VERBS);
   if (!verbs.includes(command.verbs[0] ?? "")) return undefined;
   return soleBest(offered, (capability) => {
-    if (!verbs.some((one) => does(capability, one))) return 0;
+    if (!does(capability, verbs)) return 0;
     const known = summaryOf(capability);
     return command.termsFor(capability).filter((term) => !verbs.includes(term) && known.has(term)).length;
   }).match;
 }
 
-function does({ name, description }: Capability, verb: string): boolean {
-  return termsOf(name).includes(verb) || termsOf(description.slice(0, OPENING_CHARS))[0] === verb;
+function does({ name, description }: Capability, verbs: readonly string[]): boolean {
+  const opening = termsOf(description.slice(0, OPENING_CHARS)).slice(0, 1);
+  return [...termsOf(name), ...opening].some((term) => verbs.includes(term));
 }
 
 function summaryOf({ name, description }: Capability): Set<string> {
