@@ -68,7 +68,7 @@ export async function search(request: Search): Promise<Answer> {
 }
 
 function weakMatch({ hits, isWeak, missing }: LocalResults): string[] {
-  if (hits.length === 0) return [`The query's words do not occur in the code. ${ASK_FOR_WORDS}`];
+  if (hits.length === 0) return [`No searchable word of the query occurs in the code. ${ASK_FOR_WORDS}`];
   if (!isWeak) return [];
   const why =
     missing.length > 0
