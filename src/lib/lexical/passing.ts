@@ -1,6 +1,7 @@
 import { isAboutAnyProgram, isEveryday } from "./everyday-words.ts";
 import { soundsLike } from "./korean/sound.ts";
 import { type TranslatedWord, translatedWords } from "./korean/translated-words.ts";
+import { isAlsoOrdinary } from "./ordinary-names.ts";
 import { termsOf } from "./terms.ts";
 
 /** Only a name has a capital inside a sentence. */
@@ -32,7 +33,7 @@ export function isPassing(term: string, request: Mentions, description: string, 
   const english = [...request.sentences.matchAll(WORD_IN_CONTEXT)]
     .filter(([word]) => termsOf(word).includes(term))
     .map(([word, article, next = ""]) => {
-      if (word !== word.toLowerCase()) return false;
+      if (word !== word.toLowerCase() || !isAlsoOrdinary(term)) return false;
       if (termsOf(next).length === 0) return article !== undefined;
       return !NO_NOUN.test(next) && isForeign(termsOf(next));
     });

@@ -50,8 +50,20 @@ const KOREAN_VERB_REFUSED = [
 const ENGLISH_SOURCE = [
   `${COMMAND_START}(?:the|this|a|my|our)(?: ${WORD}){0,2} (?:ticket|issue|thread|email|post|video) (?:says|said|mentions)`,
   `${COMMAND_START}(?:(?:i|we) (?:saw|read|heard)(?: it| this| that)? (?:in|on)|according to)${wordsUntil(NEW_PHRASE, MAX_PHRASE_WORDS)}`,
+  String.raw`\b(?:said|mentioned|asked|reported|complained|told (?:me|us)) (?:on|in|over) ${WORD}(?= that\b|[,:])`,
 ].join("|");
-const KOREAN_SOURCE = "에서 (?:봤|읽었|들었)는데|(?<=티켓|이슈|스레드|메일|영상)[을를에]? 보니|에 따르면";
+const KOREAN_SOURCE = [
+  "에서 (?:봤|읽었|들었)는데|(?<=티켓|이슈|스레드|메일|영상)[을를에]? 보니|에 따르면",
+  `(?:에서|으?로)(?: ${WORD}[이가])? (?:그러[던는]데|말하던데|물어보던데|(?:받은|들은|본) ?건데)`,
+].join("|");
+
+/** What is put off, or done with, is not asked for now. "Later" only counts where it ends the clause. */
+const ENGLISH_NOT_NOW = [
+  `${COMMAND_START}(?:(?:i|we)(?:['’]ll| will| can)|let['’]s)(?: ${WORD}){1,${MAX_PHRASE_WORDS}} (?:later|tomorrow|another time)(?=[.,;!]|$)`,
+  `${COMMAND_START}(?:i|we)(?:['’]ve| have)? already (?:did|done|finished|handled)${wordsUntil(NEW_PHRASE, MAX_PHRASE_WORDS)}`,
+].join("|");
+const KOREAN_NOT_NOW =
+  "[은는] (?:나중에|다음에|이따가?|내일)(?= ?(?:하[고자]|할[게래]|보[고자]|[.,]|$))|[은는] (?:이미|벌써|다) (?:했|끝냈|끝났)(?!는데)";
 
 const ENGLISH = new RegExp(
   [
@@ -59,19 +71,21 @@ const ENGLISH = new RegExp(
     `(?:${ENGLISH_PHRASE})${wordsUntil(NEW_PHRASE, MAX_PHRASE_WORDS)}`,
     ENGLISH_NO,
     ENGLISH_SOURCE,
+    ENGLISH_NOT_NOW,
     `\\bleave(?: ${WORD}){1,${MAX_PHRASE_WORDS}} (?:alone|untouched|as it is|as is)\\b`,
   ].join("|"),
   "gim",
 );
 const KOREAN = new RegExp(
-  `(?<!\\S)(?:${KOREAN_PHRASE}(?: ?(?:${KOREAN_NOUN_REFUSED})|${KOREAN_SOURCE})|${KOREAN_CLAUSE}(?:${KOREAN_VERB_REFUSED}))[가-힣]*`,
+  `(?<!\\S)(?:${KOREAN_PHRASE}(?: ?(?:${KOREAN_NOUN_REFUSED})|${KOREAN_SOURCE}|${KOREAN_NOT_NOW})|${KOREAN_CLAUSE}(?:${KOREAN_VERB_REFUSED}))[가-힣]*`,
   "g",
 );
 /** Most texts have none of these, and are spared the slower pattern. */
-const KOREAN_CUE = /[없말마않안됐]|빼고|제외|대신|아니|금지|는데|보니|따르면/;
+const KOREAN_CUE =
+  /[없말마않안됐]|빼고|제외|대신|아니|금지|[는던건]데|보니|따르면|나중|다음에|이따|내일|[미써다] [했끝]/;
 
 /**
- * Parts a request into what it asks for and what it rules out or only cites: "do not use Docker", `도커 없이`.
+ * Parts a request into what it asks for and what it rules out, puts off or only cites: "do not use Docker", `도커 없이`.
  * A complaint, such as "Docker doesn't start", rules nothing out.
  */
 export function splitRefusals(text: string): { asked: string; refused: string } {

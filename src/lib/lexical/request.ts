@@ -7,6 +7,8 @@ import { termsOf } from "./terms.ts";
 
 /** Of a longer request only the start and the end are read: people ask before or after what they paste. */
 const MAX_CHARS = 4000;
+/** Korean says as much in a third of the characters, and each costs far more to read. */
+const MAX_TRANSLATED_CHARS = 1200;
 /** Everyday words and quoted code still break ties, but say less about the subject. */
 const INCIDENTAL_WEIGHT = 0.5;
 
@@ -36,18 +38,26 @@ export interface Request {
 
 /** @param corpus The English words that a Korean loanword could mean. */
 export function readRequest(text: string, corpus: Iterable<string>): Request {
-  const pieces = text.length > MAX_CHARS ? [text.slice(0, MAX_CHARS / 2), text.slice(-MAX_CHARS / 2)] : [text];
-  const bounded = pieces.join("\n").normalize("NFKC");
+  const bounded = endsOf(text, MAX_CHARS).normalize("NFKC");
   const { asked: sentences, refused } = splitRefusals(
     bounded.replace(FENCED_CODE, " ").replace(INDENTED_CODE, "").replace(PATH_LIKE, keepFileType),
   );
   const readings = [readingOf(bounded, sentences, refused)];
   if (hasKorean(sentences)) {
     const english = readingOf(withoutKorean(bounded), withoutKorean(sentences), withoutKorean(refused));
-    readings.push({ ...english, translated: translatedWords(sentences, corpus, english.prose) });
+    readings.push({
+      ...english,
+      translated: translatedWords(endsOf(sentences, MAX_TRANSLATED_CHARS), corpus, english.prose),
+    });
   }
-  const refusedSenses = translatedWords(refused, corpus).flatMap(({ senses }) => senses[0] ?? []);
+  const refusedSenses = translatedWords(endsOf(refused, MAX_TRANSLATED_CHARS), corpus).flatMap(
+    ({ senses }) => senses[0] ?? [],
+  );
   return { readings, sentences, refused: new Set([...termsOf(refused), ...refusedSenses]) };
+}
+
+function endsOf(text: string, maxChars: number): string {
+  return text.length > maxChars ? `${text.slice(0, maxChars / 2)}\n${text.slice(-maxChars / 2)}` : text;
 }
 
 function readingOf(text: string, sentences: string, refused: string): Reading {

@@ -46,6 +46,11 @@ test.for([
   "도커를 사용하지 않고 실행",
   "PDF는 필요 없어",
   "PDF가 아니라 텍스트로",
+  "we'll deploy later, for now fix the typo",
+  "I already did the Docker part. Now rename foo to bar",
+  "노션 얘기는 나중에 하고 일단 이 함수 고쳐줘",
+  "배포는 내일. 오타만 고쳐",
+  "도커는 이미 했어. 오타 고쳐줘",
 ])("ruled out: %j", (request) => {
   expect(hintFor(request)).toBeUndefined();
 });
@@ -61,6 +66,10 @@ test.for([
   "선형회귀 구현해줘",
   "리니어 티켓 보니까 오타가 있대",
   "깃허브에서 봤는데 이게 뭐야?",
+  "a tester said on GitHub that the button is dead",
+  "깃허브에서 동료가 그러던데 버튼이 안 눌린대",
+  "노션으로 받은 건데 이거 설명해줘",
+  "replace the linear scan",
 ])("in passing: %j", (request) => {
   expect(hintFor(request)).toBeUndefined();
 });
@@ -68,6 +77,12 @@ test.for([
 test.for([
   ["Docker doesn't start", "docker"],
   ["docker crashes", "docker"],
+  ["restart the docker daemon", "docker"],
+  ["prune docker volumes", "docker"],
+  ["add a docker healthcheck", "docker"],
+  ["I already did that, deploy it", "deploy"],
+  ["배포는 내일 아침에 해줘", "deploy"],
+  ["배포는 다 했는데 안 떠", "deploy"],
   ["the Docker containers don't start", "docker"],
   ["Docker is not running", "docker"],
   ["why does Docker not start?", "docker"],

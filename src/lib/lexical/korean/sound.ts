@@ -75,18 +75,39 @@ const LETTER_NAME = new RegExp(LETTER_NAMES.toSorted((a, b) => b.length - a.leng
 /** For the letters that no loanword has. */
 const NEVER = "(?!)";
 
-const lines = new WeakMap<object, string>();
+/** For each corpus, its words by the pattern that they begin with. */
+const beginnings = new WeakMap<object, Map<string, readonly string[]>>();
 
 /** The words of the corpus that a Korean would write as `word`, or whose letters it spells out. */
 export function soundsLike(word: string, corpus: Iterable<string> | undefined): string[] {
   const syllables = [...word].map(lettersOf);
   if (typeof corpus !== "object" || (syllables.length < 3 && !syllables.some(soundsForeign))) return [];
-  const pattern = spelledOut(word) ?? `(?=.{${MIN_LETTERS}})${patternOf(syllables)}s?`;
+  const letters = spelledOut(word);
+  const pattern = letters ?? `(?=.{${MIN_LETTERS}})${patternOf(syllables)}s?`;
   if (pattern.includes(NEVER)) return [];
-  const text = lines.get(corpus) ?? [...new Set(corpus)].join("\n");
-  lines.set(corpus, text);
-  const matches = text.match(new RegExp(`^${pattern}$`, "gm")) ?? [];
+  // Compiling a whole word's pattern is the cost, and most words are ruled out by their first sounds.
+  const candidates = wordsBeginning(letters?.[0] ?? openingOf(syllables), corpus);
+  if (candidates.length === 0) return [];
+  const whole = new RegExp(`^${pattern}$`);
+  const matches = candidates.filter((candidate) => whole.test(candidate));
   return matches.length > MAX_MATCHES ? [] : matches;
+}
+
+/** A pattern for the first consonant and the next one that must be written. There are few enough to remember. */
+function openingOf(syllables: readonly Letters[]): string {
+  const next = syllables.find(({ initial }, at) => at > 0 && initial !== "ㅇ" && initial !== syllables[at - 1]?.final);
+  return `(?:${INITIALS[syllables[0]?.initial ?? "ㅇ"]}).*(?:${INITIALS[next?.initial ?? "ㅇ"]})`;
+}
+
+function wordsBeginning(opening: string, corpus: Iterable<string> & object): readonly string[] {
+  const known = beginnings.get(corpus) ?? new Map([["", [...new Set(corpus)]]]);
+  beginnings.set(corpus, known);
+  const remembered = known.get(opening);
+  if (remembered) return remembered;
+  const pattern = new RegExp(`^${opening}`);
+  const words = (known.get("") ?? []).filter((word) => pattern.test(word));
+  known.set(opening, words);
+  return words;
 }
 
 /** Most Sino-Korean words have two syllables, and few have these, which most loanwords do. */
