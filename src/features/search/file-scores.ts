@@ -1,4 +1,4 @@
-import { BoundedMap } from "../../lib/git/bounded-map.ts";
+import { BoundedMap } from "../../lib/bounded-map.ts";
 import { rarityOf, saturate } from "../../lib/lexical/bm25.ts";
 import type { TimeSlicer } from "../../lib/time-slicer.ts";
 import { DEFINED_BONUS } from "./chunk-scores.ts";

@@ -3,11 +3,11 @@ import { hash } from "node:crypto";
 import { constants, type Stats } from "node:fs";
 import { lstat, open, readlink, realpath } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { BoundedMap } from "../bounded-map.ts";
 import { undefinedIfAbsent } from "../files/read.ts";
 import { isUnchanged, type Stamp, stampOf } from "../files/stamp.ts";
 import { digest } from "../text/digest.ts";
 import { errorCode } from "../text/error.ts";
-import { BoundedMap } from "./bounded-map.ts";
 import { type Blob, blobIdOf, readBlobs } from "./objects.ts";
 import { versionOf } from "./version.ts";
 

@@ -3,7 +3,6 @@ import { existsSync, readdirSync, readFileSync, statSync, truncateSync } from "n
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { BoundedMap } from "../../../src/lib/git/bounded-map.ts";
 import { MAX_READ_BYTES, MAX_TEXT_BYTES } from "../../../src/lib/git/contents.ts";
 import { MAX_UNTRACKED } from "../../../src/lib/git/status.ts";
 import { WorkTree } from "../../../src/lib/git/work-tree.ts";
@@ -222,11 +221,4 @@ test("a Git that hangs is killed at the deadline, and then left alone for a whil
   await miss(3);
   vi.useRealTimers();
   for (const pid of started()) await vi.waitFor(() => expect(() => process.kill(Number(pid), 0)).toThrow());
-});
-
-test("the oldest texts are dropped first", () => {
-  const kept = new BoundedMap<string>(5, (text) => text.length);
-  for (const [key, text] of ["a11", "b22", "a33", "c44"].map((entry) => [entry[0], entry.slice(1)]))
-    kept.set(key, text);
-  expect(["a", "b", "c"].map((key) => kept.get(key))).toEqual(["33", undefined, "44"]);
 });
