@@ -9,7 +9,7 @@ test.each(ADVISORS.map(({ id }) => id))("%s has a test file, and a row and a sec
   // A larger advisor has a folder.
   const folder = existsSync(new URL(fileName, import.meta.url)) ? fileName : ".";
   expect(textOf(`${folder}/${fileName}.test.ts`)).toMatch(/^test[.(]/m);
-  const manual = textOf("../../docs/advisors.md");
+  const manual = textOf("../../docs/advice.md");
   expect(manual).toContain(`| [\`${id}\`](#${id.toLowerCase()}) |`);
-  expect(manual.split(/\r?\n/)).toContain(`## ${id}`);
+  expect(manual.split(/\r?\n/)).toContain(`### ${id}`);
 });
