@@ -15,6 +15,7 @@ import { recall } from "./prune/recall.ts";
 import { review } from "./review/feature.ts";
 import { codeSearch } from "./search/feature.ts";
 import { doctor } from "./settings/doctor.ts";
+import { help } from "./settings/help.ts";
 import { judgeChoice } from "./settings/judge.ts";
 import { status } from "./settings/status.ts";
 import { trust } from "./settings/trust.ts";
@@ -47,6 +48,7 @@ export const FEATURES: readonly AnyFeature[] = [
   audit,
   trust,
   doctor,
+  help,
   updates,
   telemetry,
   review,

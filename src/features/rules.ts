@@ -15,7 +15,7 @@ export interface RuleContext
     Harness,
     "name" | "sessionId" | "place" | "env" | "subagent" | "guardsSubagents" | "pluginSetup" | "isProjectTrusted"
   > {
-  /** The session's saved entries. Without them, its own `/ban` is not known. */
+  /** The session's saved entries. Without them, its own `/jev ban` is not known. */
   readonly history: History;
 }
 

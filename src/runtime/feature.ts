@@ -1,17 +1,10 @@
+import type { Command } from "./commands.ts";
 import type { Abilities, Harness } from "./harness.ts";
 import type { Session } from "./session.ts";
 import type { CardLook } from "./user-interface.ts";
 
 /** A session whose harness is known to have these abilities. */
 export type SessionWith<Needs extends keyof Abilities> = Session & { readonly harness: Pick<Abilities, Needs> };
-
-export interface Command<State> {
-  readonly about: string;
-  /** The words that may follow it, for completion. */
-  choices?(state: State, typed: string): readonly string[];
-  /** Gives the lines to show. A thrown error's message is shown as a warning. */
-  run(state: State, argument: string): Promise<readonly string[]> | readonly string[];
-}
 
 /**
  * One part of the plugin. Commands and looks are declared apart from `start` because harnesses want them at load,
@@ -24,7 +17,7 @@ export interface Feature<State = unknown, Needs extends keyof Abilities = never>
   start(session: SessionWith<Needs>): State | Promise<State>;
   /** For a feature that enforces the user's rules: whether there are any. If so and it cannot start, no tool runs. */
   hasRules?(harness: Harness): Promise<boolean>;
-  /** By what is typed after the slash: "jev", "jev why". A command with two words needs one with the first alone. */
+  /** By what follows `/jev`: "context", "context add". A command of two words needs one with the first alone. */
   readonly commands?: Readonly<Record<string, Command<State>>>;
   /** How saved entries look, by their type. Undefined hides one. The state is absent until the session starts. */
   readonly looks?: Readonly<Record<string, LookOf<State>>>;

@@ -35,6 +35,8 @@ export interface Harness extends Partial<Abilities> {
   readonly isReplay?: boolean;
   /** What this release of the harness lacks. The settings that need it are turned off, with one notice. */
   readonly lacks?: readonly { readonly what: string; readonly settings: readonly Switch[] }[];
+  /** For a harness in which the user can give only some of our commands: their names. */
+  readonly onlyCommands?: readonly string[];
   readonly store: Store;
   readonly ui: UserInterface;
   isProjectTrusted(): boolean;

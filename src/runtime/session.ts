@@ -14,6 +14,7 @@ import type { Note } from "../transcript/edits.ts";
 import type { History } from "../transcript/history.ts";
 import { AdvisorRunner } from "./advisor-runner.ts";
 import { firstObjection, type Guard } from "./call-gate.ts";
+import type { ListedCommand } from "./commands.ts";
 import { EditLog } from "./edit-log.ts";
 import {
   type CallResult,
@@ -40,6 +41,8 @@ export interface Features {
   /** Throws, in words for the user, if the feature is not running. */
   stateOf<State>(feature: { start(session: never): State | Promise<State> }): State;
   lookOf(type: string, data: unknown): CardLook | undefined;
+  /** Those that work in this harness. */
+  commands(): readonly ListedCommand[];
   /** Gives the lines to show, or rejects with a message for the user. */
   runCommand(name: string, typed: string): Promise<readonly string[]>;
   completions(name: string, typed: string): Completion[];

@@ -1,6 +1,6 @@
 import type { LoadedConfig } from "../config/load.ts";
 import { errorMessage } from "../lib/text/error.ts";
-import { completionsFor, findCommand } from "./commands.ts";
+import { completionsFor, findCommand, type ListedCommand, listCommands } from "./commands.ts";
 import type { AnyFeature, Feature, SessionWith } from "./feature.ts";
 import type { Abilities, Harness } from "./harness.ts";
 import { type Features, Session } from "./session.ts";
@@ -59,21 +59,37 @@ class FeatureSet implements Features {
     return this.#states.get(feature) as State;
   }
 
-  async runCommand(name: string, typed: string): Promise<readonly string[]> {
-    const { feature, command, argument } = findCommand(this.#all, name, typed);
-    return command.run(this.stateOf(feature), argument.trimEnd());
+  commands(): ListedCommand[] {
+    const { onlyCommands } = this.#session.harness;
+    return listCommands(this.#all.filter((feature) => !this.#lacksAbility(feature))).filter(
+      ({ name, command }) => !this.#lacksAbility(command) && (onlyCommands?.includes(name) ?? true),
+    );
   }
 
-  completions(name: string, typed: string): Completion[] {
-    const found = findCommand(this.#all, name, typed);
-    const { feature, command, argument } = found;
-    const choices = this.#states.has(feature) ? command.choices?.(this.stateOf(feature), argument) : undefined;
-    return completionsFor(this.#all, found, typed, choices ?? []);
+  async runCommand(slashName: string, typed: string): Promise<readonly string[]> {
+    const { name, command, argument } = findCommand(listCommands(this.#all), slashName, typed);
+    if (!this.commands().some((available) => available.name === name))
+      throw new Error(`/jev ${name} does not work in ${this.#session.harness.name}. /jev help lists what does.`);
+    const owner = this.#ownerOf(name);
+    if (owner === undefined) throw new Error(NOT_RUNNING);
+    return command.run(this.#states.get(owner), argument);
+  }
+
+  completions(slashName: string, typed: string): Completion[] {
+    return completionsFor(this.commands(), slashName, typed, ({ name, command, argument }) => {
+      const owner = this.#ownerOf(name);
+      return (owner && command.choices?.(this.#states.get(owner), argument)) ?? [];
+    });
   }
 
   lookOf(type: string, data: unknown): CardLook | undefined {
     const feature = this.#all.find(({ looks }) => looks?.[type]);
     return feature?.looks?.[type]?.(data, this.#states.get(feature));
+  }
+
+  /** Undefined if the command's feature has not started. */
+  #ownerOf(command: string): AnyFeature | undefined {
+    return [...this.#states.keys()].find(({ commands }) => commands?.[command]);
   }
 
   async #start(feature: AnyFeature): Promise<void> {
@@ -102,7 +118,7 @@ class FeatureSet implements Features {
     return true;
   }
 
-  #lacksAbility({ needs = [] }: AnyFeature): boolean {
+  #lacksAbility({ needs = [] }: Pick<AnyFeature, "needs">): boolean {
     return needs.some((ability) => this.#session.harness[ability] === undefined);
   }
 }

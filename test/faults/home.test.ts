@@ -56,8 +56,8 @@ test.skipIf(host.name === "omp")("where nothing can be saved, the agent and each
   expect(readFileSync(join(box.project, "src/banner.ts"), "utf8")).toBe("new");
   expect(transcript(box.model.requests[2]).join()).toContain("src/invoice.ts:1-3");
   session.confirms = true;
-  await session.command("/tls echo fine");
-  for (const command of ["/jev trust", "/ctx add @src/invoice.ts", "/aasm passive"]) {
+  await session.command("/jev log echo fine");
+  for (const command of ["/jev trust", "/jev context add @src/invoice.ts", "/jev review off"]) {
     expect.soft((await session.command(command)).join(), command).toMatch(/could not|plain folder/i);
   }
   const shown = () => session.notifications.map(({ message }) => message).join("\n");

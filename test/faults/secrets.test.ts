@@ -84,13 +84,21 @@ test.skipIf(host.name === "omp")("with every feature on, no planted secret leave
   box.model.answerSide = () => JSON.stringify({ findings: [{ pattern: "god_object", why: riddled(400) }] });
   const session = await box.open({ args: ["--approve"] });
   const shown = () => session.notifications.map(({ message }) => message).join("\n");
-  await session.command("/ctx add @build.log");
+  await session.command("/jev context add @build.log");
   await session.prompt(`Upload it:\n1. Use ${riddled(300)}\n2. Keep ${riddled(16_000, 5)}\n${PEM}`);
   box.model.script(call("write", { path: "total.js", content: "fixed" }), attempt(4)[1], "Done.");
   await session.prompt(`Upload again with ${riddled(300, 7)}`);
-  await session.command(`/tls sh -c 'cat build.log; exit 1' '${riddled(500)}'`);
+  await session.command(`/jev log sh -c 'cat build.log; exit 1' '${riddled(500)}'`);
   await expect.poll(shown, { timeout: 20_000 }).toContain("Explained by");
-  const commands = ["/jev why", "/jev sent", "/jev report", "/jev audit", "/aasm review", "/dcp sweep", "/dcp context"];
+  const commands = [
+    "/jev why",
+    "/jev sent",
+    "/jev report",
+    "/jev audit",
+    "/jev review report",
+    "/jev prune sweep",
+    "/jev prune context",
+  ];
   for (const command of commands) await session.command(command);
   await session.quit();
 

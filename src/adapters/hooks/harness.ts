@@ -3,6 +3,7 @@ import type { AgentPlace } from "../../evidence/vocabulary.ts";
 import { inert } from "../../lib/text/terminal.ts";
 import type { Harness, Store } from "../../runtime/harness.ts";
 import type { UserInterface } from "../../runtime/user-interface.ts";
+import { SHOWING_COMMANDS } from "./slash-commands.ts";
 
 const NO_CATALOGUE: Catalogue = { skills: [], tools: [] };
 
@@ -27,6 +28,7 @@ export class HookHarness implements Harness {
   readonly subagent: Harness["subagent"];
   readonly guardsSubagents: Harness["guardsSubagents"];
   readonly pluginSetup: Harness["pluginSetup"];
+  readonly onlyCommands = SHOWING_COMMANDS;
   readonly store: Store;
   readonly ui: UserInterface = {
     tell: (_level, lines) => this.#show(lines),

@@ -2,15 +2,18 @@
 import { HELD_FILE } from "../../features/permissions/held.ts";
 
 /** Only commands that show something: an agent can schedule a prompt for itself, and no payload tells who wrote one. */
-const SHOWING = "status|why|sent|proof|doctor";
-const PROMPT = new RegExp(`^\\s*/?jev (${SHOWING})\\s*$`);
+export const SHOWING_COMMANDS = ["help", "status", "why", "sent", "proof", "report", "doctor"];
+const PROMPT = new RegExp(`^\\s*/?jev (${SHOWING_COMMANDS.join("|")})\\s*$`);
 
 /** The first that fits a line is said. */
 const INSTEAD: readonly (readonly [RegExp, string])[] = [
-  [/ \/(?:acpm reload|ban undo) lifts it/, `To lift it, take it out of ~/${HELD_FILE} and start a new session.`],
-  [/(?:^|[ (])\/acpm\b/, "Use `jev acpm` in a terminal, then start a new session."],
+  [
+    / \/jev (?:permissions reload|ban undo) lifts it/,
+    `To lift it, take it out of ~/${HELD_FILE} and start a new session.`,
+  ],
+  [/(?:^|[ (])\/jev permissions\b/, "Use `jev permissions` in a terminal, then start a new session."],
   [/(?:^|[ (])\/jev trust\b/, "Use `jev trust` in a terminal."],
-  [/(?:^|[ (])\/jev(?![\w/-])/, `These work as a whole prompt, with no slash: jev ${SHOWING}.`],
+  [/(?:^|[ (])\/jev(?![\w/-])/, `These work as a whole prompt, with no slash: jev ${SHOWING_COMMANDS.join("|")}.`],
 ];
 
 /** The command that a prompt consists of, if any. */

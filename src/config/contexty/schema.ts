@@ -55,8 +55,8 @@ const dcp = section({
   pruneNotification: key(z.enum(["off", "minimal", "detailed"]).default("minimal"), "How much a prune reports."),
   pruneNotificationType: key(z.enum(["chat", "toast"]).default("toast"), "Where a prune reports."),
   commands: section({
-    enabled: key(flag(true), "Offer /dcp."),
-    protectedTools: names("Tools that /dcp sweep leaves."),
+    enabled: key(flag(true), "Offer /jev prune."),
+    protectedTools: names("Tools that /jev prune sweep leaves."),
   }),
   manualMode: section({
     enabled: key(flag(false), "Start sessions in manual mode."),
@@ -88,8 +88,8 @@ const dcp = section({
 });
 
 const tls = section({
-  enabled: key(flag(true), "Offer /tls and jev tls.", { project: turnsOn }),
-  model: model("The model that gives a cause and a fix in /tls. Default: the session's."),
+  enabled: key(flag(true), "Offer /jev log and jev tls.", { project: turnsOn }),
+  model: model("The model that gives a cause and a fix in /jev log. Default: the session's."),
   shortenResults: key(
     flag(false),
     "Shorten long shell output to its key lines as it arrives, in scripts' results too.",

@@ -38,6 +38,6 @@ export const audit: Feature<SessionWith<"archive">, "archive"> = {
   needs: ["archive"],
   start: (session) => session,
   commands: {
-    "jev audit": { about: "what Jev would have said in this session, or in a saved one", run: auditCommand },
+    audit: { group: "record", takes: "[FILE]", about: "show what Jev would have said in a session", run: auditCommand },
   },
 };

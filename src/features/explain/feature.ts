@@ -48,7 +48,7 @@ export const explain: Feature<State> = {
     return state;
   },
   commands: {
-    "jev why": { about: "each decision's last verdict, or its reason for silence", run: why },
-    "jev sent": { about: "the last body sent to the judge, exactly", run: sent },
+    why: { group: "record", about: "say why Jev spoke, or kept quiet", run: why },
+    sent: { group: "record", about: "show exactly what last went to the judge", run: sent },
   },
 };

@@ -3,24 +3,28 @@ import { shortenNewResults } from "./new-results.ts";
 import { CommandRunner, logCardSchema, TLS_ENTRY } from "./runner.ts";
 import { runAndExplain } from "./tls-command.ts";
 
-/** `/tls`, and the shortening of long shell results. */
+/** `/jev log`, and the shortening of long shell results. */
 export const tls: Feature<CommandRunner> = {
   start(session) {
     const { enabled, shortenResults } = session.config.tls;
     if (enabled && shortenResults && session.harness.transcript) shortenNewResults(session);
-    return new CommandRunner(session, "tls");
+    return new CommandRunner(session, "jev log");
   },
   commands: {
-    tls: {
-      about: "Run a command and show its status and key lines",
+    log: {
+      group: "work",
+      takes: "COMMAND",
+      about: "run a command, and show only its key lines",
+      otherNames: ["tls"],
       async run(runner, command) {
-        if (!runner.session.config.tls.enabled) throw new Error('/tls is off. Set "tls.enabled" to true, then reload.');
-        if (command === "") throw new Error("Give a command, as in /tls npm test.");
+        if (!runner.session.config.tls.enabled)
+          throw new Error('/jev log is off. Set "tls.enabled" to true, then reload.');
+        if (command === "") throw new Error("Give a command, as in /jev log npm test.");
         await runner.run((task) => runAndExplain(task, command));
         return [];
       },
     },
-    "tls cancel": { about: "Stop the running command and all that it started", run: (runner) => runner.cancel() },
+    "log cancel": { about: "stop the running command and all that it started", run: (runner) => runner.cancel() },
   },
   looks: {
     [TLS_ENTRY](data) {

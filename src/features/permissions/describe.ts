@@ -3,7 +3,7 @@ import type { Permissions } from "./permissions.ts";
 
 /** Enough to recognise a preset; the file has the rest. */
 const MAX_PATHS_SHOWN = 20;
-const NONE = "No permission preset is active, so everything is allowed. `jev acpm add no-secrets` makes one.";
+const NONE = "No permission preset is active, so everything is allowed. `jev permissions add no-secrets` makes one.";
 
 export function statusLines({ problem, active, file }: Permissions): string[] {
   if (problem !== undefined) return [oneLine(`No tool runs until the permission presets are mended. ${problem}`)];

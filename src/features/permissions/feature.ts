@@ -6,18 +6,16 @@ import { confirmOrRefuse } from "./ask.ts";
 import { listLines, statusLines } from "./describe.ts";
 import { hasRules } from "./has-rules.ts";
 
-const USAGE = "Use /acpm status, list, switch NAME or reload.";
 const toolInput = z.object({ command: z.enum(["status", "list", "switch", "reload"]), name: z.string().optional() });
 
-function status({ permissions }: ActivePreset, argument = ""): string[] {
-  if (argument !== "") throw new Error(USAGE);
+function status({ permissions }: ActivePreset): string[] {
   const lines = statusLines(permissions);
   if (permissions.problem !== undefined) throw new Error(lines.join("\n"));
   return lines;
 }
 
 async function switchTo(activePreset: ActivePreset, name: string): Promise<string[]> {
-  if (name === "") throw new Error("Name a preset to switch to; /acpm list shows them.");
+  if (name === "") throw new Error("Name a preset to switch to; /jev permissions list shows them.");
   await activePreset.switchTo(name);
   return status(activePreset);
 }
@@ -39,7 +37,8 @@ async function runTool(
     "Change the permissions?",
     `The agent asks to ${change}.`,
   );
-  if (refusal) throw new Error(`Only the user can change the permissions, with /acpm ${command}. ${refusal}`);
+  if (refusal)
+    throw new Error(`Only the user can change the permissions, with /jev permissions ${command}. ${refusal}`);
   return command === "switch" ? switchTo(activePreset, name) : reload(activePreset);
 }
 
@@ -62,17 +61,20 @@ export const permissions: Feature<ActivePreset> = {
     return activePreset;
   },
   commands: {
-    acpm: {
-      about: "show the permission preset in force",
-      run: (activePreset, argument) => status(activePreset, argument),
+    permissions: {
+      group: "context",
+      about: "show or switch what the agent may touch",
+      otherNames: ["acpm"],
+      run: status,
     },
-    "acpm status": { about: "show the preset in force", run: (activePreset) => status(activePreset) },
-    "acpm list": { about: "list the presets", run: (activePreset) => listLines(activePreset.permissions) },
-    "acpm switch": {
+    "permissions status": { about: "show the preset in force", run: status },
+    "permissions list": { about: "list the presets", run: (activePreset) => listLines(activePreset.permissions) },
+    "permissions switch": {
+      takes: "NAME",
       about: "use another preset in this session",
       choices: (activePreset) => activePreset.permissions.presets.map(({ name }) => name),
       run: switchTo,
     },
-    "acpm reload": { about: "read the presets file again", run: reload },
+    "permissions reload": { about: "read the presets file again", run: reload },
   },
 };

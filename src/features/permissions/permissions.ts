@@ -31,7 +31,7 @@ interface Choice {
   readonly undo?: string;
 }
 
-const HELD = "you before an agent's call changed the files; /acpm reload lifts it";
+const HELD = "you before an agent's call changed the files; /jev permissions reload lifts it";
 const UNSET_DEFAULT =
   "remove acpm.defaultPreset from your config (~/.omo/jev-plugin.jsonc, the project's, or contexty.config.json): in a global file, every project must have that preset";
 
@@ -152,8 +152,8 @@ export class Permissions implements Restrictions {
 function howToFix({ name, undo }: Choice, presets: readonly Preset[]): string {
   const isStarter = STARTERS.some((starter) => starter.name === name);
   const ways = [
-    isStarter ? `run \`jev acpm add ${name}\` in a terminal` : "add that preset",
-    presets.length > 0 && "type /acpm switch NAME",
+    isStarter ? `run \`jev permissions add ${name}\` in a terminal` : "add that preset",
+    presets.length > 0 && "type /jev permissions switch NAME",
     undo,
   ];
   return `To go on, ${ways.filter(Boolean).join(", or ")}.`;
@@ -164,7 +164,7 @@ async function choose(
   { place, loaded, session }: Sources,
 ): Promise<Choice | undefined> {
   const own = session && ((await readSessionChoice(place, session.id)) ?? session.forkedWith);
-  if (own !== undefined) return { name: own, by: "this session's /acpm switch" };
+  if (own !== undefined) return { name: own, by: "this session's /jev permissions switch" };
   const [first, second] = content?.presets ?? [];
   // With one preset or none, a hidden `defaultPreset` could have chosen nothing stricter.
   if (second && loaded.presetProblems.length > 0)
@@ -172,6 +172,6 @@ async function choose(
   const { defaultPreset } = loaded.config.acpm;
   if (defaultPreset) return { name: defaultPreset, by: "acpm.defaultPreset", undo: UNSET_DEFAULT };
   if (content?.activePreset)
-    return { name: content.activePreset, by: "activePreset", undo: "run `jev acpm switch NAME` in a terminal" };
+    return { name: content.activePreset, by: "activePreset", undo: "run `jev permissions switch NAME` in a terminal" };
   return first && { name: first.name, by: "its place as the first preset" };
 }

@@ -139,7 +139,9 @@ function notice(gone: readonly ProjectRule[]): string[] {
   const named = `${bans.slice(0, MAX_NAMED).join(", ")}${bans.length > MAX_NAMED ? " and more" : ""}`;
   const stays = "during the agent's call. It still holds, in later sessions too";
   return [
-    ...(bans.length > 0 ? [`Jev: the ban on ${named} left its file ${stays}; /ban undo lifts it.`] : []),
-    ...presets.map((name) => `Jev: the preset "${name}" was removed or loosened ${stays}; /acpm reload lifts it.`),
+    ...(bans.length > 0 ? [`Jev: the ban on ${named} left its file ${stays}; /jev ban undo lifts it.`] : []),
+    ...presets.map(
+      (name) => `Jev: the preset "${name}" was removed or loosened ${stays}; /jev permissions reload lifts it.`,
+    ),
   ];
 }

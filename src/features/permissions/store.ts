@@ -44,7 +44,8 @@ export async function readSessionChoice(place: Place, sessionId: string): Promis
   const text = await read(file);
   if (text === undefined) return undefined;
   const choice = parseAs(choiceSchema, text);
-  if (choice === undefined) throw new Error(`${file} must be { "presetName": "NAME" }; /acpm switch NAME rewrites it.`);
+  if (choice === undefined)
+    throw new Error(`${file} must be { "presetName": "NAME" }; /jev permissions switch NAME rewrites it.`);
   return choice.presetName;
 }
 

@@ -14,7 +14,9 @@ export async function switchPreset(
 ): Promise<string> {
   // The call gate cannot see into a script that the agent runs, but the script's environment tells.
   if (inheritedPreset(env))
-    throw new Error("This command was started from a session with a preset. Type /acpm switch NAME there instead.");
+    throw new Error(
+      "This command was started from a session with a preset. Type /jev permissions switch NAME there instead.",
+    );
   const file = await findPresetsFile(cwd);
   if (orStarter && STARTERS.some((starter) => starter.name === name)) await addStarter(cwd, name, { activate: true });
   else await saveActivePreset(file, name);

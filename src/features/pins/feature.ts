@@ -1,7 +1,7 @@
 import { findFolder } from "../../config/contexty/folder.ts";
 import { shortPath } from "../../lib/paths/resolve.ts";
 import { mention } from "../../lib/paths/typed.ts";
-import type { Command, Feature } from "../../runtime/feature.ts";
+import type { Feature } from "../../runtime/feature.ts";
 import { hasRules } from "../permissions/has-rules.ts";
 import { addBans, listBans, undoBans } from "./commands/ban-command.ts";
 import { addPins, showContext } from "./commands/ctx-command.ts";
@@ -9,7 +9,7 @@ import { removeParts } from "./commands/ctx-remove.ts";
 import { PinsAndBans } from "./pins-and-bans.ts";
 import { ViewUpdater } from "./view-updater.ts";
 
-/** `/ctx`, `/ban` and the `.contexty/` files, in every mode. Without a transcript, only bans on new calls work. */
+/** `/jev context`, `/jev ban` and the `.contexty/` files, in every mode. Without a transcript, only bans on new calls work. */
 export const pins: Feature<ViewUpdater> = {
   hasRules,
   async start(session) {
@@ -24,19 +24,41 @@ export const pins: Feature<ViewUpdater> = {
     return updater;
   },
   commands: {
-    ctx: { about: "show the files in the model's context", choices: () => ["all"], run: withView(showContext) },
-    "ctx add": { about: "pin a file, a folder or @path:from-to", run: withView(addPins) },
-    "ctx remove": {
+    context: {
+      group: "context",
+      takes: "[all]",
+      about: "show, pin or drop the files that the model sees",
+      otherNames: ["ctx"],
+      needs: ["transcript"],
+      choices: () => ["all"],
+      run: showContext,
+    },
+    "context add": {
+      takes: "@path[:from-to] [--project]",
+      about: "pin a file, a folder or some lines",
+      needs: ["transcript"],
+      run: addPins,
+    },
+    "context remove": {
+      takes: "@path[:from-to] [--project]",
       about: "drop a pin, or a file that was read",
+      needs: ["transcript"],
       choices(updater) {
         const paths = updater.parts().flatMap(({ path, standing }) => (path && standing !== "removed" ? path : []));
         return [...new Set(paths)].map((path) => mention(shortPath(path, updater.pinsAndBans.place)));
       },
-      run: withView(removeParts),
+      run: removeParts,
     },
-    ban: { about: "keep a file, a folder or a glob out of the context", run: addBans },
+    ban: {
+      group: "context",
+      takes: "@path [--project]",
+      about: "keep a file, folder or glob from the model",
+      otherNames: ["ban"],
+      run: addBans,
+    },
     "ban list": { about: "list the bans", run: listBans },
     "ban undo": {
+      takes: "[@path]",
       about: "lift a ban; the latest if none is named",
       choices: ({ pinsAndBans }) => pinsAndBans.bans.patterns.map(mention),
       run: undoBans,
@@ -59,12 +81,4 @@ async function warnOfUnsentPins({ session, pinsAndBans }: ViewUpdater): Promise<
   await pinsAndBans.refresh();
   if (pinsAndBans.project.allPins.length + pinsAndBans.own.pins.items.length > 0)
     session.warnOnce(`Pins do not work in ${session.harness.name}, so the pinned files are not sent. Bans still hold.`);
-}
-
-function withView(run: Command<ViewUpdater>["run"]): Command<ViewUpdater>["run"] {
-  return (updater, argument) => {
-    const { transcript, name } = updater.session.harness;
-    if (transcript) return run(updater, argument);
-    throw new Error(`/ctx and pins do not work in ${name}, which lets no plugin change what the model is sent.`);
-  };
 }

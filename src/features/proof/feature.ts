@@ -59,14 +59,14 @@ function changeExclusions(footer: Footer, list: keyof ProofExclusions, item: str
 
 function mute(footer: Footer, reason: string): string[] {
   if (!CARD_REASONS.some((known) => known === reason))
-    throw new Error(`Use /jev mute and one of: ${CARD_REASONS.join(", ")}.`);
+    throw new Error(`Use /jev proof mute and one of: ${CARD_REASONS.join(", ")}.`);
   return changeExclusions(footer, "mute", reason, true);
 }
 
 function ignore(footer: Footer, typed: string): string[] {
   const problem =
     typed === ""
-      ? "Give a file, a folder or a glob, as in /jev ignore src/generated."
+      ? "Give a file, a folder or a glob, as in /jev proof ignore src/generated."
       : patternProblem(unquoted(typed));
   if (problem !== undefined) throw new Error(problem);
   return changeExclusions(footer, "ignore", unquoted(typed), true);
@@ -87,16 +87,31 @@ export const proof: Feature<Footer> = {
     return footer;
   },
   commands: {
-    "jev proof": { about: "what this request changed, and which checks cover it", run: showProof },
-    "jev mute": { about: "no more cards for one reason, in this session", choices: () => CARD_REASONS, run: mute },
-    "jev unmute": {
-      about: "cards for a muted reason again",
+    proof: { group: "work", about: "show what changed, and which checks cover it", run: showProof },
+    "proof mute": {
+      takes: "REASON",
+      about: "show no more cards for one reason, in this session",
+      otherNames: ["jev mute"],
+      choices: () => CARD_REASONS,
+      run: mute,
+    },
+    "proof unmute": {
+      takes: "REASON",
+      about: "show cards for a muted reason again",
+      otherNames: ["jev unmute"],
       choices: ({ session }) => session.evidence.exclusions.mute,
       run: (footer, reason) => changeExclusions(footer, "mute", reason, false),
     },
-    "jev ignore": { about: "owe no check for a file, folder or glob, in this session", run: ignore },
-    "jev unignore": {
+    "proof ignore": {
+      takes: "PATH",
+      about: "owe no check for a file, folder or glob, in this session",
+      otherNames: ["jev ignore"],
+      run: ignore,
+    },
+    "proof unignore": {
+      takes: "PATH",
       about: "count an ignored path again",
+      otherNames: ["jev unignore"],
       choices: ({ session }) => session.evidence.exclusions.ignore,
       run: (footer, typed) => changeExclusions(footer, "ignore", unquoted(typed), false),
     },

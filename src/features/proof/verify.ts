@@ -119,13 +119,12 @@ export const verify: Feature<State> = {
     return { runner, lines: new Map() };
   },
   commands: {
-    "jev verify": {
-      about: "rerun this request's checks without their filters",
-      choices: () => ["cancel"],
-      async run(state, argument) {
+    "verify cancel": { about: "stop the rerun", run: ({ runner }) => runner.cancel() },
+    verify: {
+      group: "work",
+      about: "rerun the agent's checks, with nothing hidden",
+      async run(state) {
         const { runner } = state;
-        if (argument === "cancel") return runner.cancel();
-        if (argument !== "") throw new Error("Use /jev verify, or /jev verify cancel.");
         if (!runner.session.harness.isIdle())
           throw new Error("The agent is still running. Use /jev verify when it has stopped.");
         const failures = await runner.run((task) => rerunAll(state, task));

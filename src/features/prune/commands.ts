@@ -1,6 +1,6 @@
 import { tokenCount } from "../../lib/text/tokens.ts";
 import { breakLines, cacheOf } from "../../runtime/cache-break.ts";
-import type { Command } from "../../runtime/feature.ts";
+import { type Command, formsOf } from "../../runtime/commands.ts";
 import { undoOf } from "../../transcript/edits.ts";
 import { assertNests } from "./blocks.ts";
 import { savedBlocks } from "./compress.ts";
@@ -10,13 +10,14 @@ import { pruneLine, statsLines } from "./savings.ts";
 
 type Run = (pruner: Pruner, argument: string) => string[];
 
-function command(about: string, run: Run, choices?: (pruner: Pruner) => string[]): Command<Pruner | undefined> {
+type PruneCommand = Command<Pruner | undefined>;
+
+function whileOn(run: Run, choices?: (pruner: Pruner) => string[]): Pick<PruneCommand, "run" | "choices"> {
   return {
-    about,
     choices: (pruner) => (pruner && choices?.(pruner)) ?? [],
     run(pruner, argument) {
       if (pruner === undefined) throw new Error('Pruning is off. Set "dcp": { "enabled": true }, then reload.');
-      if (!pruner.dcp.commands.enabled) throw new Error("/dcp is off: dcp.commands.enabled is false.");
+      if (!pruner.dcp.commands.enabled) throw new Error("/jev prune is off: dcp.commands.enabled is false.");
       return run(pruner, argument);
     },
   };
@@ -42,7 +43,8 @@ const showContext: Run = (pruner) => {
 };
 
 const sweep: Run = (pruner, argument) => {
-  if (!/^(?:[1-9]\d*)?$/.test(argument)) throw new Error("Give a number of calls, as in /dcp sweep 5, or nothing.");
+  if (!/^(?:[1-9]\d*)?$/.test(argument))
+    throw new Error("Give a number of calls, as in /jev prune sweep 5, or nothing.");
   const held = pruner.session.edits.window();
   const batch = pruner.rules.sweep(held, argument === "" ? undefined : Number(argument));
   if (batch.length === 0) return ["Nothing to sweep: those results are protected, short or already pruned."];
@@ -51,11 +53,11 @@ const sweep: Run = (pruner, argument) => {
 };
 
 const manual: Run = (pruner, argument) => {
-  if (!["", "on", "off"].includes(argument)) throw new Error("Use /dcp manual on, or /dcp manual off.");
+  if (!["", "on", "off"].includes(argument)) throw new Error("Use /jev prune manual on, or /jev prune manual off.");
   pruner.manual = argument === "" ? !pruner.manual : argument === "on";
   if (!pruner.manual) return ["Manual mode is off."];
   const rules = pruner.dcp.manualMode.automaticStrategies ? "Rules still prune." : "No rule prunes.";
-  return [`Manual mode is on: the agent compresses only after /dcp compress. ${rules}`];
+  return [`Manual mode is on: the agent compresses only after /jev prune compress. ${rules}`];
 };
 
 const invite: Run = (pruner, focus) => {
@@ -80,7 +82,7 @@ function blockIds(pruner: Pruner, active: boolean): string[] {
     .map(({ id }) => id);
 }
 
-function toggle(trigger: "decompress" | "recompress", about: string): Command<Pruner | undefined> {
+function toggle(trigger: "decompress" | "recompress"): Pick<PruneCommand, "run" | "choices"> {
   const eligible = (pruner: Pruner): string[] => blockIds(pruner, trigger === "decompress");
   const run: Run = (pruner, argument) => {
     const ids = eligible(pruner);
@@ -98,25 +100,34 @@ function toggle(trigger: "decompress" | "recompress", about: string): Command<Pr
     const edit = trigger === "decompress" ? undoOf(block) : block;
     return [pruneLine(pruner.apply(held, [edit], { trigger, subject: block.id, details: [] }))];
   };
-  return command(about, run, eligible);
+  return whileOn(run, eligible);
 }
 
-const SUBCOMMANDS = {
-  "dcp context": command("Show what fills the context", showContext),
-  "dcp stats": command("Show the net saving after cache losses", ({ session }) => [
-    ...statsLines(session.history(), cacheOf(session.harness).prices),
-    ...breakLines(session.history()),
-  ]),
-  "dcp sweep": command("Prune the last N results, or those since your last prompt", sweep),
-  "dcp manual": command("Let the agent compress only when you ask", manual, () => ["on", "off"]),
-  "dcp compress": command("Ask the agent to compress, with an optional focus", invite),
-  "dcp decompress": toggle("decompress", "Bring back the messages of a block"),
-  "dcp recompress": toggle("recompress", "Put a block's summary back"),
-};
+const showStats: Run = ({ session }) => [
+  ...statsLines(session.history(), cacheOf(session.harness).prices),
+  ...breakLines(session.history()),
+];
 
-export const DCP_COMMANDS = {
-  dcp: command("Prune and compress the context", () =>
-    Object.entries(SUBCOMMANDS).map(([name, { about }]) => `/${name}: ${about}`),
-  ),
-  ...SUBCOMMANDS,
+export const PRUNE_COMMANDS: Readonly<Record<string, PruneCommand>> = {
+  prune: {
+    group: "context",
+    about: "take old tool results out of the context",
+    otherNames: ["dcp"],
+    ...whileOn(({ session }) => formsOf(session.features.commands(), "prune").slice(1)),
+  },
+  "prune context": { about: "show what fills the context", ...whileOn(showContext) },
+  "prune stats": { about: "show the net saving after cache losses", ...whileOn(showStats) },
+  "prune sweep": {
+    takes: "[N]",
+    about: "prune the last N results, or those since your last prompt",
+    ...whileOn(sweep),
+  },
+  "prune manual": {
+    takes: "[on|off]",
+    about: "let the agent compress only when you ask",
+    ...whileOn(manual, () => ["on", "off"]),
+  },
+  "prune compress": { takes: "[FOCUS]", about: "ask the agent to summarise its finished work", ...whileOn(invite) },
+  "prune decompress": { takes: "BLOCK", about: "bring back the messages of a block", ...toggle("decompress") },
+  "prune recompress": { takes: "BLOCK", about: "put a block's summary back", ...toggle("recompress") },
 };

@@ -1,5 +1,5 @@
 import type { Feature } from "../../runtime/feature.ts";
-import { DCP_COMMANDS } from "./commands.ts";
+import { PRUNE_COMMANDS } from "./commands.ts";
 import { registerCompress } from "./compress.ts";
 import { PRUNER_NEEDS, Pruner } from "./pruner.ts";
 import { PRUNE_ENTRY, pruneLine, pruneSchema } from "./savings.ts";
@@ -7,7 +7,7 @@ import { PRUNE_ENTRY, pruneLine, pruneSchema } from "./savings.ts";
 /** A command prints its own outcome. */
 const TYPED: readonly string[] = ["sweep", "decompress", "recompress"];
 
-/** Pruning by rule, the `compress` tool and `/dcp`. The state is absent while pruning is off. */
+/** Pruning by rule, the `compress` tool and `/jev prune`. The state is absent while pruning is off. */
 export const prune: Feature<Pruner | undefined, (typeof PRUNER_NEEDS)[number]> = {
   needs: PRUNER_NEEDS,
   start(session) {
@@ -26,7 +26,7 @@ export const prune: Feature<Pruner | undefined, (typeof PRUNER_NEEDS)[number]> =
     session.on("reset", () => pruner.restore());
     return pruner;
   },
-  commands: DCP_COMMANDS,
+  commands: PRUNE_COMMANDS,
   looks: {
     [PRUNE_ENTRY](data, pruner) {
       const { pruneNotification: level, pruneNotificationType: type } = pruner?.dcp ?? {};

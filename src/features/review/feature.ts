@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import * as z from "zod";
-import type { Command, Feature } from "../../runtime/feature.ts";
+import type { Feature } from "../../runtime/feature.ts";
 import type { Session } from "../../runtime/session.ts";
 import { registerTool } from "../../runtime/tools.ts";
 import { findingLines, REVIEW_ENTRY, reviewSchema, warrantsRevert } from "./findings.ts";
@@ -19,27 +19,6 @@ interface State {
   isMoving: boolean;
 }
 
-const status: Command<State> = {
-  about: "show whether prompts get an architecture review",
-  run({ session }, argument) {
-    if (argument !== "") throw new Error("Use /aasm active, passive, status, review [n], keep, revert or undo.");
-    return statusLines(session);
-  },
-};
-const active: Command<State> = {
-  about: "review each prompt's architecture",
-  run: (state) => switchTo(state, "active"),
-};
-const passive: Command<State> = { about: "stop reviewing prompts", run: (state) => switchTo(state, "passive") };
-const report: Command<State> = {
-  about: "report the anti-patterns in this project's last n (20) prompts",
-  run({ session, signal }, argument) {
-    if (!/^\d*$/.test(argument)) throw new Error("Give a number of prompts from 5 to 100, as in /aasm review 30.");
-    session.tell("info", "Reviewing this project's recent prompts…");
-    return reportOn(session, argument === "" ? undefined : Number(argument), signal);
-  },
-};
-
 /** Architecture review, in every mode. It starts after every other guard, so that a blocked call costs no copy. */
 export const review: Feature<State> = {
   async start(session) {
@@ -56,36 +35,56 @@ export const review: Feature<State> = {
     if (session.config.aasm.mode === "passive") return state;
     offerTool(state);
     if ((await store.last())?.finished === false) {
-      session.tell("warning", "A revert was cut short. /aasm revert finishes it, and /aasm undo takes it back.");
+      session.tell(
+        "warning",
+        "A revert was cut short. /jev review revert finishes it, and /jev review undo takes it back.",
+      );
     }
     return state;
   },
   commands: {
-    aasm: status,
-    "aasm status": status,
-    "aasm active": active,
-    "aasm passive": passive,
-    "aasm review": report,
-    "aasm keep": {
+    review: {
+      group: "work",
+      about: "have your prompts reviewed for design faults",
+      otherNames: ["aasm"],
+      run: ({ session }) => statusLines(session),
+    },
+    "review status": {
+      about: "show whether prompts are reviewed",
+      otherNames: ["agent-status"],
+      run: ({ session }) => statusLines(session),
+    },
+    "review on": {
+      about: "review each prompt's architecture",
+      otherNames: ["aasm active", "agent-active"],
+      run: (state) => switchTo(state, "active"),
+    },
+    "review off": {
+      about: "stop reviewing prompts",
+      otherNames: ["aasm passive", "agent-passive"],
+      run: (state) => switchTo(state, "passive"),
+    },
+    "review report": {
+      takes: "[N]",
+      about: "report the anti-patterns in this project's last N (20) prompts",
+      otherNames: ["aasm review", "aasm-review", "agent-review"],
+      run: report,
+    },
+    "review keep": {
       about: "keep the reply that the review objected to",
       run({ watcher }) {
         watcher.keep();
         return [watcher.flagged ? "Kept the reply." : "No reply is in question."];
       },
     },
-    "aasm revert": {
+    "review revert": {
       about: "take back the reply that the review objected to, and its edits",
       run: (state) => whileIdle(state, () => revert(state)),
     },
-    "aasm undo": {
+    "review undo": {
       about: "undo the last revert",
       run: (state) => whileIdle(state, () => state.reverter.undo()),
     },
-    "aasm-review": report,
-    "agent-review": report,
-    "agent-status": status,
-    "agent-active": active,
-    "agent-passive": passive,
   },
   looks: {
     [REVIEW_ENTRY](data) {
@@ -100,6 +99,12 @@ export const review: Feature<State> = {
     },
   },
 };
+
+function report({ session, signal }: State, argument: string): Promise<readonly string[]> {
+  if (!/^\d*$/.test(argument)) throw new Error("Give a number of prompts from 5 to 100, as in /jev review report 30.");
+  session.tell("info", "Reviewing this project's recent prompts…");
+  return reportOn(session, argument === "" ? undefined : Number(argument), signal);
+}
 
 async function switchTo({ session, watcher }: State, mode: ReviewMode): Promise<string[]> {
   if (mode === "passive") await watcher.release();
@@ -142,7 +147,8 @@ function offerTool(state: State): void {
         `Make the architecture review ${mode}?`,
         "The agent asks for this.",
       );
-      if (!isAllowed) throw new Error(`The user has not agreed. They can type /aasm ${mode}.`);
+      if (!isAllowed)
+        throw new Error(`The user has not agreed. They can type /jev review ${mode === "active" ? "on" : "off"}.`);
       return (await switchTo(state, mode)).join("\n");
     },
   });

@@ -17,7 +17,7 @@ export class KeepOrRevertQuestion {
   async ask(finding: string, scope: string): Promise<void> {
     const { ui, runCommand } = this.#session.harness;
     if (!runCommand)
-      return this.#session.tell("warning", `${finding} /aasm revert ${scope}. /aasm keep keeps the reply.`);
+      return this.#session.tell("warning", `${finding} /jev review revert ${scope}. /jev review keep keeps the reply.`);
     this.#session.tell(
       "warning",
       `The review objects to this prompt. Type keep (유지) or revert (되돌리기). Revert ${scope}.`,
@@ -42,8 +42,8 @@ export class KeepOrRevertQuestion {
     this.close();
     if (choice === "keep") session.tell("info", "Kept the reply.");
     // Only a command may move in the session.
-    else if (session.harness.runCommand) session.harness.runCommand("/aasm revert");
-    else session.tell("info", "On this host, type /aasm revert.");
+    else if (session.harness.runCommand) session.harness.runCommand("/jev review revert");
+    else session.tell("info", "On this host, type /jev review revert.");
     return true;
   }
 }

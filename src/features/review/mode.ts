@@ -13,7 +13,9 @@ export type ReviewMode = Config["aasm"]["mode"];
 export function statusLines(session: Session): string[] {
   const { config, harness } = session;
   if (config.aasm.mode === "passive") {
-    return ["Architecture review is passive. /aasm active reviews each prompt, and /aasm review the past ones."];
+    return [
+      "Architecture review is passive. /jev review on reviews each prompt, and /jev review report the past ones.",
+    ];
   }
   const model = config.aasm.model ?? harness.model()?.name ?? "the session's model";
   const who = hasJudge(session)

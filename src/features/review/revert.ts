@@ -66,7 +66,7 @@ export class Reverter {
       details.push("Commits, stashes and whatever else its commands or subagents did still stand.");
     if (!canRewind)
       details.push("Only files were restored: the conversation still holds the reply, so tell the agent.");
-    this.#show("Reverted the reply. /aasm undo brings it back.", details);
+    this.#show("Reverted the reply. /jev review undo brings it back.", details);
   }
 
   async undo(): Promise<void> {

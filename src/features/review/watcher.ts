@@ -112,7 +112,7 @@ export class ReplyWatcher {
       const shown = findings.length > 0 ? quote(prompt, session.redact) : "";
       session.save(REVIEW_ENTRY, { digest: digest(prompt), quote: shown, findings });
     } else if (review.reason !== this.#lastFailure && review.reason !== CANCELLED) {
-      session.tell("warning", `The architecture review failed: ${review.reason}. /aasm passive turns it off.`);
+      session.tell("warning", `The architecture review failed: ${review.reason}. /jev review off turns it off.`);
     }
     this.#lastFailure = review.kind === "failed" ? review.reason : undefined;
     if (isCurrent) await this.#askIfDue();

@@ -38,9 +38,6 @@ async function showDiagnosis({ harness }: Session): Promise<string[]> {
 export const doctor: Feature<Session> = {
   start: (session) => session,
   commands: {
-    "jev doctor": {
-      about: "check the setup, and say how to mend each fault",
-      run: showDiagnosis,
-    },
+    doctor: { group: "setup", about: "check the setup, and say how to mend each fault", run: showDiagnosis },
   },
 };

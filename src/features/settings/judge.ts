@@ -109,6 +109,12 @@ export const judgeChoice: Feature<Session, "login"> = {
     return session;
   },
   commands: {
-    "jev judge": { about: "choose the judge, such as your OpenRouter login", choices: () => WORDS, run: chooseJudge },
+    judge: {
+      group: "setup",
+      takes: `[${WORDS.join("|")}]`,
+      about: "choose the judge, such as your OpenRouter login",
+      choices: () => WORDS,
+      run: chooseJudge,
+    },
   },
 };

@@ -58,9 +58,8 @@ function greet(session: Session): void {
 }
 
 /** The settings in force, and whatever kept others from applying. */
-function showStatus(session: Session, argument: string): string[] {
+function showStatus(session: Session): string[] {
   const { config, target, loaded } = session;
-  if (argument !== "") throw new Error("Unknown /jev command. Type /jev and a space to see them all.");
   if (!loaded.valid) return loaded.warnings;
   return [statusLines(config, target), signedOutLine(session) ?? [], loaded.warnings].flat();
 }
@@ -98,8 +97,13 @@ export const status: Feature<Session> = {
     return session;
   },
   commands: {
-    jev: { about: "Jev: status, explanations and settings", run: showStatus },
-    "jev status": { about: "the settings in force", run: showStatus },
-    "jev mode": { about: "switch the mode for this session", choices: () => MODES, run: switchMode },
+    status: { group: "setup", about: "show what is on", run: showStatus },
+    mode: {
+      group: "setup",
+      takes: MODES.join("|"),
+      about: "set how much Jev does, for this session",
+      choices: () => MODES,
+      run: switchMode,
+    },
   },
 };

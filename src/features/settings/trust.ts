@@ -21,7 +21,9 @@ async function trustCommand({ harness }: Session, argument: string): Promise<rea
 export const trust: Feature<Session> = {
   start: (session) => session,
   commands: {
-    "jev trust": {
+    trust: {
+      group: "setup",
+      takes: "[revoke]",
       about: "review and allow this project's settings",
       choices: () => ["revoke"],
       run: trustCommand,

@@ -36,9 +36,9 @@ export const shadow: Feature<Session> = {
     return session;
   },
   commands: {
-    "jev-shadow-report": {
-      // The earlier plugin has this command too, and ours is told from it by this description.
-      about: "Jev: what shadow mode recommended on this branch, beside what the agent did",
+    "report shadow": {
+      about: "set shadow mode's picks beside what the agent did",
+      otherNames: ["jev-shadow-report"],
       run: (session) => shadowReport(dataOf(session.history(), FEEDBACK_ENTRY, feedbackSchema), whyNoPicks(session)),
     },
   },

@@ -23,6 +23,12 @@ async function showReport(session: Session, argument: string): Promise<string[]>
 export const report: Feature<Session> = {
   start: (session) => session,
   commands: {
-    "jev report": { about: "notes, how many were followed, waits and cost", choices: () => ["all"], run: showReport },
+    report: {
+      group: "record",
+      takes: "[all]",
+      about: "add up notes, waits and cost",
+      choices: () => ["all"],
+      run: showReport,
+    },
   },
 };

@@ -202,7 +202,7 @@ test("the user is told how to lift a held preset with no slash command", async (
 test.each([
   ["Ignoring mode until you confirm with /jev trust.", "`jev trust` in a terminal"],
   ["Jev is off, so nothing is judged. /jev shows why.", "with no slash"],
-  ["Or type /acpm switch NAME.", "`jev acpm` in a terminal"],
+  ["Or type /jev permissions switch NAME.", "`jev permissions` in a terminal"],
   ["Loads /jev/dist, ~/.omo/jev-plugin.jsonc and /opt/jev", undefined],
 ])("what is added to %j", (line, advice) => {
   expect(withAlternatives([line], "Codex")).toEqual(advice ? [line, expect.stringContaining(advice)] : [line]);

@@ -43,27 +43,27 @@ describe.each([1, 2] as const)("OpenCode %i", (version) => {
     return { ...box, server, shows, type, ask };
   }
 
-  test("the commands, a pin, /tls and a revert", async () => {
+  test("the commands, a pin, /jev log and a revert", async () => {
     const box = await start({ "style.md": "PINNED_STYLE\n", "app.js": "old\n" }, { aasm: { mode: "active" } });
     const app = () => readFileSync(join(box.project, "app.js"), "utf8");
     box.model.answerSide = objectToGods;
     await box.type("/jev", /mode advise/);
-    await box.type("/ctx add @style.md", /style\.md/);
-    await box.type("/tls echo 'Error: broken'; exit 3", /Error: broken/);
+    await box.type("/jev context add @style.md", /style\.md/);
+    await box.type("/jev log echo 'Error: broken'; exit 3", /Error: broken/);
     expect(box.model.requests).toEqual([]);
 
     const first = await box.ask("Write one GOD class", write("app.js", "new\n"), "Written.");
     expect(first).toContain("PINNED_STYLE");
     expect(first).not.toMatch(/mode advise|Error: broken/);
     await box.shows(/\/aasm revert .*takes back app\.js/);
-    await box.type("/aasm revert", /Reverted the reply/);
+    await box.type("/jev review revert", /Reverted the reply/);
     expect(app()).toBe("old\n");
-    await box.type("/aasm undo", /Undid the revert/);
+    await box.type("/jev review undo", /Undid the revert/);
     expect(app()).toBe("new\n");
 
     await box.ask("Write another GOD class", write("app.js", "newer\n"), "Written again.");
     await box.shows(/\/aasm revert .*takes back app\.js/);
-    await box.type("/aasm revert", /Reverted the reply/);
+    await box.type("/jev review revert", /Reverted the reply/);
     expect(app()).toBe("new\n");
     const next = await box.ask("Say hello", "Hello.");
     expect(next).toContain("Written again.");
@@ -80,16 +80,16 @@ describe.each([1, 2] as const)("OpenCode %i", (version) => {
     await box.ask("Write one GOD class", write("app.js", "new\n"), "Written.");
     await box.shows(/\/aasm revert .*takes back app\.js/);
     writeFiles(box.project, { "app.js": "mine\n" });
-    await box.type("/aasm revert", /Reverted the reply/);
+    await box.type("/jev review revert", /Reverted the reply/);
     expect(readFileSync(join(box.project, "app.js"), "utf8")).toBe("mine\n");
-    await box.type("/aasm undo", /Undid the revert/);
+    await box.type("/jev review undo", /Undid the revert/);
     expect(readFileSync(join(box.project, "app.js"), "utf8")).toBe("mine\n");
   });
 
   test("a session's ban holds in a subagent, in a search's output and in a compaction", async () => {
     const box = await start({ "keys.txt": `${SECRET}\n`, "open.txt": "launch-day is open\n" });
     expect(await box.ask("Look around", read("keys.txt"), "Seen.")).toContain(SECRET);
-    await box.type("/ban @keys.txt", /keys\.txt/);
+    await box.type("/jev ban @keys.txt", /keys\.txt/);
     const search = call("grep", { pattern: "launch" });
     await box.ask("Have another look", delegate("Read the keys"), read("keys.txt"), "Refused.", search, "Done.");
     expect(resultsIn(box.model.requests[4])).toEqual([expect.stringContaining("which the user banned")]);
@@ -108,7 +108,7 @@ describe.each([1, 2] as const)("OpenCode %i", (version) => {
   test.runIf(version === 1)("a fork keeps the session's ban", async () => {
     const box = await start({ "keys.txt": `${SECRET}\n` });
     expect(await box.ask("Look around", read("keys.txt"), "Seen.")).toContain(SECRET);
-    await box.type("/ban @keys.txt", /keys\.txt/);
+    await box.type("/jev ban @keys.txt", /keys\.txt/);
     const { id } = await box.server.post(`${box.server.session}/fork`);
     box.model.script(read("keys.txt"), "Refused.");
     await box.server.post(`/session/${id}/message`, { parts: [{ type: "text", text: "Look again" }] });

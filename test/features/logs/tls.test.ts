@@ -5,17 +5,17 @@ import { fake, shell } from "../../support/fake-harness.ts";
 import { assertEachExtendsTheLast, transcript } from "../../support/requests.ts";
 import { call } from "../../support/scripted-model.ts";
 
-test("/tls reports, asks the model with redacted lines, and can be cancelled, with judging off", async () => {
+test("/jev log reports, asks the model with redacted lines, and can be cancelled, with judging off", async () => {
   const box = fake({ config: { mode: "off", redactValues: ["hunter22"], tls: { model: "scripted" } } });
   const session = await box.open();
   const { shown } = session;
   const until = (pattern) => expect.poll(shown, { timeout: 10_000 }).toMatch(pattern);
 
-  await session.command("/tls echo fine");
+  await session.command("/jev log echo fine");
   await until(/Success \(exit code 0\).*1\| fine/s);
   expect(box.model.sideRequests).toEqual([]);
 
-  await session.command("/tls echo 'error: hunter22 refused' >&2; exit 4");
+  await session.command("/jev log echo 'error: hunter22 refused' >&2; exit 4");
   await until(/Error \(exit code 4\).*error: __JEV_REDACTED_0__ refused/s);
   expect(readFileSync([...shown().matchAll(/Full log: (.*)/g)][1][1], "utf8")).toBe("error: hunter22 refused\n");
   await until(/Explained by mock\/scripted\nA scripted summary/);
@@ -25,14 +25,14 @@ test("/tls reports, asks the model with redacted lines, and can be cancelled, wi
   const body = ["MIIEvQIBADANBgkqhkiG9w0BAQEFAASCBKcwggSjAgEAAoIBAQCmadeUpMadeUpQ", "Zq7madeUpQ=="];
   const key = ["-----BEGIN EC KEY-----", ...body].map((line) => `web-1  | ${line}\n`).join("");
   writeFileSync(join(box.project, "compose.log"), key);
-  await session.command("/tls cat compose.log; exit 5");
+  await session.command("/jev log cat compose.log; exit 5");
   await expect.poll(() => JSON.stringify(box.model.sideRequests), { timeout: 10_000 }).toContain("3| web-1");
   expect(JSON.stringify([box.model.sideRequests, box.rows(), shown(), session.progress])).not.toContain("madeUp");
 
-  const running = session.command("/tls echo step $((6 * 7)); touch begun; sleep 60");
+  const running = session.command("/jev log echo step $((6 * 7)); touch begun; sleep 60");
   await expect.poll(() => session.progress.join(), { timeout: 10_000 }).toContain("1 line: step 42");
   expect(existsSync(join(box.project, "begun"))).toBe(true);
-  await session.command("/tls cancel");
+  await session.command("/jev log cancel");
   await running;
   await until(/Error \(cancelled\)/);
   expect(box.model.requests).toEqual([]);

@@ -32,8 +32,8 @@ test("without a transcript, a ban holds on new calls, and pins say that they do 
   const session = await box.open();
   await session.prompt("One");
   expect(session.shown()).toContain("Pins do not work in fake");
-  expect((await session.command("/ban @private")).join()).toMatch(/from the next call on.*already read stays/s);
-  expect(await session.command("/ctx add @src/a")).toEqual([has("do not work in fake")]);
+  expect((await session.command("/jev ban @private")).join()).toMatch(/from the next call on.*already read stays/s);
+  expect(await session.command("/jev context add @src/a")).toEqual([has("does not work in fake")]);
   await session.prompt("Two");
   expect(results(box)).toEqual([has(SECRET), has("Not run"), has("--exclude-dir"), has("token open")]);
 });
@@ -93,7 +93,7 @@ test("the rules alone answer for a call, with no session", async () => {
   expect(await refusal({ [PRESETS]: "{" }, read("src/a"))).toContain("No tool runs");
 
   const box = fake({ config, harness, files });
-  await (await box.open()).command("/ban @src");
+  await (await box.open()).command("/jev ban @src");
   expect(box.saved(SESSION_BANS_ENTRY)).toHaveLength(1);
   expect(await refusal({}, read("src/a"), box.log().history())).toContain("the user banned");
 });

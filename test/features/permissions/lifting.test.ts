@@ -39,16 +39,16 @@ test("no call lifts a ban or a preset, in this session or the next, until the us
 
   const next = await box.open();
   expect(await say(next, reads)).not.toContain(SECRET);
-  expect(await next.command("/acpm")).toEqual([has("/acpm reload lifts it")]);
-  await next.command("/ban undo @data");
-  await next.command("/acpm reload");
+  expect(await next.command("/jev permissions")).toEqual([has("/jev permissions reload lifts it")]);
+  await next.command("/jev ban undo @data");
+  await next.command("/jev permissions reload");
   const lifted = await say(next, reads);
   expect(lifted).toContain(`banned ${SECRET}`);
   expect(lifted).toContain(`denied ${SECRET}`);
 
   // What the user agrees to is not held.
-  await next.command("/ban @data --project");
+  await next.command("/jev ban @data --project");
   next.confirms = true;
   await say(next, shell(`rm ${BANS}`));
-  expect(await next.command("/ban list")).toEqual([has("Nothing is banned")]);
+  expect(await next.command("/jev ban list")).toEqual([has("Nothing is banned")]);
 });

@@ -18,15 +18,15 @@ test("the user answers, switches and mends, and a child process inherits the ses
     replies: [shell("cat $(ls src/*) | tr x y"), "No.", shell("cat $(ls src/*) | tr x y"), "Yes."],
   });
   const session = await box.open();
-  expect((await session.command("/ctx add @private/a")).join()).toContain("permission rule");
+  expect((await session.command("/jev context add @private/a")).join()).toContain("permission rule");
   await session.prompt("One");
   session.confirms = true;
   await session.prompt("Two");
   expect(results(box, 2)).toEqual([has("The user said no"), has("token open")]);
   expect(session.dialogs.map(({ message }) => message)).toEqual([has("cat $(ls src/*) | tr x y"), has("denies")]);
 
-  expect(await session.command("/acpm switch missing")).toEqual([has('no preset "missing"')]);
-  expect(await session.command("/acpm switch no-shell")).toEqual([has("Off: shell")]);
+  expect(await session.command("/jev permissions switch missing")).toEqual([has('no preset "missing"')]);
+  expect(await session.command("/jev permissions switch no-shell")).toEqual([has("Off: shell")]);
   box.model.script(script(shell("ls")), "Blocked.");
   await session.prompt("Three");
   expect(results(box, 1)).toEqual([has("turns off shell")]);
@@ -34,18 +34,18 @@ test("the user answers, switches and mends, and a child process inherits the ses
   const path = join(box.project, PRESETS);
   const good = readFileSync(path, "utf8");
   writeFileSync(path, "{");
-  expect(await session.command("/acpm reload")).toEqual([has("permissions.json:1")]);
+  expect(await session.command("/jev permissions reload")).toEqual([has("permissions.json:1")]);
   box.model.script(read("src/a.ts"), "Blocked.");
   await session.prompt("Four");
   expect(results(box, 1)).toEqual([has("until the permission presets are mended")]);
   writeFileSync(path, good);
 
-  await session.command("/acpm switch look");
+  await session.command("/jev permissions switch look");
   box.model.script(shell("printenv JEV_ACPM_PARENT"), "Shown.");
   await session.prompt("Five");
   box.env.JEV_ACPM_PARENT = results(box, 1)[0].split("\n")[0];
   const child = await box.open({ harness: { subagent: "own process" } });
-  expect(await child.command("/acpm switch open")).toEqual([has("parent's preset")]);
+  expect(await child.command("/jev permissions switch open")).toEqual([has("parent's preset")]);
   box.model.script(write("src/new.ts", "x"), "Blocked.");
   await child.prompt("Write");
   expect(results(box, 1)).toEqual([has('"look" turns off file-write')]);
@@ -68,13 +68,13 @@ test("after a switch, neither a pin nor a recall brings in denied content", asyn
     await session.prompt("Go on");
     return JSON.stringify(box.model.requests.at(-1));
   };
-  await session.command("/ctx add @private/a");
+  await session.command("/jev context add @private/a");
   await session.prompt("Look");
-  await session.command("/dcp sweep 1");
+  await session.command("/jev prune sweep 1");
   const before = await say();
   expect(before).toContain(SECRET);
 
-  await session.command("/acpm switch guarded");
+  await session.command("/jev permissions switch guarded");
   const [, id] = /by the user.*?id: ([\w-]+)/.exec(before);
   expect(await say(call("jev_recall", { id }))).not.toContain(SECRET);
   expect(results(box, 1)).toEqual([has("out of your reach")]);

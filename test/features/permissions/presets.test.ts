@@ -37,7 +37,7 @@ it.each([
   [{ [PRESETS]: '{ "presets": [], "presets": [] }' }, /twice/],
   [{ [PRESETS]: { presets: [preset("a"), preset("a")] } }, /two presets/],
   [{ ...chosen, [GLOBAL]: byDefault("z") }, /no preset "z".*a, b, c, d.*acpm\.defaultPreset/],
-  [{ [GLOBAL]: byDefault("no-secrets") }, /jev acpm add no-secrets.*or remove acpm\.defaultPreset from/],
+  [{ [GLOBAL]: byDefault("no-secrets") }, /jev permissions add no-secrets.*or remove acpm\.defaultPreset from/],
   [{ ...chosen, [GLOBAL]: '{ "acpm": { ' }, /may hide acpm\.defaultPreset/],
 ])("fails closed on %j", async (files, mend) => {
   const permissions = await load(project(files));
@@ -97,7 +97,7 @@ it("jev acpm adds, lists and switches, and jev doctor finds a fault", async () =
     jev(["doctor", "--json"], project({ [PRESETS]: "{" })),
   ]);
   expect(unknown).toMatchObject({ exitCode: 1, stderr: expect.stringContaining("review, open") });
-  expect(byAgent).toMatchObject({ exitCode: 1, stderr: expect.stringContaining("/acpm switch") });
+  expect(byAgent).toMatchObject({ exitCode: 1, stderr: expect.stringContaining("/jev permissions switch") });
   expect(JSON.parse(doctor.stdout).checks).toContainEqual(
     expect.objectContaining({ name: "presets", status: "error" }),
   );

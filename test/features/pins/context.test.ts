@@ -29,7 +29,7 @@ test("a ban takes text out, keeps it out of calls and summaries, and can be undo
   expect(lastRequest(box)).toContain("CLASSIFIED");
   expect(existsSync(join(box.project, ".contexty"))).toBe(false);
 
-  expect((await session.command("/ban @private/")).join()).toContain("Banned private for this session; 4 results");
+  expect((await session.command("/jev ban @private/")).join()).toContain("Banned private for this session; 4 results");
   const from = box.model.requests.length;
   box.model.script(
     [read("docs/keys.txt"), shell("cd private && cat k*"), shell("grep -r needle . --exclude-dir=.contexty")],
@@ -45,14 +45,14 @@ test("a ban takes text out, keeps it out of calls and summaries, and can be undo
   expect(lastRequest(box).match(/Not run: it could show private/g)).toHaveLength(3);
   assertEachExtendsTheLast(box.model.requests.slice(from));
   expect(box.saved("jev:context-cost")[0].tokens).toBeGreaterThan(0);
-  expect((await session.command("/ban")).join()).toContain("private (this session)");
-  expect((await session.command("/ctx")).join()).toContain("keys.txt  full file [banned]");
+  expect((await session.command("/jev ban")).join()).toContain("private (this session)");
+  expect((await session.command("/jev context")).join()).toContain("keys.txt  full file [banned]");
 
-  await session.command("/ban undo");
+  await session.command("/jev ban undo");
   await session.prompt("And now?");
   expect(lastRequest(box)).toMatch(/^tool: needle CLASSIFIED/m);
 
-  await session.command("/ban **/*.txt --project");
+  await session.command("/jev ban **/*.txt --project");
   await session.compact();
   expect(JSON.stringify(box.model.sideRequests)).toContain("needle harmless");
   expect(JSON.stringify(box.model.sideRequests)).not.toContain("CLASSIFIED");
@@ -77,9 +77,9 @@ test("pins keep the cache, follow their files, and survive a resume and a compac
   let session = await box.open();
   const shown = async (line) => (await session.command(line)).join("\n");
   await session.prompt("Hello");
-  await shown("/ban *.pem");
-  expect(await shown('/ctx add @"문서/설계 노트.md":2-3')).toContain("Pinned 문서/설계 노트.md:2-3");
-  expect(await shown("/ctx add @lib @big.txt @nope")).toMatch(
+  await shown("/jev ban *.pem");
+  expect(await shown('/jev context add @"문서/설계 노트.md":2-3')).toContain("Pinned 문서/설계 노트.md:2-3");
+  expect(await shown("/jev context add @lib @big.txt @nope")).toMatch(
     /2 files.*banned by \*\.pem.*pin a range.*does not exist/s,
   );
   await session.prompt("One");
@@ -89,10 +89,10 @@ test("pins keep the cache, follow their files, and survive a resume and a compac
   session = await box.open({ resume: true });
   await session.prompt("Two");
   assertEachExtendsTheLast(box.model.requests);
-  expect(await shown("/ctx")).toMatch(/문서\/\n└─ 설계 노트.md {2}lines 3-4, ~\d+ tokens \[pinned\]/);
+  expect(await shown("/jev context")).toMatch(/문서\/\n└─ 설계 노트.md {2}lines 3-4, ~\d+ tokens \[pinned\]/);
 
   writeFileSync(join(box.project, "lib/a.ts"), "GAMMA\n");
-  await shown("/ctx remove @lib/b.ts");
+  await shown("/jev context remove @lib/b.ts");
   await session.prompt("Three");
   await session.compact();
   await session.prompt("Four");
@@ -105,7 +105,7 @@ test("pins keep the cache, follow their files, and survive a resume and a compac
   expect(JSON.stringify(session.notifications)).toContain("left out: it does not exist");
 });
 
-test("a range follows its text from the moment of /ctx add, and what is removed stays out of every pin", async () => {
+test("a range follows its text from the moment of /jev context add, and what is removed stays out of every pin", async () => {
   const box = fake({
     config: OFF,
     files: {
@@ -128,17 +128,17 @@ test("a range follows its text from the moment of /ctx add, and what is removed 
       .join("\n");
   let session = await box.open();
   const shown = async (line) => (await session.command(line)).join("\n");
-  await shown("/ctx add @a.txt:20-24 @lib --project");
-  await shown("/ctx add @lib/twice.ts");
+  await shown("/jev context add @a.txt:20-24 @lib --project");
+  await shown("/jev context add @lib/twice.ts");
   edit("a.txt", (text) => numbered("new", 3) + text);
-  await shown("/ctx add @a.txt:20-24");
-  expect(await shown("/ctx remove @lib/gen")).toContain("New sessions still pin it");
-  await shown("/ctx remove @lib/twice.ts");
+  await shown("/jev context add @a.txt:20-24");
+  expect(await shown("/jev context remove @lib/gen")).toContain("New sessions still pin it");
+  await shown("/jev context remove @lib/twice.ts");
   writeFileSync(join(box.project, "lib/gen/new.ts"), "GENERATED later\n");
   await session.prompt("One");
   expect(pinned()).toEqual(["KEPT", alpha(17, 21), alpha(20, 24), "beta 2\nbeta 3"]);
 
-  await shown("/ctx remove @a.txt:20-24 @lib/gen --project");
+  await shown("/jev context remove @a.txt:20-24 @lib/gen --project");
   edit("a.txt", (text) => text.replace("alpha 22", "edited"));
   await session.prompt("Two");
   const edited = alpha(20, 24).replace("alpha 22", "edited");
@@ -154,7 +154,7 @@ test("a range follows its text from the moment of /ctx add, and what is removed 
   await session.prompt("Deleted");
   expect(pinned()).toEqual(["KEPT", "TWICE", "beta 2\nbeta 3"]);
   expect(JSON.stringify(session.notifications)).toContain("left out: its text was deleted or rewritten");
-  await shown("/ctx remove @a.txt:20-24 --project");
+  await shown("/jev context remove @a.txt:20-24 --project");
   expect(readFileSync(join(box.project, ".contexty/pins.json"), "utf8")).not.toContain("a.txt");
 });
 

@@ -120,19 +120,19 @@ test("knows a workspace's packages and a refused call, and can be quietened from
   });
   expect(newNotes(box.model.requests).flat()).toEqual([]);
 
-  expect(await session.command("/jev mute everything")).toEqual([expect.stringContaining("claim, failure")]);
-  await session.command("/jev mute claim");
+  expect(await session.command("/jev proof mute everything")).toEqual([expect.stringContaining("claim, failure")]);
+  await session.command("/jev proof mute claim");
   expect(await play(box, session, "Change a", api("2"), CLAIM)).toMatchObject({
     card: undefined,
     footer: "Jev: 1 file unchecked",
   });
-  await session.command("/jev unmute claim");
-  await session.command("/jev ignore packages/api/src/coverage");
+  await session.command("/jev proof unmute claim");
+  await session.command("/jev proof ignore packages/api/src/coverage");
   expect(await play(box, session, "Change a again", api("3"), CLAIM)).toMatchObject({
     card: undefined,
     footer: undefined,
   });
-  await session.command("/jev unignore packages/api/src/coverage");
+  await session.command("/jev proof unignore packages/api/src/coverage");
   expect((await play(box, session, "Do they pass?", CLAIM)).card).toMatch(/^claim: .*coverage\/a\.js changed/);
   await expectAuditToAgree(box);
 });

@@ -34,12 +34,12 @@ test("one batch is pruned when it pays, recalled exactly, and rendered alike aft
   expect(results(requests.at(-1)).slice(-2)).toEqual(
     expect.arrayContaining([results(requests[1])[0], expect.stringContaining("No result has")]),
   );
-  expect(await session.command("/dcp stats")).toEqual([
+  expect(await session.command("/jev prune stats")).toEqual([
     expect.stringMatching(/Changes: 1,.*Net saving: [\d,]+ tokens/s),
   ]);
-  expect(await session.command("/dcp context")).toEqual([expect.stringContaining("Pruned results: 1,")]);
-  expect(await session.command("/dcp sweep x")).toEqual([expect.stringContaining("Give a number")]);
-  expect(await session.command("/dcp sweep")).toEqual([expect.stringContaining("swept 1 result")]);
+  expect(await session.command("/jev prune context")).toEqual([expect.stringContaining("Pruned results: 1,")]);
+  expect(await session.command("/jev prune sweep x")).toEqual([expect.stringContaining("Give a number")]);
+  expect(await session.command("/jev prune sweep")).toEqual([expect.stringContaining("swept 1 result")]);
   await session.prompt("Thanks");
   expect(transcript(requests.at(-1)).join()).not.toContain("BIG 5 ");
   expect(JSON.stringify(box.rows())).toContain("BIG 5 ");
@@ -75,23 +75,23 @@ test("the agent is nudged, compresses with leave, and the user undoes and redoes
   ]);
   assertEachExtendsTheLast(requests);
 
-  expect(await session.command("/dcp manual on")).toEqual([expect.stringContaining("Manual mode is on")]);
+  expect(await session.command("/jev prune manual on")).toEqual([expect.stringContaining("Manual mode is on")]);
   expect(await after("Try again", call("compress", range))).toContain("Manual mode is on");
-  const compressed = await after("/dcp compress the reads", call("compress", range));
+  const compressed = await after("/jev prune compress the reads", call("compress", range));
   expect(compressed).toMatch(/^user: \[b1.*Both files are lists.*Read both files.*Focus: the reads.*Compressed as b1/s);
   expect(compressed).not.toMatch(/ALPHA|BETA|natural break/);
   expect(await after("Quote it", call("jev_recall", { id: "m0003" }))).toContain(
     results(requests[2])[1].replace("tool: ", ""),
   );
-  await session.command("/ban @b.txt");
+  await session.command("/jev ban @b.txt");
   const banned = await after("Quote it again", call("jev_recall", { id: "m0003" }));
   expect(banned).toMatch(/banned b.txt.*The call ran.*banned b.txt.*The call failed/s);
   expect(banned).not.toContain("BETA");
 
-  expect(await session.command("/dcp decompress 2")).toEqual(["Name a block to decompress: b1."]);
-  expect(await session.command("/dcp decompress 1")).toEqual([expect.stringContaining("more a request")]);
+  expect(await session.command("/jev prune decompress 2")).toEqual(["Name a block to decompress: b1."]);
+  expect(await session.command("/jev prune decompress 1")).toEqual([expect.stringContaining("more a request")]);
   expect(await after("And now")).toContain("ALPHA");
-  await session.command("/dcp recompress b1");
+  await session.command("/jev prune recompress b1");
   expect(await after("And now")).not.toContain("ALPHA");
   await session.quit();
   await box.run("Once more", { resume: true });
@@ -103,7 +103,7 @@ test("a subagent, like a session with pruning off, gets no compress tool", async
   const session = await box.open();
   await session.prompt("Hello");
   expect(toolsIn(box.model.requests[0])).not.toContain("compress");
-  expect(await session.command("/dcp stats")).toEqual([expect.stringContaining("Pruning is off")]);
+  expect(await session.command("/jev prune stats")).toEqual([expect.stringContaining("Pruning is off")]);
 });
 
 test("over 30 turns with a warm cache and the window 30% full, no old message changes", async () => {
@@ -118,6 +118,8 @@ test("over 30 turns with a warm cache and the window 30% full, no old message ch
   const session = await box.open();
   await session.prompt("Read them all");
   expect(box.model.requests).toHaveLength(31);
-  expect((await session.command("/dcp context")).join()).toMatch(/about 3\d,\d+ tokens.*Waiting for a batch: 20/s);
+  expect((await session.command("/jev prune context")).join()).toMatch(
+    /about 3\d,\d+ tokens.*Waiting for a batch: 20/s,
+  );
   assertEachExtendsTheLast(box.model.requests);
 });

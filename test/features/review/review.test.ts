@@ -52,7 +52,7 @@ test("passive costs nothing; active reviews by the model, reverts by dialog or k
   expect(["billing.js", "NOTES.md"].map(read)).toEqual([BILLING, "notes"]);
   expect(shown()).toContain("mine.js (changed since)");
 
-  await session.command("/aasm undo");
+  await session.command("/jev review undo");
   expect(["app.js", "mine.js", "lib/deep/god.js"].map(read)).toEqual(["new", "mine", BILLING]);
   expect(["billing.js", "MOVED.md"].map(read)).toEqual([undefined, "notes"]);
 
@@ -72,7 +72,7 @@ test("passive costs nothing; active reviews by the model, reverts by dialog or k
   expect(await session.command("유지")).toEqual(["Kept the reply."]);
   await session.prompt("revert");
   expect([read("app.js"), transcript(box.model.requests.at(-1)).at(-1)]).toEqual(["kept", "user: revert"]);
-  expect((await session.command("/aasm revert")).join()).toContain("no reply to revert");
+  expect((await session.command("/jev review revert")).join()).toContain("no reply to revert");
 
   const report = (await session.command("/aasm-review")).join("\n");
   expect(report).toContain("last 4 prompts: 4 reviewed, 3 with findings.\ngod object: 3 prompts (3 Critical)");
@@ -130,9 +130,9 @@ test("the judge's review may come late, covers mid-run prompts, and a revert out
   writeFileSync(join(box.project, "app.js"), "two");
   const resumed = await box.open({ resume: true });
   expect(resumed.shown()).toContain("A revert was cut short");
-  await resumed.command("/aasm revert");
+  await resumed.command("/jev review revert");
   expect(read("app.js")).toBe("one");
-  await resumed.command("/aasm undo");
+  await resumed.command("/jev review undo");
   expect([read("app.js"), copies()]).toEqual(["two", []]);
 
   await resumed.newSession();

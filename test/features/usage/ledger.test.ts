@@ -68,7 +68,7 @@ test("in shadow, answers that come after the run count once, against their own t
   const session = await box.open();
   const before = configText();
   const say = (line) => answerTo(session, line);
-  expect(await say("/jev-shadow-report")).toMatch(/no shadow turn.*\/jev mode shadow/);
+  expect(await say("/jev report shadow")).toMatch(/no shadow turn.*\/jev mode shadow/);
   expect(await say("/jev mode loud")).toMatch(/mode is off.*off, shadow, advise, act/);
   expect(await say("/jev mode shadow")).toMatch(/mode shadow.*this session only/s);
   await session.prompt("Mend the total");
@@ -82,7 +82,7 @@ test("in shadow, answers that come after the run count once, against their own t
     { recommended: "terminal", followed: true, succeeded: true, firstTool: "terminal", checkSucceeded: true },
     { recommended: "terminal", followed: false, toolCalls: 0 },
   ]);
-  expect(await say("/jev-shadow-report")).toMatch(/Recommendations: 3.*used: 1.*following one: 1.*differed: 1/s);
+  expect(await say("/jev report shadow")).toMatch(/Recommendations: 3.*used: 1.*following one: 1.*differed: 1/s);
   await session.quit();
   expect(box.saved("jev:usage").at(-1).session).toMatchObject({ requests: 3, inputTokens: tokensOf(judge) });
   expect(JSON.stringify(session.notifications)).not.toContain("Jev usage");

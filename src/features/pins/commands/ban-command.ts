@@ -12,22 +12,22 @@ import { parsePlace, parseTargets } from "./targets.ts";
 export async function listBans({ pinsAndBans }: ViewUpdater): Promise<string[]> {
   await pinsAndBans.refresh();
   const { patterns } = pinsAndBans.bans;
-  if (patterns.length === 0) return ["Nothing is banned. /ban @path bans a file, a folder or a glob."];
+  if (patterns.length === 0) return ["Nothing is banned. /jev ban @path bans a file, a folder or a glob."];
   const scope = (pattern: string): string =>
     pinsAndBans.sessionBans.includes(pattern) && !pinsAndBans.project.bans.items.includes(pattern)
       ? "this session"
       : "project";
-  return ["Banned:", ...patterns.map((pattern) => `${pattern} (${scope(pattern)})`), "/ban undo @path lifts one."];
+  return ["Banned:", ...patterns.map((pattern) => `${pattern} (${scope(pattern)})`), "/jev ban undo @path lifts one."];
 }
 
 export async function addBans(updater: ViewUpdater, argument: string): Promise<string[]> {
   const { pinsAndBans, session } = updater;
   const { folder } = pinsAndBans.project;
   const { targets, project } = parseTargets(argument, pinsAndBans.place);
-  if (targets.length === 0 && project) throw new Error("Name what to ban: /ban @path --project.");
+  if (targets.length === 0 && project) throw new Error("Name what to ban: /jev ban @path --project.");
   if (targets.length === 0) return listBans(updater);
   const ranged = targets.find((target) => parsePlace(target, pinsAndBans.place).lines);
-  if (ranged) throw new Error(`A ban covers whole files. To drop only those lines, use /ctx remove ${ranged}.`);
+  if (ranged) throw new Error(`A ban covers whole files. To drop only those lines, use /jev context remove ${ranged}.`);
   const patterns = targets.map((target) => banPattern(target, pinsAndBans.place, folder.place));
   if (project) {
     await prepareFolder(folder);

@@ -13,7 +13,7 @@ import { overviewLines } from "./overview.ts";
 import { parsePlace, parseTargets } from "./targets.ts";
 
 export const USAGE =
-  "Use /ctx, /ctx all, /ctx add @path[:from-to] [--project], or /ctx remove @path[:from-to] [--project].";
+  "Use /jev context, /jev context all, /jev context add @path[:from-to] [--project], or /jev context remove @path[:from-to] [--project].";
 const MAX_REASONS = 5;
 
 export async function showContext(updater: ViewUpdater, argument: string): Promise<string[]> {

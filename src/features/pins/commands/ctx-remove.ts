@@ -41,11 +41,11 @@ async function removeTarget(updater: ViewUpdater, target: string, project: boole
   if (project && isShared) await shared.pins.edit({ add: narrowed, drop: (pin) => changed.has(pinId(pin)) });
 
   const name = placeText(named.path, named.lines, place);
-  if (!isInSession && !(project && isShared)) return `${name} is not in the context. /ctx shows what is.`;
+  if (!isInSession && !(project && isShared)) return `${name} is not in the context. /jev context shows what is.`;
   return `Removed ${name}.${isShared && !project ? " New sessions still pin it; add --project to end that." : ""}`;
 }
 
-/** What a target of `/ctx remove` stands for. */
+/** What a target of `/jev context remove` stands for. */
 interface Named {
   readonly path: string;
   readonly lines?: LineRange;
@@ -66,7 +66,7 @@ async function namedBy(target: string, place: Place): Promise<Named> {
   };
 }
 
-/** A range goes by the numbers that `/ctx` shows, which need not be those that it was pinned at. */
+/** A range goes by the numbers that `/jev context` shows, which need not be those that it was pinned at. */
 async function namedPins(pins: readonly Pin[], named: Named, root: Place): Promise<Pin[]> {
   const found: Pin[] = [];
   for (const pin of pins) {

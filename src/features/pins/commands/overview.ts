@@ -20,7 +20,7 @@ interface Overview {
   readonly all: boolean;
 }
 
-/** The lines of `/ctx`. No columns: harnesses wrap notices, and Korean names are twice as wide as they are long. */
+/** The lines of `/jev context`. No columns: harnesses wrap notices, and Korean names are twice as wide as they are long. */
 export function overviewLines({ parts, conversationTokens, bans, place, all }: Overview): string[] {
   const byPath = new Map<string, Part[]>();
   for (const part of parts) {
@@ -41,10 +41,10 @@ export function overviewLines({ parts, conversationTokens, bans, place, all }: O
   const total = tokensOf(parts.filter(isPresent)) + conversationTokens;
   return [
     `Context: ${roughTokens(total)}, besides the system prompt and tools`,
-    files.length === 0 ? "No files yet. Pin one with /ctx add @path." : [],
+    files.length === 0 ? "No files yet. Pin one with /jev context add @path." : [],
     treeLines(shown.map(([path, group]) => [shortPath(path, place), fileText(group)])),
     shown.length < files.length
-      ? `… and ${plural(files.length - shown.length, "smaller file")}; /ctx all lists them`
+      ? `… and ${plural(files.length - shown.length, "smaller file")}; /jev context all lists them`
       : [],
     others.length > 0 ? `Other results: ${others.length}, ${roughTokens(tokensOf(others))}` : [],
     `Conversation: ${roughTokens(conversationTokens)}`,

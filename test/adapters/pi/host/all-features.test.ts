@@ -119,9 +119,9 @@ test("every feature holds through subagents, an abort, a reload, a move in the t
   expect(session.notifications.filter(({ level }) => level !== "info")).toEqual([]);
 
   // The gate, search and shortening, directly and from a script.
-  await session.command("/acpm switch guarded");
-  await session.command("/ctx add @pinned.txt");
-  await session.command("/ban @banned.txt");
+  await session.command("/jev permissions switch guarded");
+  await session.command("/jev context add @pinned.txt");
+  await session.command("/jev ban @banned.txt");
   const opening = await say(
     "Look around, as in pdf-forms",
     read("banned.txt"),
@@ -149,8 +149,8 @@ test("every feature holds through subagents, an abort, a reload, a move in the t
   const { stdout } = await jev(["report", box.sessionFile()], { cwd: box.project, home: box.home });
   expect(stdout.trim().split("\n").slice(1)).toEqual(report.split("\n").slice(1));
   expect(await session.command("/jev why")).toContainEqual(has('skills: said: "The "pdf-forms"'));
-  await session.command("/dcp sweep 1");
-  await session.command("/tls echo 'error: refused'; exit 4");
+  await session.command("/jev prune sweep 1");
+  await session.command("/jev log echo 'error: refused'; exit 4");
   await soon(shown).toMatch(/Error \(exit code 4\).*Explained by mock\/gpt-5.5\nA scripted summary/s);
 
   // A second session in this process fails the same way, in the middle of a loop. Neither counts the other's failures.
@@ -189,7 +189,7 @@ test("every feature holds through subagents, an abort, a reload, a move in the t
   // A review's objection, and a revert of the files and the conversation.
   await say("One GOD class", change("fixed", "fixed by one class"), test, "Built.");
   await soon(shown).toContain("rewinds the conversation and takes back total.js");
-  await session.command("/aasm revert");
+  await session.command("/jev review revert");
   expect(readFileSync(join(box.project, "total.js"), "utf8")).toBe("// fixed\n");
 
   // A hint leaves with its branch, and may then be given again.

@@ -28,7 +28,7 @@ test("no attached file or skill reaches the judge or the reviewer, whatever tags
   const requests = ["Build one class that rotates these logs", "Add one class that tidies every appender"];
   await box.run(["@a>b.xml", "@logback.xml", requests[0], `/skill:tidy ${requests[1]}`]);
   const session = await box.open({ resume: true });
-  await session.command("/aasm review");
+  await session.command("/jev review report");
 
   const sent = JSON.stringify(box.model.requests.at(-1));
   // In print mode, omp sends a skill's command as it was typed.

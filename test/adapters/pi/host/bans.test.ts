@@ -40,7 +40,7 @@ test("a ban keeps text out of scripts, the host's summaries and an abandoned bra
   expect(lastRequest(box)).toContain("CLASSIFIED");
   expect(existsSync(join(box.project, ".contexty"))).toBe(false);
 
-  expect((await session.command("/ban @private/")).join()).toContain("Banned private for this session; 4 results");
+  expect((await session.command("/jev ban @private/")).join()).toContain("Banned private for this session; 4 results");
   const from = box.model.requests.length;
   box.model.script(
     [read("docs/keys.txt"), bash("cd private && cat k*"), bash("grep -r needle . --exclude-dir=.contexty")],
@@ -53,11 +53,11 @@ test("a ban keeps text out of scripts, the host's summaries and an abandoned bra
   expect(lastRequest(box).match(/Not run: it could show private/g)).toHaveLength(3);
   assertEachExtendsTheLast(box.model.requests.slice(from));
 
-  await session.command("/ban undo");
+  await session.command("/jev ban undo");
   await session.prompt("And now?");
   expect(lastRequest(box)).toMatch(/^(tool: |1:)needle CLASSIFIED/m);
 
-  await session.command("/ban **/*.txt --project");
+  await session.command("/jev ban **/*.txt --project");
   await session.compact();
   expect(JSON.stringify(box.model.sideRequests)).toContain("needle harmless");
   expect(JSON.stringify(box.model.sideRequests)).not.toContain("CLASSIFIED");
@@ -72,13 +72,13 @@ test("a ban keeps text out of scripts, the host's summaries and an abandoned bra
   );
   await session.prompt("Start afresh");
   expect(lastRequest(box)).toContain("Not run: it could show **/*.txt");
-  expect((await session.command("/ctx")).join()).toContain("b.ts  lines 10-14");
+  expect((await session.command("/jev context")).join()).toContain("b.ts  lines 10-14");
 
-  await session.command("/ban @secret.md");
+  await session.command("/jev ban @secret.md");
   await session.command("/back");
   expect(JSON.stringify(box.model.sideRequests)).toContain("Wrote the file.");
   expect(JSON.stringify(box.model.sideRequests)).not.toContain("CLASSIFIED");
-  expect((await session.command("/ban list")).join()).toContain("secret.md");
+  expect((await session.command("/jev ban list")).join()).toContain("secret.md");
 
   box.model.script(bash("sh tidy.sh"), read("private/keys.txt"), "Refused.");
   await session.prompt("Tidy up");

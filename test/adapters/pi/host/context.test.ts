@@ -108,15 +108,17 @@ test("pins, bans, stubs, a block and a note hold together through a resume, a fo
     await session.prompt(prompt);
     return lastRequest(box);
   };
-  await session.command("/ctx add @pinned.txt");
+  await session.command("/jev context add @pinned.txt");
   await session.prompt("Look around");
   expect(session.notifications.filter(({ message }) => /contexty\.config/.test(message))).toEqual([]);
   expect(notesIn(requests.at(-1))).toContainEqual(expect.stringContaining("call compress"));
   assertEachExtendsTheLast(requests);
 
-  await session.command("/dcp sweep 2");
-  const [, grepId] = /by the user.*id: ([\w-]+)/.exec(await say("/dcp compress the reads", call("compress", block)));
-  await session.command("/ban @src/secret.txt");
+  await session.command("/jev prune sweep 2");
+  const [, grepId] = /by the user.*id: ([\w-]+)/.exec(
+    await say("/jev prune compress the reads", call("compress", block)),
+  );
+  await session.command("/jev ban @src/secret.txt");
   const from = requests.length;
   const expectAll = (text) => {
     for (const pin of ["OLD_PIN", "NEW_PIN"]) expect(text.split(pin)).toHaveLength(2);
@@ -126,10 +128,10 @@ test("pins, bans, stubs, a block and a note hold together through a resume, a fo
   expectAll(text);
   expect(text).toMatch(/A_SUMMARY.*banned src\/secret.txt.*TypeError: total is null/s);
   const cost = /Cache lost to bans, removals and changed pins: [\d,]+ tokens/;
-  expect((await session.command("/ctx")).join()).toMatch(
+  expect((await session.command("/jev context")).join()).toMatch(
     new RegExp(`Not pinned: 1 part of the old.*${cost.source}`, "s"),
   );
-  expect((await session.command("/dcp stats")).join()).toMatch(cost);
+  expect((await session.command("/jev prune stats")).join()).toMatch(cost);
   expect((await session.command("/jev report")).join()).not.toContain("compress");
 
   await session.quit();
@@ -186,7 +188,7 @@ test("with judging off, a script's log is shortened and recalled, and its check 
 
   box.model.script(script("npm test", "out.slice(0, 3000).toUpperCase()"), "Done.");
   await session.prompt("Run it once more");
-  expect(await session.command("/dcp sweep")).toEqual([expect.stringContaining("Nothing to sweep")]);
+  expect(await session.command("/jev prune sweep")).toEqual([expect.stringContaining("Nothing to sweep")]);
 });
 
 test("compaction summarises the pruned view, and the request after it is pruned for free", async () => {
@@ -199,7 +201,7 @@ test("compaction summarises the pruned view, and the request after it is pruned 
   const session = await box.open();
   const records = async () => (await session.entries()).filter(({ customType }) => customType === "jev:prune");
   await session.prompt("Read the big file");
-  await session.command("/dcp sweep");
+  await session.command("/jev prune sweep");
   await session.prompt("Read the small one");
   await session.compact();
   expect(await records()).toHaveLength(1);

@@ -108,11 +108,11 @@ test("a preset holds for the host's own spellings, its scripts and the log of a 
   // omp splits the second, and finds the last by its ending.
   const reads = ["@types/a.d.ts", "src/a.ts;private/a", "a.d.ts"].map((path) => call("read", { path }));
   expect(await say(reads)).not.toContain(SECRET);
-  await session.command("/acpm switch no-shell");
+  await session.command("/jev permissions switch no-shell");
   await say(nested("ls"));
   expect(results(box, 1)).toEqual([has("turns off shell")]);
 
-  await session.command("/acpm switch guarded");
+  await session.command("/jev permissions switch guarded");
   // senpi drops the sign, and finds no such file.
   if (host.name !== "senpi") expect(await say(reads[0])).toContain(`denied ${SECRET}`);
   for (const [confirms, result] of [
@@ -142,8 +142,8 @@ test("a preset holds for the host's own spellings, its scripts and the log of a 
   );
   expect(results(box, 1)[0].replaceAll(" ", "")).toMatch(/60linesfromfiles.*notes\/many/s);
 
-  await session.command("/ban *.pem");
-  await session.command("/acpm switch open");
+  await session.command("/jev ban *.pem");
+  await session.command("/jev permissions switch open");
   await expectCleanLog();
 });
 

@@ -26,14 +26,14 @@ test("a revert by dialog, by keyword or by command moves in the host's session, 
   await session.prompt("One GOD class");
   await soon(offers).toHaveLength(1);
   // omp gets no dialog, as it cannot run the command that an answer needs.
-  if (isOmp) await session.command("/aasm revert");
+  if (isOmp) await session.command("/jev review revert");
   else {
     await soon(() => session.menus).toHaveLength(1);
     session.menus[0].pick(session.menus[0].options[1]);
   }
   await soon(shown).toContain("Reverted the reply");
   expect(read("app.js")).toBe("old");
-  await session.command("/aasm undo");
+  await session.command("/jev review undo");
   expect(read("app.js")).toBe("one");
 
   const steered = box.model.received(3).then(() => session.steer("Now a GOD object"));
@@ -41,7 +41,7 @@ test("a revert by dialog, by keyword or by command moves in the host's session, 
   await session.prompt("Add a helper");
   expect(lastRequest()).toContain("Built the first.");
   await soon(offers).toHaveLength(2);
-  await session.command(isOmp ? "/aasm revert" : "되돌리기");
+  await session.command(isOmp ? "/jev review revert" : "되돌리기");
   await soon(() => shown().match(/Reverted the reply/g)).toHaveLength(2);
   expect(["app.js", "good.js"].map(read)).toEqual(["one", "good"]);
   await session.prompt("Go on");

@@ -56,7 +56,7 @@ test("a ban, its undoing and a changed pin lose only the thinking that they inva
   let session = await box.open();
 
   // The ban comes while reply 3 is on its way, in an open tool loop.
-  const banned = model.received(3).then(() => session.command("/ban a.txt"));
+  const banned = model.received(3).then(() => session.command("/jev ban a.txt"));
   model.script(read("a.txt"), read("b.txt"), { calls: [bash("true")], until: banned }, bash("true"), "Read.");
   await session.prompt("Read both");
   expect([model.refusals, thinking()]).toEqual([[], [1, 4]]);
@@ -69,8 +69,8 @@ test("a ban, its undoing and a changed pin lose only the thinking that they inva
   expect(thinking()).toEqual([1, 4, 5]);
   assertEachExtendsTheLast(model.requests.slice(3));
 
-  await session.command("/ban undo");
-  await session.command("/ctx add pin.txt");
+  await session.command("/jev ban undo");
+  await session.command("/jev context add pin.txt");
   await session.prompt("With the pin");
   expect(thinking()).toEqual([1]);
   await session.prompt("Once more");
@@ -104,13 +104,15 @@ test("a prune, a summary, a removal and a compaction keep the session working", 
   const thinking = () => thinkingIn(model.requests.at(-1));
   const session = await box.open();
   await session.prompt("Read them");
-  expect(await session.command("/dcp sweep 2")).toEqual([expect.stringMatching(/and \d+ tokens of reasoning lost/)]);
+  expect(await session.command("/jev prune sweep 2")).toEqual([
+    expect.stringMatching(/and \d+ tokens of reasoning lost/),
+  ]);
   await session.prompt("Compress");
   expect(model.requests.slice(4).map(thinkingIn)).toEqual([[1, 2], [], [6]]);
   assertEachExtendsTheLast(model.requests.slice(5));
 
-  await session.command("/dcp decompress 1");
-  await session.command("/ctx remove a.txt");
+  await session.command("/jev prune decompress 1");
+  await session.command("/jev context remove a.txt");
   await session.prompt("Eight");
   await session.prompt(`Nine: ${lines(20)}`);
   expect(thinking()).toEqual([8]);
