@@ -1,6 +1,7 @@
 import { basename, dirname, join } from "node:path";
 import { defineConfig, type Options } from "tsup";
 import { version } from "./package.json";
+import { lineMapOf } from "./scripts/line-map.ts";
 import { noticesFor } from "./scripts/notices.ts";
 import { packVsix } from "./src/adapters/vscode/package/vsix.ts";
 
@@ -51,7 +52,7 @@ export const plugin: Options = {
   target: "node20",
   // Less text to parse at each start. For a profile with names, build with `--no-minify`.
   minify: true,
-  // Only the debug log reads these, for its stack traces.
+  // Only the debug log reads these, for its stack traces, so they are cut down below.
   sourcemap: true,
   // Shared chunks have hashed names, which an update would delete under a running session.
   splitting: false,
@@ -75,6 +76,15 @@ export const plugin: Options = {
           const text = noticesFor(Object.keys(metafile.inputs));
           const path = join(dirname(first.path), "THIRD-PARTY-NOTICES.txt");
           outputFiles.push({ path, text, contents: Buffer.from(text), hash: "" });
+        });
+      },
+    },
+    {
+      name: "line-maps",
+      setup(build) {
+        build.onEnd(({ outputFiles = [] }) => {
+          for (const file of outputFiles)
+            if (file.path.endsWith(".map")) file.contents = Buffer.from(lineMapOf(file.text));
         });
       },
     },

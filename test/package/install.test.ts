@@ -1,5 +1,5 @@
 import { execFile } from "node:child_process";
-import { cpSync, existsSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { cpSync, existsSync, mkdtempSync, readdirSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, delimiter, join } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -49,6 +49,13 @@ beforeAll(async () => {
 }, 120_000);
 
 afterAll(() => rmSync(sources, { recursive: true, force: true }));
+
+/** Hosts download the package at each install and update. */
+const MAX_PACKED_BYTES = 5_000_000;
+
+test("the packed package is under 5 MB", () => {
+  expect(statSync(tarball).size).toBeLessThan(MAX_PACKED_BYTES);
+});
 
 const npmInstall = ["npm", "install", "--prefix", "."];
 const hostInstall = [...host.command, "install"];

@@ -19,7 +19,7 @@ const BUGS = `export default () => {
   };
 };`;
 
-test("a guard's and a judge call's errors are told by their cause, and logged with the source's names", async () => {
+test("a guard's and a judge call's errors are told by their cause, and logged with the source's lines", async () => {
   const box = await sandbox({
     env: { JEV_DEBUG: "1" },
     skills: SKILLS,
@@ -41,9 +41,9 @@ test("a guard's and a judge call's errors are told by their cause, and logged wi
   const log = readFileSync(file, "utf8");
   expect(log).toContain("Started the extension");
   expect(log.match(/Error in ban list: TypeError: guard bug/g)).toHaveLength(2);
-  const [, line] = /at firstObjection \(src\/runtime\/call-gate\.ts:(\d+):\d+\)/.exec(log) ?? [log];
+  const [, line] = /at src\/runtime\/call-gate\.ts:(\d+)$/m.exec(log) ?? [log];
   expect(readFileSync("src/runtime/call-gate.ts", "utf8").split("\n")[line - 1]).toContain("guard.objection(");
-  expect(log).toMatch(/at clearQuestion \(src\/judge\/gate\.ts:\d+:\d+\)/);
+  expect(log).toMatch(/at src\/judge\/gate\.ts:\d+$/m);
   expect(log).not.toContain(KEY);
   expect(statSync(file).mode & 0o777).toBe(0o600);
 });
