@@ -26,7 +26,7 @@ const CAUSE = "src/cart.c:41:7: error: 'total' undeclared";
 const CLI = fileURLToPath(new URL("../dist/cli.js", import.meta.url));
 const REPORT_PEAK = "data:text/javascript,process.on('exit',()=>console.error(process.resourceUsage().maxRSS))";
 
-/** Scores key lines and status on recorded logs, with the exit code withheld, and times `jev tls` on huge ones. */
+/** Scores key lines and status on recorded logs, with the exit code withheld, and times `jev log` on huge ones. */
 export async function measureLogs(dataDir: string): Promise<Row[]> {
   const read = (set: string): Log[] =>
     readdirSync(join(dataDir, set)).flatMap((name) => readJsonLines(join(dataDir, set, name), logSchema));
@@ -107,7 +107,7 @@ async function hugeRow(name: string, lineOf: (n: number) => string): Promise<Row
   const home = mkdtempSync(join(tmpdir(), "jev-bench-"));
   try {
     const startedAt = performance.now();
-    const child = spawn(process.execPath, ["--import", REPORT_PEAK, CLI, "tls"], { cwd: home, env: { HOME: home } });
+    const child = spawn(process.execPath, ["--import", REPORT_PEAK, CLI, "log"], { cwd: home, env: { HOME: home } });
     const [stdout, stderr] = await Promise.all([
       text(child.stdout),
       text(child.stderr),

@@ -26,6 +26,8 @@ export interface Host {
   readonly name: string;
   /** What it will ask the user to approve before the plugin runs, as a sentence. `jev init` prints it. */
   readonly approval?: string;
+  /** What a user types in it to see that the plugin runs. */
+  readonly statusCommand?: string;
   /** The features that are off in it, in a few words each. `jev doctor` lists them where the plugin is installed. */
   readonly cannot?: readonly string[];
   /** The copies that it would load here, read without starting it. */
@@ -43,7 +45,7 @@ export interface Host {
 /** What an adapter gives `jev init` and `jev doctor`. The `jev` command lists them and passes them in. */
 export interface Installer {
   readonly hosts: readonly Host[];
-  /** Whether the plugin can load in those hosts. For a host that is optional, nothing where it is not installed. */
+  /** Whether the plugin can load in those hosts. Nothing where it is not installed. */
   readonly check: Check;
 }
 

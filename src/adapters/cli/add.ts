@@ -8,6 +8,7 @@ import { here } from "./surroundings.ts";
 export function addAddCommand(program: Command): void {
   program
     .command("add")
+    .summary("offer Jev's tools to a harness, over MCP")
     .description("register the MCP server with a harness, keeping the rest of its config")
     .addArgument(new Argument("<harness>", "generic and mcp mean any MCP client").choices(MCP_CLIENT_NAMES))
     .addOption(projectOption())

@@ -5,7 +5,7 @@ import { providerOption } from "./options.ts";
 import { printMessages, projectOf, projectOption, type SetupFlags } from "./setup-options.ts";
 
 export function addInstallCommand(program: Command): void {
-  const about = "create .jev/config.json, the MCP server's settings for a project";
+  const about = "create .jev/config.json, the MCP server's settings";
   withInstallOptions(program.command("install").description(about)).action(install);
 }
 

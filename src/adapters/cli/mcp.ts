@@ -8,6 +8,7 @@ import { printWarnings } from "./output.ts";
 export function addMcpCommand(program: Command): void {
   program
     .command("mcp")
+    .summary("run the MCP server; a harness starts this")
     .description("serve Jev's tools to a harness, over MCP on stdin and stdout")
     .addOption(providerOption("the judge for requests that name none"))
     .action(async ({ provider }: { provider?: Provider }) => {

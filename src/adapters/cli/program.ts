@@ -1,35 +1,47 @@
-import { Command, CommanderError } from "commander";
+import { Command, CommanderError, Help } from "commander";
 import manifest from "../../../package.json" with { type: "json" };
 import { debugFile, logError, logStart } from "../../lib/debug/log.ts";
 import { errorCode, errorMessage } from "../../lib/text/error.ts";
 import { inert, oneLine } from "../../lib/text/terminal.ts";
-
-const FAILED = 1;
-export const MISUSED = 2;
+import { EXIT_CODES, FAILED, MISUSED } from "./exit-codes.ts";
 
 export type CommandLoader = () => Promise<(program: Command) => void>;
 
+const ABOUT = 'Jev watches a coding agent, and tells you when its "done" is not true.';
+
 const EPILOGUE = `
 Examples:
-  jev init                      set up the plugin, step by step
-  jev add codex                 offer Jev's tools to Codex in this project
-  jev doctor                    check the setup, and say how to mend it
-  jev search "retry on 429"     find code by what it does
-  jev tls -- npm test           run a command and print its key lines
-  jev help audit                list a command's options
+  jev search "retry on 429"   find code by what it does
+  jev log -- npm test         run the tests, and print the key lines
+  jev help audit              list a command's options
 
-Exit codes:
-  0  done
-  ${FAILED}  the command failed, or doctor found an error
-  ${MISUSED}  the command line is wrong
+In the agent, /jev help lists the commands of a session.
 
-jev tls passes on the exit code of its command.
-Results go to stdout and warnings to stderr. NO_COLOR=1 turns colour off.`;
+Exit codes (jev log passes on its command's):
+${EXIT_CODES.map(([code, meaning]) => `  ${String(code).padEnd(5)}${meaning}`).join("\n")}`;
 
 function exitCodeOf(error: unknown): number {
   if (!(error instanceof CommanderError)) return FAILED;
   // "commander.error" is a command's own `command.error()`; the other codes are the parser's.
   return error.exitCode === 0 || error.code === "commander.error" ? error.exitCode : MISUSED;
+}
+
+export async function programWith(commands: readonly CommandLoader[]): Promise<Command> {
+  const program = new Command("jev")
+    .description(ABOUT)
+    .usage("<command> [options] | --version")
+    .version(manifest.version)
+    .showHelpAfterError("Add --help to see what is accepted.")
+    .addHelpText("after", EPILOGUE)
+    .exitOverride();
+  for (const load of commands) (await load())(program);
+  // Set last, so that no command inherits it: the overview has one line for each, by name alone.
+  return program.configureHelp({
+    subcommandTerm: (command) => command.name(),
+    visibleCommands: (parent) => new Help().visibleCommands(parent).filter((command) => command.name() !== "help"),
+    formatItemList: (heading, items, helper) =>
+      heading === "Options:" ? [] : new Help().formatItemList(heading, items, helper),
+  });
 }
 
 /** Runs the command line with these commands, and sets the exit code. */
@@ -42,19 +54,12 @@ export async function runCommandLine(commands: readonly CommandLoader[]): Promis
   });
   process.stderr.on("error", () => {});
 
-  const program = new Command("jev")
-    .description(manifest.description)
-    .version(manifest.version)
-    .showHelpAfterError("Add --help to see what is accepted.")
-    .addHelpText("after", EPILOGUE)
-    .exitOverride();
-
   const log = debugFile();
   if (log !== undefined) console.error(`Writing a debug log to ${inert(log)}`);
-  program.hook("preAction", (_program, command) => logStart(`jev ${command.name()}`, manifest.version));
 
   try {
-    for (const load of commands) (await load())(program);
+    const program = await programWith(commands);
+    program.hook("preAction", (_program, command) => logStart(`jev ${command.name()}`, manifest.version));
     await program.parseAsync();
   } catch (error) {
     process.exitCode = exitCodeOf(error);

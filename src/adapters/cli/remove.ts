@@ -1,11 +1,10 @@
 import { Argument, type Command } from "commander";
-import { checkLines } from "../../features/settings/doctor-report.ts";
 import { typedPath } from "../../lib/paths/resolve.ts";
 import { findEditors } from "../../setup/init/editors.ts";
 import { carryOut } from "../../setup/init/steps.ts";
 import { MCP_CLIENT_NAMES, MCP_CLIENTS, mcpClientNamed } from "../../setup/mcp-clients.ts";
 import { removalSteps } from "../../setup/remove.ts";
-import { paint } from "./doctor.ts";
+import { printRow } from "./check-rows.ts";
 import { HOSTS } from "./installers.ts";
 import { existingProject, projectOption, type SetupFlags } from "./setup-options.ts";
 import { here } from "./surroundings.ts";
@@ -15,6 +14,7 @@ const NAMES = [...new Set([...HOSTS.map(({ name }) => name), ...MCP_CLIENT_NAMES
 export function addRemoveCommand(program: Command): void {
   program
     .command("remove")
+    .summary("take out what init and add put in")
     .description("take out what init and add put in; your settings and data stay")
     .addArgument(new Argument("[harnesses...]", "only from these (default: all, and editors)").choices(NAMES))
     .addOption(projectOption())
@@ -39,7 +39,7 @@ async function remove(names: readonly string[], flags: SetupFlags & { file?: str
   for await (const row of carryOut(removalSteps(removal, HOSTS, around), "jev remove")) {
     rows += 1;
     if (row.status === "error") process.exitCode = 1;
-    console.log(checkLines(row, paint).join("\n"));
+    printRow(row);
   }
   console.log(rows === 0 ? "Nothing to remove." : "Your settings, presets, pins, cases and sessions are kept.");
 }

@@ -22,6 +22,7 @@ interface Flags {
 export function addReplayCommand(program: Command): void {
   program
     .command("replay")
+    .summary("decide the recorded routing cases again")
     .description("decide the recorded cases again, and print a JSON report of agreement, outcomes, latency and cost")
     .option("--input <file>", "the cases (default: the project's .jev/replay/cases.jsonl)")
     .addOption(

@@ -11,6 +11,7 @@ const NONE_FOUND =
 export function addReportCommand(program: Command): void {
   program
     .command("report")
+    .summary("add up what Jev said, cost and saved")
     .description("add up notes, waits and cost over saved sessions, subagents' included")
     .argument("[sessions...]", "session files, or folders of them (default: this project's)")
     .option("--json", "print the figures as JSON")

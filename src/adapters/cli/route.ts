@@ -30,6 +30,7 @@ interface Flags {
 export function addRouteCommand(program: Command): void {
   program
     .command("cli")
+    .summary("route requests given as JSON lines")
     .description("route requests given as JSON lines on stdin, and print one decision a line")
     .option("--input <file>", "read one request, or JSON lines, from a file")
     .addOption(providerOption("the judge, unless a request names one"))

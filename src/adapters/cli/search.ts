@@ -30,6 +30,7 @@ interface Flags {
 export function addSearchCommand(program: Command): void {
   program
     .command("search")
+    .summary("find code by what it does")
     .description("find code in a Git project by what it does, or by an identifier")
     .argument("<query>", "what to look for, in quotes")
     .argument("[dir]", "the folder or file to search", ".")

@@ -8,6 +8,7 @@ import { oneLine } from "../../lib/text/terminal.ts";
 export function addTrustCommand(program: Command): void {
   program
     .command("trust")
+    .summary("review and allow a project's own settings")
     .description("review and allow the project settings that widen what is sent or done")
     .option("--revoke", "withdraw consent for this project and its worktrees")
     .action(async ({ revoke = false }: { revoke?: boolean }, command: Command) => {

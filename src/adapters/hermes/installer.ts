@@ -9,6 +9,7 @@ import { ownCommand } from "../../lib/package.ts";
 import type { Surroundings } from "../../lib/surroundings.ts";
 import { errorMessage } from "../../lib/text/error.ts";
 import { type CheckResult, fault, ok, warning } from "../../setup/doctor/check.ts";
+import { withoutEmpty } from "../../setup/formats/empty.ts";
 import { yaml } from "../../setup/formats/yaml.ts";
 import type { Host, HostInstallation, Installer } from "../../setup/installer.ts";
 import { type Launch, missingPart } from "../../setup/launch.ts";
@@ -41,7 +42,9 @@ function withPlugin(text: string, isWanted: boolean): string {
     const belongs = isWanted && key === "enabled";
     if (listed.includes(PLUGIN_NAME) === belongs) continue;
     const next = belongs ? [...listed, PLUGIN_NAME] : listed.filter((name) => name !== PLUGIN_NAME);
-    edited = yaml.set(edited, ["plugins", key], next);
+    edited = withoutEmpty(yaml, withoutEmpty(yaml, yaml.set(edited, ["plugins", key], next), ["plugins", key]), [
+      "plugins",
+    ]);
   }
   return edited;
 }

@@ -41,3 +41,15 @@ export function banPattern(target: string, place: Place, root: Place): string {
   if (folder !== ".") return `${folder.replace(/\/$/, "")}/${glob}`;
   return target.includes("/") ? `${glob.includes("/") ? "" : "./"}${glob}` : target.replace(/^@/, "");
 }
+
+/** The bans that the user names, as listed or by their paths. With no name, the latest. */
+export function bansNamed(targets: readonly string[], bans: readonly string[], place: Place, root: Place): string[] {
+  const named = targets.flatMap((target) => [target.replace(/^@/, ""), banPattern(target, place, root)]);
+  return targets.length === 0 ? bans.slice(-1) : bans.filter((ban) => named.includes(ban.replace(/\/$/, "")));
+}
+
+/** A ban on a misspelt path protects nothing. */
+export function spellingNotes(bans: readonly string[], root: Place): string[] {
+  const missing = bans.filter((ban) => !splitGlob(ban).glob && !existsSync(resolvePath(ban, root)));
+  return missing.length > 0 ? [`There is no ${missing.join(" or ")} yet, so check the spelling.`] : [];
+}

@@ -26,8 +26,11 @@ const AT_HOME = [
   ".config/opencode/contexty.config.json",
 ];
 const FOLDER_OF_OURS = /[/\\]\.(contexty([/\\]sessions([/\\][^/\\]+)?)?|omo|jev)$/;
-const OUR_COMMAND =
-  /(?:^|[\s/\\])(?:jev|omo-jev-plugin|cli\.js)(?:@\S+|\.cmd)?\s+(?:--\s+)?(init|install|remove|trust|acpm\s+(?:switch|add))(?=\s|$)/;
+const OUR_PROGRAM = /(?:^|[\s/\\;&|(])(?:jev|omo-jev-plugin|cli\.js)(?:@\S+|\.cmd)?\s+(?:--\s+)?/;
+/** Whatever follows `ban`, but for `list`, changes the bans. */
+const CHANGING_VERB =
+  /init|install|remove|trust|(?:permissions|acpm)\s+(?:switch|add)|ban\s+undo|ban(?=\s+(?!list(?:[\s;&|)]|$))\S)/;
+const OUR_COMMAND = new RegExp(`${OUR_PROGRAM.source}(${CHANGING_VERB.source})(?=[\\s;&|)]|$)`);
 /** They run the command that they are given, and `script` gives it the terminal that `jev trust` takes for a person. */
 const LAUNCHERS = /^(jev|omo-jev-plugin|cli\.js|node|bun|script|expect|tmux|screen|setsid|watch)$/;
 /** Flags of `jev init` and `jev install` that reset the settings or may send more to a judge, and words whose value is unknown. */

@@ -17,7 +17,7 @@ export const reportSchema = z.object({
 export type Report = z.infer<typeof reportSchema>;
 export type Status = Report["checks"][number]["status"];
 
-const STATUS_WIDTH = "warning".length;
+export const STATUS_WIDTH = "warning".length;
 
 type Paint = (status: Status, text: string) => string;
 

@@ -10,6 +10,8 @@ export interface CheckContext extends Surroundings, LaunchChoices {
   readonly pluginConfigs: readonly Config[];
   /** Whether the judge may be contacted. */
   readonly live?: boolean;
+  /** Whether the MCP server is checked even where it is not set up. */
+  readonly mcp?: boolean;
 }
 
 export type CheckResult =

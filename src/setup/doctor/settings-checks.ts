@@ -18,11 +18,9 @@ export const pluginConfig: Check = {
     // Settings that await consent are reported by the trust check.
     if (warnings.length > 0 && (await reviewProject(context))?.consented !== false)
       return [warning(warnings.join(" "), "Move those settings to ~/.omo/jev-plugin.jsonc.")];
-    return [
-      ok(
-        `${files.join(" and ") || "no file, so the defaults"}; ${config.enabled ? `mode ${config.mode}` : "disabled"}`,
-      ),
-    ];
+    return files.length > 0
+      ? [ok(`${files.join(" and ")}; ${config.enabled ? `mode ${config.mode}` : "disabled"}`)]
+      : [];
   },
 };
 
@@ -54,7 +52,7 @@ export const trust: Check = {
   name: "trust",
   async run(context) {
     const review = await reviewProject(context);
-    if (review === undefined || review.lines.length === 0) return [ok("no project setting needs consent")];
+    if (review === undefined || review.lines.length === 0) return [];
     if (review.consented) return [ok(`you have allowed the settings in ${review.file}`)];
     return [
       warning(

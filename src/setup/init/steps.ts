@@ -1,4 +1,6 @@
+import { existsSync } from "node:fs";
 import type { Provider } from "../../config/providers.ts";
+import { ROUTING_FILE } from "../../config/routing-file.ts";
 import type { Report } from "../../features/settings/doctor-report.ts";
 import type { Surroundings } from "../../lib/surroundings.ts";
 import { errorMessage } from "../../lib/text/error.ts";
@@ -22,8 +24,10 @@ const noHost = (known: readonly Host[]): CheckResult =>
 
 export async function stepsOf(plan: Plan, known: readonly Host[], around: Surroundings): Promise<Step[]> {
   const { home, env } = around;
-  const { judge, preset, rules = {}, editors = [], replace = false, mcp = true, confirmed = false } = plan;
+  const { judge, preset, rules = {}, editors = [], replace = false, confirmed = false } = plan;
   const hosts = plan.hosts ?? (await hostsOnPath(known, around));
+  // A project that has the MCP server's settings wants them, and they follow the judge that is picked.
+  const mcp = plan.mcp ?? existsSync(ROUTING_FILE.fileIn(around.cwd));
   let routerProvider: Provider | undefined;
 
   async function saveJudge(choice: JudgeChoice): Promise<CheckResult[]> {

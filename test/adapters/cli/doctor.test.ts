@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { put, scratch } from "../../config/scratch.ts";
 import { jev } from "../../support/cli.ts";
+import { jevInProcess } from "../../support/cli-in-process.ts";
 import { CHECKOUT } from "../../support/host.ts";
 import { sandbox } from "../../support/real-host.ts";
 
@@ -28,6 +29,23 @@ test("a sound setup passes with a real handshake, and an unused plugin key is po
   ]);
   expect(rows.join("\n")).toMatch(/ok plugin: .*ok mcp: handshake .*jev_route.*ok harness_codex: .*tested here/s);
   expect(readdirSync(place.cwd)).toEqual([".codex", ".git"]);
+});
+
+const SERVER = ["config", "provider", "replay_cases", "mcp"];
+
+test.each([
+  ["nothing", {}, [], {}, ["plugin", "plugin_judge"]],
+  ["another server's broken config", { ".mcp.json": "{ oops" }, [], {}, ["plugin", "plugin_judge"]],
+  ["a broken config with ours", { ".mcp.json": '{ "jev' }, [], {}, ["plugin_judge", ...SERVER, "harness_claude"]],
+  ["the server's settings", { ".jev/config.json": {} }, [], {}, ["plugin_judge", ...SERVER]],
+  ["one of its variables", {}, [], { JEV_SUPERVISION: "1" }, ["plugin_judge", ...SERVER]],
+  ["--mcp", {}, ["--mcp"], {}, ["plugin_judge", ...SERVER]],
+])("with %s, only what is set up is checked", async (_name, files, flags, env, names) => {
+  const place = scratch();
+  for (const [file, content] of Object.entries(files)) put(join(place.cwd, file), content);
+  // A server that is not found is reported at once, with no handshake.
+  const { stdout } = await jevInProcess(["doctor", ...flags], { ...place, env: { ...env, JEV_NODE: "/absent" } });
+  expect(JSON.parse(stdout).checks.map(({ name }) => name)).toEqual(names);
 });
 
 test("JSON holds no character that a terminal would obey, and still gives the folder's name", async () => {
@@ -84,5 +102,5 @@ test("/jev doctor gives the same checks, and what only the host knows", async ()
   // omp acknowledges a command before it has finished.
   await expect
     .poll(() => JSON.stringify(session.notifications), { timeout: 15_000 })
-    .toMatch(/ok +plugin: running from.*host_trust.*ok +mcp: handshake.*0 errors/);
+    .toMatch(/ok +plugin: running from.*host_trust.*ok +plugin_judge.*0 errors/);
 });

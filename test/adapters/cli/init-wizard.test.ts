@@ -187,6 +187,17 @@ test("a refused key is not saved, and a saved one does not follow a new endpoint
   expect(readdirSync(join(home, ".omo")).filter((name) => name.includes(".bak."))).toHaveLength(1);
 });
 
+test.each([
+  ["--prune --prune-permission ask --prune-max-context 9000", "--dcp --dcp-permission ask --dcp-max-context 9000", 3],
+  ["--no-prune", "--no-dcp", 1],
+  ["--review --review-model a/b", "--aasm-mode active --model a/b", 2],
+  ["--no-review", "--aasm-mode passive", 1],
+])("%s means %s", async (line, other, count) => {
+  const { settings } = await planFrom(line.split(" "));
+  expect(Object.values(settings).filter((value) => value !== undefined)).toHaveLength(count);
+  expect((await planFrom(other.split(" "))).settings).toEqual(settings);
+});
+
 test("a broken config is named and left", async () => {
   const { flags, globalFile } = await machine();
   put(globalFile, '{\n  "mode": advise\n}');

@@ -75,18 +75,32 @@ test("a copy in npx's cache is registered once, in place of the earlier plugin, 
   expect(JSON.stringify(box.model.requests)).toMatch(/\[jev\].{0,10}pdf-forms/);
 
   const removed = await run(process.execPath, join(lasting, "dist/cli.js"), "remove");
+  if (host.name === "pi")
+    expect(readFileSync(join(box.home, ".pi/agent/settings.json"), "utf8")).not.toContain("packages");
   expect(removed.stdout).toMatch(new RegExp(`${host.name} no longer loads.*deleted the copy`, "s"));
   expect(readdirSync(dirname(lasting))).toEqual([]);
 });
 
 test("answers that change nothing leave a new file as it is, and --project leaves the user alone", async () => {
   const { run, text, cwd, file } = machine();
-  await run(["init", "--project", "."]);
+  await run(["init", "--project", "app"]);
   expect(existsSync(file)).toBe(false);
   const result = await run(["init", "--no-tui", "--ide", "none", "--dcp", "false", "--aasm-mode", "passive"]);
   expect(result).toMatchObject({ exitCode: 0, stdout: expect.stringMatching(/is on PATH.*jev doctor.*0 errors/s) });
   expect(text()).toBe(newFileText());
-  expect(readdirSync(cwd).filter((name) => name !== ".git")).toEqual([".jev"]);
+  expect(readdirSync(cwd).filter((name) => name !== ".git")).toEqual(["app"]);
+});
+
+test("the MCP server's settings are written only when wanted, and then follow the judge", async () => {
+  const { cwd, home, bin } = machine();
+  const run = (...args) => jevInProcess(["init", ...args], { cwd, home, env: { PATH: bin } });
+  const file = join(cwd, ".jev/config.json");
+  await run("--judge", "local");
+  await run("--project", ".", "--no-mcp");
+  expect(existsSync(dirname(file))).toBe(false);
+  put(file, { provider: "typesafe" });
+  await run("--judge", "local");
+  expect(parse(readFileSync(file, "utf8"))).toEqual({ provider: "demo" });
 });
 
 test("flags set each feature, comments stay, and failed steps stop no other", async () => {
@@ -161,7 +175,7 @@ test("remove takes out what add and init put in, keeps the user's own, and has n
   program(bin, "code", `${extensions} elif [ "$1" = --uninstall-extension ]; then echo "$@" > ${calls}; fi`);
   put(join(cwd, ".mcp.json"), theirs);
   put(join(cwd, "opencode.json"), '{"mcp":{"jev":{"command":["my-own-server"]}}}');
-  await run(["init", "--judge", "local", "--preset", "no-secrets"]);
+  await run(["init", "--judge", "local", "--preset", "no-secrets", "--mcp"]);
   for (const name of ["claude", "codex", "hermes"]) await run(["add", name]);
   const settings = text();
 

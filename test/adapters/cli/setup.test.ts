@@ -5,6 +5,9 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { expect, test } from "vitest";
 import manifest from "../../../package.json" with { type: "json" };
+import { commandsFor } from "../../../src/adapters/cli/commands.ts";
+import { programWith } from "../../../src/adapters/cli/program.ts";
+import { FEATURES } from "../../../src/features/registry.ts";
 import { put, scratch } from "../../config/scratch.ts";
 import { jev } from "../../support/cli.ts";
 import { jevInProcess } from "../../support/cli-in-process.ts";
@@ -33,12 +36,35 @@ test("help, version and a wrong command line have their own exit codes", async (
     run("add", "emacs"),
     run("docter"),
   ]);
-  expect(help).toMatchObject({ exitCode: 0, stdout: expect.stringMatching(/install.*add.*doctor.*Exit codes/s) });
+  expect(help).toMatchObject({
+    exitCode: 0,
+    stdout: expect.stringMatching(/true\.\s+Start here:\s+init .*\n +audit .*MCP.*Exit codes/s),
+  });
   expect(version).toEqual({ exitCode: 0, stdout: `${manifest.version}\n`, stderr: "" });
   expect(wrong).toEqual([
     { exitCode: 2, stdout: "", stderr: expect.stringContaining("generic, codex, omp, hermes, opencode, claude, mcp") },
     { exitCode: 2, stdout: "", stderr: expect.stringContaining("Did you mean doctor?") },
   ]);
+});
+
+test("the help fits 80 columns, with one line for each command", async () => {
+  const { stdout } = await project().runInProcess("--help");
+  expect(stdout.split("\n").filter((line) => line.length > 80 || line.startsWith("   "))).toEqual([]);
+});
+
+test("each word of /jev works in a terminal, or says where it does", async () => {
+  const { runInProcess } = project();
+  const program = await programWith(commandsFor(undefined));
+  const words = FEATURES.flatMap(({ commands = {} }) => Object.keys(commands)).flatMap(
+    (command) => /^jev (?!help)(\w+)/.exec(command)?.[1] ?? [],
+  );
+  expect(words).toContain("proof");
+  expect(words.filter((word) => !program.commands.some((command) => command.name() === word))).toEqual([]);
+  for (const line of ["context", "ctx add @a --project", "context --help"])
+    expect(await runInProcess(...line.split(" "))).toMatchObject({
+      exitCode: 2,
+      stderr: expect.stringContaining("/jev context in the agent"),
+    });
 });
 
 test("a reader that goes away is no fault", async () => {

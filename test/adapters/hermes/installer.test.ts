@@ -15,6 +15,13 @@ function place(files) {
   return { around, path, doctor, config: () => readFileSync(path("config.yaml"), "utf8") };
 }
 
+test("comes out without leaving an empty list", async () => {
+  const { around, config } = place({ "home/.hermes/config.yaml": "# mine\nmode: off\n" });
+  await host.install(CHECKOUT, around);
+  await host.remove((await host.installations(around))[0], around);
+  expect(config()).toBe("# mine\nmode: off\n");
+});
+
 test("installs once, keeps the user's settings, and comes out again", async () => {
   const before = "# mine\nmode: off\nplugins:\n  enabled:\n  - other\n";
   const { around, path, doctor, config } = place({ "home/.hermes/config.yaml": before });

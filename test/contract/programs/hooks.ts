@@ -204,7 +204,7 @@ export function hooksContract(program: Program): void {
     expect((await box.jev("doctor")).stdout).not.toMatch(/missing, changed or out of date/);
 
     expect((await box.jev("remove", name)).stdout).toContain("no longer loads");
-    expect(settings()).not.toContain("omo-jev-plugin");
+    expect(settings()).not.toMatch(/omo-jev-plugin|plugins|marketplaces/i);
     expect(readdirSync(join(box.home, ".omo"))).not.toContain("jev-plugin-hooks");
   });
 }

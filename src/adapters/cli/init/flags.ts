@@ -27,15 +27,21 @@ export interface InitFlags {
   readonly deny?: string[];
   readonly readOnly?: string[];
   readonly toolsOff?: Category[];
+  readonly prune?: boolean;
+  readonly prunePermission?: string;
+  readonly pruneMaxContext?: string | number;
+  readonly shortenResults?: boolean;
+  readonly codeSearch?: boolean;
+  readonly review?: boolean;
+  readonly reviewModel?: string;
+  readonly ide?: Editor[];
+  readonly mcp?: boolean;
+  // Other names for the flags of pruning and the review.
   readonly dcp?: boolean;
   readonly dcpPermission?: string;
   readonly dcpMaxContext?: string | number;
-  readonly shortenResults?: boolean;
-  readonly codeSearch?: boolean;
   readonly aasmMode?: string;
   readonly model?: string;
-  readonly ide?: Editor[];
-  readonly mcp?: boolean;
 }
 
 function names(flag: string, about: string, known: readonly string[]): Option {
@@ -51,7 +57,7 @@ function names(flag: string, about: string, known: readonly string[]): Option {
 function paths(flag: string, about: string): Option {
   return new Option(`${flag} <paths>`, about).argParser((typed, earlier: string[] = []) => {
     const listed = splitPaths(typed);
-    // In `--read-only --dcp`, the second flag would be taken for a path.
+    // In `--read-only --prune`, the second flag would be taken for a path.
     const problem =
       listed.length > 0 && !typed.startsWith("--") ? pathsProblem(typed) : "Give paths or globs, with commas between.";
     if (problem !== undefined) throw new InvalidArgumentError(problem);
@@ -75,6 +81,15 @@ function toggle(name: string, about: string): Option[] {
     return data;
   };
   return [new Option(`--${name} [bool]`, about).argParser(parse), new Option(`--no-${name}`).hideHelp()];
+}
+
+/** The options, and hidden copies of them that have `other` in place of `name`. */
+function withOtherName(name: string, other: string, options: readonly Option[]): Option[] {
+  const copies = options.map(({ flags, long, hidden, parseArg }) => {
+    const copy = new Option(flags.replace(name, other), hidden ? "" : `the same as ${long}`).hideHelp();
+    return parseArg ? copy.argParser(parseArg) : copy;
+  });
+  return [...options, ...copies];
 }
 
 const tokensOrShare = (typed: string): unknown => (/^\d+$/.test(typed) ? Number(typed) : typed);
@@ -107,20 +122,29 @@ export const answerOptions = (): Option[] => [
   paths("--deny", "add paths to the preset that the agent may not read or change"),
   paths("--read-only", "add paths that it may only read"),
   names("--tools-off", "turn these kinds of tool off", CATEGORIES),
-  ...toggle("dcp", "prune old tool results"),
-  setting("--dcp-permission <level>", "whether the agent may compress: allow, ask or deny", "dcp.compress.permission"),
-  setting(
-    "--dcp-max-context <size>",
-    "nudge it to compress past this many tokens, or a share such as 80%",
-    "dcp.compress.maxContextLimit",
-    tokensOrShare,
-  ),
+  ...withOtherName("prune", "dcp", [
+    ...toggle("prune", "prune old tool results"),
+    setting(
+      "--prune-permission <level>",
+      "whether the agent may compress: allow, ask or deny",
+      "dcp.compress.permission",
+    ),
+    setting(
+      "--prune-max-context <size>",
+      "nudge it to compress past this many tokens, or a share such as 80%",
+      "dcp.compress.maxContextLimit",
+      tokensOrShare,
+    ),
+  ]),
   ...toggle("shorten-results", "shorten long shell output to its key lines"),
   ...toggle("code-search", "give the agent the code search tool"),
-  setting("--aasm-mode <mode>", "architecture review of each prompt: active or passive", "aasm.mode"),
-  setting("--model <provider/id>", "the model that explains a review's finding", "aasm.model"),
+  ...toggle("review", "review the architecture of each prompt"),
+  setting("--aasm-mode <mode>", "active is the same as --review, and passive as --no-review", "aasm.mode").hideHelp(),
+  ...withOtherName("review-model", "model", [
+    setting("--review-model <provider/id>", "the model that explains a review's finding", "aasm.model"),
+  ]),
   names("--ide", "install the Context Explorer in these editors", EDITORS),
-  ...toggle("mcp", "write .jev/config.json for the MCP server (default when nothing is asked)"),
+  ...toggle("mcp", "write .jev/config.json, the MCP server's settings"),
 ];
 
 /** No message quotes a value, since a key may have been typed where its variable's name belongs. */
@@ -158,13 +182,13 @@ export async function planOf(flags: InitFlags, around: Surroundings, command: Co
     judge: await judgeOf(flags, around, command),
     verify: flags.verify,
     settings: {
-      "dcp.enabled": flags.dcp,
-      "dcp.compress.permission": flags.dcpPermission,
-      "dcp.compress.maxContextLimit": flags.dcpMaxContext,
+      "dcp.enabled": flags.prune ?? flags.dcp,
+      "dcp.compress.permission": flags.prunePermission ?? flags.dcpPermission,
+      "dcp.compress.maxContextLimit": flags.pruneMaxContext ?? flags.dcpMaxContext,
       "tls.shortenResults": flags.shortenResults,
       experimentalCodeSearch: flags.codeSearch,
-      "aasm.mode": flags.aasmMode,
-      "aasm.model": flags.model,
+      "aasm.mode": flags.review === undefined ? flags.aasmMode : flags.review ? "active" : "passive",
+      "aasm.model": flags.reviewModel ?? flags.model,
     },
     preset: flags.preset === "none" ? null : flags.preset,
     rules: (denied ?? readOnly ?? toolsOff) && { denied, readOnly, toolsOff },

@@ -34,6 +34,7 @@ export const CLAUDE_REGISTRATION: Registration = {
     Stop: "last_assistant_message",
   },
   verbs: { add: "install", remove: "uninstall" },
+  leftovers: ["enabledPlugins", "extraKnownMarketplaces"],
   approval: "Claude Code runs the hooks in any folder that you trust, and asks for nothing else.",
   cannot: ["pins", "pruning", "filtering or shortening results", "the review", "switching the model", "slash commands"],
   async listedIn(around) {

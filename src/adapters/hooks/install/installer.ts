@@ -8,6 +8,7 @@ import { updateFile } from "../../../lib/files/write.ts";
 import { ownCommand } from "../../../lib/package.ts";
 import type { Surroundings } from "../../../lib/surroundings.ts";
 import { type CheckResult, fault } from "../../../setup/doctor/check.ts";
+import { dropEmptyKeys } from "../../../setup/formats/empty.ts";
 import { runInHome } from "../../../setup/init/programs.ts";
 import type { Host, HostInstallation, Installer } from "../../../setup/installer.ts";
 import { missingPart } from "../../../setup/launch.ts";
@@ -18,6 +19,8 @@ import { MARKETPLACE_FILES, type PluginShape, pluginFiles, serverScript } from "
 export interface Registration extends PluginShape, Pick<Host, "approval" | "cannot"> {
   /** The words after `plugin` in its command line. */
   readonly verbs: { readonly add: string; readonly remove: string };
+  /** The keys that those commands leave empty in its JSON settings. */
+  readonly leftovers?: readonly string[];
   /** Its settings file, if that lists the plugin, switched on or not. */
   listedIn(around: Surroundings): Promise<string | undefined>;
   /** The folder from which it loads the plugin, if it makes a copy. */
@@ -58,9 +61,10 @@ async function installationsOf(registration: Registration, around: Surroundings)
 
 /** The harness's own command makes each change to its settings, since it owns their format. */
 export function hooksInstaller(registration: Registration): Installer {
-  const { command, verbs, approval, cannot } = registration;
+  const { command, verbs, approval, cannot, leftovers } = registration;
   const host: Host = {
     name: command,
+    statusCommand: "jev status",
     approval,
     cannot,
     installations: (around) => installationsOf(registration, around),
@@ -71,10 +75,11 @@ export function hooksInstaller(registration: Registration): Installer {
       await runInHome(command, ["plugin", "marketplace", "add", marketplaceIn(around.home)], around);
       await runInHome(command, ["plugin", verbs.add, PLUGIN_ID], around);
     },
-    async remove(_installation, around) {
+    async remove({ listedIn }, around) {
       const plugin = pluginIn(around.home);
       await runInHome(command, ["plugin", verbs.remove, PLUGIN_ID], around);
       await runInHome(command, ["plugin", "marketplace", "remove", MARKETPLACE], around);
+      if (leftovers) await dropEmptyKeys(listedIn, leftovers);
       for (const own of [command, `.${command}-plugin`]) await rm(join(plugin, own), { recursive: true, force: true });
       if (!["claude", "codex"].some((other) => existsSync(join(plugin, other))))
         await rm(marketplaceIn(around.home), { recursive: true, force: true });

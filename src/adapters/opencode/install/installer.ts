@@ -9,6 +9,8 @@ import { PACKAGE_NAME } from "../../../lib/package.ts";
 import { typedPath } from "../../../lib/paths/resolve.ts";
 import type { Surroundings } from "../../../lib/surroundings.ts";
 import { type CheckResult, fault, ok, warning } from "../../../setup/doctor/check.ts";
+import { withoutEmpty } from "../../../setup/formats/empty.ts";
+import { json } from "../../../setup/formats/json.ts";
 import type { Host, HostInstallation, Installation, Installer } from "../../../setup/installer.ts";
 import { fieldsOf } from "../messages.ts";
 import { LIST_KEYS, type ListedPlugin, listedPlugins, settingsIn, sourcesIn, userFiles } from "./config-files.ts";
@@ -49,19 +51,12 @@ async function install(folder: string, around: Surroundings): Promise<void> {
   });
 }
 
-const commentMarks = (text: string): number => text.split(/\/[/*]/).length;
-
 function remove({ listedIn, source }: Installation): Promise<void> {
   return updateFile(listedIn, (text) =>
     LIST_KEYS.reduce((edited, key) => {
-      const sources = sourcesIn(settingsIn(listedIn, edited)[key]);
-      const at = sources.indexOf(source);
+      const at = sourcesIn(settingsIn(listedIn, edited)[key]).indexOf(source);
       if (edited === undefined || at < 0) return edited;
-      const [withoutItem, withoutList] = [removeKey(edited, [key, at]), removeKey(edited, [key])];
-      // An empty list goes too, unless the user's comments are in it.
-      return sources.length === 1 && commentMarks(withoutList) === commentMarks(withoutItem)
-        ? withoutList
-        : withoutItem;
+      return withoutEmpty(json, removeKey(edited, [key, at]), [key]);
     }, text),
   );
 }
@@ -84,6 +79,7 @@ async function check(around: Surroundings): Promise<CheckResult[]> {
 
 const host: Host = {
   name: "opencode",
+  statusCommand: "/jev status",
   approval: "OpenCode asks for no approval. Restart it.",
   cannot: [
     "switching the model or the thinking level",

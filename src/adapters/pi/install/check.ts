@@ -21,14 +21,5 @@ function describe({ listedIn, source, folder, state }: Installation): CheckResul
 
 export const installationCheck: Check = {
   name: "plugin",
-  async run(context) {
-    const installations = await findInstallations(context);
-    if (installations.length > 0) return installations.map(describe);
-    return [
-      warning(
-        "not installed in OmO, senpi, pi or omp; the MCP server works without it",
-        `For advice inside those agents, run ${INSTALL}.`,
-      ),
-    ];
-  },
+  run: async (context) => (await findInstallations(context)).map(describe),
 };

@@ -2,6 +2,7 @@ import { join, sep } from "node:path";
 import { PACKAGE_NAME } from "../../../lib/package.ts";
 import { typedPath } from "../../../lib/paths/resolve.ts";
 import type { Surroundings } from "../../../lib/surroundings.ts";
+import { dropEmptyKeys } from "../../../setup/formats/empty.ts";
 import { runInHome } from "../../../setup/init/programs.ts";
 import { type Host, type HostInstallation, type Installer, sourceOrFolder } from "../../../setup/installer.ts";
 import { HOST_NAMES } from "../sessions/find.ts";
@@ -28,16 +29,16 @@ async function installationsOf(name: string, around: Surroundings): Promise<Host
 function hostNamed(name: string): Host {
   return {
     name,
+    statusCommand: "/jev status",
     installations: (around) => installationsOf(name, around),
     login: (provider, around) =>
       savedLogin(name, namedFolder(name, around) ?? join(around.home, `.${name}`, "agent"), provider),
     install: (folder, around) => runInHome(name, ["install", folder], around),
-    remove: (copy, around) =>
-      runInHome(
-        name,
-        name === "omp" ? ["plugin", "uninstall", PACKAGE_NAME] : ["remove", sourceOrFolder(copy)],
-        around,
-      ),
+    async remove(copy, around) {
+      const words = name === "omp" ? ["plugin", "uninstall", PACKAGE_NAME] : ["remove", sourceOrFolder(copy)];
+      await runInHome(name, words, around);
+      await dropEmptyKeys(copy.listedIn, ["packages"]);
+    },
     installCommand: (folder) => `${name} install ${folder}`,
   };
 }

@@ -12,7 +12,7 @@ import { CHECKOUT } from "../../support/host.ts";
 test("a log on stdin gives numbered, redacted lines, and is kept whole", async () => {
   const stdin = "start\n\nerror: login refused for hunter22\r\nend";
   const place = { ...scratch({ redactValues: ["hunter22"] }), stdin };
-  const { stdout, exitCode } = await jev(["tls", "--json", "--max-lines", "1", "--exit-code", "3"], place);
+  const { stdout, exitCode } = await jev(["log", "--json", "--max-lines", "1", "--exit-code", "3"], place);
   const { status, lines, logFile } = JSON.parse(stdout);
   expect([status, exitCode]).toEqual(["Error", 3]);
   expect(lines).toEqual([{ number: 3, text: "error: login refused for __JEV_REDACTED_0__" }]);
@@ -26,7 +26,7 @@ test.each([
   ["big-endian UTF-16", Buffer.from(`\uFEFF${FAILED_LOG}`, "utf16le").swap16(), "빌드 시작"],
   ["UTF-16 with no mark", Buffer.from(FAILED_LOG.replace("빌드 시작", "start"), "utf16le"), "start"],
 ])("a failed log in %s is an error, and is redacted", async (_, stdin, first) => {
-  expect(JSON.parse((await jevInProcess(["tls", "--json"], { ...scratch(), stdin })).stdout)).toMatchObject({
+  expect(JSON.parse((await jevInProcess(["log", "--json"], { ...scratch(), stdin })).stdout)).toMatchObject({
     status: "Error",
     lines: [{ text: first }, { text: "error CS1002: ; expected, password=__JEV_REDACTED_SECRET__" }],
   });
@@ -45,17 +45,17 @@ test.each([
   [["npm() { :; }; npm test --workspaces --if-present"], 0, /^Warning \(exit code 0\): no output/],
   [["no-such-program", "x"], 127, /no-such-program: not found/],
   [["sh", "-c", "kill -KILL $$"], 137, /^Error \(killed by SIGKILL\): no output/],
-])("jev tls -- %j exits with %i", async (command, code, output) => {
-  const { stdout, exitCode } = await jev(["tls", "--", ...command], scratch());
+])("jev log -- %j exits with %i", async (command, code, output) => {
+  const { stdout, exitCode } = await jev(["log", "--", ...command], scratch());
   expect(stdout).toMatch(output);
   expect(exitCode).toBe(code);
 });
 
 test("with tls.enabled off, or a wrong flag, nothing runs", async () => {
   const place = scratch();
-  expect((await jevInProcess(["tls", "--max-lines", "0", "--", "touch", "ran"], place)).exitCode).toBe(2);
+  expect((await jevInProcess(["log", "--max-lines", "0", "--", "touch", "ran"], place)).exitCode).toBe(2);
   put(join(place.cwd, "contexty.config.json"), { tls: { enabled: false } });
-  const off = await jevInProcess(["tls", "--", "touch", "ran"], place);
+  const off = await jevInProcess(["log", "--", "touch", "ran"], place);
   expect(off).toMatchObject({ exitCode: 1, stderr: expect.stringContaining("tls.enabled") });
   expect(existsSync(join(place.cwd, "ran"))).toBe(false);
 });
@@ -72,7 +72,7 @@ test("Ctrl-C stops the whole group, even a member that ignores it, and still rep
   const { cwd, home } = scratch();
   const command = "echo begun; (trap '' INT TERM; while :; do echo >> beat; sleep 0.05; done) & wait";
   const env = { PATH: process.env.PATH, HOME: home };
-  const child = spawn(process.execPath, [join(CHECKOUT, "dist/cli.js"), "tls", "--", command], { cwd, env });
+  const child = spawn(process.execPath, [join(CHECKOUT, "dist/cli.js"), "log", "--", command], { cwd, env });
   await expect.poll(() => existsSync(join(cwd, "beat")), { timeout: 10_000 }).toBe(true);
   child.kill("SIGINT");
   const [stdout, [exitCode]] = await Promise.all([text(child.stdout), once(child, "close")]);

@@ -8,9 +8,9 @@ import { DEFAULT_LINES, summarise } from "../../features/logs/summary.ts";
 import { inert } from "../../lib/text/terminal.ts";
 import { wrap } from "../../lib/text/wrap.ts";
 import { joinWords } from "../../shell/command.ts";
+import { MISUSED } from "./exit-codes.ts";
 import { wholeNumber } from "./options.ts";
 import { printJson } from "./output.ts";
-import { MISUSED } from "./program.ts";
 import { loadSettings } from "./surroundings.ts";
 
 const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"] as const;
@@ -24,21 +24,23 @@ interface Flags {
   readonly maxLines: number;
 }
 
-export function addTlsCommand(program: Command): void {
+export function addLogCommand(program: Command): void {
   program
-    .command("tls")
+    .command("log")
+    .alias("tls")
+    .summary("run a command, and print its key lines")
     .description("run a command, or read a log on stdin, and print its status and key lines")
     .usage("[options] [-- command...]")
     .argument("[command...]", "a program and its arguments, or one quoted line for the shell")
     .option("--json", "print the summary as JSON")
     .option("--exit-code <n>", "the exit code of the command that wrote the log on stdin", wholeNumber(0, 255))
     .option("--max-lines <n>", `most key lines, up to ${MAX_LINES}`, wholeNumber(1, MAX_LINES), DEFAULT_LINES)
-    .action(async (words: string[], flags: Flags, tls: Command) => {
+    .action(async (words: string[], flags: Flags, log: Command) => {
       if (words.length === 0 && process.stdin.isTTY)
-        tls.error("Give a command, as in `jev tls -- npm test`, or pipe a log in.", { exitCode: MISUSED });
-      if (words[0]?.trim() === "") tls.error("The command is empty.", { exitCode: MISUSED });
+        log.error("Give a command, as in `jev log -- npm test`, or pipe a log in.", { exitCode: MISUSED });
+      if (words[0]?.trim() === "") log.error("The command is empty.", { exitCode: MISUSED });
       if (words.length > 0 && flags.exitCode !== undefined)
-        tls.error("--exit-code is for a log on stdin. A command gives its own.", { exitCode: MISUSED });
+        log.error("--exit-code is for a log on stdin. A command gives its own.", { exitCode: MISUSED });
       await printSummary(words, flags);
     });
 }

@@ -7,23 +7,26 @@ import { switchPreset } from "../../features/permissions/switch.ts";
 import { oneLine } from "../../lib/text/terminal.ts";
 import { here, loadSettings } from "./surroundings.ts";
 
-export function addAcpmCommand(program: Command): void {
-  const acpm = program.command("acpm").description("show, switch or add this project's permission presets");
-  acpm
+export function addPermissionsCommand(program: Command): void {
+  const command = program
+    .command("permissions")
+    .alias("acpm")
+    .description("show, switch or add the project's permission presets");
+  command
     .command("status", { isDefault: true })
     .alias("reload")
-    .description("read the files, and show the preset that a new session would start with")
+    .description("show the preset that a new session would start with")
     .action(() => print(statusLines));
-  acpm
+  command
     .command("list")
     .description("list the presets")
     .action(() => print(listLines));
-  acpm
+  command
     .command("switch")
     .description("choose the preset for new sessions")
     .argument("<name>", "a preset in .contexty/permissions.json")
     .action(switchTo);
-  acpm
+  command
     .command("add")
     .description("add a starter preset, and keep those that are there")
     .argument("<starter>", STARTERS.map(({ name }) => name).join(", "))
@@ -44,5 +47,5 @@ async function print(describe: (permissions: Permissions) => string[]): Promise<
 
 async function switchTo(name: string): Promise<void> {
   await switchPreset(name, here());
-  console.log(oneLine(`New sessions start with ${name}. In a running one, type /acpm reload.`));
+  console.log(oneLine(`New sessions start with ${name}. In a running one, type /jev permissions reload.`));
 }
