@@ -1,8 +1,8 @@
 import { descriptionOf, type Entry } from "./entry.ts";
 import { isAboutAnyProgram, isEveryday } from "./everyday-words.ts";
 import { termsAsMeant } from "./korean/translated-words.ts";
-import { isPassing } from "./passing.ts";
-import type { Reading, Request } from "./request.ts";
+import { isModifier, isPassing } from "./passing.ts";
+import { MAX_TYPED_TERMS, type Reading, type Request } from "./request.ts";
 import { termsOf } from "./terms.ts";
 
 /** Set on half of the selection benchmark's cases, where a little over four picks in five are then right. */
@@ -15,8 +15,6 @@ const MAX_TERMS_PER_MATCH = 8;
 const MAX_TERMS_PER_MATCH_WITH_NAME = 16;
 /** An entry longer than about a sentence shares two words with many a request by chance. Set on the false hints. */
 const MAX_TERMS_FOR_TWO_MATCHES = 15;
-/** A request with more terms than this, about two sentences, is likely to hold pasted text. Set on the false hints. */
-const MAX_TYPED_TERMS = 16;
 
 const NUMBER = /^\d/;
 /** A word of Korean, Chinese or Japanese makes several terms, so their number does not tell a long entry. */
@@ -37,7 +35,8 @@ export function barFor(entry: Entry, { sentences }: Request, reading: Reading): 
   const prose = new Set([...reading.prose, ...termsAsMeant(reading.translated, name, known)]);
   const [only, other] = tellingOf(known).filter((term) => prose.has(term) && !isAboutAnyProgram(term));
   const mentions = { sentences, translated: reading.translated };
-  if (only && !other && isPassing(only, mentions, purpose, known)) return Number.POSITIVE_INFINITY;
+  if (only && !other && (isPassing(only, mentions, purpose, known) || isModifier(only, mentions, entry.name)))
+    return Number.POSITIVE_INFINITY;
 
   const bar = MIN_LEAD * Math.sqrt(lengthOf(prose, known));
   if (isNamed(name, prose)) return bar * NAMED_BAR_SHARE;

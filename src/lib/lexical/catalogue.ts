@@ -5,6 +5,7 @@ import { corpusOf } from "./korean/translated-words.ts";
 import { groupByPrefix, type TermsByPrefix, withPrefixMatches } from "./prefix-matches.ts";
 import { type Reading, readRequest, weightOf } from "./request.ts";
 import { termsOf } from "./terms.ts";
+import { isTriggered } from "./triggers.ts";
 
 /** A short catalogue is scored as if it were this long, so that one bar serves one skill and thirty. */
 const MIN_CATALOGUE_SIZE = 30;
@@ -49,6 +50,8 @@ function rank<Item extends Entry>(text: string, entries: readonly Item[]): Ranki
   const best = ranked[0];
   const rival = ranked[1]?.score ?? 0;
   if (!best || best.score === rival) return { ranked, winner: undefined };
+  const [isCalled, isRivalCalled] = ranked.slice(0, 2).map(({ entry }) => isTriggered(entry, request));
+  if (isCalled && !isRivalCalled) return { ranked, winner: best.entry };
   const position = entries.indexOf(best.entry);
   const wins = scored.some(
     ({ reading, scores }) => (scores[position] ?? 0) - RIVAL_SHARE * rival >= barFor(best.entry, request, reading),

@@ -26,7 +26,7 @@ const ENGLISH_CLAUSE = [
 ].join("|");
 const ENGLISH_PHRASE = [
   String.raw`\b(?:without|instead of|rather than|other than|with no|except(?: for)?)`,
-  `${COMMAND_START}(?:avoid using|avoid(?= ${WORD}(?:[.,;!]|$))|skip|forget(?: about)?|stop using|leave out)`,
+  `${COMMAND_START}(?:avoid using|avoid(?= ${WORD}(?:[.,;!]|$))|skip|forget(?: about)?|stop using|leave out|hold off(?: on)?)`,
 ].join("|");
 /** "No Docker, please" refuses. "No PDF is written" complains. */
 const ENGLISH_NO = `${COMMAND_START}no(?: ${WORD}){1,2}(?: n?or ${WORD})?(?= ?(?:[.,;:!—–]|$)| (?:please|needed|for|here|this)\\b)`;
@@ -34,15 +34,17 @@ const ENGLISH_NO = `${COMMAND_START}no(?: ${WORD}){1,2}(?: n?or ${WORD})?(?= ?(?
 /** Korean refuses after the fact. A phrase is two nouns and any list before them. A clause runs back to a verb. */
 const KOREAN_PHRASE = `(?:${WORD}(?:[나와과랑]|(?<![고면되줘요데]),| 또는) ){0,3}(?:${WORD}(?<![을를은는이가에서로고게면데줘요해]) )?${WORD}`;
 const KOREAN_CLAUSE = `(?:${WORD}(?<![고면되줘요]|[는은인한]데|지만|니까|[해어아라]서) ){0,${MAX_PHRASE_WORDS}}`;
-/** `빠짐없이` and `손실 없이` say how to do a thing, and `뿐만 아니라` adds to it. */
+/** `빠짐없이` and `손실 없이` say how to do a thing, and `뿐만 아니라` adds to it. U+1102 is the `ㄴ` of `ㄴㄴ` after NFKC. */
 const KOREAN_NOUN_REFUSED = [
   "(?<!(?:빠짐|끊임|상관|문제|이상|오류|에러|손실|저하|누락|중단|도) ?)없이",
   "(?<!뿐만? ?|지[는도]? ?)(?:말고(?!도)|아니[라고])",
-  "빼고|제외하고|대신|금지|[은는] 됐고|필요 ?[는가]? ?없",
+  "빼고|제외하고|대신|금지|\\u1102{2}|[은는] 됐고|필요 ?[는가]? ?없",
 ].join("|");
+/** `사용하지 않는 코드` is unused code, and refuses nothing. */
+const KOREAN_CODE = "코드|함수|변수|임포트|파일|의존성|패키지";
 const KOREAN_VERB_REFUSED = [
   `(?:${WORD})?(?<!잊|잊어버리|까먹|빼먹|빠뜨리|놓치)지[는도]? ?(?:마(?![가-힣])|마[라세십시요]|말[고아자것라]|말 것)`,
-  `(?:${WORD})?(?:쓰|[사이]용하|건드리|거치)지[는도]? ?않[고을는아]`,
+  `(?:${WORD})?(?:쓰|[사이]용하|건드리|거치)지[는도]? ?않(?:[고을아]|는(?! ?(?:${KOREAN_CODE})))`,
   "안 ?(?:쓰고|쓸|써|쓰니|씁|하고(?! ?있)|해도)",
 ].join("|");
 
@@ -57,13 +59,20 @@ const KOREAN_SOURCE = [
   `(?:에서|으?로)(?: ${WORD}[이가])? (?:그러[던는]데|말하던데|물어보던데|(?:받은|들은|본) ?건데)`,
 ].join("|");
 
-/** What is put off, or done with, is not asked for now. "Later" only counts where it ends the clause. */
+/** What is put off, done with or left to the user is not asked for now. "Later" only counts where it ends the clause. */
 const ENGLISH_NOT_NOW = [
   `${COMMAND_START}(?:(?:i|we)(?:['’]ll| will| can)|let['’]s)(?: ${WORD}){1,${MAX_PHRASE_WORDS}} (?:later|tomorrow|another time)(?=[.,;!]|$)`,
   `${COMMAND_START}(?:i|we)(?:['’]ve| have)? already (?:did|done|finished|handled)${wordsUntil(NEW_PHRASE, MAX_PHRASE_WORDS)}`,
+  `${COMMAND_START}(?:i['’]ll|i will|let me)(?: ${WORD}){1,${MAX_PHRASE_WORDS}} myself`,
+  `${COMMAND_START}(?:the|my|our) (?:${WORD} ){1,2}(?:is (?:done|finished)|can wait)(?=[.,;!]|$)(?!,? but)`,
+  `${COMMAND_START}(?:thanks|thank you) for${wordsUntil(NEW_CLAUSE, MAX_PHRASE_WORDS)}`,
 ].join("|");
-const KOREAN_NOT_NOW =
-  "[은는] (?:나중에|다음에|이따가?|내일)(?= ?(?:하[고자]|할[게래]|보[고자]|[.,]|$))|[은는] (?:이미|벌써|다) (?:했|끝냈|끝났)(?!는데)";
+const KOREAN_NOT_NOW = [
+  "[은는] (?:나중에|다음에|이따가?|내일)(?= ?(?:하[고자]|할[게래]|보[고자]|[.,]|$))|[은는] (?:일단 )?(?:보류|미루|미뤄|패스(?=하|[.,]|$))",
+  "(?:[은는] (?:이미|벌써|다) 했|[은는]?(?<![안못]) (?:이미 |벌써 |다 )?끝[냈났])(?!는데|으면)",
+  "[은는] (?:내가|제가) (?:직접 |알아서 )?(?:할 ?[게래테거]|하겠)",
+  "(?: ?해 ?[줘주]셔?서)?(?<![줘요면다라봐해탁좀]) (?:고마워|고맙습|감사합|감사해요)",
+].join("|");
 
 const ENGLISH = new RegExp(
   [
@@ -82,7 +91,7 @@ const KOREAN = new RegExp(
 );
 /** Most texts have none of these, and are spared the slower pattern. */
 const KOREAN_CUE =
-  /[없말마않안됐]|빼고|제외|대신|아니|금지|[는던건]데|보니|따르면|나중|다음에|이따|내일|[미써다] [했끝]/;
+  /[없말마않안됐끝\u1102]|보류|미[루뤄]|패스|[내제]가|고[마맙]|감사|빼고|제외|대신|아니|금지|[는던건]데|보니|따르면|나중|다음에|이따|내일|[미써다] 했/;
 
 /**
  * Parts a request into what it asks for and what it rules out, puts off or only cites: "do not use Docker", `도커 없이`.

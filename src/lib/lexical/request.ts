@@ -9,6 +9,8 @@ import { termsOf } from "./terms.ts";
 const MAX_CHARS = 4000;
 /** Korean says as much in a third of the characters, and each costs far more to read. */
 const MAX_TRANSLATED_CHARS = 1200;
+/** A request with more terms than this, about two sentences, is likely to hold pasted text. Set on the false hints. */
+export const MAX_TYPED_TERMS = 16;
 /** Everyday words and quoted code still break ties, but say less about the subject. */
 const INCIDENTAL_WEIGHT = 0.5;
 

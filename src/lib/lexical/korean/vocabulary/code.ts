@@ -52,7 +52,8 @@ export const CODE = `
 포맷/포멧/포매팅/포맷팅: format; 형식/서식: format; 포매터/포맷터: formatter; 린트/린팅: lint; 린터: linter; 컨벤션/관례: convention; 규칙/룰: rule
 정리: clean, organize, summarize; 개선/향상: improve; 단순화/간소화: simplify; 최적화: optimize; 분리: separate, split, extract; 분할: split, partition
 추출: extract; 통합: integrate, merge; 결합/조합: combine; 중복: duplicate; 재사용: reuse; 가독성: readability; 복잡/복잡도: complex; 유지 보수: maintain
-레거시: legacy; 기술 부채: technical debt; 미사용: unused; 불필요: unnecessary, unused; 누락: missing; 폐기: deprecate; 호환: compatible; 네이밍/명명: naming
+데드 코드/죽은 코드/안 쓰는 코드: dead code, unused code; 심층: deep
+레거시: legacy; 기술 부채: technical debt; 미사용/안 쓰는/쓰지 않는/사용하지 않는/안 쓰이는: unused; 불필요: unnecessary, unused; 누락: missing; 폐기: deprecate; 호환: compatible; 네이밍/명명: naming
 성능/퍼포먼스: performance; 속도: speed; 병목: bottleneck; 프로파일링/프로파일러: profile; 벤치마크/벤치마킹: benchmark; 메모리: memory; 누수/릭: leak
 가비지 컬렉션: garbage collection, gc; 지연: delay, latency, lazy; 레이턴시: latency; 처리량: throughput; 효율: efficient; 측정: measure; 오버헤드: overhead
 단위: unit; 유닛: unit; 엔드 투 엔드: end to end, e2e; 회귀: regression; 커버리지: coverage; 모킹/목업/모의/목: mock; 스텁: stub; 픽스처: fixture
