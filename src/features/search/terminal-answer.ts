@@ -1,5 +1,5 @@
-import { cut } from "../../lib/text/cut.ts";
 import { inert } from "../../lib/text/terminal.ts";
+import { cutToWidth, widthOf } from "../../lib/text/wrap.ts";
 import { placeOf } from "./format.ts";
 import { keyLines, type Line, WORD } from "./key-lines.ts";
 import type { Query } from "./query.ts";
@@ -53,6 +53,6 @@ function rowsOf(chosen: readonly Line[], { columns, paint }: Screen): string[] {
 /** Cuts a long line so that `match` stays in view. */
 function cutAround(text: string, match: string, width: number): string {
   const at = text.indexOf(match);
-  const isHidden = text.length > width && at + match.length >= width && at > LEAD_CHARS;
-  return cut(isHidden ? `…${text.slice(at - LEAD_CHARS).toWellFormed()}` : text, width);
+  const isHidden = widthOf(text) > width && widthOf(text.slice(0, at) + match) >= width && at > LEAD_CHARS;
+  return cutToWidth(isHidden ? `…${text.slice(at - LEAD_CHARS).toWellFormed()}` : text, width);
 }

@@ -10,7 +10,20 @@ function columnsOf(character: string): number {
   return MAY_BE_WIDE.test(character) ? 2 : eastAsianWidth(code);
 }
 
-const widthOf = (text: string): number => [...text].reduce((sum, character) => sum + columnsOf(character), 0);
+export const widthOf = (text: string): number => [...text].reduce((sum, character) => sum + columnsOf(character), 0);
+
+/** Shortens one line of plain text to `width` columns, ellipsis included. */
+export function cutToWidth(text: string, width: number): string {
+  if (widthOf(text) <= width) return text;
+  let kept = "";
+  let room = width - 1;
+  for (const character of text) {
+    room -= columnsOf(character);
+    if (room < 0) break;
+    kept += character;
+  }
+  return `${kept}…`;
+}
 
 /** Where a line may break, best first: after a " ·" between facts, at a space, between any two characters. */
 const BREAKS = [

@@ -60,6 +60,15 @@ test("an answer fits two screens, marks the lines that match, and says when it i
   expect(JSON.parse((await run(["kafka consumer upload", "--json"])).stdout).notes).toEqual([weak]);
 });
 
+test.for([20, 30, 60])("a line of %i Korean words fits the terminal, with its match in view", async (words) => {
+  const { run } = await project({
+    files: { "ime.ts": `// ${"한글 ".repeat(words)}얼룩말 ${"한글 ".repeat(words)}\n` },
+  });
+  const [, row] = (await run(["얼룩말"])).stdout.split("\n");
+  expect(row).toContain("얼룩말");
+  expect(row.replace(/[가-힣]/g, "xx").length).toBeLessThanOrEqual(120);
+});
+
 test("source goes to the judge only when the user has turned that on", async () => {
   const judge = await judgeServer(knowing("growDelay"));
   const rankingWith = async (options, ...flags) =>
