@@ -92,6 +92,8 @@ export interface SessionEvents extends HarnessNotices {
   /** The branch or the mode has changed, so whatever was derived from either is out of date. */
   reset: undefined;
   closing: undefined;
+  /** The permission presets have been read again, or another has been chosen. */
+  presetsChanged: undefined;
   /** While judging: the record has taken this in, and the round that it calls for has begun. */
   observed: RunEvent;
   /** A round's last verdict is in, which may be turns later. */

@@ -7,11 +7,11 @@ import { addTargets, addToProject, type PinTarget, removeRows } from "./model/ed
 import { selectedLines } from "./model/lines.ts";
 import { type Project, type SessionSnapshot, sessionTitle } from "./model/project.ts";
 import { escapeMarkup } from "./model/text.ts";
-import type { Node } from "./view.ts";
+import type { Node, View } from "./view.ts";
 import type { Workspace } from "./workspace.ts";
 
 const MAX_REASONS = 3;
-const NO_SESSION = "There is no session here yet. Run /ctx in your agent, then try again.";
+const NO_SESSION = "There is no session here yet. Run /jev context in your agent, then try again.";
 const PINNED_FOR_PROJECT = "No session yet, so this is pinned for every session of the project.";
 const NOT_ON_DISK = "The agent reads files from disk. Save this one there, then add it.";
 
@@ -19,8 +19,14 @@ const NOT_ON_DISK = "The agent reads files from disk. Save this one there, then 
 export async function addFiles(workspace: Workspace, clicked?: unknown, selected?: unknown): Promise<void> {
   const many = Array.isArray(selected) && selected.length > 0 ? selected : [clicked];
   const uris = many.filter((uri) => uri instanceof vscode.Uri);
-  const open = vscode.window.activeTextEditor?.document.uri;
+  const open = openFile();
   await addUris(workspace, uris.length === 0 && open ? [open] : uris);
+}
+
+/** An image opens in a preview, which is no text editor. */
+function openFile(): vscode.Uri | undefined {
+  const input = vscode.window.tabGroups.activeTabGroup.activeTab?.input;
+  return input instanceof vscode.TabInputCustom ? input.uri : vscode.window.activeTextEditor?.document.uri;
 }
 
 export async function addUris(
@@ -43,10 +49,11 @@ export async function addSelection(workspace: Workspace): Promise<void> {
   await add(workspace, targets);
 }
 
-export async function remove(clicked?: Node, selected: readonly Node[] = []): Promise<void> {
-  const nodes = clicked && !selected.includes(clicked) ? [clicked] : selected;
+/** From a key there is no `clicked` row. */
+export async function remove(view: View, clicked?: Node, selected: readonly Node[] = []): Promise<void> {
+  const nodes = clicked ? (selected.includes(clicked) ? selected : [clicked]) : await view.rowsAtKeyboard();
   for (const session of new Set(nodes.map((node) => node.session))) {
-    const rows = nodes.flatMap((node) => (node.session === session && node.row.kind !== "project" ? node.row : []));
+    const rows = nodes.flatMap((node) => (node.session === session ? node.row : []));
     await removeRows(session, rows);
   }
 }

@@ -25,20 +25,21 @@ export async function activate({ subscriptions }: vscode.ExtensionContext): Prom
     }
     await workspace.refresh(true);
   };
+  const view = createView(workspace, (uris, session) => run(() => addUris(workspace, uris, session)));
   const handlers: Record<Command, (...args: never[]) => unknown> = {
     refresh: () => undefined,
     addFileToContext: (clicked, selected) => addFiles(workspace, clicked, selected),
     addSelectionToContext: () => addSelection(workspace),
     addSelectionToContextWithCurrent: () => addSelection(workspace),
-    removePart: remove,
-    removeFileContext: remove,
+    removePart: (clicked, selected) => remove(view, clicked, selected),
+    removeFileContext: (clicked, selected) => remove(view, clicked, selected),
     resetContext: () => reset(workspace),
     selectSession: () => selectSession(workspace),
     enable: () => enable(workspace),
   };
   subscriptions.push(
     workspace,
-    createView(workspace, (uris, session) => run(() => addUris(workspace, uris, session))),
+    view,
     highlightLines(workspace),
     offerSelection(workspace),
     ...Object.entries(handlers).map(([name, handler]) =>

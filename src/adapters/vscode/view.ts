@@ -8,6 +8,7 @@ import { type Row, rowsOf, sizeText } from "./model/tree.ts";
 import type { Workspace } from "./workspace.ts";
 
 const URI_LIST = "text/uri-list";
+const TOGGLE_FOCUSED_ROW = "list.toggleSelection";
 const { Collapsed, Expanded, None } = vscode.TreeItemCollapsibleState;
 
 /** What the editor hands to a command that is run on a row. */
@@ -18,7 +19,12 @@ export interface Node {
 
 type OnDrop = (uris: vscode.Uri[], session: SessionSnapshot | undefined) => Promise<void>;
 
-export function createView(workspace: Workspace, onDrop: OnDrop): vscode.Disposable {
+export interface View extends vscode.Disposable {
+  /** The rows that a key acts on: the selected ones, unless the arrow keys have moved on to another. */
+  rowsAtKeyboard(): Promise<readonly Node[]>;
+}
+
+export function createView(workspace: Workspace, onDrop: OnDrop): View {
   const view = vscode.window.createTreeView<Node>(VIEW, {
     canSelectMany: true,
     treeDataProvider: {
@@ -43,7 +49,20 @@ export function createView(workspace: Workspace, onDrop: OnDrop): vscode.Disposa
     view.message = projects.flatMap(({ problem }) => (problem ? escapeMarkup(problem) : [])).join("\n") || undefined;
     void vscode.commands.executeCommand("setContext", STAGE, stageOf(workspace));
   });
-  return vscode.Disposable.from(view, heading);
+  return Object.assign(vscode.Disposable.from(view, heading), { rowsAtKeyboard: () => rowsAtKeyboard(view) });
+}
+
+/** An extension is not told which row has the focus. Toggling that row's selection, and toggling it back, gives it away. */
+async function rowsAtKeyboard(view: vscode.TreeView<Node>): Promise<readonly Node[]> {
+  const selected = view.selection;
+  await vscode.commands.executeCommand(TOGGLE_FOCUSED_ROW);
+  const focused = view.selection.filter((node) => !selected.some((one) => idOf(one) === idOf(node)));
+  await vscode.commands.executeCommand(TOGGLE_FOCUSED_ROW);
+  return focused.length > 0 ? focused : selected;
+}
+
+function idOf({ session, row }: Node): string {
+  return JSON.stringify([session.folder.path, session.files.id, row.id]);
 }
 
 function stageOf({ projects, withSession }: Workspace): string {
@@ -66,7 +85,7 @@ function topNodes({ projects }: Workspace): Node[] {
     if (!shown) return [];
     const children = (): Row[] => rowsOf(shown.parts, folder.place);
     if (projects.length === 1) return nodesOf(shown, children());
-    const texts = { id: "project", label: inert(name), description: summary(shown) };
+    const texts = { id: "project", icon: "root-folder", label: inert(name), description: summary(shown) };
     return nodesOf(shown, [{ kind: "project", ...texts, parts: shown.parts, startsOpen: true, children }]);
   });
 }
@@ -76,7 +95,7 @@ function itemOf({ session, row }: Node): vscode.TreeItem {
   const preview = parts.length === 1 && !children ? (parts[0]?.preview ?? "") : "";
   const name = path ? shortPath(path, session.folder.place) : label;
   return {
-    id: JSON.stringify([session.folder.path, session.files.id, row.id]),
+    id: idOf({ session, row }),
     label,
     description,
     // A string is shown as it is, where a MarkdownString would be rendered.
@@ -85,19 +104,9 @@ function itemOf({ session, row }: Node): vscode.TreeItem {
     contextValue: kind,
     collapsibleState: children ? (startsOpen ? Expanded : Collapsed) : None,
     resourceUri: path && kind !== "part" ? vscode.Uri.file(path) : undefined,
-    iconPath: iconOf(row),
+    iconPath: new vscode.ThemeIcon(row.icon),
     command: path && kind !== "folder" ? opening(path, row) : undefined,
   };
-}
-
-function iconOf({ kind, path, parts }: Row): vscode.ThemeIcon {
-  if (kind === "project") return new vscode.ThemeIcon("root-folder");
-  if (kind === "folder") return vscode.ThemeIcon.Folder;
-  if (kind === "hint") return new vscode.ThemeIcon("add");
-  if (!path) return new vscode.ThemeIcon("output");
-  if (parts.some(({ standing }) => standing === "withheld")) return new vscode.ThemeIcon("warning");
-  if (kind === "file") return vscode.ThemeIcon.File;
-  return new vscode.ThemeIcon(parts[0]?.standing === "pinned" ? "pin" : "eye");
 }
 
 function opening(path: string, { parts }: Row): vscode.Command {

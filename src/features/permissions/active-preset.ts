@@ -48,6 +48,7 @@ export class ActivePreset {
     const loaded = await readSettings(this.session.harness, { maintain: false });
     this.permissions = await load(this.session, loaded, this.#inherited);
     this.passToSubagents();
+    await this.session.emit("presetsChanged", undefined);
   }
 
   /** Only for the user: takes the files as they are, even if an agent's call has loosened them. */

@@ -1,10 +1,12 @@
 import * as z from "zod";
 import type { Feature } from "../../runtime/feature.ts";
+import type { Session } from "../../runtime/session.ts";
 import { registerTool } from "../../runtime/tools.ts";
 import { ActivePreset } from "./active-preset.ts";
 import { confirmOrRefuse } from "./ask.ts";
 import { listLines, statusLines } from "./describe.ts";
 import { hasRules } from "./has-rules.ts";
+import type { RootedPreset } from "./policy.ts";
 
 const toolInput = z.object({ command: z.enum(["status", "list", "switch", "reload"]), name: z.string().optional() });
 
@@ -40,6 +42,15 @@ async function runTool(
   if (refusal)
     throw new Error(`Only the user can change the permissions, with /jev permissions ${command}. ${refusal}`);
   return command === "switch" ? switchTo(activePreset, name) : reload(activePreset);
+}
+
+/** None if the feature could not start. */
+export function presetsInForce({ features }: Session): RootedPreset[] {
+  try {
+    return features.stateOf(permissions).permissions.inForce;
+  } catch {
+    return [];
+  }
 }
 
 /** Permission presets, in every mode. */

@@ -9,7 +9,7 @@ import type { Restrictions } from "./enforcer.ts";
 import { HeldRules } from "./held.ts";
 import type { InheritedPreset } from "./inheritance.ts";
 import { OwnFiles } from "./own-files.ts";
-import { type Objection, Policy, type WrittenRules } from "./policy.ts";
+import { type Objection, Policy, type RootedPreset, type WrittenRules } from "./policy.ts";
 import type { Preset, PresetsFile } from "./preset.ts";
 import { requiredAccessOf } from "./required-access.ts";
 import { STARTERS } from "./starters.ts";
@@ -34,6 +34,13 @@ interface Choice {
 const HELD = "you before an agent's call changed the files; /jev permissions reload lifts it";
 const UNSET_DEFAULT =
   "remove acpm.defaultPreset from your config (~/.omo/jev-plugin.jsonc, the project's, or contexty.config.json): in a global file, every project must have that preset";
+
+/** Stands for presets that could not be loaded. */
+const NO_READS: Preset = {
+  name: "broken",
+  folderPermissions: [],
+  toolPermissions: [{ category: "file-read", enabled: false }],
+};
 
 /** The rules in force, as the files stood when they were loaded. */
 export class Permissions implements Restrictions {
@@ -83,6 +90,12 @@ export class Permissions implements Restrictions {
 
   mayRead(path: string): boolean {
     return this.problem === undefined && this.#policies.every((policy) => policy.mayRead(path));
+  }
+
+  /** The presets behind `mayRead`, from which another process gets the same answers. */
+  get inForce(): RootedPreset[] {
+    if (this.problem !== undefined) return [{ preset: NO_READS, root: this.place.cwd }];
+    return this.#policies.map(({ source }) => source);
   }
 
   /** A denial outranks a question, and one question covers all of a call's doubts. */

@@ -34,17 +34,26 @@ export interface WrittenRules {
   readonly off: readonly Category[];
 }
 
+/** A preset, and the folder that its paths start at. */
+export interface RootedPreset {
+  readonly preset: Preset;
+  readonly root: string;
+}
+
 /** Decides on a call's required access under one preset. */
 export class Policy implements ProtectedPaths {
   readonly deniedPatterns: ProtectedPaths["deniedPatterns"];
   readonly written: WrittenRules;
+  readonly source: RootedPreset;
   readonly #name: string;
   readonly #root: Place;
   readonly #off: ReadonlySet<Category>;
   readonly #rules: PresetRules;
 
   /** The preset's paths start at `root.cwd`. */
-  constructor({ name, folderPermissions, toolPermissions }: Preset, root: Place) {
+  constructor(preset: Preset, root: Place) {
+    const { name, folderPermissions, toolPermissions } = preset;
+    this.source = { preset, root: root.cwd };
     this.#name = `The permission preset ${quoted(name, "words")}`;
     this.#root = root;
     this.#off = new Set(toolPermissions.flatMap(({ category, enabled }) => (enabled ? [] : category)));

@@ -72,9 +72,9 @@ function keepViewCurrent(updater: ViewUpdater): void {
   session.on("prompt", ({ opensRun }) => opensRun && updater.renewPins());
   session.on("compacted", () => updater.renewPins());
   session.on("request", ({ anchor }) => updater.beforeRequest(anchor));
-  session.on("runEnded", () => updater.exportSoon());
   session.on("closing", () => updater.flush());
-  session.on("reset", () => updater.exportSoon());
+  for (const change of ["runEnded", "reset", "modelChosen", "presetsChanged"] as const)
+    session.on(change, () => updater.exportSoon());
 }
 
 async function warnOfUnsentPins({ session, pinsAndBans }: ViewUpdater): Promise<void> {

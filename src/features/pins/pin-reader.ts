@@ -6,8 +6,9 @@ import { quoted } from "../../lib/text/quote.ts";
 import { estimateTokens } from "../../lib/text/tokens.ts";
 import { withCommas } from "../../lib/text/words.ts";
 import { type Edit, type Pin, undoOf } from "../../transcript/edits.ts";
-import { excerpt, type PinnedFile, readPinned } from "./files/pinned-files.ts";
-import type { LineRange } from "./files/ranges.ts";
+import type { Bans } from "../permissions/bans.ts";
+import { excerpt, fileKey, type PinnedFile, readPinned } from "./files/pinned-files.ts";
+import { holdsRange, type LineRange } from "./files/ranges.ts";
 
 /** About 100 kB of code: twice what a harness's `read` gives at once. */
 const MAX_FILE_TOKENS = 25_000;
@@ -15,7 +16,9 @@ const MAX_FILE_TOKENS = 25_000;
 const MAX_TOTAL_TOKENS = 60_000;
 const MAX_WINDOW_SHARE = 1 / 3;
 const BODY = /^[^\n]*\n<file>\n(.*)\n<\/file>$/s;
-export const DENIED = "a permission rule denies reading it";
+const DENIED = "a permission rule denies reading it";
+/** The one reason for leaving a pin out that costs the model nothing. */
+export const COVERED = "another pin already gives these lines";
 
 /** A pinned file as the model gets it, or with `problem`, why it does not. */
 export interface PinState extends PinnedFile {
@@ -24,38 +27,96 @@ export interface PinState extends PinnedFile {
 }
 
 export interface PinLimits {
-  /** Why this file may not be pinned, if so. */
-  refusal(file: PinnedFile): string | undefined;
+  readonly bans: Pick<Bans, "covering">;
+  /** Whether the permission presets allow it. */
+  mayRead(path: string): boolean;
   readonly contextWindow: number | undefined;
 }
 
-/** Reads pinned files, each again only when it has changed. */
+/** Decides what each pin sends, for the plugin and the editor alike. A file is read again only when it has changed. */
 export class PinReader {
   #known = new Map<string, { readonly stamp: string; readonly state: PinState }>();
 
-  /** Earlier pins get the token budget first. Lines that several pins give count once. */
   async read(files: readonly PinnedFile[], limits: PinLimits): Promise<PinState[]> {
-    const budget = Math.min(MAX_TOTAL_TOKENS, Math.floor((limits.contextWindow || Infinity) * MAX_WINDOW_SHARE));
     const known = this.#known;
     this.#known = new Map();
-    let spent = 0;
-    const places = new Set<string>();
     const states: PinState[] = [];
     for (const file of files) {
-      const refused = limits.refusal(file);
+      const refused = refusalOf(file, limits);
       const stamp = JSON.stringify([file, refused ?? stampOfPath(file.path)]);
       const last = known.get(file.id);
       const state = last?.stamp === stamp ? last.state : await load(file, refused);
       this.#known.set(file.id, { stamp, state });
-      const place = JSON.stringify([state.path, state.lines, state.problem]);
-      if (places.has(place)) continue;
-      places.add(place);
-      const fits = spent + state.tokens <= budget;
-      spent += fits ? state.tokens : 0;
-      states.push(fits ? state : withheld(state, `pins may take ${withCommas(budget)} tokens in all; remove one`));
+      states.push(state);
     }
-    return states;
+    const budget = Math.min(MAX_TOTAL_TOKENS, Math.floor((limits.contextWindow || Infinity) * MAX_WINDOW_SHARE));
+    return withinBudget(withoutRepeats(states), budget);
   }
+}
+
+/** What would become of `added`, if they were pinned beside the files that are `sent` now. */
+export async function tryPins(
+  added: readonly PinnedFile[],
+  sent: readonly PinnedFile[],
+  limits: PinLimits,
+): Promise<PinState[]> {
+  const reader = new PinReader();
+  const replaced = new Set((await reader.read(added, limits)).map(placeKey));
+  const staying = sent.filter((file) => !replaced.has(placeKey(file)));
+  const ids = new Set(added.map(({ id }) => id));
+  return (await reader.read([...staying, ...added], limits)).filter(({ id }) => ids.has(id));
+}
+
+/** The model gets these lines, from this pin or from a wider one. */
+export function isGiven({ problem }: PinState): boolean {
+  return problem === undefined || problem === COVERED;
+}
+
+function refusalOf({ path }: PinnedFile, { bans, mayRead }: PinLimits): string | undefined {
+  const ban = bans.covering(path);
+  if (ban) return `it is banned by ${ban}`;
+  return mayRead(path) ? undefined : DENIED;
+}
+
+function placeKey({ path, lines }: PinnedFile): string {
+  return JSON.stringify([fileKey(path), lines?.from, lines?.to]);
+}
+
+/** Of the pins that name the same lines of one file, the first. For a whole file, the first that may be sent. */
+function withoutRepeats(states: readonly PinState[]): PinState[] {
+  const byPlace = new Map<string, PinState>();
+  for (const state of states) {
+    // A range whose text is lost keeps its old numbers, at which another pin may hold other text.
+    const key = placeKey(state) + (state.lines ? (state.problem ?? "") : "");
+    const first = byPlace.get(key);
+    if (first === undefined || (first.problem !== undefined && state.problem === undefined)) byPlace.set(key, state);
+  }
+  return [...byPlace.values()];
+}
+
+/** Earlier pins get the budget first. A pin that lies within another is sent only if that one is not. */
+function withinBudget(states: readonly PinState[], budget: number): PinState[] {
+  const sentByFile = new Map<string, PinState[]>();
+  const problems = new Map<PinState, string>();
+  let spent = 0;
+  for (const state of states.filter(({ problem }) => problem === undefined)) {
+    const key = fileKey(state.path);
+    const sent = sentByFile.get(key) ?? [];
+    const within = sent.filter(({ lines }) => holdsRange(state.lines, lines));
+    const cost = within.reduce((rest, { tokens }) => rest - tokens, state.tokens);
+    if (sent.some(({ lines }) => holdsRange(lines, state.lines))) problems.set(state, COVERED);
+    else if (spent + cost > budget)
+      problems.set(state, `pins may take ${withCommas(budget)} tokens in all; remove one`);
+    else {
+      spent += cost;
+      for (const narrower of within) problems.set(narrower, COVERED);
+      sentByFile.set(key, [...sent.filter((one) => !within.includes(one)), state]);
+    }
+  }
+  return states.map((state) => {
+    const problem = problems.get(state);
+    return problem === undefined ? state : withheld(state, problem);
+  });
 }
 
 function withheld(file: PinnedFile, problem: string): PinState {

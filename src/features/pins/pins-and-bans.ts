@@ -6,7 +6,7 @@ import type { Session } from "../../runtime/session.ts";
 import { SESSION_BANS_ENTRY, savedBans } from "../permissions/ban-lists.ts";
 import { Bans } from "../permissions/bans.ts";
 import { ruleWatch } from "../permissions/rule-watch-feature.ts";
-import { consentedPins } from "./files/consent.ts";
+import { waitingPins } from "./files/consent.ts";
 import { type Pin, pinId } from "./files/formats.ts";
 import { filesOfAll, type PinnedFile, staysInside } from "./files/pinned-files.ts";
 import { ProjectFiles } from "./files/project-files.ts";
@@ -92,19 +92,21 @@ export class PinsAndBans {
   async pinned(afresh: boolean): Promise<readonly PinnedFile[]> {
     const { own, project } = this;
     if (!afresh && own.lists.every(({ items }, at) => items === this.#pinSources[at])) return this.#pinned;
-    const allowed = await this.#sharedPins();
-    await this.#addMissingFingerprints(allowed);
+    const waiting = await this.#waitingPins();
+    await this.#addMissingFingerprints(waiting);
     this.#pinSources = own.lists.map(({ items }) => items);
-    const shared = project.allPins.filter((pin) => allowed.has(pinId(pin)));
-    this.#pinned = await filesOfAll(own.pins.pins, shared, project.folder.place, { removed: this.removed });
+    const listing = { removed: this.removed, waiting };
+    this.#pinned = await filesOfAll(own.pins.pins, project.allPins, project.folder.place, listing);
     return this.#pinned;
   }
 
   /** Gives a fingerprint to each range that came without one. */
-  async #addMissingFingerprints(allowed: ReadonlySet<string>): Promise<void> {
+  async #addMissingFingerprints(waiting: ReadonlyMap<string, string>): Promise<void> {
     const { own, project } = this;
     const given = (pin: Pin): string | undefined => givenText(this.#session.edits.ofKind("pin"), pinId(pin));
-    const shared = project.pins.pins.filter((pin) => allowed.has(pinId(pin)) && staysInside(pin, project.folder.place));
+    const shared = project.pins.pins.filter(
+      (pin) => !waiting.has(pinId(pin)) && staysInside(pin, project.folder.place),
+    );
     await own.pins.addMissingFingerprints(own.pins.pins, given);
     await project.pins.addMissingFingerprints(shared, given);
   }
@@ -116,20 +118,17 @@ export class PinsAndBans {
     }
   }
 
-  /** The ids of the project's pins that may be sent. */
-  async #sharedPins(): Promise<Set<string>> {
-    const { project } = this;
-    const count = project.allPins.length;
-    if (count === 0) return new Set();
-    if (!this.#session.harness.isProjectTrusted()) {
-      this.#session.warnOnce(`Ignoring the pins in ${project.folder.path} until the host trusts this project.`);
-      return new Set();
-    }
-    const pins = await consentedPins(project);
-    if (pins.length < count)
+  /** One notice stands for them all. */
+  async #waitingPins(): Promise<Map<string, string>> {
+    const { path } = this.project.folder;
+    const isTrusted = this.#session.harness.isProjectTrusted();
+    const waiting = await waitingPins(this.project, isTrusted);
+    if (waiting.size > 0)
       this.#session.warnOnce(
-        `Ignoring the pins that Git tracks in ${project.folder.path} until you confirm with /jev trust.`,
+        isTrusted
+          ? `Ignoring the pins that Git tracks in ${path} until you confirm with /jev trust.`
+          : `Ignoring the pins in ${path} until the host trusts this project.`,
       );
-    return new Set(pins.map(pinId));
+    return waiting;
   }
 }

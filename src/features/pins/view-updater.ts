@@ -6,16 +6,19 @@ import { applyUserEdits } from "../../runtime/cache-break.ts";
 import type { Session } from "../../runtime/session.ts";
 import type { IndexedCall } from "../../transcript/turn.ts";
 import { Enforcement } from "../permissions/enforcement.ts";
+import { presetsInForce } from "../permissions/feature.ts";
 import { Exporter } from "./exporter.ts";
-import type { Part } from "./files/parts.ts";
-import type { PinnedFile } from "./files/pinned-files.ts";
+import { UNCONFIRMED, UNTRUSTED } from "./files/consent.ts";
+import type { Part, SessionFacts } from "./files/parts.ts";
 import { partsOf } from "./parts.ts";
-import { DENIED, PinReader, type PinState, pinEdits, placeText } from "./pin-reader.ts";
+import { COVERED, type PinLimits, PinReader, type PinState, pinEdits, placeText } from "./pin-reader.ts";
 import type { PinsAndBans } from "./pins-and-bans.ts";
 import { FILTERED_ENDING, refusal, stubEdits } from "./stubs.ts";
 
 /** An editor's view trails the agent by at most this, and a burst of calls is written once. */
 const EXPORT_DELAY_MS = 500;
+/** The model lacks nothing by the first, and the others have one notice for all their pins. */
+const QUIET_PROBLEMS = [COVERED, UNTRUSTED, UNCONFIRMED];
 
 /** Keeps a session's view, and its export, in line with the user's pins and bans. */
 export class ViewUpdater {
@@ -60,19 +63,19 @@ export class ViewUpdater {
     const given = this.session.edits.ofKind("pin");
     if (states.length + given.length === 0) return;
     for (const { path, lines, problem } of states) {
-      if (problem)
+      if (problem && !QUIET_PROBLEMS.includes(problem))
         this.session.warnOnce(`The pin of ${placeText(path, lines, this.pinsAndBans.place)} is left out: ${problem}.`);
     }
     applyUserEdits(this.session, pinEdits(states, given, anchor, this.pinsAndBans.place));
   }
 
-  /** Stubs what is banned or removed, and restores what no longer is. Gives the number of results that changed. */
-  updateStubs(): Promise<number> {
+  /** Stubs what is banned or removed, and restores what no longer is. */
+  updateStubs(): Promise<void> {
     // One at a time, or a slow check under the old bans could have the last word.
     return this.#enqueue(() => this.#updateStubs());
   }
 
-  async #updateStubs(): Promise<number> {
+  async #updateStubs(): Promise<void> {
     await this.pinsAndBans.refresh();
     const { edits: log } = this.session;
     const { bans, removed } = this.pinsAndBans;
@@ -80,16 +83,15 @@ export class ViewUpdater {
     const isUnchanged = isSame(against, this.#checked?.against);
     const from = isUnchanged ? (this.#checked?.calls ?? 0) : 0;
     const isIdle = bans.patterns.length + removed.size === 0;
-    if (isIdle && (from > 0 || log.ofKind("stub").every(({ cause }) => cause === "prune"))) return 0;
+    if (isIdle && (from > 0 || log.ofKind("stub").every(({ cause }) => cause === "prune"))) return;
     const calls = log.conversation().calls.slice(from);
     const { enforcer } = this.#enforcement;
     // Providers may reuse a call's id, so the id is trusted only for results that arrived since the last check.
     const isFiltered = ({ call }: IndexedCall): boolean => isUnchanged && this.#enforcement.hasFiltered(call.id);
     const edits = await stubEdits(calls, log.ofKind("stub"), { bans, removed, enforcer, isFiltered });
-    if (this.session.closed || log !== this.session.edits) return 0;
+    if (this.session.closed || log !== this.session.edits) return;
     this.#checked = { against, calls: from + calls.length };
     applyUserEdits(this.session, edits);
-    return edits.length;
   }
 
   /** The pins' current texts. Files are read only if `afresh` is set, or a list of pins has changed. */
@@ -99,31 +101,24 @@ export class ViewUpdater {
     const unreadable = files.filter(({ path }) => !this.session.mayRead(path)).map(({ id }) => id);
     const against = [files, unreadable.join()];
     if (!afresh && this.#pins && isSame(against, this.#pins.against)) return this.#pins.states;
-    this.#pins = { against, states: await this.read(files, this.#reader) };
+    this.#pins = { against, states: await this.#reader.read(files, this.limits) };
     return this.#pins.states;
   }
 
-  read(files: readonly PinnedFile[], reader = new PinReader()): Promise<PinState[]> {
-    const { session, pinsAndBans } = this;
-    return reader.read(files, {
-      contextWindow: session.harness.model()?.contextWindow,
-      refusal({ path }) {
-        if (session.mayRead(path)) return undefined;
-        const ban = pinsAndBans.bans.covering(path);
-        return ban ? `it is banned by ${ban}` : DENIED;
-      },
-    });
+  get limits(): PinLimits {
+    const { session } = this;
+    const contextWindow = session.harness.model()?.contextWindow;
+    return { bans: this.pinsAndBans.bans, mayRead: (path) => session.mayRead(path), contextWindow };
   }
 
-  /** Ends every command: the view and the export follow at once. Gives the number of results that changed. */
-  async applyAndExport(): Promise<number> {
-    if (!this.session.harness.transcript) return this.pinsAndBans.refresh().then(() => 0);
-    const changed = await this.updateStubs();
+  /** Ends every command: the view and the export follow at once. */
+  async applyAndExport(): Promise<void> {
+    if (!this.session.harness.transcript) return this.pinsAndBans.refresh();
+    await this.updateStubs();
     await this.pins(true);
     await prepareFolder(this.pinsAndBans.project.folder).catch((error: unknown) => this.#exportFailed(error));
     this.exportSoon();
     await this.flush();
-    return changed;
   }
 
   parts(): Part[] {
@@ -145,14 +140,21 @@ export class ViewUpdater {
         // Results that came since the last request may be banned.
         await this.updateStubs();
         const title = this.session.edits.conversation().turns.find(({ role }) => role === "user")?.text;
-        await this.#exporter.write(this.parts(), title, {
-          isTrusted: this.session.harness.isProjectTrusted(),
-          contextWindow: this.session.harness.model()?.contextWindow,
-          bans: [...this.pinsAndBans.sessionBans],
-        });
+        await this.#exporter.write(this.parts(), title, this.#facts());
       })
       .catch((error: unknown) => this.#exportFailed(error));
     return this.#writing;
+  }
+
+  /** What `limitsOf` needs to arrive at this session's `limits` in another process. */
+  #facts(): SessionFacts {
+    const { bans, sessionBans, project } = this.pinsAndBans;
+    return {
+      isTrusted: this.session.harness.isProjectTrusted(),
+      contextWindow: this.limits.contextWindow,
+      bans: bans.patterns.filter((ban) => sessionBans.includes(ban) || !project.bans.items.includes(ban)),
+      presets: presetsInForce(this.session),
+    };
   }
 
   #exportFailed(error: unknown): void {

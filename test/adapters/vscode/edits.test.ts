@@ -60,7 +60,7 @@ test("a broken list of pins is named, and is not written over", async () => {
 
 test.each([
   ["big", "the limit is 25,000"],
-  ["binary", "not a text file"],
+  ["binary", "it is a binary file"],
   ["key.pem", "banned by *.pem"],
   ["missing", "does not exist"],
 ])("adding %s is refused, and the file beside it is added", async (name, reason) => {
@@ -94,6 +94,14 @@ test("removing a folder ends its pin, and removing one of its files does not", a
   expect(await names()).toEqual([]);
 });
 
+test("a row that has no × is not removed with those that have one", async () => {
+  const { folder, view, session, names } = await opened();
+  await session("s", [{ path: "a" }, { tool: "bash" }]);
+  await names();
+  await removeRows(view.shown, rowsOf(view.shown.parts, folder.place));
+  expect(await names()).toEqual([undefined]);
+});
+
 test("before any session a file is pinned for the project, once, and undoing keeps older pins", async () => {
   const { root, folder } = await project({ a: "a", b: "b", binary: "\0" });
   const add = (...names: string[]) =>
@@ -102,7 +110,7 @@ test("before any session a file is pinned for the project, once, and undoing kee
       names.map((name) => ({ path: join(root, name) })),
     );
   const pinned = async () => (await new ProjectFiles(folder).pins.refresh()).map(({ path }) => path);
-  expect(await add("binary")).toMatchObject({ reasons: [expect.stringContaining("not a text")], undo: undefined });
+  expect(await add("binary")).toMatchObject({ reasons: [expect.stringContaining("a binary file")], undo: undefined });
   await add("a");
   const { undo } = await add("a", "b");
   expect(await pinned()).toEqual(["a", "b"]);

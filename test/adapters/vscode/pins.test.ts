@@ -16,7 +16,7 @@ const opened = (rows: Row[]): Row[] => rows.flatMap((row) => [row, ...opened(row
 async function explorer(files: Record<string, string> = {}, terms = {}) {
   const { root, folder, session } = await project({ a: TEXT, "d/x": "x", "d/sub/y": "y", ...files });
   const own = await session("s", []);
-  await own.writeExport([], undefined, { isTrusted: true, bans: [], ...terms });
+  await own.writeExport([], undefined, { isTrusted: true, bans: [], presets: [], ...terms });
   const view = new Project(folder);
   const write = (name: string, text: string) => {
     mkdirSync(dirname(join(root, name)), { recursive: true });
@@ -75,7 +75,10 @@ test.each([
   ["pin a:20-24, insert 3, pin a:23-27", "a:23-27"],
   ["pin a:20-24, insert 3, pin a:20-24, remove a:20-24", "a:23-27"],
   ["pin a:20-24, pin a:22-30, remove a:20-24", "a:22-30"],
+  ["pin a, pin a:2-3", "a (a:2-3)"],
   ["pin a, pin a:2-3, remove a:2-3", "a"],
+  ["pin a:2-3, pin a:1-9", "(a:2-3) a:1-9"],
+  ["pin a:2-3, pin a:1-9, remove a:1-9", "a:2-3"],
   ["share a:20-24, insert 3, pin a:23-27, remove a", ""],
   ["share a, pin a", "a"],
   ["share a, pin a, remove a", ""],
@@ -102,7 +105,7 @@ test("a removed subfolder does not count towards its pin's limit of files", asyn
 });
 
 test.each([
-  ["a project that the host does not trust", { isTrusted: false }, ""],
+  ["a project that the host does not trust", { isTrusted: false }, "(a)"],
   ["a session's ban", { bans: ["a"] }, "(a)"],
   ["a small window", { contextWindow: 30 }, "(a)"],
 ])("a project's pin does not show as sent under %s", async (_, terms, shown) => {

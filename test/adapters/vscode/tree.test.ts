@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { linesInContext, selectedLines } from "../../../src/adapters/vscode/model/lines.ts";
 import { escapeMarkup } from "../../../src/adapters/vscode/model/text.ts";
 import { type Row, rowsOf } from "../../../src/adapters/vscode/model/tree.ts";
+import { COVERED } from "../../../src/features/pins/pin-reader.ts";
 import { partsIn } from "./project.ts";
 
 const place = { cwd: "/home/me/app", home: "/home/me" };
@@ -56,6 +57,18 @@ test.each([
   ["~/a", "./~", "/home/me/app/~"],
 ])("%s is under %s", (path, label, folder) => {
   expect(tree([{ path }])).toMatchObject([{ label, path: folder }]);
+});
+
+const COVERED_RANGE = { standing: "withheld", title: COVERED, lines: lines(2, 3) };
+test.each([
+  ["read", [{}], "file"],
+  ["pinned", [{ standing: "pinned" }], "pinned"],
+  ["read and pinned", [{}, { standing: "pinned" }], "pinned eye pinned"],
+  ["left out", [{ standing: "withheld", title: "it is banned" }], "warning"],
+  ["pinned whole and in part", [{ standing: "pinned" }, COVERED_RANGE], "pinned pinned pinned"],
+])("the icons of a file that is %s", (_, parts, icons) => {
+  const rows = all(tree(parts.map((part) => ({ ...part, path: "a" }))));
+  expect(rows.map(({ icon }) => icon).join(" ")).toBe(icons);
 });
 
 test("every part is in one leaf, and no two rows share an id", () => {

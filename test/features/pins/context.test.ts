@@ -29,7 +29,9 @@ test("a ban takes text out, keeps it out of calls and summaries, and can be undo
   expect(lastRequest(box)).toContain("CLASSIFIED");
   expect(existsSync(join(box.project, ".contexty"))).toBe(false);
 
-  expect((await session.command("/jev ban @private/")).join()).toContain("Banned private for this session; 4 results");
+  expect((await session.command("/jev ban @private/")).join()).toContain(
+    "3 results taken out, and its lines from 1 more",
+  );
   const from = box.model.requests.length;
   box.model.script(
     [read("docs/keys.txt"), shell("cd private && cat k*"), shell("grep -r needle . --exclude-dir=.contexty")],

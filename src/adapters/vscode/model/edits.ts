@@ -8,7 +8,7 @@ import { filesOf, type PinnedFile, splitLines } from "../../../features/pins/fil
 import { ProjectFiles } from "../../../features/pins/files/project-files.ts";
 import type { LineRange } from "../../../features/pins/files/ranges.ts";
 import { newPin, type SessionFiles } from "../../../features/pins/files/session-files.ts";
-import { type PinLimits, PinReader, placeText } from "../../../features/pins/pin-reader.ts";
+import { isGiven, type PinLimits, placeText, tryPins } from "../../../features/pins/pin-reader.ts";
 import { realPath } from "../../../lib/paths/resolve.ts";
 import type { SessionSnapshot } from "./project.ts";
 import { pathKey, type Row } from "./tree.ts";
@@ -29,22 +29,19 @@ export async function addTargets(
   targets: readonly PinTarget[],
 ): Promise<string[]> {
   const { place } = folder;
-  const nameOf = ({ path = "", lines }: Partial<PinTarget>): string => pathKey(placeText(path, lines, place));
   const pins = await Promise.all(targets.map((target) => pinOf(folder, target)));
   const added: PinnedFile[] = [];
   for (const pin of pins) added.push(...(await filesOf(pin, place)));
 
-  const limits = await files.limits();
-  const names = new Set((await new PinReader().read(added, limits)).map(nameOf));
-  const staying = parts.flatMap(({ id, path, lines, standing }) =>
-    standing === "pinned" && path && !names.has(nameOf({ path, lines })) ? { id, pinId: id, path, lines } : [],
+  const sent = parts.flatMap(({ id, path, lines, standing }) =>
+    standing === "pinned" && path ? { id, pinId: id, path, lines } : [],
   );
-  const newIds = new Set(pins.map(pinId));
-  const states = (await new PinReader().read([...staying, ...added], limits)).filter((one) => newIds.has(one.pinId));
-  const taken = states.filter(({ problem }) => problem === undefined);
-  const takenIds = new Set(taken.map((state) => state.pinId));
-  if (taken.length > 0) await files.pin(pins.filter((pin) => takenIds.has(pinId(pin))));
-  return states.flatMap((state) => (state.problem ? `${nameOf(state)}: ${state.problem}.` : []));
+  const states = await tryPins(added, sent, await files.limits());
+  const taken = new Set(states.filter(isGiven).map((state) => state.pinId));
+  if (taken.size > 0) await files.pin(pins.filter((pin) => taken.has(pinId(pin))));
+  return states
+    .filter((state) => !isGiven(state))
+    .map(({ path, lines, problem }) => `${pathKey(placeText(path, lines, place))}: ${problem}.`);
 }
 
 async function pinOf(folder: ContextyFolder, { path, lines, text }: PinTarget): Promise<Pin> {
@@ -70,16 +67,17 @@ export async function addToProject(
     await project.pin(pins);
     undo = () => list.edit({ add: before, drop: (one) => ids.has(pinId(one)) });
   }
-  const limits = async (): Promise<PinLimits> => limitsOf(NO_EXPORT, project);
+  const limits = async (): Promise<PinLimits> => limitsOf(NO_EXPORT.terms, project);
   const reasons = await addTargets({ folder, parts: [], files: { pin, limits } }, targets);
   return { reasons, file: list.path, undo };
 }
 
-/** A folder's row also keeps out the files that are created there later. */
+/** Only rows that have a × count. A folder's row also keeps out the files that are created there later. */
 export async function removeRows({ files }: SessionSnapshot, rows: readonly Row[]): Promise<void> {
-  const folders = rows.flatMap(({ kind, path }) => (kind === "folder" && path ? path : []));
+  const removable = rows.filter(({ kind }) => kind === "folder" || kind === "file" || kind === "part");
+  if (removable.length === 0) return;
   await files.remove(
-    rows.flatMap(({ parts }) => parts.map(({ id }) => id)),
-    folders,
+    removable.flatMap(({ parts }) => parts.map(({ id }) => id)),
+    removable.flatMap(({ kind, path }) => (kind === "folder" && path ? path : [])),
   );
 }

@@ -1,5 +1,6 @@
-import { isPresent, type Part, tokensOf } from "../../../features/pins/files/parts.ts";
+import { isPin, isPresent, type Part, tokensOf } from "../../../features/pins/files/parts.ts";
 import { rangesText } from "../../../features/pins/files/ranges.ts";
+import { COVERED } from "../../../features/pins/pin-reader.ts";
 import type { Place } from "../../../lib/paths/place.ts";
 import { resolvePath, shortPath } from "../../../lib/paths/resolve.ts";
 import { inert, oneLine } from "../../../lib/text/terminal.ts";
@@ -17,6 +18,8 @@ export interface Row {
   readonly id: string;
   readonly label: string;
   readonly description: string;
+  /** A codicon. `file` and `folder` are drawn by the user's icon theme. */
+  readonly icon: string;
   /** Absolute. */
   readonly path?: string;
   /** All that the row stands for, those of its children too. */
@@ -27,7 +30,14 @@ export interface Row {
 }
 
 /** Shown when there are no files, since the editor accepts no drop on an empty view. */
-const HINT: Row = { kind: "hint", id: "hint", label: "No files yet", description: "drop one here", parts: [] };
+const HINT: Row = {
+  kind: "hint",
+  id: "hint",
+  icon: "add",
+  label: "No files yet",
+  description: "drop one here",
+  parts: [],
+};
 
 interface File {
   readonly path: string;
@@ -81,7 +91,8 @@ export function rowsOf(parts: readonly Part[], place: Place): Row[] {
   if (others.length === 0) return rows;
   const description = `${plural(others.length, "result")} · ${sizeText(others)}`;
   const children = (): Row[] => others.map(partRow);
-  return [...rows, { kind: "others", id: "others", label: "Other results", description, parts: others, children }];
+  const texts = { id: "others", icon: "output", label: "Other results", description };
+  return [...rows, { kind: "others", ...texts, parts: others, children }];
 }
 
 function rowsBelow(files: readonly File[], depth: number, place: Place, startsOpen: boolean): Row[] {
@@ -94,6 +105,7 @@ function rowsBelow(files: readonly File[], depth: number, place: Place, startsOp
       id: `folder:${names.join("/")}`,
       label: inert(names.slice(depth).join("/")),
       description: sizeText(parts),
+      icon: "folder",
       path: resolvePath(names.join("/").replace(/^@/, "./@"), place),
       parts,
       startsOpen,
@@ -115,12 +127,15 @@ function sharedFolders(files: readonly File[], known: number): readonly string[]
 function fileRow({ path, names, parts }: File): Row {
   const present = parts.filter(isPresent);
   const held = present.length > 0 ? [rangesText(present), sizeText(present)] : [];
+  // A pin within another takes nothing from the file, so only its own row tells of it.
+  const telling = parts.filter((part) => !isCovered(part));
   const inOrder = (): Part[] => parts.toSorted((one, other) => (one.lines?.from ?? 0) - (other.lines?.from ?? 0));
   return {
     kind: "file",
     id: `file:${pathKey(path)}`,
     label: inert(names.at(-1) ?? path),
-    description: [...held, ...new Set(parts.flatMap(marks))].join(" · "),
+    description: [...held, ...new Set(telling.flatMap(marks))].join(" · "),
+    icon: pinIcon(telling) ?? "file",
     path,
     parts,
     ...(parts.length > 1 && { children: () => inOrder().map(partRow) }),
@@ -134,9 +149,20 @@ function partRow(part: Part): Row {
     id: `part:${part.id}`,
     label: part.path ? rangesText([part]) : oneLine(part.title) || inert(part.tool),
     description: [...(isPresent(part) ? [sizeText([part])] : []), ...origin].join(" · "),
+    icon: pinIcon([part]) ?? (part.path ? "eye" : "output"),
     path: part.path,
     parts: [part],
   };
+}
+
+/** The sidebar cuts a description off at its usual width, so the icon must tell what became of a pin. */
+function pinIcon(parts: readonly Part[]): string | undefined {
+  if (parts.some((part) => part.standing === "withheld" && !isCovered(part))) return "warning";
+  return parts.some(isPin) ? "pinned" : undefined;
+}
+
+function isCovered({ standing, title }: Part): boolean {
+  return standing === "withheld" && title === COVERED;
 }
 
 function marks({ standing, title }: Part): string[] {

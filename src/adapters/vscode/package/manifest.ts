@@ -13,6 +13,8 @@ const COMMANDS: Readonly<Record<Command, { title: string; icon?: string }>> = {
 };
 
 const IN_VIEW = `view == ${VIEW}`;
+/** The tree's find box is an input, where these keys delete text. */
+const TREE_HAS_FOCUS = `focusedView == ${VIEW} && listFocus && !inputFocus`;
 const HAS_SESSION = `${STAGE} == session`;
 /** In a remote window, a file on disk has the scheme `vscode-remote`. */
 const ON_DISK = "resourceScheme =~ /^(file|vscode-remote)$/";
@@ -52,12 +54,12 @@ export const MANIFEST = {
       welcome("noFolder", "Open the folder that your agent works in.", "[Open Folder](command:vscode.openFolder)"),
       welcome(
         "off",
-        "To see what your agent's model is sent, run /ctx in the agent, or begin here.",
+        "To see what your agent's model is sent, run /jev context in the agent, or begin here.",
         `[Turn On for This Project](command:${commandId("enable")})`,
       ),
       welcome(
         "waiting",
-        "No session yet. Send your agent a prompt, or run /ctx in it. If it has no /ctx, run jev init in a terminal.",
+        "No session yet. Send your agent a prompt, or run /jev context in it. If it has no /jev, run jev init in a terminal.",
         "Meanwhile, right-click a file and choose Add to Context to pin it for every session.",
       ),
     ],
@@ -84,6 +86,11 @@ export const MANIFEST = {
       ],
       "view/item/context": [...removals("inline"), ...removals("remove")],
     },
+    keybindings: [
+      { command: commandId("removeFileContext"), key: "delete", when: TREE_HAS_FOCUS },
+      // As in the editor's own Explorer: a Mac's keyboard may have no forward delete.
+      { command: commandId("removeFileContext"), key: "cmd+backspace", when: `${TREE_HAS_FOCUS} && isMac` },
+    ],
     colors: [
       {
         id: HIGHLIGHT_COLOR,

@@ -6,6 +6,7 @@ import { plural } from "../../../lib/text/words.ts";
 import { banPattern } from "../../permissions/ban-lists.ts";
 import { banRelativeTo } from "../../permissions/rule-watch.ts";
 import { ruleWatch } from "../../permissions/rule-watch-feature.ts";
+import type { Part } from "../files/parts.ts";
 import type { ViewUpdater } from "../view-updater.ts";
 import { parsePlace, parseTargets } from "./targets.ts";
 
@@ -29,11 +30,13 @@ export async function addBans(updater: ViewUpdater, argument: string): Promise<s
   const ranged = targets.find((target) => parsePlace(target, pinsAndBans.place).lines);
   if (ranged) throw new Error(`A ban covers whole files. To drop only those lines, use /jev context remove ${ranged}.`);
   const patterns = targets.map((target) => banPattern(target, pinsAndBans.place, folder.place));
+  // What other bans and removals have yet to take out is not this ban's doing.
+  const before = session.harness.transcript ? await updater.updateStubs().then(() => updater.parts()) : [];
   if (project) {
     await prepareFolder(folder);
     await pinsAndBans.project.bans.edit({ add: patterns });
   } else pinsAndBans.save([...new Set([...pinsAndBans.sessionBans, ...patterns])]);
-  const changed = await updater.applyAndExport();
+  await updater.applyAndExport();
 
   const missing = patterns.filter((one) => !splitGlob(one).glob && !existsSync(resolvePath(one, folder.place)));
   const banned = `Banned ${patterns.join(", ")} for ${project ? "the project" : "this session"}`;
@@ -49,12 +52,23 @@ export async function addBans(updater: ViewUpdater, argument: string): Promise<s
   const hasSummary = compactionSummary !== undefined || session.edits.ofKind("summary").length > 0;
   const hasHistory = turns.length > 0;
   return [
-    `${banned}; ${plural(changed, "result")} taken out.`,
+    `${banned}; ${takenOutText(before, updater.parts())}.`,
     spelling,
     hasHistory
       ? `Prompts, replies${hasSummary ? ", earlier summaries" : ""} and your own ! commands keep whatever they quote of it.`
       : [],
   ].flat();
+}
+
+/** Counts only results that the model held: not those that were already pruned, removed, banned or compacted away. */
+function takenOutText(before: readonly Part[], after: readonly Part[]): string {
+  const held = new Map(before.flatMap(({ id, standing, preview }) => (standing === "held" ? [[id, preview]] : [])));
+  const affected = after.filter(({ id }) => held.has(id));
+  const whole = affected.filter(({ standing }) => standing === "banned").length;
+  const partly = affected.filter(({ id, standing, preview }) => standing === "held" && preview !== held.get(id)).length;
+  if (partly === 0) return `${plural(whole, "result")} taken out`;
+  if (whole === 0) return `its lines taken out of ${plural(partly, "result")}`;
+  return `${plural(whole, "result")} taken out, and its lines from ${partly} more`;
 }
 
 /** With no path, the latest ban. */

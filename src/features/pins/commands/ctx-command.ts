@@ -4,10 +4,9 @@ import { plural } from "../../../lib/text/words.ts";
 import { breakLines } from "../../../runtime/cache-break.ts";
 import { PINS } from "../files/formats.ts";
 import { withFingerprint } from "../files/pin-list.ts";
-import { fileOf, filesOf, linesNow } from "../files/pinned-files.ts";
-import { isSameRange } from "../files/ranges.ts";
+import { filesOf } from "../files/pinned-files.ts";
 import { newPin } from "../files/session-files.ts";
-import { placeText } from "../pin-reader.ts";
+import { isGiven, placeText, tryPins } from "../pin-reader.ts";
 import type { ViewUpdater } from "../view-updater.ts";
 import { overviewLines } from "./overview.ts";
 import { parsePlace, parseTargets } from "./targets.ts";
@@ -52,22 +51,20 @@ export async function addPins(updater: ViewUpdater, argument: string): Promise<s
       continue;
     }
     const pin = await withFingerprint(newPin(folder, path, lines), folder);
-    const files = await filesOf(pin, folder.place);
-    const [paths, range] = [new Set(files.map((file) => file.path)), await linesNow(fileOf(pin, folder.place))];
-    const now = await updater.pins(true);
-    const others = now.filter((old) => !paths.has(old.path) || !isSameRange(old.lines, range));
-    const states = (await updater.read([...others, ...files])).filter((state) => state.pinId === pin.id);
-    const taken = states.filter(({ problem }) => problem === undefined);
-    const reasons = states.flatMap((state) =>
-      state.problem ? `Not pinned: ${placeText(state.path, state.lines, pinsAndBans.place)}: ${state.problem}.` : [],
-    );
+    const sent = (await updater.pins(true)).filter(({ problem }) => problem === undefined);
+    const states = await tryPins(await filesOf(pin, folder.place), sent, updater.limits);
+    const taken = states.filter(isGiven);
+    const reasons = states
+      .filter((state) => !isGiven(state))
+      .map((state) => `Not pinned: ${placeText(state.path, state.lines, pinsAndBans.place)}: ${state.problem}.`);
     if (taken.length > 0) {
       // In the session too, where it needs no consent.
       await pinsAndBans.own.pin([pin]);
       if (project) await pinsAndBans.project.pin([pin]);
       await pinsAndBans.refresh();
       const tokens = roughTokens(taken.reduce((total, state) => total + state.tokens, 0));
-      const size = taken[0]?.path === path ? tokens : `${plural(taken.length, "file")}, ${tokens}`;
+      const size =
+        taken[0]?.path === path ? (taken[0].problem ?? tokens) : `${plural(taken.length, "file")}, ${tokens}`;
       report.push(
         `Pinned ${placeText(path, taken[0]?.lines, pinsAndBans.place)} (${size})${project ? " for the project" : ""}.`,
       );

@@ -1,12 +1,15 @@
 import * as z from "zod";
 import { type ContextyFolder, findFolder } from "../../../config/contexty/folder.ts";
-import { hasConsent } from "../../../config/grants.ts";
+import { grantFor, hasConsent } from "../../../config/grants.ts";
 import type { Entry } from "../../../config/layer.ts";
 import { type Project, projectId } from "../../../config/project.ts";
 import type { Setting } from "../../../config/setting.ts";
 import type { Place } from "../../../lib/paths/place.ts";
 import { type Pin, pinId } from "./formats.ts";
 import { ProjectFiles } from "./project-files.ts";
+
+export const UNTRUSTED = "the host does not trust this project";
+export const UNCONFIRMED = "it came with the repository; confirm it with /jev trust";
 
 const PIN: Setting = {
   kind: "setting",
@@ -34,14 +37,20 @@ async function pinsAsProject(folder: ContextyFolder, tracked: readonly Pin[]): P
   };
 }
 
-/** The project's pins, less those that Git tracks until the user has confirmed them. */
-export async function consentedPins(project: ProjectFiles): Promise<Pin[]> {
-  const { folder, allPins } = project;
+/** Why each of the project's pins that may not be sent yet must wait, by its id. `watched` gains the record of consent. */
+export async function waitingPins(
+  project: ProjectFiles,
+  isTrusted: boolean,
+  watched?: Set<string>,
+): Promise<Map<string, string>> {
+  if (!isTrusted) return new Map(project.allPins.map((pin) => [pinId(pin), UNTRUSTED]));
   const tracked = await project.trackedPins();
-  const asking = await pinsAsProject(folder, tracked);
-  if (await hasConsent(folder.place.home, asking, asking.layer.entries)) return allPins;
-  const waiting = new Set(tracked.map(pinId));
-  return allPins.filter((pin) => !waiting.has(pinId(pin)));
+  if (tracked.length === 0) return new Map();
+  const { home } = project.folder.place;
+  const asking = await pinsAsProject(project.folder, tracked);
+  watched?.add(grantFor(home, asking, []).recordFile);
+  const isConfirmed = await hasConsent(home, asking, asking.layer.entries);
+  return new Map(isConfirmed ? [] : tracked.map((pin) => [pinId(pin), UNCONFIRMED]));
 }
 
 /** Undefined when Git tracks none. Never rejects. */

@@ -1,52 +1,33 @@
+// What the next prompt will hold, for a process that has only the session's export.
 import { NO_HARNESS } from "../../../evidence/vocabulary.ts";
 import { Bans } from "../../permissions/bans.ts";
+import { Policy } from "../../permissions/policy.ts";
 import { pinPart } from "../parts.ts";
-import { DENIED, type PinLimits, type PinReader } from "../pin-reader.ts";
-import { consentedPins } from "./consent.ts";
-import { type Pin, pinId } from "./formats.ts";
-import { isPin, type Part, type SessionExport } from "./parts.ts";
-import type { PinnedFile } from "./pinned-files.ts";
+import type { PinLimits, PinState } from "../pin-reader.ts";
+import { isPin, type Part, type SessionExport, type SessionFacts } from "./parts.ts";
 import type { ProjectFiles } from "./project-files.ts";
 
-/** The project's pins that apply to the exported session: those that it had, and new ones that it may take. */
-export async function projectPinsOf({ parts, terms }: SessionExport, project: ProjectFiles): Promise<Pin[]> {
-  const had = new Set(parts.filter(isPin).flatMap(({ id }) => [id, id.replace(/\.[^.]*$/, "")]));
-  const all = project.allPins;
-  const mayTakeMore = terms.isTrusted && all.some((pin) => !had.has(pinId(pin)));
-  const taken = new Set(mayTakeMore ? (await consentedPins(project)).map(pinId) : []);
-  return all.filter((pin) => had.has(pinId(pin)) || taken.has(pinId(pin)));
-}
-
-/** The limits on the exported session's pins. The export holds no preset, so only pins already refused are denied. */
-export function limitsOf(
-  { parts, terms }: SessionExport,
-  { bans: listed, folder: { place } }: ProjectFiles,
-): PinLimits {
-  const bans = new Bans([...listed.items, ...terms.bans], place, { ...place, vocabulary: NO_HARNESS });
-  const denied = new Set(parts.filter((part) => isPin(part) && part.title === DENIED).map(({ path }) => path));
+/** The rules that the exported session is under, with the project's bans as they are now. */
+export function limitsOf({ bans, presets, contextWindow }: SessionFacts, project: ProjectFiles): PinLimits {
+  const { place } = project.folder;
+  const policies = presets.map(({ preset, root }) => new Policy(preset, { ...place, cwd: root }));
   return {
-    contextWindow: terms.contextWindow,
-    refusal({ path }) {
-      const ban = bans.covering(path);
-      if (ban) return `it is banned by ${ban}`;
-      return denied.has(path) ? DENIED : undefined;
-    },
+    bans: new Bans([...project.bans.items, ...bans], place, { ...place, vocabulary: NO_HARNESS }),
+    mayRead: (path) => policies.every((policy) => policy.mayRead(path)),
+    contextWindow,
   };
 }
 
-/** The exported results, then the pins as the plugin will read them for its next prompt. */
-export async function nextParts(
-  exported: SessionExport,
-  files: readonly PinnedFile[],
-  limits: PinLimits,
-  reader: PinReader,
-): Promise<Part[]> {
-  const pins = (await reader.read(files, limits)).map(pinPart);
+/** The exported results, less those of files that have been banned since, then the pins. */
+export function nextParts({ parts }: SessionExport, pins: readonly PinState[], { bans }: PinLimits): Part[] {
+  const results = parts.filter((part) => !isPin(part));
+  const paths = new Set(results.flatMap(({ path }) => path ?? []));
+  const banned = new Set<string | undefined>([...paths].filter((path) => bans.covering(path)));
   // Only the plugin can redact a preview, so the exported one is reused while the pin's lines and size are unchanged.
-  const previews = new Map(exported.parts.filter(isPin).map((part) => [sizeKey(part), part.preview]));
+  const previews = new Map(parts.filter(isPin).map((part) => [sizeKey(part), part.preview]));
   return [
-    ...exported.parts.filter((part) => !isPin(part)),
-    ...pins.map((part) => ({ ...part, preview: previews.get(sizeKey(part)) ?? "" })),
+    ...results.map((part): Part => (banned.has(part.path) ? { ...part, standing: "banned" } : part)),
+    ...pins.map(pinPart).map((part) => ({ ...part, preview: previews.get(sizeKey(part)) ?? "" })),
   ];
 }
 

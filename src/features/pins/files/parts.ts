@@ -2,6 +2,7 @@ import * as z from "zod";
 import { readSmallFile } from "../../../lib/files/read.ts";
 import { errorMessage } from "../../../lib/text/error.ts";
 import { BANS } from "../../permissions/ban-lists.ts";
+import { presetSchema } from "../../permissions/preset.ts";
 import type { Fingerprint } from "./fingerprint.ts";
 import { MAX_PARTS_BYTES } from "./formats.ts";
 import type { LineRange } from "./ranges.ts";
@@ -88,7 +89,9 @@ const storedPart = z
 const factsSchema = z.object({
   isTrusted: z.boolean(),
   contextWindow: z.number().optional(),
+  /** Those that the project's list lacks. */
   bans: z.array(BANS.item),
+  presets: z.array(z.object({ preset: presetSchema, root: z.string() })).default([]),
 });
 /** Stored as `terms`: what another process needs to know of a session to tell which pins will be sent. */
 export type SessionFacts = z.output<typeof factsSchema>;
@@ -98,7 +101,8 @@ export interface SessionExport {
   readonly terms: SessionFacts;
 }
 
-export const NO_EXPORT: SessionExport = { parts: [], terms: { isTrusted: false, bans: [] } };
+/** Until a session says otherwise, its host trusts the project, as the editor does. */
+export const NO_EXPORT: SessionExport = { parts: [], terms: { isTrusted: true, bans: [], presets: [] } };
 const exportSchema = z.object({ parts: z.array(z.unknown()), terms: factsSchema.catch(NO_EXPORT.terms) });
 
 /** Rejects with a message that names a broken file. */

@@ -1,5 +1,6 @@
 import { readdir, stat } from "node:fs/promises";
 import { join } from "node:path";
+import { binaryKindOf } from "../../../lib/files/binary.ts";
 import { readSmallFile } from "../../../lib/files/read.ts";
 import { findGitRoot } from "../../../lib/git/root.ts";
 import type { Place } from "../../../lib/paths/place.ts";
@@ -14,6 +15,7 @@ import type { LineRange } from "./ranges.ts";
 const MAX_FILE_BYTES = 8 * 1024 * 1024;
 const MAX_FOLDER_FILES = 200;
 const LISTING_TIMEOUT_MS = 5000;
+const OUTSIDE = "a project's pin must stay inside the project";
 
 /** One file of a pin. Blacklisting either `id` or `pinId` drops it; they differ for a file of a pinned folder. */
 export interface PinnedFile {
@@ -22,7 +24,7 @@ export interface PinnedFile {
   readonly path: string;
   readonly lines?: LineRange;
   readonly fingerprint?: Fingerprint;
-  /** Why a pinned folder's files could not be listed. */
+  /** Why it must not be read, or why a pinned folder's files could not be listed. */
   readonly problem?: string;
 }
 
@@ -31,6 +33,13 @@ interface ListingOptions {
   readonly removed?: ReadonlySet<string>;
   /** Filled with each path that must be watched for changes to the pins' files. */
   readonly watched?: Set<string>;
+  /** Why each of the project's pins that is not trusted must wait, by its id. */
+  readonly waiting?: ReadonlyMap<string, string>;
+}
+
+/** The same for every name of a file: through a link, or in macOS's spelling of Korean. */
+export function fileKey(path: string): string {
+  return realPath(path).normalize();
 }
 
 /** A pin taken as one file. */
@@ -53,10 +62,14 @@ export async function filesOfAll(
   listing: ListingOptions,
 ): Promise<PinnedFile[]> {
   const files: PinnedFile[] = [];
-  for (const [at, pin] of [...own, ...shared].entries()) {
-    if (listing.removed?.has(pinId(pin))) continue;
-    if (at < own.length || staysInside(pin, place)) files.push(...(await filesOf(pin, place, listing)));
-    else files.push({ ...fileOf(pin, place), problem: "a project's pin must stay inside the project" });
+  const isKept = (pin: Pin): boolean => !listing.removed?.has(pinId(pin));
+  for (const pin of own.filter(isKept)) files.push(...(await filesOf(pin, place, listing)));
+  // A pin that is made for the project is put in its session too, where it needs no consent.
+  const ownIds = new Set(own.map(pinId));
+  for (const pin of shared.filter(isKept)) {
+    const problem = listing.waiting?.get(pinId(pin)) ?? (staysInside(pin, place) ? undefined : OUTSIDE);
+    if (problem === undefined) files.push(...(await filesOf(pin, place, listing)));
+    else if (!ownIds.has(pinId(pin))) files.push({ ...fileOf(pin, place), problem });
   }
   return files;
 }
@@ -94,7 +107,9 @@ export async function filesOf(
 
 async function namesIn(folder: string, isWanted: (name: string) => boolean, watched?: Set<string>): Promise<string[]> {
   const { listGitFiles } = await import("../../../lib/git/files.ts");
-  const inGit = (await findGitRoot(folder)) !== undefined;
+  const gitRoot = await findGitRoot(folder);
+  const inGit = gitRoot !== undefined;
+  if (inGit) watched?.add(join(gitRoot, ".gitignore"));
   const listed = inGit ? String(await listGitFiles(folder, AbortSignal.timeout(LISTING_TIMEOUT_MS))).split("\0") : [];
   const known = new Set(
     listed.flatMap((name) =>
@@ -109,6 +124,7 @@ async function namesIn(folder: string, isWanted: (name: string) => boolean, watc
   for (const within of folders) {
     for (const entry of await readdir(join(folder, within), { withFileTypes: true })) {
       const name = within + entry.name;
+      if (entry.name === ".gitignore") watched?.add(join(folder, name));
       if (entry.name.startsWith(".") || !isWanted(name)) continue;
       const isListed = inGit ? known.has(name.normalize()) : entry.name !== "node_modules";
       // Git does not list a folder until it has a file.
@@ -124,10 +140,15 @@ async function namesIn(folder: string, isWanted: (name: string) => boolean, watc
 /** The file's lines. Rejects with a reason that reads after "PATH:". */
 export async function readPinned({ path, problem }: PinnedFile): Promise<string[]> {
   if (problem !== undefined) throw new Error(problem);
-  const text = await readSmallFile(path, MAX_FILE_BYTES);
-  if (text === undefined) throw new Error("it does not exist");
-  if (text.includes("\0")) throw new Error("it is not a text file");
-  return splitLines(text);
+  try {
+    const text = await readSmallFile(path, MAX_FILE_BYTES);
+    if (text === undefined) throw new Error("it does not exist");
+    if (text.includes("\0")) throw new Error("it is not a text file");
+    return splitLines(text);
+  } catch (error) {
+    const kind = await binaryKindOf(path);
+    throw kind ? new Error(`it is ${kind}, and only text can be pinned`) : error;
+  }
 }
 
 export function splitLines(text: string): string[] {

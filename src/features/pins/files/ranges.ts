@@ -30,3 +30,8 @@ export function rangesText(parts: readonly { readonly lines?: LineRange }[]): st
 export function isSameRange(one: LineRange | undefined, other: LineRange | undefined): boolean {
   return one?.from === other?.from && one?.to === other?.to;
 }
+
+/** Undefined stands for a whole file. */
+export function holdsRange(outer: LineRange | undefined, inner: LineRange | undefined): boolean {
+  return outer === undefined || (inner !== undefined && outer.from <= inner.from && inner.to <= outer.to);
+}

@@ -2,7 +2,7 @@ import { relative, sep } from "node:path";
 import type { Place } from "../../../lib/paths/place.ts";
 import { isInside, resolvePath } from "../../../lib/paths/resolve.ts";
 import { type Pin, pinId } from "./formats.ts";
-import { foundLines, type PinnedFile, subfolderId } from "./pinned-files.ts";
+import { fileKey, foundLines, type PinnedFile, subfolderId } from "./pinned-files.ts";
 
 /** What the user takes out of the context. */
 export interface Removal {
@@ -27,10 +27,13 @@ export async function idsToBlacklist(
 ): Promise<string[]> {
   const gone = new Set(ids);
   // Two pins of the same lines show as one row, so removing that row must remove both.
-  const paths = new Set(files.filter(({ id }) => gone.has(id)).map(({ path }) => path));
+  const paths = new Set(files.filter(({ id }) => gone.has(id)).map(({ path }) => fileKey(path)));
   const placed: { id: string; key: string }[] = [];
-  for (const file of files.filter(({ path }) => paths.has(path)))
-    placed.push({ id: file.id, key: JSON.stringify([file.path, (await foundLines(file)) ?? { lost: file.lines }]) });
+  for (const file of files.filter(({ path }) => paths.has(fileKey(path))))
+    placed.push({
+      id: file.id,
+      key: JSON.stringify([fileKey(file.path), (await foundLines(file)) ?? { lost: file.lines }]),
+    });
   const places = new Set(placed.filter(({ id }) => gone.has(id)).map(({ key }) => key));
   for (const { id, key } of placed) if (places.has(key)) gone.add(id);
 

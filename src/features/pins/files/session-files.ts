@@ -11,8 +11,9 @@ import { stampOfPath } from "../../../lib/files/stamp.ts";
 import { replaceFile, updateFile } from "../../../lib/files/write.ts";
 import { shortPath } from "../../../lib/paths/resolve.ts";
 import { type PinLimits, PinReader } from "../pin-reader.ts";
+import { waitingPins } from "./consent.ts";
 import { BLACKLIST, type Pin, pinId } from "./formats.ts";
-import { limitsOf, nextParts, projectPinsOf } from "./next-parts.ts";
+import { limitsOf, nextParts } from "./next-parts.ts";
 import { NO_EXPORT, type Part, readExport, type SessionFacts } from "./parts.ts";
 import { FINGERPRINTS_FILE, PinList } from "./pin-list.ts";
 import { filesOfAll } from "./pinned-files.ts";
@@ -92,18 +93,20 @@ export class SessionFiles {
   async parts(): Promise<Part[]> {
     const exported = await readExport(join(this.#path, PARTS_FILE));
     const removed = await this.#refresh();
-    const shared = await projectPinsOf(exported, this.#project);
-    const watched = new Set<string>();
-    const files = await filesOfAll(this.pins.pins, shared, this.#folder.place, { removed, watched });
+    const [project, watched] = [this.#project, new Set<string>()];
+    const waiting = await waitingPins(project, exported.terms.isTrusted, watched);
+    const files = await filesOfAll(this.pins.pins, project.allPins, this.#folder.place, { removed, waiting, watched });
     this.#watched = watched;
-    const parts = await nextParts(exported, files, limitsOf(exported, this.#project), this.#reader);
+    const limits = limitsOf(exported.terms, project);
+    const parts = nextParts(exported, await this.#reader.read(files, limits), limits);
     return parts.map((part) => (removed.has(part.id) ? { ...part, standing: "removed" } : part));
   }
 
   /** The limits on this session's pins, from its last export and the project's bans. */
   async limits(): Promise<PinLimits> {
     await this.#project.refresh();
-    return limitsOf(await readExport(join(this.#path, PARTS_FILE)).catch(() => NO_EXPORT), this.#project);
+    const { terms } = await readExport(join(this.#path, PARTS_FILE)).catch(() => NO_EXPORT);
+    return limitsOf(terms, this.#project);
   }
 
   /** Each replaces an earlier pin of the same place, and a range follows its text from now on. */

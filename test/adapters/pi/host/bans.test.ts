@@ -40,7 +40,9 @@ test("a ban keeps text out of scripts, the host's summaries and an abandoned bra
   expect(lastRequest(box)).toContain("CLASSIFIED");
   expect(existsSync(join(box.project, ".contexty"))).toBe(false);
 
-  expect((await session.command("/jev ban @private/")).join()).toContain("Banned private for this session; 4 results");
+  expect((await session.command("/jev ban @private/")).join()).toContain(
+    "3 results taken out, and its lines from 1 more",
+  );
   const from = box.model.requests.length;
   box.model.script(
     [read("docs/keys.txt"), bash("cd private && cat k*"), bash("grep -r needle . --exclude-dir=.contexty")],

@@ -2,6 +2,7 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Browser } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { estimateTokens, roughTokens } from "../../../../src/lib/text/tokens.ts";
 import { launchChromium } from "../../../browser/chromium.ts";
 import { sandbox } from "../../../support/real-host.ts";
 import { transcript } from "../../../support/requests.ts";
@@ -19,9 +20,12 @@ beforeAll(async () => {
 }, 120_000);
 afterAll(() => Promise.all([browser?.close(), editor?.close()]));
 
-async function open(path: string, kind = "folder") {
-  const window = await openWindow(browser, `${editor.url}/?${kind}=${encodeURIComponent(path)}`);
-  await window.showView();
+/** The sidebar's default. */
+const USUAL_WIDTH = 300;
+
+async function open(path: string, { kind = "folder", width = 380, userAgent = undefined } = {}) {
+  const window = await openWindow(browser, `${editor.url}/?${kind}=${encodeURIComponent(path)}`, userAgent);
+  await window.showView(width);
   return window;
 }
 
@@ -64,7 +68,7 @@ test("the round trip: what the agent read shows, and a removal and a selection r
   const [window, agent] = await Promise.all([open(box.project), box.open()]);
   const { page, pane, row, rows } = window;
 
-  await pane.getByText("run /ctx in the agent, or begin here").waitFor();
+  await pane.getByText("run /jev context in the agent, or begin here").waitFor();
   await window.screenshot("empty");
   await pane.getByRole("button", { name: "Turn On for This Project" }).click();
   await pane.getByText(/No session yet|No files yet/).waitFor();
@@ -263,7 +267,88 @@ test("files, folders and selections are added by menu, drag and status bar, and 
 
   await window.menu(file(odd), "Add to Context");
   const notices = async () => (await window.notices()).map((text) => text.replaceAll("\u200b", ""));
-  await expect.poll(notices).toContain(`Left out ${odd}: it is not a text file.`);
+  await expect.poll(notices).toContain(`Left out ${odd}: it is a binary file, and only text can be pinned.`);
+});
+
+const PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==";
+
+test("before any request, the tree shows what the session's rules will leave out of a folder, and why", async () => {
+  const denying = { name: "careful", folderPermissions: [{ path: "*.env", access: "denied" }] };
+  const box = await sandbox({
+    files: {
+      "app/retry.js": RETRY,
+      "app/keys.txt": numbered("key", 3),
+      "app/prod.env": "DENIED\n",
+      "app/data.csv": numbered("a long line of a large file", 30_000),
+      ".contexty/permissions.json": { presets: [{ name: "open" }, denying] },
+    },
+  });
+  writeFileSync(join(box.project, "app/logo.png"), Buffer.from(PIXEL, "base64"));
+  const [window, agent] = await Promise.all([open(box.project, { width: USUAL_WIDTH }), box.open()]);
+  const { pane, row, rows } = window;
+  await agent.command("/ctx add @app/retry.js @app/keys.txt");
+  await row("keys.txt").waitFor();
+  await window.menu(window.file("app"), "Add to Context");
+  await expect.poll(window.notices).toEqual([expect.stringContaining("app/logo.png: it is an image")]);
+  await window.open("keys.txt");
+  await expect.poll(window.tinted).toEqual([1, 2, 3, 4]);
+
+  await agent.command("/ban @app/keys.txt");
+  await agent.command("/acpm switch careful");
+  const size = roughTokens(estimateTokens(RETRY.trimEnd()));
+  await expect
+    .poll(rows)
+    .toEqual([
+      `app, ${size}`,
+      expect.stringMatching(/^data.csv, left out: .* limit is 25,000/),
+      "keys.txt, left out: it is banned by app/keys.txt",
+      "logo.png, left out: it is an image, and only text can be pinned",
+      "prod.env, left out: a permission rule denies reading it",
+      `retry.js, full file · ${size} · pinned`,
+    ]);
+  await expect.poll(window.tinted).toEqual([]);
+  await pane.locator(".pane-header").getByText(size).waitFor({ state: "attached" });
+  await row("retry.js").locator(".codicon-pinned").waitFor();
+  await row("keys.txt").locator(".codicon-warning").waitFor();
+  await window.screenshot("left-out");
+
+  await agent.prompt("Go on");
+  expect(pinsSent(box)).toEqual([RETRY.trimEnd()]);
+});
+
+test("an image that is open in its preview is refused from the palette", async () => {
+  const { root, session } = await project({});
+  writeFileSync(join(root, "logo.png"), Buffer.from(PIXEL, "base64"));
+  await session("s1", []);
+  const window = await open(root);
+  await window.row("No files yet").waitFor();
+  await window.file("logo.png").click();
+  await window.page.locator(".tab.active", { hasText: "logo.png" }).waitFor();
+  await window.command("Add to Context");
+  await expect.poll(window.notices).toContain("Left out logo.png: it is an image, and only text can be pinned.");
+});
+
+test.each([
+  ["Delete", "Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 Chrome/130.0.0.0 Safari/537.36"],
+  [
+    "Meta+Backspace",
+    "Mozilla/5.0 (Macintosh; Intel Mac OS X 10_15_7) AppleWebKit/537.36 Chrome/130.0.0.0 Safari/537.36",
+  ],
+])("%s removes the row that has the focus, and no file", async (key, userAgent) => {
+  const names = ["a.txt", "b.txt", "c.txt"];
+  const { root, session } = await project(Object.fromEntries(names.map((name) => [name, "text\n"])));
+  await session(
+    "s1",
+    names.map((path) => ({ path })),
+  );
+  const window = await open(root, { userAgent });
+  const shown = async () => (await window.rows()).map((label) => label.split(",")[0]);
+
+  await window.removeByKey("a.txt", { key, arrows: ["ArrowDown"], gone: "b.txt" });
+  await expect.poll(shown).toEqual(["a.txt", "c.txt"]);
+  await window.removeByKey("c.txt", { key });
+  await expect.poll(shown).toEqual(["a.txt"]);
+  expect(readdirSync(root)).toEqual(expect.arrayContaining(names));
 });
 
 test("each folder of a workspace has its sessions; a broken export and 10,000 parts leave the tree usable", async () => {
@@ -275,7 +360,7 @@ test("each folder of a workspace has its sessions; a broken export and 10,000 pa
   const workspace = join(one.root, "both.code-workspace");
   const folders = [one.root, two.root].map((path) => ({ path }));
   writeFileSync(workspace, JSON.stringify({ folders }));
-  const window = await open(workspace, "workspace");
+  const window = await open(workspace, { kind: "workspace" });
   const { pane, row } = window;
   await row("new.txt").waitFor();
   await row("other.txt").waitFor();

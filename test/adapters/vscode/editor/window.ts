@@ -11,8 +11,8 @@ const TINTED_LINES = `[...document.querySelectorAll(".editor-instance .view-over
   .map(Number).sort((one, other) => one - other)`;
 
 /** An editor window, with what a user does in it. */
-export async function openWindow(browser: Browser, url: string) {
-  const page = await browser.newPage({ viewport: { width: 1100, height: 620 }, colorScheme: "light" });
+export async function openWindow(browser: Browser, url: string, userAgent?: string) {
+  const page = await browser.newPage({ viewport: { width: 1100, height: 620 }, colorScheme: "light", userAgent });
   page.setDefaultTimeout(30_000);
   /** Saved only if JEV_TEST_SCREENSHOTS names a folder. */
   const screenshot = async (name: string) => {
@@ -70,6 +70,33 @@ export async function openWindow(browser: Browser, url: string) {
         await row(name).waitFor({ state: "detached", timeout: 5_000 });
       }, 60_000);
     },
+    /** Opens a row's file. */
+    open: (name: string) =>
+      vi.waitFor(async () => {
+        await row(name).click();
+        await page.locator(".tab.active", { hasText: name }).waitFor({ timeout: 5_000 });
+      }, 60_000),
+    /** Runs one of our commands from the palette, which closes if a view takes the focus as it loads. */
+    command: (title: string) =>
+      vi.waitFor(async () => {
+        const timeout = 5_000;
+        await page.keyboard.press("F1");
+        await page.locator(".quick-input-box input").fill(`>Context Explorer: ${title}`, { timeout });
+        await page.locator(".quick-input-list .monaco-list-row", { hasText: title }).first().click({ timeout });
+      }, 60_000),
+    /** Clicks one row, takes the `arrows` from there, and presses `key`, until the row `gone` has left. */
+    async removeByKey(clicked: string, { arrows = [], key = "Delete", gone = clicked } = {}) {
+      await row(gone).waitFor();
+      await vi.waitFor(async () => {
+        if (!(await row(gone).isVisible())) return;
+        await row(clicked).click();
+        await row(clicked).and(page.locator(".focused.selected")).waitFor({ timeout: 5_000 });
+        for (const arrow of arrows) await page.keyboard.press(arrow);
+        await row(gone).and(page.locator(".monaco-list:focus .focused")).waitFor({ timeout: 5_000 });
+        await page.keyboard.press(key);
+        await row(gone).waitFor({ state: "detached", timeout: 10_000 });
+      }, 90_000);
+    },
     async menu(target: Locator, name: string) {
       await target.click({ button: "right", position: { x: 40, y: 8 } });
       const item = page.getByRole("menuitem", { name, exact: true });
@@ -85,13 +112,13 @@ export async function openWindow(browser: Browser, url: string) {
       for (let done = 0; done < count; done++) await page.keyboard.press("Shift+ArrowDown");
     },
     /** The view starts closed, and opens to five rows. Rows out of sight are not in the page. */
-    async showView() {
+    async showView(sidebarWidth = 380) {
       const header = pane.locator(".pane-header");
       if ((await header.getAttribute("aria-expanded")) === "false") await header.click();
       await expect.poll(async () => (await pane.boundingBox())?.height).toBeGreaterThan(100);
       const { x, y, width } = await pane.boundingBox();
       await drag([x + 100, y], [x + 100, 320]);
-      await drag([x + width, 200], [x + 380, 200]);
+      await drag([x + width, 200], [x + sidebarWidth, 200]);
       await expect.poll(async () => (await pane.boundingBox())?.height).toBeGreaterThan(250);
     },
   };
