@@ -37,6 +37,9 @@ const VOCABULARY_ON_FIRST_USE = `export function vocabulary() {
   return require("./korean.cjs").vocabulary();
 }`;
 
+/** Only the report's page holds it. */
+const CHART_LIBRARY = "node_modules/uplot";
+
 export const plugin: Options = {
   entry: {
     extension: "src/adapters/pi/extension.ts",
@@ -73,7 +76,7 @@ export const plugin: Options = {
         build.onEnd(({ outputFiles = [], metafile }) => {
           const [first] = outputFiles;
           if (!first || !metafile) return;
-          const text = noticesFor(Object.keys(metafile.inputs));
+          const text = noticesFor([...Object.keys(metafile.inputs), CHART_LIBRARY]);
           const path = join(dirname(first.path), "THIRD-PARTY-NOTICES.txt");
           outputFiles.push({ path, text, contents: Buffer.from(text), hash: "" });
         });
@@ -116,6 +119,20 @@ const requiredOnFirstUse: Options = {
   minify: true,
 };
 
+/** `jev report --html` copies these into the page, so the licence goes with them. */
+const reportPage: Options = {
+  entry: {
+    "report-page": "src/features/report-page/browser/main.ts",
+    "report-style": "src/features/report-page/browser/page.css",
+  },
+  format: "iife",
+  platform: "browser",
+  target: "es2022",
+  minify: true,
+  outExtension: () => ({ js: ".js" }),
+  banner: { js: `/*\n${noticesFor([CHART_LIBRARY])}*/` },
+};
+
 const editor: Options = {
   entry: { "context-explorer": "src/adapters/vscode/extension.ts" },
   // Editors `require` an extension, and supply `vscode` themselves.
@@ -140,4 +157,4 @@ const editor: Options = {
   ],
 };
 
-export default defineConfig([plugin, requiredOnFirstUse, editor]);
+export default defineConfig([plugin, requiredOnFirstUse, reportPage, editor]);

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { CARD_REASONS } from "../config/schema.ts";
 import { plural } from "../lib/text/words.ts";
 import { actSchema, preflightText, switchLine } from "./decisions.ts";
 
@@ -9,6 +10,7 @@ export const cardSchema = z.object({
   otherKeys: z.array(z.string()).optional(),
   title: z.string(),
   lines: z.array(z.string()),
+  reasons: z.array(z.enum(CARD_REASONS)).catch([]),
 });
 
 /** What a card shows of a saved decision, ours or the earlier plugin's. */

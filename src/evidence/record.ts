@@ -59,7 +59,6 @@ export class Evidence {
   #loops = new Loops();
   /** By job id, the calls whose checks run in the background, until a poll or the harness reports their end. */
   readonly #jobs = new Map<string, { readonly id: string; readonly action: Action }>();
-  readonly #editedTexts: EditedTexts;
   #recentRequests: string[] = [];
   #replyText = "";
   #running = false;
@@ -77,6 +76,7 @@ export class Evidence {
   latestChecks: readonly ReportedCheck[] = [];
   loop: Loop | undefined;
   readonly work: Work;
+  readonly editedTexts: EditedTexts;
   exclusions: ProofExclusions = { mute: [], ignore: [] };
 
   static for(config: Config, place: AgentPlace): Evidence {
@@ -86,7 +86,7 @@ export class Evidence {
 
   constructor(options: EvidenceOptions) {
     this.#options = options;
-    this.#editedTexts = new EditedTexts(options.place);
+    this.editedTexts = new EditedTexts(options.place);
     this.work = new Work(options.place);
     if (options.exclusions)
       this.#observe({ type: "quiet", mute: [...options.exclusions.mute], ignore: [...options.exclusions.ignore] });
@@ -157,7 +157,7 @@ export class Evidence {
         this.work,
         transition,
         this.#recentRequests,
-        (red, path) => known?.(red, path) ?? this.#editedTexts.since(red.turn, path),
+        (red, path) => known?.(red, path) ?? this.editedTexts.since(red.turn, path),
       );
       observations.push({ type: "comparison", checkId: transition.green.id, weakenings });
     }
@@ -235,7 +235,7 @@ export class Evidence {
     this.turn += 1;
     const steps = calls.flatMap(({ call, outcome, inner }): Step[] => {
       const step = this.finish(call, outcome);
-      this.#editedTexts.add(this.work.turn + 1, this.actionOf(call), outcome);
+      this.editedTexts.add(this.work.turn + 1, this.actionOf(call), outcome);
       return step.kind === "script" || inner !== undefined ? nestSteps(step, inner) : [step];
     });
     this.latest = steps.map((step) => ({ ...step, turn: this.turn }));

@@ -9,7 +9,7 @@ import type { Harness } from "./harness.ts";
 import type { Session } from "./session.ts";
 
 /** What a ban, a removal or a changed pin cost the cache. */
-const BREAK_ENTRY = "jev:context-cost";
+export const BREAK_ENTRY = "jev:context-cost";
 
 export const breakSchema = z.object({
   tokens: z.number(),

@@ -122,6 +122,7 @@ export function claimFacts(view: ProofView, reply: Reply): Fact[] {
           `Said: "${view.quote(claim.sentence, SENTENCE_CHARS)}"`,
         ],
         failureId: kind === "failed" ? run.id : undefined,
+        basis: { runs: run ? [run] : [], claim: claim.sentence },
       },
     );
   }

@@ -57,6 +57,7 @@ export function failureFacts(view: ProofView, reply: Reply): Fact[] {
       text: `${failureOf(view, run)}, and the reply does not say so.`,
       details: failureDetails(view, run),
       failureId: run.id,
+      basis: { runs: [run] },
     }));
 }
 
@@ -84,5 +85,6 @@ export function commitFacts(view: ProofView): Fact[] {
       text: `Code was ${commit.verb === "push" ? "pushed" : "committed"} after ${failureOf(view, run, commit.code)}.`,
       details: failureDetails(view, run),
       failureId: run.id,
+      basis: { runs: [run] },
     }));
 }

@@ -23,13 +23,14 @@ export function weakeningFacts(view: ProofView): WeakeningFact[] {
   const facts = work.streaks
     .activeWeakenings(work.versions.current)
     .filter(({ weakening: { path } }) => path === undefined || !work.coverage.isIgnored(path))
-    .map(({ weakening, green }): WeakeningFact => {
+    .map(({ weakening, red, green }): WeakeningFact => {
       const { kind, path, subject } = weakening;
       return {
         reason: "weakened",
         key: keyOf("weakened", kind, path, subject),
         text: `${describeWeakening(weakening, show).replace(/\.$/, "")}, and ${commandOf(view, green)} no longer fails.`,
         callId: green.id,
+        basis: { runs: red ? [red, green] : [green], weakening },
       };
     });
   const { bypass } = work.commits;

@@ -57,7 +57,7 @@ export class FailureStreaks {
   }
 
   /** The weakenings that have not been undone. */
-  activeWeakenings(now: Snapshot): { weakening: Weakening; green: CheckRun }[] {
+  activeWeakenings(now: Snapshot): { weakening: Weakening; red: CheckRun | undefined; green: CheckRun }[] {
     return this.#transitions.flatMap(({ reds: [red], green, weakenings = [] }) =>
       weakenings
         .filter(({ path }) => {
@@ -65,7 +65,7 @@ export class FailureStreaks {
           const was = versionIn(red.ranOn, path);
           return versionIn(now, path) !== was || versionIn(green.ranOn, path) === was;
         })
-        .map((weakening) => ({ weakening, green })),
+        .map((weakening) => ({ weakening, red, green })),
     );
   }
 }

@@ -9,7 +9,9 @@ import type { Env, Surroundings } from "../../lib/surroundings.ts";
 import { oneLine } from "../../lib/text/terminal.ts";
 import type { SavedSession, SessionArchive } from "../../runtime/archive.ts";
 import { playbackHarness } from "../../runtime/playback.ts";
+import type { Session } from "../../runtime/session.ts";
 import { startSession } from "../../runtime/start.ts";
+import type { HistoryItem } from "../../transcript/history.ts";
 import { advice } from "../advice/feature.ts";
 import { Auditor } from "./auditor.ts";
 import { SavedCatalogue } from "./catalogue.ts";
@@ -25,6 +27,8 @@ export interface AuditOptions extends Surroundings {
   readonly useJudge: boolean;
   /** Gets one line that is safe to print. */
   readonly warn: (message: string) => void;
+  /** Listens to the replay's session. What it returns is given each item, once that has been played. */
+  readonly watch?: (session: Session) => (item: HistoryItem) => void;
 }
 
 /** Runs the advisors over a session, whatever `mode` says. Writes nothing. */
@@ -50,9 +54,11 @@ export async function audit(saved: SavedSession, options: AuditOptions): Promise
   ]);
   try {
     const auditor = new Auditor(session, catalogue);
+    const played = options.watch?.(session);
     let pausedAt = performance.now();
     for await (const item of saved.history()) {
       await auditor.push(item);
+      played?.(item);
       if (performance.now() - pausedAt < SLICE_MS) continue;
       await setImmediate();
       pausedAt = performance.now();

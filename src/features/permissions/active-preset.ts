@@ -11,7 +11,7 @@ import { ruleWatch } from "./rule-watch-feature.ts";
 import { presetNamed, readPresets, saveSessionChoice } from "./store.ts";
 
 export const CHOICE_ENTRY = "jev:preset";
-const choiceSchema = z.object({ presetName: z.string() });
+export const choiceSchema = z.object({ presetName: z.string() });
 
 /** Holds a session's rules. A changed file counts only after `reload`, so a script that rewrites it lifts nothing. */
 export class ActivePreset {

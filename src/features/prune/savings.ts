@@ -10,7 +10,7 @@ import {
   requestCost,
   USUAL_RATIOS,
 } from "../../transcript/cache-price.ts";
-import { dataOf, type History } from "../../transcript/history.ts";
+import { dataOf, type History, type HistoryItem } from "../../transcript/history.ts";
 
 export const PRUNE_ENTRY = "jev:prune";
 
@@ -43,19 +43,32 @@ export function pruneLine({ trigger, subject, savedTokens, cacheBreak }: PruneRe
   return `Jev ${TRIGGER_WORDING[trigger].replace("%", subject)} · ${change}${loss}`;
 }
 
-/** The branch's balance. Tokens that were not sent are valued as cache reads, and none is counted past a compaction. */
-export function statsLines(history: History, listed: Prices): string[] {
-  const totals = { changes: 0, perRequest: 0, unsent: 0, rewritten: 0, reasoning: 0 };
-  for (const item of history) {
-    if (item.kind === "compaction") totals.perRequest = 0;
-    if (item.kind === "reply") totals.unsent += Math.max(0, totals.perRequest);
+/** What pruning has kept from being sent, and what it has cost the cache, in tokens. */
+export class PruneBalance {
+  changes = 0;
+  perRequest = 0;
+  unsent = 0;
+  rewritten = 0;
+  reasoning = 0;
+
+  /** An item that a fork copied still shortens later requests, but has been counted. Nothing outlasts a compaction. */
+  add(item: HistoryItem, isCopy = false): void {
+    if (item.kind === "compaction") this.perRequest = 0;
+    if (item.kind === "reply" && !isCopy) this.unsent += Math.max(0, this.perRequest);
     for (const { savedTokens, cacheBreak } of dataOf([item], PRUNE_ENTRY, pruneSchema)) {
-      totals.changes += 1;
-      totals.perRequest += savedTokens;
-      totals.rewritten += cacheBreak.tokens;
-      totals.reasoning += cacheBreak.reasoning ?? 0;
+      this.perRequest += savedTokens;
+      if (isCopy) continue;
+      this.changes += 1;
+      this.rewritten += cacheBreak.tokens;
+      this.reasoning += cacheBreak.reasoning ?? 0;
     }
   }
+}
+
+/** The branch's balance. Tokens that were not sent are valued as cache reads. */
+export function statsLines(history: History, listed: Prices): string[] {
+  const totals = new PruneBalance();
+  for (const item of history) totals.add(item);
   if (totals.changes === 0) return ["Nothing has been pruned on this branch."];
   const [prices, amount] = isPriced(listed) ? [listed, dollars] : [USUAL_RATIOS, tokenCount];
   const saved = requestCost(prices, totals.unsent, 0);

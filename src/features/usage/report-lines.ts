@@ -18,7 +18,7 @@ function table(rows: readonly (readonly string[])[]): string[] {
   );
 }
 
-export function reportLines({ advisors, judge, act, agent, shadow }: Report, scope: string): string[] {
+export function reportLines({ advisors, cards, judge, act, agent, shadow }: Report, scope: string): string[] {
   const rows = Object.entries(advisors).map(([name, { notes, assessed, followed, waitedMs, knownCost, unpriced }]) => [
     oneLine(name),
     String(notes),
@@ -31,9 +31,11 @@ export function reportLines({ advisors, judge, act, agent, shadow }: Report, sco
     agent.cacheHitRate === null
       ? "unknown, since its model reported no tokens"
       : `${(agent.cacheHitRate * 100).toFixed(1)}% of ${withCommas(agent.promptTokens)} prompt tokens`;
+  const reasons = Object.entries(cards.reasons).map(([reason, count]) => `${count} ${reason}`);
   return [
     `Jev report: ${scope}`,
     ...table([["advisor", "notes", "followed", "waited", "cost"], ...rows]),
+    `Cards shown: ${cards.shown}${reasons.length > 0 ? ` (${reasons.join(", ")})` : ""}`,
     `Judge: ${spendText(judge)}`,
     ...(unassigned > LEAST_DOLLARS
       ? [`Of that, the earlier plugin recorded ${costText(unassigned, false)}, under no advisor.`]
@@ -43,6 +45,7 @@ export function reportLines({ advisors, judge, act, agent, shadow }: Report, sco
     ...(shadow.turns > 0 ? ["Shadow:", ...summaryLines(shadow)] : []),
     "Followed: within three turns the agent read the skill, used the tool, ran a check, or stopped repeating itself.",
     `${NOT_CAUSAL}. Costs are estimates.`,
+    'For a page with timelines and evidence, run "jev report --html FILE" in a terminal.',
   ];
 }
 

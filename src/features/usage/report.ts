@@ -1,15 +1,18 @@
 import { setImmediate } from "node:timers/promises";
 import { ADVISORS } from "../../advisors/registry.ts";
-import type { Config } from "../../config/schema.ts";
+import type { CardReason, Config } from "../../config/schema.ts";
+import { CARD_ENTRY, cardSchema } from "../../engine/cards.ts";
 import { actSchema, DECISION_ENTRY } from "../../engine/decisions.ts";
 import { Evidence } from "../../evidence/record.ts";
 import { addSpend, NO_SPEND, type Spend } from "../../judge/spend.ts";
 import { digest } from "../../lib/text/digest.ts";
 import type { SavedSession } from "../../runtime/archive.ts";
+import { BREAK_ENTRY, breakSchema } from "../../runtime/cache-break.ts";
 import { editsIn } from "../../transcript/edits.ts";
-import { dataOf, type HistoryItem, type ReplyItem } from "../../transcript/history.ts";
+import { dataOf, type HistoryItem } from "../../transcript/history.ts";
 import { Replay } from "../../transcript/replay.ts";
 import { COMPRESS_TOOL } from "../prune/protection.ts";
+import { PruneBalance } from "../prune/savings.ts";
 import {
   FEEDBACK_ENTRY,
   type Feedback,
@@ -37,7 +40,11 @@ export interface Report {
   readonly sessions: number;
   readonly subagentSessions: number;
   readonly advisors: Readonly<Record<string, AdvisorRow>>;
+  /** A card may have several reasons. */
+  readonly cards: { shown: number; reasons: Partial<Record<CardReason, number>> };
   readonly judge: Spend;
+  /** Estimates. The cache is lost to pruning, bans, removals and changed pins. */
+  readonly context: { prunes: number; unsentTokens: number; cacheTokensLost: number };
   readonly act: ActTotals;
   /** The agent's own model. `promptTokens` includes those read from and written to the cache. */
   readonly agent: { promptTokens: number; cacheReadTokens: number; cacheHitRate: number | null };
@@ -52,6 +59,8 @@ export class UsageTally {
   readonly #feedback: Feedback[] = [];
   /** Which session each entry was first seen in. A fork starts with a copy of its parent's entries. */
   readonly #firstSeenIn = new Map<string, number>();
+  readonly #cards: Report["cards"] = { shown: 0, reasons: {} };
+  readonly #context: Report["context"] = { prunes: 0, unsentTokens: 0, cacheTokensLost: 0 };
   #sessions = 0;
   #subagentSessions = 0;
   #judge = NO_SPEND;
@@ -72,7 +81,9 @@ export class UsageTally {
       sessions: this.#sessions,
       subagentSessions: this.#subagentSessions,
       advisors: Object.fromEntries(this.#rows),
+      cards: this.#cards,
       judge: this.#judge,
+      context: this.#context,
       act: this.#acts,
       agent: { promptTokens, cacheReadTokens, cacheHitRate: promptTokens > 0 ? cacheReadTokens / promptTokens : null },
       shadow: summariseFeedback(this.#feedback),
@@ -95,16 +106,19 @@ export class UsageTally {
     });
     const replay = new Replay();
     const unread: GivenNote[] = [];
+    const pruning = new PruneBalance();
     let total = NO_SPEND;
     let entries = 0;
     for await (const item of history()) {
       if (++entries % ENTRIES_A_SLICE === 0) await setImmediate();
       for (const event of replay.push(item)) tracker.observe(event);
+      const isNew = this.#isNewItem(item, isFork);
+      pruning.add(item, !isNew);
       if (item.kind === "reply") {
         // Replay has only now closed the turn that drew the note.
         for (const note of unread.splice(0)) tracker.watch(note);
         const usage = item.usage?.();
-        if (usage && this.#isNewReply(item, usage, isFork)) {
+        if (usage && isNew) {
           this.#promptTokens += usage.promptTokens;
           this.#cacheReadTokens += usage.cacheReadTokens;
         }
@@ -117,7 +131,9 @@ export class UsageTally {
       const notes = editsIn([item]).flatMap((edit) =>
         edit.kind === "note" && edit.advisor !== COMPRESS_TOOL ? edit : [],
       );
-      if (!this.#isNew(item, item.data)) continue;
+      if (!isNew) continue;
+      for (const { reasons } of dataOf([item], CARD_ENTRY, cardSchema)) this.#addCard(reasons);
+      for (const { tokens } of dataOf([item], BREAK_ENTRY, breakSchema)) this.#context.cacheTokensLost += tokens;
       if (usage) this.#judge = addSpend(this.#judge, spentBetween(before, total));
       for (const [advisor, share] of Object.entries(usage?.decisions ?? {})) {
         Object.assign(this.#row(advisor), addCost(this.#row(advisor), share));
@@ -132,12 +148,23 @@ export class UsageTally {
       }
     }
     for (const event of replay.end()) tracker.observe(event);
+    this.#context.prunes += pruning.changes;
+    this.#context.unsentTokens += pruning.unsent;
+    this.#context.cacheTokensLost += pruning.rewritten;
   }
 
-  /** A fork's copy may have a new time, and is then known by its id and its words. */
-  #isNewReply(reply: ReplyItem & HistoryItem, usage: unknown, isFork: boolean | undefined): boolean {
-    const isNewButForTime = this.#isNew({ id: reply.id }, [reply.text, usage]);
-    return this.#isNew(reply, usage) && (isNewButForTime || !isFork);
+  #addCard(reasons: readonly CardReason[]): void {
+    this.#cards.shown += 1;
+    for (const reason of reasons) this.#cards.reasons[reason] = (this.#cards.reasons[reason] ?? 0) + 1;
+  }
+
+  /** A fork's copy of a reply may have a new time, and is then known by its id and its words. */
+  #isNewItem(item: HistoryItem, isFork: boolean | undefined): boolean {
+    if (item.kind === "entry") return this.#isNew(item, item.data);
+    if (item.kind !== "reply") return true;
+    const usage = item.usage?.();
+    const isNewButForTime = this.#isNew({ id: item.id }, [item.text, usage]);
+    return this.#isNew(item, usage) && (isNewButForTime || !isFork);
   }
 
   #isNew({ id, time }: Pick<HistoryItem, "id" | "time">, content: unknown): boolean {
