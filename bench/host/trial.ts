@@ -117,7 +117,7 @@ export async function trial(workload: Workload, setup: Setup, answer?: JudgeHand
   try {
     const [readings, session] = [join(box.root, "readings.json"), join(box.root, "saved.jsonl")];
     box.env.BENCH_READINGS = readings;
-    if (setup !== "bare") box.env.BENCH_PLUGIN = join(CHECKOUT, "entry.js");
+    if (setup !== "bare") box.env.BENCH_PLUGIN = join(CHECKOUT, "index.js");
     if (earlierMessages) writeFileSync(session, savedSession(earlierMessages, box.project));
     const breaks = countBreaks(box.model, replies.length);
     const stderr = await runPlainly(box, ["--session", session, "-e", PROBE, "-p", ...prompts]);

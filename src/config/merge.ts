@@ -24,10 +24,15 @@ export function mergeAs<Values extends object>(schema: z.ZodType<Values>, entrie
   return config;
 }
 
+/** The decisions that are on, and cannot be combined with code search. */
+export function excludedByCodeSearch({ decisions }: Config): DecisionKey[] {
+  return EXCLUDED_BY_CODE_SEARCH.filter((decision) => decisions[decision]);
+}
+
 /** Values that are valid alone but not together. */
 export function conflicts(config: Config, entries: Entry[]): Problem[] {
   if (!config.experimentalCodeSearch) return [];
-  return EXCLUDED_BY_CODE_SEARCH.filter((decision) => config.decisions[decision]).flatMap((decision) => {
+  return excludedByCodeSearch(config).flatMap((decision) => {
     const key = `decisions.${decision}`;
     const last = entries.findLast(({ setting }) => setting.key === key || setting.key === "experimentalCodeSearch");
     const message = `"experimentalCodeSearch" cannot be combined with "${key}"; turn one off`;

@@ -15,8 +15,10 @@ import { recall } from "./prune/recall.ts";
 import { review } from "./review/feature.ts";
 import { codeSearch } from "./search/feature.ts";
 import { doctor } from "./settings/doctor.ts";
+import { greeting } from "./settings/greeting.ts";
 import { help } from "./settings/help.ts";
 import { judgeChoice } from "./settings/judge.ts";
+import { settingsMenu } from "./settings/menu.ts";
 import { status } from "./settings/status.ts";
 import { trust } from "./settings/trust.ts";
 import { shadow } from "./shadow/feature.ts";
@@ -28,6 +30,7 @@ import { report } from "./usage/report-command.ts";
 /** Started in this order, which is also the order of their listeners. */
 export const FEATURES: readonly AnyFeature[] = [
   status,
+  settingsMenu,
   judgeChoice,
   usage,
   advice,
@@ -52,4 +55,5 @@ export const FEATURES: readonly AnyFeature[] = [
   updates,
   telemetry,
   review,
+  greeting,
 ];

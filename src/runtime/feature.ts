@@ -17,6 +17,8 @@ export interface Feature<State = unknown, Needs extends keyof Abilities = never>
   start(session: SessionWith<Needs>): State | Promise<State>;
   /** For a feature that enforces the user's rules: whether there are any. If so and it cannot start, no tool runs. */
   hasRules?(harness: Harness): Promise<boolean>;
+  /** What the user has put in force through it, each in a few words: "2 bans". */
+  inForce?(state: State): readonly string[];
   /** By what follows `/jev`: "context", "context add". A command of two words needs one with the first alone. */
   readonly commands?: Readonly<Record<string, Command<State>>>;
   /** How saved entries look, by their type. Undefined hides one. The state is absent until the session starts. */

@@ -37,6 +37,8 @@ export interface Harness extends Partial<Abilities> {
   readonly lacks?: readonly { readonly what: string; readonly settings: readonly Switch[] }[];
   /** For a harness in which the user can give only some of our commands: their names. */
   readonly onlyCommands?: readonly string[];
+  /** What makes it start the plugin afresh, as in "type /reload". Without this, the user is told to restart it. */
+  readonly howToReload?: string;
   readonly store: Store;
   readonly ui: UserInterface;
   isProjectTrusted(): boolean;

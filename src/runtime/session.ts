@@ -41,6 +41,7 @@ export interface Features {
   /** Throws, in words for the user, if the feature is not running. */
   stateOf<State>(feature: { start(session: never): State | Promise<State> }): State;
   lookOf(type: string, data: unknown): CardLook | undefined;
+  inForce(): string[];
   /** Those that work in this harness. */
   commands(): readonly ListedCommand[];
   /** Gives the lines to show, or rejects with a message for the user. */

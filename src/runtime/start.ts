@@ -59,6 +59,10 @@ class FeatureSet implements Features {
     return this.#states.get(feature) as State;
   }
 
+  inForce(): string[] {
+    return [...this.#states].flatMap(([feature, state]) => feature.inForce?.(state) ?? []);
+  }
+
   commands(): ListedCommand[] {
     const { onlyCommands } = this.#session.harness;
     return listCommands(this.#all.filter((feature) => !this.#lacksAbility(feature))).filter(

@@ -16,6 +16,11 @@ export interface UserInterface {
   progress?(name: string, cancel: () => void): Progress;
 }
 
+/** Someone is there to type our commands. */
+export function hasUser({ confirm, takesCommands = false }: UserInterface): boolean {
+  return confirm !== undefined || takesCommands;
+}
+
 /** How a saved entry looks: a heading, then any details. */
 export interface CardLook {
   readonly tone: "dim" | "warning";

@@ -11,7 +11,7 @@ const bundle = (version) => `export default (pi) => {
 
 function unbuiltCopy(box, folder = "installed") {
   const installed = join(box.root, folder);
-  for (const file of ["package.json", "entry.js"]) cpSync(join(CHECKOUT, file), join(installed, file));
+  for (const file of ["package.json", "index.js"]) cpSync(join(CHECKOUT, file), join(installed, file));
   return installed;
 }
 

@@ -2,7 +2,7 @@
 import { HELD_FILE } from "../../features/permissions/held.ts";
 
 /** Only commands that show something: an agent can schedule a prompt for itself, and no payload tells who wrote one. */
-export const SHOWING_COMMANDS = ["help", "status", "why", "sent", "proof", "report", "doctor"];
+export const SHOWING_COMMANDS = ["help", "status", "settings", "why", "sent", "proof", "report", "doctor"];
 const PROMPT = new RegExp(`^\\s*/?jev (${SHOWING_COMMANDS.join("|")})\\s*$`);
 
 /** The first that fits a line is said. */

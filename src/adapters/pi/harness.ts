@@ -81,6 +81,10 @@ export class PiHarness implements Harness {
     return subagentKind(this.#host, this.store.branch());
   }
 
+  get howToReload(): string {
+    return isOmp(this.#host) ? "restart omp" : "type /reload";
+  }
+
   /** Not senpi, OmO or omp. */
   get isPi(): boolean {
     return !isSenpi(this.#host) && !isOmp(this.#host);

@@ -16,11 +16,11 @@ function why({ session, verdicts }: State): string[] {
   const { config, redact } = session;
   if (verdicts === undefined) return ["Jev is off, so nothing is judged. /jev shows why."];
   const explain = (decision: string): string => redact(explainDecision(decision, config, verdicts, session.history()));
+  const on = Object.entries(config.decisions).flatMap(([decision, isOn]) => (isOn ? decision : []));
+  if (on.length === 0) return ["No advice is on. /jev settings turns some on."];
   return [
     `Jev's last verdicts, in ${config.mode} mode`,
-    ...Object.entries(config.decisions).map(
-      ([decision, on]) => `  ${decision}: ${on ? explain(decision) : "turned off"}`,
-    ),
+    ...on.map((decision) => `  ${decision}: ${explain(decision)}`),
   ];
 }
 

@@ -1,14 +1,15 @@
 import type { Feature } from "../../runtime/feature.ts";
+import { HandOver, SEND_COMMAND } from "./hand-over.ts";
 import { shortenNewResults } from "./new-results.ts";
 import { CommandRunner, logCardSchema, TLS_ENTRY } from "./runner.ts";
 import { runAndExplain } from "./tls-command.ts";
 
 /** `/jev log`, and the shortening of long shell results. */
-export const tls: Feature<CommandRunner> = {
+export const tls: Feature<{ readonly runner: CommandRunner; readonly handOver: HandOver }> = {
   start(session) {
     const { enabled, shortenResults } = session.config.tls;
     if (enabled && shortenResults && session.harness.transcript) shortenNewResults(session);
-    return new CommandRunner(session, "jev log");
+    return { runner: new CommandRunner(session, "jev log"), handOver: new HandOver(session, "log") };
   },
   commands: {
     log: {
@@ -16,15 +17,19 @@ export const tls: Feature<CommandRunner> = {
       takes: "COMMAND",
       about: "run a command, and show only its key lines",
       otherNames: ["tls"],
-      async run(runner, command) {
+      async run({ runner, handOver }, command) {
         if (!runner.session.config.tls.enabled)
           throw new Error('/jev log is off. Set "tls.enabled" to true, then reload.');
         if (command === "") throw new Error("Give a command, as in /jev log npm test.");
-        await runner.run((task) => runAndExplain(task, command));
+        handOver.forget();
+        const failure = await runner.run((task) => runAndExplain(task, command));
+        const lead = "The user ran a command with /jev log, and it failed.";
+        if (failure) await handOver.offer({ title: "The command failed", lead, reports: [failure] });
         return [];
       },
     },
-    "log cancel": { about: "stop the running command and all that it started", run: (runner) => runner.cancel() },
+    "log send": SEND_COMMAND,
+    "log cancel": { about: "stop the running command and all that it started", run: ({ runner }) => runner.cancel() },
   },
   looks: {
     [TLS_ENTRY](data) {

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { oneLine } from "../../lib/text/terminal.ts";
 import type { Feature } from "../../runtime/feature.ts";
 import type { Session } from "../../runtime/session.ts";
 import { registerTool } from "../../runtime/tools.ts";
@@ -70,6 +71,10 @@ export const permissions: Feature<ActivePreset> = {
       });
     }
     return activePreset;
+  },
+  inForce({ permissions: { problem, active } }) {
+    if (problem !== undefined) return ["broken presets, so no tool runs"];
+    return active ? [`preset ${oneLine(active.preset.name)}`] : [];
   },
   commands: {
     permissions: {

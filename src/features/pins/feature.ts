@@ -1,6 +1,7 @@
 import { findFolder } from "../../config/contexty/folder.ts";
 import { shortPath } from "../../lib/paths/resolve.ts";
 import { mention } from "../../lib/paths/typed.ts";
+import { plural } from "../../lib/text/words.ts";
 import type { Feature } from "../../runtime/feature.ts";
 import { hasRules } from "../permissions/has-rules.ts";
 import { addBans, listBans, undoBans } from "./commands/ban-command.ts";
@@ -22,6 +23,13 @@ export const pins: Feature<ViewUpdater> = {
     await pinsAndBans.inherit().catch((error: unknown) => session.reportError(error));
     await pinsAndBans.refresh();
     return updater;
+  },
+  inForce({ pinsAndBans, session }) {
+    const { bans, project, own } = pinsAndBans;
+    const pin = session.harness.transcript ? project.allPins.length + own.pins.items.length : 0;
+    return Object.entries({ ban: bans.patterns.length, pin }).flatMap(([noun, count]) =>
+      count > 0 ? plural(count, noun) : [],
+    );
   },
   commands: {
     context: {

@@ -16,7 +16,7 @@ function whileOn(run: Run, choices?: (pruner: Pruner) => string[]): Pick<PruneCo
   return {
     choices: (pruner) => (pruner && choices?.(pruner)) ?? [],
     run(pruner, argument) {
-      if (pruner === undefined) throw new Error('Pruning is off. Set "dcp": { "enabled": true }, then reload.');
+      if (pruner === undefined) throw new Error("Pruning is off. /jev settings prune on turns it on.");
       if (!pruner.dcp.commands.enabled) throw new Error("/jev prune is off: dcp.commands.enabled is false.");
       return run(pruner, argument);
     },

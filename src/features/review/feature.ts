@@ -143,12 +143,12 @@ function offerTool(state: State): void {
     async run({ mode, limit }, { signal }) {
       if (mode === "review") return (await reportOn(session, limit, signal)).join("\n");
       if (mode === "status" || mode === session.config.aasm.mode) return statusLines(session).join("\n");
+      const word = mode === "active" ? "on" : "off";
       const isAllowed = await session.harness.ui.confirm?.(
-        `Make the architecture review ${mode}?`,
+        `Turn the architecture review ${word}?`,
         "The agent asks for this.",
       );
-      if (!isAllowed)
-        throw new Error(`The user has not agreed. They can type /jev review ${mode === "active" ? "on" : "off"}.`);
+      if (!isAllowed) throw new Error(`The user has not agreed. They can type /jev review ${word}.`);
       return (await switchTo(state, mode)).join("\n");
     },
   });

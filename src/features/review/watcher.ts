@@ -2,6 +2,7 @@ import { isGoAhead, type Request } from "../../evidence/request.ts";
 import { digest } from "../../lib/text/digest.ts";
 import type { Prompt } from "../../runtime/events.ts";
 import type { Session } from "../../runtime/session.ts";
+import { hasUser } from "../../runtime/user-interface.ts";
 import { type Finding, quote, REVIEW_ENTRY, titleOf, warrantsRevert } from "./findings.ts";
 import type { Journal } from "./journal.ts";
 import { KeepOrRevertQuestion } from "./keep-or-revert.ts";
@@ -93,7 +94,7 @@ export class ReplyWatcher {
     if (config.aasm.mode !== "active" || request.text === "" || isGoAhead(request)) return;
     const reply = { journal: this.#store.newJournal(this.#session.place.cwd), prompt };
     // Otherwise nobody can ask for a revert.
-    if (harness.ui.confirm || harness.ui.takesCommands) this.#replies.push(reply);
+    if (hasUser(harness.ui)) this.#replies.push(reply);
     this.#inBackground(this.#review(request.text, reply));
   }
 

@@ -7,14 +7,17 @@ function headsOf({ features }: Session): ListedCommand[] {
 }
 
 function overview(session: Session): string[] {
+  // Where only some commands can be given, each is a whole prompt, and takes no argument.
+  const isSlashed = session.harness.onlyCommands === undefined;
   const heads = headsOf(session);
   const width = Math.max(...heads.map(({ name }) => name.length));
-  return Object.entries(COMMAND_GROUPS).flatMap(([group, heading]) => {
-    const members = heads.filter((listed) => listed.group === group);
-    return members.length === 0
-      ? []
-      : [heading, ...members.map(({ name, about }) => `  /jev ${name.padEnd(width)}  ${about}`)];
+  const lineOf = ({ name, about }: ListedCommand): string =>
+    `  ${isSlashed ? "/" : ""}jev ${name.padEnd(width)}  ${about}`;
+  const groups = Object.entries(COMMAND_GROUPS).flatMap(([group, heading]) => {
+    const members = heads.filter((listed) => listed.group === group && listed.name !== "help");
+    return members.length === 0 ? [] : [heading, ...members.map(lineOf)];
   });
+  return [...groups, isSlashed ? "/jev help COMMAND gives a command's forms." : "Send one as a whole prompt."];
 }
 
 export const help: Feature<Session> = {
@@ -23,7 +26,7 @@ export const help: Feature<Session> = {
     help: {
       group: "setup",
       takes: "[COMMAND]",
-      about: "list the commands; name one for all its forms",
+      about: "list the commands, or one command's forms",
       choices: (session) => headsOf(session).map(({ name }) => name),
       run: (session, word) => (word === "" ? overview(session) : formsOf(session.features.commands(), word)),
     },

@@ -1,31 +1,33 @@
 import { ACT_DECISIONS } from "../../advisors/registry.ts";
-import { configFileIn } from "../../config/global.ts";
 import { chosenLogin, loginName } from "../../config/login.ts";
 import { VENDORS } from "../../config/providers.ts";
 import { type Config, configSchema, isJudging } from "../../config/schema.ts";
-import type { Target } from "../../judge/target.ts";
 import type { Feature } from "../../runtime/feature.ts";
 import type { Session } from "../../runtime/session.ts";
+import { isOn, type Switchable, switchables } from "./switchable.ts";
 
-/** The settings in force. Names where the key came from, never the key. */
-function statusLines(config: Config, target: Target): string[] {
-  if (!isJudging(config)) return [`Jev is off (${config.enabled ? 'mode is "off"' : "enabled is false"}).`];
-  const { decisions, limits, mode } = config;
-  const judge =
-    target.kind === "remote"
-      ? `model ${target.model} · endpoint ${target.endpoint} · key: ${target.keySource}`
-      : "embedded judge · no endpoint, nothing is sent · key: none";
-  const enabled = Object.entries(decisions).flatMap(([name, on]) => (on ? name : []));
-  const waitMs = target.kind === "remote" ? target.timeoutMs : limits.timeoutMs;
-  return [
-    `Jev: mode ${mode} · ${judge}`,
-    `Decisions: ${enabled.join(", ") || "none"}`,
-    `Limits: ${waitMs} ms a wait, ${limits.maxCallsPerAgentRun} calls a prompt, ${limits.stateChars} characters a text`,
-  ];
+export function modeLine(config: Config): string {
+  return config.enabled ? `Jev: mode ${config.mode}` : 'Jev: off, as "enabled" is false';
 }
 
-export function judgeLine({ config, target }: Session): string {
-  return statusLines(config, target)[0] ?? "";
+export function lacksKey({ config, target }: Session): boolean {
+  return isJudging(config) && target.kind === "local" && target.why === "no-key";
+}
+
+/** In a few words, with where the text goes. */
+export function judgeName(session: Session): string {
+  const { target } = session;
+  if (target.kind === "remote") return `${target.model} at ${new URL(target.endpoint).host}`;
+  return lacksKey(session) ? "no key, using the embedded judge" : "embedded judge";
+}
+
+/** Names where the key came from, never the key. */
+export function judgeLine(session: Session): string {
+  const { config, target } = session;
+  if (!isJudging(config)) return `${modeLine(config)} · nothing is judged`;
+  return target.kind === "remote"
+    ? `${modeLine(config)} · model ${target.model} · endpoint ${target.endpoint} · key: ${target.keySource}`
+    : `${modeLine(config)} · ${judgeName(session)} · nothing is sent`;
 }
 
 /** Undefined unless the embedded judge answers because the chosen login is gone. */
@@ -35,33 +37,61 @@ export function signedOutLine({ config, target }: Session): string | undefined {
   return `Jev: ${loginName(provider, config.login)} is gone, so the embedded judge answers. Sign in again with /login, or choose another judge with /jev judge.`;
 }
 
-function noKeyLine({ config, harness }: Session): string {
+export function keyAdvice({ config, harness }: Session): string[] {
   const { selected } = config.provider;
   const provider = selected === "local" ? "jev_compatible" : selected;
-  const setKey = `${VENDORS[provider].keyVariable}, or provider.${provider}.apiKey in ${configFileIn("~")}`;
-  if (chosenLogin(config))
-    return `Jev cannot use ${loginName(provider)} in ${harness.name}, and is using its embedded judge. Set ${setKey}.`;
-  return (
-    `Jev has no key and is using its embedded judge. Set ${setKey}. ` +
-    (harness.login ? "/jev judge uses your OpenRouter or TypeSafe login. " : "") +
-    'Span-01 Lite is free with an OpenRouter key (provider.selected: "respan-ai"); "local" silences this line.'
+  const setKey = `set ${VENDORS[provider].keyVariable} or run \`jev init\``;
+  if (chosenLogin(config)) return [`Jev cannot use ${loginName(provider)} in ${harness.name}: ${setKey}.`];
+  return [
+    `For a remote judge, ${setKey}. Span-01 Lite is free with an OpenRouter key.` +
+      (harness.login ? " /jev judge uses your OpenRouter or TypeSafe login." : ""),
+  ];
+}
+
+function featureLines(session: Session): string[] {
+  const { config } = session;
+  const features = switchables(session).filter(({ word, decision }) => word !== decision);
+  const on = features.filter((feature) => isOn(feature, config));
+  const works = (feature: Switchable): boolean => feature.obstacle?.(session) === undefined;
+  const decisions = Object.entries(config.decisions).flatMap(([name, isSet]) =>
+    isSet && isJudging(config) && !features.some(({ decision }) => decision === name) ? name : [],
   );
+  const row = (label: string, items: readonly string[]): string[] =>
+    items.length > 0 ? [`${label}: ${items.join(", ")}`] : [];
+  return [
+    ...row(
+      "On",
+      on.filter(works).map(({ word }) => word),
+    ),
+    ...row(
+      "Idle",
+      on.flatMap((feature) => (works(feature) ? [] : `${feature.word} (${feature.obstacle?.(session)})`)),
+    ),
+    ...row(
+      "Off",
+      features.flatMap((feature) => (on.includes(feature) ? [] : feature.word)),
+    ),
+    ...row("Advice", decisions),
+  ];
 }
 
-function greet(session: Session): void {
-  const { config, target, harness } = session;
-  const lacksKey = isJudging(config) && target.kind === "local" && target.why === "no-key";
-  harness.ui.greet([
-    ...(config.display.startup ? statusLines(config, target) : []),
-    ...(lacksKey ? [noKeyLine(session)] : []),
-  ]);
+function limitsLine({ config, target }: Session): string | undefined {
+  if (target.kind !== "remote" || !isJudging(config)) return undefined;
+  const { maxCallsPerAgentRun, stateChars } = config.limits;
+  return `Limits: ${target.timeoutMs} ms a wait, ${maxCallsPerAgentRun} calls a prompt, ${stateChars} characters a text`;
 }
 
-/** The settings in force, and whatever kept others from applying. */
+/** What is on, and whatever kept other settings from applying. With a fault in them, the rules still hold. */
 function showStatus(session: Session): string[] {
-  const { config, target, loaded } = session;
-  if (!loaded.valid) return loaded.warnings;
-  return [statusLines(config, target), signedOutLine(session) ?? [], loaded.warnings].flat();
+  const { loaded, features } = session;
+  return [
+    loaded.valid ? judgeLine(session) : loaded.warnings,
+    featureLines(session),
+    `Rules: ${features.inForce().join(", ") || "no preset, bans or pins"}`,
+    limitsLine(session) ?? [],
+    signedOutLine(session) ?? [],
+    loaded.valid ? loaded.warnings : [],
+  ].flat();
 }
 
 const MODES = configSchema.shape.mode.unwrap().options;
@@ -93,7 +123,6 @@ function switchMode(session: Session, argument: string): string[] {
 export const status: Feature<Session> = {
   start(session) {
     for (const warning of session.loaded.warnings) session.tell("warning", warning);
-    if (session.loaded.valid) greet(session);
     return session;
   },
   commands: {

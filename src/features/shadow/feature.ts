@@ -7,12 +7,12 @@ import { ShadowLog } from "./log.ts";
 
 function whyNoPicks({ config, judge, advisors }: Session): string | undefined {
   if (config.mode !== "shadow" || advisors === undefined) {
-    return `Cards are left only in shadow mode, and Jev is ${advisors ? `in ${config.mode} mode` : "off"}. Try /jev mode shadow.`;
+    return `Turns are recorded only in shadow mode, and Jev is ${advisors ? `in ${config.mode} mode` : "off"}. Try /jev mode shadow.`;
   }
   if (!config.decisions.nextAction) return "decisions.nextAction, which picks tools, is turned off.";
   return judge
     ? undefined
-    : "Each turn leaves a card, but the embedded judge picks a tool only when a prompt's words point to it.";
+    : "Each turn is recorded, but the embedded judge picks a tool only when a prompt's words point to it.";
 }
 
 function openLog(session: Session): ShadowLog | undefined {
@@ -45,7 +45,8 @@ export const shadow: Feature<Session> = {
   looks: {
     [FEEDBACK_ENTRY](data) {
       const feedback = feedbackSchema.safeParse(data).data;
-      return feedback && { tone: "dim", ...feedbackCard(feedback), routine: true };
+      const card = feedback && feedbackCard(feedback);
+      return card && { tone: "dim", ...card, routine: true };
     },
   },
 };

@@ -21,13 +21,15 @@ export const feedbackSchema = z.object({
 });
 export type Feedback = z.output<typeof feedbackSchema>;
 
-export function feedbackCard(feedback: Feedback): { heading: string; details: string[] } {
+/** Undefined for a turn in which Jev had nothing to say. */
+export function feedbackCard(feedback: Feedback): { heading: string; details: string[] } | undefined {
   const { recommended, followed, succeeded, firstTool, toolCalls, repeatedErrors, skill } = feedback;
   const result = succeeded === undefined ? "unknown" : succeeded ? "succeeded" : "failed";
   const picks = [
     recommended && `${recommended} (${followed ? `used, first result ${result}` : "not used"})`,
     skill && `skill ${skill} (${feedback.skillRead ? "read" : "not read"})`,
   ].filter(Boolean);
+  if (picks.length === 0 && !feedback.otherPicks?.length) return undefined;
   const facts = [
     `first tool ${firstTool}`,
     plural(toolCalls, "call"),
@@ -81,7 +83,7 @@ export function summaryLines(summary: Readonly<Record<string, number>>): string[
 export function shadowReport(turns: readonly Feedback[], whyNone: string | undefined): string[] {
   if (turns.length === 0) {
     return [
-      `Jev shadow report: no shadow turn is recorded on this branch. ${whyNone ?? "Send a prompt, and each turn will leave a card."}`,
+      `Jev shadow report: no shadow turn is recorded on this branch. ${whyNone ?? "Send a prompt, and each turn will be recorded."}`,
     ];
   }
   const summary = summariseFeedback(turns);

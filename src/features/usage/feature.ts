@@ -6,11 +6,11 @@ import { Meter } from "./meter.ts";
 /** Saves what the judge cost: at the end of a turn, or at once when an answer comes after the run. */
 export const usage: Feature<Session> = {
   start(session) {
-    const meter = new Meter({
+    const meter = new Meter(() => ({
       ...session.config.decisions,
       codeSearch: session.config.experimentalCodeSearch,
       architectureReview: true,
-    });
+    }));
     let isRunning = false;
     let turnsEnded = 0;
     const save = (): void => {

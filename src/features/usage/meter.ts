@@ -40,12 +40,12 @@ function partsOf(body: string, enabled: Enabled): [decision: string, part: numbe
 
 /** Adds up requests and waits until they are taken as an entry, so that each is saved exactly once. */
 export class Meter {
-  readonly #enabled: Enabled;
+  readonly #enabled: () => Enabled;
   #session = NO_SPEND;
   #turn = NO_SPEND;
   #decisions: Record<string, DecisionCost> = {};
 
-  constructor(enabled: Enabled) {
+  constructor(enabled: () => Enabled) {
     this.#enabled = enabled;
   }
 
@@ -61,7 +61,7 @@ export class Meter {
   addExchange(exchange: Exchange): void {
     const spend = spendOf(exchange);
     this.#turn = addSpend(this.#turn, spend);
-    for (const [decision, part] of partsOf(exchange.body, this.#enabled)) {
+    for (const [decision, part] of partsOf(exchange.body, this.#enabled())) {
       this.#charge(decision, { knownCost: spend.knownCost * part, unpriced: spend.estimatedCost === null });
     }
   }

@@ -52,7 +52,7 @@ test("a copy in npx's cache is registered once, in place of the earlier plugin, 
   const bin = join(box.root, "bin");
   program(bin, host.name, `PATH='${process.env.PATH}' exec ${host.command.map((part) => `'${part}'`).join(" ")} "$@"`);
   const cached = join(box.root, "_npx/1f/node_modules/omo-jev-plugin");
-  for (const name of ["package.json", "entry.js", "dist"])
+  for (const name of ["package.json", "index.js", "dist"])
     cpSync(join(CHECKOUT, name), join(cached, name), { recursive: true });
   const run = (command, ...args) =>
     promisify(execFile)(command, args, { cwd: box.project, env: { ...box.env, PATH: bin } }).catch((error) => error);

@@ -61,7 +61,7 @@ test.each([
     expect(proxy.seen).toEqual(Array(tunnels).fill(["CONNECT", host, CREDENTIALS]));
 
     const log = readFileSync(join(place.home, ".cache/omo-jev-plugin/debug/debug.log"), "utf8");
-    expect(log).toMatch(/Started jev cli.*Error in a request to the judge.* at .*node_modules\/undici\/lib\//s);
+    expect(log).toMatch(/Started jev cli.*Error in a request to the judge.* at .*dist\/proxied-fetch\.js/s);
     const cases = readFileSync(join(place.cwd, ".jev/replay/cases.jsonl"), "utf8");
     expect(stdout + stderr + log + cases).not.toMatch(new RegExp(`of-the-proxy|${CREDENTIALS}`));
   },

@@ -8,6 +8,7 @@ import manifest from "../../../package.json" with { type: "json" };
 import { commandsFor } from "../../../src/adapters/cli/commands.ts";
 import { programWith } from "../../../src/adapters/cli/program.ts";
 import { FEATURES } from "../../../src/features/registry.ts";
+import { listCommands } from "../../../src/runtime/commands.ts";
 import { put, scratch } from "../../config/scratch.ts";
 import { jev } from "../../support/cli.ts";
 import { jevInProcess } from "../../support/cli-in-process.ts";
@@ -55,9 +56,7 @@ test("the help fits 80 columns, with one line for each command", async () => {
 test("each word of /jev works in a terminal, or says where it does", async () => {
   const { runInProcess } = project();
   const program = await programWith(commandsFor(undefined));
-  const words = FEATURES.flatMap(({ commands = {} }) => Object.keys(commands)).flatMap(
-    (command) => /^jev (?!help)(\w+)/.exec(command)?.[1] ?? [],
-  );
+  const words = listCommands(FEATURES).flatMap(({ name }) => (name === "help" ? [] : name.split(" ")[0]));
   expect(words).toContain("proof");
   expect(words.filter((word) => !program.commands.some((command) => command.name() === word))).toEqual([]);
   for (const line of ["context", "ctx add @a --project", "context --help"])

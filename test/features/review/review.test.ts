@@ -35,7 +35,7 @@ test("passive costs nothing; active reviews by the model, reverts by dialog or k
   await session.prompt("A GOD class while passive");
   expect([box.model.sideRequests, copies()]).toEqual([[], []]);
   expect(JSON.stringify(box.model.requests[0].tools)).not.toContain("aasm");
-  expect(await session.command("/agent-active")).toEqual([expect.stringMatching(/is active.*\nSaved in/)]);
+  expect(await session.command("/agent-active")).toEqual([expect.stringMatching(/is on.*\nSaved in/)]);
   expect(readFileSync(join(box.home, ".omo/jev-plugin.jsonc"), "utf8")).toMatch(/\/\/ mine.*"mode": "active"/s);
 
   const edits = [write("app.js", "new"), write("mine.js", "new"), write("lib/deep/god.js", BILLING)];

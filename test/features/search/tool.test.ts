@@ -81,3 +81,18 @@ test.each([
   await box.run("Hello");
   expect(toolsIn(box.model.requests[0])).not.toContain(TOOL);
 });
+
+test("/jev search answers the user while the tool is off, redacted, less banned files, and asks no judge", async () => {
+  const judge = await judgeServer(knowing("growDelay"));
+  const box = project({
+    files: { ...SOURCES, "src/client.ts": `retry(upload, "${TOKEN}");\n`, "private/retry.ts": "retry(upload);\n" },
+    config: configFor(judge),
+  });
+  const session = await box.open();
+  await session.command("/jev ban @private");
+  const [answer] = await session.command("/jev search retry upload");
+  expect(answer).toContain("src/client.ts");
+  expect(answer).not.toMatch(new RegExp(`${TOKEN}|private`));
+  expect([judge.requests, box.model.requests]).toEqual([[], []]);
+  expect(await session.command("/jev search")).toEqual([expect.stringContaining("Say what to look for")]);
+});

@@ -17,7 +17,7 @@ async function reload(box, session, config) {
   return ours(await session.reload());
 }
 
-test("a first run makes the config, says where a key goes, and advises with no request", async () => {
+test("a first run makes the config, says once where a key goes, and advises with no request", async () => {
   const fetch = vi.spyOn(globalThis, "fetch").mockRejectedValue(new Error("offline"));
   const box = fake({ skills: SKILLS, replies: ["Done."] });
   const session = await box.open();
@@ -28,13 +28,18 @@ test("a first run makes the config, says where a key goes, and advises with no r
   expect(readFileSync(file, "utf8")).toContain('"mode": "advise"');
   expect(parse(readFileSync(file, "utf8")).telemetry).toEqual({ apiKey: "", detailed: true });
   expect(existsSync(join(box.project, CONFIG))).toBe(false);
-  const noKey = expect.stringMatching(/TYPESAFE_API_KEY.*Span-01 Lite is free.*"local" silences/);
-  expect(ours(session.notifications)).toEqual([{ level: "info", message: noKey }]);
+  const notice = "Jev: mode advise · no key, using the embedded judge · /jev help";
+  const [first, ...others] = ours(session.notifications);
+  expect([first.level, others]).toEqual(["info", []]);
+  expect(first.message.split("\n")).toEqual([notice, expect.stringMatching(/TYPESAFE_API_KEY.*Span-01 Lite is free/)]);
   expect(newNotes(box.model.requests)).toEqual([[expect.stringContaining("pdf-forms")]]);
   expect(fetch).not.toHaveBeenCalled();
 
+  expect(await reload(box, session)).toEqual([{ level: "info", message: notice }]);
   const quiet = { mode: "advise", display: { startup: false } };
-  expect(await reload(box, session, quiet)).toEqual([{ level: "info", message: noKey }]);
+  expect(await reload(box, session, quiet)).toEqual([
+    { level: "info", message: "Jev: no key, using the embedded judge" },
+  ]);
   expect(await reload(box, session, { ...quiet, provider: { selected: "local" } })).toEqual([]);
 });
 
@@ -45,7 +50,7 @@ test("off, disabled and broken configs send nothing, and a reload applies the me
   await session.prompt(PROMPT);
   for (const [overrides, level, shown] of [
     [{ mode: "off" }, "info", /off/],
-    [{ enabled: false }, "info", /enabled is false/],
+    [{ enabled: false }, "info", /"enabled" is false/],
     [{ mood: 1, display: { startup: false } }, "warning", /jev-plugin\.jsonc:1.*mood.*"mode"/],
   ]) {
     const message = expect.stringMatching(shown);
@@ -57,8 +62,10 @@ test("off, disabled and broken configs send nothing, and a reload applies the me
   expect([judge.requests, judge.pings, box.model.requests.flatMap(notesIn)]).toEqual([[], [], []]);
 
   const [{ message: startup }] = await reload(box, session, configFor(judge));
+  expect(startup).toBe(`Jev: mode advise · jev-1.13.0 at ${new URL(judge.url).host} · /jev help`);
+  const [status] = await session.command("/jev status");
   for (const part of ["mode advise", "jev-1.13.0", judge.url, "key: config", "loopDetection", "30000 ms"]) {
-    expect(startup).toContain(part);
+    expect(status).toContain(part);
   }
   await session.prompt(PROMPT);
   expect(notesIn(box.model.requests.at(-1))).toEqual([expect.stringContaining("pdf-forms")]);
@@ -92,7 +99,7 @@ test("shadow judges and records, shows its picks, and neither waits nor adds a w
   const recorded = box.saved("jev:decision");
   expect(recorded).toContainEqual(expect.objectContaining({ mode: "shadow", turnIndex: 0, skill: "pdf-forms" }));
   expect(recorded).toContainEqual(expect.objectContaining({ mode: "shadow", looping: true }));
-  expect(shown.match(/mode shadow.*key: TYPESAFE_API_KEY/g)).toHaveLength(1);
+  expect(shown.match(/mode shadow · jev-1.13.0 at /g)).toHaveLength(1);
   expect(shown).toMatch(/^Jev: skill pdf-forms/m);
   expect(shown).not.toMatch(new RegExp(`${KEY}|did not answer`));
 });

@@ -5,6 +5,8 @@ import { Evidence } from "../../../src/evidence/record.ts";
 import { feedbackSchema, shadowReport, summariseFeedback } from "../../../src/features/shadow/feedback.ts";
 import { ShadowLog } from "../../../src/features/shadow/log.ts";
 import { eventsIn } from "../../../src/transcript/replay.ts";
+import { fake, shell } from "../../support/fake-harness.ts";
+import { SKILLS } from "../../support/scenario.ts";
 import { bash, FAILED, reply, turn, user, write } from "../audit/saved.ts";
 
 function play(...entries) {
@@ -75,4 +77,13 @@ test("the report counts the earlier plugin's entries, and explains itself", () =
   });
   expect(shadowReport(turns, undefined).at(-1)).toMatch(/observations, not causal/);
   expect(shadowReport(turns.slice(3), "It is off.")).toContain("No tool was recommended. It is off.");
+});
+
+test("every turn is saved, and only one with a pick is drawn", async () => {
+  const config = { mode: "shadow", provider: { selected: "local" } };
+  const box = fake({ config, skills: SKILLS, replies: [shell("true"), shell("pwd"), "Done."] });
+  const session = await box.open();
+  await session.prompt("Fill in and flatten this PDF form, as in pdf-forms");
+  await expect.poll(() => box.saved("jev:feedback"), { timeout: 10_000 }).toHaveLength(3);
+  expect(session.notifications.slice(1)).toEqual([{ level: "info", message: expect.stringContaining("pdf-forms") }]);
 });

@@ -21,8 +21,8 @@ export function put(path, content) {
 
 /** This checkout's build, as the given release. */
 function release(folder, version) {
-  put(join(folder, "package.json"), { name: NAME, version, type: "module", pi: { extensions: ["./entry.js"] } });
-  for (const name of ["entry.js", "dist"])
+  put(join(folder, "package.json"), { name: NAME, version, type: "module", pi: { extensions: ["./index.js"] } });
+  for (const name of ["index.js", "dist"])
     cpSync(join(CHECKOUT, name), join(folder, name), { recursive: true, filter: (path) => !path.endsWith(".map") });
 }
 

@@ -41,14 +41,10 @@ test("usage survives a resume, and the commands explain the run", async () => {
   expect(JSON.stringify(box.model.requests)).not.toContain("Jev usage");
 
   const why = await say("/jev why");
-  for (const line of [
-    /skills: said: .*pdf-forms/,
-    /loopDetection: said: .*loop/,
-    /completion: silent: /,
-    /modelRouting: turned off/,
-  ]) {
+  for (const line of [/skills: said: .*pdf-forms/, /loopDetection: said: .*loop/, /completion: silent: /]) {
     expect(why).toMatch(line);
   }
+  expect(why).not.toContain("modelRouting");
   const report = await say("/jev report");
   expect(report).toMatch(/skills +1 +1 of 1 +[\d.]+ s +\$0\.0.*hit rate: [1-9][\d.]*%/s);
 });

@@ -34,7 +34,7 @@ test.each([
     "turn 1,000 in, 5 out, $0.000042 · session 1,003 in, 5 out, $3.0000 + unavailable",
   ],
 ])("%s", (_name, branch, exchanges, line) => {
-  const meter = new Meter(ALL_ON);
+  const meter = new Meter(() => ALL_ON);
   meter.resumeFrom(branch);
   for (const exchange of exchanges) meter.addExchange(exchange);
   expect(usageLine(usageSchema.parse(meter.take(0)))).toBe(`Jev usage: ${line}`);
@@ -42,7 +42,7 @@ test.each([
 });
 
 test("cost is shared by the length of each decision's questions, and a wait is kept for its request", () => {
-  const meter = new Meter({ ...ALL_ON, nextAction: false });
+  const meter = new Meter(() => ({ ...ALL_ON, nextAction: false }));
   meter.addWait({ ms: 300, decisions: ["skills", "completion"] });
   expect(meter.take(0)).toBeUndefined();
   const questions = { skill__0: "ab", skill_fits: "ab", tool: "ab", requirement_1_fits: "ab" };
@@ -61,7 +61,7 @@ test.each([
   ["thinking", "thinkingLevel"],
   ["unheard_of", "other"],
 ])("the question %s is charged to %s", (id, decision) => {
-  const meter = new Meter({ [decision]: true });
+  const meter = new Meter(() => ({ [decision]: true }));
   meter.addExchange({ ...jev, body: bodyOf({ [id]: "q" }) });
   expect(Object.keys(meter.take(0).decisions)).toEqual([decision]);
 });
@@ -69,7 +69,7 @@ test.each([
 test("each request is counted once, however saves and reloads of the branch fall", () => {
   fc.assert(
     fc.property(fc.array(fc.constantFrom(jev, unknown, failed, "save", "follow")), (steps) => {
-      const meter = new Meter(ALL_ON);
+      const meter = new Meter(() => ALL_ON);
       const branch = [];
       for (const step of [...steps, "save"]) {
         const entry = step === "save" && meter.take(0);
@@ -78,7 +78,7 @@ test("each request is counted once, however saves and reloads of the branch fall
         if (typeof step === "object") meter.addExchange(step);
       }
       const times = (kind) => steps.filter((step) => step === kind).length;
-      const resumed = new Meter(ALL_ON);
+      const resumed = new Meter(() => ALL_ON);
       resumed.resumeFrom(branch);
       expect(resumed.total).toMatchObject({
         requests: times(jev) + times(unknown) + times(failed),

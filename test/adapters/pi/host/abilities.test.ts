@@ -7,7 +7,7 @@ import { FILES, LOOP } from "../../../support/scenario.ts";
 import { call } from "../../../support/scripted-model.ts";
 
 /** Loads the plugin against the real host, less these members of its API. */
-const without = (names) => `import jev from ${JSON.stringify(join(CHECKOUT, "entry.js"))};
+const without = (names) => `import jev from ${JSON.stringify(join(CHECKOUT, "index.js"))};
 const gone = ${JSON.stringify(names)};
 export default (pi) => jev(new Proxy({}, {
   has: (_, name) => !gone.includes(name) && name in pi,

@@ -13,7 +13,8 @@ function warnNotBuilt(_event, context) {
 }
 
 /**
- * The file that hosts load. They keep it cached for the life of the process, so it must never change:
+ * The file that hosts load. Under any other name, they would list the file in place of the package.
+ * They keep it cached for the life of the process, so it must never change:
  * it imports the bundle by modification time, which lets a reload pick up an update.
  */
 export default async function jev(host) {
