@@ -12,7 +12,7 @@ const BUILD_INPUT = /^(?:CMakeLists|requirements.*|constraints)\.txt$/;
 const NOT_CODE_NAME = /^(?:LICEN[CS]E|NOTICE|README|CHANGELOG|AUTHORS|\.gitignore)$/;
 const LEFTOVER =
   /\.(?:bak|orig|rej|tmp|sw[op]|pid|py[co]|o|class|tsbuildinfo|lcov|prof(?:raw|data))$|~$|^(?:\.DS_Store|\.\w+cache|\.coverage(?:\..*)?|\.phpunit\.result\.cache|(?:coverage|junit)\.xml|lcov\.info)$/;
-const SCRATCH_OR_SETTINGS = /^(?:\/private)?\/(?:tmp|var|dev|etc)\/|[/\\](?:\.|Temp[/\\])/;
+const SCRATCH_OR_SETTINGS = /^(?:\/private|[A-Za-z]:)?[/\\](?:tmp|var|dev|etc)[/\\]|[/\\](?:\.|Temp[/\\])/;
 
 /** Tools write these, at any depth. */
 const CACHE_FOLDER =

@@ -9,9 +9,8 @@ import {
   spawnSync,
 } from "node:child_process";
 import type { Socket } from "node:net";
-import type { Env } from "./surroundings.ts";
+import { type Env, WINDOWS } from "./surroundings.ts";
 
-const WINDOWS = process.platform === "win32";
 /** A server that a program left running holds its pipes open, and is not waited for longer than this. */
 export const LINGER_MS = 1000;
 
@@ -62,7 +61,7 @@ export async function startProgram(
 }
 
 /** Signals a program that has its own group, and all that it started. Returns whether any of them may be left. */
-export function signalGroup({ child: { pid } }: Started, signal: NodeJS.Signals | 0): boolean {
+export function signalGroup({ child: { pid } }: Pick<Started, "child">, signal: NodeJS.Signals | 0): boolean {
   if (pid === undefined) return false;
   if (WINDOWS) {
     if (signal !== 0) runExecutableSync("taskkill", ["/pid", String(pid), "/t", "/f"]);

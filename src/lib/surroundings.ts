@@ -1,5 +1,7 @@
 export type Env = Readonly<Record<string, string | undefined>>;
 
+export const WINDOWS = process.platform === "win32";
+
 /** Where a command or a session runs. */
 export interface Surroundings {
   readonly cwd: string;

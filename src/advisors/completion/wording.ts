@@ -1,4 +1,4 @@
-import { basename, relative } from "node:path";
+import { basename, relative, sep } from "node:path";
 import type { Check, CheckKind, Doubt } from "../../evidence/checks/check.ts";
 import { UNNAMED_FILES } from "../../evidence/work/effect.ts";
 import type { CheckRun } from "../../evidence/work/runs.ts";
@@ -41,7 +41,7 @@ export function commandOf({ quote }: ProofView, check: Check): string {
 export function pathOf({ evidence, quote }: ProofView, path: string): string {
   return path === UNNAMED_FILES
     ? "files that a command wrote"
-    : quoted(quote(relative(evidence.place.cwd, path), PATH_CHARS), "name");
+    : quoted(quote(relative(evidence.place.cwd, path).replaceAll(sep, "/"), PATH_CHARS), "name");
 }
 
 export function listFiles(view: ProofView, paths: readonly string[], most: number): string {

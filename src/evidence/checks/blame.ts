@@ -1,4 +1,4 @@
-import { resolve } from "node:path";
+import { resolve, sep } from "node:path";
 import { isInside } from "../../lib/paths/resolve.ts";
 import { captured } from "../../lib/text/match.ts";
 import { MAX_FAILING } from "./names.ts";
@@ -12,11 +12,11 @@ const BLAMES_FILE = withFile(
   String.raw`^rspec FILE[:\[]|^An error occurred while loading FILE\.|#test_\S+ \[FILE:\d+\]:$|^✘ +\d+ (?:\[\w+\] › )?FILE:`,
   String.raw`^location: 'FILE:|^test at FILE:|^# \(in test file FILE,|panicked at FILE:\d|^\[warn\] FILE$|^Would reformat: FILE$`,
   String.raw`^FILE(?:\(\d+,\d+\)|:\d+(?::\d+)?)(?::| -) (?:fatal )?error\b|^(?:vet: )?FILE:\d+:\d+:? (?!warning|note)\S`,
-  String.raw`^\[ERROR\] FILE:\[\d|^e: (?:file://)?FILE:\d|^\d+ ERROR "FILE"`,
+  String.raw`^\[ERROR\] FILE:\[\d|^e: (?:file://(?:/(?=[A-Z]:))?)?FILE:\d|^\d+ ERROR "FILE"`,
 );
 /** Stack traces name every file that they pass through, so there only test files count. */
 const IN_TRACE = withFile(
-  String.raw`^File "FILE", line \d|^at (?:.* \()?(?:file://)?FILE:\d+:\d+\)?$|^(?:from |# )?FILE:\d+:in `,
+  String.raw`^File "FILE", line \d|^at (?:.* \()?(?:file://(?:/(?=[A-Z]:))?)?FILE:\d+:\d+\)?$|^(?:from |# )?FILE:\d+:in `,
 );
 const TEST_FILE = /(?:^|\/)(?:tests?|specs?|__tests__)\/|(?:^|\/)test_[^/]*$|[._](?:test|spec)\.\w+$/;
 const INSTALLED = /(?:^|\/)(?:node_modules|site-packages|\.cargo|rustc|lib\/python[\d.]*)\//;
@@ -25,8 +25,10 @@ const PLACE_BELOW = withFile("^--> FILE:\\d");
 const PLACE_ABOVE = withFile("^FILE(?::\\d+:\\d+)?$");
 
 /** In a workspace, pnpm and Vitest name a package's folder before its output, and npm after it. */
-const FOLDER_ABOVE = /^(?:> \S+ \S+|RUN +v\S+) (\/.+)$/;
-const FOLDER_BELOW = /^npm (?:ERR!|error) +(?:at )?location:? (\/.+)$/;
+const FOLDER_ABOVE = /^(?:> \S+ \S+|RUN +v\S+) ((?:[A-Z]:)?[/\\].+)$/;
+const FOLDER_BELOW = /^npm (?:ERR!|error) +(?:at )?location:? ((?:[A-Z]:)?[/\\].+)$/;
+
+const slashed = (path: string): string => path.replaceAll(sep, "/");
 
 /** Absolute paths. Relative ones start at their package's folder, or else at `directory`. */
 export function findFailingFiles(lines: readonly string[], directory: string): string[] {
@@ -35,7 +37,7 @@ export function findFailingFiles(lines: readonly string[], directory: string): s
   let folder: string | undefined;
   for (const [at, line] of lines.entries()) {
     const file = blamedFile(line, lines[at - 1] ?? "", above);
-    if (file !== undefined && !INSTALLED.test(file)) blamed.push({ file, folder });
+    if (file !== undefined && !INSTALLED.test(slashed(file))) blamed.push({ file, folder });
     above = captured(PLACE_ABOVE, line) ?? above;
     folder = captured(FOLDER_ABOVE, line) ?? folder;
     const below = captured(FOLDER_BELOW, line);
@@ -51,6 +53,6 @@ export function findFailingFiles(lines: readonly string[], directory: string): s
 function blamedFile(line: string, previous: string, above: string | undefined): string | undefined {
   if (/^\d+:\d+ +error /.test(line) || (line.startsWith("Error: ") && previous.startsWith(`${above}:`))) return above;
   const traced = captured(IN_TRACE, line);
-  if (traced !== undefined) return TEST_FILE.test(traced) ? traced : undefined;
+  if (traced !== undefined) return TEST_FILE.test(slashed(traced)) ? traced : undefined;
   return captured(BLAMES_FILE, line) ?? (previous.startsWith("warning") ? undefined : captured(PLACE_BELOW, line));
 }

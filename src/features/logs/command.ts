@@ -1,13 +1,16 @@
 import { existsSync } from "node:fs";
 import { constants } from "node:os";
+import { join } from "node:path";
 import { PassThrough, type Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import { LINGER_MS, type Started, signalGroup, startProgram } from "../../lib/child-process.ts";
-import type { Env } from "../../lib/surroundings.ts";
+import { type Env, WINDOWS } from "../../lib/surroundings.ts";
 import { errorCode } from "../../lib/text/error.ts";
 import type { ExitStatus } from "./report.ts";
 
 const BASH = "/bin/bash";
+/** On Windows agents run their lines in this, and `cmd.exe` would misread one that is run again. */
+const GIT_BASH = join(process.env.ProgramFiles ?? "C:\\Program Files", "Git", "bin", "bash.exe");
 /**
  * Node's own pipes are two sockets: they lose the order of stdout and stderr, and `> /dev/stderr` fails on them.
  * `cat` ignores a cancellation, so that it passes on what the command prints as it stops.
@@ -49,7 +52,8 @@ function launch({ command, cwd, env, stdin }: CommandOptions): Promise<Started> 
   const words = hasBash
     ? [BASH, "--norc", "-c", THROUGH_ONE_PIPE, "jev", ...(isLine ? [BASH, "--norc", "-c", command] : command)]
     : [command].flat();
-  return startProgram(words, { cwd, env, ownGroup: true, stdio: [stdin, "pipe", "pipe"], shell: isLine && !hasBash });
+  const shell = isLine && !hasBash && (WINDOWS && existsSync(GIT_BASH) ? GIT_BASH : true);
+  return startProgram(words, { cwd, env, ownGroup: true, stdio: [stdin, "pipe", "pipe"], shell });
 }
 
 export async function startCommand(options: CommandOptions): Promise<Running> {

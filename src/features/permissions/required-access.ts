@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { sep } from "node:path";
 import { type Action, parseAction, shellAction } from "../../evidence/action.ts";
 import type { ToolCall } from "../../evidence/call.ts";
 import { strings, textsIn } from "../../evidence/fields.ts";
@@ -53,7 +54,8 @@ export function requiredAccessOf(
 function withGitRoot(call: ToolCall, { kind, source, commands }: Action, place: AgentPlace): Action | undefined {
   if (kind !== "shell" || !source?.includes(GIT_ROOT)) return undefined;
   const asking = commands.filter(({ args }) => args.includes("--show-toplevel"));
-  const root = asking.every(({ lost, directory }) => !lost && directory === place.cwd) && gitRootOf(place.cwd);
+  const hasStayed = asking.every(({ lost, directory }) => !lost && directory === place.cwd);
+  const root = hasStayed && gitRootOf(place.cwd)?.replaceAll(sep, "/");
   if (!root || /["$`\\]/.test(root)) return undefined;
   const line = source.replaceAll(GIT_ROOT, root);
   const fields = Object.entries(call.input).map(([name, value]) => [name, value === source ? line : value]);

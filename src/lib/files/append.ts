@@ -1,7 +1,9 @@
-import { constants, type FileHandle, open } from "node:fs/promises";
+import { constants, type FileHandle, lstat, open } from "node:fs/promises";
 import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { WINDOWS } from "../surroundings.ts";
 import { errorCode } from "../text/error.ts";
+import { undefinedIfAbsent } from "./read.ts";
 import { ensureFolder, OWNER_ONLY_FILE } from "./write.ts";
 
 const NEWLINE = 0x0a;
@@ -12,6 +14,7 @@ const FLAGS = constants.O_RDWR | constants.O_APPEND | constants.O_CREAT | consta
 const SETTLE_MS = 25;
 /** Each further attempt needs another writer to be killed at just that moment. */
 const MAX_ATTEMPTS = 5;
+const IS_LINK = "it is a link; name the real file instead";
 
 /**
  * The one way to add a line to a log. Once this resolves, the line is whole and on a line of its own, whatever other
@@ -35,10 +38,12 @@ export async function appendLine(path: string, line: string): Promise<void> {
 }
 
 async function openLog(path: string): Promise<FileHandle> {
+  // Windows has no O_NOFOLLOW.
+  if (WINDOWS && (await lstat(path).catch(undefinedIfAbsent))?.isSymbolicLink()) throw new Error(IS_LINK);
   try {
     return await open(path, FLAGS, OWNER_ONLY_FILE);
   } catch (error) {
-    if (errorCode(error) === "ELOOP") throw new Error("it is a link; name the real file instead");
+    if (errorCode(error) === "ELOOP") throw new Error(IS_LINK);
     if (errorCode(error) !== "ENOENT") throw error;
     await ensureFolder(dirname(path));
     return open(path, FLAGS, OWNER_ONLY_FILE);

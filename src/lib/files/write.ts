@@ -2,6 +2,7 @@ import { randomInt } from "node:crypto";
 import { access, constants, mkdir, open, readdir, readFile, realpath, rename, rm, stat } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { WINDOWS } from "../surroundings.ts";
 import { errorCode } from "../text/error.ts";
 import { MAX_BYTES, readSmallFile, undefinedIfAbsent } from "./read.ts";
 
@@ -13,6 +14,8 @@ export const DEFAULT_WAIT_MS = STALE_LOCK_MS + 2000;
 export const OWNER_ONLY_FILE = 0o600;
 const OWNER_ONLY_FOLDER = 0o700;
 const OWNER_WRITE = 0o200;
+/** Windows refuses to replace a file that is open. Another session or a virus scanner lets go within a second. */
+const RENAME_RETRIES = WINDOWS ? 1000 / RETRY_MS : 0;
 
 interface UpdateOptions {
   /** How long to wait for another writer before rejecting with code ELOCKED. */
@@ -109,16 +112,27 @@ async function replace(path: string, content: string | Buffer, mode: number): Pr
     } finally {
       await file.close();
     }
-    await rename(draft, target);
+    await renameOver(draft, target, RENAME_RETRIES);
   } catch (error) {
     await rm(draft, { force: true });
     throw error;
   }
 }
 
+async function renameOver(draft: string, target: string, retries: number): Promise<void> {
+  await rename(draft, target).catch(async (error: unknown) => {
+    if (retries <= 0 || !/^(EPERM|EBUSY)$/.test(String(errorCode(error)))) throw error;
+    await sleep(RETRY_MS);
+    return renameOver(draft, target, retries - 1);
+  });
+}
+
 /** Renaming over a file ignores its permissions, and root ignores everyone's, so the mode bits are checked too. */
 async function assertWritable(path: string): Promise<void> {
-  if (((await stat(path)).mode & OWNER_WRITE) === 0) throw new Error(`${path} is read-only`);
+  const stats = await stat(path);
+  // On a folder, Windows uses the read-only mark to say that it has an icon of its own, as Documents has.
+  if (WINDOWS && stats.isDirectory()) return;
+  if ((stats.mode & OWNER_WRITE) === 0) throw new Error(`${path} is read-only`);
   await access(path, constants.W_OK);
 }
 
