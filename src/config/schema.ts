@@ -51,6 +51,7 @@ const provider = z.strictObject({
       project: (next, current, userValue) =>
         next !== "local" &&
         (current === "local" || !(userValue(`provider.${next}.apiKey`) || userValue(`provider.${next}.endpoint`))),
+      consentWords: "to leave local, or to pick a judge with no key or endpoint in your file",
     },
   ),
   hostLogin: setting(
@@ -75,7 +76,7 @@ const provider = z.strictObject({
     .prefault({}),
   localFallback: z
     .strictObject({
-      endpoint: setting(url.clone(), "Base URL of the server that takes over when credit runs out.", {
+      endpoint: setting(url.clone(), "Base URL of a server that takes over when credit runs out. It needs a model.", {
         project: anyChange,
       }),
       model: setting(name.clone(), "The fallback server's model.", { project: anyChange }),
@@ -107,7 +108,7 @@ const decisions = z.strictObject({
 });
 
 const display = z.strictObject({
-  startup: setting(flag(true), "Show the settings in force at startup.", { project: noConsent }),
+  startup: setting(flag(true), "Show a line at start-up.", { project: noConsent }),
   decisions: setting(flag(false), "Show each turn's picks.", { project: noConsent }),
   usage: setting(flag(true), "Show the judge's tokens and cost after each turn.", { project: noConsent }),
 });
@@ -135,6 +136,7 @@ const thresholds = z.strictObject({
   confidence: setting(probability(0.65), "Least confidence in a pick.", { project: noConsent }),
   risk: setting(probability(0.8), "Least probability that counts as a loop or a risky call.", {
     project: (next, current, userValue) => rises(next, current) && userValue("decisions.toolPreflight") === true,
+    consentWords: "to raise while preflight is on",
   }),
 });
 
@@ -152,16 +154,19 @@ const check = z.strictObject({ pattern: name.max(256), kind: z.enum(["test", "bu
 /** The one source of keys, types, defaults, trust rules, the generated file and the JSON Schema. */
 export const configSchema = z.strictObject({
   $schema: setting(z.string().optional(), "Where an editor finds the JSON Schema.", { project: noConsent }),
-  enabled: setting(flag(true), "false stops judging in any mode.", { project: turnsOn }),
+  enabled: setting(flag(true), "false stops judging in any mode, and telemetry.", { project: turnsOn }),
   mode: setting(z.enum(MODES).default("off"), '"off", "shadow" (judge and record only), "advise" or "act".', {
     project: (next, current) => MODES.indexOf(next) > MODES.indexOf(current),
+    consentWords: "to move right in that list",
   }),
   provider: provider.prefault({}),
   decisions: decisions.prefault({}),
   display: display.prefault({}),
   limits: limits.prefault({}),
   thresholds: thresholds.prefault({}),
-  includeToolOutput: setting(flag(false), "Send excerpts of tool output to the judge.", { project: turnsOn }),
+  includeToolOutput: setting(flag(false), "Send the judge excerpts of tool output, and passed checks' commands.", {
+    project: turnsOn,
+  }),
   includeToolErrors: setting(flag(false), "Send excerpts of tool errors to the judge.", { project: turnsOn }),
   redactValues: setting(list(z.string().min(4), 32), "Exact strings that never leave this machine.", {
     project: "adds",
@@ -175,14 +180,18 @@ export const configSchema = z.strictObject({
   }),
   proof: proof.prefault({}),
   skillRerank: setting(flag(false), "Send excerpts of shortlisted skills to rank them.", { project: turnsOn }),
-  models: setting(list(name, 16), "Models that modelRouting may choose.", { project: addsItems }),
+  models: setting(list(name, 16), "Models that modelRouting may choose, as provider/model-id.", { project: addsItems }),
   activatableTools: setting(list(name, 254), "Tools that toolActivation may activate.", { project: addsItems }),
   preflightOnError: setting(
     z.enum(["allow", "block"]).default("allow"),
     'What preflight does when the judge fails: "allow" or "block".',
-    { project: (next) => next === "allow" },
+    { project: (next) => next === "allow", consentWords: "to allow" },
   ),
-  experimentalCodeSearch: setting(flag(false), "Offer the code search tool.", { project: turnsOn }),
+  experimentalCodeSearch: setting(
+    flag(false),
+    "Offer the code search tool, which sends the judge paths and fragments. Not with toolActivation, modelRouting or thinkingLevel.",
+    { project: turnsOn },
+  ),
   experimentalCua: setting(flag(false), NO_EFFECT, { project: turnsOn }),
   ...contextySections,
   autoUpdate: setting(flag(false), "Install new releases automatically.", { project: "ignored" }),

@@ -13,6 +13,8 @@ export interface Rules<Value> {
    * "adds" extends the user's list, trusted or not; "ignored" and "refused" (an error) are for global-only keys.
    */
   project: NeedsConsent<Value> | "adds" | "ignored" | "refused";
+  /** For the manual, where the test is the key's own: "to loosen". */
+  consentWords?: string;
   /** While the user has no value, a project's can only add denials, so it applies trusted or not. */
   restrictsWhenUnset?: true;
   /** Accepted, then dropped. */

@@ -10,17 +10,8 @@ import { scratch } from "./scratch.ts";
 const read = (path) => readFileSync(new URL(`../../${path}`, import.meta.url), "utf8");
 const settings = settingsIn(outline(configSchema));
 
-test("jev-plugin.schema.json is current (npm run schema)", () => {
+test("jev-plugin.schema.json is current (npm run generate)", () => {
   expect(JSON.parse(read("jev-plugin.schema.json"))).toEqual(JSON.parse(jsonSchemaText()));
-});
-
-test("the docs give every key with its default", () => {
-  const docs = read("docs/configuration.md");
-  const rows = settings.map(({ key, schema }) => {
-    const initial = JSON.stringify(z.safeParse(schema, undefined).data);
-    return `| \`${key}\` | ${initial === undefined ? "" : `\`${initial}\` `}|`;
-  });
-  expect(rows.filter((row) => !docs.includes(row))).toEqual([]);
 });
 
 test("the example means what a new file means, and has every key once uncommented", async () => {

@@ -2,12 +2,10 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import manifest from "../../package.json" with { type: "json" };
-import { configSchema } from "../../src/config/schema.ts";
-import { outline, settingsIn } from "../../src/config/setting.ts";
+import { REFERENCE_PAGES, withTables } from "../../scripts/references/pages.ts";
 import { FEATURES } from "../../src/features/registry.ts";
 import { OPERATIONS } from "../../src/router/operations.ts";
-import { scratch } from "../adapters/mcp/connect.ts";
-import { jevInProcess } from "../support/cli-in-process.ts";
+import { listCommands } from "../../src/runtime/commands.ts";
 import { CHECKOUT } from "../support/host.ts";
 
 const read = (path) => readFileSync(join(CHECKOUT, path), "utf8");
@@ -47,37 +45,24 @@ test.each(["README.md", "README.ko.md"])("%s links to every page, and to nothing
   expect(files.filter((file) => !shipped.includes(file.split("/")[0]))).toEqual([]);
 });
 
-test("the list of commands has every slash command and MCP tool", () => {
-  const page = read("docs/commands.md");
-  const slashed = FEATURES.flatMap(({ commands = {} }) => Object.keys(commands));
-  const isListed = (command) => {
-    const [name, word = ""] = command.split(" ");
-    return new RegExp(`^\\|.*\`/${name}(?![\\w-])[^\`]*${word}`, "m").test(page);
-  };
-  expect(slashed.filter((command) => !isListed(command))).toEqual([]);
-  expect(OPERATIONS.map(({ name }) => name).filter((name) => !page.includes(`\`${name}\``))).toEqual([]);
+test.each(REFERENCE_PAGES)("the tables in %s are current (npm run generate)", (page) => {
+  expect(read(page)).toContain("<!-- generated: ");
+  expect(read(page)).toBe(withTables(read(page)));
 });
 
-test("the list of commands has every jev command, with the flags of its help", async () => {
-  const place = scratch();
-  const help = async (...words) => (await jevInProcess([...words, "--help"], place)).stdout;
-  const names = captures((await help()).split("Commands:")[1].split("\n\n")[0], /^ {2}(?!help)(\w+)/gm);
-  const rows = read("docs/commands.md").split("\n");
-  expect(names.toSorted()).toEqual(rows.flatMap((row) => captures(row, /^\| `jev (\w+)/g)).toSorted());
-  const missing = await Promise.all(
-    names.map(async (name) => {
-      const text = name === "init" ? read("docs/setup.md") : rows.find((row) => row.startsWith(`| \`jev ${name}`));
-      const flags = captures(await help(name), /^ {2}(--[\w-]+)/gm);
-      return flags.filter((flag) => !text.includes(flag)).map((flag) => `${name} ${flag}`);
-    }),
+test("every MCP tool is described", () => {
+  const page = read("docs/mcp.md");
+  expect(OPERATIONS.map(({ name }) => name).filter((name) => !page.includes(`| \`${name}\` |`))).toEqual([]);
+});
+
+test("every /jev command that a page shows exists", () => {
+  const commands = listCommands(FEATURES);
+  const unknown = [...pagesIn("."), ...pagesIn("docs")].flatMap((page) =>
+    captures(read(page), /`\/jev ([a-z]+)/g)
+      .filter((word) => !commands.some(({ name, otherNames }) => name === word || otherNames.includes(`jev ${word}`)))
+      .map((word) => `${page}: /jev ${word}`),
   );
-  expect(missing.flat()).toEqual([]);
-});
-
-test("the table of settings has no key that the schema lacks", () => {
-  const keys = settingsIn(outline(configSchema)).map(({ key }) => key);
-  const table = read("docs/configuration.md").split("## Keys")[1].split("\n## ")[0];
-  expect(captures(table, /^\| `([^`]+)`/gm).toSorted()).toEqual(keys.toSorted());
+  expect(unknown).toEqual([]);
 });
 
 test("CONTRIBUTING.md lists every test suite", () => {

@@ -34,9 +34,13 @@ const compress = section({
   mode: key(z.enum(["range", "message"]).default("range"), "What one summary replaces."),
   permission: key(z.enum(PERMISSIONS).default("allow"), "Whether the agent may compress.", {
     project: (next, current) => PERMISSIONS.indexOf(next) > PERMISSIONS.indexOf(current),
+    consentWords: "to loosen",
   }),
   showCompression: key(flag(false), "Show each summary."),
-  maxContextLimit: key(contextLimit.default("80%"), "Past this size, the agent is nudged to compress."),
+  maxContextLimit: key(
+    contextLimit.default("80%"),
+    "Past this many tokens, or this share of the window, the agent is nudged to compress.",
+  ),
   minContextLimit: key(contextLimit.optional(), "Below this size, the agent is never nudged."),
   modelMaxLimits: key(limitsByModel.optional(), "maxContextLimit for each provider/model-id."),
   modelMinLimits: key(limitsByModel.optional(), "minContextLimit for each provider/model-id."),
@@ -88,7 +92,7 @@ const dcp = section({
 });
 
 const tls = section({
-  enabled: key(flag(true), "Offer /jev log and jev tls.", { project: turnsOn }),
+  enabled: key(flag(true), "Offer /jev log, and jev log in a terminal.", { project: turnsOn }),
   model: model("The model that gives a cause and a fix in /jev log. Default: the session's."),
   shortenResults: key(
     flag(false),
@@ -100,6 +104,7 @@ const acpm = section({
   defaultPreset: key(z.string().trim().max(256).optional(), "The permission preset that a session starts with.", {
     // Names do not say which preset is weaker, so replacing the user's choice always needs consent.
     project: anyChange,
+    consentWords: "to replace yours",
     restrictsWhenUnset: true,
     emptyIsAbsent: true,
   }),
@@ -108,6 +113,7 @@ const acpm = section({
 const aasm = section({
   mode: key(z.enum(["passive", "active"]).default("passive"), '"active" reviews the architecture of each prompt.', {
     project: (next) => next === "active",
+    consentWords: "to turn on",
   }),
   model: model("The model that explains a finding. Default: the session's."),
 });
