@@ -1,7 +1,7 @@
-import { realpath, stat } from "node:fs/promises";
+import { lstat } from "node:fs/promises";
 import type { Command } from "commander";
 import type { PageData } from "../../features/report-page/data.ts";
-import { pageHtml } from "../../features/report-page/html.ts";
+import { isReplaceable, pageHtml } from "../../features/report-page/html.ts";
 import { pageData } from "../../features/report-page/page-data.ts";
 import { reportLines, sessionCount } from "../../features/usage/report-lines.ts";
 import { reportOnSaved } from "../../features/usage/saved-sessions.ts";
@@ -11,14 +11,13 @@ import { typedPath } from "../../lib/paths/resolve.ts";
 import { errorMessage } from "../../lib/text/error.ts";
 import { oneLine } from "../../lib/text/terminal.ts";
 import { plural } from "../../lib/text/words.ts";
-import type { SessionArchive } from "../../runtime/archive.ts";
 import { everyArchive } from "./archive.ts";
 import { printJson } from "./output.ts";
 import { here, loadSettings } from "./surroundings.ts";
 
 const NONE_FOUND =
   "No saved session was found. Run this where the agent was started, or name session files or folders.";
-const EXAMPLE = 'Name the page to write first, as in "jev report --html report.html [SESSION]".';
+const EXAMPLE = 'Name a new file first, as in "jev report --html report.html [SESSION]".';
 
 interface Flags {
   readonly json?: boolean;
@@ -45,7 +44,7 @@ async function printReport(paths: readonly string[], { json, html }: Flags): Pro
     warned.add(message);
   };
   const options = { ...here(), archive: everyArchive(here(), warn), loaded, config: loaded.config, paths, warn };
-  const file = html === undefined ? undefined : await pageFile(html, options.archive);
+  const file = html === undefined ? undefined : await pageFile(html);
   const report = await reportOnSaved(options);
   if (file !== undefined) {
     if (report.sessions === 0) throw new Error(NONE_FOUND);
@@ -56,16 +55,11 @@ async function printReport(paths: readonly string[], { json, html }: Flags): Pro
   if (json) printJson(report);
 }
 
-/** The page's absolute path. It is easy to name the session in its place, so only a page may be replaced. */
-async function pageFile(typed: string, archive: SessionArchive): Promise<string> {
+/** The page's absolute path. It is easy to name a session in its place, so only an earlier report is replaced. */
+async function pageFile(typed: string): Promise<string> {
   const file = typedPath(typed, here());
-  const existing = await stat(file).catch(undefinedIfAbsent);
-  if (existing === undefined) return file;
-  if (!existing.isFile()) throw new Error(`${file} is not a file. ${EXAMPLE}`);
-  if (existing.size === 0) return file;
-  if (await archive.recognises(file)) throw new Error(`${file} holds a session, so it was left alone. ${EXAMPLE}`);
-  if (/\.html?$/i.test(await realpath(file))) return file;
-  throw new Error(`${file} exists and is no .html file, so it was left alone. ${EXAMPLE}`);
+  if ((await lstat(file).catch(undefinedIfAbsent)) === undefined || (await isReplaceable(file))) return file;
+  throw new Error(oneLine(`${file} exists and is not a report, so it was left alone. ${EXAMPLE}`));
 }
 
 /** Gives the line that tells the user of it. */

@@ -20,11 +20,15 @@ export function factsOf(view: ProofView): Fact[] {
   ];
 }
 
-/** Facts as lines, with each failure named once. */
-export function linesOf(facts: readonly Fact[]): string[] {
+/** The facts with each failure named once. */
+export function withoutRepeats(facts: readonly Fact[]): Fact[] {
   const isRepeat = (fact: Fact, index: number): boolean =>
     fact.reason === "failure" && facts.slice(0, index).some(({ failureId }) => failureId === fact.failureId);
-  const distinct = facts.filter((fact, index) => !isRepeat(fact, index));
+  return facts.filter((fact, index) => !isRepeat(fact, index));
+}
+
+export function linesOf(facts: readonly Fact[]): string[] {
+  const distinct = withoutRepeats(facts);
   const unshown = distinct.length - SHOWN_FACTS;
   return [
     ...new Set(distinct.slice(0, SHOWN_FACTS).flatMap(({ text, details = [] }) => [text, ...details])),

@@ -8,6 +8,8 @@ import { type Fact, keyOf } from "./fact.ts";
 import { replyAdmits } from "./failures.ts";
 import { commandOf, DOUBT_WORDING, failureDetails, failureOf, listFiles } from "./wording.ts";
 
+/** Opens the line of a card that quotes the reply. */
+export const SAID = "Said: ";
 const SENTENCE_CHARS = 120;
 const LISTED_FILES = 3;
 /** The user's own words come before what they paste. */
@@ -119,7 +121,7 @@ export function claimFacts(view: ProofView, reply: Reply): Fact[] {
         details: [
           ...(kind === "failed" ? failureDetails(view, run) : []),
           ...(mayBeRerun ? ["Whether a subagent ran it again is unknown."] : []),
-          `Said: "${view.quote(claim.sentence, SENTENCE_CHARS)}"`,
+          `${SAID}"${view.quote(claim.sentence, SENTENCE_CHARS)}"`,
         ],
         failureId: kind === "failed" ? run.id : undefined,
         basis: { runs: run ? [run] : [], claim: claim.sentence },

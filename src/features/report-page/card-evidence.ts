@@ -1,3 +1,4 @@
+import { SAID } from "../../advisors/completion/claims.ts";
 import type { Fact } from "../../advisors/completion/fact.ts";
 import type { Evidence } from "../../evidence/record.ts";
 import type { Weakening } from "../../evidence/weakening/weakening.ts";
@@ -66,14 +67,16 @@ function changeSince(run: CheckRun, path: string, sources: CardSources, weakenin
 }
 
 /** Call it as the card is given, while the record still stands as the card found it. */
-export function evidenceFor({ text, basis }: Fact, sources: CardSources): CardEvidence {
-  if (basis === undefined) return { text, edits: [], moreEdits: 0, changes: [] };
+export function evidenceFor({ text, details = [], basis }: Fact, sources: CardSources): CardEvidence {
+  if (basis === undefined) return { text, details, edits: [], moreEdits: 0, changes: [] };
   const { claim, weakening } = basis;
   const [run, laterRun] = basis.runs;
   const check = run && sources.eventOf(run);
   const edits = sources.editsAfter(check);
   const found = {
     text,
+    // The claim is shown whole.
+    details: details.filter((line) => !line.startsWith(SAID)),
     claim,
     check,
     edits: edits.slice(0, SHOWN.edits),

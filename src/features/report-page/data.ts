@@ -53,6 +53,8 @@ export interface FileChange {
 /** One fact of a card, and what it rests on. */
 export interface CardEvidence {
   readonly text: string;
+  /** The card's further lines on it, which may quote the check's output. */
+  readonly details: readonly string[];
   readonly claim?: string;
   /** The check that the fact is about; for a weakened one, its failure. */
   readonly check?: CheckEvent;
@@ -70,6 +72,7 @@ export interface CardEvent {
   readonly kind: "card";
   readonly turn: number;
   readonly title: string;
+  /** Only where there is no `evidence`, which holds the same. */
   readonly lines: readonly string[];
   readonly reasons: readonly ("claim" | "failure" | "weakened" | "commit" | "requirements")[];
   readonly isReplayed: boolean;
@@ -118,7 +121,6 @@ export interface Totals {
   readonly requests: number;
   readonly turns: number;
   readonly checks: Readonly<Record<CheckStatus, number>>;
-  readonly claims: number;
   readonly notes: number;
   readonly replayedNotes: number;
   readonly cards: number;

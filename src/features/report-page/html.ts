@@ -1,14 +1,32 @@
 import { createHash } from "node:crypto";
+import { createReadStream } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
+import { text } from "node:stream/consumers";
+import { statRegular } from "../../lib/files/stamp.ts";
 import { PACKAGE_FOLDER } from "../../lib/package.ts";
 import type { PageData } from "./data.ts";
+
+/** Every report starts so, and is known by it. */
+const OPENING = `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="generator" content="jev report">`;
+
+/** Whether a file that exists is an earlier report, or an empty page such as `mktemp` leaves. */
+export async function isReplaceable(path: string): Promise<boolean> {
+  const size = statRegular(path)?.size;
+  if (size === undefined) return false;
+  if (size === 0) return /\.html?$/i.test(path);
+  return (await text(createReadStream(path, { end: OPENING.length - 1 }))) === OPENING;
+}
 
 const built = (name: string): Promise<string> => readFile(join(PACKAGE_FOLDER, "dist", name), "utf8");
 
 /** A browser hashes the text as it has parsed it, with plain line ends. */
-const hashOf = (text: string): string =>
-  `'sha256-${createHash("sha256").update(text.replaceAll("\r\n", "\n")).digest("base64")}'`;
+const hashOf = (source: string): string =>
+  `'sha256-${createHash("sha256").update(source.replaceAll("\r\n", "\n")).digest("base64")}'`;
 
 /** The whole page. The sessions' text is only in its JSON, from which the script makes text nodes. */
 export async function pageHtml(data: PageData): Promise<string> {
@@ -23,10 +41,7 @@ export async function pageHtml(data: PageData): Promise<string> {
     "form-action 'none'",
     "require-trusted-types-for 'script'",
   ];
-  return `<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
+  return `${OPENING}
 <meta http-equiv="Content-Security-Policy" content="${policy.join("; ")}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>Jev report</title>

@@ -12,6 +12,10 @@ import { Bans } from "../permissions/bans.ts";
 import { Enforcer, type Restrictions } from "../permissions/enforcer.ts";
 import { inheritedPreset } from "../permissions/inheritance.ts";
 import { Permissions } from "../permissions/permissions.ts";
+import type { CheckEvent, EditEvent, FileChange, NoteEvent } from "./data.ts";
+
+/** A part of the page that may hold a file's text. */
+export type Quoting = CheckEvent | EditEvent | FileChange | NoteEvent;
 
 /** Where a piece of text came from. */
 export interface Origin {

@@ -5,19 +5,20 @@ import { cut } from "../../lib/text/cut.ts";
 import { inert } from "../../lib/text/terminal.ts";
 import { redactOrWithhold } from "../logs/plain.ts";
 import type { CardEvidence, CheckEvent, EditEvent, FileChange, PageRequest, TimelineEvent } from "./data.ts";
-import type { Protection } from "./protection.ts";
+import type { Protection, Quoting } from "./protection.ts";
 
 /** A few sentences: enough to recognise a request, and more than any note. */
 export const TEXT_CHARS = 600;
 /** Protected text is looked for past the cut, since half a word of it would no longer be recognised. */
 const SEARCHED_CHARS = 2 * TEXT_CHARS;
 const LEFT_OUT = "(left out by a ban or a preset)";
+const WEAKENED_UNSEEN = "A check was weakened in a file that a ban or a preset protects.";
 
 interface Show {
   text(text: string): string;
   /** For a path or a name of ours, which no rule protects. */
   name(name: string): string;
-  isCovered(quoting: CheckEvent | EditEvent | FileChange): boolean;
+  isCovered(quoting: Quoting): boolean;
 }
 
 function redactedLines(text: string, redact: Redact): string[] {
@@ -52,9 +53,11 @@ function showChange(change: FileChange, show: Show): FileChange {
 }
 
 function showEvidence(evidence: CardEvidence, show: Show): CardEvidence {
-  const { text, claim, check, edits, moreEdits, changes, weakened, laterCheck } = evidence;
+  const { text, details, claim, check, edits, moreEdits, changes, weakened, laterCheck } = evidence;
   return {
-    text: show.text(text),
+    // These quote a test's name or a line, cut short, which a search for protected text could miss.
+    text: weakened && show.isCovered(weakened) ? WEAKENED_UNSEEN : show.text(text),
+    details: check && show.isCovered(check) ? [] : details.map(show.text),
     claim: claim && show.text(claim),
     check: check && showCheck(check, show),
     edits: edits.map((edit) => showEdit(edit, show)),
@@ -72,12 +75,17 @@ function showEvent(event: TimelineEvent, show: Show): TimelineEvent {
     case "check":
       return showCheck(event, show);
     case "note":
-      return { ...event, advisor: show.name(event.advisor), text: show.text(event.text) };
+      return {
+        ...event,
+        advisor: show.name(event.advisor),
+        text: show.isCovered(event) ? WEAKENED_UNSEEN : show.text(event.text),
+      };
     case "claim":
       return { ...event, text: show.text(event.text) };
     case "card": {
       const evidence = event.evidence.map((each) => showEvidence(each, show));
-      return { ...event, title: show.text(event.title), lines: event.lines.map(show.text), evidence };
+      const title = evidence[0]?.text ?? show.text(event.title);
+      return { ...event, title, lines: event.lines.map(show.text), evidence };
     }
     case "commit":
     case "push":

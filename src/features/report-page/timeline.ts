@@ -1,9 +1,11 @@
 import { type Card, keysOf } from "../../advisors/advisor.ts";
-import { factsOf } from "../../advisors/completion/card.ts";
+import { factsOf, withoutRepeats } from "../../advisors/completion/card.ts";
+import { weakeningFacts } from "../../advisors/completion/weakened.ts";
 import { CARD_ENTRY, cardSchema } from "../../engine/cards.ts";
 import type { FinishedCall, RunEvent } from "../../evidence/events.ts";
 import type { WorkTreeLook } from "../../evidence/observations.ts";
 import type { ReportedCheck } from "../../evidence/record.ts";
+import { type Reply, readReply } from "../../evidence/reply/read.ts";
 import type { Step } from "../../evidence/step.ts";
 import type { Redact } from "../../lib/redaction/redact.ts";
 import type { Session } from "../../runtime/session.ts";
@@ -13,8 +15,8 @@ import { COMPRESS_TOOL } from "../prune/protection.ts";
 import { checkEvent, effectEvent, keyLines, shownPath } from "./call-events.ts";
 import { type CardSources, evidenceFor } from "./card-evidence.ts";
 import { ContextSizes, timeOf } from "./context-sizes.ts";
-import type { CardEvent, CheckEvent, EditEvent, FileChange, NoteEvent, PageRequest, TimelineEvent } from "./data.ts";
-import type { Origin } from "./protection.ts";
+import type { CardEvent, CheckEvent, EditEvent, NoteEvent, PageRequest, TimelineEvent } from "./data.ts";
+import type { Origin, Quoting } from "./protection.ts";
 
 interface OpenRequest extends PageRequest {
   start?: number;
@@ -34,7 +36,7 @@ export class Timeline {
   /** What the plugin saved in the session. */
   readonly entries: HistoryItem[] = [];
   /** Where each piece of output or code came from. */
-  readonly origins = new WeakMap<CheckEvent | EditEvent | FileChange, Origin>();
+  readonly origins = new WeakMap<Quoting, Origin>();
   readonly redact: Redact;
   #request: OpenRequest = { number: 0, text: "", turns: 0, events: [] };
   readonly #requests = [this.#request];
@@ -62,6 +64,8 @@ export class Timeline {
     if (item.kind === "compaction") request.events.push({ kind: "compaction", turn: request.turns });
     if (item.kind === "result") this.#anchors.set(item.call.id, item.message?.anchor);
     if (item.kind === "reply") for (const note of this.#savedNotes.splice(0)) this.#addNote(note, false);
+    // What is said beside a turn's calls draws no card, but the user has read it.
+    if (item.kind === "reply" && item.calls.length > 0) this.#addClaims(readReply(item.text), request.turns + 1);
     if (item.kind === "prompt" || item.kind === "reply") request.start ??= timeOf(item);
     if (item.kind === "reply" || item.kind === "result") request.end = timeOf(item) ?? request.end;
     if (item.kind !== "entry" || !item.type.startsWith("jev:")) return;
@@ -89,10 +93,12 @@ export class Timeline {
     else if (event.type === "look") this.#addLook(event);
     else if (event.type === "late-step") {
       for (const check of event.step.checks) this.#addCheck({ ...check, id: event.step.id });
-    } else if (event.type === "reply" && !event.interrupted) {
-      const sentences = new Set(evidence.readReply().claims.map(({ sentence }) => sentence));
-      for (const text of sentences) this.#request.events.push({ kind: "claim", turn: this.#request.turns, text });
-    }
+    } else if (event.type === "reply" && !event.interrupted) this.#addClaims(evidence.readReply(), this.#request.turns);
+  }
+
+  #addClaims({ claims }: Reply, turn: number): void {
+    for (const text of new Set(claims.map(({ sentence }) => sentence)))
+      this.#request.events.push({ kind: "claim", turn, text });
   }
 
   #addTurn(calls: readonly FinishedCall[]): void {
@@ -159,6 +165,9 @@ export class Timeline {
       (other.turn === turn || this.#keys.get(other) === key);
     if (isReplayed && events.some(isSame)) return;
     this.#keys.set(note, key);
+    const view = this.session.advisors?.engine.situation();
+    const path = view && weakeningFacts(view).find((fact) => key.endsWith(fact.key))?.basis?.weakening?.path;
+    if (path !== undefined) this.origins.set(note, { paths: [path] });
     this.#request.events = [...events.filter((other) => !isSame(other)), note];
   }
 
@@ -172,7 +181,8 @@ export class Timeline {
       editsAfter: (check) => this.#editsAfter(check),
       quotes: (change, path) => this.origins.set(change, { paths: [path] }),
     };
-    const event = { ...this.#cardEvent(card), evidence: facts.map((fact) => evidenceFor(fact, sources)) };
+    const evidence = withoutRepeats(facts).map((fact) => evidenceFor(fact, sources));
+    const event = { ...this.#cardEvent(card), ...(evidence.length > 0 && { lines: [], evidence }) };
     this.#keys.set(event, card.key);
     this.#request.events.push(event);
   }

@@ -13,7 +13,6 @@ export function totalsOf(sessions: readonly PageSession[]): Totals {
     requests: requests.filter(({ number }) => number > 0).length,
     turns: requests.reduce((total, { turns }) => total + turns, 0),
     checks: { passed: checks("passed"), failed: checks("failed"), unknown: checks("unknown") },
-    claims: events.filter(({ kind }) => kind === "claim").length,
     notes: notes.length,
     replayedNotes: notes.filter(({ isReplayed }) => isReplayed).length,
     cards: cards.length,

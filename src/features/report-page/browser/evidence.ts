@@ -66,7 +66,7 @@ function check(event: CheckEvent): Child[] {
 }
 
 function steps(evidence: CardEvidence): HTMLElement {
-  const { claim, edits, moreEdits, changes, weakened, laterCheck } = evidence;
+  const { details, claim, edits, moreEdits, changes, weakened, laterCheck } = evidence;
   const step = (title: string, ...content: Child[]): Child[] => [
     element("dt", "", title),
     element("dd", "", ...content),
@@ -80,6 +80,7 @@ function steps(evidence: CardEvidence): HTMLElement {
   return element(
     "dl",
     "steps",
+    ...(details.length > 0 ? step("Details", ...details.map((line) => element("p", "", ...withCode(line)))) : []),
     ...(claim ? step("The claim", element("blockquote", "", claim)) : []),
     ...(evidence.check ? step("The check", ...check(evidence.check)) : []),
     ...(claim && !evidence.check ? step("The check", "None of this kind ran.") : []),
@@ -94,10 +95,10 @@ function cardBody({ lines, evidence }: CardEvent): Child[] {
   const facts = evidence.map((each) =>
     element("div", "fact", evidence.length > 1 && element("p", "lead", ...withCode(each.text)), steps(each)),
   );
-  if (evidence.some((each) => each.check || each.claim)) return facts;
+  if (facts.length > 0) return facts;
   return [
     ...lines.map((line) => element("p", "", ...withCode(line))),
-    element("p", "muted", "No single check or claim is linked to this card. Its request's timeline shows what ran."),
+    element("p", "muted", "The replay did not give this card again. Its request's timeline shows what ran."),
   ];
 }
 

@@ -26,15 +26,11 @@ export function header({ title, totals, sessions, unreadableSessions }: PageData
   );
 }
 
-function finding({ cards, claims, requests, checks }: Totals): HTMLElement {
+function finding({ cards, requests, checks }: Totals): HTMLElement {
   const headline = cards > 0 ? `${count(cards, "card")} to look at` : `No card in ${count(requests, "request")}`;
   const detail = [
-    cards > 0
-      ? "A card tells of a claim, a check or a commit that the record does not bear out."
-      : claims > 0
-        ? `The agent said ${count(claims, "time")} that a check passed, and Jev found nothing against that.`
-        : "Jev found no false claim, hidden failure or weakened check.",
-    checks.unknown > 0 && `${count(checks.unknown, "check")} proved neither a pass nor a failure.`,
+    "Jev gives a card when a run ends on a false claim, a hidden failure or a weakened check.",
+    checks.unknown > 0 && `${count(checks.unknown, "check")} proved nothing, as when a pipe hides the exit status.`,
   ];
   return element(
     "div",
