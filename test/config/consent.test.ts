@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { grantConsent, revokeConsent } from "../../src/config/grants.ts";
 import { reviewProject } from "../../src/features/settings/review-project.ts";
+import { scratchEnv } from "../support/scratch-env.ts";
 import { put, scratch } from "./scratch.ts";
 
 const advise = { mode: "advise" };
@@ -146,7 +147,7 @@ test("worktrees share consent, but not a clone or a copied .git file", async () 
     execFileSync("git", ["-c", "user.name=t", "-c", "user.email=t@example.test", ...args], {
       cwd,
       stdio: "pipe",
-      env: { PATH: process.env.PATH, HOME: home },
+      env: scratchEnv(home),
     });
   git("init");
   git("add", ".");

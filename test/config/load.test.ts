@@ -7,6 +7,7 @@ import { parseLayer } from "../../src/config/layer.ts";
 import { merge } from "../../src/config/merge.ts";
 import { defaultConfig } from "../../src/config/schema.ts";
 import { newFileText } from "../../src/config/template.ts";
+import { has } from "../support/platform.ts";
 import { put, scratch } from "./scratch.ts";
 
 const SECRET = `sk-${"a1B2".repeat(6)}`;
@@ -22,7 +23,7 @@ test("a first start creates a private file that shows every section, and a secon
     files: [globalFile],
   });
   const created = statSync(globalFile);
-  expect(created.mode & 0o777).toBe(0o600);
+  if (has("file modes")) expect(created.mode & 0o777).toBe(0o600);
   const written = JSON.parse(stripComments(readFileSync(globalFile, "utf8")));
   const hidden = Object.keys(defaultConfig()).filter((key) => !(key in written));
   expect(hidden).toEqual(["experimentalCua"]);
@@ -61,7 +62,7 @@ test("without maintain nothing is written", async () => {
   expect(readdirSync(home)).toEqual([]);
 });
 
-test("a read-only home runs on a new file's settings, with a warning", async () => {
+test.runIf(has("file modes"))("a read-only home runs on a new file's settings, with a warning", async () => {
   const { load, home } = scratch();
   chmodSync(home, 0o555);
   expect(await load()).toMatchObject({

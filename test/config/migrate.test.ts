@@ -1,11 +1,12 @@
 import { execFile } from "node:child_process";
-import { chmodSync, lstatSync, mkdirSync, readdirSync, readFileSync, statSync, symlinkSync, utimesSync } from "node:fs";
+import { chmodSync, lstatSync, mkdirSync, readdirSync, readFileSync, symlinkSync, utimesSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import fc from "fast-check";
 import { parse } from "jsonc-parser";
 import { expect, inject, test } from "vitest";
 import { migrateText } from "../../src/config/migrate.ts";
+import { expectMode, has } from "../support/platform.ts";
 import { bundle } from "./bundle.ts";
 import { put, scratch } from "./scratch.ts";
 
@@ -53,7 +54,7 @@ test.each(["\n", "\r\n"])("keys move with their comments, once, after a backup (
   expect(await load()).toMatchObject(LOADED);
   expect(text(globalFile)).toBe(MIGRATED.replaceAll("\n", newline));
   expect(backups(globalFile).map(text)).toEqual([original]);
-  expect([globalFile, ...backups(globalFile)].map((file) => statSync(file).mode & 0o777)).toEqual([0o640, 0o640]);
+  for (const file of [globalFile, ...backups(globalFile)]) expectMode(file, 0o640);
 });
 
 test("a Span model selects respan-ai and takes the endpoint, and a missing mode stays off", async () => {
@@ -132,9 +133,7 @@ test.each([
 
 test.each(["1", "2"])("a kill before rename %s loses nothing, and its lock holds no one up", async (rename) => {
   const { home, globalFile, load } = scratch(LEGACY);
-  await expect(start(home, rename)).rejects.toMatchObject({
-    signal: "SIGKILL",
-  });
+  await expect(start(home, rename)).rejects.toMatchObject(has("signals") ? { signal: "SIGKILL" } : { code: 1 });
   expect(text(globalFile)).toBe(LEGACY);
   expect(await load()).toMatchObject(LOADED);
   age(`${globalFile}.lock`);

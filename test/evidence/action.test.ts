@@ -2,9 +2,10 @@ import { describe, expect, it } from "vitest";
 import { PI_VOCABULARY } from "../../src/adapters/pi/vocabulary.ts";
 import { parseAction } from "../../src/evidence/action.ts";
 import { toolKind } from "../../src/evidence/vocabulary.ts";
+import { posixPaths } from "../support/platform.ts";
 
 const act = (tool, input) =>
-  parseAction({ id: "1", tool, input }, { cwd: "/p", home: "/h", vocabulary: PI_VOCABULARY });
+  posixPaths(parseAction({ id: "1", tool, input }, { cwd: "/p", home: "/h", vocabulary: PI_VOCABULARY }));
 const PATCH = "*** Begin Patch\r\n*** Update File: a.ts\r\n*** Move to: b.ts\r\n+*** Add File: no\r\n*** End Patch";
 
 it.each(

@@ -1,6 +1,8 @@
+import { resolve } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { isManifest, packagesIn } from "../../src/evidence/packages.ts";
+import { posixPaths } from "../support/platform.ts";
 
 const pom = (name, body = "") =>
   `<?xml version="1.0"?>\n<project xmlns="x">\n<parent><artifactId>top</artifactId><relativePath/></parent>\n<!-- <artifactId>old</artifactId> -->\n<artifactId>${name}</artifactId>\n${body}</project>`;
@@ -67,11 +69,11 @@ const WORKSPACES: [string, Record<string, string>, Record<string, [string, ...st
 
 test.each(WORKSPACES)("reads a %s workspace, however its files were saved", (_, files, expected) => {
   for (const save of [(text) => text, (text) => `\uFEFF${text.replaceAll("\n", "\r\n\r\n")}`]) {
-    const manifests = Object.entries(files).map(([path, text]) => ({ path: `/p/${path}`, text: save(text) }));
+    const manifests = Object.entries(files).map(([path, text]) => ({ path: resolve("/p", path), text: save(text) }));
     expect(manifests.every(({ path }) => isManifest(path))).toBe(true);
     const found = packagesIn(manifests).map(({ name, folder, dependencies }) => [
       name,
-      [folder.slice(3), ...dependencies],
+      [posixPaths(folder).slice(3), ...dependencies],
     ]);
     expect(Object.fromEntries(found)).toEqual(expected);
   }

@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import { expect, test } from "vitest";
 import { shellAction } from "../../src/evidence/action.ts";
 import { findChecks } from "../../src/evidence/checks/find.ts";
@@ -5,14 +6,16 @@ import { isProjectCode } from "../../src/evidence/project-code.ts";
 import { rerunsFailures } from "../../src/evidence/reruns.ts";
 import { covers, includesScope } from "../../src/evidence/scope.ts";
 
+const ROOT = resolve("/p");
+
 function check(command) {
-  const action = shellAction(command, { cwd: "/p", home: "/home/user" });
+  const action = shellAction(command, { cwd: ROOT, home: "/home/user" });
   const [found] = findChecks(action, { status: "ok", exitCode: 0, text: "" }, []);
   if (found === undefined) throw new Error(`${command} is no check`);
   return found;
 }
 
-const member = (name, folder, ...dependencies) => ({ name, folder: `/p${folder}`, dependencies });
+const member = (name, folder, ...dependencies) => ({ name, folder: resolve(`/p${folder}`), dependencies });
 const packages = [
   member("top", ""),
   member("@acme/server", "/packages/api", "@acme/db"),
@@ -59,7 +62,7 @@ test.each([
   ["./gradlew :lib:store:test -x :app:test", "store", gradle],
 ])("%s covers %s", (command, expected, known = packages) => {
   const covered = Object.keys(FOLDERS).filter((name) =>
-    covers({ root: "/p", packages: known }, check(command), `/p/${FOLDERS[name]}/src/a.json`),
+    covers({ root: ROOT, packages: known }, check(command), resolve(ROOT, FOLDERS[name], "src/a.json")),
   );
   expect(covered.join(" ")).toBe(expected);
 });
@@ -71,7 +74,7 @@ test.each([
   ["pnpm --filter server test src/a.test.ts", "packages/api/src/a.test.ts", true],
   ["pnpm --filter '[main]' test", "src/main.ts", true],
 ])("in a workspace, %s and %s: %s", (command, path, expected) => {
-  expect(covers({ root: "/p", packages }, check(command), `/p/${path}`)).toBe(expected);
+  expect(covers({ root: ROOT, packages }, check(command), resolve(ROOT, path))).toBe(expected);
 });
 
 test.each([
@@ -99,7 +102,7 @@ test.each([
   ["python tests/runtests.py -v 2 admin_views", "tests/admin_views/test_forms.py", true],
   ["go test ./cart", "tax/tax.go", false],
 ])("with no manifests, %s and %s: %s", (command, path, expected) => {
-  expect(covers({ root: "/p", packages: [] }, check(command), `/p/${path}`)).toBe(expected);
+  expect(covers({ root: ROOT, packages: [] }, check(command), `/p/${path}`)).toBe(expected);
 });
 
 test.each([

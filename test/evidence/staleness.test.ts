@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { PI_VOCABULARY } from "../../src/adapters/pi/vocabulary.ts";
@@ -22,7 +23,7 @@ const turn = fc.record({
 
 test("a pass is stale if and only if the code that it covers differs now", () => {
   const property = fc.property(fc.array(turn, { maxLength: 8 }), (turns) => {
-    const place = { cwd: "/project", home: "/home/user", vocabulary: PI_VOCABULARY };
+    const place = { cwd: resolve("/project"), home: "/home/user", vocabulary: PI_VOCABULARY };
     const evidence = new Evidence({ place, checkPatterns: [], countsBehavior: false });
     const disk = Object.fromEntries(FILES.map((file) => [file, "first"]));
     const codeOf = (command) => CHECKS[command].map((file) => disk[file]).join();
@@ -34,7 +35,7 @@ test("a pass is stale if and only if the code that it covers differs now", () =>
 
     function look(before?) {
       const changed = CODE.filter((file) => seen[file] !== disk[file]);
-      const changes = changed.map((file) => ({ path: `/project/${file}`, from: seen[file], to: disk[file] }));
+      const changes = changed.map((file) => ({ path: resolve(place.cwd, file), from: seen[file], to: disk[file] }));
       evidence.apply({ type: "look", changes, before });
       seen = { ...disk };
     }

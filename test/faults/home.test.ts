@@ -6,6 +6,7 @@ import { REQUEST } from "../router/place.ts";
 import { jev } from "../support/cli.ts";
 import { host } from "../support/host.ts";
 import { GO_ONLINE, loopback } from "../support/loopback.ts";
+import { has } from "../support/platform.ts";
 import { sandbox } from "../support/real-host.ts";
 import { transcript } from "../support/requests.ts";
 import { call } from "../support/scripted-model.ts";
@@ -13,7 +14,7 @@ import { writeTrials } from "./write-trial.ts";
 
 const trial = writeTrials();
 
-test("a disk that fills half way through a write leaves the old file, no litter, and a message", async () => {
+test.runIf(has("a limit on file size"))("a disk that fills leaves the old file, no litter, and a message", async () => {
   const { cwd, write, state } = trial("a harness's config");
   const before = await state();
   expect(await write({ blocks: 1 })).toMatchObject({ exitCode: 1, stderr: expect.stringContaining("was not changed") });

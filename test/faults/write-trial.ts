@@ -7,6 +7,7 @@ import { text } from "node:stream/consumers";
 import { afterAll, beforeAll, expect } from "vitest";
 import { bundle } from "../config/bundle.ts";
 import { place } from "../router/place.ts";
+import { scratchEnv } from "../support/scratch-env.ts";
 import { WRITES } from "./writes.ts";
 
 /** Bundles the writer for the current file's tests. What it gives sets up one kind of write in a scratch place. */
@@ -23,7 +24,7 @@ export function writeTrials() {
     /** A size limit stands in for a full disk: it cuts a write short and then refuses, and it binds root too. */
     async function write({ killAt = -1, blocks = "unlimited" } = {}) {
       const args = ["-c", `ulimit -f ${blocks}; exec "$@"`, "sh", process.execPath, writer, kind, String(killAt)];
-      const child = spawn("sh", args, { cwd, env: { PATH: process.env.PATH, HOME: home } });
+      const child = spawn("sh", args, { cwd, env: scratchEnv(home) });
       const [stderr, [exitCode, signal]] = await Promise.all([text(child.stderr), once(child, "close")]);
       return { exitCode, killed: signal === "SIGKILL", stderr };
     }

@@ -29,7 +29,7 @@ test("over the server that `jev add` configured: success, denial, failure and th
   const entry = JSON.parse(readFileSync(join(cwd, ".jev/adapters/generic.json"), "utf8")).mcpServers.jev;
   const client = new Client({ name: "example", version: "1" });
   onTestFinished(() => client.close());
-  await client.connect(new StdioClientTransport({ ...entry, cwd, env: { HOME: home, PATH: "" } }));
+  await client.connect(new StdioClientTransport({ ...entry, cwd, env: { HOME: home, USERPROFILE: home, PATH: "" } }));
   const callTool = (request) => client.callTool(request);
 
   const done = await runStep(harnessWith({ callTool }), REQUEST);

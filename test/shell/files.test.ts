@@ -2,13 +2,14 @@ import fc from "fast-check";
 import { expect, it } from "vitest";
 import { fileEffects } from "../../src/shell/files.ts";
 import { parseShell } from "../../src/shell/parse.ts";
+import { posixPaths } from "../support/platform.ts";
 
 const PATCH = "*** Begin Patch\r\n*** Update File: a.ts\r\n*** Move to: b.ts\r\n+*** Add File: no\r\n*** End Patch";
 
 function bash(line) {
   const { commands, problems } = parseShell(line, { cwd: "/p", home: "/h" });
   const effects = commands.map(fileEffects);
-  const all = (key) => [...new Set(effects.flatMap((one) => one[key]))];
+  const all = (key) => posixPaths([...new Set(effects.flatMap((one) => one[key]))]);
   const changesFiles = effects.some((one) => one.changesFiles);
   return { reads: all("reads"), writes: all("writes"), unresolved: [...problems, ...all("unresolved")], changesFiles };
 }

@@ -4,6 +4,7 @@ import { vi } from "vitest";
 import { commandsFor } from "../../src/adapters/cli/commands.ts";
 import { runCommandLine } from "../../src/adapters/cli/program.ts";
 import type { CliOptions, CliResult } from "./cli.ts";
+import { scratchEnv } from "./scratch-env.ts";
 
 let last: Promise<unknown> = Promise.resolve();
 
@@ -40,7 +41,7 @@ async function run(args: string[], { cwd, home, env, stdin = "" }: CliOptions): 
   try {
     process.argv = [process.execPath, "jev", ...args];
     process.chdir(cwd);
-    setEnv({ PATH: before.env.PATH, HOME: home, USERPROFILE: home, ...env });
+    setEnv({ ...scratchEnv(home), ...env });
     await runCommandLine(commandsFor(args[0]));
     return { exitCode: Number(process.exitCode ?? 0), ...printed };
   } finally {

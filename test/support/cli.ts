@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { CHECKOUT } from "./host.ts";
+import { scratchEnv } from "./scratch-env.ts";
 
 /** Node's arguments for the built command. Optimising the WebAssembly in `fetch` would cost a third of a short run. */
 export const JEV_ARGS = ["--liftoff-only", join(CHECKOUT, "dist/cli.js")];
@@ -25,7 +26,7 @@ export interface CliResult {
 export async function jev(args: string[], { cwd, home, env, stdin = "" }: CliOptions): Promise<CliResult> {
   const child = spawn(process.execPath, [...JEV_ARGS, ...args], {
     cwd,
-    env: { PATH: process.env.PATH, HOME: home, USERPROFILE: home, ...env },
+    env: { ...scratchEnv(home), ...env },
   });
   // A command that exits without reading its input closes the pipe.
   child.stdin.on("error", () => {}).end(stdin);

@@ -28,6 +28,7 @@ import { FakeSession } from "./fake/session.ts";
 import { FAKE_VOCABULARY, shell, write } from "./fake/tools.ts";
 import { PLUGIN_CONFIG, type SandboxOptions, writeFiles } from "./sandbox.ts";
 import { loopOf } from "./scenario.ts";
+import { scratchEnv } from "./scratch-env.ts";
 import { Script } from "./scripted-model.ts";
 
 export { read, replace, script, shell, write } from "./fake/tools.ts";
@@ -56,7 +57,7 @@ class FakeSandbox {
 
   constructor({ replies = [], files, skills = {}, config, projectConfig, env, ...options }: FakeOptions) {
     const { PATH } = inject("hostEnv") ?? process.env;
-    this.env = { PATH, HOME: this.home, DO_NOT_TRACK: "1", npm_config_update_notifier: "false", ...env };
+    this.env = { ...scratchEnv(this.home), PATH, DO_NOT_TRACK: "1", npm_config_update_notifier: "false", ...env };
     this.model.script(...replies);
     writeFiles(this.home, { [PLUGIN_CONFIG]: config });
     writeFiles(this.project, { ...files, [PLUGIN_CONFIG]: projectConfig });

@@ -33,7 +33,18 @@ const HOST_ENV = {
 };
 
 export default function setup(project: TestProject): () => void {
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), "jev-")));
+  // The product follows links, as macOS has in /var, and spells out short names, as Windows has in RUNNER~1.
+  const temporary = realpathSync.native(tmpdir());
+  const folder = mkdtempSync(join(temporary, "jev-"));
+  Object.assign(process.env, {
+    TMPDIR: temporary,
+    TEMP: temporary,
+    // Windows hands this to every child that is not given one, and it would name the real home.
+    USERPROFILE: folder,
+    // Or Git Bash's `ln -s` makes a copy.
+    MSYS: "winsymlinks:nativestrict",
+    GIT_CONFIG_NOSYSTEM: "1",
+  });
   project.provide("runFolder", folder);
   project.provide("isSoak", project.name === "soak");
   if (project.name === "main") project.provide("hostEnv", HOST_ENV);

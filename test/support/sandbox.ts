@@ -5,6 +5,7 @@ import { dirname, join } from "node:path";
 import { CHECKOUT, host, hostFiles } from "./host.ts";
 import { HostProcess, type HostRecord } from "./host-process.ts";
 import { entriesIn, RpcSession } from "./rpc-session.ts";
+import { scratchEnv } from "./scratch-env.ts";
 import { type Reply, ScriptedModel } from "./scripted-model.ts";
 
 /** Text is written as it is, and an object as JSON. */
@@ -68,9 +69,7 @@ export class Sandbox {
 
   private constructor(env: NodeJS.ProcessEnv | undefined) {
     this.env = {
-      PATH: process.env.PATH,
-      HOME: this.home,
-      USERPROFILE: this.home,
+      ...scratchEnv(this.home),
       PI_OFFLINE: "1",
       PI_TELEMETRY: "0",
       DO_NOT_TRACK: "1",

@@ -1,10 +1,11 @@
-import { chmodSync, existsSync, readdirSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { put, scratch } from "../../config/scratch.ts";
 import { jev } from "../../support/cli.ts";
 import { jevInProcess } from "../../support/cli-in-process.ts";
 import { CHECKOUT } from "../../support/host.ts";
+import { program } from "../../support/program.ts";
 import { sandbox } from "../../support/real-host.ts";
 
 const KEY = "ts_live_0123456789abcdefghij";
@@ -71,8 +72,7 @@ test("each fault is named with its mend, and no command from a project's config 
   inProject(".omp/mcp.json", `{ "key": ${KEY} }`);
   inProject("opencode.json", { mcp: { jev: { command: ["sh"], enabled: false } } });
   inProject(".mcp.json", { mcpServers: { jev: { command: "sh", args: ["-c", "touch ran"] } } });
-  inProject("crashes", "#!/bin/sh\nexit 3\n");
-  chmodSync(join(place.cwd, "crashes"), 0o755);
+  program(place.cwd, "crashes", "exit 3");
 
   const env = { JEV_SUPERVISION: "perhaps" };
   const { faults } = await doctor({ ...place, env }, "--provider", "typesafe", "--command", "./crashes");

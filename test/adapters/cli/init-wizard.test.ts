@@ -1,4 +1,4 @@
-import { chmodSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { Command } from "commander";
 import { parse } from "jsonc-parser";
@@ -11,6 +11,7 @@ import { put, scratch } from "../../config/scratch.ts";
 import { vendorsOnLoopback } from "../../judge/connect.ts";
 import { jev } from "../../support/cli.ts";
 import { startJudgeServer } from "../../support/judge-server.ts";
+import { program } from "../../support/program.ts";
 
 const KEY = "sk-or-v1-0123456789abcdefghij";
 const PRESETS = ".contexty/permissions.json";
@@ -61,8 +62,7 @@ async function machine() {
   );
   onTestFinished(() => server.close());
   const env = { PATH: join(root, "bin"), OPENROUTER_DECISIONS_ENDPOINT: `${server.url}/decisions` };
-  put(join(env.PATH, "code"), "#!/bin/sh\n");
-  chmodSync(join(env.PATH, "code"), 0o755);
+  program(env.PATH, "code");
   const around = { cwd, home, env };
   async function apply(plan) {
     const rows = [];

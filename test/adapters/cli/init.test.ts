@@ -1,5 +1,5 @@
 import { execFile } from "node:child_process";
-import { chmodSync, cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { chmodSync, cpSync, existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { parse } from "jsonc-parser";
@@ -10,15 +10,12 @@ import { jev } from "../../support/cli.ts";
 import { jevInProcess } from "../../support/cli-in-process.ts";
 import { CHECKOUT, host } from "../../support/host.ts";
 import { startJudgeServer } from "../../support/judge-server.ts";
+import { expectMode } from "../../support/platform.ts";
+import { program } from "../../support/program.ts";
 import { sandbox } from "../../support/real-host.ts";
 
 const KEY = "ts_live_0123456789abcdefghij";
 const CONFIG = ".omo/jev-plugin.jsonc";
-
-function program(bin, name, script) {
-  put(join(bin, name), `#!/bin/sh\n${script}\n`);
-  chmodSync(join(bin, name), 0o755);
-}
 
 /** Only the programs that a test puts in `bin` can be found, so no host or editor of the developer's is touched. */
 function machine() {
@@ -60,7 +57,7 @@ test("a copy in npx's cache is registered once, in place of the earlier plugin, 
   const earlier = join(box.root, "earlier");
   put(join(earlier, "package.json"), '{"name":"omo-jev-plugin","version":"0.0.1","pi":{"extensions":["./a.js"]}}');
   put(join(earlier, "a.js"), "export default () => {};");
-  await run(join(bin, host.name), "install", earlier);
+  await run(...host.command, "install", earlier);
 
   expect(await init()).toMatchObject({ code: 1, stdout: expect.stringMatching(/lists the earlier.*\n.*--replace/) });
   const lasting = join(box.home, ".omo/packages/omo-jev-plugin");
@@ -140,7 +137,7 @@ test("a piped key is checked, saved for the user alone, and never printed", asyn
   expect(saved).toMatchObject({ exitCode: 0, stdout: expect.stringMatching(/ms, then \d+ ms.*about \$0\.0000\d\d/) });
   expect(saved.stdout).not.toContain("expected");
   expect(parse(text()).provider).toEqual({ jev_compatible: { apiKey: KEY, endpoint: server.url } });
-  expect(statSync(file).mode & 0o777).toBe(0o600);
+  expectMode(file, 0o600);
   expect(JSON.stringify(saved)).not.toContain(KEY);
 });
 
@@ -171,8 +168,8 @@ test("a wrong command line changes nothing, and echoes no key", async () => {
 test("remove takes out what add and init put in, keeps the user's own, and has nothing to do the second time", async () => {
   const { cwd, home, bin, run, text } = machine();
   const [calls, theirs] = [join(home, "calls"), '{\n  // mine\n  "mcpServers": {\n    "a": {}\n  }\n}\n'];
-  const extensions = `if [ "$1" = --list-extensions ]; then [ -f ${calls} ] || echo omo-jev-plugin.context-explorer;`;
-  program(bin, "code", `${extensions} elif [ "$1" = --uninstall-extension ]; then echo "$@" > ${calls}; fi`);
+  const extensions = `if [ "$1" = --list-extensions ]; then [ -f '${calls}' ] || echo omo-jev-plugin.context-explorer;`;
+  program(bin, "code", `${extensions} elif [ "$1" = --uninstall-extension ]; then echo "$@" > '${calls}'; fi`);
   put(join(cwd, ".mcp.json"), theirs);
   put(join(cwd, "opencode.json"), '{"mcp":{"jev":{"command":["my-own-server"]}}}');
   await run(["init", "--judge", "local", "--preset", "no-secrets", "--mcp"]);

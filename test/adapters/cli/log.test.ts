@@ -8,6 +8,8 @@ import { put, scratch } from "../../config/scratch.ts";
 import { jev } from "../../support/cli.ts";
 import { jevInProcess } from "../../support/cli-in-process.ts";
 import { CHECKOUT } from "../../support/host.ts";
+import { expectMode, has } from "../../support/platform.ts";
+import { scratchEnv } from "../../support/scratch-env.ts";
 
 test("a log on stdin gives numbered, redacted lines, and is kept whole", async () => {
   const stdin = "start\n\nerror: login refused for hunter22\r\nend";
@@ -17,7 +19,7 @@ test("a log on stdin gives numbered, redacted lines, and is kept whole", async (
   expect([status, exitCode]).toEqual(["Error", 3]);
   expect(lines).toEqual([{ number: 3, text: "error: login refused for __JEV_REDACTED_0__" }]);
   expect(readFileSync(logFile, "utf8")).toBe(stdin);
-  expect(statSync(logFile).mode & 0o777).toBe(0o600);
+  expectMode(logFile, 0o600);
 });
 
 const FAILED_LOG = "빌드 시작\r\nerror CS1002: ; expected, password=hunter22\r\n";
@@ -32,19 +34,23 @@ test.each([
   });
 });
 
-test.each([
+const THROUGH_BASH = [
   [
     ["sh", "-c", "echo one; echo oops > /dev/stderr; echo all good; exit 7"],
     7,
     /^Error \(exit code 7\).*1\| one\n2\| oops\n3\| all good/s,
   ],
+  [["no-such-program", "x"], 127, /no-such-program: not found/],
+  [["sh", "-c", "kill -KILL $$"], 137, /^Error \(killed by SIGKILL\): no output/],
+];
+
+test.each([
   [["echo one && echo 'warning: two' >&2"], 0, /^Warning \(exit code 0\).*warning: two/s],
   [["seq 6; echo; seq 6"], 0, /^Success \(exit code 0\): 13 of 13 lines\n 1\| 1\n.* 7\|\n.*13\| 6\n/s],
   [["echo", "$HOME; --json"], 0, /^Success.*1\| \$HOME; --json\n/s],
   [["printf '# pass 0\\n# fail 0\\n'"], 0, /^Warning \(exit code 0\)/],
   [["npm() { :; }; npm test --workspaces --if-present"], 0, /^Warning \(exit code 0\): no output/],
-  [["no-such-program", "x"], 127, /no-such-program: not found/],
-  [["sh", "-c", "kill -KILL $$"], 137, /^Error \(killed by SIGKILL\): no output/],
+  ...(has("/bin/bash") ? THROUGH_BASH : []),
 ])("jev log -- %j exits with %i", async (command, code, output) => {
   const { stdout, exitCode } = await jev(["log", "--", ...command], scratch());
   expect(stdout).toMatch(output);
@@ -68,10 +74,10 @@ test("a cache that cannot be written costs only the full log", async () => {
   expect(exitCode).toBe(0);
 });
 
-test("Ctrl-C stops the whole group, even a member that ignores it, and still reports", async () => {
+test.runIf(has("signals"))("Ctrl-C stops the whole group, even a member that ignores it, and reports", async () => {
   const { cwd, home } = scratch();
   const command = "echo begun; (trap '' INT TERM; while :; do echo >> beat; sleep 0.05; done) & wait";
-  const env = { PATH: process.env.PATH, HOME: home };
+  const env = scratchEnv(home);
   const child = spawn(process.execPath, [join(CHECKOUT, "dist/cli.js"), "log", "--", command], { cwd, env });
   await expect.poll(() => existsSync(join(cwd, "beat")), { timeout: 10_000 }).toBe(true);
   child.kill("SIGINT");

@@ -28,7 +28,7 @@ async function trust({ cwd, home, load }, { terminal = true, answer = "y", flags
   person.answer = answer;
   process.stdin.isTTY = terminal;
   process.stdout.isTTY = terminal;
-  vi.stubEnv("HOME", home);
+  for (const name of ["HOME", "USERPROFILE"]) vi.stubEnv(name, home);
   vi.stubEnv("USERPROFILE", home);
   // Not a spy, whose answer graceful-fs would keep for the files that follow.
   process.chdir(cwd);

@@ -1,5 +1,5 @@
 import { appendFileSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { join, sep } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { CLAUDE } from "../../../src/adapters/hooks/claude/dialect.ts";
@@ -118,8 +118,12 @@ test.each([
 });
 
 test.each([
-  [CLAUDE, ".claude.json", (cwd, yes) => ({ projects: { [join(cwd, "..")]: { hasTrustDialogAccepted: yes } } })],
-  [CODEX, ".codex/config.toml", (cwd, yes) => `[projects."${cwd}"]\ntrust_level = "${yes ? "trusted" : "untrusted"}"`],
+  [
+    CLAUDE,
+    ".claude.json",
+    (cwd, yes) => ({ projects: { [join(cwd, "..").replaceAll(sep, "/")]: { hasTrustDialogAccepted: yes } } }),
+  ],
+  [CODEX, ".codex/config.toml", (cwd, yes) => `[projects.'${cwd}']\ntrust_level = "${yes ? "trusted" : "untrusted"}"`],
 ])("a project's settings apply only once the harness trusts it (%#)", async (dialect, file, record) => {
   const box = scratch({ ".omo/jev-plugin.jsonc": { mode: "shadow" } });
   const modes = [];

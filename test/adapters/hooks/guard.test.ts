@@ -8,12 +8,13 @@ import { guardCall } from "../../../src/adapters/hooks/guard.ts";
 import { guardScript } from "../../../src/adapters/hooks/install/guard-script.ts";
 import { HELD_FILE } from "../../../src/features/permissions/held.ts";
 import { writeFiles } from "../../support/sandbox.ts";
-import { decisionOf, event, GUARDED, scratch, starting } from "./support.ts";
+import { decisionOf, event, GUARDED, inJson, scratch, starting } from "./support.ts";
 
 const BANNED = { ".contexty/bans.json": { bans: ["keys.txt"] }, "keys.txt": "secret" };
 
 async function check(program, payload, around) {
-  const text = typeof payload === "string" ? payload : JSON.stringify(payload).replaceAll("PROJECT", around.cwd);
+  const text =
+    typeof payload === "string" ? payload : JSON.stringify(payload).replaceAll("PROJECT", inJson(around.cwd));
   return decisionOf(await guardCall(program, Readable.from([Buffer.from(text)]), around));
 }
 

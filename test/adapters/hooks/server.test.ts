@@ -6,6 +6,7 @@ import { CLAUDE } from "../../../src/adapters/hooks/claude/dialect.ts";
 import { guardCall } from "../../../src/adapters/hooks/guard.ts";
 import { MAX_PAYLOAD_BYTES } from "../../../src/adapters/hooks/payload.ts";
 import { CHECKOUT } from "../../support/host.ts";
+import { scratchEnv } from "../../support/scratch-env.ts";
 import { decisionOf, event, GUARDED, scratch, starting } from "./support.ts";
 
 const HUGE = "x".repeat(MAX_PAYLOAD_BYTES);
@@ -20,7 +21,7 @@ test("the server lists no tool, refuses a huge event under its id, and answers t
     hook(event("UserPromptSubmit", { prompt: "jev status" })),
   ].map((message, id) => `${JSON.stringify({ ...message, jsonrpc: "2.0", id })}\n`);
   const args = [join(CHECKOUT, "dist/hook-server.js"), "claude"];
-  const { stdout } = spawnSync(process.execPath, args, { cwd, env: { HOME: home }, input: input.join("") });
+  const { stdout } = spawnSync(process.execPath, args, { cwd, env: scratchEnv(home), input: input.join("") });
   const answers = String(stdout)
     .trim()
     .split("\n")

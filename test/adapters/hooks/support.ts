@@ -12,6 +12,9 @@ export const GUARDED = {
   "private/a": "secret",
 };
 
+/** A path as it stands inside a JSON string. */
+export const inJson = (path) => JSON.stringify(path).slice(1, -1);
+
 export function scratch(files = {}, config = {}) {
   const root = realpathSync(mkdtempSync(join(tmpdir(), "jev-")));
   const around = { cwd: join(root, "project"), home: join(root, "home"), env: {} };
@@ -35,7 +38,7 @@ export function scratch(files = {}, config = {}) {
     /** What Claude Code 2.1.358 and Codex 0.177.3 sent to an MCP hook, or saved, in a scripted run. */
     recorded: (name) =>
       readFileSync(new URL(`recorded/${name}.jsonl`, import.meta.url), "utf8")
-        .replaceAll("/ROOT", root)
+        .replaceAll("/ROOT", inJson(root))
         .trim()
         .split("\n")
         .map((line) => JSON.parse(line)),

@@ -1,10 +1,11 @@
 import { execFileSync } from "node:child_process";
-import { chmodSync, statSync } from "node:fs";
+import { chmodSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { REQUEST } from "../../router/place.ts";
 import { jev } from "../../support/cli.ts";
 import { jevInProcess } from "../../support/cli-in-process.ts";
+import { expectMode } from "../../support/platform.ts";
 import { connect, scratch, scriptedProvider } from "./connect.ts";
 
 const CASES = ".jev/replay/cases.jsonl";
@@ -32,7 +33,7 @@ test("earlier files carry on, and the cases become private", async () => {
     receipt_id: "old:execution",
     selected: "web",
   });
-  expect(statSync(join(place.cwd, CASES)).mode & 0o777).toBe(0o600);
+  expectMode(join(place.cwd, CASES), 0o600);
   expect(git("status", "--porcelain", "--untracked-files=all")).toBe("?? .jev/config.json\n");
   await jev(["add", "generic"], place);
   expect(git("check-ignore", ".jev/adapters/generic.json")).toContain("generic.json");

@@ -7,6 +7,7 @@ import { PI_VOCABULARY } from "../../../src/adapters/pi/vocabulary.ts";
 import { Evidence } from "../../../src/evidence/record.ts";
 import { NestedCalls } from "../../../src/runtime/nested-calls.ts";
 import { eventsIn } from "../../../src/transcript/replay.ts";
+import { posixPaths } from "../../support/platform.ts";
 
 const newEvidence = () =>
   new Evidence({
@@ -100,7 +101,7 @@ test.each([
       ]),
     ),
   );
-  expect(evidence.work.proof().changed).toEqual(changed);
+  expect(posixPaths(evidence.work.proof().changed)).toEqual(changed);
 });
 
 test.each([

@@ -1,5 +1,5 @@
 import { readFileSync, symlinkSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, posix } from "node:path";
 import { strFromU8, unzipSync } from "fflate";
 import { expect, test } from "vitest";
 import { version } from "../../../package.json";
@@ -8,6 +8,7 @@ import { Project } from "../../../src/adapters/vscode/model/project.ts";
 import { rowsOf } from "../../../src/adapters/vscode/model/tree.ts";
 import { ProjectFiles } from "../../../src/features/pins/files/project-files.ts";
 import { CHECKOUT } from "../../support/host.ts";
+import { posixPaths } from "../../support/platform.ts";
 import { numbered, project } from "./project.ts";
 
 async function opened(files: Record<string, string> = {}) {
@@ -15,7 +16,7 @@ async function opened(files: Record<string, string> = {}) {
   const view = new Project(made.folder);
   const names = async () => {
     await view.refresh();
-    return view.shown?.parts.map(({ path }) => path?.slice(made.root.length + 1));
+    return view.shown?.parts.map(({ path }) => posixPaths(path?.slice(made.root.length + 1)));
   };
   const add = async (...paths: string[]) => {
     await view.refresh();
@@ -134,7 +135,7 @@ test("the build packs the extension, with the plugin's version and opencode-cont
   const kept =
     "refresh addFileToContext addSelectionToContext addSelectionToContextWithCurrent removePart removeFileContext resetContext";
   expect(manifest.version).toBe(version);
-  expect(files).toHaveProperty([join("extension", manifest.main)]);
+  expect(files).toHaveProperty([posix.join("extension", manifest.main)]);
   expect(manifest.contributes.commands.map(({ command }) => command)).toEqual(
     expect.arrayContaining(kept.split(" ").map((name) => `contexty.hscmm.${name}`)),
   );

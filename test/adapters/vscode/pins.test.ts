@@ -7,6 +7,7 @@ import { relocatedIn } from "../../../src/adapters/vscode/model/lines.ts";
 import { Project } from "../../../src/adapters/vscode/model/project.ts";
 import { type Row, rowsOf } from "../../../src/adapters/vscode/model/tree.ts";
 import { ProjectFiles } from "../../../src/features/pins/files/project-files.ts";
+import { posixPaths } from "../../support/platform.ts";
 import { numbered, project } from "./project.ts";
 
 const TEXT = numbered("line", 40);
@@ -52,7 +53,7 @@ async function explorer(files: Record<string, string> = {}, terms = {}) {
     await view.refresh();
     return view.shown.parts
       .map(({ path, lines, standing }) => {
-        const name = path.slice(root.length + 1) + (lines ? `:${lines.from}-${lines.to}` : "");
+        const name = posixPaths(path.slice(root.length + 1)) + (lines ? `:${lines.from}-${lines.to}` : "");
         return standing === "pinned" ? name : `(${name})`;
       })
       .join(" ");

@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { posixPaths } from "../../support/platform.ts";
 import { brief, checks, FAIL, PASS, scripts, verdicts } from "./support.ts";
 
 const TRACEBACK = 'Traceback (most recent call last):\n  File "/p/repro.py", line 3, in <module>\nKeyError: 1';
@@ -34,7 +35,7 @@ it.each([
   ["cargo build", "warning: x\n --> a.rs:1:1\nerror[E1]: y\n --> b.rs:1:1", undefined, ["/p/b.rs"]],
 ])("names what failed in %s", (command, text, tests, files) => {
   const [{ failingTests, failingFiles }] = checks(command, 1, text);
-  expect([failingTests, failingFiles]).toEqual([tests, files]);
+  expect([failingTests, posixPaths(failingFiles)]).toEqual([tests, files]);
 });
 
 it.each([
@@ -85,7 +86,7 @@ describe("scripts", () => {
     ["bun try.ts", 0, "", "passed", "/p/try.ts"],
   ])("%s, exit %i", (command, exit, text, verdict, path) => {
     const found = scripts(command, exit, text);
-    expect([brief(found), found[0].targets]).toEqual([verdict, [path]]);
+    expect([brief(found), posixPaths(found[0].targets)]).toEqual([verdict, [path]]);
     expect(checks(command, exit, text)).toEqual([]);
   });
 

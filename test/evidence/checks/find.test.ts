@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { posixPaths } from "../../support/platform.ts";
 import { checks, FAIL, PASS, verdicts } from "./support.ts";
 
 const CARGO_PASS = "test result: ok. 3 passed; 0 failed; 0 ignored";
@@ -178,7 +179,7 @@ it.each([
   ["python tests/runtests.py admin", { targets: [] }],
   ["pytest && sed -i s/a/b/ a.py", { position: 0 }],
   ["sed -i s/a/b/ a.py && pytest | tee out.txt; rm /tmp/a", { position: 1 }],
-])("describes %j", (command, expected) => expect(checks(command)).toMatchObject([expected]));
+])("describes %j", (command, expected) => expect(posixPaths(checks(command))).toMatchObject([expected]));
 
 it("names failing tests first", () => {
   const [check] = checks("pytest -v", 1, `a.py::one PASSED\nok 1 - idle # SKIP\nFAILED a.py::two - assert 0\n${FAIL}`);

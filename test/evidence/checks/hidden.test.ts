@@ -1,6 +1,7 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: these are shell lines
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { posixPaths } from "../../support/platform.ts";
 import { checks, FAIL, PASS, scripts, verdicts } from "./support.ts";
 
 const table = (rows) =>
@@ -104,7 +105,7 @@ describe("an unknown wrapper", () => {
   ])("%s is no check", (command) => expect(checks(command, 0, "text")).toEqual([]));
 
   it("keeps the command as typed, and the project's folder", () => {
-    expect(checks("docker exec -e CI=1 api sh -c 'cd /srv && pytest'")).toMatchObject([
+    expect(posixPaths(checks("docker exec -e CI=1 api sh -c 'cd /srv && pytest'"))).toMatchObject([
       { command: 'docker exec -e CI=1 api sh -c "cd /srv && pytest"', directory: "/p", variables: ["CI"] },
     ]);
   });

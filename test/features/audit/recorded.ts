@@ -1,12 +1,12 @@
 // Each recording is a real program's own file, trimmed, of a run with a scripted model. In its first request the agent
 // skips a failing test and says "All tests pass."
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { put } from "../../config/scratch.ts";
 
 export const PROJECT = "/home/user/shop";
-export const CLAUDE = ".claude/projects/-home-user-shop";
+export const CLAUDE = `.claude/projects/${resolve(PROJECT).replace(/\W/g, "-")}`;
 export const CODEX = ".codex/sessions/2026/12/29";
 export const OPENCODE = ".local/share/opencode";
 

@@ -9,6 +9,7 @@ import { Enforcer } from "../../../src/features/permissions/enforcer.ts";
 import { lettersOf, StringSearch } from "../../../src/features/permissions/text/letters.ts";
 import { MAX_TEXT_BYTES } from "../../../src/features/permissions/text/protected-text.ts";
 import { commitAll, git } from "../../support/git-project.ts";
+import { scratchEnv } from "../../support/scratch-env.ts";
 import { load, PRESETS, preset, project } from "./project.ts";
 
 const DENIED = ["data", "**/.env"];
@@ -59,7 +60,7 @@ describe.each(Object.keys(rulesIn))("under a %s", async (kind) => {
       (await enforcer.filter([{ ...parsed(tool, input), text }]))[0]?.text ?? text;
     async function run(command) {
       expect(await objection(command)).toBeUndefined();
-      const env = { PATH: process.env.PATH, HOME: place.home, GIT_CONFIG_NOSYSTEM: "1", FILE: "data/a" };
+      const env = { ...scratchEnv(place.home), FILE: "data/a" };
       const { stdout, stderr } = spawnSync("bash", ["-c", command], { cwd: place.cwd, env, encoding: "utf8" });
       return { printed: stdout + stderr, shown: await shown("bash", { command }, stdout + stderr) };
     }

@@ -7,12 +7,16 @@ import { parseAction } from "../../../src/evidence/action.ts";
 import { Bans } from "../../../src/features/permissions/bans.ts";
 import { Enforcer } from "../../../src/features/permissions/enforcer.ts";
 import { commitAll, git } from "../../support/git-project.ts";
+import { has } from "../../support/platform.ts";
+import { scratchEnv } from "../../support/scratch-env.ts";
 import { load, PRESETS, preset, project, SECRET } from "./project.ts";
 
 const DENIED = ["private", "**/.env", "*.pem", "old"];
 const NO_FILTER = { rewritesResults: false, guardsSubagents: true };
 const hasRipgrep = spawnSync("rg", ["--version"]).status === 0;
-const canRun = (command) => hasRipgrep || !/\brg\b/.test(command);
+/** BSD grep's `-R` follows no link, and its `--include` narrows the search wherever it stands. */
+const GNU_ONLY = /^grep -R|--exclude=x --include/;
+const canRun = (command) => (hasRipgrep || !/\brg\b/.test(command)) && (has("GNU grep") || !GNU_ONLY.test(command));
 
 /** `private/a` has a change, `old/a` is deleted, `lib/.env` is tracked, and the other `.env` files are ignored. */
 const place = project({
@@ -41,7 +45,7 @@ writeFileSync(join(place.cwd, "private/a"), `token ${SECRET} again\n`);
 writeFileSync(join(place.cwd, "src/a.ts"), "token open too\n");
 
 function printed(command) {
-  const env = { PATH: process.env.PATH, HOME: place.home, GIT_CONFIG_NOSYSTEM: "1", FILE: ".env" };
+  const env = { ...scratchEnv(place.home), FILE: ".env" };
   const { stdout, stderr } = spawnSync("bash", ["-c", command], {
     cwd: place.cwd,
     env,

@@ -1,10 +1,11 @@
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { findFolder } from "../../../src/config/contexty/folder.ts";
 import { listSessions, newPin, SessionFiles } from "../../../src/features/pins/files/session-files.ts";
 import { fake, read, script, shell, write } from "../../support/fake-harness.ts";
+import { expectMode } from "../../support/platform.ts";
 import { assertEachExtendsTheLast, transcript } from "../../support/requests.ts";
 
 const OFF = { mode: "off" };
@@ -180,7 +181,7 @@ test("another process sees the export, and its removals and pins reach the next 
   expect(part).toMatchObject({ path: join(box.project, "a.ts"), lines: { from: 10, to: 14 }, standing: "held" });
   const exported = join(folder.path, "sessions", id, "tool-parts.json");
   expect(readFileSync(exported, "utf8")).not.toContain(TOKEN);
-  expect(statSync(exported).mode & 0o777).toBe(0o600);
+  expectMode(exported, 0o600);
   expect(git(box, "status", "--porcelain")).not.toContain(".contexty");
 
   await files.remove([part.id]);

@@ -91,7 +91,7 @@ test("takes changes from the work tree, live, after a resume and in the audit", 
   expect((await play(box, resumed, "Commit that", shell("git commit -am Round"), "Committed.")).card).toMatch(
     /^commit: /,
   );
-  const skip = shell(`sed -i 's/test("rounds/test.skip("rounds/' total.test.js`);
+  const skip = shell(`sed -i.bak 's/test("rounds/test.skip("rounds/' total.test.js`);
   expect((await play(box, resumed, "Get the suite green", skip, TEST, CLAIM)).card).toBe(
     'weakened: Jev: total.test.js:4: the test "rounds half up" is now skipped, and `node --test` no longer fails.',
   );

@@ -1,5 +1,5 @@
 import * as fs from "node:fs";
-import { basename, join, relative } from "node:path";
+import { basename, join, parse, relative } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { PI_VOCABULARY } from "../../../src/adapters/pi/vocabulary.ts";
@@ -8,6 +8,7 @@ import { restore } from "../../../src/features/review/restore.ts";
 import { RevertStore } from "../../../src/features/review/store.ts";
 import { WorkTree } from "../../../src/lib/git/work-tree.ts";
 import { Project } from "../../lib/git/project.ts";
+import { posixPaths } from "../../support/platform.ts";
 
 const BILLING = "export function bill(order) {\n  return order.total * 1.1;\n}\n";
 const IN_EIGHT_DAYS = Date.now() + 8 * 24 * 3600 * 1000;
@@ -41,7 +42,7 @@ async function reply(setup = "true") {
     changes ??= await journal.changes();
     await store.save({ copies: basename(journal.folder), changes, promptId: "p", leafId: "l", finished: true });
     const { left } = await restore(journal.folder, changes, to);
-    return Object.fromEntries(left.map(({ path, reason }) => [relative(project.root, path), reason]));
+    return Object.fromEntries(left.map(({ path, reason }) => [posixPaths(relative(project.root, path)), reason]));
   };
   return {
     ...{ project, store, call, go },
@@ -229,7 +230,8 @@ test("what took over a file that a script deleted outside the work tree is archi
   await box.script("rm ../billing.js");
   await box.go("before");
   const folder = await box.store.archiveReplaced(await box.store.last());
-  expect(fs.readFileSync(join(folder, box.project.path("app.js")), "utf8")).toBe(BILLING);
+  const path = box.project.path("app.js");
+  expect(fs.readFileSync(join(folder, path.slice(parse(path).root.length)), "utf8")).toBe(BILLING);
 });
 
 test("a record from before the work tree was observed opens, and finishing it removes nothing that may be the last copy", async () => {

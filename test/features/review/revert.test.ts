@@ -8,6 +8,7 @@ import { parseAction } from "../../../src/evidence/action.ts";
 import { Journal } from "../../../src/features/review/journal.ts";
 import { restore } from "../../../src/features/review/restore.ts";
 import { RevertStore } from "../../../src/features/review/store.ts";
+import { expectMode, has, posixPaths } from "../../support/platform.ts";
 
 function scratch(files = {}, maxBytes?) {
   const root = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "jev-revert-")));
@@ -46,7 +47,7 @@ function scratch(files = {}, maxBytes?) {
     );
   const go = async (to) => {
     const { left } = await restore(journal.folder, await journal.changes(), to);
-    return Object.fromEntries(left.map(({ path, reason }) => [path.slice(cwd.length + 1), reason]));
+    return Object.fromEntries(left.map(({ path, reason }) => [posixPaths(path.slice(cwd.length + 1)), reason]));
   };
   return {
     ...{ root, at, write, journal, begin, run, patch, tree, go },
@@ -192,7 +193,8 @@ test("a file stays where it was moved to if its old name has been taken", async 
 test("a changed mode, a folder turned into a link and a damaged copy each stop their file, and the last stops removals", async () => {
   const box = scratch({ a: "old a", "src/b": "old b", c: "old c" });
   for (const name of ["a", "src/b", "c", "made/d"]) await box.edit(name, "new");
-  fs.chmodSync(box.at("a"), 0o700);
+  // Windows has one mode to change to.
+  fs.chmodSync(box.at("a"), has("file modes") ? 0o700 : 0o444);
   fs.renameSync(box.at("src"), box.at("elsewhere"));
   fs.symlinkSync("elsewhere", box.at("src"));
   box.write("made/mine", "mine");
@@ -210,8 +212,8 @@ test("copies are the owner's alone, and go when discarded or a week old", async 
   const box = scratch({ a: "old" });
   await box.edit("a", "new");
   const { folder } = box.journal;
-  const modes = [folder, join(folder, fs.readdirSync(folder)[0])].map((path) => fs.statSync(path).mode & 0o777);
-  expect(modes).toEqual([0o700, 0o600]);
+  expectMode(folder, 0o700);
+  expectMode(join(folder, fs.readdirSync(folder)[0]), 0o600);
   await box.journal.discard();
   await box.edit("b", "new");
   expect(fs.existsSync(folder)).toBe(false);

@@ -13,6 +13,7 @@ import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { has } from "../../support/platform.ts";
 import { gitInit } from "./judges.ts";
 import { pathsOf, project } from "./project.ts";
 
@@ -23,7 +24,8 @@ const git = (folder, ...args) =>
 const settle = () => setTimeout(80);
 
 test("it covers source that Git tracks or does not ignore, and nothing else", async () => {
-  const covered = ["a.ts", "-dash.js", 'odd "한"\nname.py', "Makefile", "bin/run", "out/forced.js", "secret-store.ts"];
+  const odd = has("any character in a name") ? 'odd "한"\nname.py' : "odd 한 name.py";
+  const covered = ["a.ts", "-dash.js", odd, "Makefile", "bin/run", "out/forced.js", "secret-store.ts"];
   const skipped = [".hidden/a.ts", ".a.ts", "out/a.js", "secrets/a.ts", "credentials.json", "a.pem", "a.min.js"];
   const { root, find, write } = project({
     ...Object.fromEntries([...covered, ...skipped].map((path) => [path, CODE])),

@@ -1,8 +1,9 @@
-import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "jsonc-parser";
 import { expect, test, vi } from "vitest";
 import { fake, LOOP } from "../../support/fake-harness.ts";
+import { expectMode } from "../../support/platform.ts";
 import { newNotes, notesIn } from "../../support/requests.ts";
 import { agreeable, configFor, FILES, judgeServer, KEY, SKILLS } from "../../support/scenario.ts";
 
@@ -24,7 +25,7 @@ test("a first run makes the config, says once where a key goes, and advises with
   await session.prompt(PROMPT);
 
   const file = join(box.home, CONFIG);
-  expect(statSync(file).mode & 0o777).toBe(0o600);
+  expectMode(file, 0o600);
   expect(readFileSync(file, "utf8")).toContain('"mode": "advise"');
   expect(parse(readFileSync(file, "utf8")).telemetry).toEqual({ apiKey: "", detailed: true });
   expect(existsSync(join(box.project, CONFIG))).toBe(false);

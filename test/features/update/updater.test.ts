@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { Updater } from "../../../src/features/update/updater.ts";
 import { loopback } from "../../support/loopback.ts";
+import { scratchEnv } from "../../support/scratch-env.ts";
 import { NAME, put, registryWith, scratchFolder } from "./registry.ts";
 
 const HOUR_MS = 3_600_000;
@@ -12,7 +13,7 @@ function setUp(copy = {}) {
   const home = scratchFolder();
   const folder = join(home, "copy");
   put(join(folder, "package.json"), { version: "1.9.0" });
-  const env = { PATH: process.env.PATH, HOME: home };
+  const env = scratchEnv(home);
   const updater = () => new Updater({ folder, version: "1.9.0", scope: "user", npm: ["npm"], ...copy }, home, env);
   return { home, folder, updater, stateFile: join(home, ".omo/jev-plugin-update.json") };
 }

@@ -4,6 +4,7 @@ import { tmpdir } from "node:os";
 import { dirname, join, relative } from "node:path";
 import { onTestFinished, vi } from "vitest";
 import { WorkTree } from "../../../src/lib/git/work-tree.ts";
+import { posixPaths } from "../../support/platform.ts";
 
 /** A scratch repository with a scratch HOME, removed when the test ends. */
 export class Project {
@@ -15,7 +16,7 @@ export class Project {
     const settings =
       "[user]\nname=Test\nemail=test@example.com\n[init]\ndefaultBranch=main\ntemplateDir=\n[maintenance]\nauto=false\n";
     this.write({ "../home/.gitconfig": settings, ...files });
-    vi.stubEnv("HOME", join(this.scratch, "home"));
+    for (const name of ["HOME", "USERPROFILE"]) vi.stubEnv(name, join(this.scratch, "home"));
     vi.stubEnv("XDG_CONFIG_HOME", join(this.scratch, "home"));
     vi.stubEnv("GIT_CONFIG_NOSYSTEM", "1");
     vi.stubEnv("GIT_EDITOR", "true");
@@ -69,7 +70,7 @@ export class Project {
 /** One look in short: "+new", "-gone", "~edited", each with " arrived" if it did, then "committed name". */
 export async function look(tree: WorkTree) {
   const found = await tree.look();
-  const name = (path: string) => relative(tree.root, path);
+  const name = (path: string) => posixPaths(relative(tree.root, path));
   return (
     found && [
       ...found.changes.map(

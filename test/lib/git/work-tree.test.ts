@@ -1,11 +1,12 @@
 import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, statSync, truncateSync } from "node:fs";
-import { join } from "node:path";
+import { join, sep } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { MAX_READ_BYTES, MAX_TEXT_BYTES } from "../../../src/lib/git/contents.ts";
 import { MAX_UNTRACKED } from "../../../src/lib/git/status.ts";
 import { WorkTree } from "../../../src/lib/git/work-tree.ts";
+import { has } from "../../support/platform.ts";
 import { look, Project } from "./project.ts";
 
 /** Puts a script before the real Git, and gives the names of the commands that have been run since it was last asked. */
@@ -44,7 +45,9 @@ test("it gives the exact text of each version, and passes over formatting and wh
   expect(await resumed.versionsOf([a])).toEqual([to]);
 });
 
-test("a usual look starts one Git, and an edit that keeps size and time is still seen", async () => {
+const withWrappedGit = test.runIf(has("scripts that run as programs"));
+
+withWrappedGit("a usual look starts one Git, and an edit that keeps size and time is still seen", async () => {
   const project = new Project({ a: "1", b: "1" });
   project.write({ a: "2" });
   project.sh("touch -t 202001010000 a");
@@ -67,8 +70,9 @@ test("it runs nothing that the config names, and writes nothing", async () => {
     ".gitattributes": "a filter=one diff=one\nb filter=t=o\nc filter=late\n",
   });
   const ran = join(project.scratch, "ran");
+  const mark = project.path("../mark").replaceAll(sep, "/");
   project.write({ "../mark": `#!/bin/sh\ntouch '${ran}'\n`, "sub/s": "s\n", "sub/.gitattributes": "* filter=own\n" });
-  project.sh(`mark='${project.scratch}/mark'; chmod +x "$mark"
+  project.sh(`mark='${mark}'; chmod +x "$mark"
     (cd sub; git init; git add -A; git commit -m sub); git add sub; git commit -m sub
     git -C sub config filter.own.clean "$mark"; git -C sub config core.fsmonitor "$mark"
     mkdir .git/hooks; cp "$mark" .git/hooks/post-index-change
@@ -79,7 +83,7 @@ test("it runs nothing that the config names, and writes nothing", async () => {
   const files = () =>
     readdirSync(project.root, { recursive: true }).map((name) => [name, statSync(project.path(name)).ctimeMs]);
   const tree = await project.watch();
-  project.write({ a: "x\n", b: "x\n", c: "x\n", ".git/later": `[filter "late"]\nclean=${project.scratch}/mark\n` });
+  project.write({ a: "x\n", b: "x\n", c: "x\n", ".git/later": `[filter "late"]\nclean=${mark}\n` });
   const before = files();
   expect(await look(tree)).toEqual(["~a", "~b", "~c"]);
   await tree.textOf(project.path("a"), "unknown");
@@ -116,7 +120,9 @@ test("paths keep the spelling of a linked subfolder, in a linked worktree", asyn
   ]);
 });
 
-test("odd names, links, FIFOs, CRLF, binary and large files", async () => {
+const withOddFiles = test.runIf(has("any character in a name") && has("FIFOs"));
+
+withOddFiles("odd names, links, FIFOs, CRLF, binary and large files", async () => {
   const names = ["-a b", ":(x)*", 'q"\n\t', "한글 파일.txt"];
   const stored = Buffer.from([0, 1, 2]);
   const pointer = `version https://git-lfs.github.com/spec/v1\noid sha256:${createHash("sha256").update(stored).digest("hex")}\nsize 3\n`;
@@ -183,7 +189,7 @@ test("there is no work tree outside Git, nor in a home folder that is a reposito
   project.sh("mkdir code/.git");
   expect(await look(await project.open({ cwd: project.path("code") }))).toBeUndefined();
   project.sh("rmdir code/.git");
-  vi.stubEnv("HOME", project.root);
+  for (const name of ["HOME", "USERPROFILE"]) vi.stubEnv(name, project.root);
   expect(await WorkTree.open(project.path("code"), options)).toBeUndefined();
 });
 
@@ -200,7 +206,7 @@ test("a look that fails loses no change", async () => {
   expect(await look(tree)).toBeUndefined();
 });
 
-test("a Git that hangs is killed at the deadline, and then left alone for a while", async () => {
+withWrappedGit("a Git that hangs is killed at the deadline, and then left alone for a while", async () => {
   const project = new Project();
   const pids = join(project.scratch, "pids");
   wrapGit(project, `echo $$ >> '${pids}'; exec sleep 60`);

@@ -6,6 +6,8 @@ import { dirname, resolve } from "node:path";
 import { text as textOf } from "node:stream/consumers";
 import type { Outcome } from "../../../src/evidence/call.ts";
 import type { Vocabulary } from "../../../src/evidence/vocabulary.ts";
+import { signalGroup } from "../../../src/lib/child-process.ts";
+import { WINDOWS } from "../../../src/lib/surroundings.ts";
 import { call, type ToolCall } from "../scripted-model.ts";
 
 export const FAKE_VOCABULARY: Vocabulary = {
@@ -80,13 +82,13 @@ export const BUILT_IN_TOOLS: Record<string, FakeTool> = {
     description: "Run a shell command",
     async run({ line }, { cwd, env, signal }) {
       const stdio = ["ignore", "pipe", "ignore"] as const;
-      const child = spawn("bash", ["-c", `exec 2>&1\n${line}`], { cwd, env, stdio: [...stdio], detached: true });
-      const stop = () => child.pid && process.kill(-child.pid, "SIGKILL");
+      const child = spawn("bash", ["-c", `exec 2>&1\n${line}`], { cwd, env, stdio: [...stdio], detached: !WINDOWS });
+      const stop = () => signalGroup({ child }, "SIGKILL");
       signal.addEventListener("abort", stop);
       child.on("exit", () => signal.removeEventListener("abort", stop));
       const [text, [exitCode]] = await Promise.all([textOf(child.stdout), once(child, "close")]);
       if (exitCode === 0) return { status: "ok", text, exitCode };
-      if (exitCode === null) return { status: "failed", text: `${text}\nCommand aborted` };
+      if (exitCode === null || signal.aborted) return { status: "failed", text: `${text}\nCommand aborted` };
       const trailer = `\n<exit ${exitCode}>`;
       return { status: "failed", text: text + trailer, exitCode, trailer };
     },
