@@ -5,7 +5,7 @@ import { toolKind } from "../../src/evidence/vocabulary.ts";
 import { posixPaths } from "../support/platform.ts";
 
 const act = (tool, input) =>
-  posixPaths(parseAction({ id: "1", tool, input }, { cwd: "/p", home: "/h", vocabulary: PI_VOCABULARY }));
+  posixPaths(parseAction({ id: "1", tool, input }, { cwd: "/p", home: "/home/user", vocabulary: PI_VOCABULARY }));
 const PATCH = "*** Begin Patch\r\n*** Update File: a.ts\r\n*** Move to: b.ts\r\n+*** Add File: no\r\n*** End Patch";
 
 it.each(
@@ -29,7 +29,7 @@ it.each(
 describe("file tools", () => {
   it.each([
     ["read", { path: "@src/../a.ts" }, { reads: ["/p/a.ts"], changesFiles: false }],
-    ["write", { path: "~/a.ts" }, { writes: ["/h/a.ts"], changesFiles: true }],
+    ["write", { path: "~/a.ts" }, { writes: ["/home/user/a.ts"], changesFiles: true }],
     ["grep", { pattern: "x" }, { reads: ["/p"] }],
     ["apply_patch", { input: PATCH }, { writes: ["/p/a.ts", "/p/b.ts"] }],
     ["edit", { input: "[app/[id].ts#A1B2]\n+x" }, { writes: ["/p/app/[id].ts"] }],

@@ -1,6 +1,6 @@
 import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, sep } from "node:path";
 import { onTestFinished } from "vitest";
 import { HookBridge } from "../../../src/adapters/hooks/bridge.ts";
 import { PLUGIN_CONFIG, writeFiles } from "../../support/sandbox.ts";
@@ -12,8 +12,8 @@ export const GUARDED = {
   "private/a": "secret",
 };
 
-/** A path as it stands inside a JSON string. */
-export const inJson = (path) => JSON.stringify(path).slice(1, -1);
+/** A spelling of a path that needs no escape in JSON, however deeply that is nested. */
+export const inJson = (path) => path.replaceAll(sep, "/");
 
 export function scratch(files = {}, config = {}) {
   const root = realpathSync(mkdtempSync(join(tmpdir(), "jev-")));

@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, it } from "vitest";
+import { scratchEnv } from "../../support/scratch-env.ts";
 import { load, PRESETS, preset, project, verdict } from "./project.ts";
 
 const BANS = ".contexty/bans.json";
@@ -12,8 +13,7 @@ async function after(files, staged = false) {
   const place = project({ [PRESETS]: { presets: [preset("p", rules)] }, ".gitignore": ".env\nout\n" });
   rmSync(join(place.cwd, ".git"), { recursive: true });
   const env = {
-    PATH: process.env.PATH,
-    HOME: place.home,
+    ...scratchEnv(place.home),
     GIT_AUTHOR_NAME: "a",
     GIT_COMMITTER_NAME: "a",
     EMAIL: "a@example.com",

@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parsePlace, parseTargets } from "../../../src/features/pins/commands/targets.ts";
@@ -15,7 +16,7 @@ test("names and ranges read back however they are quoted and spelled", () => {
     const read = parseTargets(`${words.join("  ")}${project ? " --project" : ""}`, place);
     expect(read.project).toBe(project);
     expect(read.targets.map((one) => parsePlace(one, place))).toEqual(
-      given.map(([text, , from, more]) => ({ path: `${place.cwd}/${text}`, lines: { from, to: from + more } })),
+      given.map(([text, , from, more]) => ({ path: resolve(place.cwd, text), lines: { from, to: from + more } })),
     );
   });
   fc.assert(property, SEEDED);
