@@ -25,6 +25,7 @@ const LIMITS = [
   "Only each session's current branch is read. Where Jev was not running, edits are known from the calls alone, so a script's may be missing.",
   `A cache break is inferred from the provider's counts: ${LEAST_BREAK.share * 100}% or more of the previous prompt, and at least ${withCommas(LEAST_BREAK.tokens)} tokens, did not come from the cache.`,
   `A text is cut at ${TEXT_CHARS} characters, and a check has up to ${KEY_LINES.failed} key lines. A card shows up to ${SHOWN.edits} edits, and changed lines of ${SHOWN.files} files.`,
+  "Times are in this browser's time zone. The chart has one step for each call to the model, so a pause takes no room.",
   `The newest sessions are drawn, up to ${withCommas(DRAWN_TURNS)} turns in all. The totals cover every session.`,
 ];
 

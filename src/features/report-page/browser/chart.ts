@@ -3,7 +3,7 @@ import uPlot from "uplot";
 import { withCommas } from "../../../lib/text/words.ts";
 import type { ContextPoint } from "../data.ts";
 import { element } from "./dom.ts";
-import { clock, compact, dotted } from "./words.ts";
+import { compact, dotted, type When } from "./words.ts";
 
 const HEIGHT = 240;
 const FONT = "12px system-ui, sans-serif";
@@ -20,20 +20,26 @@ export function breakText({ tokens, after }: NonNullable<ContextPoint["cacheBrea
   return `${withCommas(tokens)} tokens read afresh${after ? `, after ${after}` : ""}`;
 }
 
-function pointText({ request, time, tokens, cached, cacheBreak }: ContextPoint): string {
+function pointText({ request, time, tokens, cached, cacheBreak }: ContextPoint, when: When): string {
   const size = `${withCommas(tokens)} tokens, ${Math.floor((100 * cached) / tokens)}% from the cache`;
-  return dotted(`Request ${request}`, clock(time), size, cacheBreak && `cache break: ${breakText(cacheBreak)}`);
+  return dotted(`Request ${request}`, when(time), size, cacheBreak && `cache break: ${breakText(cacheBreak)}`);
 }
 
 /** Read at each draw, so that the canvas follows the theme. */
 const colour = (name: string) => (): string => getComputedStyle(document.body).getPropertyValue(`--${name}`);
 
-function optionsFor(points: readonly ContextPoint[], onCursor: (index: number | undefined) => void): uPlot.Options {
+function optionsFor(
+  points: readonly ContextPoint[],
+  when: When,
+  onCursor: (index: number | undefined) => void,
+): uPlot.Options {
   const axis = { stroke: colour("muted"), font: FONT, ticks: { show: false } };
-  const timeAt = (index: number): string => clock(points[index]?.time) || String(index + 1);
+  const timeAt = (index: number): string => when(points[index]?.time) || String(index + 1);
   return {
     width: 0,
     height: HEIGHT,
+    // Room for half of the last label.
+    padding: [12, 44, 0, 0],
     legend: { show: false },
     cursor: { y: false, drag: { x: false, y: false }, points: { show: false } },
     scales: { x: { time: false }, y: { range: (_plot, _least, most) => [0, most * 1.08] } },
@@ -41,7 +47,7 @@ function optionsFor(points: readonly ContextPoint[], onCursor: (index: number | 
       {
         ...axis,
         size: 28,
-        space: 80,
+        space: 100,
         grid: { show: false },
         values: (_plot, ticks) => ticks.map((tick) => (Number.isInteger(tick) ? timeAt(tick) : "")),
       },
@@ -57,7 +63,11 @@ function optionsFor(points: readonly ContextPoint[], onCursor: (index: number | 
   };
 }
 
-export function contextChart(points: readonly ContextPoint[], openRequest: (number: number) => void): Chart {
+export function contextChart(
+  points: readonly ContextPoint[],
+  when: When,
+  openRequest: (number: number) => void,
+): Chart {
   const readout = element("p", "readout muted", HINT);
   readout.ariaLive = "polite";
   const area = element("div", "chart");
@@ -68,7 +78,7 @@ export function contextChart(points: readonly ContextPoint[], openRequest: (numb
   const select = (index: number | undefined): void => {
     current = index;
     const point = points[index ?? -1];
-    readout.textContent = point ? pointText(point) : HINT;
+    readout.textContent = point ? pointText(point, when) : HINT;
   };
   const open = (): void => {
     const point = points[current ?? -1];
@@ -80,7 +90,7 @@ export function contextChart(points: readonly ContextPoint[], openRequest: (numb
     points.map(({ tokens }) => tokens),
     points.map(({ tokens, cacheBreak }) => (cacheBreak ? tokens : null)),
   ];
-  const plot = new uPlot(optionsFor(points, select), data, area);
+  const plot = new uPlot(optionsFor(points, when, select), data, area);
   plot.over.addEventListener("click", open);
   area.addEventListener("keydown", (event) => {
     if (event.key === "Enter") open();

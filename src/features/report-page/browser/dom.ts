@@ -40,12 +40,15 @@ export interface PagedList {
 /** Draws `pageSize` rows at a time. The focus goes to the first of those that the button adds. */
 export function pagedList<Item>(items: readonly Item[], pageSize: number, row: (item: Item) => HTMLElement): PagedList {
   const list = element("div", "rows");
-  const more = button("", () => reveal(list.childElementCount)?.querySelector("summary")?.focus());
+  const more = button("", () => {
+    const first = reveal(list.childElementCount);
+    if (first instanceof HTMLElement) (first.querySelector("summary") ?? first).focus();
+  });
   more.className = "more";
   function reveal(index: number): Element | undefined {
     list.append(...items.slice(list.childElementCount, (Math.floor(index / pageSize) + 1) * pageSize).map(row));
     const left = items.length - list.childElementCount;
-    more.textContent = `Show ${Math.min(left, pageSize)} more of ${left}`;
+    more.textContent = left > pageSize ? `Show ${pageSize} more of ${left}` : `Show ${left} more`;
     more.hidden = left === 0;
     return list.children[index];
   }

@@ -92,8 +92,9 @@ function steps(evidence: CardEvidence): HTMLElement {
 }
 
 function cardBody({ lines, evidence }: CardEvent): Child[] {
-  const facts = evidence.map((each) =>
-    element("div", "fact", evidence.length > 1 && element("p", "lead", ...withCode(each.text)), steps(each)),
+  // The first is the card's title.
+  const facts = evidence.map((each, index) =>
+    element("div", "fact", index > 0 && element("p", "lead", ...withCode(each.text)), steps(each)),
   );
   if (facts.length > 0) return facts;
   return [

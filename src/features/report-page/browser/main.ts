@@ -1,67 +1,45 @@
-import { cut } from "../../../lib/text/cut.ts";
 import type { PageData, PageSession } from "../data.ts";
-import { totalsOf } from "../totals.ts";
 import { button, element, pagedList, section } from "./dom.ts";
 import { cardView } from "./evidence.ts";
+import { sessionList } from "./history.ts";
 import { SessionView } from "./session.ts";
 import { header, ledger, summary } from "./summary.ts";
-import { count, dotted, moment } from "./words.ts";
+import { dotted, moment } from "./words.ts";
 
-const CARDS_A_PAGE = 10;
-/** Enough of a session's first request to know it by. */
-const OPENING_CHARS = 50;
+/** Leaves the rest of the page within reach. */
+const CARDS_A_PAGE = 5;
 
 const data: PageData = JSON.parse(document.getElementById("data")?.textContent ?? "");
-
-function sessionLabel(session: PageSession): string {
-  const { requests, cards } = totalsOf([session]);
-  const [first] = session.requests;
-  return dotted(
-    moment(first?.start),
-    session.harness,
-    session.isSubagent && "subagent",
-    count(requests, "request"),
-    cards > 0 && count(cards, "card"),
-    cut(first?.text ?? "", OPENING_CHARS),
-  );
-}
-
-const picker = element("select", "", ...data.sessions.map((session) => element("option", "", sessionLabel(session))));
-picker.ariaLabel = "Session";
-picker.addEventListener("change", () => showSession(picker.selectedIndex));
+const hasMany = data.sessions.length > 1;
+const sessions = sessionList(data.sessions, showSession);
 const sessionPath = element("p", "aside muted path");
 const sessionArea = element("div", "");
 let view: SessionView | undefined;
 
-function showSession(index: number): void {
-  const session = data.sessions[index];
-  if (session === undefined) return;
-  picker.selectedIndex = index;
-  sessionPath.textContent = session.path;
+function showSession(session: PageSession): SessionView {
+  if (view?.session === session) return view;
+  sessions.mark(session);
+  sessionPath.textContent = hasMany ? `Drawn below: ${session.path}` : session.path;
   view?.destroy();
   view = new SessionView(session);
   sessionArea.append(view.root);
+  return view;
 }
 
 function cardsSection(): HTMLElement | false {
-  const cards = data.sessions.flatMap(({ requests }, sessionIndex) =>
-    requests.toReversed().flatMap((request) => {
+  const cards = data.sessions.flatMap((session) =>
+    session.requests.toReversed().flatMap((request) => {
       const own = request.events.filter((event) => event.kind === "card");
-      return own.map((card) => ({ card, request, sessionIndex }));
+      return own.map((card) => ({ card, request, session }));
     }),
   );
-  const list = pagedList(cards, CARDS_A_PAGE, ({ card, request, sessionIndex }) => {
-    const openRequest = (): void => {
-      if (picker.selectedIndex !== sessionIndex) showSession(sessionIndex);
-      view?.open(request.number);
-    };
-    const place = dotted(`request ${request.number}`, moment(request.start));
-    return cardView(card, place, () => button("Show its request", openRequest));
+  const list = pagedList(cards, CARDS_A_PAGE, ({ card, request, session }) => {
+    const place = dotted(hasMany && session.harness, `request ${request.number}`, moment(request.start));
+    return cardView(card, place, () => button("Show its request", () => showSession(session).open(request.number)));
   });
   return cards.length > 0 && section("Cards", element("div", "panel flush", list.root));
 }
 
-const hasMany = data.sessions.length > 1;
 const limits = element("ul", "muted", ...data.limits.map((limit) => element("li", "", limit)));
 document.title = dotted("Jev report", data.title);
 document.body.append(
@@ -72,11 +50,12 @@ document.body.append(
     summary(data),
     cardsSection(),
     ledger(data),
-    hasMany && section("Session", picker, sessionPath),
+    hasMany && sessions.root,
+    hasMany && sessionPath,
     sessionArea,
     section("About this page", limits, !hasMany && sessionPath),
   ),
 );
 // A subagent's session is seldom the one that is wanted first.
-const firstOwn = data.sessions.findIndex(({ isSubagent }) => !isSubagent);
-showSession(Math.max(0, firstOwn));
+const first = data.sessions.find(({ isSubagent }) => !isSubagent) ?? data.sessions[0];
+if (first) showSession(first);

@@ -3,12 +3,10 @@ import type { EditEvent, PageRequest, TimelineEvent } from "../data.ts";
 import { type Child, disclosure, element } from "./dom.ts";
 import { cardView, checkHeading, editList, output, withCode } from "./evidence.ts";
 import { labelledMark, MARKS, type MarkKind, mark, markKindOf, replayTag } from "./marks.ts";
-import { clock, count, dotted, duration, moment } from "./words.ts";
+import { count, dotted, duration, moment, type When } from "./words.ts";
 
 /** As many marks as fit beside a request's words. The last say most about how it ended. */
 const STRIP_MARKS = 12;
-/** A shorter request fits in its row at any width. */
-const ROW_CHARS = 30;
 
 /** Edits in a row are one step. */
 type Step = [Exclude<TimelineEvent, EditEvent>] | [EditEvent, ...EditEvent[]];
@@ -74,18 +72,17 @@ function strip(kinds: readonly MarkKind[]): HTMLElement {
   return made;
 }
 
-export function requestView({ number, text, start, end, turns, events }: PageRequest): HTMLDetailsElement {
+export function requestView({ number, text, start, end, turns, events }: PageRequest, when: When): HTMLDetailsElement {
   const steps = stepsOf(events);
   const words = number === 0 ? "Before the first request" : text.trim() || "(no words)";
   const summary = [
     element("span", "number muted", String(number)),
     element("bdi", events.length > 0 ? "words" : "words muted", words),
     strip(steps.map(([event]) => markKindOf(event))),
-    element("span", "time muted", clock(start)),
+    element("span", "time muted", when(start)),
   ];
   const took = start !== undefined && end !== undefined && end > start && duration(end - start);
   return disclosure("request", summary, () => [
-    words.length > ROW_CHARS && element("blockquote", "prompt", words),
     element("p", "muted", dotted(moment(start), count(turns, "turn"), took, steps.length === 0 && "no edit or check")),
     steps.length > 0 && element("ol", "events", ...steps.map(stepRow)),
   ]);

@@ -4,10 +4,20 @@ import { breakText, type Chart, contextChart } from "./chart.ts";
 import { button, disclosure, element, type PagedList, pagedList, section } from "./dom.ts";
 import { labelledMark, type MarkKind, markKindOf } from "./marks.ts";
 import { requestView } from "./request.ts";
-import { clock, count, dotted } from "./words.ts";
+import { count, dotted, shortestWhen, type When } from "./words.ts";
 
 const REQUESTS_A_PAGE = 100;
-const LEGEND: readonly MarkKind[] = ["edit", "passed", "failed", "unknown", "commit", "note", "claim", "card"];
+const LEGEND: readonly MarkKind[] = [
+  "edit",
+  "passed",
+  "failed",
+  "unknown",
+  "commit",
+  "note",
+  "claim",
+  "card",
+  "compaction",
+];
 
 interface Filter {
   readonly label: string;
@@ -28,7 +38,8 @@ const FILTERS = [
 
 export class SessionView {
   readonly root: HTMLElement;
-  readonly #session: PageSession;
+  readonly session: PageSession;
+  readonly #when: When;
   readonly #chart: Chart | undefined;
   readonly #buttons = new Map<Filter, HTMLButtonElement>();
   readonly #rows = element("div", "panel flush");
@@ -36,11 +47,12 @@ export class SessionView {
 
   constructor(session: PageSession) {
     const { context, requests, copiedRequests } = session;
-    this.#session = session;
-    this.#chart = context.length > 1 ? contextChart(context, (number) => this.open(number)) : undefined;
+    this.session = session;
+    this.#when = shortestWhen(requests.map(({ start }) => start));
+    this.#chart = context.length > 1 ? contextChart(context, this.#when, (number) => this.open(number)) : undefined;
     for (const filter of FILTERS) {
       const kept = requests.filter(filter.keeps).length;
-      const made = button(`${filter.label} ${kept}`, () => this.#show(filter));
+      const made = button(`${filter.label} (${kept})`, () => this.#show(filter));
       made.disabled = kept === 0;
       this.#buttons.set(filter, made);
     }
@@ -68,7 +80,7 @@ export class SessionView {
   /** Opens a request's timeline, and moves the focus to it. */
   open(number: number): void {
     if (this.#buttons.get(ALL)?.ariaPressed !== "true") this.#show(ALL);
-    const row = this.#list?.reveal(this.#session.requests.findIndex((request) => request.number === number));
+    const row = this.#list?.reveal(this.session.requests.findIndex((request) => request.number === number));
     if (!(row instanceof HTMLDetailsElement)) return;
     row.open = true;
     row.querySelector("summary")?.focus();
@@ -82,13 +94,15 @@ export class SessionView {
 
   #show(filter: Filter): void {
     for (const [each, made] of this.#buttons) made.ariaPressed = String(each === filter);
-    this.#list = pagedList(this.#session.requests.filter(filter.keeps), REQUESTS_A_PAGE, requestView);
+    this.#list = pagedList(this.session.requests.filter(filter.keeps), REQUESTS_A_PAGE, (request) =>
+      requestView(request, this.#when),
+    );
     this.#rows.replaceChildren(this.#list.root);
   }
 
   #breaks(): HTMLElement | false {
-    const breaks = this.#session.context.flatMap(({ request, time, cacheBreak }) =>
-      cacheBreak ? dotted(`Request ${request}`, clock(time), breakText(cacheBreak)) : [],
+    const breaks = this.session.context.flatMap(({ request, time, cacheBreak }) =>
+      cacheBreak ? dotted(`Request ${request}`, this.#when(time), breakText(cacheBreak)) : [],
     );
     const list = (): HTMLElement[] => [element("ul", "plain", ...breaks.map((text) => element("li", "", text)))];
     return breaks.length > 0 && disclosure("breaks", [count(breaks.length, "cache break")], list);

@@ -2,14 +2,28 @@ import { withCommas } from "../../../lib/text/words.ts";
 
 const DAY = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium" });
 const CLOCK = new Intl.DateTimeFormat("en-GB", { timeStyle: "short" });
+const DAY_AND_CLOCK = new Intl.DateTimeFormat("en-GB", {
+  day: "numeric",
+  month: "short",
+  hour: "2-digit",
+  minute: "2-digit",
+});
 const COMPACT = new Intl.NumberFormat("en-US", { notation: "compact" });
 
 export const count = (amount: number, noun: string): string =>
   `${withCommas(amount)} ${noun}${amount === 1 ? "" : "s"}`;
 export const compact = (amount: number): string => COMPACT.format(amount);
-export const clock = (time: number | undefined): string => (time === undefined ? "" : CLOCK.format(time));
+const clock = (time: number | undefined): string => (time === undefined ? "" : CLOCK.format(time));
 export const day = (time: number | undefined): string => (time === undefined ? "" : DAY.format(time));
 export const moment = (time: number | undefined): string => (time === undefined ? "" : `${day(time)}, ${clock(time)}`);
+
+export type When = (time: number | undefined) => string;
+
+/** Gives the clock alone if all of these times are on one day. */
+export function shortestWhen(times: readonly (number | undefined)[]): When {
+  const known = times.filter((time) => time !== undefined);
+  return day(known[0]) === day(known.at(-1)) ? clock : (time) => (time === undefined ? "" : DAY_AND_CLOCK.format(time));
+}
 
 /** The parts that are there, on one line. */
 export function dotted(...parts: readonly (string | false | undefined)[]): string {
