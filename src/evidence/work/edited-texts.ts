@@ -44,6 +44,11 @@ export class EditedTexts {
     return { ...fragments(later.flatMap(({ replacements = [] }) => replacements)), partial: true };
   }
 
+  /** A file's latest text, if the calls show all of it. */
+  latest(path: string): string | undefined {
+    return wholeText(this.#seen.filter((seen) => seen.path === path));
+  }
+
   #seenIn(action: Action, { text, isFileText }: Outcome): Omit<SeenText, "turn">[] {
     const { lines, patch, replacements = [], content: whole } = action;
     if (lines !== undefined) {

@@ -56,11 +56,17 @@ function changeSince(run: CheckRun, path: string, sources: CardSources, weakenin
   const [gone, come] = [onlyIn(before, after), onlyIn(after, before)];
   const focus = { subject: weakening?.subject, line: texts.partial ? undefined : weakening?.line };
   const [removed, added] = [nearest(before, gone, focus), nearest(after, come, focus)];
+  const moreLines = gone.length + come.length - removed.length - added.length;
+  if (weakening?.line !== undefined && removed.length + added.length === 0) {
+    // A file that was written whole, and never read, has no earlier text to compare.
+    const written = linesOf(evidence.editedTexts.latest(path))[weakening.line - 1];
+    if (weakening.subject && written?.includes(weakening.subject)) added.push(written);
+  }
   const change = {
     path: shownPath(path, evidence.place) + (weakening?.line === undefined ? "" : `:${weakening.line}`),
     removed,
     added,
-    moreLines: gone.length + come.length - removed.length - added.length,
+    moreLines,
   };
   sources.quotes(change, path);
   return change;

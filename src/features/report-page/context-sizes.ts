@@ -51,7 +51,8 @@ export class ContextSizes {
     const lost = expected - cached;
     if (lost < Math.max(LEAST_BREAK.tokens, LEAST_BREAK.share * expected)) return undefined;
     const minutes = time && previous.time ? Math.floor((time - previous.time) / MINUTE_MS) : 0;
-    const pause = minutes >= CACHE_MINUTES ? `a pause of ${minutes} minutes` : undefined;
+    const length = minutes < 120 ? `${minutes} minutes` : `${Math.floor(minutes / 60)} hours`;
+    const pause = minutes >= CACHE_MINUTES ? `a pause of ${length}` : undefined;
     return { tokens: lost, after: this.#rewrite ?? pause };
   }
 }

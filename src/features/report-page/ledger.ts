@@ -32,7 +32,7 @@ export function ledgerOf({ advisors, judge, act, context }: Report): Pick<PageDa
     ],
     saved: [
       {
-        label: "Not sent",
+        label: "Context not sent",
         value: context.unsentTokens > 0 ? roughTokens(context.unsentTokens) : "None",
         basis:
           context.prunes > 0

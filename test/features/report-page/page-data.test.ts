@@ -5,7 +5,7 @@ import { pageData } from "../../../src/features/report-page/page-data.ts";
 import { reportOnSaved } from "../../../src/features/usage/saved-sessions.ts";
 import { put, scratch } from "../../config/scratch.ts";
 import { HOMES, PROJECT, putAll } from "../audit/recorded.ts";
-import { bash, LOOPING, reply, turn, user } from "../audit/saved.ts";
+import { bash, LOOPING, reply, sessionText, turn, user } from "../audit/saved.ts";
 import { counted, custom, edit, FALSE_CLAIM, failure, honest, PASS, projectWith, WEAKENED } from "./sessions.ts";
 
 async function dataOf({ cwd, home, load }, more = {}) {
@@ -51,6 +51,31 @@ test("a false claim's evidence is the sentence, the failed check and the edits s
     check: { command: "npm test", lines: expect.arrayContaining(["AssertionError: expected 3 to be 4"]) },
     edits: [{ turn: 3, paths: ["src/total.js"] }],
     changes: [{ removed: ["Math.floor(sum)"], added: ["Math.round(sum)"] }],
+  });
+});
+
+test("a test that was skipped by writing its whole file shows the line that the live run found", async () => {
+  const content = 'import "x";\ntest.skip("rounds the total", () => {});\n';
+  const place = projectWith([]);
+  const weakening = {
+    kind: "skipped",
+    path: join(place.cwd, "test/total.test.js"),
+    line: 2,
+    subject: "rounds the total",
+  };
+  const observation = { type: "comparison", checkId: "green", weakenings: [weakening] };
+  const entries = [
+    user("Mend it"),
+    bash("red", "npm test", failure()),
+    turn(["w", "write", { path: "test/total.test.js", content }]),
+    bash("green", "npm test", PASS),
+    custom("jev:observation", { observation, after: "green" }),
+    reply(),
+  ];
+  put(place.files[0], sessionText(entries, place));
+  expect(cardsOf(await dataOf(place))[0].evidence[0].weakened).toMatchObject({
+    path: "test/total.test.js:2",
+    added: ['test.skip("rounds the total", () => {});'],
   });
 });
 
@@ -109,7 +134,7 @@ test("the cost and the saving come from the plugin's entries", async () => {
     "The judge": expect.stringContaining("$0.25"),
     Waiting: "1.2 s",
     "Cache lost": expect.stringMatching(/\b3(\.0)?k|3,000/),
-    "Not sent": expect.stringMatching(/\b10(\.0)?k|10,000/),
+    "Context not sent": expect.stringMatching(/\b10(\.0)?k|10,000/),
   });
 });
 

@@ -34,7 +34,7 @@ function optionsFor(
   onCursor: (index: number | undefined) => void,
 ): uPlot.Options {
   const axis = { stroke: colour("muted"), font: FONT, ticks: { show: false } };
-  const timeAt = (index: number): string => when(points[index]?.time) || String(index + 1);
+  const timeAt = (index: number): string => when(points[Math.floor(index)]?.time) || String(Math.floor(index) + 1);
   return {
     width: 0,
     height: HEIGHT,
@@ -49,7 +49,7 @@ function optionsFor(
         size: 28,
         space: 100,
         grid: { show: false },
-        values: (_plot, ticks) => ticks.map((tick) => (Number.isInteger(tick) ? timeAt(tick) : "")),
+        values: (_plot, ticks) => ticks.map(timeAt).map((label, at, all) => (label === all[at - 1] ? "" : label)),
       },
       { ...axis, size: 48, grid: { stroke: colour("line"), width: 1 }, values: (_plot, ticks) => ticks.map(compact) },
     ],

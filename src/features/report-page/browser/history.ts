@@ -42,7 +42,7 @@ export function sessionList(sessions: readonly PageSession[], choose: (session: 
     return row;
   });
   return {
-    root: section("Sessions", element("div", "panel flush", list.root)),
+    root: section("Sessions", element("div", "panel flush sessions", list.root)),
     mark(chosen) {
       list.root.querySelector('[aria-pressed="true"]')?.setAttribute("aria-pressed", "false");
       list.reveal(sessions.indexOf(chosen))?.setAttribute("aria-pressed", "true");

@@ -1,5 +1,6 @@
 import { withCommas } from "../../../lib/text/words.ts";
 
+const DAY_MS = 86_400_000;
 const DAY = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium" });
 const CLOCK = new Intl.DateTimeFormat("en-GB", { timeStyle: "short" });
 const DAY_AND_CLOCK = new Intl.DateTimeFormat("en-GB", {
@@ -19,10 +20,11 @@ export const moment = (time: number | undefined): string => (time === undefined 
 
 export type When = (time: number | undefined) => string;
 
-/** Gives the clock alone if all of these times are on one day. */
+/** Gives the clock alone if these times, oldest first, span less than a day. */
 export function shortestWhen(times: readonly (number | undefined)[]): When {
   const known = times.filter((time) => time !== undefined);
-  return day(known[0]) === day(known.at(-1)) ? clock : (time) => (time === undefined ? "" : DAY_AND_CLOCK.format(time));
+  if ((known.at(-1) ?? 0) - (known[0] ?? 0) < DAY_MS) return clock;
+  return (time) => (time === undefined ? "" : DAY_AND_CLOCK.format(time));
 }
 
 /** The parts that are there, on one line. */
