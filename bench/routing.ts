@@ -71,7 +71,7 @@ function requestFor(count: number, offset: number): { intent: string; capabiliti
 
 /** From the parsed JSON of a request to its recorded decision, fastest first. */
 async function routeTimes(home: string, name: string, request: (turn: number) => object): Promise<number[]> {
-  const layer = await openLayer({ cwd: home, env: { HOME: home, JEV_REPLAY_CASES: `${name}.jsonl` } });
+  const layer = await openLayer({ cwd: home, home, env: { JEV_REPLAY_CASES: `${name}.jsonl` } });
   const times: number[] = [];
   for (let turn = 0; turn < ROUTES; turn++) {
     const json: unknown = JSON.parse(JSON.stringify(request(turn)));

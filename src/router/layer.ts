@@ -1,10 +1,9 @@
-import { homedir } from "node:os";
 import { type Provider, VENDORS } from "../config/providers.ts";
 import { createRedactor } from "../config/redactor.ts";
 import { type LoadedRouting, loadRouting } from "../config/routing.ts";
 import { cached } from "../judge/gate.ts";
 import type { Redact } from "../lib/redaction/redact.ts";
-import type { Env } from "../lib/surroundings.ts";
+import type { Surroundings } from "../lib/surroundings.ts";
 import { type CaseLog, openCaseLog } from "./cases.ts";
 import { openProvider, type ProviderJudge } from "./providers.ts";
 import { receiptName } from "./targets.ts";
@@ -20,9 +19,7 @@ export interface Layer extends LoadedRouting {
   readonly cases: CaseLog;
 }
 
-interface LayerOptions {
-  readonly cwd: string;
-  readonly env: Env;
+interface LayerOptions extends Surroundings {
   /** Outranks the environment and the files. */
   readonly provider?: Provider | undefined;
   /** Told once of each fault that arises later. By default, on stderr. */
@@ -30,8 +27,8 @@ interface LayerOptions {
 }
 
 /** Never rejects, writes nothing and touches no network. */
-export async function openLayer({ cwd, env, provider, warn = console.error }: LayerOptions): Promise<Layer> {
-  const loaded = await loadRouting({ cwd, env, home: env.HOME || homedir() });
+export async function openLayer({ cwd, home, env, provider, warn = console.error }: LayerOptions): Promise<Layer> {
+  const loaded = await loadRouting({ cwd, home, env });
   const settings = { ...loaded.settings, provider: provider ?? loaded.settings.provider };
   const { config } = loaded.plugin;
   // A key in a variable of the user's own naming is as secret as one in the vendor's.

@@ -74,7 +74,7 @@ export const SAVED_FILES = {
   "cases.jsonl": [
     ["a", "b"].map((id) => `${JSON.stringify(routed(id))}\n`).join(""),
     async ({ cwd, home }, file) => {
-      const { summary, skipped } = await replay(readParts(file), await openLayer({ cwd, env: { HOME: home } }));
+      const { summary, skipped } = await replay(readParts(file), await openLayer({ cwd, home, env: {} }));
       return [JSON.stringify(summary, (key, value) => (/latency|_ms/.test(key) ? undefined : value)), skipped];
     },
   ],

@@ -28,7 +28,7 @@ export function place(files: Record<string, string | object> = {}) {
   const warnings = [];
   const casesText = () => readFileSync(casesFile, "utf8");
   async function open(env = {}, from = cwd) {
-    const layer = await openLayer({ cwd: from, env: { HOME: home, ...env }, warn: (line) => warnings.push(line) });
+    const layer = await openLayer({ cwd: from, home, env: { ...env }, warn: (line) => warnings.push(line) });
     const call = async (name, input, signal = new AbortController().signal) => {
       const operation = OPERATIONS.find((one) => one.name === name);
       return operation.run(parseInput(operation.input, input), layer, signal);

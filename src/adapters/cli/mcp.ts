@@ -4,6 +4,7 @@ import { openLayer } from "../../router/layer.ts";
 import { keepHeapSmall } from "./memory.ts";
 import { providerOption } from "./options.ts";
 import { printWarnings } from "./output.ts";
+import { here } from "./surroundings.ts";
 
 export function addMcpCommand(program: Command): void {
   program
@@ -13,10 +14,7 @@ export function addMcpCommand(program: Command): void {
     .addOption(providerOption("the judge for requests that name none"))
     .action(async ({ provider }: { provider?: Provider }) => {
       const cwd = process.cwd();
-      const [layer, { serve }] = await Promise.all([
-        openLayer({ cwd, env: process.env, provider }),
-        import("../mcp/serve.ts"),
-      ]);
+      const [layer, { serve }] = await Promise.all([openLayer({ ...here(), provider }), import("../mcp/serve.ts")]);
       printWarnings(layer.notices);
       if (process.stdin.isTTY) console.error("Waiting for MCP messages. `jev add` sets up a harness; Ctrl-D quits.");
       keepHeapSmall();

@@ -72,6 +72,7 @@ export async function runCommandLine(commands: readonly CommandLoader[]): Promis
 /** Undefined while the settings have a fault, since a redaction may be lost. */
 async function usersRedactor(): Promise<((text: string) => string) | undefined> {
   const { openLayer } = await import("../../router/layer.ts");
-  const { plugin, redact } = await openLayer({ cwd: process.cwd(), env: process.env });
+  const { here } = await import("./surroundings.ts");
+  const { plugin, redact } = await openLayer(here());
   return plugin.valid ? redact : undefined;
 }

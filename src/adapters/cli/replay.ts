@@ -11,6 +11,7 @@ import { openLayer } from "../../router/layer.ts";
 import { replay } from "../../router/replay/replay.ts";
 import { providerOption, wholeNumber } from "./options.ts";
 import { printWarnings } from "./output.ts";
+import { here } from "./surroundings.ts";
 
 interface Flags {
   readonly input?: string;
@@ -34,7 +35,7 @@ export function addReplayCommand(program: Command): void {
 }
 
 async function printReplay({ input, output, provider, limit }: Flags): Promise<void> {
-  const layer = await openLayer({ cwd: process.cwd(), env: process.env, provider });
+  const layer = await openLayer({ ...here(), provider });
   printWarnings(layer.notices);
   if (!layer.settings.enabled && provider !== "local") {
     throw new Error(

@@ -18,6 +18,7 @@ import { route } from "../../router/route.ts";
 import { keepHeapSmall } from "./memory.ts";
 import { providerOption } from "./options.ts";
 import { printWarnings } from "./output.ts";
+import { here } from "./surroundings.ts";
 
 /** An indented object, which is one request however broken. */
 const SPREAD_OVER_LINES = /^\{\s*\n.*\n\}$/s;
@@ -44,7 +45,7 @@ export function addRouteCommand(program: Command): void {
 }
 
 async function routeAll({ input = "-", provider }: Flags): Promise<void> {
-  const layer = await openLayer({ cwd: process.cwd(), env: process.env, provider });
+  const layer = await openLayer({ ...here(), provider });
   printWarnings(layer.notices);
   if (input === "-" && process.stdin.isTTY) console.error("Type one JSON request a line. Ctrl-D ends.");
   keepHeapSmall();

@@ -16,9 +16,10 @@ process.on("unhandledRejection", (error) => logError("the server for Hermes", er
 process.stdout.on("error", () => process.exit());
 
 const { env } = process;
+const home = homedir();
 const cwd = process.cwd();
-const events = eventOperation({ home: homedir(), env });
-const layer = await openLayer({ cwd, env });
+const events = eventOperation({ home, env });
+const layer = await openLayer({ cwd, home, env });
 const search = await offerCodeSearch(layer, cwd);
 await serve(layer, cwd, {
   operations: [...OPERATIONS, ...(search ? [search] : []), events],

@@ -35,7 +35,7 @@ const hook: Operation = {
   input: z.unknown(),
   run: (payload) => bridge.answer(payload),
 };
-const [layer, isTrusted] = await Promise.all([openLayer({ cwd, env }), dialect.isTrusted(around)]);
+const [layer, isTrusted] = await Promise.all([openLayer(around), dialect.isTrusted(around)]);
 const search = isTrusted ? await offerCodeSearch(layer, cwd, () => bridge.readFilter()) : undefined;
 const routing = dialect === CODEX ? [routeOperation, executionOperation] : [];
 
