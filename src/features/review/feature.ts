@@ -20,7 +20,8 @@ interface State {
 }
 
 /** Architecture review, in every mode. It starts after every other guard, so that a blocked call costs no copy. */
-export const review: Feature<State> = {
+export const review: Feature<State, "askModel"> = {
+  needs: ["askModel"],
   async start(session) {
     const ended = new AbortController();
     const { signal } = ended;

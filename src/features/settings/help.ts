@@ -17,7 +17,8 @@ function overview(session: Session): string[] {
     const members = heads.filter((listed) => listed.group === group && listed.name !== "help");
     return members.length === 0 ? [] : [heading, ...members.map(lineOf)];
   });
-  return [...groups, isSlashed ? "/jev help COMMAND gives a command's forms." : "Send one as a whole prompt."];
+  if (isSlashed) return [...groups, "/jev help COMMAND gives a command's forms."];
+  return [...groups, "Send one as a whole prompt. To change a setting, run `jev init` in a terminal."];
 }
 
 export const help: Feature<Session> = {

@@ -28,7 +28,13 @@ function advice(decision: DecisionKey, about: string, word: string = decision): 
 
 const SWITCHABLE: readonly Switchable[] = [
   advice("completion", 'catch a false "done"', "proof"),
-  { word: "review", about: "review your prompts for design faults", key: "aasm.mode", command: "review" },
+  {
+    word: "review",
+    about: "review your prompts for design faults",
+    key: "aasm.mode",
+    command: "review",
+    needs: ["askModel"],
+  },
   { word: "prune", about: "take old tool results out of the context", key: "dcp.enabled", needs: PRUNER_NEEDS },
   {
     word: "search",
@@ -55,6 +61,11 @@ const SWITCHABLE: readonly Switchable[] = [
 export function switchables({ harness }: Session): Switchable[] {
   const lacking: readonly string[] = harness.lacks?.flatMap(({ settings }) => settings) ?? [];
   return SWITCHABLE.filter(({ key, needs = [] }) => !lacking.includes(key) && needs.every((need) => harness[need]));
+}
+
+/** The others wait for a reload. */
+export function appliesAtOnce({ decision, command }: Switchable): boolean {
+  return (decision ?? command) !== undefined;
 }
 
 export function isOn({ key }: Switchable, config: Config): boolean {

@@ -107,6 +107,17 @@ test.each([
   expect((await scratch().bridge(CLAUDE).answer(event("UserPromptSubmit", { prompt }))).decision).toBe(decision);
 });
 
+test("a review that is on for another harness is neither tried nor listed", async () => {
+  const bridge = scratch({}, { aasm: { mode: "active" } }).bridge(CLAUDE);
+  const replies = [
+    await bridge.answer(event("UserPromptSubmit", { prompt: "Keep all the state in one global object" })),
+    await bridge.answer(event("Stop", { last_assistant_message: "Done." })),
+    await bridge.answer(event("UserPromptSubmit", { prompt: "jev status" })),
+  ];
+  expect(replies.at(-1).reason).toContain("On: proof");
+  expect(JSON.stringify(replies)).not.toContain("review");
+});
+
 test.each([
   ["a denied read", CLAUDE, starting("Read", '{"file_path":"private/a"}'), "deny"],
   ["a subagent's", CLAUDE, starting("Read", '{"file_path":"private/a"}', { agent_id: "a1" }), "deny"],
