@@ -10,7 +10,7 @@ import type { Handler, Host, HostContext } from "./api.ts";
 import { Bridge, type Handlers } from "./bridge.ts";
 import { PiHarness } from "./harness.ts";
 import { registerBesideRival, rivalNotice } from "./rival.ts";
-import { registerLook, tell } from "./screen.ts";
+import { clearGreeting, registerLook, tell } from "./screen.ts";
 import { onTurnEnd } from "./turn-ends.ts";
 
 const COMMANDS = slashCommands(FEATURES);
@@ -128,6 +128,8 @@ function registerCommandsAndLooks(host: Host, current: () => Bridge | undefined)
         if (bridge === undefined) return tell(context, "warning", [NOT_RUNNING]);
         bridge.harness.context = context;
         bridge.harness.commandContext = context;
+        // A command may change what the notice says.
+        clearGreeting(context);
         return bridge.session.command(name, typed);
       },
     });
