@@ -7,6 +7,8 @@ const FAMILY = "jev";
 const FAMILY_ABOUT = "Jev: status, settings and more. /jev help lists it all";
 /** What `/jev` alone runs. */
 const DEFAULT_WORD = "status";
+const HELP_WORD = "help";
+const HELP_FLAGS = ["--help", "-h"];
 /** A swap of two letters is two edits. */
 const MAX_TYPO_EDITS = 2;
 
@@ -131,11 +133,18 @@ export function formsOf(commands: readonly ListedCommand[], word: string): strin
   });
 }
 
+/** The plain word may be a query or a path, where the command takes one. */
+function asksForHelp({ argument, command }: Found): boolean {
+  return HELP_FLAGS.includes(argument) || (argument === HELP_WORD && command.takes === undefined);
+}
+
 /** Throws, in words for the user, on an unknown word or an argument that the command does not take. */
 export function findCommand(commands: readonly ListedCommand[], slashName: string, typed: string): Found {
-  const isBare = slashName === FAMILY && typed.trim() === "";
-  const found = match(commands, `${slashName} ${isBare ? DEFAULT_WORD : typed.trimEnd()}`);
+  if (slashName === FAMILY && typed.trim() === "") return findCommand(commands, FAMILY, DEFAULT_WORD);
+  if (slashName === FAMILY && HELP_FLAGS.includes(typed.trim())) return findCommand(commands, FAMILY, HELP_WORD);
+  const found = match(commands, `${slashName} ${typed.trimEnd()}`);
   if (found === undefined) throw unknownCommand(commands, typed);
+  if (asksForHelp(found)) return findCommand(commands, FAMILY, `${HELP_WORD} ${found.name}`);
   if (found.argument === "" || found.command.takes !== undefined) return found;
   const forms = [found, ...subcommandsOf(found.name, commands)].map(({ usage }) => usage);
   throw new Error(`Use ${forms.join(", ")}.`);

@@ -17,6 +17,12 @@ test.each([
   ["/jev log printf 'a  b'\necho", "log", "printf 'a  b'\necho"],
   ["/jev ban listing.txt", "ban", "listing.txt"],
   ["/jev mute claim", "proof mute", "claim"],
+  ["/jev --help", "help", ""],
+  ["/tls --help", "help", "log"],
+  ["/jev context add -h", "help", "context add"],
+  ["/dcp help", "help", "prune"],
+  ["/jev search help", "search", "help"],
+  ["/jev log npm --help", "log", "npm --help"],
   // The first release's names.
   ["/jev-shadow-report", "report shadow", ""],
   ["/tls npm test", "log", "npm test"],

@@ -85,7 +85,9 @@ async function chooseJudge(session: Session, word: string): Promise<string[]> {
   if (word !== "") return switchTo(session, word);
   const offered = await offers(session);
   const title = "Which judge? A remote one gets your requests, with known secrets redacted";
-  const picked = await harness.ui.choose?.(title, [...offered.keys()], new AbortController().signal);
+  // A menu of one would hide the lines that say how to get another.
+  const choose = offered.size > 1 ? harness.ui.choose : undefined;
+  const picked = await choose?.(title, [...offered.keys()], new AbortController().signal);
   const pickedWord = offered.get(picked ?? "");
   if (pickedWord !== undefined) return switchTo(session, pickedWord);
   return [

@@ -2,6 +2,7 @@ import { configFileIn } from "../../config/global.ts";
 import { excludedByCodeSearch } from "../../config/merge.ts";
 import type { Config } from "../../config/schema.ts";
 import { shortPath } from "../../lib/paths/resolve.ts";
+import type { Command } from "../../runtime/commands.ts";
 import type { Feature } from "../../runtime/feature.ts";
 import type { Session } from "../../runtime/session.ts";
 import { readSettings } from "../../runtime/settings.ts";
@@ -10,8 +11,9 @@ import { permissions } from "../permissions/feature.ts";
 import { inheritedPreset } from "../permissions/inheritance.ts";
 import type { Preset } from "../permissions/preset.ts";
 import { addStarter, STARTERS } from "../permissions/starters.ts";
+import { PRUNER_NEEDS } from "../prune/pruner.ts";
 import { saveSetting } from "./save-setting.ts";
-import { isOn, type Switchable, switchables } from "./switchable.ts";
+import { appliesAtOnce, isOn, type Switchable, switchables } from "./switchable.ts";
 
 const PRESET = "preset";
 const USAGE = `/jev settings FEATURE on|off, or /jev settings ${PRESET} NAME`;
@@ -19,7 +21,6 @@ const USAGE = `/jev settings FEATURE on|off, or /jev settings ${PRESET} NAME`;
 const OFFERED_STARTERS = STARTERS.filter(({ folderPermissions }) => folderPermissions.length > 0);
 
 const onOrOff = (on: boolean): string => (on ? "on" : "off");
-const appliesAtOnce = ({ decision, command }: Switchable): boolean => (decision ?? command) !== undefined;
 
 /** An agent can start a harness with our command as its prompt. Such a run has no user, or has its parent's preset. */
 function isUsers({ harness }: Session): boolean {
@@ -129,7 +130,8 @@ function changeSettings(session: Session, argument: string): Promise<readonly st
   if (word === PRESET)
     return value === "" && session.harness.ui.choose ? presetMenu(session) : addPreset(session, value);
   const features = switchables(session);
-  const feature = features.find((one) => one.word === word);
+  // `/jev why` and the reports name a feature by its decision.
+  const feature = features.find((one) => one.word === word || (one.decision && one.decision === word));
   if (feature && ["on", "off"].includes(value)) return switchFeature(session, feature, value === "on");
   throw new Error(`Use ${USAGE}. The features are ${features.map((one) => one.word).join(", ")}.`);
 }
@@ -143,6 +145,14 @@ function choices(session: Session, typed: string): string[] {
   ];
 }
 
+function pruneSwitch(value: "on" | "off"): Command<Session> {
+  return {
+    about: `turn pruning ${value}, from the next reload`,
+    needs: PRUNER_NEEDS,
+    run: (session) => changeSettings(session, `prune ${value}`),
+  };
+}
+
 export const settingsMenu: Feature<Session> = {
   start: (session) => session,
   commands: {
@@ -153,5 +163,7 @@ export const settingsMenu: Feature<Session> = {
       choices,
       run: changeSettings,
     },
+    "prune on": pruneSwitch("on"),
+    "prune off": pruneSwitch("off"),
   },
 };

@@ -4,7 +4,8 @@ import { VENDORS } from "../../config/providers.ts";
 import { type Config, configSchema, isJudging } from "../../config/schema.ts";
 import type { Feature } from "../../runtime/feature.ts";
 import type { Session } from "../../runtime/session.ts";
-import { isOn, type Switchable, switchables } from "./switchable.ts";
+import { readSettings } from "../../runtime/settings.ts";
+import { appliesAtOnce, isOn, type Switchable, switchables } from "./switchable.ts";
 
 export function modeLine(config: Config): string {
   return config.enabled ? `Jev: mode ${config.mode}` : 'Jev: off, as "enabled" is false';
@@ -75,6 +76,16 @@ function featureLines(session: Session): string[] {
   ];
 }
 
+/** The switches that have been saved since the session began, and are not yet in force. */
+async function reloadLine(session: Session): Promise<string | undefined> {
+  const { config: saved, valid } = await readSettings(session.harness, { maintain: false });
+  if (!valid || !session.loaded.valid) return undefined;
+  const waiting = switchables(session)
+    .filter((feature) => !appliesAtOnce(feature) && isOn(feature, saved) !== isOn(feature, session.config))
+    .map((feature) => `${feature.word} ${isOn(feature, saved) ? "on" : "off"}`);
+  return waiting.length > 0 ? `After a reload: ${waiting.join(", ")}` : undefined;
+}
+
 function limitsLine({ config, target }: Session): string | undefined {
   if (target.kind !== "remote" || !isJudging(config)) return undefined;
   const { maxCallsPerAgentRun, stateChars } = config.limits;
@@ -82,11 +93,12 @@ function limitsLine({ config, target }: Session): string | undefined {
 }
 
 /** What is on, and whatever kept other settings from applying. With a fault in them, the rules still hold. */
-function showStatus(session: Session): string[] {
+async function showStatus(session: Session): Promise<string[]> {
   const { loaded, features } = session;
   return [
     loaded.valid ? judgeLine(session) : loaded.warnings,
     featureLines(session),
+    (await reloadLine(session)) ?? [],
     `Rules: ${features.inForce().join(", ") || "no preset, bans or pins"}`,
     limitsLine(session) ?? [],
     signedOutLine(session) ?? [],

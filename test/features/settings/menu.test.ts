@@ -49,8 +49,27 @@ test("the menu saves a switch with the file's comments, and says when it needs a
 
   expect(await pick(session, /no such row/)).toBe("Nothing was changed.");
   expect(session.menus.at(-1).options).toContainEqual(expect.stringMatching(/^on +prune +after a reload$/));
+  expect((await session.command("/jev")).join()).toMatch(/^Off: .*prune.*\nAfter a reload: prune on$/ms);
   await session.reload();
-  expect((await session.command("/jev")).join()).toContain("On: proof, prune");
+  const status = (await session.command("/jev")).join();
+  expect(status).toContain("On: proof, prune");
+  expect(status).not.toContain("After a reload");
+});
+
+test.each([
+  ["/jev prune on", { dcp: { enabled: true } }],
+  ["/dcp off", { dcp: { enabled: false } }],
+  ["/jev settings completion off", { decisions: { completion: false } }],
+])("%s is saved", async (line, saved) => {
+  const box = fake({ config: LOCAL });
+  await (await box.open()).command(line);
+  expect(parse(savedText(box))).toEqual({ ...LOCAL, ...saved });
+});
+
+test("with only the embedded judge on offer, /jev judge says how to get another, and opens no menu", async () => {
+  const session = await fake({ config: LOCAL, harness: { login: async () => undefined } }).open();
+  expect((await session.command("/jev judge")).join()).toMatch(/\/jev judge local.*Sign in to OpenRouter/s);
+  expect(session.menus).toEqual([]);
 });
 
 test("a piece of advice is switched at once", async () => {
