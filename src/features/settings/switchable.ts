@@ -38,7 +38,7 @@ const SWITCHABLE: readonly Switchable[] = [
   { word: "prune", about: "take old tool results out of the context", key: "dcp.enabled", needs: PRUNER_NEEDS },
   {
     word: "search",
-    about: "give the agent a code search; a remote judge sees excerpts",
+    about: "let the agent search; a remote judge sees excerpts",
     key: "experimentalCodeSearch",
     needs: ["registerTool"],
     obstacle: (session) => session.features.stateOf(codeSearch).obstacle ?? whileOff(session),

@@ -72,6 +72,12 @@ test("with only the embedded judge on offer, /jev judge says how to get another,
   expect(session.menus).toEqual([]);
 });
 
+test("each row of the menu fits 80 columns, with a host's margins and pointer", async () => {
+  const session = await fake({ config: LOCAL }).open();
+  await pick(session, /no such row/);
+  expect(session.menus[0].options.filter((row) => row.length > 76)).toEqual([]);
+});
+
 test("a piece of advice is switched at once", async () => {
   const box = fake({ config: LOCAL, skills: SKILLS, replies: ["One.", "Two."] });
   const session = await box.open();
