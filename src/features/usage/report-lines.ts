@@ -45,7 +45,7 @@ export function reportLines({ advisors, cards, judge, act, agent, shadow }: Repo
     ...(shadow.turns > 0 ? ["Shadow:", ...summaryLines(shadow)] : []),
     "Followed: within three turns the agent read the skill, used the tool, ran a check, or stopped repeating itself.",
     `${NOT_CAUSAL}. Costs are estimates.`,
-    'For a page with timelines and evidence, run "jev report --html FILE" in a terminal.',
+    'For a page with timelines and evidence, run "jev report --html FILE".',
   ];
 }
 
