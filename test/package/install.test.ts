@@ -116,6 +116,8 @@ test.each(ways)("advises a run once installed by $way", async ({ command, folder
       "context-explorer.vsix",
       "korean.cjs",
       "regexpp.cjs",
+      "report-page.js",
+      "report-style.css",
       ...bundles.flatMap((name) => [`${name}.js`, `${name}.js.map`]),
     ].sort(),
   );
