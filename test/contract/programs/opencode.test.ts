@@ -55,14 +55,14 @@ describe.each([1, 2] as const)("OpenCode %i", (version) => {
     const first = await box.ask("Write one GOD class", write("app.js", "new\n"), "Written.");
     expect(first).toContain("PINNED_STYLE");
     expect(first).not.toMatch(/mode advise|Error: broken/);
-    await box.shows(/\/aasm revert .*takes back app\.js/);
+    await box.shows(/\/jev review revert .*takes back app\.js/);
     await box.type("/jev review revert", /Reverted the reply/);
     expect(app()).toBe("old\n");
     await box.type("/jev review undo", /Undid the revert/);
     expect(app()).toBe("new\n");
 
     await box.ask("Write another GOD class", write("app.js", "newer\n"), "Written again.");
-    await box.shows(/\/aasm revert .*takes back app\.js/);
+    await box.shows(/\/jev review revert .*takes back app\.js/);
     await box.type("/jev review revert", /Reverted the reply/);
     expect(app()).toBe("new\n");
     const next = await box.ask("Say hello", "Hello.");
@@ -78,7 +78,7 @@ describe.each([1, 2] as const)("OpenCode %i", (version) => {
     const box = await start({ "app.js": "old\n" }, { aasm: { mode: "active" } });
     box.model.answerSide = objectToGods;
     await box.ask("Write one GOD class", write("app.js", "new\n"), "Written.");
-    await box.shows(/\/aasm revert .*takes back app\.js/);
+    await box.shows(/\/jev review revert .*takes back app\.js/);
     writeFiles(box.project, { "app.js": "mine\n" });
     await box.type("/jev review revert", /Reverted the reply/);
     expect(readFileSync(join(box.project, "app.js"), "utf8")).toBe("mine\n");

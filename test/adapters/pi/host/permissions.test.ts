@@ -49,7 +49,10 @@ test("no route brings in denied content, with judging off, a fault in the config
     [bash("find src -name '*.ts' | xargs cat"), "token open"],
     [call("read", { path: "docs/x/a" }), "denies private"],
     [write("docs/x/new"), "denies private"],
-    [bash("grep -Rn token . --exclude-dir .git"), "3 lines from files that the permission preset denies"],
+    [
+      bash("grep -Rn token . --exclude-dir .git --exclude-dir .contexty"),
+      "3 lines from files that the permission preset denies",
+    ],
     [nested('d=private; head "$d/a"'), "denies private"],
     [nested("grep -rn token certs docs src"), "token open"],
     [write(PRESETS), "holds the user's settings"],

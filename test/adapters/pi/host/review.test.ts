@@ -21,7 +21,7 @@ test("a revert by dialog, by keyword or by command moves in the host's session, 
   const session = await box.open();
   const shown = () => session.notifications.map(({ message }) => message).join("\n");
   const lastRequest = () => transcript(box.model.requests.at(-1)).join("\n");
-  const offers = () => shown().match(/The review objects|\/aasm revert rewinds/g);
+  const offers = () => shown().match(/The review objects|\/jev review revert rewinds/g);
 
   await session.prompt("One GOD class");
   await soon(offers).toHaveLength(1);
