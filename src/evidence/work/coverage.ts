@@ -18,6 +18,8 @@ export class Coverage {
   readonly #versions: FileVersions;
   /** Scripts that the agent wrote for this request and ran. No other check depends on them. */
   readonly #scratchScripts = new Set<string>();
+  /** Every turn asks this again of each changed file. */
+  readonly #isCodeByPath = new Map<string, boolean>();
   #ignored: PathRules<{ readonly path: string }> | undefined;
   project: Workspace;
 
@@ -35,6 +37,7 @@ export class Coverage {
 
   beginRequest(): void {
     this.#scratchScripts.clear();
+    this.#isCodeByPath.clear();
   }
 
   observe({ packages }: WorkTreeLook): void {
@@ -52,7 +55,7 @@ export class Coverage {
   isCode(path: string): boolean {
     // The work tree reports only code, also from above the working directory.
     const wasObserved = this.#versions.contentIn(this.#versions.observed, path) !== undefined;
-    return path === UNNAMED_FILES || ((wasObserved || isProjectCode(this.project.root, path)) && !this.isIgnored(path));
+    return path === UNNAMED_FILES || ((wasObserved || this.#isProjectCode(path)) && !this.isIgnored(path));
   }
 
   includes(check: Check, path: string): boolean {
@@ -81,6 +84,12 @@ export class Coverage {
       !isScript &&
       [failingFiles, targets].some((paths) => paths.length > 0 && paths.every(isGone))
     );
+  }
+
+  #isProjectCode(path: string): boolean {
+    const isCode = this.#isCodeByPath.get(path) ?? isProjectCode(this.#place.cwd, path);
+    this.#isCodeByPath.set(path, isCode);
+    return isCode;
   }
 
   /** Whether the file was created and then deleted again. */

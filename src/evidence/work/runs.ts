@@ -72,12 +72,17 @@ export function isSameCommand(one: Check, other: Check): boolean {
  */
 export function decidingRuns(runs: readonly CheckRun[], isCurrent: (run: CheckRun) => boolean): CheckRun[] {
   const byCommand = new Map<string, CheckRun[]>();
-  for (const run of runs) byCommand.set(identity(run), [run, ...(byCommand.get(identity(run)) ?? [])]);
+  for (const run of runs) {
+    const key = identity(run);
+    const same = byCommand.get(key);
+    if (same) same.push(run);
+    else byCommand.set(key, [run]);
+  }
   const latest = [...byCommand.values()]
     .flatMap(
-      (newestFirst) =>
-        newestFirst.find((run) => run.status !== "unknown" && !run.isRepeat && isCurrent(run)) ??
-        newestFirst.find((run) => !run.isStashed) ??
+      (same) =>
+        same.findLast((run) => run.status !== "unknown" && !run.isRepeat && isCurrent(run)) ??
+        same.findLast((run) => !run.isStashed) ??
         [],
     )
     .sort((one, other) => one.at - other.at);
