@@ -15,8 +15,8 @@ const BUDGET_RATIO = 0.7;
 const ROUNDS = 9;
 /** Loaded first, on the bare host too: whichever extension is first pays for starting the host's loader. */
 const EMPTY_EXTENSION = "export default () => {};";
-/** The host's own account, under PI_TIMING. */
-const TIMING = /entry\.js (?:module import|factory): (\d+)ms/g;
+/** The host's own account, under PI_TIMING. The baseline's file is entry.js. */
+const TIMING = /(?:index|entry)\.js (?:module import|factory): (\d+)ms/g;
 
 interface Start {
   readonly loadMs: number;
