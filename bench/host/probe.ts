@@ -30,7 +30,7 @@ export default async function probe(host: ProbedHost): Promise<void> {
 
   // Hosts cut their own tools' results to 50 kB. An extension's or an MCP server's come whole.
   host.registerTool({
-    name: "fetch_log",
+    name: "mcp_fetch_log",
     label: "Log",
     description: "Fetch a service's log",
     parameters: { type: "object", properties: { id: { type: "number" }, bytes: { type: "number" } } },

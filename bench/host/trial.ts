@@ -124,6 +124,8 @@ export async function trial(workload: Workload, setup: Setup, answer?: JudgeHand
     const { requests } = box.model;
     if (requests.length < replies.length || /internal error|could not start|until .* mended/.test(stderr))
       throw new Error(`${workload.name}, ${setup}: the run went wrong, in ${requests.length} turns.\n${stderr}`);
+    if (JSON.stringify(requests.at(-1)).includes("[jev] Not run"))
+      throw new Error(`${workload.name}, ${setup}: a call was refused, so its work was not timed.`);
     return {
       ...(JSON.parse(readFileSync(readings, "utf8")) as Readings),
       breaks: await breaks,

@@ -74,7 +74,7 @@ export function paced(run: Workload, delayMs: number): Workload {
 
 export function bulky(megabytes: number): Workload {
   const run = healthy(20);
-  const fetchLog = (id: number): Reply => call("fetch_log", { id, bytes: megabytes * 1e6 });
+  const fetchLog = (id: number): Reply => call("mcp_fetch_log", { id, bytes: megabytes * 1e6 });
   const replies = run.replies.map((reply, turn) => (turn % 6 === 4 ? fetchLog(turn) : reply));
   return { ...run, name: `20 turns, three ${megabytes} MB results`, replies };
 }
