@@ -6,6 +6,7 @@ import { errorMessage } from "../../lib/text/error.ts";
 import { oneLine } from "../../lib/text/terminal.ts";
 import { withCommas } from "../../lib/text/words.ts";
 import { listSessions, type SessionArchive } from "../../runtime/archive.ts";
+import type { Restrictions } from "../permissions/enforcer.ts";
 import type { Report } from "../usage/report.ts";
 import { KEY_LINES } from "./call-events.ts";
 import { SHOWN } from "./card-evidence.ts";
@@ -54,11 +55,20 @@ export async function pageData(options: PageOptions): Promise<PageData> {
   const rules = await rulesOf({ cwd, home, vocabulary: NO_HARNESS }, options);
   const listed = await listSessions(archive, options.paths, options);
   const read: ReadSession[] = [];
-  for (const { path, isSubagent } of listed) {
+  // By a subagent's path, then by `choicesKey`: OmO's subagents name no parent, so each gets every session's rules.
+  const inherited = new Map<string, Map<string, readonly Restrictions[]>>();
+  const parentsFirst = listed.toSorted((one, other) => Number(one.isSubagent) - Number(other.isSubagent));
+  for (const { path, isSubagent } of parentsFirst) {
     try {
       const saved = await archive.open(path);
+      const parentRules = [...(inherited.get(path)?.values() ?? [])].flat();
       // No host is here to ask. What a cloned project could abuse still needs `jev trust`.
-      const session = await readSession(saved, { ...options, projectTrusted: true, redact, rules });
+      const readOptions = { ...options, projectTrusted: true, redact, rules, parentRules };
+      const { session, ownRules, choicesKey } = await readSession(saved, readOptions);
+      if (choicesKey !== undefined) {
+        for (const child of await archive.subagentsOf([path], isSubagent ? undefined : saved.cwd))
+          inherited.set(child, new Map(inherited.get(child)).set(choicesKey, ownRules));
+      }
       read.push({ session: { ...session, isSubagent: isSubagent || session.isSubagent }, isFork: !!saved.isFork });
     } catch (error) {
       warn(oneLine(`The page leaves out ${path}: ${errorMessage(error)}`));

@@ -38,9 +38,19 @@ export async function rulesOf(
   const preset = await Permissions.load({ place, loaded, inherited: inheritedPreset(env) });
   const problem = preset.problem ?? listed.problem;
   if (problem !== undefined) throw new Error(`What may be shown is unknown until the rules are mended. ${problem}`);
-  const forkedWith = dataOf(entries, CHOICE_ENTRY, choiceSchema).at(-1)?.presetName;
+  const forkedWith = chosenPreset(entries);
   if (!preset.presets.some(({ name }) => name === forkedWith)) return [bans, preset];
   return [bans, preset, await Permissions.load({ place, loaded, session: { id: "replay", forkedWith } })];
+}
+
+function chosenPreset(entries: History): string | undefined {
+  return dataOf(entries, CHOICE_ENTRY, choiceSchema).at(-1)?.presetName;
+}
+
+/** The same for sessions that chose the same bans and preset in one folder. Absent for one that chose neither. */
+export function keyOfChoices({ cwd }: AgentPlace, entries: History): string | undefined {
+  const [bans, preset] = [savedBans(entries)?.bans ?? [], chosenPreset(entries)];
+  return bans.length > 0 || preset !== undefined ? JSON.stringify([cwd, bans, preset]) : undefined;
 }
 
 /** What bans, presets and removals keep out of one session's part of the page. */

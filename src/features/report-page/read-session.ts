@@ -5,7 +5,7 @@ import { type AuditOptions, audit } from "../audit/audit.ts";
 import type { Restrictions } from "../permissions/enforcer.ts";
 import { shownPath } from "./call-events.ts";
 import type { PageSession } from "./data.ts";
-import { Protection, rulesOf } from "./protection.ts";
+import { keyOfChoices, Protection, rulesOf } from "./protection.ts";
 import { screen, screenName } from "./screen.ts";
 import { Timeline } from "./timeline.ts";
 
@@ -15,16 +15,25 @@ export const FAULTY_SETTINGS = "What to redact is unknown while the settings hav
 export interface ReadOptions extends Omit<AuditOptions, "useJudge" | "watch"> {
   readonly redact: Redact;
   readonly rules: readonly Restrictions[];
+  /** For a subagent, the rules of the sessions that may have started it. */
+  readonly parentRules: readonly Restrictions[];
+}
+
+interface SessionAndRules {
+  readonly session: PageSession;
+  readonly ownRules: readonly Restrictions[];
+  readonly choicesKey: string | undefined;
 }
 
 /** Replays a session as an audit does. Rejects if what must be kept out of the page cannot be known. */
-export async function readSession(saved: SavedSession, options: ReadOptions): Promise<PageSession> {
+export async function readSession(saved: SavedSession, options: ReadOptions): Promise<SessionAndRules> {
   const timeline = await replay(saved, options);
   const { session, entries, origins, redact } = timeline;
   const { place, loaded } = session;
   const ownRules = await rulesOf(place, { loaded, env: options.env }, entries);
   // In the same folder, the session's rules include the others.
-  const protection = new Protection(place.cwd === options.cwd ? ownRules : [...ownRules, ...options.rules], entries);
+  const rules = place.cwd === options.cwd ? ownRules : [...ownRules, ...options.rules];
+  const protection = new Protection([...rules, ...options.parentRules], entries);
   const requests = await screen(timeline.finish(), {
     redact,
     protection,
@@ -33,7 +42,7 @@ export async function readSession(saved: SavedSession, options: ReadOptions): Pr
       return origin !== undefined && protection.covers(origin);
     },
   });
-  return {
+  const shown: PageSession = {
     path: screenName(shownPath(saved.path ?? "", options), redact),
     project: screenName(basename(place.cwd), redact),
     harness: saved.harness ?? "",
@@ -43,6 +52,7 @@ export async function readSession(saved: SavedSession, options: ReadOptions): Pr
     requests,
     context: timeline.context.points,
   };
+  return { session: shown, ownRules, choicesKey: keyOfChoices(place, entries) };
 }
 
 async function replay(saved: SavedSession, options: ReadOptions): Promise<Timeline> {

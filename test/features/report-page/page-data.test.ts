@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { everyArchive } from "../../../src/adapters/cli/archive.ts";
+import { CHOICE_ENTRY } from "../../../src/features/permissions/active-preset.ts";
 import { pageData } from "../../../src/features/report-page/page-data.ts";
 import { reportOnSaved } from "../../../src/features/usage/saved-sessions.ts";
 import { put, scratch } from "../../config/scratch.ts";
@@ -236,6 +237,34 @@ test.each(Object.keys(RULES).flatMap((rule) => Object.keys(QUOTING).map((how) =>
     const data = await dataOf(guarded);
     expect(cardsOf(data)).toHaveLength(1);
     expect(JSON.stringify(data)).not.toMatch(/Marguerite|Okonkwo|88213/);
+  },
+);
+
+const SESSION_RULES = {
+  ban: custom("jev:context", { sessionId: "s", bans: ["data"] }),
+  preset: custom(CHOICE_ENTRY, { presetName: "daily" }),
+};
+const SUBAGENT_FILES = {
+  "beside its file": ({ files }) => files[0].replace(/\.jsonl$/, "/child.jsonl"),
+  "in OmO's folder": ({ cwd }) => join(cwd, ".omo/senpi-task/children/t1/child.jsonl"),
+};
+
+test.each(Object.keys(SESSION_RULES).flatMap((rule) => Object.keys(SUBAGENT_FILES).map((where) => [rule, where])))(
+  "a session's own %s covers its subagent %s, and no other session",
+  async (rule, where) => {
+    const place = projectWith([...honest("tax"), SESSION_RULES[rule]], [user(`Look up\n${ROW}`), reply()]);
+    const presets = [{ name: "open" }, ...denying("data").presets];
+    putAll(place.cwd, {
+      "data/debts.csv": `${ROW}\n`,
+      ".contexty/permissions.json": { activePreset: "open", presets },
+    });
+    put(SUBAGENT_FILES[where](place), sessionText(repeating(ROW), { cwd: place.cwd }));
+    const { sessions } = await dataOf(place);
+    expect(sessions.map((session) => [session.isSubagent, JSON.stringify(session).includes("Okonkwo")])).toEqual([
+      [false, true],
+      [false, false],
+      [true, false],
+    ]);
   },
 );
 
