@@ -94,6 +94,8 @@ export interface SessionEvents extends HarnessNotices {
   closing: undefined;
   /** The permission presets have been read again, or another has been chosen. */
   presetsChanged: undefined;
+  /** Results or messages have been pruned, or brought back. */
+  pruned: undefined;
   /** While judging: the record has taken this in, and the round that it calls for has begun. */
   observed: RunEvent;
   /** A round's last verdict is in, which may be turns later. */

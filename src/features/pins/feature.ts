@@ -81,7 +81,7 @@ function keepViewCurrent(updater: ViewUpdater): void {
   session.on("compacted", () => updater.renewPins());
   session.on("request", ({ anchor }) => updater.beforeRequest(anchor));
   session.on("closing", () => updater.flush());
-  for (const change of ["runEnded", "reset", "modelChosen", "presetsChanged"] as const)
+  for (const change of ["runEnded", "reset", "modelChosen", "presetsChanged", "pruned"] as const)
     session.on(change, () => updater.exportSoon());
 }
 

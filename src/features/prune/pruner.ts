@@ -92,6 +92,7 @@ export class Pruner {
     const record = { ...change, details, ...priceOf(held, edits, this.#cache()) };
     this.session.edits.append(edits);
     this.session.save(PRUNE_ENTRY, record);
+    void this.session.emit("pruned", undefined);
     return record;
   }
 

@@ -203,3 +203,16 @@ test.each([
   expect(await add(name)).toEqual([expect.stringContaining(reason)]);
   expect((await run(`/ctx add @${name}`)).join()).toContain(reason);
 });
+
+test("a swept result leaves the tree before the next request", async () => {
+  const { agent, rows, run } = await start(
+    { "long.txt": numbered("gamma", 300) },
+    { config: { mode: "off", dcp: { enabled: true } }, replies: [read("long.txt"), "Read."] },
+  );
+  await agent.prompt("Read it");
+  // Writes the export that the run left due, which would otherwise show the sweep by chance.
+  await run("/ctx");
+  expect(await rows()).toEqual([expect.stringMatching(/^long.txt/)]);
+  await run("/jev prune sweep");
+  await expect.poll(rows, { timeout: 10_000 }).toEqual([]);
+});
