@@ -1,5 +1,5 @@
-import { resolve, sep } from "node:path";
-import { isInside } from "../../lib/paths/resolve.ts";
+import { resolve } from "node:path";
+import { isInside, slashed } from "../../lib/paths/resolve.ts";
 import { captured } from "../../lib/text/match.ts";
 import { MAX_FAILING } from "./names.ts";
 
@@ -27,8 +27,6 @@ const PLACE_ABOVE = withFile("^FILE(?::\\d+:\\d+)?$");
 /** In a workspace, pnpm and Vitest name a package's folder before its output, and npm after it. */
 const FOLDER_ABOVE = /^(?:> \S+ \S+|RUN +v\S+) ((?:[A-Z]:)?[/\\].+)$/;
 const FOLDER_BELOW = /^npm (?:ERR!|error) +(?:at )?location:? ((?:[A-Z]:)?[/\\].+)$/;
-
-const slashed = (path: string): string => path.replaceAll(sep, "/");
 
 /** Absolute paths. Relative ones start at their package's folder, or else at `directory`. */
 export function findFailingFiles(lines: readonly string[], directory: string): string[] {

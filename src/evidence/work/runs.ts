@@ -1,3 +1,4 @@
+import { groupBy } from "../../lib/group-by.ts";
 import { isInside } from "../../lib/paths/resolve.ts";
 import type { Check, CheckKind } from "../checks/check.ts";
 import { mayRunTask } from "../checks/recognise.ts";
@@ -71,14 +72,7 @@ export function isSameCommand(one: Check, other: Check): boolean {
  * pass has put to rest. A result on the code as it is now outranks a later one on stashed or undone code.
  */
 export function decidingRuns(runs: readonly CheckRun[], isCurrent: (run: CheckRun) => boolean): CheckRun[] {
-  const byCommand = new Map<string, CheckRun[]>();
-  for (const run of runs) {
-    const key = identity(run);
-    const same = byCommand.get(key);
-    if (same) same.push(run);
-    else byCommand.set(key, [run]);
-  }
-  const latest = [...byCommand.values()]
+  const latest = [...groupBy(runs, identity).values()]
     .flatMap(
       (same) =>
         same.findLast((run) => run.status !== "unknown" && !run.isRepeat && isCurrent(run)) ??

@@ -72,9 +72,10 @@ export function isInside(folder: string, path: string): boolean {
   return way !== ".." && !way.startsWith(`..${sep}`) && !isAbsolute(way);
 }
 
+export const slashed = (path: string): string => path.replaceAll(sep, "/");
+
 /** The short spelling, with forward slashes, that `resolvePath` turns back into `path`. */
 export function shortPath(path: string, { cwd, home }: Place): string {
-  const slashed = (text: string): string => text.replaceAll(sep, "/");
   if (isInside(cwd, path)) return slashed(relative(cwd, path)).replace(/^(?=[@~])/, "./") || ".";
   return slashed(isInside(home, path) ? join("~", relative(home, path)) : path);
 }

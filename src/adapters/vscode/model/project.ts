@@ -8,10 +8,11 @@ import {
   type SessionInfo,
   sessionsStamp,
 } from "../../../features/pins/files/session-files.ts";
+import { groupBy } from "../../../lib/group-by.ts";
 import { realPath } from "../../../lib/paths/resolve.ts";
 import { errorMessage } from "../../../lib/text/error.ts";
 import { oneLine } from "../../../lib/text/terminal.ts";
-import { groupBy, isShown, pathKey } from "./tree.ts";
+import { isShown, pathKey } from "./tree.ts";
 
 /** A session as it was last read. An edit is made against one of these, so it reaches the session that the user saw. */
 export interface SessionSnapshot {

@@ -1,6 +1,7 @@
 import { isPin, isPresent, type Part, tokensOf } from "../../../features/pins/files/parts.ts";
 import { rangesText } from "../../../features/pins/files/ranges.ts";
 import { COVERED } from "../../../features/pins/pin-reader.ts";
+import { groupBy } from "../../../lib/group-by.ts";
 import type { Place } from "../../../lib/paths/place.ts";
 import { resolvePath, shortPath } from "../../../lib/paths/resolve.ts";
 import { inert, oneLine } from "../../../lib/text/terminal.ts";
@@ -54,18 +55,6 @@ export function isShown(part: Part): boolean {
 /** macOS stores Korean names decomposed, and a model spells them composed. */
 export function pathKey(path: string): string {
   return path.normalize();
-}
-
-export function groupBy<Item>(items: readonly Item[], keyOf: (item: Item) => string | undefined): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (key === undefined) continue;
-    const group = groups.get(key) ?? [];
-    group.push(item);
-    groups.set(key, group);
-  }
-  return groups;
 }
 
 export function sizeText(parts: readonly Part[]): string {
