@@ -7,6 +7,7 @@ import { hasRules } from "../permissions/has-rules.ts";
 import { addBans, listBans, undoBans } from "./commands/ban-command.ts";
 import { addPins, showContext } from "./commands/ctx-command.ts";
 import { removeParts } from "./commands/ctx-remove.ts";
+import { pinId } from "./files/formats.ts";
 import { PinsAndBans } from "./pins-and-bans.ts";
 import { ViewUpdater } from "./view-updater.ts";
 
@@ -25,8 +26,10 @@ export const pins: Feature<ViewUpdater> = {
     return updater;
   },
   inForce({ pinsAndBans, session }) {
-    const { bans, project, own } = pinsAndBans;
-    const pin = session.harness.transcript ? project.allPins.length + own.pins.items.length : 0;
+    const { bans, project, own, removed } = pinsAndBans;
+    // A pin that is made for the project is in its session too.
+    const ids = new Set([...project.allPins, ...own.pins.items].map(pinId).filter((id) => !removed.has(id)));
+    const pin = session.harness.transcript ? ids.size : 0;
     return Object.entries({ ban: bans.patterns.length, pin }).flatMap(([noun, count]) =>
       count > 0 ? plural(count, noun) : [],
     );

@@ -125,3 +125,14 @@ test("a run with no user, such as one that an agent started, cannot change a set
   expect(shown).toContain("Settings cannot be changed from here");
   expect(parse(savedText(box))).toEqual(LOCAL);
 });
+
+test("the status counts a project's pin once, and no pin that was removed", async () => {
+  const session = await fake({ config: LOCAL, files: { "a.txt": "a", "b.txt": "b" } }).open();
+  const rules = async () => /^Rules: (.*)/m.exec((await session.command("/jev")).join())[1];
+  await session.command("/jev context add @a.txt --project");
+  expect(await rules()).toBe("1 pin");
+  await session.command("/jev context add @b.txt");
+  expect(await rules()).toBe("2 pins");
+  await session.command("/jev context remove @a.txt");
+  expect(await rules()).toBe("1 pin");
+});
